@@ -1,0 +1,1 @@
+"""Differential testing for Doom engines, and a bit-exact Doom in Python."""

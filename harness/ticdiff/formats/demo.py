@@ -1,0 +1,111 @@
+"""Vanilla demos: a 13-byte header, one ticcmd per player and tic, and an end marker."""
+
+import struct
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from ticdiff.errors import InputError
+
+END_MARKER = b"\x80"
+HEADER_SIZE = 13
+LONG_TICS_VERSION = 111
+
+_SHORT = struct.Struct("<bbbB")
+_LONG = struct.Struct("<bbhB")
+
+
+class Ticcmd(NamedTuple):
+    """One player's input for one tic.
+
+    `forward` and `side` are signed bytes; positive is ahead and to the right. `turn` is signed,
+    in 65,536ths of a circle to the left; only a long-tics demo keeps its low byte.
+    """
+
+    forward: int = 0
+    side: int = 0
+    turn: int = 0
+    buttons: int = 0
+
+
+@dataclass(frozen=True)
+class Demo:
+    """A demo, with every byte kept. Header fields hold raw bytes, so `skill` counts from 0."""
+
+    version: int = 109
+    skill: int = 2
+    episode: int = 1
+    map: int = 1
+    deathmatch: int = 0
+    respawn: int = 0
+    fast: int = 0
+    no_monsters: int = 0
+    console_player: int = 0
+    in_game: tuple[int, ...] = (1, 0, 0, 0)
+    body: bytes = field(default=b"", repr=False)
+    """The ticcmds of all whole tics."""
+    trailer: bytes = field(default=END_MARKER, repr=False)
+    """What follows the last whole tic: part of a tic, the end marker, a footer, or nothing."""
+
+    @property
+    def players(self) -> tuple[int, ...]:
+        """The numbers of the players in the game, from 0."""
+        return tuple(number for number, present in enumerate(self.in_game) if present)
+
+    @property
+    def long_tics(self) -> bool:
+        return self.version == LONG_TICS_VERSION
+
+    @property
+    def tic_size(self) -> int:
+        """Bytes per tic, for all players together."""
+        return (_LONG if self.long_tics else _SHORT).size * len(self.players)
+
+    @property
+    def tics(self) -> int:
+        return len(self.body) // self.tic_size
+
+    def header(self) -> bytes:
+        game = (self.version, self.skill, self.episode, self.map, self.deathmatch)
+        flags = (self.respawn, self.fast, self.no_monsters, self.console_player)
+        return bytes((*game, *flags, *self.in_game))
+
+    def to_bytes(self) -> bytes:
+        """The demo exactly as it was read."""
+        return self.header() + self.body + self.trailer
+
+    def playable_bytes(self) -> bytes:
+        """The whole tics and an end marker: what targets are given."""
+        return self.header() + self.body + END_MARKER
+
+    def ticcmds(self) -> Iterator[Ticcmd]:
+        """Every ticcmd, tic by tic and then player by player."""
+        if self.long_tics:
+            return map(Ticcmd._make, _LONG.iter_unpack(self.body))
+        return (Ticcmd(f, s, turn << 8, b) for f, s, turn, b in _SHORT.iter_unpack(self.body))
+
+
+def pack_ticcmds(ticcmds: Iterable[Ticcmd], long_tics: bool = False) -> bytes:
+    """The body of a demo, from ticcmds in the order of `Demo.ticcmds`."""
+    if long_tics:
+        return b"".join(_LONG.pack(*ticcmd) for ticcmd in ticcmds)
+    return b"".join(_SHORT.pack(f, s, turn >> 8, b) for f, s, turn, b in ticcmds)
+
+
+def parse_demo(data: bytes, name: str) -> Demo:
+    """Read a vanilla demo. `name` is what messages call it."""
+    if len(data) < HEADER_SIZE:
+        raise InputError(name, f"not a demo: it has {len(data)} bytes, less than a header")
+    version, skill, episode, level, deathmatch, respawn, fast, no_monsters, console = data[:9]
+    in_game = tuple(data[9:HEADER_SIZE])
+    if not 104 <= version <= LONG_TICS_VERSION:
+        raise InputError(name, f"not a vanilla Doom demo: its version byte is {version}")
+    players = sum(map(bool, in_game))
+    if not players:
+        raise InputError(name, "the demo has no players")
+    size = (_LONG if version == LONG_TICS_VERSION else _SHORT).size
+    rest = data[HEADER_SIZE:]
+    marker = rest[::size].find(END_MARKER)
+    end = (len(rest) // size if marker < 0 else marker) // players * players * size
+    flags = (deathmatch, respawn, fast, no_monsters)
+    return Demo(version, skill, episode, level, *flags, console, in_game, rest[:end], rest[end:])

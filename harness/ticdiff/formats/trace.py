@@ -1,0 +1,125 @@
+"""Traces: the state of a game after each tic, as tables of raw integers."""
+
+import tempfile
+import weakref
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+COLUMNS = (
+    *("tic", "player", "x", "y", "z", "momx", "momy", "momz", "angle", "health", "rng"),
+    *("player_state", "player_health", "armor", "armor_type"),
+    *("view_z", "view_height", "view_height_delta", "bob"),
+    *("ready_weapon", "pending_weapon", "weapons", "keys", "backpack"),
+    *("bullets", "shells", "cells", "rockets"),
+    *("invulnerability", "strength", "invisibility", "radiation_suit", "area_map", "light_amp"),
+    *("kills", "items", "secrets", "frags0", "frags1", "frags2", "frags3"),
+    *("attack_down", "use_down", "refire", "damage_count", "bonus_count", "extra_light"),
+    *("weapon_state", "weapon_tics", "weapon_x", "weapon_y", "flash_state", "flash_tics"),
+    *("game_state", "episode", "map", "level_time", "things_v1", "sectors_v1"),
+)
+"""One row per tic and player. docs/traces.md gives each column's meaning and C name."""
+
+THING_COLUMNS = (
+    *("tic", "thing", "type", "x", "y", "z", "momx", "momy", "momz", "angle", "health"),
+    *("floor_z", "ceiling_z", "radius", "height", "state", "tics", "flags"),
+    *("move_dir", "move_count", "reaction_time", "threshold", "last_look"),
+)
+"""One row per tic and thing. `things_v1` digests the columns from `type` on."""
+
+SECTOR_COLUMNS = ("tic", "sector", "floor", "ceiling", "light", "special")
+"""One row per tic and sector. `sectors_v1` digests the columns from `floor` on."""
+
+UNSIGNED_COLUMNS = frozenset({"angle", "things_v1", "sectors_v1"})
+
+_BYTES_IN_MEMORY = 4 << 20
+_CHUNK_ROWS = 8192
+
+
+class Table:
+    """Rows of little-endian integers, kept on disk once they are large, and read in chunks.
+
+    Values are stored in 32 bits, as Doom has them, or in 64 for a `wide` table.
+    """
+
+    def __init__(self, columns: Sequence[str], *, wide: bool = False) -> None:
+        self.columns = tuple(columns)
+        self._dtype = np.dtype("<i8" if wide else "<i4")
+        self._row_size = len(self.columns) * self._dtype.itemsize
+        self._size = 0
+        self._file = tempfile.SpooledTemporaryFile(_BYTES_IN_MEMORY)  # noqa: SIM115
+        weakref.finalize(self, self._file.close)
+
+    def __len__(self) -> int:
+        return self._size // self._row_size
+
+    def write(self, packed: bytes | bytearray | memoryview) -> None:
+        """Append packed values. A row counts once its last byte is in."""
+        self._file.seek(self._size)
+        self._size += self._file.write(packed)
+
+    def extend(self, values: Sequence[int] | NDArray[np.int64]) -> None:
+        """Append rows, given as a matrix or as one flat run of values."""
+        self.write(np.asarray(values, dtype=np.int64).astype(self._dtype).tobytes())
+
+    def packed(self, start: int, stop: int) -> bytes:
+        """The stored bytes of some rows: the cheap way to see that two tables are equal."""
+        self._file.seek(start * self._row_size)
+        return self._file.read(max(0, min(stop, len(self)) - start) * self._row_size)
+
+    def rows(self, start: int = 0, stop: int | None = None) -> NDArray[np.int64]:
+        """Some rows as a matrix."""
+        packed = self.packed(start, len(self) if stop is None else stop)
+        matrix = np.frombuffer(packed, self._dtype).reshape(-1, len(self.columns)).astype(np.int64)
+        if self._dtype.itemsize == 4:
+            unsigned = [i for i, name in enumerate(self.columns) if name in UNSIGNED_COLUMNS]
+            matrix[:, unsigned] &= 0xFFFFFFFF
+        return matrix
+
+    def chunks(self) -> Iterator[NDArray[np.int64]]:
+        """All rows, a bounded number at a time."""
+        for start in range(0, len(self), _CHUNK_ROWS):
+            yield self.rows(start, start + _CHUNK_ROWS)
+
+
+class Ending(StrEnum):
+    """How a run ended."""
+
+    FINISHED = "finished"
+    CRASH = "crash"
+    TIMEOUT = "timeout"
+    UNSUPPORTED = "unsupported"
+
+
+class Event(NamedTuple):
+    """A point at which vanilla reads uninitialised memory, overruns an array or aborts."""
+
+    tic: int
+    name: str
+    detail: str
+
+
+@dataclass(frozen=True)
+class Trace:
+    """What a target did with a case. The rows before a crash or a timeout are kept."""
+
+    rows: Table
+    ending: Ending = Ending.FINISHED
+    message: str = ""
+    """Why the run did not finish: the port's error, or the name of the missing feature."""
+    things: Table | None = None
+    sectors: Table | None = None
+    events: tuple[Event, ...] = ()
+    """From the engine only: the first event of each name, in order."""
+    reached: frozenset[str] = frozenset()
+    """From the engine only: the specials, monsters and rare branches that the run met."""
+
+    @property
+    def tics(self) -> int:
+        """The last tic recorded."""
+        count = len(self.rows)
+        return int(self.rows.rows(count - 1)[0, self.rows.columns.index("tic")]) if count else 0

@@ -1,0 +1,86 @@
+"""WAD files: a directory of named lumps."""
+
+import hashlib
+import struct
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from ticdiff.errors import InputError
+
+_HEADER = struct.Struct("<4sii")
+_ENTRY = struct.Struct("<ii8s")
+
+
+def lump_name(raw: bytes) -> str:
+    """An eight-byte name as Doom compares it: up to the first NUL, in upper case."""
+    return raw.partition(b"\0")[0].upper().decode("latin-1")
+
+
+class Lump(NamedTuple):
+    """One entry of a WAD's directory."""
+
+    name: str
+    offset: int
+    size: int
+
+
+@dataclass(frozen=True)
+class Wad:
+    """A WAD's bytes and its checked directory. `path` is set if a file holds exactly `data`."""
+
+    name: str
+    data: bytes = field(repr=False)
+    lumps: tuple[Lump, ...] = field(repr=False, compare=False)
+    path: Path | None = field(default=None, compare=False)
+
+    @cached_property
+    def sha256(self) -> str:
+        return hashlib.sha256(self.data).hexdigest()
+
+    @cached_property
+    def index(self) -> dict[str, int]:
+        """Each name's position in the directory. The last of equal names wins, as in Doom."""
+        return {lump.name: position for position, lump in enumerate(self.lumps)}
+
+    def read(self, position: int) -> bytes:
+        """The bytes of the lump at a position in the directory."""
+        _, offset, size = self.lumps[position]
+        return self.data[offset : offset + size]
+
+
+def parse_wad(data: bytes, name: str, path: Path | None = None) -> Wad:
+    """Check a WAD's header and directory. `name` is what messages and results call it."""
+    if data[:4] not in (b"IWAD", b"PWAD"):
+        raise InputError(name, "not a WAD: it does not start with IWAD or PWAD")
+    if len(data) < _HEADER.size:
+        raise InputError(name, "the WAD is truncated inside its header")
+    _, count, start = _HEADER.unpack_from(data)
+    end = start + count * _ENTRY.size
+    if count < 0 or start < 0:
+        raise InputError(name, "the WAD is damaged: its header holds a negative number")
+    if end > len(data):
+        raise InputError(
+            name, f"the WAD is truncated: its directory ends at byte {end:,} of {len(data):,}"
+        )
+    lumps = tuple(
+        Lump(lump_name(raw), offset, size)
+        for offset, size, raw in _ENTRY.iter_unpack(data[start:end])
+    )
+    for lump in lumps:
+        if lump.size and (min(lump.offset, lump.size) < 0 or lump.offset + lump.size > len(data)):
+            raise InputError(name, f"the WAD is truncated: lump {lump.name!r} lies outside it")
+    return Wad(name, data, lumps, path)
+
+
+def pack_wad(lumps: Iterable[tuple[str, bytes]], magic: bytes = b"PWAD") -> bytes:
+    """The bytes of a WAD that holds these named lumps, in order."""
+    body = bytearray()
+    directory = []
+    for name, data in lumps:
+        directory.append(_ENTRY.pack(_HEADER.size + len(body), len(data), name.encode("latin-1")))
+        body += data
+    header = _HEADER.pack(magic, len(directory), _HEADER.size + len(body))
+    return b"".join([header, body, *directory])

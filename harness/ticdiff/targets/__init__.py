@@ -1,0 +1,1 @@
+"""Things that play a case and return a trace."""
