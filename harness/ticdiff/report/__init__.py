@@ -1,0 +1,1 @@
+"""Self-contained HTML pages: one per finding, and an index per run."""

@@ -1,0 +1,55 @@
+"""Raw values as a person reads them: map units, degrees and game time."""
+
+from enum import StrEnum
+
+TICS_PER_SECOND = 35
+FRACUNIT = 1 << 16
+
+_FIXED_FIELDS = frozenset(
+    {
+        *("x", "y", "z", "momx", "momy", "momz", "floor_z", "ceiling_z", "radius", "height"),
+        *("view_z", "view_height", "view_height_delta", "bob", "weapon_x", "weapon_y"),
+        *("floor", "ceiling"),
+    }
+)
+_BIT_FIELDS = frozenset({"flags", "weapons", "keys"})
+DIGEST_FIELDS = frozenset({"things_v1", "sectors_v1"})
+
+
+class Unit(StrEnum):
+    """What a field's raw integer stands for."""
+
+    FIXED = "fixed"
+    ANGLE = "angle"
+    BITS = "bits"
+    PLAIN = "plain"
+
+
+def unit_of(field: str) -> Unit:
+    if field in _FIXED_FIELDS:
+        return Unit.FIXED
+    if field in _BIT_FIELDS or field in DIGEST_FIELDS:
+        return Unit.BITS
+    return Unit.ANGLE if field == "angle" else Unit.PLAIN
+
+
+def readable(field: str, raw: int) -> str:
+    """A value in its unit, with enough digits that neighbouring raw values read differently.
+
+    The result is empty where the raw integer already says it all.
+    """
+    match unit_of(field):
+        case Unit.FIXED:
+            return f"{raw / FRACUNIT:.5f}"
+        case Unit.ANGLE:
+            return f"{raw * 360 / 2**32:.8f}".rstrip("0").rstrip(".") + "°"
+        case Unit.BITS:
+            return f"0x{raw & 0xFFFFFFFF:08x}"
+        case Unit.PLAIN:
+            return ""
+
+
+def game_time(tics: int) -> str:
+    """A number of tics as speedrunners write it: 1:02.34."""
+    minutes, hundredths = divmod(round(tics * 100 / TICS_PER_SECOND), 6000)
+    return f"{minutes}:{hundredths / 100:05.2f}"
