@@ -1,0 +1,1 @@
+"""Generated maps, demos and cases."""
