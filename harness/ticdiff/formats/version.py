@@ -1,6 +1,12 @@
 """Which Doom a set of files is played as."""
 
 from enum import StrEnum
+from pathlib import PurePath
+
+from ticdiff.errors import InputError
+from ticdiff.formats.wad import Wad
+
+_FINAL_DOOM_IWADS = ("tnt.wad", "plutonia.wad")
 
 
 class GameVersion(StrEnum):
@@ -19,3 +25,35 @@ class GameMode(StrEnum):
     REGISTERED = "registered"
     RETAIL = "retail"
     COMMERCIAL = "commercial"
+
+
+def game_mode(iwad: Wad, version: GameVersion) -> GameMode:
+    """What an IWAD is played as (D_IdentifyVersion). Doom 1.9 knows no fourth episode."""
+    if "MAP01" in iwad.index:
+        return GameMode.COMMERCIAL
+    if "E1M1" not in iwad.index:
+        raise InputError(iwad.name, "not a Doom IWAD: it has neither MAP01 nor E1M1")
+    if "E4M1" in iwad.index and version is not GameVersion.DOOM_1_9:
+        return GameMode.RETAIL
+    return GameMode.REGISTERED if "E3M1" in iwad.index else GameMode.SHAREWARE
+
+
+def detect(iwad: Wad) -> tuple[GameMode, GameVersion]:
+    """What Chocolate Doom makes of an IWAD when no version is given (InitGameVersion)."""
+    mode = game_mode(iwad, GameVersion.ULTIMATE)
+    if mode is GameMode.RETAIL:
+        return mode, GameVersion.ULTIMATE
+    final = mode is GameMode.COMMERCIAL and PurePath(iwad.name).name.lower() in _FINAL_DOOM_IWADS
+    return mode, GameVersion.FINAL if final else GameVersion.DOOM_1_9
+
+
+def first_level(mode: GameMode, version: GameVersion, episode: int, level: int) -> tuple[int, int]:
+    """The episode and map that a game starts on when asked for these (G_InitNew)."""
+    episode = min(max(episode, 1), 3) if version is GameVersion.DOOM_1_9 else episode or 4
+    if mode is GameMode.SHAREWARE:
+        episode = 1
+    return episode, max(1, level if mode is GameMode.COMMERCIAL else min(level, 9))
+
+
+def map_name(mode: GameMode, episode: int, level: int) -> str:
+    return f"MAP{level:02}" if mode is GameMode.COMMERCIAL else f"E{episode}M{level}"

@@ -1,0 +1,74 @@
+"""An IWAD and its PWADs, seen as one directory in which later lumps replace earlier ones."""
+
+import struct
+from collections.abc import Sequence
+from functools import lru_cache
+
+from ticdiff.errors import InputError
+from ticdiff.formats.level import LevelData, parse_level
+from ticdiff.formats.version import GameVersion, game_mode, map_name
+from ticdiff.formats.wad import Wad, lump_name
+
+
+@lru_cache(maxsize=8)
+def _texture_heights(first: bytes, second: bytes) -> dict[str, int]:
+    """From TEXTURE1 and TEXTURE2. Of two textures with one name, the first wins."""
+    heights: dict[str, int] = {}
+    for lump in filter(None, (first, second)):
+        (count,) = struct.unpack_from("<I", lump)
+        for offset in struct.unpack_from(f"<{count}I", lump, 4):
+            name, height = struct.unpack_from("<8s6xh", lump, offset)
+            heights.setdefault(lump_name(name), height)
+    return heights
+
+
+class Resources:
+    """What the game logic needs of the WADs: maps, and the names and heights of textures."""
+
+    def __init__(self, iwad: Wad, files: Sequence[Wad] = ()) -> None:
+        self.iwad = iwad
+        self._last_first = (*reversed(files), iwad)
+        self._levels: dict[str, LevelData] = {}
+        try:
+            self._heights = _texture_heights(self._read("TEXTURE1"), self._read("TEXTURE2"))
+        except struct.error:
+            holder = self.holder("TEXTURE1") or iwad
+            raise InputError(holder.name, "its TEXTURE1 or TEXTURE2 lump is damaged") from None
+
+    def holder(self, name: str) -> Wad | None:
+        """The WAD whose lump of this name counts."""
+        for wad in self._last_first:
+            if name in wad.index:
+                return wad
+        return None
+
+    def _read(self, name: str) -> bytes:
+        wad = self.holder(name)
+        return wad.read(wad.index[name]) if wad else b""
+
+    def has_map(self, episode: int, level: int) -> bool:
+        name = map_name(game_mode(self.iwad, GameVersion.ULTIMATE), episode, level)
+        return self.holder(name) is not None
+
+    def level(self, name: str) -> LevelData:
+        """A map. The last one read is kept, since a player who dies plays it again."""
+        if name not in self._levels:
+            self._levels = {name: parse_level(self.holder(name) or self.iwad, name)}
+        return self._levels[name]
+
+    def texture_height(self, name: str) -> int:
+        """In map units. "No texture" is texture 0, whose height vanilla does not ignore."""
+        return self._heights.get(name, next(iter(self._heights.values()), 0))
+
+    def flat_name(self, number: int) -> str:
+        """The IWAD's flat with this number."""
+        position = self.iwad.index.get("F_START", 0) + 1 + number
+        return self.iwad.lumps[position].name if position < len(self.iwad.lumps) else ""
+
+    def lacks(self, level: LevelData) -> str:
+        """A flat or texture that a map needs and the WADs lack, if any. Vanilla aborts on it."""
+        flats = {name for sector in level.sectors for name in sector[2:4]}
+        textures = {name for side in level.sides for name in side[:3]} - self._heights.keys()
+        missing = [f"flat {name!r}" for name in flats if self.holder(name) is None]
+        missing += [f"texture {name!r}" for name in textures if not name.startswith("-")]
+        return min(missing, default="")
