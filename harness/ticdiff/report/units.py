@@ -49,6 +49,13 @@ def readable(field: str, raw: int) -> str:
             return ""
 
 
+def caption(field: str) -> str:
+    """What `readable` gives for a field, if anything."""
+    return {Unit.FIXED: "map units", Unit.ANGLE: "degrees", Unit.BITS: "hexadecimal"}.get(
+        unit_of(field), ""
+    )
+
+
 def game_time(tics: int) -> str:
     """A number of tics as speedrunners write it: 1:02.34."""
     minutes, hundredths = divmod(round(tics * 100 / TICS_PER_SECOND), 6000)

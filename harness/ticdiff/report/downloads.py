@@ -1,0 +1,65 @@
+"""The files of a case, as a page offers them."""
+
+import hashlib
+import io
+import zipfile
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from ticdiff.case import Case
+
+MOST_BYTES = 2_000_000
+"""For all files together. In base 64 they take a third more of the page's 5 MB."""
+
+_ZIP_FROM = 256_000
+_HOPELESS = 16 * MOST_BYTES
+
+
+class Download(NamedTuple):
+    name: str
+    data: bytes
+
+
+class CaseFile(NamedTuple):
+    """`role` is the option that names the file to a port."""
+
+    role: str
+    name: str
+    size: int
+    sha256: str
+    download: Download | None
+
+
+def case_files(case: Case) -> list[CaseFile]:
+    """Every file of a case, with a download for each that fits. An IWAD never has one."""
+    contents = [("-playdemo", case.name, case.demo.playable_bytes(), ".lmp")]
+    if case.deh is not None:
+        contents.append(("-deh", "case.deh", case.deh, ".deh"))
+    contents += [("-file", wad.name, wad.data, ".wad") for wad in case.files]
+    files = []
+    room = MOST_BYTES
+    for role, name, data, suffix in contents:
+        withheld = len(data) > _HOPELESS or (role == "-file" and data.startswith(b"IWAD"))
+        download = None if withheld else _download(_file_name(name, suffix), data)
+        if download and len(download.data) > room:
+            download = None
+        room -= len(download.data) if download else 0
+        files.append(CaseFile(role, name, len(data), hashlib.sha256(data).hexdigest(), download))
+    iwad = case.iwad
+    return [*files, CaseFile("-iwad", iwad.name, len(iwad.data), iwad.sha256, None)]
+
+
+def _file_name(name: str, suffix: str) -> str:
+    """A name to save under. A demo may be called DEMO1, or after the zip that held it."""
+    base = PurePosixPath(name.encode(errors="replace").decode().replace("\\", "/")).name
+    return base if base.lower().endswith(suffix) else base + suffix
+
+
+def _download(name: str, data: bytes) -> Download:
+    if len(data) < _ZIP_FROM:
+        return Download(name, data)
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        # A bare ZipInfo has a fixed date, so the same finding gives the same page.
+        archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
+    return Download(f"{name}.zip", buffer.getvalue())

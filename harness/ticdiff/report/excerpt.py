@@ -1,0 +1,151 @@
+"""The part of a finding's traces that its page shows."""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ticdiff.case import Case, cut_case
+from ticdiff.compare.finding import Finding
+from ticdiff.errors import InputError, TicdiffError
+from ticdiff.formats.level import LevelData, parse_level
+from ticdiff.formats.trace import Ending, Table, Trace
+from ticdiff.formats.version import first_level, game_mode, map_name
+from ticdiff.targets.base import Target
+
+KINDS = ("player", "thing", "sector")
+"""What a table's rows are about. Each is also the name of the column that numbers them."""
+
+_PLAYER_TICS = 4200
+_DETAIL_TICS = 700
+_DETAIL_ROWS = 60_000
+_FEWEST_DETAIL_TICS = 12
+
+
+@dataclass(frozen=True)
+class Rows:
+    """Some tics of a table, in memory."""
+
+    columns: tuple[str, ...]
+    matrix: NDArray[np.int64]
+
+    @classmethod
+    def of(cls, table: Table, tics: range) -> "Rows":
+        """Read only those tics, however long the table is."""
+        column = table.columns.index("tic")
+        start, stop = (
+            bisect_left(range(len(table)), tic, key=lambda row: table.rows(row, row + 1)[0, column])
+            for tic in (tics.start, tics.stop)
+        )
+        return cls(table.columns, table.rows(start, stop))
+
+    def __getitem__(self, column: str) -> NDArray[np.int64]:
+        return self.matrix[:, self.columns.index(column)]
+
+    def by_number(self, kind: str) -> Iterator[tuple[int, "Rows"]]:
+        """The rows of each player, thing or sector. A trace with no `player` is player 0's."""
+        if not len(self.matrix):
+            return
+        keys = self[kind] if kind in self.columns else np.zeros(len(self.matrix), np.int64)
+        order = np.argsort(keys, kind="stable")
+        numbers, starts = np.unique(keys[order], return_index=True)
+        for number, rows in zip(numbers.tolist(), np.split(order, starts[1:]), strict=True):
+            yield number, Rows(self.columns, self.matrix[rows])
+
+    def history(self, kind: str, number: int) -> dict[int, dict[str, int]]:
+        """One object's fields, by tic."""
+        own = dict(self.by_number(kind)).get(number)
+        rows = own.matrix.tolist() if own else []
+        records = (dict(zip(self.columns, row, strict=True)) for row in rows)
+        return {record["tic"]: record for record in records}
+
+
+def window(centre: int, size: int, tics: range) -> range:
+    """At most `size` of the tics, most of them leading up to `centre`."""
+    start = max(tics.start, min(centre - size * 3 // 4, tics.stop - size))
+    return range(start, min(tics.stop, start + size))
+
+
+class Excerpt:
+    """A finding's tables around its first difference, or around its end if it has none."""
+
+    def __init__(self, finding: Finding, replay: Iterable[Target] = ()) -> None:
+        self.finding = finding
+        self.last_tic = max(1, *(trace.tics for trace in finding.traces.values()))
+        self.focus = finding.first.tic if finding.first else self.last_tic
+        self.reference = finding.between[1] if finding.between else list(finding.traces)[-1]
+        # Tic 0, the level as loaded, has things and sectors but no players.
+        self.tics = window(self.focus, _PLAYER_TICS, range(min(self.focus, 1), self.last_tic + 1))
+        self.map_names = self._map_names()
+        self.level = find_level(finding.case, self.map_name_at(self.focus))
+        self._details = {**finding.details, **self._replay(replay)}
+
+    @property
+    def detail_tics(self) -> range:
+        """The tics whose things and sectors are shown: fewer on a crowded map."""
+        objects = len(self.level.things) + len(self.level.sectors) if self.level else 0
+        size = max(_FEWEST_DETAIL_TICS, min(_DETAIL_TICS, _DETAIL_ROWS // max(objects, 1)))
+        return window(self.focus, size, self.tics)
+
+    def map_name_at(self, tic: int) -> str:
+        return self.map_names[max(start for start in self.map_names if start <= tic)]
+
+    def rows(self, name: str, kind: str, tics: range) -> Rows | None:
+        """What one trace says about players, things or sectors, if it says anything."""
+        trace = self.finding.traces[name]
+        if kind == "player":
+            tables = [trace.rows if len(trace.rows) else None]
+        else:
+            sources = (trace, self._details.get(name, trace))
+            tables = [source.things if kind == "thing" else source.sectors for source in sources]
+        found = [Rows.of(table, tics) for table in tables if table is not None]
+        return max(found, key=lambda rows: len(rows.matrix), default=None)
+
+    def _map_names(self) -> dict[int, str]:
+        """The maps that are played, by the tic on which each starts to be shown."""
+        case = self.finding.case
+        names = {0: first_map_name(case)}
+        mode = game_mode(case.iwad, case.game_version)
+        traces = self.finding.traces
+        for trace in (traces[self.reference], *traces.values()):
+            if trace.tics >= self.tics.start and {"episode", "map"} <= set(trace.rows.columns):
+                rows = Rows.of(trace.rows, self.tics)
+                places = np.stack([rows["tic"], rows["episode"], rows["map"]], axis=1)
+                changes = np.diff(places[:, 1:], axis=0, prepend=-1).any(axis=1)
+                for index, (tic, episode, number) in enumerate(places[changes].tolist()):
+                    names[tic if index else 0] = map_name(mode, episode, number)
+                break
+        return names
+
+    def _replay(self, targets: Iterable[Target]) -> Mapping[str, Trace]:
+        tics = self.detail_tics
+        case = cut_case(self.finding.case, tics.stop)
+        replays = {}
+        for target in targets:
+            trace = self.finding.traces.get(target.name)
+            if trace is None or trace.ending is Ending.TIMEOUT:
+                continue
+            # The finding stands without its things: losing the page over them would be worse.
+            with suppress(TicdiffError):
+                again = target.play(case, detail=tics)
+                if again.things or again.sectors:
+                    replays[target.name] = again
+        return replays
+
+
+def first_map_name(case: Case) -> str:
+    mode = game_mode(case.iwad, case.game_version)
+    return map_name(mode, *first_level(mode, case.game_version, case.demo.episode, case.demo.map))
+
+
+def find_level(case: Case, name: str) -> LevelData | None:
+    """A map as the game would load it, or None if it is missing or unreadable."""
+    for wad in (*reversed(case.files), case.iwad):
+        if name in wad.index:
+            with suppress(InputError):
+                return parse_level(wad, name)
+            break
+    return None

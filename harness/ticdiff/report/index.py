@@ -1,0 +1,103 @@
+"""The page that sums up a run."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from ticdiff.compare.verdict import Verdict
+from ticdiff.report.drawing import Drawing
+from ticdiff.report.excerpt import find_level, first_map_name
+from ticdiff.report.pages import counted, render
+from ticdiff.report.summary import Entry, Summary
+
+_MOST_PICTURES = 48
+_MOST_PICTURE_LINES = 1500
+_GROUP_TITLES = {
+    "line": "Line specials",
+    "sector": "Sector specials",
+    "monster": "Monsters",
+    "weapon": "Weapons",
+    "pickup": "Pickups",
+    "trick": "Tricks",
+    "rare": "Rare events",
+}
+
+
+class Group(NamedTuple):
+    """The labels that share a prefix: the cases that met each, and those that none met."""
+
+    title: str
+    reached: dict[str, int]
+    missed: list[str]
+
+
+def index_page(summary: Summary) -> str:
+    """One offline HTML file that links to the pages of the findings."""
+    failures = {verdict.value for verdict in Verdict if verdict.is_failure}
+    entries = sorted(summary.findings, key=lambda entry: entry.verdict not in failures)
+    pictures = [_picture(entry) for entry in entries[:_MOST_PICTURES]]
+    pictures += [None] * (len(entries) - len(pictures))
+    return render(
+        "index.html",
+        summary=summary,
+        outcome=_outcome(summary, sum(summary.verdicts.get(name, 0) for name in failures)),
+        verdicts={verdict.value: summary.verdicts.get(verdict, 0) for verdict in Verdict},
+        entries=list(zip(entries, pictures, strict=True)),
+        duration=_duration(summary.seconds),
+        groups=_groups(summary),
+    )
+
+
+def _outcome(summary: Summary, failed: int) -> tuple[str, str, str]:
+    """A tone, a word and a headline. A run in which nothing agreed is never a clean one."""
+    cases = counted(summary.cases, "case")
+    agreed = summary.verdicts.get(Verdict.AGREE, 0)
+    if failed:
+        return "bad", "differs", f"{failed:,} of {cases} failed"
+    if not agreed:
+        headline = f"None of {cases} agreed" if summary.cases else "No case was compared"
+        return "unsure", "inconclusive", headline
+    if agreed < summary.cases:
+        return "good", "no mismatch", f"{agreed:,} of {cases} agree, and none failed"
+    return "good", "agree", f"No difference in {cases}"
+
+
+def _duration(seconds: float) -> str:
+    if seconds < 120:
+        return f"{seconds:.1f} s"
+    hours, minutes = divmod(round(seconds / 60), 60)
+    return f"{hours} h {minutes} min" if hours else f"{minutes} min"
+
+
+def _picture(entry: Entry) -> Markup | None:
+    if entry.case is None:
+        return None
+    level = find_level(entry.case, first_map_name(entry.case))
+    if level is None or len(level.lines) > _MOST_PICTURE_LINES:
+        return None
+    drawing = Drawing(level, "The finding's map")
+    for thing in level.things:
+        drawing.box((thing.x, thing.y), series=0 if 1 <= thing.type <= 4 else None)
+    return drawing.svg(width=320, height=180)
+
+
+def _natural(name: str) -> tuple[int, str]:
+    return int(name) if name.isdecimal() else 0, name
+
+
+def _groups(summary: Summary) -> list[Group]:
+    groups: dict[str, Group] = {}
+    members = defaultdict(list)
+    for label in {*summary.reachable, *summary.reached}:
+        prefix, _, name = label.partition(":")
+        members[prefix].append((name or prefix, summary.reached.get(label, 0)))
+    for prefix in [*_GROUP_TITLES, *sorted(members)]:
+        counts = sorted(members[prefix], key=lambda member: _natural(member[0]))
+        if counts:
+            groups[prefix] = Group(
+                _GROUP_TITLES.get(prefix, f"{prefix.capitalize()}s"),
+                {name: count for name, count in counts if count},
+                [name for name, count in counts if not count],
+            )
+    return list(groups.values())
