@@ -20,7 +20,7 @@ _OPEN = (WALL_TEXTURE, WALL_TEXTURE, "-")
 
 
 class Line(NamedTuple):
-    """A line with its sides. `front` is the sector to its right; textures are upper, lower, middle."""
+    """A line and its sides. `front` is the sector on its right. Textures: upper, lower, middle."""
 
     x1: int
     y1: int
@@ -105,7 +105,8 @@ class Blueprint:
         """The ten lumps that follow the map's name."""
         shape = self._shape()
         built = self.original if self.original and self.original.shape == shape else _build(shape)
-        linedefs, sidedefs = [], []
+        linedefs: list[bytes] = []
+        sidedefs: list[bytes] = []
         for x1, y1, x2, y2, front, back, flags, special, tag, ahead, behind in self.lines:
             side = len(sidedefs)
             sidedefs.append(records.sidedef(ahead, front))
@@ -176,7 +177,7 @@ class Blueprint:
         )
 
     def join_lines(self, index: int) -> "Blueprint":
-        """The map without the vertex at a line's end. Unchanged unless just two lines meet there."""
+        """The map without the vertex at a line's end, if just two lines meet there."""
         line = self.lines[index]
         end = line[2:4]
         others = [i for i, it in enumerate(self.lines) if i != index and end in (it[:2], it[2:4])]

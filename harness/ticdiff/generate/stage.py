@@ -1,0 +1,231 @@
+"""A stage is a case without its demo: an IWAD, a version, maps, and a script for the players."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from ticdiff.case import Case
+from ticdiff.errors import InputError
+from ticdiff.formats.demo import Demo
+from ticdiff.formats.level import parse_level
+from ticdiff.formats.version import GameVersion
+from ticdiff.formats.wad import Wad
+from ticdiff.generate import catalog, furnish, hazards, scenes, stunts
+from ticdiff.generate.blueprint import Blueprint, map_name, pack_maps
+from ticdiff.generate.dice import Dice
+from ticdiff.generate.draft import Draft, Game
+from ticdiff.generate.patches import draw_patch
+from ticdiff.generate.pilot import USE, WEAPON_BITS, Pilot, Script, interleave
+from ticdiff.generate.scenes import Scene
+from ticdiff.generate.siting import site
+
+Setting = Callable[[Draft], Scene]
+
+SETTINGS: dict[Setting, tuple[int, tuple[str, ...]]] = {
+    scenes.grounds: (150, ()),
+    scenes.larder: (40, ()),
+    scenes.works: (260, ("specials",)),
+    scenes.arena: (250, ()),
+    scenes.way_out: (50, ("exits",)),
+    scenes.boss: (30, ("monsters", "weapons", "specials", "exits")),
+    scenes.icon_of_sin: (10, ("monsters", "exits", "doom2")),
+    scenes.melee: (100, ("weapons", "specials", "company")),
+    stunts.runway: (50, ()),
+    stunts.wedge: (20, ()),
+    stunts.spike: (10, ()),
+    stunts.corner_gap: (10, ()),
+    stunts.slot: (10, ()),
+    stunts.thin_door: (8, ("monsters", "specials")),
+    stunts.blind_spot: (8, ("monsters",)),
+    hazards.long_haul: (8, ()),
+    hazards.many_lines: (12, ("specials",)),
+    hazards.many_intercepts: (4, ("weapons",)),
+    hazards.missing_side: (6, ("weapons",)),
+    hazards.many_neighbours: (2, ("specials",)),
+    hazards.fatal: (1, ("specials", "monsters")),
+}
+"""Each kind of map, how often it is drawn, and what the game must have for it."""
+
+_EXITS = frozenset(catalog.SPECIALS_OF[catalog.Effect.EXIT])
+_DOOM2_SLOTS = (1, 1, 6, 11, 15, 15, 20, 30, 31, 32, 7, 2)
+"""Most of these end in a text screen or have a secret exit."""
+_AFTER_SECRET_LEVEL = {1: 4, 2: 6, 3: 7, 4: 3}
+_MAP_MARKER = re.compile(r"MAP(?P<map>0[1-9]|[12]\d|3[0-2])|E(?P<episode>[1-4])M(?P<mission>[1-9])")
+
+
+@dataclass(frozen=True)
+class Stage:
+    case: Case
+    """Its demo has the map, the players and the game mode, and no tics."""
+    features: frozenset[str]
+    script: Script | None = None
+    tics: tuple[int, int] = (200, 700)
+    turn: int = 0
+    """What the script's player must turn by to face along the map."""
+
+    def pilot(self, dice: Dice, tics: int) -> Pilot:
+        """A pilot who presses only the buttons that the features call for."""
+        buttons = WEAPON_BITS if "weapons" in self.features else 0
+        if self.features - {"movement", "versions"}:
+            buttons |= USE
+        return Pilot(dice, tics, buttons, pauses="exits" in self.features)
+
+    def play(self, dice: Dice) -> Case:
+        """A case with new inputs and difficulty."""
+        tics = dice.between(*self.tics)
+        bodies: list[bytes] = []
+        for _ in self.case.demo.players:
+            pilot = self.pilot(dice, tics)
+            if self.script and not dice.chance(0.3 if bodies else 0.08):
+                pilot.face(self.turn)
+                pilot.facing = 0
+                self.script(pilot)
+            bodies.append(pilot.finish())
+        demo = replace(self.case.demo, body=interleave(bodies))
+        return replace(self.case, demo=self.with_difficulty(dice, demo))
+
+    def with_difficulty(self, dice: Dice, demo: Demo) -> Demo:
+        monsters = "monsters" in self.features
+        return replace(
+            demo,
+            skill=dice.pick((2, 3, 3, 0, 1, 4)),
+            fast=int(monsters and dice.chance(0.08)),
+            respawn=int(monsters and dice.chance(0.08)),
+            no_monsters=int(not monsters or dice.chance(0.02)),
+        )
+
+
+def draw_map(
+    dice: Dice, game: Game, setting: Setting | None = None
+) -> tuple[Blueprint, Scene, int]:
+    """A map, how to play it, and the turn that makes its player face along it."""
+    if setting is None:
+        available = {*game.features, "doom2" * game.commercial, "company" * (len(game.players) > 1)}
+        weights = {it: often for it, (often, needs) in SETTINGS.items() if available >= {*needs}}
+        if not available & {"weapons", "monsters"}:
+            del weights[scenes.arena]
+        setting = dice.weighted(weights)
+    draft = Draft(dice, game)
+    scene = setting(draft)
+    furnish.starts(draft, scene.home)
+    blueprint, turn = site(draft, scene)
+    return blueprint, scene, turn
+
+
+def draw_game(dice: Dice, features: frozenset[str], commercial: bool = True) -> Game:
+    if "multiplayer" not in features or not dice.chance(0.14 if len(features) > 3 else 0.8):
+        return Game(features, commercial)
+    players = dice.pick(((0, 1), (0, 1), (0, 1, 2), (0, 1, 2, 3), (0, 2), (1, 3)))
+    return Game(features, commercial, players, dice.pick((0, 0, 1, 2)))
+
+
+def _draw_version(dice: Dice, iwad: Wad, vary: bool) -> GameVersion:
+    if "MAP01" in iwad.index:
+        versions = [GameVersion.DOOM_1_9] * 2 + [GameVersion.FINAL, GameVersion.FINAL2]
+    elif "E4M1" in iwad.index:
+        versions = [GameVersion.ULTIMATE] * 2 + [GameVersion.DOOM_1_9]
+    else:
+        versions = [GameVersion.DOOM_1_9]
+    return dice.pick(versions) if vary else versions[0]
+
+
+def _draw_slot(dice: Dice, iwad: Wad, version: GameVersion, scene: Scene) -> tuple[int, int]:
+    if "MAP01" in iwad.index:
+        return scene.slot or (1, dice.pick(_DOOM2_SLOTS))
+    episodes = sum(f"E{episode}M1" in iwad.index for episode in (1, 2, 3, 4))
+    if version is GameVersion.DOOM_1_9:
+        episodes = min(episodes, 3)
+    episode, number = scene.slot or (dice.between(1, 4), dice.pick((1, 3, 8, 9, 5)))
+    return min(episode, episodes), number
+
+
+def _following(commercial: bool, episode: int, number: int) -> list[int]:
+    """The maps to which a normal and a secret exit lead (G_DoCompleted)."""
+    if commercial:
+        return [16 if number > 30 else number + 1, {15: 31, 31: 32}.get(number, 1)]
+    return [_AFTER_SECRET_LEVEL[episode] if number == 9 else number + 1, 9]
+
+
+def _without_exits(blueprint: Blueprint) -> Blueprint:
+    return replace(
+        blueprint,
+        lines=tuple(
+            it._replace(special=0) if it.special in _EXITS else it for it in blueprint.lines
+        ),
+        sectors=tuple(
+            it._replace(special=0) if it.special == catalog.EXIT_SECTOR else it
+            for it in blueprint.sectors
+        ),
+        things=tuple(it for it in blueprint.things if it.type != catalog.BRAIN),
+    )
+
+
+def pack_level(blueprint: Blueprint, iwad: Wad, demo: Demo) -> Wad:
+    """The PWAD for a demo. Exits lead to copies of the map, and not into the IWAD's large ones."""
+    maps = {map_name(iwad, demo.episode, demo.map): blueprint}
+    sequel = _without_exits(blueprint)
+    if sequel != blueprint:
+        for number in _following("MAP01" in iwad.index, demo.episode, demo.map):
+            maps.setdefault(map_name(iwad, demo.episode, number), sequel)
+    return pack_maps(maps)
+
+
+def draw_stage(
+    dice: Dice,
+    iwads: Sequence[Wad],
+    features: frozenset[str],
+    *,
+    patches: bool = True,
+    setting: Setting | None = None,
+) -> Stage:
+    """A new map, on the first IWAD or, with the `versions` feature, on any."""
+    vary = "versions" in features
+    iwad = dice.pick(iwads[1:]) if vary and iwads[1:] and dice.chance(0.2) else iwads[0]
+    version = _draw_version(dice, iwad, vary)
+    game = draw_game(dice, features, "MAP01" in iwad.index)
+    blueprint, scene, turn = draw_map(dice, game, setting)
+    episode, number = _draw_slot(dice, iwad, version, scene) if "exits" in features else (1, 1)
+    demo = Demo(
+        episode=episode,
+        map=number,
+        deathmatch=game.deathmatch,
+        console_player=dice.pick(game.players),
+        in_game=tuple(int(player in game.players) for player in range(4)),
+    )
+    deh = draw_patch(dice, blueprint.things) if patches and vary and dice.chance(0.012) else None
+    case = Case(iwad, demo, (pack_level(blueprint, iwad, demo),), version, deh)
+    return Stage(case, features, scene.script, scene.tics, turn)
+
+
+def own_stages(case: Case, features: frozenset[str]) -> list[Stage]:
+    """A stage for each map in a case's PWADs, or in its IWAD if they have none."""
+    commercial = "MAP01" in case.iwad.index
+    for wads in case.files, (case.iwad,):
+        found = {
+            name: (wad, marker)
+            for wad in wads
+            for name in wad.index
+            if (marker := _MAP_MARKER.fullmatch(name))
+        }
+        if found:
+            break
+    stages = []
+    for name, (wad, marker) in found.items():
+        if bool(marker["map"]) != commercial:
+            continue
+        demo = Demo(
+            episode=int(marker["episode"] or 1), map=int(marker["map"] or marker["mission"])
+        )
+        if demo.episode == 4 and case.game_version is GameVersion.DOOM_1_9:
+            continue
+        kinds = [thing.type for thing in parse_level(wad, name).things]
+        games = [demo] * 6 if 1 in kinds else []
+        if "multiplayer" in features:
+            pair = replace(demo, in_game=(1, 1, 0, 0))
+            games += [pair] * (1 in kinds and 2 in kinds)
+            games += [replace(pair, deathmatch=1)] * (kinds.count(catalog.DEATHMATCH_START) >= 4)
+        stages += [Stage(replace(case, demo=game, name="case.lmp"), features) for game in games]
+    if not stages:
+        source = case.files[-1] if case.files else case.iwad
+        raise InputError(source.name, f"it has no map with a player start for {case.iwad.name}")
+    return stages
