@@ -1,0 +1,65 @@
+"""`ticdiff ports`: set the two ports up, and show what is ready."""
+
+from typing import TYPE_CHECKING, NamedTuple
+
+import typer
+
+from ticdiff.cli.options import Json, Runner
+from ticdiff.cli.output import print_json, print_text
+from ticdiff.errors import SetupError
+
+if TYPE_CHECKING:
+    from ticdiff.targets import ports
+
+app = typer.Typer(no_args_is_help=True, help="Set up Chocolate Doom and PrBoom+, or list them.")
+
+
+class _Status(NamedTuple):
+    port: str
+    runner: str
+    ready: bool
+    package: str
+    version: str
+    problem: str | None
+
+
+@app.command("setup")
+def set_up(runner: Runner = "auto", json: Json = False) -> None:
+    """Build or unpack both ports, and check each on a known demo."""
+    from ticdiff.targets.ports import choose_runner
+
+    _show(_statuses(choose_runner(runner)), json)
+
+
+@app.command("list")
+def list_ports(runner: Runner = "auto", json: Json = False) -> None:
+    """Show which ports are ready in which runner. Sets nothing up."""
+    from ticdiff.targets.ports.choice import RUNNER_NAMES, make_runner
+
+    names = RUNNER_NAMES if runner == "auto" else (runner,)
+    _show([status for name in names for status in _statuses(make_runner(name))], json)
+
+
+def _statuses(runner: "ports.Runner") -> list[_Status]:
+    from ticdiff.targets.ports.catalog import PORT_NAMES, pinned_port
+    from ticdiff.targets.ports.choice import is_ready
+
+    statuses = []
+    for port in map(pinned_port, PORT_NAMES):
+        try:
+            runner.check_host()
+            ready, problem = is_ready(runner, port), None
+        except SetupError as error:
+            ready, problem = False, str(error)
+        statuses.append(_Status(port.name, runner.name, ready, port.package, port.version, problem))
+    return statuses
+
+
+def _show(statuses: list[_Status], json: bool) -> None:
+    if json:
+        print_json([status._asdict() for status in statuses])
+        return
+    for status in statuses:
+        state = "ready" if status.ready else "unavailable" if status.problem else "not set up"
+        detail = status.problem or f"{status.package} {status.version}"
+        print_text(f"{status.runner:<8}{status.port:<11}{state:<13}{detail}")

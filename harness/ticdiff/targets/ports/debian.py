@@ -1,0 +1,116 @@
+"""Debian 12's packages, fetched by apt into a private folder: no root, and the system untouched."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from ticdiff.errors import SetupError
+from ticdiff.targets.ports.places import run_tool
+
+SUITE = "bookworm"
+KEYRING = Path("/usr/share/keyrings/debian-archive-keyring.gpg")
+
+_DEBIAN_SUITES = (SUITE, "trixie", "forky", "oldoldstable", "oldstable", "stable", "testing", "sid")
+_HOST_ONLY_OPTIONS = ("Acquire::IndexTargets", "Acquire::Languages", "Acquire::Changelogs")
+
+# Depended on, but never loaded by a port that neither draws nor plays music. They are most of the
+# download, so apt is told that it has them.
+_NEEDLESS = ("libglx-mesa0", "timgm6mb-soundfont", "dpkg", "debconf")
+
+
+def find_mirror() -> str:
+    """`TICDIFF_DEBIAN_MIRROR`, or the Debian mirror that this machine's apt uses."""
+    if chosen := os.environ.get("TICDIFF_DEBIAN_MIRROR"):
+        return chosen
+    if shutil.which("apt-get"):
+        listing = run_tool(
+            "read apt's sources",
+            ["apt-get", "indextargets", "--no-release-info", "--format", "$(RELEASE) $(REPO_URI)"],
+        )
+        sources = [line.split(" ", 1) for line in listing.splitlines()]
+        for suite in _DEBIAN_SUITES:
+            # Other vendors name their suites after Debian's; a mirror's path ends in "debian".
+            uris = [uri for release, uri in sources if release == suite]
+            for uri in uris:
+                if uri.rstrip("/").endswith(("/debian", "/debian.list")):
+                    return uri
+    raise SetupError("apt knows no Debian mirror here: set TICDIFF_DEBIAN_MIRROR to one's URL")
+
+
+def network_options() -> list[str]:
+    """This machine's proxies and other download settings, as lines of apt.conf."""
+    lines = run_tool("read apt's configuration", ["apt-config", "dump", "Acquire"]).splitlines()
+    return [
+        line
+        for line in lines
+        if not line.startswith(_HOST_ONLY_OPTIONS) and not line.endswith(' "";')
+    ]
+
+
+class PrivateApt:
+    """An apt whose sources, lists and downloads are all in one folder."""
+
+    def __init__(self, folder: Path, kind: str = "deb") -> None:
+        self.archives = folder / "archives"
+        for name in ("lists/partial", "archives/partial", "empty"):
+            (folder / name).mkdir(parents=True)
+        (folder / "sources.list").write_text(
+            f"{kind} [arch=amd64 signed-by={KEYRING}] {find_mirror()} {SUITE} main\n"
+        )
+        (folder / "status").write_text(
+            "".join(
+                f"Package: {name}\nStatus: install ok installed\nVersion: 99\nArchitecture: all\n\n"
+                for name in _NEEDLESS
+            )
+        )
+        settings = {
+            **dict.fromkeys(("Dir::State", "Dir::Cache", "Dir::Log"), folder),
+            **dict.fromkeys(("Dir::Etc::Parts", "Dir::Etc::SourceParts"), folder / "empty"),
+            "Dir::Etc::PreferencesParts": folder / "empty",
+            "Dir::Etc::Main": folder / "none",
+            "Dir::Etc::Preferences": folder / "none",
+            "Dir::Etc::SourceList": folder / "sources.list",
+            "Dir::State::status": folder / "status",
+            "APT::Architecture": "amd64",
+            "APT::Install-Recommends": "false",
+            "APT::Update::Error-Mode": "any",
+            "APT::Sandbox::User": "root",
+            "Acquire::Languages": "none",
+            "Acquire::Retries": "3",
+            "Debug::NoLocking": "true",
+        }
+        lines = [*network_options(), *(f'{name} "{value}";' for name, value in settings.items())]
+        self._configuration = folder / "apt.conf"
+        self._configuration.write_text("\n".join(lines) + "\n")
+        self.run("reach the Debian mirror", "update")
+
+    def run(self, purpose: str, *arguments: str) -> str:
+        """Run apt-get."""
+        environment = {"APT_CONFIG": str(self._configuration)}
+        return run_tool(purpose, ["apt-get", "-q", "-y", *arguments], environment)
+
+
+def unpack_packages(packages: Iterable[str], root: Path) -> None:
+    """Unpack packages and all that they depend on under `root`. None of their scripts is run."""
+    with tempfile.TemporaryDirectory(dir=root) as scratch:
+        apt = PrivateApt(Path(scratch))
+        apt.run("download Debian's packages", "install", "--download-only", *packages)
+
+        def unpack(archive: Path) -> None:
+            run_tool(f"unpack {archive.name}", ["dpkg-deb", "--extract", archive, root])
+
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            list(pool.map(unpack, apt.archives.glob("*.deb")))
+    _confine_links(root)
+
+
+def _confine_links(root: Path) -> None:
+    """Make absolute links relative, so that none leads out to this machine's own libraries."""
+    for link in [path for path in root.rglob("*") if path.is_symlink()]:
+        target = link.readlink()
+        if target.is_absolute():
+            link.unlink()
+            link.symlink_to(os.path.relpath(root / target.relative_to("/"), link.parent))

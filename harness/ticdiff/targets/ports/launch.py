@@ -1,0 +1,132 @@
+"""The files, command line and settings with which each family of ports plays a case."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ticdiff.case import Case
+from ticdiff.formats.version import GameVersion
+from ticdiff.formats.wad import Wad
+from ticdiff.targets.ports.catalog import Family, Port
+
+# Files get fixed names, because both families read meaning into names: "chex.wad", "map01.lmp".
+DEMO_FILE = "demo.lmp"
+_IWAD_FILE = "iwad.wad"
+
+HEADLESS = {
+    "SDL_VIDEODRIVER": "dummy",
+    "SDL_AUDIODRIVER": "dummy",
+    # SDL would otherwise look for the desktop's buses, or start one.
+    "DBUS_SESSION_BUS_ADDRESS": "disabled:",
+    "DBUS_SYSTEM_BUS_ADDRESS": "disabled:",
+}
+
+ZONE_MEGABYTES = 256
+"""Chocolate Doom's -mb. It is so large that the allocator never wraps round to reuse old memory."""
+
+_CHOCOLATE_SETTINGS = b"use_mouse 0\nscreenblocks 3\n"
+_CHOCOLATE_EXTRA_SETTINGS = b"""\
+startup_delay 0
+vanilla_savegame_limit 0
+show_endoom 0
+show_diskicon 0
+fullscreen 0
+aspect_ratio_correct 0
+window_width 320
+window_height 200
+force_software_renderer 1
+"""
+_DSDA_SETTINGS = b"""\
+overrun_spechit_emulate 1
+overrun_reject_emulate 1
+overrun_intercept_emulate 1
+overrun_playeringame_emulate 1
+overrun_donut_emulate 1
+overrun_missedbackside_emulate 1
+dsda_auto_key_frame_depth 0
+use_mouse 0
+screen_resolution "320x200"
+"""
+
+# final2 differs from final only in teleporting as ultimate does, and has no level of its own.
+_COMPATIBILITY_LEVELS = {
+    GameVersion.DOOM_1_9: "2",
+    GameVersion.ULTIMATE: "3",
+    GameVersion.FINAL: "4",
+    GameVersion.FINAL2: "3",
+}
+_GRAPHICS_MARKERS = frozenset(
+    f"{prefix}_{end}" for prefix in ("S", "SS", "F", "FF") for end in ("START", "END")
+)
+# Events asked for before the first tic's: Chocolate Doom empties the queue on opening its window.
+_STARTUP_POLLS = {Family.CHOCOLATE: 1, Family.DSDA: 0}
+
+
+@dataclass(frozen=True)
+class Launch:
+    """What a port is started with. It runs in a folder that holds `files`."""
+
+    arguments: Sequence[str]
+    files: dict[str, bytes | Wad]
+
+
+def plan_launch(family: Family, case: Case, last_file: str | None = None) -> Launch:
+    """How to time a case's demo without drawing. `last_file` names one more PWAD to load."""
+    pwads = {f"file{number}.wad": wad for number, wad in enumerate(case.files)}
+    files: dict[str, bytes | Wad] = {_IWAD_FILE: case.iwad, **pwads}
+    files[DEMO_FILE] = case.demo.playable_bytes()
+    arguments = ["-iwad", _IWAD_FILE, "-config", "main.cfg", "-timedemo", DEMO_FILE]
+    arguments += ["-nodraw", "-nosound", "-nodeh", "-noautoload"]
+    patches = [] if case.deh is None else [case.deh]
+    names = [*pwads, last_file] if last_file else list(pwads)
+    merged = 0
+
+    if family is Family.CHOCOLATE:
+        files |= {"main.cfg": _CHOCOLATE_SETTINGS, "extra.cfg": _CHOCOLATE_EXTRA_SETTINGS}
+        arguments += ["-extraconfig", "extra.cfg", "-nogui", "-mb", str(ZONE_MEGABYTES)]
+        arguments += ["-gameversion", case.game_version.value]
+        # What dsda-doom's emulation of the donut overrun reads at address 0.
+        arguments += ["-donut", "0x00199257", "0x16"]
+        arguments += ["-dehlump"] * case.dehlump
+        merged = _count_to_merge(case.files)
+    else:
+        files["main.cfg"] = _DSDA_SETTINGS
+        arguments += ["-complevel", _COMPATIBILITY_LEVELS[case.game_version]]
+        if case.dehlump:
+            # Left to itself it would also load the IWAD's, and load them all before the patch.
+            patches += _dehacked_lumps(case.files)
+
+    patch_files = {f"patch{number}.deh": patch for number, patch in enumerate(patches)}
+    lists = {"-merge": names[:merged], "-file": names[merged:], "-deh": list(patch_files)}
+    for option, values in lists.items():
+        arguments += [option, *values] if values else []
+    return Launch(arguments, {**files, **patch_files})
+
+
+def probe_environment(port: Port) -> dict[str, str]:
+    """The variables that tell the probe about a binary (ports/probe/layout.c)."""
+    layout = {
+        **port.layout,
+        "family": {port.family.value: 1},
+        "startup": {"polls": _STARTUP_POLLS[port.family]},
+    }
+    words = (
+        f" {group}.{name}={value if isinstance(value, int) else ':'.join(map(str, value))}"
+        for group, values in layout.items()
+        for name, value in values.items()
+    )
+    return {"TICDIFF_LAYOUT": "".join(words), "TICDIFF_BUILD_ID": port.build_id}
+
+
+def _count_to_merge(files: Sequence[Wad]) -> int:
+    """Merged files load before all others, so keeping the order means merging a whole prefix."""
+    with_graphics = (n for n, wad in enumerate(files, 1) if _GRAPHICS_MARKERS & wad.index.keys())
+    return max(with_graphics, default=0)
+
+
+def _dehacked_lumps(files: Sequence[Wad]) -> list[bytes]:
+    return [
+        wad.read(position)
+        for wad in files
+        for position, lump in enumerate(wad.lumps)
+        if lump.name == "DEHACKED"
+    ]

@@ -1,0 +1,237 @@
+"""A real port as a target."""
+
+import re
+import weakref
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import NamedTuple, Self, TypeVar
+
+from ticdiff.case import Case
+from ticdiff.errors import InputError, SetupError
+from ticdiff.formats.trace import COLUMNS, SECTOR_COLUMNS, THING_COLUMNS, Ending, Table, Trace
+from ticdiff.formats.wad import Wad
+from ticdiff.targets.base import Progress
+from ticdiff.targets.ports.catalog import Family, Port, pinned_port
+from ticdiff.targets.ports.launch import DEMO_FILE, plan_launch, probe_environment
+from ticdiff.targets.ports.runner import Launcher, Runner
+from ticdiff.targets.ports.session import Exit, SessionLostError
+from ticdiff.targets.ports.slot import SLOT_FILE, SLOT_SIZE, Split, split_case
+from ticdiff.targets.ports.workspace import Process, Workspace
+
+DEFAULT_TIMEOUT = 10.0
+"""Seconds that a port may spend on one tic, or on starting up, before it counts as hung."""
+
+_ONE_OFF = "one-off"
+_PROBE_ERROR = re.compile(r"ticdiff probe: (.*)|(.*error while loading shared libraries.*)")
+_NOISE = re.compile(r"recursive call to I_Error|^timed \d+ gametics")
+_SLOWEST_TICS_PER_SECOND = 200
+
+_Result = TypeVar("_Result")
+
+
+class Outcome(NamedTuple):
+    """What came of `PortTarget.run`."""
+
+    status: int
+    """The exit status, or minus the signal's number."""
+    stderr: str
+    timed_out: bool
+    files: dict[str, bytes]
+    """Those of the files asked for that the port left."""
+
+
+class PortTarget:
+    """Plays cases in one port. Nothing is started until the first, and what dies is restarted.
+
+    With `fork=False` every case gets a new process and the command line that a person would type.
+    """
+
+    def __init__(
+        self, port: Port, runner: Launcher, *, timeout: float | None = None, fork: bool = True
+    ) -> None:
+        self.name = port.name
+        self.port = port
+        self.runner = runner
+        has_camera = "viewz" in port.layout["player"]
+        self.columns = tuple(name for name in COLUMNS if has_camera or name != "view_z")
+        self._timeout = timeout or DEFAULT_TIMEOUT
+        self._fork = fork
+        self._workspace: Workspace | None = None
+        self._release: Callable[[], object] = lambda: None
+
+    @classmethod
+    def open(
+        cls,
+        name: str,
+        runner: str | Runner = "auto",
+        *,
+        timeout: float | None = None,
+        fork: bool = True,
+    ) -> Self:
+        """A pinned port, set up first if need be."""
+        from ticdiff.targets.ports.choice import choose_runner
+
+        chosen = choose_runner(runner, [name]) if isinstance(runner, str) else runner
+        return cls(pinned_port(name), chosen, timeout=timeout, fork=fork)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._workspace = None
+        self._release()
+
+    def play(
+        self, case: Case, *, detail: range | None = None, progress: Progress | None = None
+    ) -> Trace:
+        return self._attempt(lambda workspace: self._play(workspace, case, detail, progress))
+
+    def statistics(self, case: Case) -> str:
+        """The level statistics that the port itself writes with -statdump. No probe is loaded."""
+        if self.port.family is not Family.CHOCOLATE:
+            raise InputError(self.name, "dsda-doom has no -statdump: use chocolate or python")
+        launch = plan_launch(self.port.family, case)
+        outcome = self.run(
+            [*launch.arguments, "-statdump", "statistics.txt"],
+            files=launch.files,
+            collect=["statistics.txt"],
+            timeout=self._timeout + case.demo.tics / _SLOWEST_TICS_PER_SECOND,
+        )
+        # A timed demo ends through I_Error, so the status tells nothing.
+        if not re.search(r"^timed \d+ gametics.*\n\s*\Z", outcome.stderr, re.MULTILINE):
+            cause = "it hung" if outcome.timed_out else _complaint(outcome.stderr) or "it crashed"
+            raise InputError(case.name, f"{self.name} did not play it to the end: {cause}")
+        return outcome.files["statistics.txt"].decode("latin-1")
+
+    def run(
+        self,
+        arguments: Sequence[str],
+        *,
+        files: Mapping[str, bytes | Wad] | None = None,
+        env: Mapping[str, str] | None = None,
+        preload: str | None = None,
+        collect: Iterable[str] = (),
+        timeout: float = 30.0,
+    ) -> Outcome:
+        """Run the port once, without the probe, in a scratch folder that holds `files`.
+
+        `preload` names one of `ports/extras`; `collect` names the files to bring back.
+        """
+        wanted = list(collect)
+
+        def run_once(workspace: Workspace) -> Outcome:
+            process = workspace.create(_ONE_OFF, files or {})
+            workspace.start(process, preload, arguments, env or {})
+            ended = workspace.session.play(process.slot, timeout)
+            self._check_probe(ended)
+            found = {name: workspace.session.get(process.path(name)) for name in wanted}
+            workspace.discard(_ONE_OFF)
+            left = {name: data for name, data in found.items() if data is not None}
+            return Outcome(ended.status, ended.stderr, ended.timed_out, left)
+
+        return self._attempt(run_once)
+
+    def _attempt(self, work: Callable[[Workspace], _Result]) -> _Result:
+        """A supervisor that is lost is no fault of the case's, so the work gets a second one."""
+        try:
+            return self._with_workspace(work)
+        except SessionLostError:
+            return self._with_workspace(work)
+
+    def _with_workspace(self, work: Callable[[Workspace], _Result]) -> _Result:
+        if not self._workspace:
+            self._workspace = Workspace(self.port, self.runner)
+            self._release = weakref.finalize(self, self._workspace.session.close)
+        try:
+            return work(self._workspace)
+        except BaseException:
+            self.close()  # The stream may have been left in the middle of a reply.
+            raise
+
+    def _play(
+        self, workspace: Workspace, case: Case, detail: range | None, progress: Progress | None
+    ) -> Trace:
+        tables = [Table(self.columns)]
+        if detail is not None:
+            tables += (Table(THING_COLUMNS), Table(SECTOR_COLUMNS))
+
+        def sink(table: int, rows: bytearray) -> None:
+            tables[table].write(rows)
+            if progress and table == 0:
+                progress(len(tables[0]) // len(case.demo.players))
+
+        def play_in(process: Process) -> Exit:
+            wanted = detail or range(0)
+            return workspace.session.play(process.slot, self._timeout, case.demo.tics, wanted, sink)
+
+        ended = (self._play_forked if self._fork else self._play_fresh)(workspace, case, play_in)
+        self._check_probe(ended)
+        ending, message = self._interpret(ended)
+        things, sectors = tables[1:] or (None, None)
+        return Trace(tables[0], ending, message, things, sectors)
+
+    def _play_fresh(
+        self, workspace: Workspace, case: Case, play_in: Callable[[Process], Exit]
+    ) -> Exit:
+        launch = plan_launch(self.port.family, case)
+        process = workspace.create(_ONE_OFF, launch.files)
+        workspace.start(process, "probe", launch.arguments, probe_environment(self.port))
+        ended = play_in(process)
+        workspace.discard(_ONE_OFF)
+        return ended
+
+    def _play_forked(
+        self, workspace: Workspace, case: Case, play_in: Callable[[Process], Exit]
+    ) -> Exit:
+        session = workspace.session
+        split = split_case(case)
+        key = split.key
+        process = workspace.find(key)
+        if not process:
+            process = self._start_server(workspace, split)
+            started = session.play(process.slot, self._timeout)
+            if not started.still_serving:
+                workspace.discard(key)
+                return started
+        if split.slot:
+            session.put(process.path(SLOT_FILE), split.slot)
+        session.put(process.path(DEMO_FILE), case.demo.playable_bytes())
+        ended = play_in(process)
+        if not ended.still_serving:
+            workspace.discard(key)
+            if not ended.timed_out:  # A case can only crash its own copy of the port.
+                self._check_probe(ended)
+                raise SessionLostError(f"{self.name}'s fork server {ended.describe_status()}")
+        return ended
+
+    def _start_server(self, workspace: Workspace, split: Split) -> Process:
+        last_file = SLOT_FILE if split.slot else None
+        launch = plan_launch(self.port.family, split.fixed_case(), last_file)
+        process = workspace.create(split.key, launch.files)
+        if split.slot:
+            workspace.session.put(process.path(SLOT_FILE), split.placeholder(), SLOT_SIZE)
+        environment = {**probe_environment(self.port), "TICDIFF_SERVE": "1"}
+        workspace.start(process, "probe", launch.arguments, environment)
+        return process
+
+    def _check_probe(self, ended: Exit) -> None:
+        """The probe's own failure is a broken set-up, never a verdict on the case."""
+        if not ended.finished and (found := _PROBE_ERROR.search(ended.stderr)):
+            raise SetupError(f"{self.name} cannot be traced: {found[1] or found[2]}")
+
+    def _interpret(self, ended: Exit) -> tuple[Ending, str]:
+        if ended.finished:
+            return Ending.FINISHED, ""
+        if ended.timed_out:
+            return Ending.TIMEOUT, f"played no tic for {self._timeout:g} s"
+        if ended.status < 0:
+            return Ending.CRASH, ended.describe_status()
+        return Ending.CRASH, _complaint(ended.stderr) or ended.describe_status()
+
+
+def _complaint(stderr: str) -> str:
+    """A port's own error: its last paragraph, apart from what it says on the way out."""
+    lines = [line.strip() for line in stderr.splitlines() if not _NOISE.search(line)]
+    return "\n".join(lines).strip().rpartition("\n\n")[2].strip().rpartition("\n")[2]

@@ -1,0 +1,29 @@
+/* Chocolate Doom and its forks. Their values are the trace's values. */
+#include <unistd.h>
+
+#include "probe.h"
+
+static void *(*add_file)(const char *path);
+static void (*index_lumps)(void);
+
+static void prepare(void)
+{
+    add_file = (void *(*)(const char *))layout_symbol("W_AddFile");
+    index_lumps = (void (*)(void))layout_symbol("W_GenerateHashTable");
+}
+
+/* The port adds both files again, as at start-up; the later lump of a name wins. */
+static void reload_files(void)
+{
+    if (access(SLOT_FILE, F_OK) == 0 && !add_file(SLOT_FILE))
+        fail("the port cannot open " SLOT_FILE);
+    if (!add_file(DEMO_FILE))
+        fail("the port cannot open " DEMO_FILE);
+    index_lumps();
+}
+
+const struct family chocolate_family = {
+    .prepare = prepare,
+    .reload_files = reload_files,
+    .strobe_hurt_special = 4,
+};

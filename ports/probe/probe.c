@@ -1,0 +1,85 @@
+/* The hook. Without drawing, both families ask SDL for events once before each tic. */
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "probe.h"
+
+struct channel *channel;
+const struct family *family;
+
+static const int32_t *gametic;
+static void (*load_first_level)(void);
+static long polls_to_skip;
+static bool playing;
+
+_Noreturn void fail(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    fputs("ticdiff probe: ", stderr);
+    vfprintf(stderr, format, arguments);
+    fputc('\n', stderr);
+    _exit(1);
+}
+
+/* Runs before the port does, so that a wrong build stops here. */
+__attribute__((constructor)) static void attach(void)
+{
+    unsetenv("LD_PRELOAD");
+    layout_load();
+    channel = mmap(NULL, sizeof *channel, PROT_READ | PROT_WRITE, MAP_SHARED, CHANNEL_FD, 0);
+    if (channel == MAP_FAILED)
+        fail("not started by the supervisor");
+    family = layout_has("family", "dsda") ? &dsda_family : &chocolate_family;
+    polls_to_skip = layout_number("startup", "polls");
+    gametic = layout_symbol("gametic");
+    load_first_level = (void (*)(void))layout_symbol("G_DoPlayDemo");
+}
+
+static void begin_case(void)
+{
+    sample_prepare();
+    if (family->prepare)
+        family->prepare();
+    if (getenv("TICDIFF_SERVE")) {
+        serve_cases();
+        family->reload_files();
+    } else {
+        char signal;
+        if (read(CONTROL_FD, &signal, 1) != 1)
+            _exit(1);
+    }
+    playing = true;
+    /* The port loads its level and plays tic 1 in one go. Tic 0 needs the first half done early. */
+    if (channel->detail_stop > 0) {
+        load_first_level();
+        sample_tic(0);
+    }
+}
+
+INTERPOSED int SDL_PollEvent(void *event)
+{
+    if (!playing) {
+        if (polls_to_skip-- > 0)
+            return 0;
+        begin_case();
+    }
+    if (*gametic != channel->tic) {
+        if (*gametic != channel->tic + 1)
+            fail("the port went from tic %d to tic %d between polls", channel->tic, *gametic);
+        sample_tic(*gametic);
+        channel->tic = *gametic;
+    }
+    if (channel->tic == channel->tics) {
+        channel->finished = true;
+        _exit(0);
+    }
+    return 0;
+}
+
+INTERPOSED void SDL_PumpEvents(void)
+{
+}

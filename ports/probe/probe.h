@@ -1,0 +1,72 @@
+/* The probe: a library preloaded into an unmodified port, which reports its state after each tic. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <string.h>
+
+#include "../channel.h"
+
+#define COUNT(array) (sizeof(array) / sizeof *(array))
+
+/* The library is built with hidden symbols; these replace the port's imports. */
+#define INTERPOSED __attribute__((visibility("default")))
+
+/* probe.c */
+
+extern struct channel *channel;
+_Noreturn void fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* layout.c: where one binary keeps things, as the host read it from ports/layouts or from DWARF. */
+
+/* A signed integer inside a structure, `32 - shift` bits wide. */
+struct field {
+    uint32_t offset, shift;
+};
+
+void layout_load(void);
+bool layout_has(const char *group, const char *name);
+long layout_number(const char *group, const char *name);
+struct field layout_field(const char *group, const char *name);
+void *layout_symbol(const char *name);
+
+static inline int32_t read_field(const char *base, struct field field)
+{
+    uint32_t word;
+    memcpy(&word, base + field.offset, sizeof word);
+    return (int32_t)(word << field.shift) >> field.shift;
+}
+
+static inline char *read_pointer(const char *base, size_t offset)
+{
+    char *pointer;
+    memcpy(&pointer, base + offset, sizeof pointer);
+    return pointer;
+}
+
+/* sample.c: the game's state as rows. */
+
+void sample_prepare(void);
+void sample_tic(int32_t tic);
+
+/* server.c: one start-up for many cases. */
+
+void serve_cases(void);
+
+/* chocolate.c, dsda.c: what differs between the two families of ports. */
+
+#define SLOT_FILE "slot.wad"
+#define DEMO_FILE "demo.lmp"
+
+struct family {
+    /* Called once, when the port has started up. May be null. */
+    void (*prepare)(void);
+    /* Make a port that has started up use what DEMO_FILE and any SLOT_FILE hold now. */
+    void (*reload_files)(void);
+    /* Thing flags that only the family's renderer knows. */
+    uint32_t cosmetic_flags;
+    /* The number that the family stores for sector special 4. */
+    int32_t strobe_hurt_special;
+};
+
+extern const struct family chocolate_family, dsda_family, *family;

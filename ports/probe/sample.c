@@ -1,0 +1,283 @@
+/* Read the game's state into the rows that harness/ticdiff/formats/trace.py describes. */
+#include <unistd.h>
+
+#include "probe.h"
+
+enum { MAX_PLAYERS = 4, GS_LEVEL = 0, STROBE_HURT = 4 };
+enum { WEAPON_COUNT = 9, KEY_COUNT = 6, AMMO_COUNT = 4, POWER_COUNT = 6 };
+enum { PLAYER_COLUMNS = 59 };
+
+/* Each list is in the order of the columns. */
+static const char *const THING_NAMES[] = {
+    "type", "x", "y", "z", "momx", "momy", "momz", "angle", "health",
+    "floorz", "ceilingz", "radius", "height", "state", "tics", "flags",
+    "movedir", "movecount", "reactiontime", "threshold", "lastlook",
+};
+enum { THING_X = 1, THING_HEALTH = 8, THING_STATE = 13, THING_FLAGS = 15 };
+static const char *const SECTOR_NAMES[] = {"floorheight", "ceilingheight", "lightlevel", "special"};
+enum { SECTOR_SPECIAL = 3 };
+static const char *const BODY_NAMES[] = {"playerstate", "health", "armorpoints", "armortype"};
+static const char *const POSE_NAMES[] = {
+    "viewheight", "deltaviewheight", "bob", "readyweapon", "pendingweapon",
+};
+static const char *const SCORE_NAMES[] = {"killcount", "itemcount", "secretcount"};
+static const char *const ACTION_NAMES[] = {
+    "attackdown", "usedown", "refire", "damagecount", "bonuscount", "extralight",
+};
+static const char *const SPRITE_NAMES[] = {"tics", "sx", "sy"};
+
+static struct {
+    const int32_t *in_game, *random_index, *state, *episode, *map, *level_time, *sector_count;
+    const char *players, *thinkers, *thing_thinker, *states;
+    const char *const *sectors;
+    size_t state_size;
+} game;
+
+static struct {
+    struct field fields[COUNT(THING_NAMES)];
+    size_t next, function, padding;
+} thing;
+
+static struct {
+    struct field fields[COUNT(SECTOR_NAMES)];
+    size_t size;
+} sector;
+
+static struct {
+    struct field body[COUNT(BODY_NAMES)], score[COUNT(SCORE_NAMES)], action[COUNT(ACTION_NAMES)];
+    struct field pose[COUNT(POSE_NAMES)], sprite[COUNT(SPRITE_NAMES)];
+    bool has_view_z;
+    struct field view_z, weapons, keys, backpack, ammo, powers, frags;
+    size_t size, mo, sprites, sprite_size, sprite_state;
+} player;
+
+#define LOOK_UP(fields, group, names)          \
+    for (size_t i = 0; i < COUNT(names); i++) \
+        (fields)[i] = layout_field(group, (names)[i])
+
+void sample_prepare(void)
+{
+    game.in_game = layout_symbol("playeringame");
+    game.random_index = layout_symbol("random_index");
+    game.state = layout_symbol("gamestate");
+    game.episode = layout_symbol("gameepisode");
+    game.map = layout_symbol("gamemap");
+    game.level_time = layout_symbol("leveltime");
+    game.sector_count = layout_symbol("numsectors");
+    game.sectors = layout_symbol("sectors");
+    game.players = layout_symbol("players");
+    game.thinkers = layout_symbol("thinkercap");
+    game.thing_thinker = layout_symbol("P_MobjThinker");
+    game.states = layout_has("symbols", "states") ? layout_symbol("states")
+                                                  : *(char **)layout_symbol("states_pointer");
+    game.state_size = layout_number("state", "sizeof");
+
+    LOOK_UP(thing.fields, "mobj", THING_NAMES);
+    thing.next = layout_number("thinker", "next");
+    thing.function = layout_number("thinker", "function");
+    thing.padding = layout_number("mobj", "padding");
+
+    LOOK_UP(sector.fields, "sector", SECTOR_NAMES);
+    sector.size = layout_number("sector", "sizeof");
+
+    LOOK_UP(player.body, "player", BODY_NAMES);
+    player.has_view_z = layout_has("player", "viewz");
+    if (player.has_view_z)
+        player.view_z = layout_field("player", "viewz");
+    LOOK_UP(player.pose, "player", POSE_NAMES);
+    LOOK_UP(player.score, "player", SCORE_NAMES);
+    LOOK_UP(player.action, "player", ACTION_NAMES);
+    LOOK_UP(player.sprite, "pspdef", SPRITE_NAMES);
+    player.weapons = layout_field("player", "weaponowned");
+    player.keys = layout_field("player", "cards");
+    player.backpack = layout_field("player", "backpack");
+    player.ammo = layout_field("player", "ammo");
+    player.powers = layout_field("player", "powers");
+    player.frags = layout_field("player", "frags");
+    player.size = layout_number("player", "sizeof");
+    player.mo = layout_number("player", "mo");
+    player.sprites = layout_number("player", "psprites");
+    player.sprite_size = layout_number("pspdef", "sizeof");
+    player.sprite_state = layout_number("pspdef", "state");
+}
+
+/* Output */
+
+static void write_values(int table, const int32_t *values, size_t count)
+{
+    if (channel->used[table] + count > TABLE_CAPACITY) {
+        char signal = SIGNAL_FULL;
+        if (write(CONTROL_FD, &signal, 1) != 1 || read(CONTROL_FD, &signal, 1) != 1)
+            _exit(1);
+    }
+    memcpy(channel->values[table] + channel->used[table], values, count * sizeof *values);
+    channel->used[table] += count;
+}
+
+/* Digests */
+
+static const uint32_t EMPTY_DIGEST = 2166136261u;
+
+static inline uint32_t fold(uint32_t digest, uint32_t value)
+{
+    digest = (digest ^ value) * 16777619u;
+    return digest ^ digest >> 15;
+}
+
+static inline uint32_t fold_all(const int32_t *values, size_t count)
+{
+    uint32_t digest = EMPTY_DIGEST;
+#pragma GCC unroll 32
+    for (size_t i = 0; i < count; i++)
+        digest = fold(digest, values[i]);
+    return digest;
+}
+
+/* Things and sectors */
+
+static inline int32_t state_number(const char *state)
+{
+    return state ? (uint32_t)(state - game.states) / (uint32_t)game.state_size : 0;
+}
+
+/* An address does not identify a thing, as a new one can take a removed one's within a tic. So each
+ * is tagged with its number + 1, in structure padding, which the port zeroes at spawn and never reads. */
+static int32_t thing_number(char *mobj, bool is_first)
+{
+    static int32_t tagged;
+    int32_t *tag = (int32_t *)(mobj + thing.padding);
+    if (!*tag) {
+        /* New things join the end of the list: if the first is new, so is the level. */
+        tagged = is_first ? 1 : tagged + 1;
+        *tag = tagged;
+    }
+    return *tag - 1;
+}
+
+static uint32_t sample_things(int32_t tic, bool numbered, bool listed)
+{
+    uint32_t digest = EMPTY_DIGEST;
+    bool is_first = true;
+    char *mobj = (char *)game.thinkers;
+    while ((mobj = read_pointer(mobj, thing.next)) != game.thinkers) {
+        if (read_pointer(mobj, thing.function) != game.thing_thinker)
+            continue;
+        int32_t row[2 + COUNT(THING_NAMES)], *values = row + 2;
+#pragma GCC unroll 32
+        for (size_t i = 0; i < COUNT(THING_NAMES); i++)
+            values[i] = read_field(mobj, thing.fields[i]);
+        values[THING_STATE] = state_number(read_pointer(mobj, thing.fields[THING_STATE].offset));
+        values[THING_FLAGS] &= ~family->cosmetic_flags;
+        digest = fold(digest, fold_all(values, COUNT(THING_NAMES)));
+        if (numbered) {
+            row[0] = tic;
+            row[1] = thing_number(mobj, is_first);
+            is_first = false;
+            if (listed)
+                write_values(THINGS, row, COUNT(row));
+        }
+    }
+    return digest;
+}
+
+static uint32_t sample_sectors(int32_t tic, bool listed)
+{
+    uint32_t digest = EMPTY_DIGEST;
+    for (int32_t number = 0; number < *game.sector_count; number++) {
+        int32_t row[2 + COUNT(SECTOR_NAMES)] = {tic, number}, *values = row + 2;
+#pragma GCC unroll 4
+        for (size_t i = 0; i < COUNT(SECTOR_NAMES); i++)
+            values[i] = read_field(*game.sectors + number * sector.size, sector.fields[i]);
+        if (values[SECTOR_SPECIAL] == family->strobe_hurt_special)
+            values[SECTOR_SPECIAL] = STROBE_HURT;
+        digest = fold(digest, fold_all(values, COUNT(SECTOR_NAMES)));
+        if (listed)
+            write_values(SECTORS, row, COUNT(row));
+    }
+    return digest;
+}
+
+/* Players */
+
+static inline int32_t element(const char *base, struct field array, int index)
+{
+    return read_field(base + index * (32 - array.shift) / 8, array);
+}
+
+static inline int32_t bits(const char *base, struct field array, int count)
+{
+    int32_t mask = 0;
+    for (int i = 0; i < count; i++)
+        mask |= (element(base, array, i) != 0) << i;
+    return mask;
+}
+
+static inline int32_t *put_fields(int32_t *out, const char *base, const struct field *fields, int count)
+{
+    for (int i = 0; i < count; i++)
+        *out++ = read_field(base, fields[i]);
+    return out;
+}
+
+static inline int32_t *put_array(int32_t *out, const char *base, struct field array, int count)
+{
+    for (int i = 0; i < count; i++)
+        *out++ = element(base, array, i);
+    return out;
+}
+
+/* The columns from `x` to `flash_tics`. */
+static int32_t *put_player(int32_t *out, const char *base)
+{
+    /* Outside a level the pointer is stale in Chocolate Doom and null in dsda-doom. */
+    const char *mobj = *game.state == GS_LEVEL ? read_pointer(base, player.mo) : NULL;
+    for (int i = THING_X; i <= THING_HEALTH; i++)
+        *out++ = mobj ? read_field(mobj, thing.fields[i]) : 0;
+    *out++ = *game.random_index;
+    out = put_fields(out, base, player.body, COUNT(player.body));
+    out = put_fields(out, base, &player.view_z, player.has_view_z);
+    out = put_fields(out, base, player.pose, COUNT(player.pose));
+    *out++ = bits(base, player.weapons, WEAPON_COUNT);
+    *out++ = bits(base, player.keys, KEY_COUNT);
+    *out++ = read_field(base, player.backpack);
+    out = put_array(out, base, player.ammo, AMMO_COUNT);
+    out = put_array(out, base, player.powers, POWER_COUNT);
+    out = put_fields(out, base, player.score, COUNT(player.score));
+    out = put_array(out, base, player.frags, MAX_PLAYERS);
+    out = put_fields(out, base, player.action, COUNT(player.action));
+
+    const char *weapon = base + player.sprites, *flash = weapon + player.sprite_size;
+    *out++ = state_number(read_pointer(weapon, player.sprite_state));
+    out = put_fields(out, weapon, player.sprite, COUNT(player.sprite));
+    *out++ = state_number(read_pointer(flash, player.sprite_state));
+    return put_fields(out, flash, player.sprite, 1);
+}
+
+void sample_tic(int32_t tic)
+{
+    uint32_t things = 0, sectors = 0;
+    if (*game.state == GS_LEVEL) {
+        bool numbered = tic < channel->detail_stop;
+        bool listed = numbered && tic >= channel->detail_start;
+        things = sample_things(tic, numbered, listed);
+        sectors = sample_sectors(tic, listed);
+    }
+    if (tic == 0)
+        return;
+
+    int32_t rows[MAX_PLAYERS * PLAYER_COLUMNS], *out = rows;
+    for (int number = 0; number < MAX_PLAYERS; number++) {
+        if (!game.in_game[number])
+            continue;
+        *out++ = tic;
+        *out++ = number;
+        out = put_player(out, game.players + number * player.size);
+        *out++ = *game.state;
+        *out++ = *game.episode;
+        *out++ = *game.map;
+        *out++ = *game.level_time;
+        *out++ = things;
+        *out++ = sectors;
+    }
+    write_values(PLAYERS, rows, out - rows);
+}
