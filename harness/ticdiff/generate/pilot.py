@@ -92,7 +92,7 @@ class Pilot:
         elif style in (4, 5):
             self.face(32 * dice.below(8) + dice.pick((0, 0, 28, -28, 1, -1)))
         forward, side = self.gait()
-        tics = dice.between(1, 70)
+        tics = 70 - dice.below(70)
         action = dice.below(12) if self._buttons else 0
         if action in (5, 6, 7):
             self.tap(tics, dice.pick((8, 2, 5, 20)), USE, forward, side)
@@ -149,7 +149,7 @@ class Pilot:
         if bearings and dice.chance(0.7):
             self.face(dice.pick(bearings))
         style = dice.below(10)
-        tics = dice.between(8, 90)
+        tics = 90 - dice.below(83)
         if style < 3:
             self.hold(tics, buttons=ATTACK)
         elif style == 3:

@@ -1,6 +1,7 @@
 """Hypothesis strategies for inputs, maps and whole cases."""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from functools import cache
 from typing import TypeVar
 
@@ -33,6 +34,15 @@ def _thrown(build: Callable[[Dice], T]) -> st.SearchStrategy[T]:
         return build(Dice(lambda count: draw(_below(count))))
 
     return generated()
+
+
+def _shortened(dice: Dice, case: Case) -> Case:
+    """Mostly the whole case. The last two draws let Hypothesis cut off the end of its demo."""
+    demo = case.demo
+    cut, whole = dice.between(1, demo.tics), dice.below(16)
+    return (
+        case if whole else replace(case, demo=replace(demo, body=demo.body[: cut * demo.tic_size]))
+    )
 
 
 def ticcmds(
@@ -71,10 +81,14 @@ def cases(
     iwads = (iwad,) if isinstance(iwad, Wad) else tuple(iwad)
     if not iwads:
         raise InvalidArgument("need at least one IWAD")
-    return _thrown(lambda dice: draw_stage(dice, iwads, chosen, patches=patches).play(dice))
+
+    def build(dice: Dice) -> Case:
+        return _shortened(dice, draw_stage(dice, iwads, chosen, patches=patches).play(dice))
+
+    return _thrown(build)
 
 
 def demos(case: Case, *, features: Iterable[str] | None = None) -> st.SearchStrategy[Case]:
     """The case with other demos, on the maps of its PWADs, or of its IWAD if they have none."""
     stages = own_stages(case, parse_features(features))
-    return _thrown(lambda dice: dice.pick(stages).play(dice))
+    return _thrown(lambda dice: _shortened(dice, dice.pick(stages).play(dice)))

@@ -1,0 +1,73 @@
+"""The public strategies, as a user's own Hypothesis tests meet them."""
+
+import pytest
+from hypothesis import Phase, find, given, settings
+from hypothesis import strategies as st
+
+from ticdiff import generate
+from ticdiff.case import Case
+from ticdiff.errors import InputError
+from ticdiff.formats.demo import Demo, pack_ticcmds, parse_demo
+from ticdiff.generate import catalog
+from ticdiff.generate.blueprint import map_name, read_blueprint
+
+SEEDED = settings(
+    derandomize=True, deadline=None, max_examples=60, phases=[Phase.generate, Phase.shrink]
+)
+
+
+def level_of(case):
+    return read_blueprint(case.files[0], map_name(case.iwad, case.demo.episode, case.demo.map))
+
+
+@SEEDED
+@given(generate.ticcmds(min_tics=5, max_tics=200))
+def test_ticcmds_survive_a_demo(ticcmds):
+    assert 5 <= len(ticcmds) <= 200
+    demo = parse_demo(Demo(body=pack_ticcmds(ticcmds)).to_bytes(), "x.lmp")
+    assert list(demo.ticcmds()) == ticcmds
+
+
+def test_ticcmds_shrink_to_a_short_run():
+    def backs_up(ticcmds):
+        return any(cmd.forward < 0 for cmd in ticcmds)
+
+    assert len(find(generate.ticcmds(), backs_up, settings=SEEDED)) <= 3
+
+
+@SEEDED
+@given(generate.maps())
+def test_maps_are_sound_and_have_a_start(blueprint):
+    assert blueprint.is_sound()
+    assert any(thing.type == 1 for thing in blueprint.things)
+
+
+def test_cases_shrink_to_a_bare_room_and_one_tic():
+    case = find(generate.cases(features="movement"), lambda case: True, settings=SEEDED)
+    level = level_of(case)
+    assert (len(level.sectors), len(level.things), case.demo.tics) == (1, 1, 1)
+
+
+@SEEDED
+@given(generate.cases(features=["movement"]))
+def test_movement_cases_have_nothing_else(case):
+    level = level_of(case)
+    assert (case.demo.players, case.deh, case.game_version) == ((0,), None, "1.9")
+    assert not any(cmd.buttons for cmd in case.demo.ticcmds())
+    assert not any(line.special for line in level.lines)
+    assert {sector.special for sector in level.sectors} <= {0, *catalog.LIGHT_SECTORS}
+    assert not {thing.type for thing in level.things} & {*catalog.DOOM2_MONSTERS}
+
+
+def test_an_unknown_feature_is_named():
+    with pytest.raises(InputError, match="'jumping' is not a feature"):
+        generate.cases(features="weapons,jumping")
+
+
+@SEEDED
+@given(st.data())
+def test_demos_leave_the_users_files_alone(data):
+    own = data.draw(generate.cases())
+    case = data.draw(generate.demos(Case(own.iwad, Demo(), own.files, own.game_version)))
+    assert case.files == own.files
+    assert map_name(case.iwad, case.demo.episode, case.demo.map) in own.files[0].index
