@@ -115,7 +115,10 @@ def draw_map(
 def draw_game(dice: Dice, features: frozenset[str], commercial: bool = True) -> Game:
     if "multiplayer" not in features or not dice.chance(0.14 if len(features) > 3 else 0.8):
         return Game(features, commercial)
-    players = dice.pick(((0, 1), (0, 1), (0, 1, 2), (0, 1, 2, 3), (0, 2), (1, 3)))
+    if dice.chance(0.03):
+        # No real game begins with a player missing, and in a deathmatch both ports crash on it.
+        return Game(features, commercial, dice.pick(((0, 2), (1, 3), (0, 1, 3))))
+    players = tuple(range(dice.pick((2, 2, 3, 4))))
     return Game(features, commercial, players, dice.pick((0, 0, 1, 2)))
 
 
