@@ -1,0 +1,1 @@
+"""Campaigns: the fuzz loop, its workers, shrinking and stored findings."""

@@ -1,0 +1,86 @@
+"""What one worker holds from task to task: its targets, its WADs and its source of cases."""
+
+import contextlib
+from collections.abc import Callable
+from functools import cached_property
+
+from ticdiff.campaign.plan import Plan
+from ticdiff.campaign.store import FINDINGS, Dossier, Record, prepare_dossier
+from ticdiff.campaign.wads import Shelf
+from ticdiff.case import Case
+from ticdiff.compare import Finding, Verdict, judge
+from ticdiff.formats.demo import Demo
+from ticdiff.formats.trace import Ending
+from ticdiff.formats.version import detect
+from ticdiff.generate.source import CaseSource
+from ticdiff.targets.base import Target
+
+ENGINE = "python"
+
+
+def is_reportable(finding: Finding) -> bool:
+    """Whether a result is news: the target failed, or the ports part in a way not yet known."""
+    unexplained = finding.verdict is Verdict.REFERENCES_DISAGREE and not finding.cause
+    return finding.verdict.is_failure or unexplained
+
+
+class Bench:
+    """Opens what it needs when it is first needed, and can be used again after `close`."""
+
+    def __init__(self, plan: Plan, watch: Callable[[Case | None], None] = lambda _: None) -> None:
+        self.plan = plan
+        self.shelf = Shelf(plan.luggage)
+        self.watch = watch
+        """Told the case in hand, so that it is known should the worker die of it."""
+        self._targets: dict[str, Target] = {}
+        self._source: CaseSource | None = None
+
+    def open(self, name: str) -> Target:
+        if name not in self._targets:
+            plan = self.plan
+            self._targets[name] = plan.opener(name, plan.runner, timeout=plan.timeout)
+        return self._targets[name]
+
+    @property
+    def target(self) -> Target:
+        return self.open(self.plan.target)
+
+    @property
+    def references(self) -> list[Target]:
+        return [self.open(name) for name in self.plan.references]
+
+    def source(self, seed: int) -> CaseSource:
+        """The worker's source of cases. The first seed that it is asked for is the one it has."""
+        if self._source is None:
+            plan, iwads = self.plan, [self.shelf.find(ref) for ref in self.plan.iwads]
+            own = None
+            if plan.own_maps:
+                files = tuple(map(self.shelf.find, plan.files))
+                version = plan.game_version or detect(iwads[0])[1]
+                own = Case(iwads[0], Demo(), files, version, plan.deh, plan.dehlump)
+            self._source = CaseSource(iwads, seed, plan.features, own=own, patches=plan.patches)
+        return self._source
+
+    def judge(self, case: Case) -> Finding:
+        self.watch(case)
+        return judge(case, self.target, self.references, ignore=self.plan.ignore)
+
+    def reached(self, finding: Finding) -> frozenset[str]:
+        """What the case met. If no target is the engine, the engine is played just for this."""
+        trace = finding.traces[self._guide] if self._guide else self.open(ENGINE).play(finding.case)
+        return trace.reached if trace.ending is Ending.FINISHED else frozenset()
+
+    @cached_property
+    def _guide(self) -> str | None:
+        names = (*self.plan.references, self.plan.target)
+        return next((name for name in names if name.partition("+")[0] == ENGINE), None)
+
+    def dossier(self, finding: Finding, name: str | None = None, shrunk: bool = False) -> Dossier:
+        record = Record.of(finding, self.plan.ignore, shrunk)
+        folder = self.plan.out / FINDINGS / (name or record.folder_name)
+        return prepare_dossier(finding, record, folder, [self.target, *self.references])
+
+    def close(self) -> None:
+        with contextlib.ExitStack() as stack:
+            while self._targets:
+                stack.callback(self._targets.popitem()[1].close)

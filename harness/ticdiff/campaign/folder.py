@@ -1,0 +1,119 @@
+"""A campaign's folder: its lock, its totals and its kept cases, and what a full disk does to it."""
+
+import contextlib
+import errno
+import hashlib
+import json
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from ticdiff.campaign import atomic
+from ticdiff.campaign.kept import KEPT, Kept, pack_kept, read_kept
+from ticdiff.campaign.store import FINDINGS, Dossier
+from ticdiff.errors import InputError
+
+FORMAT_VERSION = 1
+TOTALS = "campaign.json"
+
+_RESERVE_BYTES = 4 << 20
+
+
+@dataclass
+class Totals:
+    """The sums over all runs in a folder."""
+
+    runs: int = 0
+    cases: int = 0
+    tics: int = 0
+    seconds: float = 0.0
+    verdicts: dict[str, int] = field(default_factory=dict)
+
+
+class Folder:
+    """Only one campaign at a time has a folder open. Every write is atomic."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.full = False
+        """Whether the disk has filled up. The reserve then pays for the last writes."""
+        self._reserve = path / ".reserve"
+        self._lock = FileLock(path / ".lock")
+
+    @contextlib.contextmanager
+    def opened(self) -> Iterator["Folder"]:
+        with self._writing():
+            self.path.mkdir(parents=True, exist_ok=True)
+            try:
+                self._lock.acquire(blocking=False)
+            except Timeout:
+                cause = "another campaign is running in this folder: give another with --out"
+                raise InputError(str(self.path), cause) from None
+        try:
+            with self._writing():
+                for parent in self.path / FINDINGS, *(self.path / KEPT).glob("*/"):
+                    atomic.recover(parent)
+                # Random bytes, because some file systems store zeros in no space.
+                self._reserve.write_bytes(os.urandom(_RESERVE_BYTES))
+            yield self
+        finally:
+            self._reserve.unlink(missing_ok=True)
+            self._lock.release()
+
+    @contextlib.contextmanager
+    def _writing(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            cause = "it is a file" if isinstance(error, FileExistsError) else error.strerror
+            raise InputError(str(self.path), f"cannot write the campaign here: {cause}") from None
+
+    def write(self, name: str, content: bytes | Dossier) -> None:
+        path = self.path / name
+        with self._writing():
+            while True:
+                try:
+                    if isinstance(content, Dossier):
+                        content.write(path)
+                    else:
+                        atomic.write_file(path, content)
+                    return
+                except OSError as error:
+                    if self.full or error.errno not in (errno.ENOSPC, errno.EDQUOT):
+                        raise
+                    self.full = True
+                    self._reserve.unlink(missing_ok=True)
+
+    def read_totals(self) -> Totals:
+        path = self.path / TOTALS
+        try:
+            record = json.loads(path.read_bytes())
+            version = record["version"]
+            if version == FORMAT_VERSION:
+                counts = (int(record[name]) for name in ("runs", "cases", "tics"))
+                runs, cases, tics = counts
+                verdicts = {str(name): int(count) for name, count in record["verdicts"].items()}
+                return Totals(runs, cases, tics, float(record["seconds"]), verdicts)
+            cause = f"its format is version {version}; this ticdiff reads {FORMAT_VERSION}"
+        except FileNotFoundError:
+            return Totals()
+        except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
+            cause = f"it is damaged ({error!r}). It holds only totals: delete it to go on"
+        raise InputError(str(path), cause)
+
+    def write_totals(self, totals: Totals) -> None:
+        record = {"version": FORMAT_VERSION, **asdict(totals)}
+        self.write(TOTALS, (json.dumps(record, indent=2) + "\n").encode())
+
+    def read_kept(self, scope: str) -> list[Kept]:
+        archives = sorted((self.path / KEPT / scope).glob("*.zip"))
+        return [kept for path in archives for kept in read_kept(path)]
+
+    def write_kept(self, scope: str, before: int, cases: Sequence[Kept]) -> None:
+        """Add some cases. Names sort in the order of writing, and never collide."""
+        archive = pack_kept(cases)
+        digest = hashlib.sha256(archive).hexdigest()[:8]
+        self.write(f"{KEPT}/{scope}/{before:06}-{digest}.zip", archive)

@@ -1,0 +1,96 @@
+"""The findings of a campaign's folder: one for each distinct bug, and how each stands today."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from ticdiff.campaign.folder import Folder
+from ticdiff.campaign.plan import Plan
+from ticdiff.campaign.store import FINDINGS, RECORD, Dossier, Record, read_record
+from ticdiff.errors import InputError
+
+
+class Status(StrEnum):
+    NEW = "new"
+    AGAIN = "again"
+    """From an earlier run, and its case still fails."""
+    FIXED = "fixed"
+    UNCHECKED = "unchecked"
+    """From an earlier run, and its case has not been replayed."""
+    FOREIGN = "another target"
+    """From a comparison of other targets. It is replayed, but never changed."""
+
+
+@dataclass
+class Item:
+    """One finding's folder."""
+
+    name: str
+    record: Record
+    status: Status
+    found_after: float | None = None
+    """For a new finding, the seconds of searching that it took."""
+    unsaved: bool = False
+
+    @property
+    def is_open(self) -> bool:
+        return self.status in (Status.NEW, Status.AGAIN)
+
+
+class Ledger:
+    """No finding's folder is ever removed: a fixed one stays as a regression case."""
+
+    def __init__(self, folder: Folder, plan: Plan, warn: Callable[[str], None]) -> None:
+        self._folder = folder
+        self.items: dict[str, Item] = {}
+        ours = (plan.target, set(plan.references), set(plan.ignore))
+        for path in sorted((folder.path / FINDINGS).glob("[!.]*/")):
+            try:
+                record = read_record(path)
+            except InputError as error:
+                warn(f"Left as it is: {error}")
+                continue
+            is_ours = (record.target, set(record.references), set(record.ignore)) == ours
+            status = Status.UNCHECKED if is_ours else Status.FOREIGN
+            self.items[path.name] = Item(path.name, record, status)
+
+    def open_items(self) -> dict[str, Item]:
+        """By signature."""
+        return {it.record.signature: it for it in reversed(self.items.values()) if it.is_open}
+
+    def enter(self, dossier: Dossier, found_after: float | None = None) -> Item | None:
+        """Store a new finding, unless its bug has one already."""
+        if dossier.record.signature in self.open_items():
+            return None
+        item = self.items[dossier.name] = Item(
+            dossier.name, dossier.record, Status.NEW, found_after
+        )
+        self._folder.write(f"{FINDINGS}/{dossier.name}", dossier)
+        return item
+
+    def rewrite(self, dossier: Dossier) -> None:
+        """Store a finding's replayed or shrunk case in place of the old one."""
+        item = self.items[dossier.name]
+        dossier = dossier.counted(item.record.count)
+        self._folder.write(f"{FINDINGS}/{item.name}", dossier)
+        item.record = dossier.record
+        item.status = Status.NEW if item.status is Status.NEW else Status.AGAIN
+
+    def mark_fixed(self, name: str) -> None:
+        item = self.items[name]
+        item.status, item.unsaved = Status.FIXED, not item.record.fixed
+        item.record = replace(item.record, fixed=True)
+
+    def count(self, signatures: Mapping[str, int]) -> None:
+        """Add further cases that showed known bugs."""
+        open_items = self.open_items() if signatures else {}
+        for signature, cases in signatures.items():
+            if cases and (item := open_items.get(signature)):
+                item.record = replace(item.record, count=item.record.count + cases)
+                item.unsaved = True
+
+    def save(self) -> None:
+        for item in self.items.values():
+            if item.unsaved:
+                self._folder.write(f"{FINDINGS}/{item.name}/{RECORD}", item.record.to_bytes())
+                item.unsaved = False

@@ -1,0 +1,191 @@
+"""How a campaign stands: for its exit status, for `--json` and for its index page."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from ticdiff.campaign.folder import Totals
+from ticdiff.campaign.ledger import Item, Status
+from ticdiff.campaign.plan import Plan
+from ticdiff.campaign.store import FINDINGS, PAGE
+from ticdiff.campaign.tally import Tally
+from ticdiff.campaign.wads import Shelf
+from ticdiff.compare import Verdict
+from ticdiff.errors import InputError
+from ticdiff.generate.features import FEATURES
+from ticdiff.report import Entry, Summary
+
+_MOST_LINES_DRAWN = 400
+
+
+@dataclass
+class Outcome:
+    """This run's figures. `earlier` has those of the folder's earlier runs."""
+
+    plan: Plan
+    seed: int
+    earlier: Totals
+    excused: Callable[[str], bool] = lambda _: False
+    """Whether the baseline knows a finding's signature."""
+    command: Sequence[str] = ()
+    tally: Tally = field(default_factory=Tally)
+    seconds: float = 0.0
+    items: list[Item] = field(default_factory=list)
+    kept: int = 0
+    workers: int = 0
+    lost_workers: int = 0
+    running: bool = True
+    interrupted: bool = False
+    error: str = ""
+
+    @property
+    def findings(self) -> list[Item]:
+        """The open findings: the target's first, the commonest first."""
+        found = [item for item in self.items if item.is_open]
+        return sorted(found, key=lambda it: (not it.record.verdict.is_failure, -it.record.count))
+
+    @property
+    def failures(self) -> list[Item]:
+        failing = [item for item in self.findings if item.record.verdict.is_failure]
+        return [item for item in failing if not self.excused(item.record.signature)]
+
+    @property
+    def exit_code(self) -> int:
+        if self.failures:
+            return 1
+        return 0 if self.tally.verdicts[Verdict.AGREE] and not self.error else 2
+
+    @property
+    def verdicts(self) -> dict[str, int]:
+        return {verdict.value: self.tally.verdicts[verdict] for verdict in Verdict}
+
+    @property
+    def causes(self) -> dict[str, dict[str, int]]:
+        causes: dict[str, dict[str, int]] = {}
+        for (verdict, cause), count in self.tally.causes.most_common():
+            causes.setdefault(verdict, {})[cause] = count
+        return causes
+
+    @property
+    def totals(self) -> Totals:
+        earlier = self.earlier
+        verdicts = {name: n + earlier.verdicts.get(name, 0) for name, n in self.verdicts.items()}
+        cases, tics = earlier.cases + self.tally.cases, earlier.tics + self.tally.tics
+        return Totals(
+            earlier.runs + 1, cases, tics, round(earlier.seconds + self.seconds, 3), verdicts
+        )
+
+    @property
+    def index(self) -> Path:
+        return self.plan.out / PAGE
+
+    def folder_of(self, item: Item) -> Path:
+        return self.plan.out / FINDINGS / item.name
+
+    def tags(self, item: Item) -> list[str]:
+        tags = [item.status.value]
+        if item.record.verdict is Verdict.REFERENCES_DISAGREE:
+            tags.append("ports differ")
+        if self.excused(item.record.signature):
+            tags.append("in the baseline")
+        if item.is_open and not item.record.shrunk:
+            tags.append("not shrunk")
+        return tags
+
+    def notes(self) -> list[str]:
+        notes = {
+            "The campaign was still running when this page was written.": self.running,
+            "The campaign was interrupted.": self.interrupted,
+            f"The campaign stopped early: {self.error}": self.error,
+            f"Workers that died: {self.lost_workers}.": self.lost_workers,
+            f"Cases that no reference played: {self.tally.unplayable:,}.": self.tally.unplayable,
+            f"Left out of the comparison: {', '.join(self.plan.ignore)}.": self.plan.ignore,
+        }
+        return [note for note, applies in notes.items() if applies]
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "cases": self.tally.cases,
+            "tics": self.tally.tics,
+            "seconds": round(self.seconds, 3),
+            "verdicts": self.verdicts,
+            "causes": self.causes,
+            "findings": [self._item_json(item) for item in self.findings],
+            "fixed": [self._item_json(it) for it in self.items if it.status is Status.FIXED],
+            "target": self.plan.target,
+            "references": list(self.plan.references),
+            "ignored": list(self.plan.ignore),
+            "runner": self.plan.runner,
+            "seed": self.seed,
+            "features": [name for name in FEATURES if name in self.plan.features],
+            "workers": self.workers,
+            "lost_workers": self.lost_workers,
+            "unplayable": self.tally.unplayable,
+            "kept": self.kept,
+            "reached": dict(sorted(self.tally.reached.items())),
+            "interrupted": self.interrupted,
+            "error": self.error or None,
+            "index": str(self.index),
+        }
+
+    def _item_json(self, item: Item) -> dict[str, Any]:
+        record = item.record
+        return {
+            "verdict": record.verdict.value,
+            "kind": "bug" if record.verdict.is_failure else "port-difference",
+            "path": str(self.folder_of(item)),
+            **record.size._asdict(),
+            "summary": record.summary,
+            "signature": record.signature,
+            "first": record.first,
+            "count": record.count,
+            "status": item.status.value,
+            "shrunk": record.shrunk,
+            "in_baseline": self.excused(record.signature),
+            "found_after": None if item.found_after is None else round(item.found_after, 3),
+        }
+
+    def summary(self, shelf: Shelf) -> Summary:
+        from ticdiff.targets.python import REACHABLE
+
+        plan, totals = self.plan, self.totals
+        facts = {
+            "Seed": str(self.seed),
+            "Features": ", ".join(name for name in FEATURES if name in plan.features),
+            "WADs": ", ".join(ref.name for ref in (*plan.iwads, *plan.files)),
+            "Workers": str(self.workers),
+            "Kept cases": f"{self.kept:,}",
+        }
+        if plan.runner != "auto":
+            facts["Runner"] = plan.runner
+        if totals.runs > 1:
+            facts[f"All {totals.runs} runs"] = f"{totals.cases:,} cases, {totals.tics:,} tics"
+        closed = [it for it in self.items if it.status in (Status.FIXED, Status.UNCHECKED)]
+        return Summary(
+            plan.target,
+            plan.references,
+            self.tally.cases,
+            self.tally.tics,
+            self.seconds,
+            self.verdicts,
+            [self._entry(item, shelf) for item in self.findings + closed],
+            self.command,
+            self.causes,
+            self.tally.reached,
+            REACHABLE,
+            facts,
+            self.notes(),
+        )
+
+    def _entry(self, item: Item, shelf: Shelf) -> Entry:
+        record, size = item.record, item.record.size
+        try:
+            case = record.parcel.open(shelf) if size.lines <= _MOST_LINES_DRAWN else None
+        except InputError:
+            case = None
+        page = f"{FINDINGS}/{item.name}/{PAGE}"
+        sizes = (size.tics, size.lines, size.things)
+        return Entry(
+            record.verdict, record.summary, page, record.count, *sizes, case, self.tags(item)
+        )

@@ -1,0 +1,89 @@
+"""A case without its large WADs: the form in which it is stored and sent between processes."""
+
+import hashlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from ticdiff.campaign.wads import CASE_WAD, Shelf, WadRef, is_ours
+from ticdiff.case import Case
+from ticdiff.formats.demo import parse_demo
+from ticdiff.formats.version import GameVersion
+from ticdiff.formats.wad import parse_wad
+
+CASE_DEMO, CASE_PATCH = "case.lmp", "case.deh"
+
+
+@dataclass(frozen=True)
+class Parcel:
+    """A demo, a patch and the last PWAD as bytes, and the other WADs by reference."""
+
+    iwad: WadRef
+    files: tuple[WadRef, ...]
+    wad: bytes | None
+    wad_name: str
+    demo: bytes
+    deh: bytes | None
+    game_version: GameVersion
+    dehlump: bool
+
+    @classmethod
+    def of(cls, case: Case, *, copy_users: bool = False) -> "Parcel":
+        """Pack a case. Its last PWAD goes in if we made it, or with `copy_users`; no IWAD does."""
+        files, last = list(case.files), None
+        if files and (is_ours(files[-1]) or (copy_users and files[-1].data.startswith(b"PWAD"))):
+            last = files.pop()
+        return cls(
+            WadRef.of(case.iwad),
+            tuple(map(WadRef.of, files)),
+            last.data if last else None,
+            last.name if last else CASE_WAD,
+            case.demo.playable_bytes(),
+            case.deh,
+            case.game_version,
+            case.dehlump,
+        )
+
+    def open(self, shelf: Shelf) -> Case:
+        files = [shelf.find(ref) for ref in self.files]
+        if self.wad is not None:
+            files.append(parse_wad(self.wad, self.wad_name))
+        demo = parse_demo(self.demo, CASE_DEMO)
+        iwad = shelf.find(self.iwad)
+        return Case(iwad, demo, tuple(files), self.game_version, self.deh, self.dehlump)
+
+    @property
+    def digest(self) -> str:
+        """Equal for two parcels only if they hold the same case."""
+        wads = [ref.sha256 for ref in (self.iwad, *self.files)]
+        parts = (wads, self.wad, self.demo, self.deh, self.game_version.value, self.dehlump)
+        return hashlib.sha256(repr(parts).encode()).hexdigest()
+
+    def contents(self) -> dict[str, bytes]:
+        """The files to store, by name."""
+        files = {CASE_WAD: self.wad, CASE_DEMO: self.demo, CASE_PATCH: self.deh}
+        return {name: data for name, data in files.items() if data is not None}
+
+    def to_json(self) -> dict[str, Any]:
+        """What to store beside the files."""
+        return {
+            "game_version": self.game_version.value,
+            "iwad": self.iwad.to_json(),
+            "files": [ref.to_json() for ref in self.files],
+            "case_wad": None if self.wad is None else self.wad_name,
+            "deh": self.deh is not None,
+            "dehlump": self.dehlump,
+        }
+
+    @classmethod
+    def from_json(cls, record: dict[str, Any], read: Callable[[str], bytes]) -> "Parcel":
+        return cls(
+            WadRef.from_json(record["iwad"]),
+            tuple(map(WadRef.from_json, record["files"])),
+            read(CASE_WAD) if record["case_wad"] else None,
+            str(record["case_wad"] or CASE_WAD),
+            read(CASE_DEMO),
+            read(CASE_PATCH) if record["deh"] else None,
+            GameVersion(record["game_version"]),
+            bool(record["dehlump"]),
+        )

@@ -1,0 +1,61 @@
+"""What a campaign is to do."""
+
+import hashlib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol
+
+from ticdiff.campaign.wads import WadRef
+from ticdiff.formats.version import GameVersion
+from ticdiff.formats.wad import Wad
+from ticdiff.generate.features import FEATURES
+from ticdiff.targets.base import Target
+from ticdiff.targets.registry import open_target
+
+
+class Opener(Protocol):
+    def __call__(self, name: str, runner: str, *, timeout: float | None) -> Target: ...
+
+
+@dataclass(frozen=True)
+class Plan:
+    """All that a worker must know. It is sent to each once."""
+
+    target: str
+    references: tuple[str, ...]
+    iwads: tuple[WadRef, ...]
+    """The main IWAD, then any that other game versions need."""
+    out: Path
+    features: frozenset[str] = frozenset(FEATURES)
+    own_maps: bool = False
+    """Whether only inputs are generated, for the maps of `files` or else of the IWAD."""
+    files: tuple[WadRef, ...] = ()
+    deh: bytes | None = None
+    dehlump: bool = False
+    game_version: GameVersion | None = None
+    patches: bool = True
+    """Whether cases may carry a generated DeHackEd patch."""
+    ignore: tuple[str, ...] = ()
+    runner: str = "auto"
+    timeout: float | None = None
+    luggage: tuple[Wad, ...] = ()
+    """WADs that a worker could not find by itself."""
+    opener: Opener = open_target
+
+    @property
+    def scope(self) -> str:
+        """Equal for two plans if the cases that one keeps are fit for the other."""
+        wads = [ref.sha256 for ref in (*self.iwads, *self.files)]
+        game = (self.own_maps, self.deh, self.dehlump, str(self.game_version), self.patches)
+        return hashlib.sha256(repr((wads, sorted(self.features), game)).encode()).hexdigest()[:12]
+
+
+@dataclass(frozen=True)
+class Limits:
+    """When a campaign stops. The first limit that is met ends the search."""
+
+    seconds: float | None = 60.0
+    cases: int | None = None
+    findings: int | None = None
+    """New failures of the target."""
+    shrink_seconds: float = 60.0

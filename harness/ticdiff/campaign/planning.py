@@ -1,0 +1,126 @@
+"""From the names on a command line to a plan that every target can follow."""
+
+import contextlib
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from ticdiff.campaign.plan import Plan
+from ticdiff.campaign.wads import WadRef, tiny_iwads
+from ticdiff.errors import InputError
+from ticdiff.formats.wad import Wad
+from ticdiff.generate.features import parse_features
+from ticdiff.loading import find_iwad, load_wad, parse_game_version, read_patch
+from ticdiff.loading.wads import DEFAULT_EPISODIC_IWAD, DEFAULT_IWAD, map_names
+from ticdiff.targets import command
+from ticdiff.targets.registry import PORTS
+
+
+@dataclass(frozen=True)
+class Game:
+    """The options that say what is played."""
+
+    features: str | None = None
+    iwad: str | None = None
+    files: Sequence[str] = ()
+    own_maps: bool = False
+    deh: str | None = None
+    dehlump: bool = False
+    game_version: str | None = None
+
+
+def make_plan(
+    target: str,
+    references: Sequence[str],
+    game: Game,
+    out: Path,
+    *,
+    runner: str = "auto",
+    ignore: Sequence[str] = (),
+    timeout: float | None = None,
+    on_cluster: bool = False,
+    note: Callable[[str], None] = lambda _: None,
+) -> tuple[Plan, list[Wad]]:
+    """The plan, and the WADs that it names. The ports are set up, unless a cluster plays them."""
+    names = (target, *references)
+    features, lacking = parse_features(game.features), _lacking_placeholders(names)
+    files = [load_wad(name) for name in game.files]
+    own_maps = game.own_maps or any(map(map_names, files))
+    _check_game(game, own_maps, lacking)
+    if "files" in lacking and not own_maps:
+        note("The command has no {files}, so only inputs are generated, on the IWAD's own maps.")
+        own_maps = True
+    if "versions" in features and (
+        missing := [it for it in ("gameversion", "iwad") if it in lacking]
+    ):
+        if game.features is not None:
+            raise InputError(lacking[missing[0]], f"the feature 'versions' needs {{{missing[0]}}}")
+        note(f"The command has no {{{missing[0]}}}, so the feature 'versions' is left out.")
+        features -= {"versions"}
+
+    ports = [name for name in PORTS if name in names]
+    if ports and not on_cluster:
+        from ticdiff.targets.ports import choose_runner
+
+        runner = choose_runner(runner, ports).name
+    if game.iwad or own_maps:
+        maps = [name for wad in files for name in map_names(wad)]
+        episodic = bool(maps) and not any(name.startswith("MAP") for name in maps)
+        iwads = [find_iwad(game.iwad or (DEFAULT_EPISODIC_IWAD if episodic else None), runner)]
+    elif ports or "iwad" in lacking:
+        iwads = [find_iwad(name, runner) for name in (DEFAULT_IWAD, DEFAULT_EPISODIC_IWAD)]
+    else:
+        iwads = tiny_iwads()
+    if "versions" not in features:
+        del iwads[1:]
+
+    plan = Plan(
+        target,
+        tuple(references),
+        tuple(map(WadRef.of, iwads)),
+        out,
+        features,
+        own_maps,
+        tuple(map(WadRef.of, files)),
+        read_patch(game.deh) if game.deh else None,
+        game.dehlump,
+        parse_game_version(game.game_version) if game.game_version else None,
+        patches="deh" not in lacking,
+        ignore=tuple(ignore),
+        runner=runner,
+        timeout=timeout,
+        luggage=(
+            *(wad for wad in iwads if wad.path is None),
+            *(wad for wad in files if wad.path is None or on_cluster),
+        ),
+    )
+    return plan, [*iwads, *files]
+
+
+def _lacking_placeholders(names: Sequence[str]) -> dict[str, str]:
+    """For each placeholder that some command lacks, that command."""
+    lacking: dict[str, str] = {}
+    for name in names:
+        if name.startswith("csv:"):
+            raise InputError(name, "a stored trace cannot play new cases: give the program as cmd:")
+        if name.startswith(command.PREFIX):
+            with contextlib.closing(command.CommandTarget(name)) as program:
+                lacking |= dict.fromkeys(set(command.PLACEHOLDERS) - program.placeholders, name)
+    return lacking
+
+
+def _check_game(game: Game, own_maps: bool, lacking: dict[str, str]) -> None:
+    given = {
+        "--file": ("files", game.files),
+        "--deh": ("deh", game.deh),
+        "--dehlump": ("deh", game.dehlump),
+        "--gameversion": ("gameversion", game.game_version),
+    }
+    for option, (placeholder, value) in given.items():
+        if value and not own_maps:
+            cause = "it applies to your own maps: give a --file that has some, or --own-maps"
+            raise InputError(option, cause)
+        if value and placeholder in lacking:
+            raise InputError(
+                lacking[placeholder], f"{option} needs the placeholder {{{placeholder}}}"
+            )

@@ -1,0 +1,269 @@
+"""A campaign: replay the old findings, search, shrink, and keep the folder whole throughout."""
+
+import math
+import threading
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator
+from typing import Protocol
+
+from ticdiff.campaign.crews import Crew
+from ticdiff.campaign.dispatch import dispatch
+from ticdiff.campaign.folder import Folder
+from ticdiff.campaign.lanes import Lanes
+from ticdiff.campaign.ledger import Item, Ledger, Status
+from ticdiff.campaign.outcome import Outcome
+from ticdiff.campaign.plan import Limits
+from ticdiff.campaign.store import FINDINGS, PAGE, Dossier, Record, prepare_dossier
+from ticdiff.campaign.tasks import Haul, Lost, Prepare, Replay, Shrink, Task
+from ticdiff.campaign.wads import Shelf
+from ticdiff.compare import Finding, Verdict
+from ticdiff.errors import SetupError, TicdiffError
+from ticdiff.formats.trace import COLUMNS, Ending, Table, Trace
+from ticdiff.report import index_page
+
+_BATCH_SECONDS = 0.5
+_CHECKPOINT_SECONDS = 10.0
+_LEAST_SECONDS_PER_SHRINK = 5.0
+_DEATHS_IN_A_ROW = 5
+_UNPLAYABLE_IN_A_ROW = 20
+
+
+class Observer(Protocol):
+    """Who is told how a campaign is going."""
+
+    def progress(self, phase: str, share: float, outcome: Outcome) -> None: ...
+
+    def note(self, text: str) -> None: ...
+
+
+class Campaign:
+    """The one process that writes to the folder. Workers only play cases and hand in results."""
+
+    def __init__(
+        self,
+        outcome: Outcome,
+        limits: Limits,
+        folder: Folder,
+        crew: Crew,
+        shelf: Shelf,
+        observer: Observer,
+    ) -> None:
+        self.interrupt = threading.Event()
+        """Set it, from a signal handler or a thread, to end the campaign in good order."""
+        self._outcome, self._plan, self._limits = outcome, outcome.plan, limits
+        self._folder, self._crew, self._shelf, self._observer = folder, crew, shelf, observer
+        self._ledger = Ledger(folder, self._plan, observer.note)
+        self._kept = folder.read_kept(self._plan.scope)
+        self._kept_on_disk = len(self._kept)
+        self._search_began: float | None = None
+        self._next_checkpoint = 0.0
+        self._deaths = self._unplayable = 0
+
+    def run(self) -> Outcome:
+        """Errors of set-up are raised if nothing has been played; later they are in the outcome."""
+        outcome = self._outcome
+        self._prepare()
+        try:
+            self._replay()
+            self._search()
+            self._shrink()
+        except TicdiffError as error:
+            outcome.error = str(error)
+        outcome.running, outcome.interrupted = False, self.interrupt.is_set()
+        if self._folder.full:
+            outcome.error = f"{self._folder.path}: the disk is full"
+        try:
+            self._checkpoint()
+        except TicdiffError as error:
+            outcome.error = outcome.error or str(error)
+        return outcome
+
+    def _prepare(self) -> None:
+        ready: set[int] = set()
+        for worker, _, result in self._results(
+            "starting", lambda worker: None if worker in ready else Prepare(), lambda: 0.0
+        ):
+            if isinstance(result, Haul):
+                ready.add(worker)
+        self._outcome.workers = len(ready)
+
+    def _replay(self) -> None:
+        items = self._ledger.items.values()
+        ours = [
+            Replay(it.record.parcel, it.name, it.record.shrunk)
+            for it in items
+            if it.status is Status.UNCHECKED
+        ]
+        others = [Replay(it.record.parcel) for it in items if it.status is Status.FOREIGN]
+        self._replay_all(ours)
+        self._replay_all(others)
+
+    def _replay_all(self, queue: list[Replay]) -> None:
+        total, retried = len(queue) or 1, set()
+        for _, task, result in self._results(
+            "replaying", lambda _: queue.pop(0) if queue else None, lambda: 1 - len(queue) / total
+        ):
+            assert isinstance(task, Replay)
+            if isinstance(result, Lost) and task not in retried:
+                retried.add(task)
+                queue.append(task)
+            else:
+                self._replayed(task, result)
+
+    def _replayed(self, task: Replay, result: Haul | Lost) -> None:
+        """Take in a replay. A case that has now cost two workers their lives is a finding."""
+        if isinstance(result, Lost):
+            self._deaths = 0
+            result = Haul(
+                dossier=self._fatal(task, result) if result.in_hand else None, trouble=result.how
+            )
+        if result.dossier and task.name:
+            self._ledger.rewrite(result.dossier)
+        elif result.dossier:
+            self._enter(result.dossier)
+        elif task.name and result.trouble:
+            self._observer.note(f"Could not replay {task.name}: {result.trouble}")
+        elif task.name:
+            if not self._ledger.items[task.name].record.fixed:
+                self._observer.note(f"Fixed: {task.name}")
+            self._ledger.mark_fixed(task.name)
+
+    def _fatal(self, task: Replay, loss: Lost) -> Dossier:
+        plan, ending = self._plan, Ending.TIMEOUT if loss.hung else Ending.CRASH
+        message = f"The worker that played this case died: {loss.how}"
+        traces = {
+            name: Trace(Table(COLUMNS), ending, message) for name in (plan.target, *plan.references)
+        }
+        case = task.parcel.open(self._shelf)
+        finding = Finding(
+            case, Verdict(ending), plan.target, plan.references, traces, message=message
+        )
+        record = Record.of(finding, plan.ignore, shrunk=True)
+        return prepare_dossier(
+            finding, record, plan.out / FINDINGS / (task.name or record.folder_name)
+        )
+
+    def _search(self) -> None:
+        limits, outcome = self._limits, self._outcome
+        lanes = Lanes(outcome.seed, outcome.earlier.runs, limits.cases, outcome.workers, self._kept)
+        suspects: list[Replay] = []
+        self._search_began = began = time.monotonic()
+
+        def next_task(worker: int) -> Task | None:
+            if suspects:
+                return suspects.pop()
+            left = math.inf if limits.seconds is None else began + limits.seconds - time.monotonic()
+            new = [it for it in outcome.failures if it.status is Status.NEW]
+            if left <= 0 or (limits.findings is not None and len(new) >= limits.findings):
+                return None
+            known = frozenset(self._ledger.open_items())
+            return lanes.batch(worker, min(left, _BATCH_SECONDS), known)
+
+        def share() -> float:
+            by_time = outcome.seconds / (limits.seconds or math.inf)
+            return max(by_time, outcome.tally.cases / (limits.cases or math.inf))
+
+        try:
+            for worker, task, result in self._results("searching", next_task, share):
+                if isinstance(result, Lost):
+                    lanes.lose(worker)
+                if isinstance(task, Replay):
+                    self._replayed(task, result)
+                elif isinstance(result, Haul):
+                    lanes.finish(worker, result.tally.cases, result.kept)
+                    self._take(result)
+                elif result.in_hand:
+                    suspects.append(Replay(result.in_hand))
+        finally:
+            self._refresh()
+            self._search_began = None
+
+    def _take(self, haul: Haul) -> None:
+        self._outcome.tally.add(haul.tally)
+        repeats = Counter(haul.tally.signatures)
+        if haul.dossier and self._enter(haul.dossier):
+            repeats[haul.dossier.record.signature] -= 1
+        self._ledger.count(repeats)
+        self._unplayable = 0 if haul.tally.cases else self._unplayable + haul.tally.unplayable
+        if self._unplayable >= _UNPLAYABLE_IN_A_ROW:
+            raise SetupError(haul.trouble)
+
+    def _enter(self, dossier: Dossier) -> Item | None:
+        self._refresh()
+        item = self._ledger.enter(dossier, self._outcome.seconds)
+        if item:
+            self._observer.note(f"Found: {item.record.summary}")
+            self._refresh()
+        return item
+
+    def _shrink(self) -> None:
+        """Share the time among the findings. Those that get none are shrunk by the next run."""
+        queue = [item for item in self._outcome.findings if not item.record.shrunk]
+        total, allowed = len(queue) or 1, self._limits.shrink_seconds
+        deadline = time.monotonic() + allowed
+
+        def next_task(_: int) -> Task | None:
+            left = deadline - time.monotonic()
+            least = min(_LEAST_SECONDS_PER_SHRINK, allowed / 2)
+            if not queue or left <= least:
+                return None
+            rounds = math.ceil(len(queue) / max(self._outcome.workers, 1))
+            item = queue.pop(0)
+            return Shrink(
+                item.record.parcel, item.name, item.record.signature, max(least, left / rounds)
+            )
+
+        for _, task, result in self._results(
+            "shrinking", next_task, lambda: 1 - len(queue) / total
+        ):
+            assert isinstance(task, Shrink)
+            if isinstance(result, Haul) and result.dossier:
+                self._ledger.rewrite(result.dossier)
+            else:
+                why = result.how if isinstance(result, Lost) else result.trouble
+                self._observer.note(f"Could not shrink {task.name}: {why}")
+
+    def _results(
+        self, phase: str, next_task: Callable[[int], Task | None], share: Callable[[], float]
+    ) -> Iterator[tuple[int, Task, Haul | Lost]]:
+        def stopped() -> bool:
+            return self.interrupt.is_set() or self._folder.full
+
+        def on_poll() -> None:
+            self._refresh()
+            self._observer.progress(phase, min(share(), 1.0), self._outcome)
+            if phase != "starting" and time.monotonic() >= self._next_checkpoint:
+                self._checkpoint()
+
+        for worker, task, result in dispatch(self._crew, next_task, stopped, on_poll):
+            if isinstance(result, Lost):
+                self._mourn(result)
+            elif not isinstance(task, Replay):
+                self._deaths = 0
+            yield worker, task, result
+
+    def _mourn(self, loss: Lost) -> None:
+        self._outcome.lost_workers += 1
+        self._deaths += 1
+        self._observer.note(f"A worker died: {loss.how}")
+        if self._deaths >= _DEATHS_IN_A_ROW + self._outcome.workers:
+            raise SetupError(f"workers keep dying; of the last one, {loss.how}")
+
+    def _refresh(self) -> None:
+        outcome = self._outcome
+        outcome.items, outcome.kept = list(self._ledger.items.values()), len(self._kept)
+        if self._search_began is not None:
+            outcome.seconds = time.monotonic() - self._search_began
+
+    def _checkpoint(self) -> None:
+        """Save what can be counted again. Findings are saved as they come."""
+        self._refresh()
+        self._ledger.save()
+        self._folder.write_totals(self._outcome.totals)
+        page = index_page(self._outcome.summary(self._shelf))
+        self._folder.write(PAGE, page.encode(errors="replace"))
+        if fresh := self._kept[self._kept_on_disk :]:
+            self._folder.write_kept(self._plan.scope, self._kept_on_disk, fresh)
+            self._kept_on_disk += len(fresh)
+        self._next_checkpoint = time.monotonic() + _CHECKPOINT_SECONDS

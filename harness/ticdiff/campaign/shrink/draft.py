@@ -1,0 +1,114 @@
+"""A case taken apart for editing, and the order in which one is smaller than another."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from itertools import chain, groupby, pairwise
+from typing import NamedTuple
+
+from ticdiff.campaign.size import wad_with
+from ticdiff.campaign.wads import WadRef, is_ours, origins
+from ticdiff.case import Case
+from ticdiff.formats.demo import END_MARKER, Demo, Ticcmd, pack_ticcmds
+from ticdiff.formats.level import MAP_LUMPS
+from ticdiff.formats.version import GameVersion
+from ticdiff.formats.wad import Wad
+from ticdiff.generate.blueprint import Blueprint, pack_maps, read_blueprint
+
+Tic = tuple[Ticcmd, ...]
+"""The ticcmds of all players."""
+
+PLAIN_SKILL = 2
+PLAIN_THING_FLAGS = 7
+NO_MAP = Blueprint((), (), ())
+
+
+class Cost(NamedTuple):
+    """Compared in order. Every accepted edit lowers it, so shrinking ends."""
+
+    bulk: int
+    clutter: int
+    magnitude: int
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A case whose inputs, and usually one map, are values."""
+
+    base: Case
+    """Everything else. Its files do not include the PWAD that holds the maps below."""
+    inputs: tuple[Tic, ...]
+    map: Blueprint = NO_MAP
+    names: tuple[str, ...] = ()
+    """The names under which `map` is written. None, if only the demo can be edited."""
+    others: Mapping[str, Blueprint] = field(default_factory=dict)
+    sources: tuple[WadRef, ...] = ()
+    """The WADs of other people from which `map` comes."""
+
+    @classmethod
+    def of(cls, case: Case) -> "Draft":
+        ticcmds = [case.demo.ticcmds()] * len(case.demo.players)
+        return cls(case, tuple(zip(*ticcmds, strict=True)))
+
+    def editing(self, name: str) -> "Draft":
+        """This draft with one of its maps opened for editing."""
+        wad = wad_with(self.base, name)
+        if wad is None:
+            return self
+        blueprint = read_blueprint(wad, name)
+        draft = replace(self, map=blueprint, names=(name,), sources=origins(wad))
+        if not (is_ours(wad) and wad is self.base.files[-1]):
+            return draft
+        maps = {it: read_blueprint(wad, it) for it in _map_names(wad)}
+        return replace(
+            draft,
+            base=replace(self.base, files=self.base.files[:-1]),
+            names=tuple(it for it in maps if maps[it] == blueprint),
+            others={it: other for it, other in maps.items() if other != blueprint},
+        )
+
+    @property
+    def demo(self) -> Demo:
+        """The demo's header. Its body is `inputs`."""
+        return self.base.demo
+
+    def with_demo(self, demo: Demo) -> "Draft":
+        return replace(self, base=replace(self.base, demo=demo))
+
+    def with_inputs(self, inputs: Iterable[Tic]) -> "Draft":
+        return replace(self, inputs=tuple(inputs))
+
+    def with_map(self, blueprint: Blueprint) -> "Draft":
+        return replace(self, map=blueprint)
+
+    def case(self) -> Case:
+        body = pack_ticcmds(chain.from_iterable(self.inputs), self.demo.long_tics)
+        files = self.base.files
+        if self.names:
+            files += (pack_maps({**self.others, **dict.fromkeys(self.names, self.map)}),)
+        demo = replace(self.demo, body=body, trailer=END_MARKER)
+        return replace(self.base, demo=demo, files=files)
+
+    def cost(self, tics: int) -> Cost:
+        """How hard the case is to read, if the bug shows after this many tics."""
+        base, demo, level = self.base, self.demo, self.map
+        extras = len(base.files) + len(self.names) + len(self.others) + (base.deh is not None)
+        bulk = tics + 8 * (len(level.lines) + len(level.sectors))
+        bulk += 30 * (len(level.things) + len(demo.players) + extras)
+        held = [tic for tic, _ in groupby(self.inputs[:tics])]
+        values = [abs(value) for tic in held for ticcmd in tic for value in ticcmd]
+        oddities = [
+            *(demo.deathmatch, demo.respawn, demo.fast, demo.no_monsters, demo.console_player),
+            *(demo.skill != PLAIN_SKILL, base.game_version != GameVersion.DOOM_1_9, base.dehlump),
+            *(level.origin, level.reject is not None, level.partitions),
+            *(value for line in level.lines for value in (line.special, line.tag, line.flags & ~5)),
+            *(value for sector in level.sectors for value in (sector.special, sector.tag)),
+            *(sector.floor for sector in level.sectors),
+            *(sector.ceiling != 128 for sector in level.sectors),
+            *(thing.flags != PLAIN_THING_FLAGS for thing in level.things),
+        ]
+        return Cost(bulk, len(held) + sum(map(bool, oddities + values)), sum(values))
+
+
+def _map_names(wad: Wad) -> list[str]:
+    pairs = pairwise(wad.lumps)
+    return [marker.name for marker, after in pairs if after.name == MAP_LUMPS[0]]

@@ -1,0 +1,81 @@
+"""Passes that replace the whole map with a plain room. Most bugs need one line, or none."""
+
+import math
+from dataclasses import replace
+from itertools import pairwise
+
+from ticdiff.campaign.shrink.floorplan import Point, distance, sectors_by_distance
+from ticdiff.campaign.shrink.search import Search
+from ticdiff.formats.level import NO_SIDE
+from ticdiff.generate.blueprint import Blueprint, Line
+
+_MARGIN = 256
+_CANDIDATES = 12
+_CLOSET = 64
+
+
+def replace_with_box(search: Search) -> None:
+    """Put the things into one rectangle that has the heights of a nearby sector."""
+    blueprint = search.draft.map
+    if len(blueprint.lines) <= 4:
+        return
+    xs, ys = zip(search.focus(), *(thing[:2] for thing in blueprint.things), strict=True)
+    west, south, east, north = min(xs), min(ys), max(xs), max(ys)
+    for sector in sectors_by_distance(blueprint, search.focus())[:_CANDIDATES]:
+        for margin in _MARGIN, 4 * _MARGIN:
+            x1, y1, x2, y2 = west - margin, south - margin, east + margin, north + margin
+            walls = _walls([(x1, y1), (x1, y2), (x2, y2), (x2, y1), (x1, y1)], sector)
+            if search.attempt(search.reshaped(_rebuilt(blueprint, walls))):
+                return
+
+
+def rebuild_around_line(search: Search) -> None:
+    """Keep one line exactly, with an empty room on each of its sides."""
+    blueprint, focus = search.draft.map, search.focus()
+    nearest = sorted(blueprint.lines, key=lambda line: distance(line, focus))
+    special = [line for line in nearest if line.special]
+    for line in dict.fromkeys(special[:_CANDIDATES] + nearest[:_CANDIDATES]):
+        if line[:2] == line[2:4]:
+            continue
+        places = [focus, *(thing[:2] for thing in blueprint.things)]
+        reach = _MARGIN + max(distance(line, place) for place in places)
+        lines = _rooms_beside(line, reach)
+        lines += _closets(blueprint, line, lines)
+        smaller = len(lines) < len(blueprint.lines)
+        if smaller and search.attempt(search.reshaped(_rebuilt(blueprint, lines))):
+            return
+
+
+def _rooms_beside(line: Line, reach: float) -> list[Line]:
+    scale = reach / math.hypot(line.x2 - line.x1, line.y2 - line.y1)
+    dx, dy = round((line.x2 - line.x1) * scale), round((line.y2 - line.y1) * scale)
+    start, end = (line.x1 - dx, line.y1 - dy), (line.x2 + dx, line.y2 + dy)
+    extensions = [
+        Line(*start, line.x1, line.y1, line.front),
+        Line(line.x2, line.y2, *end, line.front),
+    ]
+    right = [end, (end[0] + dy, end[1] - dx), (start[0] + dy, start[1] - dx), start]
+    if line.back == NO_SIDE:
+        return [line, *extensions, *_walls(right, line.front)]
+    left = [start, (start[0] - dy, start[1] + dx), (end[0] - dy, end[1] + dx), end]
+    openings = [extension.opened(line.back) for extension in extensions]
+    return [line, *openings, *_walls(right, line.front), *_walls(left, line.back)]
+
+
+def _closets(blueprint: Blueprint, line: Line, room: list[Line]) -> list[Line]:
+    """A triangle outside the room for each sector that the line moves from afar."""
+    x, y = max(it.x1 for it in room), max(it.y1 for it in room)
+    lines = []
+    for number, sector in enumerate(blueprint.sectors):
+        if line.tag and sector.tag == line.tag and number not in (line.front, line.back):
+            x += 2 * _CLOSET
+            lines += _walls([(x, y), (x, y + _CLOSET), (x + _CLOSET, y), (x, y)], number)
+    return lines
+
+
+def _walls(corners: list[Point], sector: int) -> list[Line]:
+    return [Line(*a, *b, sector) for a, b in pairwise(corners)]
+
+
+def _rebuilt(blueprint: Blueprint, lines: list[Line]) -> Blueprint:
+    return replace(blueprint.with_lines(lines), partitions=())

@@ -1,0 +1,190 @@
+"""The state of one shrink: the best case so far, and the test that a smaller one must pass."""
+
+import hashlib
+import math
+import time
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+from ticdiff.campaign.shrink.draft import Draft
+from ticdiff.campaign.shrink.floorplan import outside
+from ticdiff.campaign.wads import marked
+from ticdiff.case import Case
+from ticdiff.compare import Finding, NoReferenceError, explain, judge
+from ticdiff.compare.finding import LENGTH
+from ticdiff.errors import InputError
+from ticdiff.formats.trace import Trace
+from ticdiff.generate.blueprint import Blueprint, map_name
+from ticdiff.targets.base import Target
+
+T = TypeVar("T")
+
+PLAYER_STARTS = (1, 2, 3, 4)
+
+_SLACK = 70
+"""Tics kept after the difference, so that an edit may put the bug off a little and still pass."""
+
+_COARSE_PIECES = 8
+
+
+class OutOfTimeError(BaseException):
+    """Ends a shrink. Hypothesis would take an ordinary exception for a failing example."""
+
+
+class Search:
+    """Tries edits, and keeps each that shows the same bug at a lower cost."""
+
+    def __init__(
+        self,
+        finding: Finding,
+        target: Target,
+        references: Sequence[Target],
+        ignore: Collection[str],
+        watch: Callable[[Case], None],
+    ) -> None:
+        self._original = self.finding = finding
+        self._target, self._references, self._ignore = target, references, ignore
+        self._watch = watch
+        self._tried: dict[bytes, bool] = {}
+        self._sound = False
+        self.deadline = math.inf
+        self.thorough = False
+        """Whether passes go down to single items. Until then they try only large cuts."""
+        self._accept(Draft.of(finding.case), finding)
+
+    def adopt_map(self) -> None:
+        """Open the map on which the difference shows, if the bug survives rewriting it."""
+        state, demo = self.state(self.tics), self.draft.demo
+        episode, number = state.get("episode", demo.episode), state.get("map", demo.map)
+        try:
+            draft = self.draft.editing(map_name(self.draft.base.iwad, episode, number))
+            finding = self._judge(draft.case())
+        except InputError:
+            return
+        if finding:
+            self._accept(draft, finding)
+            self._sound = draft.map.is_sound()
+
+    def shows(self, draft: Draft) -> bool:
+        """Whether a draft shows the bug. It becomes the best one if it also costs less."""
+        if time.monotonic() > self.deadline:
+            raise OutOfTimeError
+        try:
+            case = draft.case()
+        except InputError:
+            return False
+        key = _fingerprint(case)
+        if key not in self._tried:
+            finding = self._judge(case) if draft.inputs else None
+            self._tried[key] = finding is not None
+            if finding and draft.cost(_tics_needed(finding)) < self.cost:
+                self._accept(draft, finding)
+        return self._tried[key]
+
+    def attempt(self, draft: Draft | None) -> bool:
+        """Try an edit, and say whether it was kept."""
+        before = self.cost
+        if draft is not None and draft != self.draft:
+            self.shows(draft)
+        return self.cost < before
+
+    def reshaped(self, blueprint: Blueprint) -> Draft | None:
+        """The draft with other walls, and without the things that they shut out.
+
+        None if that would break a sound map or shut out a player: such a case may well show a
+        difference, but nobody could learn from it.
+        """
+        if time.monotonic() > self.deadline:
+            raise OutOfTimeError
+        if not blueprint.lines or (self._sound and not blueprint.is_sound()):
+            return None
+        were_out = {self.draft.map.things[index] for index in outside(self.draft.map)}
+        lost = [index for index in outside(blueprint) if blueprint.things[index] not in were_out]
+        starts = {PLAYER_STARTS[player] for player in self.draft.demo.players}
+        if any(blueprint.things[index].type in starts for index in lost):
+            return None
+        return self.draft.with_map(blueprint.without_things(lost))
+
+    def remove(
+        self, items: Callable[[], Sequence[T]], without: Callable[[Sequence[T]], Draft | None]
+    ) -> None:
+        """Try to do without ever smaller runs of some items, from the last to the first."""
+        size = len(items())
+        while size and (self.thorough or size * _COARSE_PIECES >= len(items())):
+            end = len(items())
+            while end > 0:
+                self.attempt(without(items()[max(0, end - size) : end]))
+                end = min(end - size, len(items()))
+            size = min((size + 1) // 2, len(items())) if size > 1 else 0
+
+    def state(self, tic: int, player: int | None = None) -> dict[str, int]:
+        """A player's row in the first reference's trace, on a tic or as near to it as there is."""
+        rows = self.finding.traces[self.finding.references[0]].rows
+        players = self.draft.demo.players if "player" in rows.columns else (0,)
+        last = min(max(tic, 1), len(rows) // len(players))
+        if not last:
+            return {}
+        index = (last - 1) * len(players) + (players.index(player) if player in players else 0)
+        return dict(zip(rows.columns, rows.rows(index, index + 1)[0].tolist(), strict=True))
+
+    def replay(self, tic: int) -> Trace:
+        """The first reference's trace with every thing listed on one tic."""
+        case = self.draft.with_inputs(self.draft.inputs[: max(tic, 1)]).case()
+        return self._references[0].play(case, detail=range(tic, tic + 1))
+
+    def focus(self) -> tuple[int, int]:
+        """Where the difference shows, in map units: at its thing, or else at its player."""
+        first = self.finding.first
+        if first and first.kind == "thing":
+            for trace in self.finding.details.values():
+                if trace.things and {"thing", "x", "y"} <= set(trace.things.columns):
+                    for row in trace.things.rows().tolist():
+                        thing = dict(zip(trace.things.columns, row, strict=True))
+                        if thing["thing"] == first.number:
+                            return thing["x"] >> 16, thing["y"] >> 16
+        state = self.state(self.tics, first.number if first and first.kind == "player" else None)
+        return state.get("x", 0) >> 16, state.get("y", 0) >> 16
+
+    def result(self) -> Finding:
+        """The best case, ending on the tic of the difference and marked with its sources."""
+        for inputs in self.draft.inputs[: self.tics], self.draft.inputs:
+            case = self.draft.with_inputs(inputs).case()
+            if self.draft.sources:
+                case = replace(
+                    case, files=(*case.files[:-1], marked(case.files[-1], self.draft.sources))
+                )
+            if finding := self._judge(case):
+                return finding
+        return self._original
+
+    def _judge(self, case: Case) -> Finding | None:
+        self._watch(case)
+        try:
+            finding = judge(
+                case, self._target, self._references, ignore=self._ignore, explain=False
+            )
+        except (NoReferenceError, InputError):
+            return None
+        if finding.verdict is not self._original.verdict:
+            return None
+        finding = explain(finding, [self._target, *self._references], self._ignore)
+        return finding if finding.signature == self._original.signature else None
+
+    def _accept(self, draft: Draft, finding: Finding) -> None:
+        self.finding = finding
+        self.tics = _tics_needed(finding)
+        self.draft = draft.with_inputs(draft.inputs[: self.tics + _SLACK])
+        self.cost = draft.cost(self.tics)
+
+
+def _tics_needed(finding: Finding) -> int:
+    # A program that dies may not have written its last rows, so its trace proves nothing.
+    first, whole = finding.first, finding.case.demo.tics
+    return whole if first is None or first.field == LENGTH else min(max(first.tic, 1), whole)
+
+
+def _fingerprint(case: Case) -> bytes:
+    wads = [wad.sha256 for wad in case.files]
+    settings = repr((wads, case.game_version, case.deh, case.dehlump)).encode()
+    return hashlib.sha256(settings + case.demo.to_bytes()).digest()

@@ -1,0 +1,33 @@
+"""How large a case is."""
+
+from typing import NamedTuple
+
+from ticdiff.case import Case
+from ticdiff.formats.level import MAP_LUMPS
+from ticdiff.formats.wad import Wad
+from ticdiff.generate.blueprint import map_name
+
+_RECORD_SIZES = {"LINEDEFS": 14, "SECTORS": 26, "THINGS": 10}
+
+
+class Size(NamedTuple):
+    """The demo's length, and the contents of the map on which it starts."""
+
+    tics: int
+    lines: int
+    sectors: int
+    things: int
+
+
+def wad_with(case: Case, name: str) -> Wad | None:
+    """The WAD from which the game takes a map."""
+    return next((wad for wad in (*reversed(case.files), case.iwad) if name in wad.index), None)
+
+
+def case_size(case: Case) -> Size:
+    name = map_name(case.iwad, case.demo.episode, case.demo.map)
+    wad = wad_with(case, name)
+    lumps = wad.lumps[wad.index[name] + 1 :][: len(MAP_LUMPS)] if wad else ()
+    sizes = {lump.name: lump.size for lump in lumps}
+    counts = (sizes.get(lump, 0) // record for lump, record in _RECORD_SIZES.items())
+    return Size(case.demo.tics, *counts)

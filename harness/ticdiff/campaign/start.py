@@ -1,0 +1,65 @@
+"""Opening and closing all that a campaign holds: its folder, its crew and the signal handlers."""
+
+import contextlib
+import importlib.util
+import signal
+import threading
+from collections.abc import Callable, Iterator, Sequence
+
+from ticdiff.campaign.crews import Crew
+from ticdiff.campaign.crews.local import LocalCrew, all_cores
+from ticdiff.campaign.folder import Folder
+from ticdiff.campaign.outcome import Outcome
+from ticdiff.campaign.plan import Limits, Plan
+from ticdiff.campaign.run import Campaign, Observer
+from ticdiff.campaign.wads import Shelf, WadRef, tiny_iwads
+from ticdiff.errors import SetupError
+from ticdiff.formats.wad import Wad
+
+
+def hire_crew(plan: Plan, jobs: int | None = None, scheduler: str | None = None) -> Crew:
+    """A worker for each core of this machine, or for each process of a Dask cluster."""
+    if scheduler is None:
+        return LocalCrew(plan, jobs or all_cores())
+    if importlib.util.find_spec("distributed") is None:
+        raise SetupError("--scheduler needs Dask: pip install 'ticdiff[dask]'")
+    from ticdiff.campaign.crews.cluster import ClusterCrew
+
+    return ClusterCrew(plan, scheduler, jobs)
+
+
+def run_campaign(
+    plan: Plan,
+    limits: Limits,
+    seed: int,
+    crew: Crew,
+    observer: Observer,
+    *,
+    wads: Sequence[Wad] = (),
+    excused: Callable[[str], bool] = lambda _: False,
+    command: Sequence[str] = (),
+) -> Outcome:
+    """Run or resume the campaign in `plan.out`, and close the crew."""
+    with contextlib.closing(crew), Folder(plan.out).opened() as folder:
+        # A user's own engine needs our stand-in IWAD as a file to play a finding by hand.
+        for wad in tiny_iwads():
+            if WadRef.of(wad) in plan.iwads:
+                folder.write(wad.name, wad.data)
+        outcome = Outcome(plan, seed, folder.read_totals(), excused, command)
+        campaign = Campaign(outcome, limits, folder, crew, Shelf(wads), observer)
+        with _on_interrupt(campaign.interrupt.set):
+            return campaign.run()
+
+
+@contextlib.contextmanager
+def _on_interrupt(stop: Callable[[], None]) -> Iterator[None]:
+    """Ctrl-C and a polite kill ask for a stop, instead of raising in the middle of a write."""
+    names = ("SIGINT", "SIGTERM", "SIGHUP")
+    wanted = [getattr(signal, name) for name in names if hasattr(signal, name)]
+    if threading.current_thread() is not threading.main_thread():
+        wanted = []
+    with contextlib.ExitStack() as stack:
+        for number in wanted:
+            if signal.getsignal(number) != signal.SIG_IGN:  # As under nohup.
+                stack.callback(signal.signal, number, signal.signal(number, lambda *_: stop()))
+        yield

@@ -1,0 +1,195 @@
+"""Finding folders: `case.wad`, `case.lmp`, any patch, the page and `finding.json`."""
+
+import hashlib
+import json
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from ticdiff.campaign import atomic
+from ticdiff.campaign.parcel import Parcel
+from ticdiff.campaign.size import Size, case_size
+from ticdiff.campaign.wads import CASE_WAD, Shelf, WadRef, origins
+from ticdiff.case import Case
+from ticdiff.compare import Finding, Verdict
+from ticdiff.compare.result import headline
+from ticdiff.errors import InputError
+from ticdiff.formats.wad import Wad, pack_wad
+from ticdiff.targets.base import Target
+
+FORMAT_VERSION = 1
+FINDINGS, RECORD, PAGE = "findings", "finding.json", "index.html"
+
+_NO_MAPS = pack_wad([("TICDIFF", b"")])
+"""The `case.wad` of a case that has no PWAD, so that one command plays every finding."""
+
+
+@dataclass(frozen=True)
+class Record:
+    """All that a finding's folder says, apart from its page."""
+
+    verdict: Verdict
+    signature: str
+    """Equal for cases that probably show the same bug. A baseline lists these."""
+    summary: str
+    first: dict[str, Any] | None
+    target: str
+    references: tuple[str, ...]
+    ignore: tuple[str, ...]
+    size: Size
+    parcel: Parcel
+    derived_from: tuple[WadRef, ...] = ()
+    count: int = 1
+    """How many cases have shown it."""
+    shrunk: bool = False
+    fixed: bool = False
+    """Whether the case passed when it was last replayed."""
+
+    @classmethod
+    def of(cls, finding: Finding, ignore: Collection[str] = (), shrunk: bool = False) -> "Record":
+        parcel = Parcel.of(finding.case, copy_users=True)
+        return cls(
+            finding.verdict,
+            finding.signature,
+            headline(finding),
+            finding.first.to_json() if finding.first else None,
+            finding.target,
+            tuple(re.sub(r"#\d+$", "", label) for label in finding.references),
+            tuple(sorted(ignore)),
+            case_size(finding.case),
+            parcel,
+            () if parcel.wad is None else origins(finding.case.files[-1]),
+            shrunk=shrunk,
+        )
+
+    @property
+    def folder_name(self) -> str:
+        """A name for a new folder. The hash keeps it off those of other cases and targets."""
+        words = re.findall("[a-z0-9]+", self.signature.lower())
+        identity = repr((self.target, self.references, self.ignore, self.parcel.digest))
+        return (
+            f"{'-'.join(words)[:48].strip('-')}-{hashlib.sha256(identity.encode()).hexdigest()[:8]}"
+        )
+
+    def to_bytes(self) -> bytes:
+        record = {
+            "version": FORMAT_VERSION,
+            "verdict": self.verdict.value,
+            "summary": self.summary,
+            "signature": self.signature,
+            "first": self.first,
+            "target": self.target,
+            "references": self.references,
+            "ignore": self.ignore,
+            "count": self.count,
+            "shrunk": self.shrunk,
+            "fixed": self.fixed,
+            **self.size._asdict(),
+            **self.parcel.to_json(),
+            "derived_from": [ref.to_json() for ref in self.derived_from],
+        }
+        return (json.dumps(record, indent=2) + "\n").encode()
+
+
+@dataclass(frozen=True)
+class Dossier:
+    """A finding that is ready to be written, and can be sent from a worker as it is."""
+
+    name: str
+    record: Record
+    page: bytes
+
+    def write(self, folder: Path) -> None:
+        files = {CASE_WAD: _NO_MAPS, **self.record.parcel.contents(), PAGE: self.page}
+        atomic.write_folder(folder, {**files, RECORD: self.record.to_bytes()})
+
+    def counted(self, count: int) -> "Dossier":
+        return replace(self, record=replace(self.record, count=count))
+
+
+def prepare_dossier(
+    finding: Finding, record: Record, folder: Path, replay: Sequence[Target] = ()
+) -> Dossier:
+    """Render the page of a finding that will be kept in `folder`. `replay` lists its things."""
+    from ticdiff.report import finding_page
+
+    command = ["ticdiff", "diff", str(folder), "--target", record.target]
+    command += [word for name in record.references for word in ("--against", name)]
+    command += [word for name in record.ignore for word in ("--ignore", name)]
+    notes = [
+        f"The map is derived from {ref.name} and remains its authors' work."
+        for ref in record.derived_from
+    ]
+    page = finding_page(finding, command=command, replay=replay, notes=notes)
+    return Dossier(folder.name, record, page.encode(errors="replace"))
+
+
+def save_finding(
+    finding: Finding,
+    out: Path,
+    *,
+    ignore: Collection[str] = (),
+    shrunk: bool = False,
+    replay: Sequence[Target] = (),
+) -> Path:
+    """Write a finding into a folder of its own under `out`, and return that folder."""
+    record = Record.of(finding, ignore, shrunk)
+    folder = out / FINDINGS / record.folder_name
+    dossier = prepare_dossier(finding, record, folder, replay)
+    try:
+        dossier.write(folder)
+    except OSError as error:
+        raise InputError(str(out), f"cannot write a finding here: {error.strerror}") from None
+    return folder
+
+
+def is_finding(path: Path) -> bool:
+    return (path / RECORD).is_file()
+
+
+def read_record(folder: Path) -> Record:
+    """Read a finding's folder, without looking for the WADs that it only names."""
+    source = str(folder / RECORD)
+    try:
+        record = json.loads((folder / RECORD).read_bytes())
+        if record["version"] != FORMAT_VERSION:
+            cause = (
+                f"its format is version {record['version']}; this ticdiff reads {FORMAT_VERSION}"
+            )
+            raise InputError(source, cause)
+        return Record(
+            Verdict(record["verdict"]),
+            str(record["signature"]),
+            str(record["summary"]),
+            record["first"],
+            str(record["target"]),
+            tuple(map(str, record["references"])),
+            tuple(map(str, record["ignore"])),
+            Size(*(int(record[name]) for name in Size._fields)),
+            Parcel.from_json(record, lambda name: (folder / name).read_bytes()),
+            tuple(map(WadRef.from_json, record["derived_from"])),
+            int(record["count"]),
+            bool(record["shrunk"]),
+            bool(record["fixed"]),
+        )
+    except OSError as error:
+        raise InputError(str(error.filename or folder), str(error.strerror)) from None
+    except KeyError as error:
+        raise InputError(source, f"the finding is damaged: it lacks {error}") from None
+    except (ValueError, TypeError, AttributeError, RecursionError) as error:
+        raise InputError(source, f"the finding is damaged: {error}") from None
+
+
+def load_finding(
+    folder: Path, iwad: Wad | None = None, files: Sequence[Wad] = ()
+) -> tuple[Case, Record]:
+    """The case of a finding. `iwad` and `files` supply WADs that are no longer where they were."""
+    record = read_record(folder)
+    wanted = {ref.sha256 for ref in (record.parcel.iwad, *record.parcel.files)}
+    given = [*files, iwad] if iwad else list(files)
+    for wad in given:
+        if wad.sha256 not in wanted:
+            raise InputError(wad.name, f"not a WAD that {folder} was made with: its hash differs")
+    return record.parcel.open(Shelf(given)), record

@@ -1,0 +1,156 @@
+"""The four things that a worker is asked to do. Tasks and their results are plain values."""
+
+import time
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from ticdiff.campaign.bench import Bench, is_reportable
+from ticdiff.campaign.kept import Kept
+from ticdiff.campaign.parcel import Parcel
+from ticdiff.campaign.store import Dossier
+from ticdiff.campaign.tally import Tally
+from ticdiff.compare import Finding, NoReferenceError, Verdict
+from ticdiff.errors import InputError
+
+
+@dataclass
+class Haul:
+    """What came of a task."""
+
+    tally: Tally = field(default_factory=Tally)
+    dossier: Dossier | None = None
+    kept: list[Kept] = field(default_factory=list)
+    trouble: str = ""
+    """Why a case could not be played."""
+
+
+class Lost(NamedTuple):
+    """What came of a task whose worker died."""
+
+    how: str
+    hung: bool = False
+    in_hand: Parcel | None = None
+
+
+@dataclass(frozen=True)
+class Prepare:
+    """Open the targets and WADs, so that a broken set-up shows before the clock starts."""
+
+    def run(self, bench: Bench) -> Haul:
+        for name in bench.plan.target, *bench.plan.references:
+            bench.open(name)
+        for ref in *bench.plan.iwads, *bench.plan.files:
+            bench.shelf.find(ref)
+        return Haul()
+
+
+@dataclass(frozen=True)
+class Search:
+    """Play generated cases. A new finding ends the batch, so that it is on disk at once."""
+
+    seed: int
+    cases: int
+    seconds: float
+    known: frozenset[str]
+    """The signatures that already have a finding."""
+    lessons: tuple[Kept, ...] = ()
+    """Cases that other workers or earlier runs have kept."""
+
+    def run(self, bench: Bench) -> Haul:
+        deadline = time.monotonic() + self.seconds
+        source, haul = bench.source(self.seed), Haul()
+        for parcel, reached in self.lessons:
+            source.learn(parcel.open(bench.shelf), reached)
+        while haul.dossier is None and haul.tally.cases < self.cases:
+            case = source.draw()
+            try:
+                finding = self._confirmed(bench, bench.judge(case))
+            except NoReferenceError as error:
+                haul.tally.unplayable += 1
+                haul.trouble = str(error)
+            else:
+                reached = bench.reached(finding)
+                self._count(haul.tally, finding, reached)
+                if self._is_new(finding):
+                    haul.dossier = bench.dossier(finding)
+                # Offspring of a case that ends in undefined behaviour would mostly do the same.
+                if source.learn(case, reached if finding.verdict is Verdict.AGREE else frozenset()):
+                    haul.kept.append(Kept(Parcel.of(case), reached))
+            if time.monotonic() > deadline:
+                break
+        return haul
+
+    def _is_new(self, finding: Finding) -> bool:
+        return is_reportable(finding) and finding.signature not in self.known
+
+    def _confirmed(self, bench: Bench, finding: Finding) -> Finding:
+        """Play again what a busy machine or a killed port may have caused.
+
+        A wrong value stands even if it does not come back: reading uninitialised memory is a bug.
+        """
+        if finding.verdict in (Verdict.AGREE, Verdict.MISMATCH) or not self._is_new(finding):
+            return finding
+        again = bench.judge(finding.case)
+        ours_crashed = finding.verdict is Verdict.CRASH and not is_reportable(again)
+        return finding if ours_crashed else again
+
+    @staticmethod
+    def _count(tally: Tally, finding: Finding, reached: frozenset[str]) -> None:
+        tally.tics += finding.tics
+        tally.verdicts[finding.verdict.value] += 1
+        tally.reached.update(reached)
+        if finding.cause:
+            tally.causes[finding.verdict.value, finding.cause] += 1
+        if is_reportable(finding):
+            tally.signatures[finding.signature] += 1
+
+
+@dataclass(frozen=True)
+class Replay:
+    """Play a stored case. The haul has a dossier if it is still a finding."""
+
+    parcel: Parcel
+    name: str | None = None
+    """The folder that the case is from. None, if it should get a new one."""
+    shrunk: bool = False
+
+    def run(self, bench: Bench) -> Haul:
+        try:
+            finding = bench.judge(self.parcel.open(bench.shelf))
+        except (InputError, NoReferenceError) as error:
+            return Haul(trouble=str(error))
+        if not is_reportable(finding):
+            return Haul()
+        return Haul(dossier=bench.dossier(finding, self.name, self.shrunk))
+
+
+@dataclass(frozen=True)
+class Shrink:
+    """Shrink a stored case. The haul has a dossier unless the case no longer shows its bug."""
+
+    parcel: Parcel
+    name: str
+    signature: str
+    seconds: float
+
+    def run(self, bench: Bench) -> Haul:
+        from ticdiff.campaign.shrink import shrink_finding
+
+        try:
+            finding = bench.judge(self.parcel.open(bench.shelf))
+        except (InputError, NoReferenceError) as error:
+            return Haul(trouble=str(error))
+        if finding.signature != self.signature:
+            return Haul(trouble="it does not show the same difference every time")
+        smallest = shrink_finding(
+            finding,
+            bench.target,
+            bench.references,
+            seconds=self.seconds,
+            ignore=bench.plan.ignore,
+            watch=bench.watch,
+        )
+        return Haul(dossier=bench.dossier(smallest, self.name, shrunk=True))
+
+
+Task = Prepare | Search | Replay | Shrink

@@ -1,0 +1,103 @@
+"""WADs that a stored case names instead of holding, and the mark of a derived map."""
+
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ticdiff.errors import InputError
+from ticdiff.formats.wad import Wad, pack_wad, parse_wad
+from ticdiff.generate.iwad import tiny_iwad
+from ticdiff.loading import find_iwad, load_wad
+
+CASE_WAD = "case.wad"
+"""The name of a generated or shrunk PWAD."""
+
+_DERIVED = "DERIVED"
+
+
+@dataclass(frozen=True)
+class WadRef:
+    """A WAD's name and hash, and where it was last seen."""
+
+    name: str
+    sha256: str
+    path: str | None = None
+
+    @classmethod
+    def of(cls, wad: Wad) -> "WadRef":
+        # Freedoom comes with the ports, so its path would only tie the case to one machine.
+        lasting = wad.path is not None and not wad.name.lower().startswith("freedoom")
+        return cls(wad.name, wad.sha256, str(wad.path.resolve()) if wad.path and lasting else None)
+
+    @classmethod
+    def from_json(cls, record: dict[str, Any]) -> "WadRef":
+        path = record.get("path")
+        return cls(str(record["name"]), str(record["sha256"]), None if path is None else str(path))
+
+    def to_json(self) -> dict[str, str]:
+        return {"name": self.name, "sha256": self.sha256} | (
+            {"path": self.path} if self.path else {}
+        )
+
+
+class Shelf:
+    """Finds the WAD behind a reference, and reads each only once."""
+
+    def __init__(self, wads: Iterable[Wad] = ()) -> None:
+        self._wads = {wad.sha256: wad for wad in wads}
+
+    def find(self, ref: WadRef) -> Wad:
+        if ref.sha256 not in self._wads:
+            self._wads[ref.sha256] = self._search(ref)
+        return self._wads[ref.sha256]
+
+    def _search(self, ref: WadRef) -> Wad:
+        if ref.path and Path(ref.path).is_file():
+            wad = load_wad(ref.path)
+            if wad.sha256 == ref.sha256:
+                return wad
+        for wad in tiny_iwads():
+            if wad.sha256 == ref.sha256:
+                return wad
+        wanted = f"the case was made with a WAD of this name whose SHA-256 is {ref.sha256[:16]}..."
+        try:
+            wad = find_iwad(ref.name)
+        except InputError:
+            advice = "give it with --iwad or --file, or put it in DOOMWADDIR"
+            raise InputError(ref.name, f"not found; {wanted} ({advice})") from None
+        if wad.sha256 != ref.sha256:
+            raise InputError(
+                str(wad.path or wad.name), f"its SHA-256 is {wad.sha256[:16]}..., but {wanted}"
+            )
+        return wad
+
+
+def tiny_iwads() -> list[Wad]:
+    """Our stand-ins for Doom II's IWAD and for Doom's."""
+    return [tiny_iwad(commercial=True), tiny_iwad(commercial=False)]
+
+
+def is_ours(wad: Wad) -> bool:
+    """Whether a WAD is generated or shrunk, and not a file as a user gave it."""
+    return wad.name == CASE_WAD and wad.data.startswith(b"PWAD")
+
+
+def origins(wad: Wad) -> tuple[WadRef, ...]:
+    """The WADs of other people from which this one's maps come."""
+    if not is_ours(wad):
+        return (WadRef(wad.name, wad.sha256),)
+    if _DERIVED not in wad.index:
+        return ()
+    try:
+        return tuple(map(WadRef.from_json, json.loads(wad.read(wad.index[_DERIVED]))))
+    except (ValueError, KeyError, TypeError, AttributeError):
+        return (WadRef(wad.name, wad.sha256),)
+
+
+def marked(wad: Wad, sources: Sequence[WadRef]) -> Wad:
+    """The WAD with a lump that names its sources, so that the mark travels with the file."""
+    lumps = [(lump.name, wad.read(i)) for i, lump in enumerate(wad.lumps) if lump.name != _DERIVED]
+    mark = json.dumps([source.to_json() for source in sources]).encode()
+    return parse_wad(pack_wad([*lumps, (_DERIVED, mark)]), wad.name)

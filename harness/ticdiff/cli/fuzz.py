@@ -1,0 +1,195 @@
+"""`ticdiff fuzz`: a campaign of generated cases."""
+
+import math
+import secrets
+import sys
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ticdiff.cli import options
+from ticdiff.cli.output import note, print_json, print_text, print_verdict, progress_bar
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
+    from ticdiff.campaign.outcome import Outcome
+
+_DEFAULT_SECONDS = 60.0
+_SECONDS_BETWEEN_LOG_LINES = 30.0
+_INTERRUPTED = 130
+
+
+def _a_number(value: float | None) -> float | None:
+    if value is not None and math.isnan(value):
+        raise typer.BadParameter("it is not a number")
+    return value
+
+
+Seconds = Annotated[
+    float | None,
+    typer.Option(
+        "--time",
+        metavar="SECONDS",
+        min=0,
+        callback=_a_number,
+        help="How long to search. Default: 60, or no limit with --cases.",
+    ),
+]
+Cases = Annotated[
+    int | None, typer.Option("--cases", metavar="N", min=0, help="Stop after N cases.")
+]
+StopAfter = Annotated[
+    int | None,
+    typer.Option("--stop-after", metavar="N", min=1, help="Stop at the Nth new bug."),
+]
+ShrinkSeconds = Annotated[
+    float,
+    typer.Option(
+        "--shrink-time",
+        metavar="SECONDS",
+        min=0,
+        callback=_a_number,
+        help="How long to shrink, for all findings together.",
+    ),
+]
+Seed = Annotated[int | None, typer.Option("--seed", metavar="N", help="Default: a random one.")]
+Jobs = Annotated[
+    int | None, typer.Option("--jobs", metavar="N", min=1, help="Workers. Default: one per core.")
+]
+Scheduler = Annotated[
+    str | None,
+    typer.Option("--scheduler", metavar="ADDRESS", help="Use the workers of this Dask scheduler."),
+]
+Features = Annotated[
+    str | None,
+    typer.Option(
+        "--features",
+        metavar="F,G",
+        help="Some of movement, specials, weapons, monsters, exits, multiplayer, versions.",
+    ),
+]
+OwnMaps = Annotated[
+    bool,
+    typer.Option("--own-maps", help="Generate only inputs, on the IWAD's maps. --file implies it."),
+]
+Out = Annotated[
+    Path, typer.Option("--out", metavar="DIR", help="The campaign's folder. An old one is resumed.")
+]
+
+
+def fuzz(
+    target: options.TargetName = "python",
+    against: options.Against = None,
+    seconds: Seconds = None,
+    cases: Cases = None,
+    stop_after: StopAfter = None,
+    shrink_seconds: ShrinkSeconds = 60.0,
+    seed: Seed = None,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
+    features: Features = None,
+    iwad: options.Iwad = None,
+    files: options.Files = None,
+    own_maps: OwnMaps = False,
+    deh: options.Deh = None,
+    dehlump: options.Dehlump = False,
+    game_version: options.GameVersionOption = None,
+    ignore: options.Ignore = None,
+    baseline_file: options.BaselineFile = None,
+    update_baseline: options.UpdateBaseline = False,
+    out: Out = Path("reports"),
+    runner: options.Runner = "auto",
+    timeout: options.Timeout = None,
+    as_json: options.Json = False,
+) -> None:
+    """Play generated maps and demos in a target and its references; shrink what differs.
+
+    Exit status: 1 on a mismatch, crash or timeout, else 2 if no case agreed, else 0.
+    """
+    from ticdiff.campaign.plan import Limits
+    from ticdiff.campaign.planning import Game, make_plan
+    from ticdiff.campaign.start import hire_crew, run_campaign
+
+    baseline = options.open_baseline(baseline_file, update_baseline)
+    plan, wads = make_plan(
+        target,
+        list(dict.fromkeys(against or options.DEFAULT_REFERENCES)),
+        Game(features, iwad, files or (), own_maps, deh, dehlump, game_version),
+        out,
+        runner=runner,
+        ignore=options.ignored_columns(ignore),
+        timeout=timeout,
+        on_cluster=scheduler is not None,
+        note=note,
+    )
+    if seconds is None and cases is None:
+        seconds = _DEFAULT_SECONDS
+    command = ["ticdiff", *sys.argv[1:]] if sys.argv[1:2] == ["fuzz"] else []
+    if seed is None:
+        seed = secrets.randbelow(10**9)
+        command += ["--seed", str(seed)] if command else []
+    note(f"Fuzzing {target} against {' and '.join(plan.references)}, seed {seed}")
+    with progress_bar() as bar:
+        outcome = run_campaign(
+            plan,
+            Limits(seconds, cases, stop_after, shrink_seconds),
+            seed,
+            hire_crew(plan, jobs, scheduler),
+            _Display(bar),
+            wads=wads,
+            excused=lambda signature: baseline is not None and baseline.knows(signature),
+            command=command,
+        )
+    if baseline and update_baseline:
+        for item in outcome.failures:
+            baseline.add(item.record.signature)
+        baseline.save()
+
+    if as_json:
+        print_json(outcome.to_json())
+    else:
+        _print_summary(outcome)
+    if outcome.interrupted:
+        note("Interrupted. The same command resumes the campaign.")
+        raise typer.Exit(_INTERRUPTED)
+    if outcome.error or outcome.exit_code == 2:
+        note(f"error: {outcome.error or 'no case agreed, so the campaign shows nothing'}")
+    raise typer.Exit(outcome.exit_code)
+
+
+class _Display:
+    """A bar on a terminal; in a log, a line now and then."""
+
+    def __init__(self, bar: "Progress") -> None:
+        self._bar, self._task = bar, bar.add_task("", total=1.0)
+        self._next_line = time.monotonic() + _SECONDS_BETWEEN_LOG_LINES
+
+    def progress(self, phase: str, share: float, outcome: "Outcome") -> None:
+        text = f"{phase}: {outcome.tally.cases:,} cases, {len(outcome.findings)} findings"
+        self._bar.update(self._task, description=text, completed=share)
+        if self._bar.disable and time.monotonic() >= self._next_line:
+            self._next_line = time.monotonic() + _SECONDS_BETWEEN_LOG_LINES
+            note(text)
+
+    def note(self, text: str) -> None:
+        note(text)
+
+
+def _print_summary(outcome: "Outcome") -> None:
+    tally = outcome.tally
+    print_text(f"{tally.cases:,} cases and {tally.tics:,} tics in {outcome.seconds:.1f} s")
+    for verdict, count in outcome.verdicts.items():
+        causes = ", ".join(f"{name} {n:,}" for name, n in outcome.causes.get(verdict, {}).items())
+        if count:
+            print_verdict(f"  {verdict:<20}", f"{count:>9,}" + (f"  ({causes})" if causes else ""))
+    for item in outcome.findings:
+        record, size = item.record, item.record.size
+        print_text(
+            f"\n{record.summary}\n  cases: {record.count:,}; tics: {size.tics:,}, "
+            f"lines: {size.lines:,}, things: {size.things:,}; {', '.join(outcome.tags(item))}"
+            f"\n  {outcome.folder_of(item)}"
+        )
+    print_text("\n".join(["", *outcome.notes(), f"Report: {outcome.index}"]))
