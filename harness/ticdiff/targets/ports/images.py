@@ -33,9 +33,10 @@ def image_name(port: Port) -> str:
 
 def has_image(api: docker.APIClient, name: str) -> bool:
     try:
-        return bool(api.inspect_image(name)["Architecture"] == "amd64")
+        image = api.inspect_image(name)  # type: ignore[no-untyped-call]
     except docker.errors.NotFound:
         return False
+    return bool(image["Architecture"] == "amd64")
 
 
 def build_image(api: docker.APIClient, port: Port) -> None:

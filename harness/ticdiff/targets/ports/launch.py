@@ -23,7 +23,7 @@ HEADLESS = {
 ZONE_MEGABYTES = 256
 """Chocolate Doom's -mb. It is so large that the allocator never wraps round to reuse old memory."""
 
-_CHOCOLATE_SETTINGS = b"use_mouse 0\nscreenblocks 3\n"
+_CHOCOLATE_SETTINGS = b"use_mouse 0\nscreenblocks 3\ndetaillevel 1\n"
 _CHOCOLATE_EXTRA_SETTINGS = b"""\
 startup_delay 0
 vanilla_savegame_limit 0
@@ -90,7 +90,7 @@ def plan_launch(family: Family, case: Case, last_file: str | None = None) -> Lau
         merged = _count_to_merge(case.files)
     else:
         files["main.cfg"] = _DSDA_SETTINGS
-        arguments += ["-complevel", _COMPATIBILITY_LEVELS[case.game_version]]
+        arguments += ["-complevel", _COMPATIBILITY_LEVELS[case.game_version], "-no_message_box"]
         if case.dehlump:
             # Left to itself it would also load the IWAD's, and load them all before the patch.
             patches += _dehacked_lumps(case.files)
@@ -107,7 +107,7 @@ def probe_environment(port: Port) -> dict[str, str]:
     layout = {
         **port.layout,
         "family": {port.family.value: 1},
-        "startup": {"polls": _STARTUP_POLLS[port.family]},
+        "startup": {"polls": _STARTUP_POLLS[port.family], "pinned": int(bool(port.package))},
     }
     words = (
         f" {group}.{name}={value if isinstance(value, int) else ':'.join(map(str, value))}"
@@ -115,6 +115,16 @@ def probe_environment(port: Port) -> dict[str, str]:
         for name, value in values.items()
     )
     return {"TICDIFF_LAYOUT": "".join(words), "TICDIFF_BUILD_ID": port.build_id}
+
+
+def server_environment(port: Port) -> dict[str, str]:
+    """The same for a fork server."""
+    # A forked case may lack libraries that the loader would search, were symbols bound lazily.
+    environment = {**probe_environment(port), "TICDIFF_SERVE": "1", "LD_BIND_NOW": "1"}
+    if port.family is Family.CHOCOLATE:
+        # Huge pages for the zone: each fork copies its page tables, and each level load walks it.
+        environment["GLIBC_TUNABLES"] = "glibc.malloc.hugetlb=1"
+    return environment
 
 
 def _count_to_merge(files: Sequence[Wad]) -> int:

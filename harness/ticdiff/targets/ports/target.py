@@ -11,7 +11,12 @@ from ticdiff.formats.trace import COLUMNS, SECTOR_COLUMNS, THING_COLUMNS, Ending
 from ticdiff.formats.wad import Wad
 from ticdiff.targets.base import Progress
 from ticdiff.targets.ports.catalog import Family, Port, pinned_port
-from ticdiff.targets.ports.launch import DEMO_FILE, plan_launch, probe_environment
+from ticdiff.targets.ports.launch import (
+    DEMO_FILE,
+    plan_launch,
+    probe_environment,
+    server_environment,
+)
 from ticdiff.targets.ports.runner import Launcher, Runner
 from ticdiff.targets.ports.session import Exit, SessionLostError
 from ticdiff.targets.ports.slot import SLOT_FILE, SLOT_SIZE, Split, split_case
@@ -212,7 +217,7 @@ class PortTarget:
         process = workspace.create(split.key, launch.files)
         if split.slot:
             workspace.session.put(process.path(SLOT_FILE), split.placeholder(), SLOT_SIZE)
-        environment = {**probe_environment(self.port), "TICDIFF_SERVE": "1"}
+        environment = server_environment(self.port)
         workspace.start(process, "probe", launch.arguments, environment)
         return process
 
