@@ -78,6 +78,17 @@ OwnMaps = Annotated[
 Out = Annotated[
     Path, typer.Option("--out", metavar="DIR", help="The campaign's folder. An old one is resumed.")
 ]
+SummaryFile = Annotated[
+    typer.FileTextWrite | None,
+    typer.Option(
+        "--summary",
+        metavar="FILE",
+        mode="a",
+        encoding="utf-8",
+        lazy=False,
+        help="Append a summary in Markdown.",
+    ),
+]
 
 
 def fuzz(
@@ -101,6 +112,7 @@ def fuzz(
     baseline_file: options.BaselineFile = None,
     update_baseline: options.UpdateBaseline = False,
     out: Out = Path("reports"),
+    summary: SummaryFile = None,
     runner: options.Runner = "auto",
     timeout: options.Timeout = None,
     as_json: options.Json = False,
@@ -109,6 +121,7 @@ def fuzz(
 
     Exit status: 1 on a mismatch, crash or timeout, else 2 if no case agreed, else 0.
     """
+    from ticdiff.campaign.markdown import markdown_summary
     from ticdiff.campaign.plan import Limits
     from ticdiff.campaign.planning import Game, make_plan
     from ticdiff.campaign.start import hire_crew, run_campaign
@@ -148,6 +161,8 @@ def fuzz(
             baseline.add(item.record.signature)
         baseline.save()
 
+    if summary:
+        summary.write(markdown_summary(outcome))
     if as_json:
         print_json(outcome.to_json())
     else:

@@ -1,0 +1,56 @@
+# Fuzzes the engine against both ports every night, going on from the night before.
+name: Nightly
+
+on:
+  schedule:
+    - cron: "17 1 * * *"
+  workflow_dispatch:
+    inputs:
+      seconds:
+        description: Seconds of searching
+        type: number
+        default: 14400
+
+permissions:
+  contents: read
+
+# Two runs at once would each save a folder that lacks the other's findings.
+concurrency: nightly
+
+jobs:
+  fuzz:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 330
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.13"
+      - name: Restore the campaign
+        uses: actions/cache/restore@v4
+        with:
+          path: reports/nightly
+          key: nightly-${{ github.run_id }}-${{ github.run_attempt }}
+          restore-keys: nightly-
+      - run: make nightly
+        env:
+          NIGHTLY_SECONDS: ${{ inputs.seconds || 14400 }}
+          NIGHTLY_SEED: ${{ github.run_id }}
+      # A night that fails has the findings, so these two steps always run.
+      - name: Save the campaign
+        if: always()
+        uses: actions/cache/save@v4
+        with:
+          path: reports/nightly
+          key: nightly-${{ github.run_id }}-${{ github.run_attempt }}
+      - name: Upload the reports
+        if: always()
+        uses: actions/upload-artifact@v4
+        with:
+          name: nightly-${{ github.run_attempt }}
+          path: |
+            reports/nightly
+            !reports/nightly/kept
+          retention-days: 30

@@ -1,0 +1,39 @@
+"""A campaign in a few lines of Markdown, for a CI job's summary."""
+
+import re
+
+from ticdiff.campaign.outcome import Outcome
+
+
+def markdown_summary(outcome: Outcome) -> str:
+    plan, tally = outcome.plan, outcome.tally
+    result = {0: "passed", 1: "failed", 2: "is incomplete"}[outcome.exit_code]
+    lines = [
+        f"## {_text(plan.target)} against {_text(' and '.join(plan.references))} {result}",
+        "",
+        f"{tally.cases:,} cases and {tally.tics:,} tics in {outcome.seconds:,.0f} s,"
+        f" with seed {outcome.seed}.",
+        *map(_text, outcome.notes()),
+        "",
+        _row("Verdict", "Cases", "Causes"),
+        "|---|--:|---|",
+    ]
+    for verdict, count in outcome.verdicts.items():
+        causes = (f"{name} ({n:,})" for name, n in outcome.causes.get(verdict, {}).items())
+        lines.append(_row(verdict, f"{count:,}", ", ".join(causes)))
+    if outcome.findings:
+        lines += ["", _row("Finding", "Cases", "Tics", "Lines", "Things", "State", "Folder")]
+        lines.append("|---|--:|--:|--:|--:|---|---|")
+    for item in outcome.findings:
+        record, size = item.record, item.record.size
+        numbers = (f"{n:,}" for n in (record.count, size.tics, size.lines, size.things))
+        lines.append(_row(record.summary, *numbers, ", ".join(outcome.tags(item)), item.name))
+    return "\n".join(lines) + "\n"
+
+
+def _row(*cells: str) -> str:
+    return f"| {' | '.join(map(_text, cells))} |"
+
+
+def _text(text: str) -> str:
+    return re.sub(r"[\\`*_\[\]<>|&~$#@!]", r"\\\g<0>", " ".join(text.split()))
