@@ -41,6 +41,8 @@ __attribute__((constructor)) static void attach(void)
 
 static void begin_case(void)
 {
+    if (*gametic != 0)
+        fail("the port began to play without asking for events");
     sample_prepare();
     if (family->prepare)
         family->prepare();

@@ -26,6 +26,10 @@ def open_target(name: str, runner: str = "auto", *, timeout: float | None = None
         from ticdiff.targets.ports import PortTarget
 
         return PortTarget.open(name, runner, timeout=timeout)
+    if name.startswith("build:"):
+        from ticdiff.targets.ports.build import open_build
+
+        return open_build(name, timeout)
     if name.startswith("cmd:"):
         from ticdiff.targets.command import CommandTarget
 

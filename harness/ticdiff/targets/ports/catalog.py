@@ -36,10 +36,11 @@ class Port:
     title: str
     family: Family
     program: str
-    """The executable's path, relative to the root of the runner's files."""
+    """The executable's path, relative to the root of the runner's files, or absolute."""
     build_id: str
     layout: Layout
     package: str = ""
+    """The Debian package, if this is a pinned port."""
     version: str = ""
 
     @property

@@ -88,9 +88,9 @@ class PrivateApt:
         self.run("reach the Debian mirror", "update")
 
     def run(self, purpose: str, *arguments: str) -> str:
-        """Run apt-get."""
+        """Run apt-get in `archives`."""
         environment = {"APT_CONFIG": str(self._configuration)}
-        return run_tool(purpose, ["apt-get", "-q", "-y", *arguments], environment)
+        return run_tool(purpose, ["apt-get", "-q", "-y", *arguments], environment, self.archives)
 
 
 def unpack_packages(packages: Iterable[str], root: Path) -> None:

@@ -17,6 +17,7 @@ Test = Callable[[Evidence], bool]
 _PLAYER = 0
 _STANDING, _RUNNING = 149, range(150, 154)
 _DEAD, _REBORN = 1, 2
+_INTERMISSION, _TEXT = 1, 2
 _SPECIAL_BUTTON, _USE_BUTTON = 0x80, 0x02
 
 
@@ -56,7 +57,40 @@ def _dead_save_button(seen: Evidence) -> bool:
     )
 
 
+def _coop_kill_credit(seen: Evidence) -> bool:
+    return (
+        len(seen.case.demo.players) > 1
+        and not seen.case.demo.deathmatch
+        and bool(seen.players)
+        and all(
+            player.fields == {"kills"} and player.prboom["kills"] > player.chocolate["kills"]
+            for player in seen.players
+        )
+    )
+
+
+def _episode_end_tally(seen: Evidence) -> bool:
+    return any(
+        player.chocolate["map"] == 8
+        and (player.chocolate["game_state"], player.prboom["game_state"]) == (_TEXT, _INTERMISSION)
+        for player in seen.players
+        if "game_state" in player.fields
+    )
+
+
 KNOWN_DIFFERENCES = (
+    KnownDifference(
+        "coop_kill_credit",
+        "In co-op, a monster that no player killed counts for nobody in Chocolate; PrBoom+ "
+        "credits a player.",
+        _coop_kill_credit,
+    ),
+    KnownDifference(
+        "episode_end_tally",
+        "After the last map of an episode Chocolate goes straight to the text; PrBoom+ shows the "
+        "intermission first.",
+        _episode_end_tally,
+    ),
     KnownDifference(
         "door_one_sided",
         "A manual door special on a one-sided line: Chocolate aborts, PrBoom+ ignores the press.",

@@ -85,13 +85,17 @@ def last_lines(output: str) -> str:
 
 
 def run_tool(
-    purpose: str, command: Sequence[str | Path], environment: Mapping[str, str] | None = None
+    purpose: str,
+    command: Sequence[str | Path],
+    environment: Mapping[str, str] | None = None,
+    folder: Path | None = None,
 ) -> str:
     """Run one of set-up's tools and return its output. `purpose` follows the word "cannot"."""
     try:
         result = subprocess.run(
             command,
             env={**os.environ, **(environment or {})},
+            cwd=folder,
             stdin=subprocess.DEVNULL,
             capture_output=True,
             text=True,

@@ -1,0 +1,40 @@
+"""Chocolate Doom from Debian 12's source package, built with debug information.
+
+It needs cmake, make and libsdl2-dev. The tests of `build:` use it too.
+"""
+
+import os
+import tarfile
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+from ticdiff.targets.ports.catalog import pinned_port
+from ticdiff.targets.ports.debian import PrivateApt
+from ticdiff.targets.ports.places import run_tool
+
+
+def fetch(folder: Path) -> Path:
+    """Unpack the source of the pinned version into a folder, and return its root."""
+    with tempfile.TemporaryDirectory() as scratch:
+        apt = PrivateApt(Path(scratch), "deb-src")
+        package = pinned_port("chocolate").pinned_package
+        apt.run("download Chocolate Doom's source", "source", "--download-only", package)
+        with tarfile.open(next(apt.archives.glob("*.orig.tar.*"))) as archive:
+            archive.extractall(folder, filter="data")
+    return next(folder.glob("*/CMakeLists.txt")).parent
+
+
+def build(source: Path, flags: Sequence[str] = ("-O2",)) -> Path:
+    """Build the program, or bring it up to date, and return its path."""
+    output = source / "output"
+    options = (f"-DCMAKE_C_FLAGS=-g {' '.join(flags)}", "-DENABLE_SDL2_MIXER=Off")
+    run_tool(
+        "configure Chocolate Doom (it needs cmake, make and libsdl2-dev)",
+        ["cmake", "-S", source, "-B", output, *options, "-DENABLE_SDL2_NET=Off"],
+    )
+    run_tool(
+        "build Chocolate Doom",
+        ["cmake", "--build", output, "--target", "chocolate-doom", "-j", str(os.cpu_count() or 1)],
+    )
+    return output / "src" / "chocolate-doom"
