@@ -1,5 +1,7 @@
 """What a game says about itself: where vanilla is undefined, and what a run has met."""
 
+from mypy_extensions import i64
+
 
 class VanillaAbortError(Exception):
     """Vanilla stops here, by I_Error or by a crash. `name` is that of the event."""
@@ -14,7 +16,8 @@ class Log:
     """The events and the labels of one game."""
 
     def __init__(self) -> None:
-        self.tic = 0
+        self.tic: i64 = 1
+        """The tic being played. Loading the first level is part of tic 1."""
         self.events: dict[str, tuple[int, str]] = {}
         """The tic and detail of the first event of each name."""
         self.reached: set[str] = set()

@@ -1,0 +1,212 @@
+"""A whole game: levels, deaths, pauses, intermissions and text screens, one tic at a time."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from ticdiff.engine.fixed import wrap_short
+from ticdiff.engine.intermission import Intermission
+from ticdiff.engine.log import VanillaAbortError
+from ticdiff.engine.motion import Motion
+from ticdiff.engine.patching import rules_for
+from ticdiff.engine.player import DEAD, MAX_PLAYERS, REBORN, SPECIAL_BUTTON
+from ticdiff.engine.rebirth import respawn_player, spawn_for_deathmatch
+from ticdiff.engine.scores import LevelResult, level_result
+from ticdiff.engine.session import NIGHTMARE, Session
+from ticdiff.engine.spawning import spawn_things, start_specials
+from ticdiff.engine.world import World
+from ticdiff.formats.dehacked import Change
+from ticdiff.formats.demo import Demo
+from ticdiff.formats.resources import Resources
+from ticdiff.formats.version import GameVersion, map_name
+
+IN_LEVEL: Final = 0
+IN_INTERMISSION: Final = 1
+IN_TEXT: Final = 2
+
+# What is to happen at the start of the next tic (gameaction).
+_NOTHING: Final = 0
+_LOAD_LEVEL: Final = 1
+_FINISH_LEVEL: Final = 2
+_NEXT_LEVEL: Final = 3
+
+_PAUSE: Final = SPECIAL_BUTTON | 1
+_TEXT_TICS: Final = 50
+_LAST_MAP: Final = 30
+_AFTER_SECRET_LEVEL: Final = {1: 4, 2: 6, 3: 7, 4: 3}
+_SECRET_MAPS: Final = {15: 31, 31: 32}
+_TEXT_AFTER: Final = (6, 11, 20, _LAST_MAP)
+
+
+def _signed(byte: i64) -> i64:
+    return (byte ^ 0x80) - 0x80
+
+
+@final
+class Game:
+    """g_game.c. Call `start`, then for each tic set the players' inputs and call `tick`."""
+
+    def __init__(
+        self,
+        resources: Resources,
+        header: Demo,
+        version: GameVersion,
+        changes: tuple[Change, ...] = (),
+        repairs: Collection[str] = (),
+        motion: Callable[[World], Motion] = Motion,
+    ) -> None:
+        self.state: i64 = IN_LEVEL
+        self.pending: i64 = _NOTHING
+        self.paused = False
+        self.next_map: i64 = 1
+        self.text_tics: i64 = 0
+        self.results: list[LevelResult] = []
+        self.intermission = Intermission()
+        rules = rules_for(changes, header.fast != 0 or header.skill >= NIGHTMARE)
+        self.session = Session(resources, rules, header, version, repairs)
+        self.motion = motion
+        self.world = self.empty_world()
+
+    def empty_world(self) -> World:
+        """The current map, with nothing in it."""
+        session = self.session
+        data = session.resources.level(map_name(session.options.mode, session.episode, session.map))
+        return World(session, data, self.motion)
+
+    def start(self) -> None:
+        """Fill the current map (G_DoLoadLevel, P_SetupLevel)."""
+        world = self.world
+        session = self.session
+        if lacking := session.resources.lacks(world.level.data):
+            raise VanillaAbortError("missing-texture", f"the WADs lack the {lacking}")
+        self.state = IN_LEVEL
+        self.paused = session.starts_are_garbage = False
+        for player in session.players:
+            if player.state == DEAD:
+                player.state = REBORN
+            player.thing = player.attacker = None
+            player.kills = player.items = player.secrets = 0
+            player.frags = [0] * MAX_PLAYERS
+            if player.number == session.options.console_player:
+                player.view_z = 1
+        spawn_things(world)
+        if session.options.deathmatch:
+            for player in session.players:
+                spawn_for_deathmatch(world, player)
+        start_specials(world)
+
+    def read_inputs(self, body: bytes, position: i64, long_tics: bool) -> i64:
+        """Take each player's ticcmd from a demo, and give the position after (G_ReadDemoTiccmd)."""
+        for player in self.session.players:
+            player.forward = _signed(body[position])
+            player.side = _signed(body[position + 1])
+            fine: i64 = 0
+            if long_tics:
+                fine = body[position + 2]
+                position += 1
+            player.turn = wrap_short(i64(body[position + 2]) << 8 | fine)
+            player.buttons = body[position + 3]
+            position += 4
+        return position
+
+    def tick(self) -> None:
+        """G_Ticker."""
+        session = self.session
+        session.log.tic = session.tics + 1
+        self._revive_players()
+        self._change_scene()
+        for player in session.players:
+            if player.buttons & (SPECIAL_BUTTON | 3) == _PAUSE:
+                session.log.reach("rare:pause")
+                self.paused = not self.paused
+        if self.state == IN_INTERMISSION:
+            if self.intermission.tick(session.players, session.options):
+                self._leave_intermission()
+        elif self.state == IN_TEXT:
+            self._show_text()
+        elif not self.paused:
+            self.world.tick()
+            if self.world.exited:
+                self.pending = _FINISH_LEVEL
+        session.tics += 1
+
+    def _revive_players(self) -> None:
+        for player in self.session.players:
+            if player.state != REBORN:
+                continue
+            if self.session.options.netgame:
+                respawn_player(self.world, player)
+            else:
+                # This cancels an exit made in the same tic. The random index is not reset.
+                self.session.log.reach("rare:restart")
+                self.pending = _LOAD_LEVEL
+
+    def _change_scene(self) -> None:
+        pending = self.pending
+        self.pending = _NOTHING
+        if pending == _FINISH_LEVEL:
+            self._finish_level()
+        elif pending != _NOTHING:
+            session = self.session
+            if pending == _NEXT_LEVEL:
+                session.log.reach("rare:next-level")
+                session.map = self.next_map
+            name = map_name(session.options.mode, session.episode, session.map)
+            if session.resources.holder(name) is None:
+                raise VanillaAbortError("missing-map", f"the WADs lack the next map, {name}")
+            self.world = self.empty_world()
+            self.start()
+
+    def _finish_level(self) -> None:
+        """G_DoCompleted."""
+        session = self.session
+        session.log.reach("rare:secret-exit" if self.world.exit_is_secret else "rare:exit")
+        for player in session.players:
+            player.finish_level()
+        if session.map == 8 and not session.options.commercial:
+            self._start_text()
+            return
+        self.next_map = self._following_map()
+        self.results.append(level_result(self.world))
+        self.intermission.start(self.results[-1], session.options)
+        self.state = IN_INTERMISSION
+
+    def _following_map(self) -> i64:
+        """Where vanilla names no map, the one that it named last stands."""
+        level = self.session.map
+        secret = self.world.exit_is_secret
+        if self.session.options.commercial:
+            if secret:
+                return _SECRET_MAPS.get(level, self.next_map)
+            return 16 if level == 31 or level == 32 else level + 1
+        if secret:
+            return 9
+        if level == 9:
+            return _AFTER_SECRET_LEVEL.get(self.session.episode, self.next_map)
+        return level + 1
+
+    def _leave_intermission(self) -> None:
+        """G_WorldDone."""
+        level = self.session.map
+        has_text = level in _TEXT_AFTER or (level in _SECRET_MAPS and self.world.exit_is_secret)
+        if has_text and self.session.options.commercial:
+            self._start_text()
+        else:
+            self.pending = _NEXT_LEVEL
+
+    def _start_text(self) -> None:
+        self.session.log.reach("rare:text-screen")
+        self.state = IN_TEXT
+        self.text_tics = 0
+
+    def _show_text(self) -> None:
+        """F_Ticker. Any button skips it, unless it is the end of the game."""
+        session = self.session
+        skippable = session.options.commercial and session.map != _LAST_MAP
+        pressed = any(player.buttons for player in session.players)
+        if skippable and pressed and self.text_tics > _TEXT_TICS:
+            self.pending = _NEXT_LEVEL
+        self.text_tics += 1

@@ -1,0 +1,1 @@
+"""What monsters notice and do."""

@@ -1,0 +1,105 @@
+"""The arch-vile: raising the dead, and its fire."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final
+
+from ticdiff.engine import flags, kinds, states
+from ticdiff.engine.angles import cosine, sine
+from ticdiff.engine.blockmap import MAX_RADIUS
+from ticdiff.engine.damage import hurt
+from ticdiff.engine.fixed import UNIT, Fixed, magnitude, mul, quotient, wrap
+from ticdiff.engine.log import VanillaAbortError
+from ticdiff.engine.monsters.attacks import faced_target
+from ticdiff.engine.monsters.chase import NO_DIRECTION, chase, next_step
+from ticdiff.engine.thing import FOREVER, Thing
+
+if TYPE_CHECKING:
+    from ticdiff.engine.world import World
+
+_FIRE_DISTANCE: Final = 24 * UNIT
+
+
+def chase_or_raise(world: World, vile: Thing) -> None:
+    corpse = None if vile.move_dir == NO_DIRECTION else _corpse_ahead(world, vile)
+    if corpse is None:
+        chase(world, vile)
+        return
+    # A crushed corpse has no height and no radius, and gets none back: it rises as a ghost.
+    world.log.reach("rare:resurrection" if corpse.radius else "rare:ghost-monster")
+    enemy = vile.target
+    vile.target = corpse
+    faced_target(world, vile)
+    vile.target = enemy
+    world.set_state(vile, states.VILE_HEAL)
+    world.set_state(corpse, corpse.info.raise_state)
+    corpse.height = wrap(corpse.height << 2)
+    corpse.flags = corpse.info.flags
+    corpse.health = corpse.info.health
+    corpse.target = None
+
+
+def _corpse_ahead(world: World, vile: Thing) -> Thing | None:
+    grid = world.blockmap
+    x, y = next_step(vile)
+    for column in range(grid.column(x - 2 * MAX_RADIUS), grid.column(x + 2 * MAX_RADIUS) + 1):
+        for row in range(grid.row(y - 2 * MAX_RADIUS), grid.row(y + 2 * MAX_RADIUS) + 1):
+            thing = grid.first_thing(column, row)
+            while thing is not None:
+                if _can_rise(world, thing, x, y):
+                    return thing
+                thing = thing.next_in_cell
+    return None
+
+
+def _can_rise(world: World, thing: Thing, x: Fixed, y: Fixed) -> bool:
+    """PIT_VileCheck. A corpse in reach stops sliding even if it has no room to rise."""
+    if not thing.flags & flags.CORPSE or thing.tics != FOREVER or not thing.info.raise_state:
+        return False
+    reach = thing.info.radius + world.rules.things[kinds.ARCH_VILE].radius
+    if magnitude(thing.x - x) > reach or magnitude(thing.y - y) > reach:
+        return False
+    thing.momx = thing.momy = 0
+    return world.collision.check_position(thing, thing.x, thing.y)
+
+
+def light_fire(world: World, vile: Thing) -> None:
+    if (target := faced_target(world, vile)) is None:
+        return
+    # Vanilla gives x for y. It shows only if the target is out of sight already.
+    fire = world.spawn(kinds.VILE_FIRE, target.x, target.x, target.z)
+    vile.tracer = fire
+    fire.target = vile
+    fire.tracer = vile.target
+    follow_victim(world, fire)
+
+
+def follow_victim(world: World, fire: Thing) -> None:
+    """Stay in the victim's face for as long as the arch-vile sees them."""
+    victim = fire.tracer
+    if victim is None:
+        return
+    if fire.target is None:
+        raise VanillaAbortError("null-pointer", "a fire has no arch-vile")
+    if world.sight.sees(world.follow(fire.target), world.follow(victim)):
+        world.blockmap.unlink(fire)
+        fire.x = wrap(victim.x + mul(_FIRE_DISTANCE, cosine(victim.angle)))
+        fire.y = wrap(victim.y + mul(_FIRE_DISTANCE, sine(victim.angle)))
+        fire.z = victim.z
+        fire.sector = world.level.sector_at(fire.x, fire.y)
+        world.blockmap.link(fire)
+
+
+def blast(world: World, vile: Thing) -> None:
+    target = faced_target(world, vile)
+    if target is None or not world.sight.sees(vile, target):
+        return
+    hurt(world, target, vile, vile, 20)
+    target = vile.target or target
+    target.momz = quotient(1000 * UNIT, target.info.mass)
+    if vile.tracer is not None:
+        # The fire jumps between the two, but is still taken to be in its old sector.
+        fire = world.follow(vile.tracer)
+        fire.x = wrap(target.x - mul(_FIRE_DISTANCE, cosine(vile.angle)))
+        fire.y = wrap(target.y - mul(_FIRE_DISTANCE, sine(vile.angle)))
+        world.blasts.explode(fire, vile, 70)

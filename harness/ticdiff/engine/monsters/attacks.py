@@ -1,0 +1,237 @@
+"""The attacks of the ordinary monsters, and what they do as they die."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final
+
+from mypy_extensions import i64
+
+from ticdiff.engine import flags, kinds
+from ticdiff.engine.angles import ANGLE_90, ANGLE_180, ANGLE_270, Angle, cosine, sine, turn
+from ticdiff.engine.damage import hurt
+from ticdiff.engine.fixed import UNIT, halve, mul, wrap
+from ticdiff.engine.hitscan import BULLET_RANGE, spawn_puff
+from ticdiff.engine.missiles import climb_rate, head, launch_at
+from ticdiff.engine.monsters.senses import in_melee_range, pointee
+from ticdiff.engine.thing import Thing
+
+if TYPE_CHECKING:
+    from ticdiff.engine.world import World
+
+_SCREAMS_WITH_VARIANTS: Final = (59, 60, 61, 62, 63)
+_HOMING_TURN: Final = 0x0C000000
+_MANCUBUS_SPREAD: Final = ANGLE_90 // 8
+_CHARGE_SPEED: Final = 20 * UNIT
+_MAX_LOST_SOULS: Final = 21
+
+
+def faced_target(world: World, monster: Thing) -> Thing | None:
+    """Turn to the target, if there is one. A blurred target is faced badly (A_FaceTarget)."""
+    target = monster.target
+    if target is not None:
+        monster.flags &= ~flags.AMBUSH
+        monster.angle = monster.angle_to(world.follow(target))
+        if target.flags & flags.SHADOW:
+            monster.angle = turn(monster.angle + (world.rng.spread("A_FaceTarget") << 21))
+    return target
+
+
+def face_target(world: World, monster: Thing) -> None:
+    faced_target(world, monster)
+
+
+def _fire_bullets(world: World, monster: Thing, count: i64, caller: str) -> None:
+    if faced_target(world, monster) is None:
+        return
+    ahead = monster.angle
+    slope = world.hitscan.aim(monster, ahead, BULLET_RANGE)
+    for _ in range(count):
+        angle = ahead + (world.rng.spread(caller) << 20)
+        world.hitscan.shoot(monster, angle, BULLET_RANGE, slope, 3 * world.rng.roll(5, caller))
+
+
+def zombieman_attack(world: World, monster: Thing) -> None:
+    _fire_bullets(world, monster, 1, "A_PosAttack")
+
+
+def shotgun_attack(world: World, monster: Thing) -> None:
+    _fire_bullets(world, monster, 3, "A_SPosAttack")
+
+
+def chaingun_attack(world: World, monster: Thing) -> None:
+    _fire_bullets(world, monster, 1, "A_CPosAttack")
+
+
+def _keep_firing(world: World, monster: Thing, persistence: i64, caller: str) -> None:
+    target = faced_target(world, monster)
+    if world.rng.draw(caller) < persistence:
+        return
+    if target is None or target.health <= 0 or not world.sight.sees(monster, target):
+        world.set_state(monster, monster.info.see_state)
+
+
+def chaingun_refire(world: World, monster: Thing) -> None:
+    _keep_firing(world, monster, 40, "A_CPosRefire")
+
+
+def spider_refire(world: World, monster: Thing) -> None:
+    _keep_firing(world, monster, 10, "A_SpidRefire")
+
+
+def _mauls(
+    world: World, monster: Thing, target: Thing, sides: i64, factor: i64, caller: str
+) -> bool:
+    if not in_melee_range(world, monster, world.follow(target)):
+        return False
+    hurt(world, target, monster, monster, factor * world.rng.roll(sides, caller))
+    return True
+
+
+def imp_attack(world: World, monster: Thing) -> None:
+    target = faced_target(world, monster)
+    if target is not None and not _mauls(world, monster, target, 8, 3, "A_TroopAttack"):
+        launch_at(world, kinds.IMP_SHOT, monster, target)
+
+
+def demon_attack(world: World, monster: Thing) -> None:
+    if (target := faced_target(world, monster)) is not None:
+        _mauls(world, monster, target, 10, 4, "A_SargAttack")
+
+
+def cacodemon_attack(world: World, monster: Thing) -> None:
+    target = faced_target(world, monster)
+    if target is not None and not _mauls(world, monster, target, 6, 10, "A_HeadAttack"):
+        launch_at(world, kinds.CACODEMON_SHOT, monster, target)
+
+
+def baron_attack(world: World, monster: Thing) -> None:
+    # Alone among the attacks, this one does not turn to the target.
+    target = monster.target
+    if target is not None and not _mauls(world, monster, target, 8, 10, "A_BruisAttack"):
+        launch_at(world, kinds.BARON_SHOT, monster, target)
+
+
+def arachnotron_attack(world: World, monster: Thing) -> None:
+    if (target := faced_target(world, monster)) is not None:
+        launch_at(world, kinds.ARACHNOTRON_SHOT, monster, target)
+
+
+def cyberdemon_attack(world: World, monster: Thing) -> None:
+    if (target := faced_target(world, monster)) is not None:
+        launch_at(world, kinds.ROCKET, monster, target)
+
+
+def revenant_punch(world: World, monster: Thing) -> None:
+    if (target := faced_target(world, monster)) is not None:
+        _mauls(world, monster, target, 10, 6, "A_SkelFist")
+
+
+def revenant_attack(world: World, monster: Thing) -> None:
+    if (target := faced_target(world, monster)) is None:
+        return
+    monster.z += 16 * UNIT
+    missile = launch_at(world, kinds.REVENANT_SHOT, monster, target)
+    monster.z -= 16 * UNIT
+    missile.x = wrap(missile.x + missile.momx)
+    missile.y = wrap(missile.y + missile.momy)
+    missile.tracer = monster.target
+
+
+def home_in(world: World, missile: Thing) -> None:
+    """A revenant's missile trails smoke and steers, but only if it acts on every fourth tic.
+
+    The clock is the whole game's, not the level's, so pauses decide which missiles home.
+    """
+    if world.session.tics & 3:
+        return
+    spawn_puff(world, missile.x, missile.y, missile.z)
+    smoke = world.spawn(kinds.SMOKE, missile.x - missile.momx, missile.y - missile.momy, missile.z)
+    smoke.momz = UNIT
+    smoke.hasten(world.rng.draw("A_Tracer") & 3)
+    prey = missile.tracer
+    if prey is None or world.follow(prey).health <= 0:
+        return
+    speed = missile.info.speed
+    head(missile, _turned_towards(missile.angle, missile.angle_to(prey)), speed)
+    climb = climb_rate(prey.z + 40 * UNIT - missile.z, missile.distance_to(prey), speed)
+    missile.momz += -(UNIT // 8) if climb < missile.momz else UNIT // 8
+
+
+def _turned_towards(angle: Angle, bearing: Angle) -> Angle:
+    left = turn(bearing - angle)
+    if left > ANGLE_180:
+        return bearing if turn(-left) <= _HOMING_TURN else angle - _HOMING_TURN
+    return bearing if left < _HOMING_TURN else angle + _HOMING_TURN
+
+
+def _mancubus_volley(world: World, monster: Thing, swing: i64, first: i64, second: i64) -> None:
+    """Two fireballs, each launched at the target and then bent aside."""
+    target = pointee(world, faced_target(world, monster))
+    monster.angle = turn(monster.angle + swing)
+    for bend in (first, second):
+        missile = launch_at(world, kinds.MANCUBUS_SHOT, monster, target)
+        if bend:
+            head(missile, missile.angle + bend, missile.info.speed)
+
+
+def mancubus_left(world: World, monster: Thing) -> None:
+    _mancubus_volley(world, monster, _MANCUBUS_SPREAD, 0, _MANCUBUS_SPREAD)
+
+
+def mancubus_right(world: World, monster: Thing) -> None:
+    _mancubus_volley(world, monster, -_MANCUBUS_SPREAD, 0, -2 * _MANCUBUS_SPREAD)
+
+
+def mancubus_centre(world: World, monster: Thing) -> None:
+    _mancubus_volley(world, monster, 0, -_MANCUBUS_SPREAD // 2, _MANCUBUS_SPREAD // 2)
+
+
+def charge(world: World, soul: Thing) -> None:
+    if (target := faced_target(world, soul)) is None:
+        return
+    soul.flags |= flags.CHARGING
+    head(soul, soul.angle, _CHARGE_SPEED)
+    rise = target.z + (target.height >> 1) - soul.z
+    soul.momz = climb_rate(rise, soul.distance_to(target), _CHARGE_SPEED)
+
+
+def _spit_soul(world: World, monster: Thing, angle: Angle) -> None:
+    """A_PainShootSkull. No wall is looked for between the two, so souls appear beyond them."""
+    souls = [thing for thing in world.things() if thing.kind == kinds.LOST_SOUL]
+    if len(souls) >= _MAX_LOST_SOULS:
+        world.log.reach("rare:soul-limit")
+        return
+    radii = monster.info.radius + world.rules.things[kinds.LOST_SOUL].radius
+    away = 4 * UNIT + halve(wrap(3 * radii))
+    x = monster.x + mul(away, cosine(angle))
+    y = monster.y + mul(away, sine(angle))
+    soul = world.spawn(kinds.LOST_SOUL, x, y, monster.z + 8 * UNIT)
+    if world.collision.try_move(soul, soul.x, soul.y):
+        soul.target = monster.target
+        charge(world, soul)
+    else:
+        hurt(world, soul, monster, monster, 10000)
+
+
+def pain_elemental_attack(world: World, monster: Thing) -> None:
+    if faced_target(world, monster) is not None:
+        _spit_soul(world, monster, monster.angle)
+
+
+def pain_elemental_burst(world: World, monster: Thing) -> None:
+    fall(world, monster)
+    for aside in (ANGLE_90, ANGLE_180, ANGLE_270):
+        _spit_soul(world, monster, monster.angle + aside)
+
+
+def scream(world: World, monster: Thing) -> None:
+    if monster.info.death_sound in _SCREAMS_WITH_VARIANTS:
+        world.rng.draw("A_Scream")
+
+
+def fall(world: World, monster: Thing) -> None:
+    monster.flags &= ~flags.SOLID
+
+
+def blow_up(world: World, thing: Thing) -> None:
+    world.blasts.explode(thing, thing.target, 128)

@@ -1,0 +1,166 @@
+"""An awake monster's loop: attack if it can, or else take a step in one of eight directions."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final
+
+from mypy_extensions import i64
+
+from ticdiff.engine import flags
+from ticdiff.engine.angles import ANGLE_45, turn
+from ticdiff.engine.fixed import UNIT, Fixed, magnitude, wrap
+from ticdiff.engine.monsters.senses import decides_to_shoot, in_melee_range, look_for_players
+from ticdiff.engine.motion import FLOAT_SPEED
+from ticdiff.engine.specials.lines import use_line
+from ticdiff.engine.thing import Thing
+
+if TYPE_CHECKING:
+    from ticdiff.engine.world import World
+
+# Directions count counter-clockwise from east, in eighths of a turn.
+_EAST: Final = 0
+_NORTH_EAST: Final = 1
+_NORTH: Final = 2
+_NORTH_WEST: Final = 3
+_WEST: Final = 4
+_SOUTH_WEST: Final = 5
+_SOUTH: Final = 6
+_SOUTH_EAST: Final = 7
+NO_DIRECTION: Final = 8
+
+_EASTWARD: Final[list[Fixed]] = [UNIT, 47000, 0, -47000, -UNIT, -47000, 0, 47000]
+_LEVEL_WITH: Final = 10 * UNIT
+
+
+def chase(world: World, monster: Thing) -> None:
+    if monster.reaction_time:
+        monster.reaction_time -= 1
+    target = monster.target
+    if monster.threshold:
+        monster.threshold = 0 if target is None or target.health <= 0 else monster.threshold - 1
+    _turn_to_heading(monster)
+    if target is None or not world.follow(target).flags & flags.SHOOTABLE:
+        if not look_for_players(world, monster, True):
+            world.set_state(monster, monster.info.spawn_state)
+        return
+    if monster.flags & flags.JUST_ATTACKED:
+        monster.flags &= ~flags.JUST_ATTACKED
+        if not world.options.fast:
+            _choose_direction(world, monster, target)
+        return
+    if _attacks(world, monster, target):
+        return
+    if (
+        world.options.netgame
+        and monster.threshold == 0
+        and not world.sight.sees(monster, target)
+        and look_for_players(world, monster, True)
+    ):
+        return
+    monster.move_count -= 1
+    if monster.move_count < 0 or not _step(world, monster):
+        _choose_direction(world, monster, monster.target or target)
+    if monster.info.idle_sound:
+        world.rng.draw("A_Chase")
+
+
+def _turn_to_heading(monster: Thing) -> None:
+    """Turn an eighth towards the direction of travel."""
+    if monster.move_dir != NO_DIRECTION:
+        facing = monster.angle & 7 * ANGLE_45
+        excess = wrap(facing - monster.move_dir * ANGLE_45)
+        if excess:
+            facing += -ANGLE_45 if excess > 0 else ANGLE_45
+        monster.angle = turn(facing)
+
+
+def _attacks(world: World, monster: Thing, target: Thing) -> bool:
+    info = monster.info
+    if info.melee_state and in_melee_range(world, monster, target):
+        world.set_state(monster, info.melee_state)
+        return True
+    may_pause = world.options.fast or monster.move_count == 0
+    if info.missile_state and may_pause and decides_to_shoot(world, monster, target):
+        world.set_state(monster, info.missile_state)
+        monster.flags |= flags.JUST_ATTACKED
+        return True
+    return False
+
+
+def next_step(monster: Thing) -> tuple[Fixed, Fixed]:
+    """Where a step in its direction would take a monster."""
+    speed = monster.info.speed
+    x = monster.x + speed * _EASTWARD[monster.move_dir]
+    y = monster.y + speed * _EASTWARD[(monster.move_dir - _NORTH) & 7]
+    return wrap(x), wrap(y)
+
+
+def _step(world: World, monster: Thing) -> bool:
+    """P_Move. Floating up or down, and trying a door, count as a step too."""
+    if monster.move_dir == NO_DIRECTION:
+        return False
+    collision = world.collision
+    x, y = next_step(monster)
+    if collision.try_move(monster, x, y):
+        monster.flags &= ~flags.IN_FLOAT
+        if not monster.flags & flags.FLOAT:
+            monster.z = monster.floor_z
+        return True
+    if monster.flags & flags.FLOAT and collision.could_float:
+        monster.z += FLOAT_SPEED if monster.z < collision.floor else -FLOAT_SPEED
+        monster.flags |= flags.IN_FLOAT
+        return True
+    if collision.special_count == 0:
+        return False
+    # Every line that the box touched is used as if from its front, even the far side of a door.
+    monster.move_dir = NO_DIRECTION
+    used = False
+    while (line := collision.pop_special_line()) is not None:
+        used |= use_line(world, line, monster)
+    return used
+
+
+def _sets_off(world: World, monster: Thing, direction: i64) -> bool:
+    """Try a direction, and keep to it for some steps (P_TryWalk)."""
+    if direction == NO_DIRECTION:
+        return False
+    monster.move_dir = direction
+    if not _step(world, monster):
+        return False
+    monster.move_count = world.rng.draw("P_TryWalk") & 15
+    return True
+
+
+def _towards(offset: Fixed, positive: i64, negative: i64) -> i64:
+    return positive if offset > _LEVEL_WITH else negative if offset < -_LEVEL_WITH else NO_DIRECTION
+
+
+def _choose_direction(world: World, monster: Thing, target: Thing) -> None:
+    """P_NewChaseDir: diagonally, along either axis, as before, anywhere, and only then back."""
+    old = monster.move_dir
+    back = NO_DIRECTION if old == NO_DIRECTION else old ^ _WEST
+    dx = wrap(target.x - monster.x)
+    dy = wrap(target.y - monster.y)
+    first = _towards(dx, _EAST, _WEST)
+    second = _towards(dy, _NORTH, _SOUTH)
+    if first != NO_DIRECTION and second != NO_DIRECTION:
+        diagonal: i64 = _NORTH_EAST if dx > 0 else _NORTH_WEST
+        if dy < 0:
+            diagonal = _SOUTH_EAST if dx > 0 else _SOUTH_WEST
+        if diagonal != back and _sets_off(world, monster, diagonal):
+            return
+    if world.rng.draw("P_NewChaseDir") > 200 or magnitude(dy) > magnitude(dx):
+        first, second = second, first
+    if (
+        (first != back and _sets_off(world, monster, first))
+        or (second != back and _sets_off(world, monster, second))
+        or _sets_off(world, monster, old)
+    ):
+        return
+    counter_clockwise = world.rng.draw("P_NewChaseDir") & 1
+    for count in range(i64(NO_DIRECTION)):
+        direction = count if counter_clockwise else _SOUTH_EAST - count
+        if direction != back and _sets_off(world, monster, direction):
+            return
+    if not _sets_off(world, monster, back):
+        monster.move_dir = NO_DIRECTION

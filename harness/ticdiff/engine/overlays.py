@@ -1,0 +1,81 @@
+"""The state machines of a player's weapon and its flash."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final
+
+from mypy_extensions import i64
+
+from ticdiff.engine import states
+from ticdiff.engine.fixed import UNIT, wrap
+from ticdiff.engine.log import VanillaAbortError
+from ticdiff.engine.player import Overlay, Player
+from ticdiff.engine.rules import NO_CHANGE, State, WeaponInfo
+from ticdiff.engine.thing import FOREVER
+
+if TYPE_CHECKING:
+    from ticdiff.engine.world import World
+
+WEAPON_TOP: Final = 32 * UNIT
+WEAPON_BOTTOM: Final = 128 * UNIT
+
+_MAX_INSTANT_STATES: Final = 1_000_000
+
+
+def weapon_in_hand(world: World, player: Player) -> WeaponInfo:
+    if player.ready_weapon == NO_CHANGE:
+        # A player at 0 health who is healed while the weapon sinks changes to "no change".
+        raise VanillaAbortError("unknown-weapon", "a player holds a weapon beyond the table")
+    return world.rules.weapons[player.ready_weapon]
+
+
+def _enter(world: World, player: Player, overlay: Overlay, state: State) -> None:
+    overlay.state = state
+    overlay.tics = state.tics
+    if state.overlay_x:
+        overlay.x = wrap(state.overlay_x << 16)
+        overlay.y = wrap(state.overlay_y << 16)
+    if state.weapon_action is not None:
+        world.enter_action()
+        state.weapon_action(world, player, overlay)
+        world.leave_action()
+
+
+def set_overlay(world: World, player: Player, overlay: Overlay, number: i64) -> None:
+    """Enter a state and run its action, and so on while states last 0 tics (P_SetPsprite)."""
+    for _ in range(i64(_MAX_INSTANT_STATES)):
+        if number == states.NONE:
+            overlay.state = None
+            return
+        _enter(world, player, overlay, world.rules.state(number))
+        if overlay.state is None or overlay.tics:
+            return
+        number = overlay.state.next
+    raise VanillaAbortError("endless-states", f"state {number} is in a loop of 0 tics")
+
+
+def _run(world: World, player: Player, overlay: Overlay) -> None:
+    if overlay.state is not None and overlay.tics != FOREVER:
+        overlay.tics -= 1
+        if overlay.tics == 0:
+            set_overlay(world, player, overlay, overlay.state.next)
+
+
+def run_overlays(world: World, player: Player) -> None:
+    """P_MovePsprites."""
+    _run(world, player, player.weapon)
+    _run(world, player, player.flash)
+    player.flash.x = player.weapon.x
+    player.flash.y = player.weapon.y
+
+
+def raise_weapon(world: World, player: Player) -> None:
+    """Start the weapon in hand up from below the screen (P_BringUpWeapon)."""
+    player.pending_weapon = NO_CHANGE
+    player.weapon.y = WEAPON_BOTTOM
+    set_overlay(world, player, player.weapon, weapon_in_hand(world, player).raise_state)
+
+
+def lower_weapon(world: World, player: Player) -> None:
+    """P_DropWeapon."""
+    set_overlay(world, player, player.weapon, weapon_in_hand(world, player).lower_state)

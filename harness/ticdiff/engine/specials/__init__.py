@@ -1,0 +1,1 @@
+"""Line and sector specials: doors, lifts, floors, ceilings, lights and teleporters."""

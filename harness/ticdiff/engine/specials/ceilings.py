@@ -1,0 +1,107 @@
+"""Ceilings that rise, sink or crush."""
+
+from __future__ import annotations
+
+from enum import Enum
+from typing import TYPE_CHECKING, Final, final
+
+from mypy_extensions import i64
+
+from ticdiff.engine.fixed import UNIT, Fixed, wrap
+from ticdiff.engine.level import Sector
+from ticdiff.engine.specials.heights import highest_ceiling
+from ticdiff.engine.specials.planes import (
+    ARRIVED,
+    BLOCKED,
+    CRUSH,
+    DOWN,
+    NO_CRUSH,
+    UP,
+    Mover,
+    idle_sectors,
+    move_ceiling,
+)
+
+if TYPE_CHECKING:
+    from ticdiff.engine.world import World
+
+_MAX_CEILINGS: Final = 30
+
+
+class Kind(Enum):
+    """ceiling_e."""
+
+    TO_FLOOR = 0
+    TO_ABOVE_FLOOR = 1
+    """lowerAndCrush, which does not crush."""
+    TO_HIGHEST = 2
+    CRUSHER = 3
+    FAST_CRUSHER = 4
+
+
+@final
+class Ceiling(Mover):
+    """ceiling_t."""
+
+    def __init__(self, sector: Sector, kind: Kind = Kind.TO_FLOOR) -> None:
+        super().__init__(sector)
+        self.kind = kind
+        self.crushes = kind is Kind.CRUSHER or kind is Kind.FAST_CRUSHER
+        self.direction: i64 = UP if kind is Kind.TO_HIGHEST else DOWN
+        self.speed: Fixed = 2 * UNIT if kind is Kind.FAST_CRUSHER else UNIT
+        self.top = highest_ceiling(sector) if kind is Kind.TO_HIGHEST else sector.ceiling
+        self.bottom = sector.floor if kind is Kind.TO_FLOOR else wrap(sector.floor + 8 * UNIT)
+        self.halted = False
+
+    def size(self) -> i64:
+        return 72
+
+    def think(self, world: World) -> None:
+        """T_MoveCeiling."""
+        if self.halted:
+            return
+        rising = self.direction == UP
+        goal = self.top if rising else self.bottom
+        crush = CRUSH if self.crushes and not rising else NO_CRUSH
+        result = move_ceiling(world, self.sector, self.direction, self.speed, goal, crush)
+        if result == BLOCKED and self.kind in (Kind.CRUSHER, Kind.TO_ABOVE_FLOOR):
+            self.speed = UNIT // 8
+        elif result == ARRIVED and self.crushes:
+            self.direction = -self.direction
+            if self.kind is Kind.CRUSHER and not rising:
+                self.speed = UNIT
+        elif result == ARRIVED and self in world.machinery.ceilings:
+            # One that found no place in the list can neither stop nor finish.
+            world.machinery.ceilings.remove(self)
+            self.finish()
+
+    def push(self, world: World, by_player: bool) -> None:
+        """A door's direction is a ceiling's speed."""
+        world.log.reach("rare:ceiling-as-door")
+        if self.speed == DOWN:
+            self.speed = UP
+        elif by_player:
+            self.speed = DOWN
+
+
+def start(world: World, tag: i64, kind: Kind) -> bool:
+    """EV_DoCeiling. Restarting a halted crusher does not count as success."""
+    if kind is Kind.CRUSHER or kind is Kind.FAST_CRUSHER:
+        set_halted(world, tag, False)
+    sectors = idle_sectors(world, tag)
+    for sector in sectors:
+        ceiling = Ceiling(sector, kind)
+        ceiling.start(world)
+        if len(world.machinery.ceilings) < _MAX_CEILINGS:
+            world.machinery.ceilings.append(ceiling)
+        else:
+            world.log.reach("rare:unlisted-ceiling")
+    return bool(sectors)
+
+
+def set_halted(world: World, tag: i64, halted: bool) -> bool:
+    """EV_CeilingCrushStop and P_ActivateInStasisCeiling."""
+    for ceiling in world.machinery.ceilings:
+        if ceiling.sector.tag == tag:
+            ceiling.halted = halted
+    return True

@@ -1,0 +1,140 @@
+"""Doors: ceilings that open and close."""
+
+from __future__ import annotations
+
+from enum import Enum
+from typing import TYPE_CHECKING, Final, final
+
+from mypy_extensions import i64
+
+from ticdiff.engine.fixed import UNIT, Fixed, wrap
+from ticdiff.engine.level import Line, Sector
+from ticdiff.engine.log import VanillaAbortError
+from ticdiff.engine.specials.heights import lowest_ceiling
+from ticdiff.engine.specials.planes import (
+    ARRIVED,
+    BLOCKED,
+    DOWN,
+    NO_CRUSH,
+    UP,
+    Mover,
+    idle_sectors,
+    move_ceiling,
+)
+
+if TYPE_CHECKING:
+    from ticdiff.engine.world import World
+
+SLOW: Final = 2 * UNIT
+FAST: Final = 8 * UNIT
+
+_WAITING: Final = 0
+_OPEN_TICS: Final = 150
+_HALF_A_MINUTE: Final = 30 * 35
+_FIVE_MINUTES: Final = 300 * 35
+
+
+class Cycle(Enum):
+    """What a door does (vldoor_e)."""
+
+    OPEN = 0
+    CLOSE = 1
+    OPEN_THEN_CLOSE = 2
+    CLOSE_THEN_OPEN = 3
+    OPEN_LATER = 4
+
+
+@final
+class Door(Mover):
+    """vldoor_t."""
+
+    def __init__(self, sector: Sector, cycle: Cycle = Cycle.OPEN, speed: Fixed = SLOW) -> None:
+        super().__init__(sector)
+        self.cycle = cycle
+        self.speed = speed
+        self.direction: i64 = DOWN if cycle in (Cycle.CLOSE, Cycle.CLOSE_THEN_OPEN) else UP
+        self.top = wrap(lowest_ceiling(sector) - 4 * UNIT)
+        self.top_is_set = True
+        self.countdown: i64 = 0
+        if cycle is Cycle.CLOSE_THEN_OPEN:
+            self.top = sector.ceiling
+
+    def size(self) -> i64:
+        return 64
+
+    def wait(self, tics: i64) -> None:
+        self.direction = _WAITING
+        self.countdown = tics
+
+    def think(self, world: World) -> None:
+        """T_VerticalDoor."""
+        if self.direction == UP:
+            self._open(world)
+        elif self.direction == DOWN:
+            self._close(world)
+        else:
+            self.countdown -= 1
+            if self.countdown == 0:
+                self.direction = DOWN if self.cycle is Cycle.OPEN_THEN_CLOSE else UP
+                if self.cycle is Cycle.OPEN_LATER:
+                    self.cycle = Cycle.OPEN_THEN_CLOSE
+
+    def _open(self, world: World) -> None:
+        if not self.top_is_set:
+            world.log.undefined("door-top", f"sector {self.sector.number} reopens to no set height")
+        if move_ceiling(world, self.sector, UP, self.speed, self.top, NO_CRUSH) == ARRIVED:
+            if self.cycle is Cycle.OPEN_THEN_CLOSE:
+                self.wait(_OPEN_TICS)
+            elif self.cycle is Cycle.OPEN or self.cycle is Cycle.CLOSE_THEN_OPEN:
+                self.finish()
+
+    def _close(self, world: World) -> None:
+        # A door that is pushed against its cycle never finishes, and holds its sector for good.
+        result = move_ceiling(world, self.sector, DOWN, self.speed, self.sector.floor, NO_CRUSH)
+        if result == BLOCKED and self.cycle is not Cycle.CLOSE:
+            self.direction = UP
+        elif result == ARRIVED and self.cycle is Cycle.CLOSE_THEN_OPEN:
+            self.wait(_HALF_A_MINUTE)
+        elif result == ARRIVED and self.cycle in (Cycle.CLOSE, Cycle.OPEN_THEN_CLOSE):
+            self.finish()
+
+    def push(self, world: World, by_player: bool) -> None:
+        if self.direction == DOWN:
+            self.direction = UP
+        elif by_player:
+            self.direction = DOWN
+
+
+def start(world: World, tag: i64, cycle: Cycle, speed: Fixed) -> bool:
+    """EV_DoDoor."""
+    sectors = idle_sectors(world, tag)
+    for sector in sectors:
+        Door(sector, cycle, speed).start(world)
+    return bool(sectors)
+
+
+def open_by_hand(world: World, line: Line, cycle: Cycle, speed: Fixed, by_player: bool) -> None:
+    """Work the door behind a line (EV_VerticalDoor). One that stays open ignores a mover there."""
+    sector = line.back
+    if sector is None:
+        raise VanillaAbortError("one-sided-door", f"line {line.number} is a door with no back side")
+    if sector.mover is not None and cycle is Cycle.OPEN_THEN_CLOSE:
+        sector.mover.push(world, by_player)
+    else:
+        Door(sector, cycle, speed).start(world)
+
+
+def close_later(world: World, sector: Sector) -> None:
+    """P_SpawnDoorCloseIn30, which never says how high the door would open."""
+    door = Door(sector, Cycle.OPEN_THEN_CLOSE)
+    door.top = 0
+    door.top_is_set = False
+    door.wait(_HALF_A_MINUTE)
+    door.start(world)
+
+
+def open_later(world: World, sector: Sector) -> None:
+    """P_SpawnDoorRaiseIn5Mins."""
+    door = Door(sector, Cycle.OPEN_LATER)
+    door.wait(_FIVE_MINUTES)
+    door.start(world)

@@ -1,0 +1,241 @@
+"""Floors that move once: singly, as stairs, or as a donut."""
+
+from __future__ import annotations
+
+from enum import Enum
+from typing import TYPE_CHECKING, Final, final
+
+from mypy_extensions import i64
+
+from ticdiff.engine.fixed import INT_MAX, UNIT, Fixed, wrap
+from ticdiff.engine.level import TWO_SIDED, Line, Sector
+from ticdiff.engine.log import VanillaAbortError
+from ticdiff.engine.specials.heights import (
+    highest_floor,
+    lowest_ceiling,
+    lowest_floor,
+    next_floor_up,
+)
+from ticdiff.engine.specials.planes import (
+    ARRIVED,
+    CRUSH,
+    DOWN,
+    HURT_AND_STOP,
+    NO_CRUSH,
+    UP,
+    Mover,
+    idle_sectors,
+    move_floor,
+)
+
+if TYPE_CHECKING:
+    from ticdiff.engine.world import World
+
+# What DOS keeps at address 0, read as a sector.
+_NULL_SECTOR_FLOOR: Final = 0x00199257
+_NULL_SECTOR_FLAT: Final = 0x16
+
+
+class Goal(Enum):
+    """floor_e."""
+
+    DOWN_TO_HIGHEST = 0
+    FAST_TO_ABOVE_HIGHEST = 1
+    DOWN_TO_LOWEST = 2
+    DOWN_TO_LOWEST_AND_CHANGE = 3
+    UP_TO_CEILING = 4
+    UP_TO_CRUSH = 5
+    UP_TO_NEXT = 6
+    FAST_UP_TO_NEXT = 7
+    UP_BY_TEXTURE = 8
+    UP_24 = 9
+    UP_24_AND_CHANGE = 10
+    UP_512 = 11
+
+
+@final
+class Floor(Mover):
+    """floormove_t."""
+
+    def __init__(
+        self, sector: Sector, direction: i64 = UP, goal: Fixed = 0, speed: Fixed = UNIT
+    ) -> None:
+        super().__init__(sector)
+        self.direction = direction
+        self.goal = goal
+        self.speed = speed
+        self.crush: i64 = NO_CRUSH
+        self.new_flat: str | None = None
+        """With a new flat, the sector gets a new special too when it arrives."""
+        self.new_special: i64 = 0
+        self.special_is_set = True
+
+    def size(self) -> i64:
+        return 64
+
+    def think(self, world: World) -> None:
+        """T_MoveFloor."""
+        sector = self.sector
+        if move_floor(world, sector, self.direction, self.speed, self.goal, self.crush) != ARRIVED:
+            return
+        if self.new_flat is not None:
+            if not self.special_is_set:
+                world.log.undefined("floor-special", f"sector {sector.number} had no model")
+            sector.flat = self.new_flat
+            sector.special = self.new_special
+        self.finish()
+
+    def push(self, world: World, by_player: bool) -> None:
+        """A door's direction is a floor's new flat, which becomes one that no sector has."""
+        world.log.reach("rare:floor-as-door")
+        if by_player and self.new_flat is not None:
+            self.new_flat = ""
+
+
+def _planned(world: World, sector: Sector, goal: Goal) -> Floor:
+    if goal is Goal.DOWN_TO_HIGHEST:
+        return Floor(sector, DOWN, highest_floor(sector))
+    if goal is Goal.FAST_TO_ABOVE_HIGHEST:
+        height = highest_floor(sector)
+        above = height if height == sector.floor else wrap(height + 8 * UNIT)
+        return Floor(sector, DOWN, above, 4 * UNIT)
+    if goal is Goal.DOWN_TO_LOWEST or goal is Goal.DOWN_TO_LOWEST_AND_CHANGE:
+        return Floor(sector, DOWN, lowest_floor(sector))
+    if goal is Goal.UP_TO_CEILING or goal is Goal.UP_TO_CRUSH:
+        floor = Floor(sector, UP, min(lowest_ceiling(sector), sector.ceiling))
+        if goal is Goal.UP_TO_CRUSH:
+            floor.goal = wrap(floor.goal - 8 * UNIT)
+            floor.crush = CRUSH
+        return floor
+    if goal is Goal.UP_TO_NEXT or goal is Goal.FAST_UP_TO_NEXT:
+        speed = UNIT if goal is Goal.UP_TO_NEXT else 4 * UNIT
+        return Floor(sector, UP, next_floor_up(sector), speed)
+    if goal is Goal.UP_BY_TEXTURE:
+        return Floor(sector, UP, wrap(sector.floor + _shortest_lower_texture(world, sector)))
+    return Floor(sector, UP, wrap(sector.floor + (512 if goal is Goal.UP_512 else 24) * UNIT))
+
+
+def start(world: World, tag: i64, goal: Goal, line: Line | None) -> bool:
+    """EV_DoFloor."""
+    sectors = idle_sectors(world, tag)
+    for sector in sectors:
+        floor = _planned(world, sector, goal)
+        if goal is Goal.DOWN_TO_LOWEST_AND_CHANGE:
+            _take_after_model(world, floor)
+        elif goal is Goal.UP_24_AND_CHANGE and line is not None:
+            sector.flat = line.front.flat
+            sector.special = line.front.special
+        floor.start(world)
+    return bool(sectors)
+
+
+def _shortest_lower_texture(world: World, sector: Sector) -> Fixed:
+    data = world.level.data
+    shortest: Fixed = INT_MAX
+    for line in sector.lines:
+        if not line.flags & TWO_SIDED:
+            continue
+        if line.back is None:
+            world.log.undefined("missing-side", f"line {line.number} has no back texture to read")
+            continue
+        for side in (data.lines[line.number].front, data.lines[line.number].back):
+            height = world.session.resources.texture_height(data.sides[side].lower)
+            shortest = min(shortest, height << 16)
+    return shortest
+
+
+def _take_after_model(world: World, floor: Floor) -> None:
+    """Copy flat and special from a neighbour at the goal's height.
+
+    Vanilla's loop runs to the line count of the neighbour that it saw last. It can stop early, or
+    run on into the lines of the following sectors.
+    """
+    sector = floor.sector
+    floor.new_flat = sector.flat
+    floor.special_is_set = False
+    lines = [line for later in world.level.sectors[sector.number :] for line in later.lines]
+    other = sector
+    index: i64 = 0
+    while index < len(other.lines):
+        if index == len(lines):
+            world.log.undefined("sector-lines-overrun", f"sector {sector.number} seeks a model")
+            return
+        line = lines[index]
+        index += 1
+        if not line.flags & TWO_SIDED:
+            continue
+        beyond = line.beyond(sector)
+        if beyond is None:
+            world.log.undefined("missing-side", f"line {line.number} has no back sector to read")
+            return
+        other = beyond
+        if other.floor == floor.goal:
+            floor.new_flat = other.flat
+            floor.new_special = other.special
+            floor.special_is_set = True
+            return
+
+
+def build_stairs(world: World, tag: i64, rise: Fixed, speed: Fixed) -> bool:
+    """EV_BuildStairs. The search for the next tagged sector goes on from the last step built."""
+    started = False
+    searched: i64 = -1
+    while ahead := [sector for sector in idle_sectors(world, tag) if sector.number > searched]:
+        searched = _build_flight(world, ahead[0], rise, speed).number
+        started = True
+    return started
+
+
+def _build_flight(world: World, step: Sector, rise: Fixed, speed: Fixed) -> Sector:
+    """Raise a step, then each with the same flat behind a line of the last. Give the top one."""
+    height = wrap(step.floor + rise)
+    while True:
+        floor = Floor(step, UP, height, speed)
+        floor.crush = HURT_AND_STOP
+        floor.start(world)
+        for line in step.lines:
+            if not line.flags & TWO_SIDED or line.front is not step:
+                continue
+            if line.back is None:
+                raise VanillaAbortError("null-pointer", f"stairs go on through line {line.number}")
+            if line.back.flat == step.flat:
+                # A step that is busy is skipped, but still adds to the height.
+                height = wrap(height + rise)
+                if line.back.mover is None:
+                    step = line.back
+                    break
+        else:
+            return step
+
+
+def start_donut(world: World, tag: i64) -> bool:
+    """Lower a pillar and raise the ring around it, to the floor outside (EV_DoDonut)."""
+    started = False
+    for pillar in world.level.tagged(tag):
+        if pillar.mover is not None:
+            continue
+        started = True
+        if not pillar.lines:
+            world.log.undefined("sector-lines-overrun", f"pillar {pillar.number} has no lines")
+            break
+        ring = pillar.lines[0].beyond(pillar)
+        if ring is None:
+            world.log.reach("rare:donut-without-ring")
+            break
+        for line in ring.lines:
+            if line.back is not pillar:
+                height, flat = _outside_of_donut(world, line.back)
+                rising = Floor(ring, UP, height, UNIT // 2)
+                rising.new_flat = flat
+                rising.start(world)
+                Floor(pillar, DOWN, height, UNIT // 2).start(world)
+                break
+    return started
+
+
+def _outside_of_donut(world: World, outside: Sector | None) -> tuple[Fixed, str]:
+    """Behind a one-sided line, DOS reads a sector at address 0 (DonutOverrun)."""
+    if outside is not None:
+        return outside.floor, outside.flat
+    world.log.reach("rare:donut-overrun")
+    return _NULL_SECTOR_FLOOR, world.session.resources.flat_name(_NULL_SECTOR_FLAT)

@@ -1,0 +1,147 @@
+"""Lifts, and the other floors that vanilla calls platforms."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final, final
+
+from mypy_extensions import i64
+
+from ticdiff.engine.fixed import UNIT, Fixed, wrap
+from ticdiff.engine.level import Line, Sector
+from ticdiff.engine.log import VanillaAbortError
+from ticdiff.engine.specials.heights import highest_floor, lowest_floor, next_floor_up
+from ticdiff.engine.specials.planes import (
+    ARRIVED,
+    BLOCKED,
+    DOWN,
+    NO_CRUSH,
+    UP,
+    Mover,
+    idle_sectors,
+    move_floor,
+)
+
+if TYPE_CHECKING:
+    from ticdiff.engine.world import World
+
+SLOW: Final = 4 * UNIT
+FAST: Final = 8 * UNIT
+TO_NEXT_FLOOR: Final = 0
+
+_WAITING: Final = 0
+_WAIT_TICS: Final = 3 * 35
+_MAX_LIFTS: Final = 30
+
+
+@final
+class Lift(Mover):
+    """plat_t."""
+
+    def __init__(self, sector: Sector, speed: Fixed = SLOW) -> None:
+        super().__init__(sector)
+        self.speed = speed
+        self.low = lowest_floor(sector)
+        self.low_is_set = True
+        self.high = sector.floor
+        self.direction: i64 = DOWN
+        self.wait: i64 = _WAIT_TICS
+        self.countdown: i64 = 0
+        self.countdown_is_set = False
+        self.perpetual = False
+        self.halted = False
+
+    def size(self) -> i64:
+        return 72
+
+    def start(self, world: World) -> None:
+        if len(world.machinery.lifts) == _MAX_LIFTS:
+            raise VanillaAbortError("too-many-lifts", "over 30 platforms move at once")
+        world.machinery.lifts.append(self)
+        super().start(world)
+
+    def _turn(self, direction: i64) -> None:
+        self.direction = direction
+        self.countdown = self.wait
+        self.countdown_is_set = True
+
+    def think(self, world: World) -> None:
+        """T_PlatRaise."""
+        sector = self.sector
+        if self.halted:
+            return
+        if self.direction == UP:
+            result = move_floor(world, sector, UP, self.speed, self.high, NO_CRUSH)
+            if result == BLOCKED:
+                self._turn(DOWN)
+            elif result == ARRIVED and self.perpetual:
+                self._turn(_WAITING)
+            elif result == ARRIVED:
+                world.machinery.lifts.remove(self)
+                self.finish()
+        elif self.direction == DOWN:
+            if not self.low_is_set:
+                world.log.undefined("lift-bottom", f"sector {sector.number} sinks to no set height")
+            if move_floor(world, sector, DOWN, self.speed, self.low, NO_CRUSH) == ARRIVED:
+                self._turn(_WAITING)
+        else:
+            self.countdown -= 1
+            if self.countdown == 0:
+                self.direction = UP if sector.floor == self.low else DOWN
+
+    def push(self, world: World, by_player: bool) -> None:
+        """A door's direction is a lift's wait in DOS. Chocolate Doom reads its countdown."""
+        world.log.reach("rare:lift-as-door")
+        if not self.countdown_is_set:
+            world.log.undefined("lift-as-door", f"sector {self.sector.number} has no countdown yet")
+        if self.countdown == DOWN:
+            self.countdown = UP
+        elif by_player and self.halted:
+            self.countdown = DOWN
+        elif by_player:
+            self.wait = DOWN
+
+
+def lower_and_return(world: World, tag: i64, speed: Fixed) -> bool:
+    """The ordinary lift (EV_DoPlat)."""
+    sectors = idle_sectors(world, tag)
+    for sector in sectors:
+        Lift(sector, speed).start(world)
+    return bool(sectors)
+
+
+def raise_and_change(world: World, line: Line, units: i64) -> bool:
+    """Take on the flat in front of the line, and rise by some units or to the next floor."""
+    sectors = idle_sectors(world, line.tag)
+    for sector in sectors:
+        lift = Lift(sector, UNIT // 2)
+        lift.direction = UP
+        lift.wait = lift.low = 0
+        lift.low_is_set = False
+        sector.flat = line.front.flat
+        if units == TO_NEXT_FLOOR:
+            lift.high = next_floor_up(sector)
+            sector.special = 0
+        else:
+            lift.high = wrap(sector.floor + units * UNIT)
+        lift.start(world)
+    return bool(sectors)
+
+
+def start_perpetual(world: World, tag: i64) -> bool:
+    set_halted(world, tag, False)
+    sectors = idle_sectors(world, tag)
+    for sector in sectors:
+        lift = Lift(sector, UNIT)
+        lift.perpetual = True
+        lift.high = max(highest_floor(sector), sector.floor)
+        lift.direction = DOWN if world.rng.draw("EV_DoPlat") & 1 else UP
+        lift.start(world)
+    return bool(sectors)
+
+
+def set_halted(world: World, tag: i64, halted: bool) -> bool:
+    """EV_StopPlat and P_ActivateInStasis. They take lifts of every kind."""
+    for lift in world.machinery.lifts:
+        if lift.sector.tag == tag:
+            lift.halted = halted
+    return True

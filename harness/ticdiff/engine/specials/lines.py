@@ -1,0 +1,113 @@
+"""Setting off a line's special: by walking over it, using it or shooting it."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final
+
+from ticdiff.engine import kinds
+from ticdiff.engine.level import SECRET, Line
+from ticdiff.engine.log import VanillaAbortError
+from ticdiff.engine.specials.effects import (
+    FOR_MONSTERS_ONLY,
+    FOR_MONSTERS_TOO,
+    SPECIALS,
+    TELEPORTS,
+    Special,
+    Trigger,
+)
+from ticdiff.engine.thing import Thing
+
+if TYPE_CHECKING:
+    from ticdiff.engine.world import World
+
+# The list was not kept up for Doom II, whose new missiles work lines as monsters do.
+_MISSILES_THAT_TRIGGER_NOTHING: Final = (
+    *(kinds.ROCKET, kinds.PLASMA, kinds.BFG_BALL),
+    *(kinds.IMP_SHOT, kinds.CACODEMON_SHOT, kinds.BARON_SHOT),
+)
+
+_BUTTON_TICS: Final = 35
+_MAX_BUTTONS: Final = 16
+_SHAREWARE_SWITCHES: Final = (
+    "BRCOM BRN1 BRN2 BRNGN BROWN COMM COMP DIRT EXIT GRAY GRAY1 METAL PIPE SLAD STARG STON1 STON2 "
+    "STONE STRTN"
+)
+_REGISTERED_SWITCHES: Final = " BLUE CMT GARG GSTON HOT LION SATYR SKIN VINE WOOD"
+_COMMERCIAL_SWITCHES: Final = " PANEL ROCK MET2 WDMET BRIK MOD1 ZIM STON6 TEK MARB SKULL"
+
+
+def _special_for(line: Line, thing: Thing) -> Special | None:
+    """The line's special, if it answers to this thing."""
+    if thing.player is None:
+        allowed = line.special in FOR_MONSTERS_TOO
+    else:
+        allowed = line.special not in FOR_MONSTERS_ONLY
+    return SPECIALS.get(line.special) if allowed else None
+
+
+def _run(world: World, special: Special, line: Line, thing: Thing) -> bool:
+    world.log.reach(f"line:{line.special}")
+    return special.effect(world, line, thing)
+
+
+def cross_line(world: World, line: Line, thing: Thing, from_behind: bool) -> None:
+    """P_CrossSpecialLine. A line that works once is spent even if nothing happened."""
+    special = _special_for(line, thing)
+    if special is None or special.trigger is not Trigger.WALK:
+        return
+    if thing.kind in _MISSILES_THAT_TRIGGER_NOTHING:
+        return
+    if not (from_behind and line.special in TELEPORTS):
+        _run(world, special, line, thing)
+    if not special.repeats:
+        line.special = 0
+
+
+def shoot_line(world: World, line: Line, shooter: Thing) -> None:
+    """P_ShootSpecialLine. The shot need only cross the line, at any height."""
+    special = _special_for(line, shooter)
+    if special is not None and special.trigger is Trigger.GUN:
+        _run(world, special, line, shooter)
+        _flip_switch(world, line, special)
+
+
+def use_line(world: World, line: Line, user: Thing) -> bool:
+    """P_UseSpecialLine. True if it is a line to use, even a locked one: monsters keep trying."""
+    special = _special_for(line, user)
+    if special is None or special.trigger not in (Trigger.SWITCH, Trigger.DOOR):
+        return False
+    player = user.player
+    if player is None and line.flags & SECRET:
+        return False
+    unlocked = not special.key or (player is not None and player.has_key(special.key))
+    if unlocked and _run(world, special, line, user):
+        if special.trigger is Trigger.SWITCH:
+            _flip_switch(world, line, special)
+        elif not special.repeats:
+            line.special = 0
+    return True
+
+
+def _flip_switch(world: World, line: Line, special: Special) -> None:
+    """P_ChangeSwitchTexture. All that the game can feel of a button is running out of them."""
+    if not special.repeats:
+        line.special = 0
+    elif _has_switch_texture(world, line):
+        pressed = [button for button in world.machinery.buttons if button[1] > world.time]
+        if line.number not in [number for number, _ in pressed]:
+            pressed.append((line.number, world.time + _BUTTON_TICS))
+        if len(pressed) > _MAX_BUTTONS:
+            raise VanillaAbortError("too-many-buttons", "over 16 buttons are pressed at once")
+        world.machinery.buttons = pressed
+
+
+def _has_switch_texture(world: World, line: Line) -> bool:
+    names = _SHAREWARE_SWITCHES
+    names += "" if world.options.shareware else _REGISTERED_SWITCHES
+    names += _COMMERCIAL_SWITCHES if world.options.commercial else ""
+    data = world.level.data
+    side = data.sides[data.lines[line.number].front]
+    return any(
+        texture.startswith(("SW1", "SW2")) and texture[3:] in names.split()
+        for texture in (side.upper, side.lower, side.middle)
+    )

@@ -1,0 +1,48 @@
+"""Teleporters."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final
+
+from mypy_extensions import i64
+
+from ticdiff.engine import flags, kinds
+from ticdiff.engine.angles import cosine, sine
+from ticdiff.engine.fixed import wrap
+from ticdiff.engine.thing import Thing
+from ticdiff.formats.version import GameVersion
+
+if TYPE_CHECKING:
+    from ticdiff.engine.world import World
+
+_FREEZE_TICS: Final = 18
+
+
+def _exit_for(world: World, tag: i64) -> Thing | None:
+    """The oldest exit in the lowest-numbered tagged sector that has one."""
+    found: Thing | None = None
+    for thing in world.things():
+        is_exit = thing.kind == kinds.TELEPORT_EXIT and thing.sector.tag == tag
+        if is_exit and (found is None or thing.sector.number < found.sector.number):
+            found = thing
+    return found
+
+
+def teleport(world: World, tag: i64, thing: Thing) -> bool:
+    """EV_Teleport."""
+    spot = None if thing.flags & flags.MISSILE else _exit_for(world, tag)
+    old_x, old_y, old_z = thing.x, thing.y, thing.z
+    if spot is None or not world.collision.teleport(thing, spot.x, spot.y):
+        return False
+    # The first Final Doom executable leaves the thing at its old height.
+    if world.options.version is not GameVersion.FINAL:
+        thing.z = thing.floor_z
+    world.spawn(kinds.TELEPORT_FOG, old_x, old_y, old_z)
+    ahead_x = spot.x + 20 * cosine(spot.angle)
+    world.spawn(kinds.TELEPORT_FOG, ahead_x, spot.y + 20 * sine(spot.angle), thing.z)
+    if thing.player is not None:
+        thing.player.view_z = wrap(thing.z + thing.player.view_height)
+        thing.reaction_time = _FREEZE_TICS
+    thing.angle = spot.angle
+    thing.stop()
+    return True

@@ -1,0 +1,125 @@
+"""Thinkers, and the commonest of them: things."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final, final
+
+from mypy_extensions import i64
+
+from ticdiff.engine import flags
+from ticdiff.engine.angles import Angle, angle_to
+from ticdiff.engine.fixed import Fixed, rough_distance
+from ticdiff.engine.level import Sector
+from ticdiff.engine.rules import State, ThingInfo
+from ticdiff.formats.level import MapThing
+
+if TYPE_CHECKING:
+    from ticdiff.engine.player import Player
+    from ticdiff.engine.world import World
+
+FOREVER: Final = -1
+"""The tics of a state that never ends."""
+NOWHERE: Final = MapThing(0, 0, 0, 0, 0)
+
+
+class Thinker:
+    """Anything that acts once a tic (thinker_t)."""
+
+    def __init__(self, sector: Sector) -> None:
+        self.sector = sector
+        self.next: Thinker | None = None
+        self.removed = False
+        self.address: i64 = 0
+        """Where Chocolate Doom's heap would hold it, counted from the level's first thinker."""
+
+    def size(self) -> i64:
+        """The bytes of its C structure in 64-bit Chocolate Doom."""
+        raise NotImplementedError
+
+    def think(self, world: World) -> None:
+        raise NotImplementedError
+
+
+@final
+class Thing(Thinker):
+    """A player's body, a monster, an item, a missile or a puff of smoke (mobj_t)."""
+
+    def __init__(self, sector: Sector, info: ThingInfo, state: State) -> None:
+        super().__init__(sector)
+        self.x: Fixed = 0
+        self.y: Fixed = 0
+        self.z: Fixed = 0
+        self.momx: Fixed = 0
+        self.momy: Fixed = 0
+        self.momz: Fixed = 0
+        self.floor_z = sector.floor
+        self.ceiling_z = sector.ceiling
+        self.flags = info.flags
+        self.tics = state.tics
+        self.state = state
+        self.radius = info.radius
+        self.height = info.height
+        self.next_in_cell: Thing | None = None
+        self.previous_in_cell: Thing | None = None
+        self.info = info
+        self.kind = info.kind
+        self.angle: Angle = 0
+        self.health = info.health
+        self.move_dir: i64 = 0
+        self.move_count: i64 = 0
+        """Steps until a monster turns; for a corpse, the tics since it died."""
+        self.reaction_time: i64 = 0
+        self.threshold: i64 = 0
+        """While above 0, a monster keeps its target whoever hurts it."""
+        self.last_look: i64 = 0
+        self.target: Thing | None = None
+        """Whom a monster is after, or who fired a missile."""
+        self.tracer: Thing | None = None
+        self.player: Player | None = None
+        self.spawn_point = NOWHERE
+        self.overwritten = False
+        """Removed, and its memory since given to something of another shape."""
+        self.number: i64 = -1
+        """Its number in traces, once it has one."""
+
+    def size(self) -> i64:
+        return 224
+
+    def angle_to(self, other: Thing) -> Angle:
+        return angle_to(other.x - self.x, other.y - self.y)
+
+    def distance_to(self, other: Thing) -> Fixed:
+        return rough_distance(other.x - self.x, other.y - self.y)
+
+    def stop(self) -> None:
+        self.momx = 0
+        self.momy = 0
+        self.momz = 0
+
+    def hasten(self, tics: i64) -> None:
+        """Cut the current state short, so that things which start together drift apart."""
+        self.tics = max(self.tics - tics, 1)
+
+    def think(self, world: World) -> None:
+        """Move, then count down the state (P_MobjThinker)."""
+        if self.momx or self.momy or self.flags & flags.CHARGING:
+            world.motion.move_horizontally(self)
+            if self.removed:
+                return
+        if self.z != self.floor_z or self.momz:
+            world.motion.move_vertically(self)
+            if self.removed:
+                return
+        if self.tics != FOREVER:
+            self.tics -= 1
+            if self.tics == 0:
+                world.set_state(self, self.state.next)
+        elif self.flags & flags.COUNT_KILL and world.monsters_respawn:
+            world.respawner.tend_corpse(self)
+
+
+def blank_thing(world: World) -> Thing:
+    """A thing that is no part of the world, with no size, health or flags, at the origin."""
+    blank = Thing(world.level.sectors[0], world.rules.things[0], world.rules.states[0])
+    blank.flags = blank.height = blank.health = 0
+    return blank

@@ -1,0 +1,194 @@
+"""One level in play: its thinkers, and the subsystems that act on them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from ticdiff.engine import flags, states
+from ticdiff.engine.blast import Blasts
+from ticdiff.engine.blockmap import Blockmap
+from ticdiff.engine.collision import Collision
+from ticdiff.engine.controls import run_player
+from ticdiff.engine.fixed import Fixed, wrap
+from ticdiff.engine.heap import Heap, end_of
+from ticdiff.engine.hitscan import Hitscan
+from ticdiff.engine.level import Level
+from ticdiff.engine.log import VanillaAbortError
+from ticdiff.engine.monsters.bosses import IconOfSin
+from ticdiff.engine.motion import Motion
+from ticdiff.engine.player import MAX_PLAYERS
+from ticdiff.engine.respawning import Respawner
+from ticdiff.engine.session import NIGHTMARE, Session
+from ticdiff.engine.sight import Sight
+from ticdiff.engine.specials.machinery import Machinery
+from ticdiff.engine.thing import Thing, Thinker
+from ticdiff.formats.level import LevelData, MapThing
+
+_MAX_INSTANT_STATES: Final = 1_000_000
+_MAX_NESTED_ACTIONS: Final = 100
+
+
+@final
+class World:
+    """A level's state. It starts empty; spawning.py fills it."""
+
+    def __init__(
+        self, session: Session, data: LevelData, motion: Callable[[World], Motion]
+    ) -> None:
+        self.time: i64 = 0
+        """Tics played on this level, pauses left out (leveltime)."""
+        self.exited = False
+        self.exit_is_secret = False
+        self.total_kills: i64 = 0
+        self.total_items: i64 = 0
+        self.total_secrets: i64 = 0
+        self.things_numbered: i64 = 0
+        self.deathmatch_starts: list[MapThing] = []
+        self.bodies: list[Thing] = []
+        """The corpses of reborn players, oldest first (bodyque)."""
+        self.first_thinker: Thinker | None = None
+        self.last_thinker: Thinker | None = None
+        self._nested_actions: i64 = 0
+
+        self.session = session
+        self.options = session.options
+        self.monsters_respawn = session.options.respawn
+        self.repairs = session.repairs
+        self.rules = session.rules
+        self.players = session.players
+        self.opening = session.opening
+        self.rng = session.rng
+        self.log = session.log
+
+        self.level = Level(data)
+        self.blockmap = Blockmap(self.level, session.log)
+        self.sight = Sight(self.level)
+        self.icon = IconOfSin()
+        self.machinery = Machinery()
+        self.heap = Heap(self)
+        self.collision = Collision(self)
+        self.hitscan = Hitscan(self)
+        self.blasts = Blasts(self)
+        self.respawner = Respawner(self)
+        self.motion = motion(self)
+
+    def tick(self) -> None:
+        """P_Ticker."""
+        for player in self.players:
+            run_player(self, player)
+        self._run_thinkers()
+        self.respawner.return_item()
+        self.time += 1
+
+    def _run_thinkers(self) -> None:
+        """P_RunThinkers. A thinker added on the way gets its turn in the same tic."""
+        previous: Thinker | None = None
+        thinker = self.first_thinker
+        while thinker is not None:
+            if thinker.removed:
+                self._free(thinker, previous)
+                thinker = self.first_thinker if previous is None else previous.next
+            else:
+                thinker.think(self)
+                previous = thinker
+                thinker = thinker.next
+
+    def _free(self, thinker: Thinker, previous: Thinker | None) -> None:
+        if previous is None:
+            self.first_thinker = thinker.next
+        else:
+            previous.next = thinker.next
+        if thinker.next is None:
+            self.last_thinker = previous
+        thinker.next = None
+        self.heap.free(thinker)
+
+    def add(self, thinker: Thinker) -> None:
+        """P_AddThinker."""
+        last = self.last_thinker
+        if last is None:
+            self.first_thinker = thinker
+        else:
+            last.next = thinker
+            thinker.address = end_of(last)
+        self.last_thinker = thinker
+        self.heap.allocate(thinker)
+
+    def things(self) -> list[Thing]:
+        """Every thing that has not been removed, oldest first."""
+        things = []
+        thinker = self.first_thinker
+        while thinker is not None:
+            if isinstance(thinker, Thing) and not thinker.removed:
+                things.append(thinker)
+            thinker = thinker.next
+        return things
+
+    def spawn(self, kind: i64, x: Fixed, y: Fixed, z: Fixed) -> Thing:
+        """P_SpawnMobj. The first state's action is not run."""
+        x = wrap(x)
+        y = wrap(y)
+        info = self.rules.things[kind]
+        thing = Thing(self.level.sector_at(x, y), info, self.rules.state(info.spawn_state))
+        thing.x = x
+        thing.y = y
+        thing.z = wrap(z)
+        if self.options.skill != NIGHTMARE:
+            thing.reaction_time = info.reaction_time
+        thing.last_look = self.rng.draw("P_SpawnMobj") % MAX_PLAYERS
+        self.blockmap.link(thing)
+        self.add(thing)
+        return thing
+
+    def spawn_on_floor(self, kind: i64, x: Fixed, y: Fixed) -> Thing:
+        thing = self.spawn(kind, x, y, 0)
+        thing.z = thing.floor_z
+        return thing
+
+    def remove(self, thing: Thing) -> None:
+        """P_RemoveMobj. The thing stays in the list until its next turn."""
+        if thing.flags & flags.ITEM:
+            self.respawner.remember_item(thing)
+        self.blockmap.unlink(thing)
+        thing.removed = True
+
+    def follow(self, thing: Thing) -> Thing:
+        """Go along a pointer that may be stale."""
+        if thing.overwritten:
+            self.log.undefined("overwritten-thing", f"a freed {thing.info.name} is read")
+        return thing
+
+    def set_state(self, thing: Thing, number: i64) -> None:
+        """Enter a state and run its action, and so on while states last 0 tics (P_SetMobjState)."""
+        for _ in range(i64(_MAX_INSTANT_STATES)):
+            if number == states.NONE:
+                self.remove(thing)
+                return
+            state = self.rules.state(number)
+            thing.state = state
+            thing.tics = state.tics
+            if state.thing_action is not None:
+                self.enter_action()
+                state.thing_action(self, thing)
+                self.leave_action()
+            if thing.tics:
+                return
+            number = state.next
+        raise VanillaAbortError("endless-states", f"state {number} is in a loop of 0 tics")
+
+    def enter_action(self) -> None:
+        self._nested_actions += 1
+        if self._nested_actions > _MAX_NESTED_ACTIONS:
+            raise VanillaAbortError("endless-states", "actions call each other without end")
+
+    def leave_action(self) -> None:
+        self._nested_actions -= 1
+
+    def exit(self, secret: bool = False) -> None:
+        """End the level after this tic (G_ExitLevel, G_SecretExitLevel)."""
+        has_secret_level = self.session.resources.holder("MAP31") is not None
+        self.exited = True
+        self.exit_is_secret = secret and (has_secret_level or not self.options.commercial)

@@ -1,0 +1,103 @@
+"""The engine as a target: `python` and `python+FIX`."""
+
+from contextlib import suppress
+from typing import NamedTuple
+
+import numpy as np
+
+from ticdiff.case import Case
+from ticdiff.engine.labels import REACHABLE
+from ticdiff.engine.log import VanillaAbortError
+from ticdiff.engine.motion import Motion
+from ticdiff.engine.recording import Playback
+from ticdiff.formats.trace import (
+    COLUMNS,
+    SECTOR_COLUMNS,
+    THING_COLUMNS,
+    Ending,
+    Event,
+    Table,
+    Trace,
+)
+from ticdiff.targets.base import Progress
+from ticdiff.targets.playing import MotionModel, new_game, repairs_in
+
+__all__ = ["REACHABLE", "EngineTarget", "RandomCall"]
+
+_TICS_PER_BATCH = 2048
+_DETAILED_TICS_PER_BATCH = 32
+
+
+class RandomCall(NamedTuple):
+    """One draw from the random table: the C function that asked, and the index that it got."""
+
+    tic: int
+    caller: str
+    index: int  # type: ignore[assignment]
+
+
+def _drain(rows: list[bytes], table: Table | None) -> None:
+    if table is not None and rows:
+        table.extend(np.frombuffer(b"".join(rows), "<i8"))
+        rows.clear()
+
+
+class EngineTarget:
+    """Plays cases in this process. `motion` swaps in another collision model."""
+
+    def __init__(self, name: str = "python", motion: MotionModel = Motion) -> None:
+        self.name = name
+        self._repairs = repairs_in(name)
+        self._motion = motion
+
+    def playback(self, case: Case) -> Playback:
+        """The case, ready for `game.start()`."""
+        return Playback(new_game(case, self._repairs, self._motion), case.demo)
+
+    def play(
+        self, case: Case, *, detail: range | None = None, progress: Progress | None = None
+    ) -> Trace:
+        playback = self.playback(case)
+        session = playback.game.session
+        rows = Table(COLUMNS)
+        things = None if detail is None else Table(THING_COLUMNS)
+        sectors = None if detail is None else Table(SECTOR_COLUMNS)
+        batch = _TICS_PER_BATCH if detail is None else _DETAILED_TICS_PER_BATCH
+        ending, message = Ending.FINISHED, ""
+        finished = False
+        while not finished:
+            try:
+                if session.tics == 0:
+                    playback.game.start()
+                    if detail is not None:
+                        playback.record_detail(detail)
+                playback.record_to(session.tics + batch, detail)
+            except VanillaAbortError as abort:
+                session.log.undefined(abort.name, abort.detail)
+                ending, message = Ending.CRASH, f"vanilla aborts: {abort.detail}"
+            _drain(playback.rows, rows)
+            _drain(playback.things, things)
+            _drain(playback.sectors, sectors)
+            if progress is not None:
+                progress(session.tics)
+            finished = ending is Ending.CRASH or session.tics == playback.length
+        log = session.log
+        events = tuple(Event(tic, name, text) for name, (tic, text) in log.events.items())
+        return Trace(rows, ending, message, things, sectors, events, frozenset(log.reached))
+
+    def random_calls(self, case: Case, tics: range) -> list[RandomCall]:
+        """Who drew random numbers on some tics. Tic 1 includes loading the first level."""
+        playback = self.playback(case)
+        rng = playback.game.session.rng
+        calls: list[RandomCall] = []
+        with suppress(VanillaAbortError):
+            for tic in range(1, min(tics.stop, playback.length + 1)):
+                rng.calls = [] if tic in tics else None
+                if tic == 1:
+                    playback.game.start()
+                playback.step()
+                calls += [RandomCall(tic, *call) for call in rng.calls or ()]
+        return calls
+
+    def close(self) -> None:
+        """There is nothing to release."""
