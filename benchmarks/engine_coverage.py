@@ -1,0 +1,91 @@
+"""How much of the engine do the cases that a campaign kept reach?
+
+    ticdiff fuzz --time 600 --out FOLDER
+    python benchmarks/engine_coverage.py FOLDER [--missing]
+
+The cases are replayed in this checkout's engine, uncompiled, under coverage.py. The exit status is
+1 if they are too many, reach too few branches, or leave a line special untriggered.
+"""
+
+import argparse
+import json
+import sys
+import tempfile
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import coverage
+from planted import ENGINE, ROOT, game_modules
+
+if TYPE_CHECKING:
+    from ticdiff.case import Case
+
+MOST_CASES = 2000
+WANTED_SHARE = 0.95
+
+
+def replay(cases: Iterable["Case"]) -> tuple[set[str], dict[str, Any]]:
+    """The labels that some cases reach, and coverage.py's report on each module of game logic."""
+    from ticdiff.engine import world
+    from ticdiff.engine.log import VanillaAbortError
+    from ticdiff.targets.python import EngineTarget
+
+    if Path(world.__file__) != ROOT / ENGINE / "world.py":
+        sys.exit(f"the engine must be this checkout's, uncompiled, but it is {world.__file__}")
+    paths = {name: ROOT / ENGINE / f"{name}.py" for name in sorted(game_modules())}
+    files = [str(path) for path in paths.values()]
+    meter = coverage.Coverage(data_file=None, branch=True, config_file=False, include=files)
+    engine = EngineTarget()
+    reached: set[str] = set()
+    with meter.collect():
+        for case in cases:
+            playback = engine.playback(case)
+            with suppress(VanillaAbortError):
+                playback.game.start()
+                playback.run_to(playback.length)
+            reached |= playback.game.session.log.reached
+    with tempfile.TemporaryDirectory() as folder:
+        report = Path(folder, "coverage.json")
+        meter.json_report(files, outfile=str(report))
+        found = json.loads(report.read_text(encoding="utf-8"))["files"]
+    by_path = {Path(name).resolve(): data for name, data in found.items()}
+    return reached, {name: by_path[path] for name, path in paths.items()}
+
+
+def show_missing(modules: dict[str, Any]) -> None:
+    for name, data in modules.items():
+        source = (ROOT / ENGINE / f"{name}.py").read_text(encoding="utf-8").splitlines()
+        for start, end in data["missing_branches"]:
+            print(f"{name}.py:{start}->{end if end > 0 else 'exit'}  {source[start - 1].strip()}")
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("folder", type=Path, help="a campaign's --out")
+    parser.add_argument("--missing", action="store_true", help="list the branches never taken")
+    options = parser.parse_args()
+
+    sys.path.insert(0, str(ROOT / "harness"))
+    from ticdiff.campaign.kept import kept_cases
+    from ticdiff.generate.catalog import LINE_SPECIALS
+
+    cases = list(kept_cases(options.folder))
+    if not cases:
+        sys.exit(f"{options.folder}: no campaign has kept cases here")
+    reached, modules = replay(cases)
+    if options.missing:
+        show_missing(modules)
+    taken = sum(data["summary"]["covered_branches"] for data in modules.values())
+    total = sum(data["summary"]["num_branches"] for data in modules.values())
+    idle = sorted(number for number in LINE_SPECIALS if f"line:{number}" not in reached)
+    print(f"{len(cases):,} cases take {taken:,} of {total:,} branches: {taken / total:.1%}")
+    print(f"They trigger {len(LINE_SPECIALS) - len(idle)} of {len(LINE_SPECIALS)} line specials.")
+    if idle:
+        print("Never triggered:", *idle)
+    return int(len(cases) > MOST_CASES or taken < WANTED_SHARE * total or bool(idle))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
