@@ -75,8 +75,8 @@ class Bench:
         names = (*self.plan.references, self.plan.target)
         return next((name for name in names if name.partition("+")[0] == ENGINE), None)
 
-    def dossier(self, finding: Finding, name: str | None = None, shrunk: bool = False) -> Dossier:
-        record = Record.of(finding, self.plan.ignore, shrunk)
+    def dossier(self, finding: Finding, name: str | None = None) -> Dossier:
+        record = Record.of(finding, self.plan.ignore)
         folder = self.plan.out / FINDINGS / (name or record.folder_name)
         return prepare_dossier(finding, record, folder, [self.target, *self.references])
 

@@ -1,8 +1,9 @@
 """The findings of a campaign's folder: one for each distinct bug, and how each stands today."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from typing import NamedTuple
 
 from ticdiff.campaign.folder import Folder
 from ticdiff.campaign.plan import Plan
@@ -21,7 +22,7 @@ class Status(StrEnum):
     """From a comparison of other targets. It is replayed, but never changed."""
 
 
-@dataclass
+@dataclass(eq=False)
 class Item:
     """One finding's folder."""
 
@@ -35,6 +36,46 @@ class Item:
     @property
     def is_open(self) -> bool:
         return self.status in (Status.NEW, Status.AGAIN)
+
+
+class Bug(NamedTuple):
+    """The smallest of some kindred findings, and the others."""
+
+    item: Item
+    symptoms: list[Item]
+
+    @property
+    def items(self) -> list[Item]:
+        return [self.item, *self.symptoms]
+
+    @property
+    def cases(self) -> int:
+        return sum(item.record.count for item in self.items)
+
+
+def distinct_bugs(items: Iterable[Item]) -> list[Bug]:
+    """The open findings, grouped: the target's bugs first, the commonest first.
+
+    Nothing stores the groups, so a symptom that outlives its supposed cause stands alone again.
+    """
+    groups: list[list[Item]] = []
+    for item in (item for item in items if item.is_open):
+        kin = [group for group in groups if any(_are_akin(item, other) for other in group)]
+        groups = [group for group in groups if group not in kin]
+        groups.append([item, *(other for group in kin for other in group)])
+    ranked = (sorted(group, key=_bulk) for group in groups)
+    bugs = [Bug(smallest, others) for smallest, *others in ranked]
+    return sorted(bugs, key=lambda bug: (not bug.item.record.verdict.is_failure, -bug.cases))
+
+
+def _are_akin(one: Item, other: Item) -> bool:
+    a, b = one.record, other.record
+    return a.signature in (b.signature, *b.akin) or b.signature in a.akin
+
+
+def _bulk(item: Item) -> tuple[bool, int, int, int]:
+    record = item.record
+    return not record.shrunk, record.size.things, record.size.tics, -record.count
 
 
 class Ledger:
@@ -68,10 +109,16 @@ class Ledger:
         self._folder.write(f"{FINDINGS}/{dossier.name}", dossier)
         return item
 
+    def confirm(self, dossier: Dossier) -> None:
+        """Store what an old finding's case does today."""
+        old = self.items[dossier.name].record
+        same = old.signature == dossier.record.signature
+        self.rewrite(dossier.amended(shrunk=old.shrunk, akin=old.akin) if same else dossier)
+
     def rewrite(self, dossier: Dossier) -> None:
-        """Store a finding's replayed or shrunk case in place of the old one."""
+        """Store a case in place of a finding's old one."""
         item = self.items[dossier.name]
-        dossier = dossier.counted(item.record.count)
+        dossier = dossier.amended(count=item.record.count)
         self._folder.write(f"{FINDINGS}/{item.name}", dossier)
         item.record = dossier.record
         item.status = Status.NEW if item.status is Status.NEW else Status.AGAIN

@@ -24,9 +24,9 @@ def markdown_summary(outcome: Outcome) -> str:
     if outcome.findings:
         lines += ["", _row("Finding", "Cases", "Tics", "Lines", "Things", "State", "Folder")]
         lines.append("|---|--:|--:|--:|--:|---|---|")
-    for item in outcome.findings:
-        record, size = item.record, item.record.size
-        numbers = (f"{n:,}" for n in (record.count, size.tics, size.lines, size.things))
+    for bug in outcome.bugs:
+        item, record, size = bug.item, bug.item.record, bug.item.record.size
+        numbers = (f"{n:,}" for n in (bug.cases, size.tics, size.lines, size.things))
         lines.append(_row(record.summary, *numbers, ", ".join(outcome.tags(item)), item.name))
     return "\n".join(lines) + "\n"
 

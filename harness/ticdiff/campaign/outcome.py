@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ticdiff.campaign.folder import Totals
-from ticdiff.campaign.ledger import Item, Status
+from ticdiff.campaign.ledger import Bug, Item, Status, distinct_bugs
 from ticdiff.campaign.plan import Plan
 from ticdiff.campaign.store import FINDINGS, PAGE
 from ticdiff.campaign.tally import Tally
@@ -41,9 +41,13 @@ class Outcome:
 
     @property
     def findings(self) -> list[Item]:
-        """The open findings: the target's first, the commonest first."""
+        """The open findings, one for each signature: the target's first, the commonest first."""
         found = [item for item in self.items if item.is_open]
         return sorted(found, key=lambda it: (not it.record.verdict.is_failure, -it.record.count))
+
+    @property
+    def bugs(self) -> list[Bug]:
+        return distinct_bugs(self.items)
 
     @property
     def failures(self) -> list[Item]:
@@ -111,7 +115,7 @@ class Outcome:
             "seconds": round(self.seconds, 3),
             "verdicts": self.verdicts,
             "causes": self.causes,
-            "findings": [self._item_json(item) for item in self.findings],
+            "findings": [self._bug_json(bug) for bug in self.bugs],
             "fixed": [self._item_json(it) for it in self.items if it.status is Status.FIXED],
             "target": self.plan.target,
             "references": list(self.plan.references),
@@ -129,6 +133,16 @@ class Outcome:
             "index": str(self.index),
         }
 
+    def _bug_json(self, bug: Bug) -> dict[str, Any]:
+        times = [item.found_after for item in bug.items if item.found_after is not None]
+        return {
+            **self._item_json(bug.item),
+            "count": bug.cases,
+            "in_baseline": all(self.excused(item.record.signature) for item in bug.items),
+            "found_after": round(min(times), 3) if times else None,
+            "symptoms": [self._item_json(item) for item in bug.symptoms],
+        }
+
     def _item_json(self, item: Item) -> dict[str, Any]:
         record = item.record
         return {
@@ -143,7 +157,6 @@ class Outcome:
             "status": item.status.value,
             "shrunk": record.shrunk,
             "in_baseline": self.excused(record.signature),
-            "found_after": None if item.found_after is None else round(item.found_after, 3),
         }
 
     def summary(self, shelf: Shelf) -> Summary:
@@ -169,7 +182,7 @@ class Outcome:
             self.tally.tics,
             self.seconds,
             self.verdicts,
-            [self._entry(item, shelf) for item in self.findings + closed],
+            [self._entry(bug, shelf) for bug in self.bugs + [Bug(item, []) for item in closed]],
             self.command,
             self.causes,
             self.tally.reached,
@@ -178,14 +191,25 @@ class Outcome:
             self.notes(),
         )
 
-    def _entry(self, item: Item, shelf: Shelf) -> Entry:
-        record, size = item.record, item.record.size
+    def _entry(self, bug: Bug, shelf: Shelf) -> Entry:
+        record, size = bug.item.record, bug.item.record.size
         try:
             case = record.parcel.open(shelf) if size.lines <= _MOST_LINES_DRAWN else None
         except InputError:
             case = None
-        page = f"{FINDINGS}/{item.name}/{PAGE}"
-        sizes = (size.tics, size.lines, size.things)
         return Entry(
-            record.verdict, record.summary, page, record.count, *sizes, case, self.tags(item)
+            record.verdict,
+            record.summary,
+            _page(bug.item),
+            bug.cases,
+            size.tics,
+            size.lines,
+            size.things,
+            case,
+            self.tags(bug.item),
+            {_page(item): item.record.summary for item in bug.symptoms},
         )
+
+
+def _page(item: Item) -> str:
+    return f"{FINDINGS}/{item.name}/{PAGE}"

@@ -90,11 +90,7 @@ class Campaign:
 
     def _replay(self) -> None:
         items = self._ledger.items.values()
-        ours = [
-            Replay(it.record.parcel, it.name, it.record.shrunk)
-            for it in items
-            if it.status is Status.UNCHECKED
-        ]
+        ours = [Replay(it.record.parcel, it.name) for it in items if it.status is Status.UNCHECKED]
         others = [Replay(it.record.parcel) for it in items if it.status is Status.FOREIGN]
         self._replay_all(ours)
         self._replay_all(others)
@@ -119,7 +115,7 @@ class Campaign:
                 dossier=self._fatal(task, result) if result.in_hand else None, trouble=result.how
             )
         if result.dossier and task.name:
-            self._ledger.rewrite(result.dossier)
+            self._ledger.confirm(result.dossier)
         elif result.dossier:
             self._enter(result.dossier)
         elif task.name and result.trouble:

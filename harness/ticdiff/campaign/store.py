@@ -46,6 +46,8 @@ class Record:
     shrunk: bool = False
     fixed: bool = False
     """Whether the case passed when it was last replayed."""
+    akin: tuple[str, ...] = ()
+    """The signatures that shrinking showed to be probable symptoms of the same bug."""
 
     @classmethod
     def of(cls, finding: Finding, ignore: Collection[str] = (), shrunk: bool = False) -> "Record":
@@ -79,6 +81,7 @@ class Record:
             "verdict": self.verdict.value,
             "summary": self.summary,
             "signature": self.signature,
+            "akin": self.akin,
             "first": self.first,
             "target": self.target,
             "references": self.references,
@@ -105,8 +108,8 @@ class Dossier:
         files = {CASE_WAD: _NO_MAPS, **self.record.parcel.contents(), PAGE: self.page}
         atomic.write_folder(folder, {**files, RECORD: self.record.to_bytes()})
 
-    def counted(self, count: int) -> "Dossier":
-        return replace(self, record=replace(self.record, count=count))
+    def amended(self, **changes: Any) -> "Dossier":
+        return replace(self, record=replace(self.record, **changes))
 
 
 def prepare_dossier(
@@ -173,6 +176,7 @@ def read_record(folder: Path) -> Record:
             int(record["count"]),
             bool(record["shrunk"]),
             bool(record["fixed"]),
+            tuple(map(str, record["akin"])),
         )
     except OSError as error:
         raise InputError(str(error.filename or folder), str(error.strerror)) from None

@@ -112,7 +112,6 @@ class Replay:
     parcel: Parcel
     name: str | None = None
     """The folder that the case is from. None, if it should get a new one."""
-    shrunk: bool = False
 
     def run(self, bench: Bench) -> Haul:
         try:
@@ -121,7 +120,7 @@ class Replay:
             return Haul(trouble=str(error))
         if not is_reportable(finding):
             return Haul()
-        return Haul(dossier=bench.dossier(finding, self.name, self.shrunk))
+        return Haul(dossier=bench.dossier(finding, self.name))
 
 
 @dataclass(frozen=True)
@@ -134,7 +133,7 @@ class Shrink:
     seconds: float
 
     def run(self, bench: Bench) -> Haul:
-        from ticdiff.campaign.shrink import shrink_finding
+        from ticdiff.campaign import shrink  # It loads Hypothesis, which a search does not need.
 
         try:
             finding = bench.judge(self.parcel.open(bench.shelf))
@@ -142,15 +141,12 @@ class Shrink:
             return Haul(trouble=str(error))
         if finding.signature != self.signature:
             return Haul(trouble="it does not show the same difference every time")
-        smallest = shrink_finding(
-            finding,
-            bench.target,
-            bench.references,
-            seconds=self.seconds,
-            ignore=bench.plan.ignore,
-            watch=bench.watch,
+        search = shrink.Search(
+            finding, bench.target, bench.references, bench.plan.ignore, bench.watch
         )
-        return Haul(dossier=bench.dossier(smallest, self.name, shrunk=True))
+        smallest, akin = shrink.shrink(search, self.seconds)
+        dossier = bench.dossier(smallest, self.name)
+        return Haul(dossier=dossier.amended(shrunk=True, akin=tuple(sorted(akin))))
 
 
 Task = Prepare | Search | Replay | Shrink

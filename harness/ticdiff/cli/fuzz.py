@@ -183,7 +183,7 @@ class _Display:
         self._next_line = time.monotonic() + _SECONDS_BETWEEN_LOG_LINES
 
     def progress(self, phase: str, share: float, outcome: "Outcome") -> None:
-        text = f"{phase}: {outcome.tally.cases:,} cases, {len(outcome.findings)} findings"
+        text = f"{phase}: {outcome.tally.cases:,} cases, {len(outcome.bugs)} findings"
         self._bar.update(self._task, description=text, completed=share)
         if self._bar.disable and time.monotonic() >= self._next_line:
             self._next_line = time.monotonic() + _SECONDS_BETWEEN_LOG_LINES
@@ -200,11 +200,13 @@ def _print_summary(outcome: "Outcome") -> None:
         causes = ", ".join(f"{name} {n:,}" for name, n in outcome.causes.get(verdict, {}).items())
         if count:
             print_verdict(f"  {verdict:<20}", f"{count:>9,}" + (f"  ({causes})" if causes else ""))
-    for item in outcome.findings:
-        record, size = item.record, item.record.size
+    for bug in outcome.bugs:
+        item, record, size = bug.item, bug.item.record, bug.item.record.size
         print_text(
-            f"\n{record.summary}\n  cases: {record.count:,}; tics: {size.tics:,}, "
+            f"\n{record.summary}\n  cases: {bug.cases:,}; tics: {size.tics:,}, "
             f"lines: {size.lines:,}, things: {size.things:,}; {', '.join(outcome.tags(item))}"
             f"\n  {outcome.folder_of(item)}"
         )
+        for symptom in bug.symptoms:
+            print_text(f"  probably the same bug: {outcome.folder_of(symptom)}")
     print_text("\n".join(["", *outcome.notes(), f"Report: {outcome.index}"]))

@@ -24,6 +24,8 @@ class Entry:
     """For a picture of the map."""
     tags: Sequence[str] = ()
     """Words such as `new`, `fixed` or `in the baseline`."""
+    symptoms: Mapping[str, str] = field(default_factory=dict)
+    """By page, the summaries of other findings that are probably the same bug."""
 
 
 @dataclass(frozen=True)

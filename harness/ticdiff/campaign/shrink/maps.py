@@ -27,7 +27,7 @@ def drop_other_files(search: Search) -> None:
         files = tuple(other for other in search.draft.base.files if other is not wad)
         draft = replace(search.draft, base=replace(search.draft.base, files=files))
         if not search.attempt(draft):
-            search.attempt(draft.with_map(_with_stock_textures(draft.map)))
+            search.attempt(draft.with_map(with_stock_textures(draft.map)))
 
 
 def _is_spare(search: Search, name: str) -> bool:
@@ -44,7 +44,9 @@ def _is_spare(search: Search, name: str) -> bool:
     )
 
 
-def _with_stock_textures(blueprint: Blueprint) -> Blueprint:
+def with_stock_textures(blueprint: Blueprint) -> Blueprint:
+    """The map with textures and flats that every IWAD has."""
+
     def stock(textures: tuple[str, str, str]) -> tuple[str, str, str]:
         upper, lower, middle = (name if name == "-" else WALL_TEXTURE for name in textures)
         return upper, lower, middle

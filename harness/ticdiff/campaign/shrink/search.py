@@ -41,12 +41,12 @@ class Search:
         target: Target,
         references: Sequence[Target],
         ignore: Collection[str],
-        watch: Callable[[Case], None],
+        watch: Callable[[Case], None] = lambda _: None,
     ) -> None:
         self._original = self.finding = finding
         self._target, self._references, self._ignore = target, references, ignore
         self._watch = watch
-        self._tried: dict[bytes, bool] = {}
+        self._tried: dict[bytes, tuple[str, int] | None] = {}
         self._sound = False
         self.deadline = math.inf
         self.thorough = False
@@ -62,7 +62,7 @@ class Search:
             finding = self._judge(draft.case())
         except InputError:
             return
-        if finding:
+        if finding and finding.signature == self._original.signature:
             self._accept(draft, finding)
             self._sound = draft.map.is_sound()
 
@@ -75,12 +75,19 @@ class Search:
         except InputError:
             return False
         key = _fingerprint(case)
+        finding = None
         if key not in self._tried:
             finding = self._judge(case) if draft.inputs else None
-            self._tried[key] = finding is not None
-            if finding and draft.cost(_tics_needed(finding)) < self.cost:
+            self._tried[key] = finding and (finding.signature, _tics_needed(finding))
+        if (seen := self._tried[key]) is None:
+            return False
+        signature, tics = seen
+        if draft.cost(tics) < self.cost:
+            if signature != self._original.signature:
+                self.akin |= {signature} if tics <= self.tics else set()
+            elif finding:
                 self._accept(draft, finding)
-        return self._tried[key]
+        return signature == self._original.signature
 
     def attempt(self, draft: Draft | None) -> bool:
         """Try an edit, and say whether it was kept."""
@@ -154,11 +161,13 @@ class Search:
                 case = replace(
                     case, files=(*case.files[:-1], marked(case.files[-1], self.draft.sources))
                 )
-            if finding := self._judge(case):
+            finding = self._judge(case)
+            if finding and finding.signature == self._original.signature:
                 return finding
         return self._original
 
     def _judge(self, case: Case) -> Finding | None:
+        """The case's finding, if it has the verdict that we began with."""
         self._watch(case)
         try:
             finding = judge(
@@ -168,11 +177,12 @@ class Search:
             return None
         if finding.verdict is not self._original.verdict:
             return None
-        finding = explain(finding, [self._target, *self._references], self._ignore)
-        return finding if finding.signature == self._original.signature else None
+        return explain(finding, [self._target, *self._references], self._ignore)
 
     def _accept(self, draft: Draft, finding: Finding) -> None:
         self.finding = finding
+        self.akin: set[str] = set()
+        """The other signatures that show when one more piece is taken from the best case."""
         self.tics = _tics_needed(finding)
         self.draft = draft.with_inputs(draft.inputs[: self.tics + _SLACK])
         self.cost = draft.cost(self.tics)

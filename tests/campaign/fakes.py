@@ -1,0 +1,119 @@
+"""Targets with planted faults, and a crew without processes.
+
+Each target is the engine with something done to the case or to its own process. The campaign is
+what is tested here, so the plain engine serves as the reference.
+"""
+
+import os
+import signal
+from dataclasses import replace
+
+from ticdiff.campaign.bench import Bench
+from ticdiff.campaign.plan import Limits, Plan
+from ticdiff.campaign.start import run_campaign
+from ticdiff.campaign.wads import WadRef
+from ticdiff.formats.demo import pack_ticcmds
+from ticdiff.formats.trace import COLUMNS, Ending, Table, Trace
+from ticdiff.generate.iwad import tiny_iwad
+from ticdiff.targets.python import EngineTarget
+
+
+def with_inputs(case, change):
+    body = pack_ticcmds(map(change, case.demo.ticcmds()), case.demo.long_tics)
+    return replace(case, demo=replace(case.demo, body=body))
+
+
+def slow_left(case):
+    return with_inputs(case, lambda it: it._replace(side=max(it.side, -40)))
+
+
+def slow_turn(case):
+    return with_inputs(case, lambda it: it._replace(turn=min(it.turn, 0x2000)))
+
+
+def one_in(count, case):
+    return sum(case.demo.body) % count == 0
+
+
+def segfault(case):
+    if one_in(10, case):
+        os.kill(os.getpid(), signal.SIGKILL)
+    return case
+
+
+def endless_loop(case):
+    while one_in(10, case):
+        pass
+    return case
+
+
+FAULTS = {it.__name__: it for it in (slow_left, slow_turn, segfault, endless_loop)}
+
+
+class Faulty:
+    """`slow_left+slow_turn` has both faults. A name that is no fault, such as `twin`, has none."""
+
+    def __init__(self, name, faults=None):
+        self.name = name
+        self._faults = name.split("+") if faults is None else faults
+        self._engine = EngineTarget("python")
+
+    def play(self, case, *, detail=None, progress=None):
+        if "dead" in self._faults or ("fragile" in self._faults and one_in(5, case)):
+            return Trace(Table(COLUMNS), Ending.CRASH, "Segmentation fault")
+        for fault in self._faults:
+            case = FAULTS.get(fault, lambda same: same)(case)
+        return self._engine.play(case, detail=detail)
+
+    def close(self):
+        self._engine.close()
+
+
+def open_faulty(name, runner, *, timeout):
+    return EngineTarget(name) if name.startswith("python") else Faulty(name)
+
+
+def open_repaired(name, runner, *, timeout):
+    return EngineTarget(name) if name.startswith("python") else Faulty(name, faults=())
+
+
+def plan_for(target, out, references=("python",), **changes):
+    iwads = (WadRef.of(tiny_iwad()),)
+    plan = Plan(target, tuple(references), iwads, out, frozenset({"movement"}), opener=open_faulty)
+    return replace(plan, **changes)
+
+
+class InlineCrew:
+    """One worker that does its task when the result is asked for."""
+
+    def __init__(self, plan):
+        self._bench, self._tasks = Bench(plan), []
+
+    def workers(self):
+        return [0]
+
+    def give(self, worker, task):
+        self._tasks.append(task)
+
+    def collect(self, timeout):
+        return [(0, self._tasks.pop().run(self._bench))] if self._tasks else []
+
+    def close(self):
+        self._bench.close()
+
+
+class Listener:
+    def __init__(self, on_progress=lambda phase, outcome: None):
+        self.notes, self._on_progress = [], on_progress
+
+    def progress(self, phase, share, outcome):
+        self._on_progress(phase, outcome)
+
+    def note(self, text):
+        self.notes.append(text)
+
+
+def run(plan, cases=30, seed=1, shrink=0.0, findings=None, crew=None, listener=None, **options):
+    limits = Limits(None, cases, findings, shrink)
+    crew = crew or InlineCrew(plan)
+    return run_campaign(plan, limits, seed, crew, listener or Listener(), **options)
