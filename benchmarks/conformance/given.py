@@ -1,0 +1,96 @@
+"""The suite's cases that are not screened: first steps, the tricks, and campaigns' findings."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple
+
+from ticdiff.campaign.shrink.maps import with_stock_textures
+from ticdiff.campaign.store import RECORD, load_finding
+from ticdiff.campaign.wads import origins
+from ticdiff.case import Case
+from ticdiff.engine import flags
+from ticdiff.engine.rules import Rules
+from ticdiff.formats.demo import Demo, Ticcmd, pack_ticcmds
+from ticdiff.formats.level import MapSector, MapThing
+from ticdiff.formats.version import GameVersion
+from ticdiff.generate.blueprint import Blueprint, Line, map_name, read_blueprint
+from ticdiff.generate.features import FEATURES
+from ticdiff.generate.iwad import tiny_iwad
+from ticdiff.generate.pilot import WEAPON_BITS
+from ticdiff.loading import load_demo, load_wad
+from ticdiff.targets.python import EngineTarget
+
+_REST = [Ticcmd()] * 45
+_FIRST_STEPS = {
+    "stand": ("The player stands still.", [Ticcmd()] * 20),
+    "turn": ("The player turns on the spot.", [Ticcmd(turn=n << 8) for n in range(-40, 30, 3)]),
+    "step": ("One tic of thrust, then friction.", [Ticcmd(25), *_REST]),
+    "walk": ("A walk east, and coming to rest.", [Ticcmd(25)] * 20 + _REST),
+    "walk-back": ("Negative momentum rounds differently.", [Ticcmd(-25)] * 20 + _REST),
+    "sidestep": ("Steps to the right and left.", [Ticcmd(0, 24)] * 9 + [Ticcmd(0, -24)] * 25),
+    "circle": ("A run in a circle, through the sine table.", [Ticcmd(50, 0, 256)] * 256),
+    "top-speed": ("Inputs beyond any keyboard meet the speed cap.", [Ticcmd(127, -127, 768)] * 90),
+}
+_SPEEDS = ("run", "strafe", "sr40", "sr50")
+_LIGHTS = {0, 1, 2, 3, 8, 12, 13, 17}
+
+
+class Given(NamedTuple):
+    name: str
+    features: frozenset[str]
+    about: str
+    case: Case
+
+
+def fixed_cases(folder: Path) -> Iterator[Given]:
+    corners = [(-4096, -4096), (-4096, 4096), (4096, 4096), (4096, -4096), (-4096, -4096)]
+    walls = tuple(Line(*a, *b, 0) for a, b in pairwise(corners))
+    sector = MapSector(0, 128, "FLOOR4_8", "FLOOR4_8", 160, 0, 0)
+    hall = Blueprint(walls, (sector,), (MapThing(0, 0, 0, 1, 7),)).to_wad()
+    for name, (about, inputs) in _FIRST_STEPS.items():
+        case = Case(tiny_iwad(), Demo(body=pack_ticcmds(inputs)), (hall,))
+        yield Given(f"walking/{name}", frozenset({"movement"}), about, case)
+    for path in sorted(folder.glob("tricks/*.lmp"), key=lambda path: path.stem):
+        wad = with_stock_textures(
+            read_blueprint(load_wad(path.with_suffix(".wad")), "MAP01")
+        ).to_wad()
+        case = Case(tiny_iwad(), load_demo(path), (wad,))
+        about = f"`{path.stem}` from the trick catalogue."
+        yield _graded(path.stem, about, case, "walking" if path.stem in _SPEEDS else "tricks")
+
+
+def found_cases(campaigns: Iterable[Path]) -> Iterator[Given]:
+    """Shrunk findings on generated maps: each once told a faulty engine from vanilla."""
+    for record in (path for out in campaigns for path in sorted(out.rglob(RECORD))):
+        case, found = load_finding(record.parent)
+        if found.shrunk and len(case.files) == 1 and not origins(case.files[0]):
+            case = replace(case, iwad=tiny_iwad(commercial="MAP01" in case.iwad.index))
+            name = "-".join(found.signature.split(":")[1:]).replace("_", "-")
+            about = "Shrunk from a campaign's finding."
+            yield _graded(f"shrunk-{name}", about, case, "movement")
+
+
+def _graded(name: str, about: str, case: Case, lowest: str) -> Given:
+    features = _features_of(case)
+    last = [feature for feature in FEATURES if feature in features][-1]
+    return Given(f"{lowest if last == 'movement' else last}/{name}", features, about, case)
+
+
+def _features_of(case: Case) -> frozenset[str]:
+    demo = case.demo
+    level = read_blueprint(case.files[0], map_name(case.iwad, demo.episode, demo.map))
+    shootable = {kind.editor_number for kind in Rules().things if kind.flags & flags.SHOOTABLE}
+    reached = EngineTarget().play(case).reached
+    needs = {
+        "movement": True,
+        "specials": any(line.special for line in level.lines)
+        or any(sector.special not in _LIGHTS for sector in level.sectors),
+        "weapons": any(ticcmd.buttons & WEAPON_BITS for ticcmd in demo.ticcmds()),
+        "monsters": not demo.no_monsters and any(it.type in shootable for it in level.things),
+        "exits": reached & {"rare:exit", "rare:secret-exit", "rare:pause", "rare:boss-action"},
+        "multiplayer": len(demo.players) > 1 or demo.deathmatch,
+        "versions": case.deh or case.game_version is not GameVersion.DOOM_1_9 or demo.episode > 1,
+    }
+    return frozenset(feature for feature, needed in needs.items() if needed)

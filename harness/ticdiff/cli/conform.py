@@ -1,0 +1,127 @@
+"""`ticdiff conform`: the graded suite."""
+
+from collections import Counter
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ticdiff.cli import options
+from ticdiff.cli.fuzz import Features
+from ticdiff.cli.output import note, print_json, print_text, progress_bar
+from ticdiff.errors import InputError
+
+if TYPE_CHECKING:
+    from ticdiff.studies.conform.scorecard import Scorecard
+
+_BAR_WIDTH = 20
+
+Only = Annotated[
+    list[str] | None,
+    typer.Option("--case", metavar="NAME", help="A grade, a case or a pattern with *. Repeatable."),
+]
+Export = Annotated[
+    Path | None,
+    typer.Option("--export", metavar="DIR", help="Write the cases as WAD, demo and CSV, and stop."),
+]
+Out = Annotated[Path, typer.Option("--out", metavar="DIR", help="For index.html and junit.xml.")]
+Junit = Annotated[
+    Path | None, typer.Option("--junit", metavar="FILE", help="Also write the JUnit XML here.")
+]
+Jobs = Annotated[
+    int | None,
+    typer.Option(
+        "--jobs", metavar="N", min=1, help="Copies of a cmd: to run. Default: one per core."
+    ),
+]
+
+
+def conform(
+    target: options.TargetName = "python",
+    features: Features = None,
+    only: Only = None,
+    export_to: Export = None,
+    ignore: options.Ignore = None,
+    baseline_file: options.BaselineFile = None,
+    update_baseline: options.UpdateBaseline = False,
+    out: Out = Path("reports/conform"),
+    junit: Junit = None,
+    jobs: Jobs = None,
+    runner: options.Runner = "auto",
+    timeout: options.Timeout = None,
+    as_json: options.Json = False,
+) -> None:
+    """Grade a target on small cases recorded from the ports. It needs no port and no game data.
+
+    Exit status: 1 if a case fails, else 3 if the target says that it lacks a feature, else 0.
+    """
+    from ticdiff.campaign.crews.local import all_cores
+    from ticdiff.compare.baseline import finding_key
+    from ticdiff.generate.features import parse_features
+    from ticdiff.studies.conform import files
+    from ticdiff.studies.conform.grading import Mark, grade, select
+    from ticdiff.studies.conform.scorecard import Scorecard
+    from ticdiff.studies.conform.suite import load_suite
+
+    exercises = select(load_suite(), parse_features(features), only or ())
+    if export_to:
+        files.export(exercises, export_to)
+        manifest = export_to / "manifest.json"
+        if as_json:
+            print_json({"cases": len(exercises), "manifest": str(manifest)})
+        else:
+            print_text(f"Wrote {len(exercises)} cases, listed in {manifest}")
+        return
+    if target.startswith("csv:"):
+        raise InputError(target, "one stored trace cannot play many cases: give a program as cmd:")
+
+    ignored = options.ignored_columns(ignore)
+    baseline = options.open_baseline(baseline_file, update_baseline)
+    copies = (jobs or all_cores()) if target.startswith("cmd:") else 1
+    with options.open_targets([target] * copies, runner, timeout) as targets:
+        with progress_bar() as bar:
+            results = grade(exercises, targets, ignored, baseline, excuse_all=update_baseline)
+            card = Scorecard(
+                target, list(bar.track(results, len(exercises), description="")), ignored
+            )
+        files.write_report(card, targets[0], out)
+    if junit:
+        files.write_file(junit, card.to_junit())
+    if baseline and update_baseline:
+        for result in card.results:
+            if result.mark is not Mark.SKIPPED:
+                baseline.forget(result.exercise.name)
+            if result.mark is Mark.KNOWN and result.finding:
+                baseline.add(finding_key(result.finding, result.exercise.name))
+        baseline.save()
+
+    if as_json:
+        print_json({**card.to_json(), "index": str(out / "index.html")})
+    else:
+        _print_scorecard(card)
+        print_text(f"\nReport: {out / 'index.html'}")
+    if card.exit_code == 2:
+        note(f"error: no case could be played: {card.results[0].summary}")
+    raise typer.Exit(card.exit_code)
+
+
+def _print_scorecard(card: "Scorecard") -> None:
+    from ticdiff.compare.result import describe
+    from ticdiff.report.pages import shell_command
+    from ticdiff.studies.conform.grading import Mark
+
+    for name, results in {**card.grades, "all": card.results}.items():
+        marks = Counter(result.mark for result in results)
+        passed = marks.pop(Mark.PASSED, 0)
+        bar = ("#" * (_BAR_WIDTH * passed // len(results))).ljust(_BAR_WIDTH, ".")
+        others = ", ".join(f"{count} {mark}" for mark, count in marks.items())
+        print_text(f"{name:<12}{bar} {passed:>4} of {len(results):<4} {others}".rstrip())
+    for line in card.notes():
+        print_text(line)
+    for result in card.failures[:1]:
+        assert result.finding
+        folder = card.folders[result.exercise.name]
+        print_text(f"\nFix this first: {result.exercise.name}\n{result.exercise.about}")
+        print_text(describe(result.finding))
+        command = ["ticdiff", "diff", str(folder), "--target", card.target, "--against", "python"]
+        print_text(f"\nTo shrink it: {shell_command([*command, '--shrink'])}")

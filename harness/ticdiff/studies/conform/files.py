@@ -1,0 +1,72 @@
+"""What `conform` writes: its report, and the suite as plain files."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from ticdiff.campaign.parcel import CASE_DEMO, CASE_PATCH, Parcel
+from ticdiff.campaign.store import PAGE, Record, prepare_dossier
+from ticdiff.campaign.wads import CASE_WAD
+from ticdiff.formats.output import replacing
+from ticdiff.formats.trace_csv import write_csv
+from ticdiff.report.pages import render
+from ticdiff.studies.conform.grading import Mark, Recording
+from ticdiff.studies.conform.scorecard import Scorecard
+from ticdiff.studies.conform.suite import GRADES, Exercise
+from ticdiff.targets.base import Target
+
+JUNIT = "junit.xml"
+
+_MOST_PAGES = 12
+
+
+def write_report(card: Scorecard, target: Target, out: Path) -> None:
+    """The scorecard's page, the JUnit file, and a folder for each of the first failures."""
+    for result in card.failures[:_MOST_PAGES]:
+        assert result.finding
+        exercise, folder = result.exercise, out / "cases" / result.exercise.name.replace("/", "-")
+        iwad = replace(exercise.case.iwad, path=out / exercise.case.iwad.name)
+        write_file(out / iwad.name, iwad.data)
+        finding = replace(result.finding, case=replace(exercise.case, iwad=iwad))
+        # `diff` cannot open the recording, but the engine plays the suite just as it does.
+        record = replace(Record.of(finding, card.ignore), references=("python",))
+        prepare_dossier(finding, record, folder, [target, Recording(exercise)]).write(folder)
+        card.folders[exercise.name] = folder
+    pages = {name: (it / PAGE).relative_to(out).as_posix() for name, it in card.folders.items()}
+    page = render("conform.html", card=card, pages=pages, grades=GRADES, Mark=Mark)
+    write_file(out / PAGE, page.encode())
+    write_file(out / JUNIT, card.to_junit())
+
+
+def export(exercises: Sequence[Exercise], out: Path) -> None:
+    """A folder of WAD, demo and CSV for each exercise, the IWADs, and a manifest of them all."""
+    for iwad in {exercise.case.iwad for exercise in exercises}:
+        write_file(out / iwad.name, iwad.data)
+    manifest = []
+    for exercise in exercises:
+        name, case = exercise.name, exercise.case
+        for file, data in Parcel.of(case).contents().items():
+            write_file(out / name / file, data)
+        with replacing(out / name / "trace.csv") as csv:
+            write_csv(exercise.trace().rows, csv)
+        manifest.append(
+            {
+                "name": name,
+                "about": exercise.about,
+                "features": sorted(exercise.features),
+                "demo": f"{name}/{CASE_DEMO}",
+                "iwad": case.iwad.name,
+                "files": [f"{name}/{CASE_WAD}"],
+                "deh": None if case.deh is None else f"{name}/{CASE_PATCH}",
+                "gameversion": case.game_version.value,
+                "tics": case.demo.tics,
+                "trace": f"{name}/trace.csv",
+            }
+        )
+    write_file(out / "manifest.json", (json.dumps(manifest, indent=2) + "\n").encode())
+
+
+def write_file(path: Path, data: bytes) -> None:
+    with replacing(path) as file:
+        file.write(data)

@@ -1,0 +1,152 @@
+"""Playing the suite in a target."""
+
+import contextlib
+import fnmatch
+import queue
+import time
+from collections.abc import Collection, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from ticdiff.case import Case
+from ticdiff.compare import Finding, Verdict, judge
+from ticdiff.compare.baseline import Baseline, finding_key
+from ticdiff.compare.result import headline
+from ticdiff.errors import InputError
+from ticdiff.formats.trace import Trace
+from ticdiff.studies.conform.suite import GRADES, Exercise
+from ticdiff.targets.base import Progress, Target
+from ticdiff.targets.command import CommandTarget
+from ticdiff.targets.registry import open_target
+
+RECORDING = "vanilla"
+
+_TIMEOUTS_IN_A_ROW = 3
+
+
+class Mark(StrEnum):
+    PASSED = "passed"
+    FAILED = "failed"
+    KNOWN = "known"
+    """Failed just as the baseline says."""
+    UNSUPPORTED = "unsupported"
+    """The target itself said that it lacks a feature."""
+    SKIPPED = "skipped"
+    """Not played."""
+
+
+@dataclass(frozen=True)
+class Result:
+    exercise: Exercise
+    mark: Mark
+    summary: str = ""
+    finding: Finding | None = None
+    """Kept only for a case that did not agree."""
+    compared: tuple[str, ...] = ()
+    seconds: float = 0.0
+
+
+class Recording:
+    """An exercise's stored trace as a target.
+
+    It holds digests of the things and sectors, and not their lists. The engine supplies those, as
+    long as its own digests are the recorded ones.
+    """
+
+    name = RECORDING
+
+    def __init__(self, exercise: Exercise) -> None:
+        self._exercise = exercise
+
+    def play(
+        self, case: Case, *, detail: range | None = None, progress: Progress | None = None
+    ) -> Trace:
+        if detail is not None:
+            with contextlib.closing(open_target("python")) as engine:
+                listed = engine.play(case, detail=detail)
+            rows = listed.rows.packed(0, len(listed.rows))
+            if listed.tics == case.demo.tics and self._exercise.rows.startswith(rows):
+                return replace(listed, events=())
+        return self._exercise.trace()
+
+    def close(self) -> None:
+        """It holds nothing."""
+
+
+def select(
+    suite: Sequence[Exercise], features: Collection[str], patterns: Sequence[str]
+) -> list[Exercise]:
+    """The exercises that need only these features and, if any are given, match a name or grade."""
+    chosen = [it for it in suite if it.features <= set(features)]
+    matches = {
+        pattern: {
+            it.name for it in chosen if it.grade == pattern or fnmatch.fnmatch(it.name, pattern)
+        }
+        for pattern in patterns
+    }
+    for pattern, names in matches.items():
+        if not names:
+            raise InputError(
+                pattern, f"no chosen case has this name; grades are {', '.join(GRADES)}"
+            )
+    return [
+        it for it in chosen if not patterns or any(it.name in names for names in matches.values())
+    ]
+
+
+def grade(
+    exercises: Sequence[Exercise],
+    targets: Sequence[Target],
+    ignore: Collection[str] = (),
+    baseline: Baseline | None = None,
+    *,
+    excuse_all: bool = False,
+) -> Iterator[Result]:
+    """The results, in order. `targets` are copies of one target, to be played side by side."""
+    idle: queue.SimpleQueue[Target] = queue.SimpleQueue()
+    for target in targets:
+        idle.put(target)
+    timeouts = 0
+
+    def play(exercise: Exercise) -> Result:
+        nonlocal timeouts
+        if timeouts >= _TIMEOUTS_IN_A_ROW:
+            return Result(exercise, Mark.SKIPPED, "the target kept timing out")
+        target = idle.get()
+        try:
+            result = _play(exercise, target, ignore, baseline)
+        finally:
+            idle.put(target)
+        hung = result.finding is not None and result.finding.verdict is Verdict.TIMEOUT
+        timeouts = timeouts + 1 if hung and result.mark is Mark.FAILED else 0
+        return (
+            replace(result, mark=Mark.KNOWN)
+            if excuse_all and result.mark is Mark.FAILED
+            else result
+        )
+
+    if len(targets) == 1:
+        yield from map(play, exercises)
+        return
+    with ThreadPoolExecutor(len(targets)) as pool:
+        yield from pool.map(play, exercises)
+
+
+def _play(
+    exercise: Exercise, target: Target, ignore: Collection[str], baseline: Baseline | None
+) -> Result:
+    if isinstance(target, CommandTarget) and (placeholder := target.lacking(exercise.case)):
+        return Result(exercise, Mark.SKIPPED, f"the command has no {{{placeholder}}}")
+    start = time.perf_counter()
+    finding = judge(exercise.case, target, [Recording(exercise)], ignore=ignore)
+    result = Result(exercise, Mark.PASSED, "", None, finding.compared, time.perf_counter() - start)
+    if finding.verdict is Verdict.AGREE:
+        return result
+    if finding.verdict is Verdict.UNSUPPORTED:
+        mark = Mark.UNSUPPORTED
+    elif baseline and baseline.knows(finding_key(finding, exercise.name)):
+        mark = Mark.KNOWN
+    else:
+        mark = Mark.FAILED
+    return replace(result, mark=mark, summary=headline(finding), finding=finding)

@@ -1,0 +1,135 @@
+"""The results of the suite, summed by grade, as JSON and as JUnit XML."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+from xml.etree import ElementTree
+
+from ticdiff.compare.result import describe
+from ticdiff.formats.trace import COLUMNS
+from ticdiff.studies.conform.grading import Mark, Result
+
+FORMAT_VERSION = 1
+
+_NOT_XML = re.compile("[^\t\n\r -\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
+
+
+@dataclass
+class Scorecard:
+    target: str
+    results: Sequence[Result]
+    ignore: Sequence[str] = ()
+    folders: dict[str, Path] = field(default_factory=dict)
+    """By name, the findings that were written."""
+
+    @property
+    def marks(self) -> Counter[Mark]:
+        return Counter(result.mark for result in self.results)
+
+    @property
+    def grades(self) -> dict[str, list[Result]]:
+        grades: dict[str, list[Result]] = {}
+        for result in self.results:
+            grades.setdefault(result.exercise.grade, []).append(result)
+        return grades
+
+    @property
+    def failures(self) -> list[Result]:
+        """The most basic first: by grade, and within one by how soon the target goes wrong."""
+
+        def tic(result: Result) -> int:
+            assert result.finding
+            return result.finding.first.tic if result.finding.first else result.finding.tics
+
+        failed = ([it for it in grade if it.mark is Mark.FAILED] for grade in self.grades.values())
+        return [result for results in failed for result in sorted(results, key=tic)]
+
+    @property
+    def uncompared(self) -> list[str]:
+        """The recorded columns that were never compared. A pass says nothing about them."""
+        compared = {name for result in self.results for name in result.compared}
+        return [name for name in COLUMNS[2:] if name not in compared]
+
+    @property
+    def exit_code(self) -> int:
+        marks = self.marks
+        if marks[Mark.FAILED]:
+            return 1
+        if marks[Mark.UNSUPPORTED]:
+            return 3
+        return 0 if marks[Mark.PASSED] or marks[Mark.KNOWN] else 2
+
+    def notes(self) -> list[str]:
+        skipped = Counter(it.summary for it in self.results if it.mark is Mark.SKIPPED)
+        notes = [f"Skipped {count}: {why}." for why, count in skipped.items()]
+        if self.ignore:
+            notes.append(f"Left out on request: {', '.join(self.ignore)}.")
+        if (missing := self.uncompared) and len(missing) < len(COLUMNS[2:]):
+            kept = [name for name in COLUMNS[2:] if name not in missing]
+            few = f"Compared only {', '.join(kept)}."
+            notes.append(
+                few if len(kept) < len(missing) else f"Not compared: {', '.join(missing)}."
+            )
+        return notes
+
+    def to_json(self) -> dict[str, Any]:
+        failures = self.failures
+        return {
+            "format": FORMAT_VERSION,
+            "target": self.target,
+            **_counts(self.results),
+            "grades": [{"grade": name, **_counts(its)} for name, its in self.grades.items()],
+            "fix_first": self._result_json(failures[0]) if failures else None,
+            "uncompared": self.uncompared,
+            "results": [self._result_json(result) for result in self.results],
+        }
+
+    def _result_json(self, result: Result) -> dict[str, Any]:
+        finding, folder = result.finding, self.folders.get(result.exercise.name)
+        return {
+            "name": result.exercise.name,
+            "result": result.mark.value,
+            "summary": result.summary or None,
+            "first": finding.first.to_json() if finding and finding.first else None,
+            "path": str(folder) if folder else None,
+        }
+
+    def to_junit(self) -> bytes:
+        root = ElementTree.Element("testsuites", _totals("ticdiff conform", self.results))
+        for grade, results in self.grades.items():
+            suite = ElementTree.SubElement(root, "testsuite", _totals(grade, results))
+            for result in results:
+                name, seconds = result.exercise.name.partition("/")[2], f"{result.seconds:.3f}"
+                case = ElementTree.SubElement(
+                    suite, "testcase", classname=grade, name=name, time=seconds
+                )
+                message = _NOT_XML.sub("?", result.summary)
+                if result.mark is Mark.FAILED and result.finding:
+                    failure = ElementTree.SubElement(case, "failure", message=message)
+                    failure.set("type", result.finding.verdict.value)
+                    failure.text = _NOT_XML.sub("?", describe(result.finding))
+                elif result.mark is not Mark.PASSED:
+                    ElementTree.SubElement(case, "skipped", message=f"{result.mark}: {message}")
+        ElementTree.indent(root)
+        document: bytes = ElementTree.tostring(root, "utf-8", xml_declaration=True)
+        return document + b"\n"
+
+
+def _counts(results: Sequence[Result]) -> dict[str, int]:
+    marks = Counter(result.mark for result in results)
+    return {"cases": len(results), **{mark.value: marks[mark] for mark in Mark}}
+
+
+def _totals(name: str, results: Sequence[Result]) -> dict[str, str]:
+    counts = _counts(results)
+    return {
+        "name": name,
+        "tests": str(counts["cases"]),
+        "failures": str(counts["failed"]),
+        "errors": "0",
+        "skipped": str(counts["cases"] - counts["passed"] - counts["failed"]),
+        "time": f"{sum(result.seconds for result in results):.3f}",
+    }
