@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ticdiff.case import Case
 from ticdiff.formats.version import GameVersion
-from ticdiff.formats.wad import Wad
+from ticdiff.formats.wad import Wad, pack_wad
 from ticdiff.targets.ports.catalog import Family, Port
 
 # Files get fixed names, because both families read meaning into names: "chex.wad", "map01.lmp".
@@ -46,6 +46,9 @@ dsda_auto_key_frame_depth 0
 use_mouse 0
 screen_resolution "320x200"
 """
+
+# Without this lump dsda-doom spends most of its start-up on a table that only drawing reads.
+_NO_TRANSLUCENCY = pack_wad([("TRANMAP", b"")])
 
 # final2 differs from final only in teleporting as ultimate does, and has no level of its own.
 _COMPATIBILITY_LEVELS = {
@@ -89,7 +92,8 @@ def plan_launch(family: Family, case: Case, last_file: str | None = None) -> Lau
         arguments += ["-dehlump"] * case.dehlump
         merged = _count_to_merge(case.files)
     else:
-        files["main.cfg"] = _DSDA_SETTINGS
+        files |= {"main.cfg": _DSDA_SETTINGS, "tranmap.wad": _NO_TRANSLUCENCY}
+        names.insert(0, "tranmap.wad")
         arguments += ["-complevel", _COMPATIBILITY_LEVELS[case.game_version], "-no_message_box"]
         if case.dehlump:
             # Left to itself it would also load the IWAD's, and load them all before the patch.

@@ -23,11 +23,14 @@ from ticdiff.targets.ports.slot import SLOT_FILE, SLOT_SIZE, Split, split_case
 from ticdiff.targets.ports.workspace import Process, Workspace
 
 DEFAULT_TIMEOUT = 10.0
-"""Seconds that a port may spend on one tic, or on starting up, before it counts as hung."""
+"""Seconds that a port may spend on one tic, before it counts as hung."""
+
+_START_UP_SECONDS = 30.0
 
 _ONE_OFF = "one-off"
 _PROBE_ERROR = re.compile(r"ticdiff probe: (.*)|(.*error while loading shared libraries.*)")
 _NOISE = re.compile(r"recursive call to I_Error|^timed \d+ gametics")
+_LINES_OF_COMPLAINT = 3
 _SLOWEST_TICS_PER_SECOND = 200
 
 _Result = TypeVar("_Result")
@@ -196,7 +199,7 @@ class PortTarget:
         process = workspace.find(key)
         if not process:
             process = self._start_server(workspace, split)
-            started = session.play(process.slot, self._timeout)
+            started = session.play(process.slot, max(self._timeout, _START_UP_SECONDS))
             if not started.still_serving:
                 workspace.discard(key)
                 return started
@@ -239,4 +242,5 @@ class PortTarget:
 def _complaint(stderr: str) -> str:
     """A port's own error: its last paragraph, apart from what it says on the way out."""
     lines = [line.strip() for line in stderr.splitlines() if not _NOISE.search(line)]
-    return "\n".join(lines).strip().rpartition("\n\n")[2].strip().rpartition("\n")[2]
+    paragraph = "\n".join(lines).strip().rpartition("\n\n")[2]
+    return "\n".join(paragraph.strip().splitlines()[-_LINES_OF_COMPLAINT:])

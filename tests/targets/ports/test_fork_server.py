@@ -1,0 +1,68 @@
+"""A forked case must equal a fresh process, whatever the server has played before."""
+
+from dataclasses import replace
+
+from ticdiff.formats.demo import Ticcmd
+from ticdiff.formats.trace import Ending
+from ticdiff.generate.iwad import tiny_iwad
+from ticdiff.generate.source import CaseSource
+from ticdiff.targets.ports import PortTarget
+from ticdiff.targets.ports.slot import split_case
+from ticdiff.targets.ports.workspace import MAX_PROCESSES
+
+IDLE, USE = Ticcmd(), Ticcmd(buttons=2)
+DEMON = 3002
+NIGHTMARE = 4
+
+
+def check_equal_to_fresh(server, cases, assert_same):
+    with PortTarget(server.port, server.runner, fork=False) as fresh:
+        for case in cases:
+            detail = range(case.demo.tics + 1) if case.demo.tics < 100 else None
+            assert_same(server.play(case, detail=detail), fresh.play(case, detail=detail))
+
+
+def test_generated_cases_equal_fresh_runs(port, assert_same):
+    """With every feature but those on which a port differs from itself between runs."""
+    features = ["movement", "weapons", "monsters", "exits", "multiplayer", "versions"]
+    source = CaseSource([tiny_iwad(True), tiny_iwad(False)], 7, features)
+    cases = [source.draw() for _ in range(40)]
+    assert len({split_case(case).key for case in cases}) < len(cases) / 2
+    check_equal_to_fresh(port, cases, assert_same)
+
+
+def test_nothing_is_left_over_from_start_up_or_an_earlier_case(port_in_runner, room, assert_same):
+    """The first case is also the one that the server starts up with."""
+    chase = [(60, IDLE)], [(64, 64, DEMON)]
+    cases = [
+        # Nightmare halves the demons' state durations in place.
+        room(*chase, skill=NIGHTMARE, in_game=(1, 1, 1, 1), version=111, console_player=2),
+        room(*chase),
+        room([(2, IDLE), (2, USE)] * 15, maps=("MAP01", "MAP02")),
+        # This one goes on to the IWAD's own MAP02, and the next to its MAP01.
+        room([(2, IDLE), (2, USE)] * 15),
+        room([(5, IDLE)], maps=("MAP07",)),
+    ]
+    assert len({split_case(case).key for case in cases}) == 1
+    check_equal_to_fresh(port_in_runner, cases, assert_same)
+
+
+def test_a_map_that_the_iwad_lacks_equals_a_fresh_run(port, room, assert_same):
+    case = room([(5, IDLE)], maps=("MAP33",), map=33)
+    assert port.play(case).tics == 5
+    check_equal_to_fresh(port, [case], assert_same)
+
+
+def test_a_server_outlives_a_case_that_crashes(local_ports, load, assert_same):
+    chocolate = local_ports["chocolate"]
+    names = ["ports/intercepts_400", "ports/plats_31", "tricks/run"]
+    endings = [chocolate.play(load(name)).ending for name in names]
+    assert endings == [Ending.CRASH, Ending.CRASH, Ending.FINISHED]
+    check_equal_to_fresh(chocolate, map(load, names[1:]), assert_same)
+
+
+def test_more_patches_than_servers_each_take_effect(port, room, patch, frame):
+    case = replace(room([(1, IDLE)]), iwad=tiny_iwad(True))
+    for health in [*range(1, MAX_PROCESSES + 3), 1]:
+        trace = port.play(replace(case, deh=patch(f"Misc 0\nInitial Health = {health}")))
+        assert frame(trace.rows).health[0] == health
