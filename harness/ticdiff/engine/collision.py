@@ -111,6 +111,11 @@ class Collision:
                     other = other.next_in_cell
         return True
 
+    def meet(self, thing: Thing, other: Thing) -> bool:
+        """Run into a thing that another collision model has found. True if the way is clear."""
+        self._mover = thing
+        return self._passes(thing, other)
+
     def _passes(self, thing: Thing, other: Thing) -> bool:
         """Run into another thing (PIT_CheckThing)."""
         if thing.flags & flags.CHARGING:

@@ -79,6 +79,17 @@ class Motion:
             thing.momx = thing.momy = 0
         return True
 
+    def step(self, monster: Thing, x: Fixed, y: Fixed) -> bool:
+        """Try a monster's step. If it fails, `world.collision` says why."""
+        return self.world.collision.try_move(monster, x, y)
+
+    def measure_room(self, thing: Thing) -> None:
+        """Find a thing's floor and ceiling again, because a sector near it has moved."""
+        collision = self.world.collision
+        collision.check_position(thing, thing.x, thing.y)
+        thing.floor_z = collision.floor
+        thing.ceiling_z = collision.ceiling
+
     def apply_friction(self, thing: Thing) -> None:
         if thing.flags & (flags.MISSILE | flags.CHARGING) or thing.z > thing.floor_z:
             return

@@ -101,7 +101,7 @@ def _step(world: World, monster: Thing) -> bool:
         return False
     collision = world.collision
     x, y = next_step(monster)
-    if collision.try_move(monster, x, y):
+    if world.motion.step(monster, x, y):
         monster.flags &= ~flags.IN_FLOAT
         if not monster.flags & flags.FLOAT:
             monster.z = monster.floor_z

@@ -101,8 +101,9 @@ SPECIALS: Final[dict[int, Special]] = {}
 _TRIGGERS: Final = {"w": Trigger.WALK, "s": Trigger.SWITCH, "d": Trigger.DOOR, "g": Trigger.GUN}
 
 
-def _define(effect: Effect, key: i64 = 0, **numbers: int) -> None:
+def _define(effect: Effect, **numbers: int) -> None:
     """Keywords are the editors' names: walk, switch, door or gun, then 1 (once) or r (repeats)."""
+    key = numbers.pop("key", 0)
     for name, number in numbers.items():
         SPECIALS[number] = Special(effect, _TRIGGERS[name[0]], name[1] == "r", key)
 
@@ -111,22 +112,22 @@ _define(_door(Cycle.OPEN_THEN_CLOSE, doors.SLOW), w1=4, wr=90, s1=29, sr=63)
 _define(_door(Cycle.OPEN_THEN_CLOSE, doors.FAST), w1=108, wr=105, s1=111, sr=114)
 _define(_door(Cycle.OPEN, doors.SLOW), w1=2, wr=86, s1=103, sr=61, gr=46)
 _define(_door(Cycle.OPEN, doors.FAST), w1=109, wr=106, s1=112, sr=115)
-_define(_door(Cycle.OPEN, doors.FAST), BLUE_KEY, s1=133, sr=99)
-_define(_door(Cycle.OPEN, doors.FAST), RED_KEY, s1=135, sr=134)
-_define(_door(Cycle.OPEN, doors.FAST), YELLOW_KEY, s1=137, sr=136)
+_define(_door(Cycle.OPEN, doors.FAST), key=BLUE_KEY, s1=133, sr=99)
+_define(_door(Cycle.OPEN, doors.FAST), key=RED_KEY, s1=135, sr=134)
+_define(_door(Cycle.OPEN, doors.FAST), key=YELLOW_KEY, s1=137, sr=136)
 _define(_door(Cycle.CLOSE, doors.SLOW), w1=3, wr=75, s1=50, sr=42)
 _define(_door(Cycle.CLOSE, doors.FAST), w1=110, wr=107, s1=113, sr=116)
 _define(_door(Cycle.CLOSE_THEN_OPEN, doors.SLOW), w1=16, wr=76)
 
 _define(_door_behind(Cycle.OPEN_THEN_CLOSE, doors.SLOW), dr=1)
-_define(_door_behind(Cycle.OPEN_THEN_CLOSE, doors.SLOW), BLUE_KEY, dr=26)
-_define(_door_behind(Cycle.OPEN_THEN_CLOSE, doors.SLOW), YELLOW_KEY, dr=27)
-_define(_door_behind(Cycle.OPEN_THEN_CLOSE, doors.SLOW), RED_KEY, dr=28)
+_define(_door_behind(Cycle.OPEN_THEN_CLOSE, doors.SLOW), key=BLUE_KEY, dr=26)
+_define(_door_behind(Cycle.OPEN_THEN_CLOSE, doors.SLOW), key=YELLOW_KEY, dr=27)
+_define(_door_behind(Cycle.OPEN_THEN_CLOSE, doors.SLOW), key=RED_KEY, dr=28)
 _define(_door_behind(Cycle.OPEN_THEN_CLOSE, doors.FAST), dr=117)
 _define(_door_behind(Cycle.OPEN, doors.SLOW), d1=31)
-_define(_door_behind(Cycle.OPEN, doors.SLOW), BLUE_KEY, d1=32)
-_define(_door_behind(Cycle.OPEN, doors.SLOW), RED_KEY, d1=33)
-_define(_door_behind(Cycle.OPEN, doors.SLOW), YELLOW_KEY, d1=34)
+_define(_door_behind(Cycle.OPEN, doors.SLOW), key=BLUE_KEY, d1=32)
+_define(_door_behind(Cycle.OPEN, doors.SLOW), key=RED_KEY, d1=33)
+_define(_door_behind(Cycle.OPEN, doors.SLOW), key=YELLOW_KEY, d1=34)
 _define(_door_behind(Cycle.OPEN, doors.FAST), d1=118)
 
 _define(_floor(Goal.DOWN_TO_HIGHEST), w1=19, wr=83, s1=102, sr=45)

@@ -107,9 +107,7 @@ def _refit_things(world: World, sector: Sector, crush: i64) -> bool:
 def _refit(world: World, thing: Thing) -> bool:
     """P_ThingHeightClip. A check that something blocks has not seen all the lines, but is used."""
     standing = thing.z == thing.floor_z
-    world.collision.check_position(thing, thing.x, thing.y)
-    thing.floor_z = world.collision.floor
-    thing.ceiling_z = world.collision.ceiling
+    world.motion.measure_room(thing)
     if standing:
         thing.z = thing.floor_z
     elif wrap(thing.z + thing.height) > thing.ceiling_z:
