@@ -9,7 +9,7 @@ from ticdiff.models.keyboard import WEAPON_KEYS, Controls, Key, Setup
 _MOUSE_BUTTONS = (Key.MOUSE_FIRE, Key.MOUSE_STRAFE, Key.MOUSE_FORWARD)
 _MOVES = (Key.FORWARD, Key.BACK, Key.LEFT, Key.RIGHT, Key.STRAFE_LEFT, Key.STRAFE_RIGHT)
 _RUN = frozenset({Key.RUN, Key.FORWARD})
-_CHORDS = (
+_CHORDS: tuple[frozenset[Key], ...] = (
     frozenset(),
     _RUN,
     _RUN | {Key.STRAFE_RIGHT},

@@ -1,0 +1,1 @@
+"""Models beside the engine: keyboard input, wall projection and swept collision."""

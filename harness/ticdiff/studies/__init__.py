@@ -1,0 +1,1 @@
+"""Longer measurements that end in a page of their own."""
