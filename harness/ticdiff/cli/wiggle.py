@@ -1,0 +1,59 @@
+"""`ticdiff wiggle`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ticdiff.cli import options
+from ticdiff.cli.output import print_json, print_text, progress_bar
+
+
+def wiggle(
+    poses: Annotated[
+        int, typer.Option(metavar="N", min=10, max=10_000, help="How many frames to compare.")
+    ] = 400,
+    seed: Annotated[int, typer.Option(metavar="N", help="Which poses are drawn.")] = 0,
+    out: Annotated[
+        Path, typer.Option(metavar="DIR", file_okay=False, help="Where index.html goes.")
+    ] = Path("reports/wiggle"),
+    runner: options.Runner = "auto",
+    json: options.Json = False,
+) -> None:
+    """Compare the wall projection model with Chocolate Doom's frames, and measure the wiggle."""
+    from ticdiff.formats.wad import parse_wad
+    from ticdiff.studies.wiggle.page import wiggle_page
+    from ticdiff.studies.wiggle.study import NEAR, run_study
+    from ticdiff.targets.ports import PortTarget, iwad_folder
+
+    out.mkdir(parents=True, exist_ok=True)
+    with PortTarget.open("chocolate", runner) as chocolate:
+        path = iwad_folder(chocolate.runner.name) / "freedoom2.wad"
+        iwad = parse_wad(path.read_bytes(), path.name, path)
+        with progress_bar() as bar:
+            task = bar.add_task("frames", total=poses)
+            study = run_study(chocolate, iwad, poses, seed, lambda n: bar.update(task, completed=n))
+    page = out / "index.html"
+    command = ["ticdiff", "wiggle", "--poses", str(poses), "--seed", str(seed)]
+    page.write_text(wiggle_page(study, iwad, command), encoding="utf-8")
+
+    comparison = study.comparison
+    if json:
+        print_json(study.as_json() | {"page": str(page)})
+    else:
+        model = comparison.tallies["vanilla"]
+        print_text(
+            f"{comparison.poses:,} poses, {comparison.near_poses:,} within {NEAR} units of a line\n"
+            f"{model.columns:,} columns compared with Chocolate, {model.unreadable:,} unreadable"
+        )
+        for name, tally in comparison.tallies.items():
+            print_text(f"  {name:<11}{tally.wrong:>7,} differ")
+        print_text("Mean error of the edge in pixels (only 320x200 is checked against a port):")
+        for sweep in study.sweeps:
+            print_text(
+                f"  {f'{sweep.width}x{sweep.height}':<11}vanilla {sweep.vanilla_mean:5.1f}, "
+                f"workaround {sweep.workaround_mean:4.1f} ({sweep.removed:.0%} less)"
+            )
+        print_text(f"Page: {page}")
+    if not comparison.passed:
+        raise typer.Exit(1)

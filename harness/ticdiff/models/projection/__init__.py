@@ -1,0 +1,1 @@
+"""Where a wall's top and bottom edges land on the screen, in vanilla and in two variants."""

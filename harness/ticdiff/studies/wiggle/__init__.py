@@ -1,0 +1,1 @@
+"""The wall wiggle: the projection model against Chocolate Doom's frames, and its error."""
