@@ -121,6 +121,8 @@ def open_by_hand(world: World, line: Line, cycle: Cycle, speed: Fixed, by_player
     if sector.mover is not None and cycle is Cycle.OPEN_THEN_CLOSE:
         sector.mover.push(world, by_player)
     else:
+        if sector.mover is not None:
+            world.log.reach("rare:second-mover")
         Door(sector, cycle, speed).start(world)
 
 
