@@ -1,132 +1,148 @@
-"""The known differences between Chocolate Doom and PrBoom+, and how each is recognised.
+"""The known differences between Chocolate Doom and PrBoom+.
 
-Each test is as narrow as the evidence allows, so that a new kind of difference matches none.
-docs/port-differences.md is this table; tests/cases/ports has a case of each name.
+docs/port-differences.md shows this table, and tests/cases/ports has the smallest known case of each
+name. A difference that matches no row is new, and a campaign reports it as a finding of its own.
 """
 
-import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from ticdiff.case import Case
 from ticdiff.formats.trace import Trace
+from ticdiff.targets.ports import signs
 from ticdiff.targets.ports.evidence import Evidence, Replay, parting_tic
-
-Test = Callable[[Evidence], bool]
-
-_PLAYER = 0
-_STANDING, _RUNNING = 149, range(150, 154)
-_DEAD, _REBORN = 1, 2
-_INTERMISSION, _TEXT = 1, 2
-_SPECIAL_BUTTON, _USE_BUTTON = 0x80, 0x02
 
 
 @dataclass(frozen=True)
 class KnownDifference:
     name: str
     cause: str
-    matches: Test
+    matches: signs.Sign
 
 
-def _chocolate_aborts(pattern: str) -> Test:
-    return lambda seen: bool(re.search(pattern, seen.failure(seen.chocolate) or ""))
-
-
-def _voodoo_run_frame(seen: Evidence) -> bool:
-    bodies = sum(thing["type"] == _PLAYER for thing in seen.things_before.values())
-    return (
-        bodies > len(seen.case.demo.players)
-        and bool(seen.things)
-        and not (seen.players or seen.sectors)
-        and all(
-            thing.fields == {"state", "tics"}
-            and thing.chocolate["state"] == _STANDING
-            and thing.prboom["state"] in _RUNNING
-            for thing in seen.things
-        )
-    )
-
-
-def _dead_save_button(seen: Evidence) -> bool:
-    both = _SPECIAL_BUTTON | _USE_BUTTON
-    return any(
-        (player.chocolate["player_state"], player.prboom["player_state"]) == (_REBORN, _DEAD)
-        and seen.ticcmd(player.chocolate["player"], seen.tic).buttons & both == both
-        for player in seen.players
-        if "player_state" in player.fields
-    )
-
-
-def _coop_kill_credit(seen: Evidence) -> bool:
-    return (
-        len(seen.case.demo.players) > 1
-        and not seen.case.demo.deathmatch
-        and bool(seen.players)
-        and all(
-            player.fields == {"kills"} and player.prboom["kills"] > player.chocolate["kills"]
-            for player in seen.players
-        )
-    )
-
-
-def _episode_end_tally(seen: Evidence) -> bool:
-    return any(
-        player.chocolate["map"] == 8
-        and (player.chocolate["game_state"], player.prboom["game_state"]) == (_TEXT, _INTERMISSION)
-        for player in seen.players
-        if "game_state" in player.fields
-    )
-
-
-KNOWN_DIFFERENCES = (
-    KnownDifference(
-        "coop_kill_credit",
-        "In co-op, a monster that no player killed counts for nobody in Chocolate; PrBoom+ "
-        "credits a player.",
-        _coop_kill_credit,
-    ),
-    KnownDifference(
-        "episode_end_tally",
-        "After the last map of an episode Chocolate goes straight to the text; PrBoom+ shows the "
-        "intermission first.",
-        _episode_end_tally,
-    ),
+_ABORTS = (
     KnownDifference(
         "door_one_sided",
         "A manual door special on a one-sided line: Chocolate aborts, PrBoom+ ignores the press.",
-        _chocolate_aborts("EV_VerticalDoor: DR special type on 1-sided linedef"),
+        signs.chocolate_aborts("EV_VerticalDoor: DR special type on 1-sided linedef"),
     ),
     KnownDifference(
         "plats_31",
         "More than 30 platforms are active: Chocolate aborts, PrBoom+ has no limit.",
-        _chocolate_aborts("P_AddActivePlat: no more plats"),
+        signs.chocolate_aborts("P_AddActivePlat: no more plats"),
     ),
     KnownDifference(
         "scrollers_65",
         "More than 64 scrolling walls: Chocolate aborts, PrBoom+ has no limit.",
-        _chocolate_aborts("Too many scrolling wall linedefs"),
+        signs.chocolate_aborts("Too many scrolling wall linedefs"),
     ),
     KnownDifference(
         "unknown_thing",
         "A thing of an unknown type: Chocolate aborts, PrBoom+ leaves it out.",
-        _chocolate_aborts("P_SpawnMapThing: Unknown type"),
+        signs.chocolate_aborts("P_SpawnMapThing: Unknown type"),
     ),
     KnownDifference(
         "unknown_sector_special",
         "A player stands in a sector of an unknown special: Chocolate aborts, PrBoom+ goes on.",
-        _chocolate_aborts("P_PlayerInSpecialSector: unknown special"),
+        signs.chocolate_aborts("P_PlayerInSpecialSector: unknown special"),
+    ),
+    KnownDifference(
+        "missing_player_start",
+        "A player has no start: Chocolate aborts, PrBoom+ plays on if any thing became that player.",
+        signs.chocolate_aborts(r"P_LoadThings: Player \d start missing"),
+    ),
+)
+
+_RULES = (
+    KnownDifference(
+        "coop_kill_credit",
+        "In co-op, a monster that no player killed counts for nobody in Chocolate; PrBoom+ "
+        "credits a player.",
+        signs.coop_kill_credit,
+    ),
+    KnownDifference(
+        "episode_end_tally",
+        "After an episode's last map Chocolate goes straight to the text; PrBoom+ shows the "
+        "intermission first.",
+        signs.episode_end_tally,
     ),
     KnownDifference(
         "dead_save_button",
-        "Chocolate reads a dead player's save button as use; PrBoom+ clears it first.",
-        _dead_save_button,
+        "Chocolate reads a dead player's save button as use, and pause as attack; PrBoom+ clears "
+        "both first.",
+        signs.dead_save_button,
+    ),
+    KnownDifference(
+        "intermission_pause",
+        "Between levels Chocolate reads the pause button as attack, and save as use; PrBoom+ "
+        "clears both first.",
+        signs.intermission_pause,
     ),
     KnownDifference(
         "voodoo_run_frame",
         "When a voodoo doll stops, Chocolate resets the real player's run frame; PrBoom+ does not.",
-        _voodoo_run_frame,
+        signs.voodoo_run_frame,
+    ),
+    KnownDifference(
+        "respawn_at_missing_start",
+        "A co-op player whose start is blocked tries the others. Chocolate also uses those that "
+        "the map lacks, at (0, 0) or where an earlier map had them; PrBoom+ spawns nobody there.",
+        signs.respawn_at_missing_start,
+    ),
+    KnownDifference(
+        "respawn_from_living_body",
+        "A player who died through a voodoo doll respawns: the living body stays solid in "
+        "Chocolate, and does not in PrBoom+.",
+        signs.respawn_from_living_body,
+    ),
+    KnownDifference(
+        "restart_without_player_2",
+        "Several players without player 2 are no network game, so a death restarts the level. "
+        "The living keep their things in Chocolate, and lose them in PrBoom+.",
+        signs.restart_without_player_2,
+    ),
+    KnownDifference(
+        "empty_weapon_choice",
+        "A patched weapon runs out, and is itself first in line to replace itself: Chocolate "
+        "takes it again, PrBoom+ passes over it.",
+        signs.empty_weapon_choice,
+    ),
+    KnownDifference(
+        "crusher_restart",
+        "A one-time switch restarts a halted crusher: it stays usable in Chocolate, and is used "
+        "up in PrBoom+.",
+        signs.plane_differs("ceiling", {"line:49"}, {"line:57", "line:74"}),
+    ),
+    KnownDifference(
+        "second_mover",
+        "A door is opened on a sector whose floor is moving. Chocolate frees the sector when "
+        "either stops; PrBoom+ waits for both.",
+        signs.plane_differs("floor ceiling", {"rare:second-mover"}),
     ),
 )
+
+_UNDEFINED = (
+    KnownDifference(
+        "raise_plat_blocked",
+        "A blocked raise-and-change platform turns back to an uninitialised height in Chocolate, "
+        "which can vary from run to run; PrBoom+ uses its starting height.",
+        signs.after_event("lift-bottom"),
+    ),
+    KnownDifference(
+        "lower_and_change",
+        "A floor that lowers and changes has no model sector: its new special is uninitialised "
+        "in Chocolate, and its old one in PrBoom+.",
+        signs.after_event("floor-special"),
+    ),
+    KnownDifference(
+        "intercepts_400",
+        "A shot or a slide crosses more lines and things than the emulated overrun covers: "
+        "Chocolate writes past its array, PrBoom+ has room.",
+        signs.after_event("intercepts-overflow"),
+    ),
+)
+
+KNOWN_DIFFERENCES = (*_ABORTS, *_UNDEFINED, *_RULES)
 
 
 def explain_difference(

@@ -59,6 +59,10 @@ class Evidence:
         """The engine's labels, for the whole case."""
         return self.engine.reached if self.engine else frozenset()
 
+    @property
+    def is_patched(self) -> bool:
+        return self.case.deh is not None or self.case.dehlump
+
     def ticcmd(self, player: int, tic: int) -> Ticcmd:
         players = self.case.demo.players
         position = (tic - 1) * len(players) + players.index(player)

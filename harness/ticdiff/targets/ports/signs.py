@@ -1,0 +1,142 @@
+"""How each known difference shows in the evidence. Each test is as narrow as the evidence allows."""
+
+import re
+from collections.abc import Callable
+
+from ticdiff.targets.ports.evidence import Change, Evidence
+
+Sign = Callable[[Evidence], bool]
+
+_PLAYER_TYPE = 0
+_STANDING, _RUNNING = 149, range(150, 154)
+_DEAD, _REBORN = 1, 2
+_LEVEL, _INTERMISSION, _TEXT = 0, 1, 2
+_SPECIAL_BUTTON = 0x80
+_SOLID = 0x02
+_LAST_MAP = 8
+
+
+def chocolate_aborts(pattern: str) -> Sign:
+    return lambda seen: bool(re.search(pattern, seen.failure(seen.chocolate) or ""))
+
+
+def after_event(name: str) -> Sign:
+    """From an event on, vanilla is undefined, so any difference may follow."""
+    return lambda seen: name in seen.events
+
+
+def plane_differs(plane: str, *label_groups: set[str]) -> Sign:
+    """Sectors differ, in heights only, and the engine met a label of each group."""
+    planes = set(plane.split())
+    return lambda seen: (
+        all(group & seen.reached for group in label_groups)
+        and bool(seen.sectors)
+        and all(sector.fields <= planes for sector in seen.sectors)
+    )
+
+
+def _differs(change: Change, field: str, chocolate: int, prboom: int) -> bool:
+    return (change.chocolate.get(field), change.prboom.get(field)) == (chocolate, prboom)
+
+
+def coop_kill_credit(seen: Evidence) -> bool:
+    return (
+        len(seen.case.demo.players) > 1
+        and not seen.case.demo.deathmatch
+        and bool(seen.players)
+        and all(
+            player.fields == {"kills"} and player.prboom["kills"] > player.chocolate["kills"]
+            for player in seen.players
+        )
+    )
+
+
+def episode_end_tally(seen: Evidence) -> bool:
+    return any(
+        _differs(player, "game_state", _TEXT, _INTERMISSION) and player.prboom["map"] == _LAST_MAP
+        for player in seen.players
+    )
+
+
+def _has_special_button(seen: Evidence, player: int, tic: int) -> bool:
+    return tic > 0 and bool(seen.ticcmd(player, tic).buttons & _SPECIAL_BUTTON)
+
+
+def dead_save_button(seen: Evidence) -> bool:
+    """Pause has the attack bit set and save the use bit; a corpse's weapon may still be lowering."""
+    return any(
+        player.prboom.get("player_state") == _DEAD
+        and _has_special_button(seen, player.prboom["player"], seen.tic)
+        and (_differs(player, "player_state", _REBORN, _DEAD) or "refire" in player.fields)
+        for player in seen.players
+    )
+
+
+def intermission_pause(seen: Evidence) -> bool:
+    before = seen.player_rows(seen.chocolate, seen.tic - 1)
+    now = seen.player_rows(seen.chocolate, seen.tic)
+    return any(
+        # A text screen is left on the tic after the press.
+        _has_special_button(seen, number, seen.tic - 1)
+        if before[number]["game_state"] == _TEXT
+        else _has_special_button(seen, number, seen.tic) and row["game_state"] == _INTERMISSION
+        for number, row in now.items()
+        if number in before
+    )
+
+
+def voodoo_run_frame(seen: Evidence) -> bool:
+    bodies = sum(thing["type"] == _PLAYER_TYPE for thing in seen.things_before.values())
+    return (
+        bodies > len(seen.case.demo.players)
+        and bool(seen.things)
+        and not (seen.players or seen.sectors)
+        and all(
+            thing.fields == {"state", "tics"}
+            and thing.chocolate["state"] == _STANDING
+            and thing.prboom["state"] in _RUNNING
+            for thing in seen.things
+        )
+    )
+
+
+def _respawning(seen: Evidence) -> set[int]:
+    """The players who were to be reborn on this tic, if there are several in the game."""
+    before = seen.player_rows(seen.chocolate, seen.tic - 1)
+    reborn = {number for number, row in before.items() if row["player_state"] == _REBORN}
+    return reborn if len(before) > 1 else set()
+
+
+def respawn_at_missing_start(seen: Evidence) -> bool:
+    return not seen.case.demo.deathmatch and any(
+        player.prboom["player"] in _respawning(seen)
+        and player.prboom["player_state"] == _REBORN != player.chocolate["player_state"]
+        for player in seen.players
+        if "player_state" in player.fields
+    )
+
+
+def respawn_from_living_body(seen: Evidence) -> bool:
+    return bool(_respawning(seen)) and any(
+        thing.chocolate["type"] == _PLAYER_TYPE
+        and thing.chocolate["flags"] ^ thing.prboom["flags"] == _SOLID
+        for thing in seen.things
+        if "flags" in thing.fields
+    )
+
+
+def restart_without_player_2(seen: Evidence) -> bool:
+    restarted = all(player.chocolate.get("level_time") == 1 for player in seen.players)
+    return 1 not in seen.case.demo.players and bool(_respawning(seen)) and restarted
+
+
+def empty_weapon_choice(seen: Evidence) -> bool:
+    return (
+        seen.is_patched
+        and bool(seen.players)
+        and all(
+            player.fields == {"pending_weapon"}
+            and player.chocolate["pending_weapon"] == player.chocolate["ready_weapon"]
+            for player in seen.players
+        )
+    )
