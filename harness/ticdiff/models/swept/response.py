@@ -15,7 +15,7 @@ from ticdiff.engine.thing import Thing
 from ticdiff.models.swept.narrow import Contact, Sweep, find_contacts
 from ticdiff.models.swept.obstacles import level_with, line_stops
 
-_RETREATS: Final = (0.0, 1 / 65536, 1 / 4096, 1 / 256, 1 / 16)
+_RETREATS: Final = [0.0, 1 / 65536, 1 / 4096, 1 / 256, 1 / 16]
 """Shares of an approach to give up, in turn, where a corner is too sharp for a grid point."""
 
 
