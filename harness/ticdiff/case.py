@@ -1,8 +1,8 @@
 """What every target is given."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from ticdiff.formats.demo import Demo
+from ticdiff.formats.demo import END_MARKER, Demo
 from ticdiff.formats.version import GameVersion
 from ticdiff.formats.wad import Wad
 
@@ -20,3 +20,11 @@ class Case:
     """Whether the PWADs' DEHACKED lumps are applied, after `deh`."""
     name: str = "case.lmp"
     """What messages and results call the demo."""
+
+
+def cut_case(case: Case, tics: int) -> Case:
+    """The same case with no more than its first tics."""
+    if tics >= case.demo.tics:
+        return case
+    body = case.demo.body[: tics * case.demo.tic_size]
+    return replace(case, demo=replace(case.demo, body=body, trailer=END_MARKER))

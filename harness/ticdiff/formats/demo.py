@@ -6,13 +6,27 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ticdiff.errors import InputError
+from ticdiff.formats import limits
+from ticdiff.formats.foreign_demo import name_foreign_demo
 
 END_MARKER = b"\x80"
 HEADER_SIZE = 13
+TASDOOM_VERSION = 110
 LONG_TICS_VERSION = 111
+VERSION_NAMES = {
+    104: "Doom 1.4",
+    105: "Doom 1.5",
+    106: "Doom 1.666",
+    107: "Doom 1.7",
+    108: "Doom 1.8",
+    109: "Doom 1.9",
+    TASDOOM_VERSION: "TASDoom",
+    LONG_TICS_VERSION: "Doom 1.91 (long tics)",
+}
 
 _SHORT = struct.Struct("<bbbB")
 _LONG = struct.Struct("<bbhB")
+_TASDOOM = struct.Struct("<Bbbb")
 
 
 class Ticcmd(NamedTuple):
@@ -82,6 +96,8 @@ class Demo:
         """Every ticcmd, tic by tic and then player by player."""
         if self.long_tics:
             return map(Ticcmd._make, _LONG.iter_unpack(self.body))
+        if self.version == TASDOOM_VERSION:
+            return (Ticcmd(f, s, turn << 8, b) for b, f, s, turn in _TASDOOM.iter_unpack(self.body))
         return (Ticcmd(f, s, turn << 8, b) for f, s, turn, b in _SHORT.iter_unpack(self.body))
 
 
@@ -92,14 +108,18 @@ def pack_ticcmds(ticcmds: Iterable[Ticcmd], long_tics: bool = False) -> bytes:
     return b"".join(_SHORT.pack(f, s, turn >> 8, b) for f, s, turn, b in ticcmds)
 
 
+def pack_body(ticcmds: Iterable[Ticcmd], version: int) -> bytes:
+    """As `pack_ticcmds`, for a demo of any version. TASDoom puts the buttons first."""
+    if version == TASDOOM_VERSION:
+        return b"".join(_TASDOOM.pack(b, f, s, turn >> 8) for f, s, turn, b in ticcmds)
+    return pack_ticcmds(ticcmds, version == LONG_TICS_VERSION)
+
+
 def parse_demo(data: bytes, name: str) -> Demo:
     """Read a vanilla demo. `name` is what messages call it."""
-    if len(data) < HEADER_SIZE:
-        raise InputError(name, f"not a demo: it has {len(data)} bytes, less than a header")
+    _check_header(data, name)
     version, skill, episode, level, deathmatch, respawn, fast, no_monsters, console = data[:9]
     in_game = tuple(data[9:HEADER_SIZE])
-    if not 104 <= version <= LONG_TICS_VERSION:
-        raise InputError(name, f"not a vanilla Doom demo: its version byte is {version}")
     players = sum(map(bool, in_game))
     if not players:
         raise InputError(name, "the demo has no players")
@@ -107,5 +127,22 @@ def parse_demo(data: bytes, name: str) -> Demo:
     rest = data[HEADER_SIZE:]
     marker = rest[::size].find(END_MARKER)
     end = (len(rest) // size if marker < 0 else marker) // players * players * size
+    if (tics := end // size // players) > limits.DEMO_TICS:
+        raise InputError(name, f"the demo has {tics:,} tics; the limit is {limits.DEMO_TICS:,}")
     flags = (deathmatch, respawn, fast, no_monsters)
     return Demo(version, skill, episode, level, *flags, console, in_game, rest[:end], rest[end:])
+
+
+def _check_header(data: bytes, name: str) -> None:
+    if not data:
+        raise InputError(name, "the file is empty")
+    if len(data) < HEADER_SIZE:
+        raise InputError(name, f"not a demo: it has {len(data)} bytes, less than a header")
+    version, console = data[0], data[8]
+    if version in VERSION_NAMES and console < 4:
+        return
+    if kind := name_foreign_demo(data):
+        raise InputError(name, f"this is {kind}; ticdiff reads demos of vanilla Doom 1.4 to 1.9")
+    if version in VERSION_NAMES:
+        raise InputError(name, f"not a Doom demo: its header names player {console + 1} of 4")
+    raise InputError(name, f"not a vanilla Doom demo: its version byte is {version}")

@@ -5,7 +5,7 @@ import weakref
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -71,10 +71,13 @@ class Table:
         self._file.seek(start * self._row_size)
         return self._file.read(max(0, min(stop, len(self)) - start) * self._row_size)
 
+    def stored(self, start: int, stop: int) -> NDArray[np.signedinteger[Any]]:
+        """Some rows as they are stored, unsigned columns too: cheaper than `rows`."""
+        return np.frombuffer(self.packed(start, stop), self._dtype).reshape(-1, len(self.columns))
+
     def rows(self, start: int = 0, stop: int | None = None) -> NDArray[np.int64]:
         """Some rows as a matrix."""
-        packed = self.packed(start, len(self) if stop is None else stop)
-        matrix = np.frombuffer(packed, self._dtype).reshape(-1, len(self.columns)).astype(np.int64)
+        matrix = self.stored(start, len(self) if stop is None else stop).astype(np.int64)
         if self._dtype.itemsize == 4:
             unsigned = [i for i, name in enumerate(self.columns) if name in UNSIGNED_COLUMNS]
             matrix[:, unsigned] &= 0xFFFFFFFF

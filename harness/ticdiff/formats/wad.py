@@ -6,9 +6,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ticdiff.errors import InputError
+from ticdiff.formats import limits
 
 _HEADER = struct.Struct("<4sii")
 _ENTRY = struct.Struct("<ii8s")
@@ -45,6 +46,10 @@ class Wad:
         """Each name's position in the directory. The last of equal names wins, as in Doom."""
         return {lump.name: position for position, lump in enumerate(self.lumps)}
 
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        """Hypothesis would print every field of a failing example, a whole IWAD included."""
+        printer.text(repr(self))
+
     def read(self, position: int) -> bytes:
         """The bytes of the lump at a position in the directory."""
         _, offset, size = self.lumps[position]
@@ -53,6 +58,8 @@ class Wad:
 
 def parse_wad(data: bytes, name: str, path: Path | None = None) -> Wad:
     """Check a WAD's header and directory. `name` is what messages and results call it."""
+    if not data:
+        raise InputError(name, "the file is empty")
     if data[:4] not in (b"IWAD", b"PWAD"):
         raise InputError(name, "not a WAD: it does not start with IWAD or PWAD")
     if len(data) < _HEADER.size:
@@ -65,6 +72,8 @@ def parse_wad(data: bytes, name: str, path: Path | None = None) -> Wad:
         raise InputError(
             name, f"the WAD is truncated: its directory ends at byte {end:,} of {len(data):,}"
         )
+    if count > limits.WAD_LUMPS:
+        raise InputError(name, f"the WAD has {count:,} lumps; the limit is {limits.WAD_LUMPS:,}")
     lumps = tuple(
         Lump(lump_name(raw), offset, size)
         for offset, size, raw in _ENTRY.iter_unpack(data[start:end])

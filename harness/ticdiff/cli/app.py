@@ -1,0 +1,103 @@
+"""The application: its table of commands, and what becomes of errors."""
+
+import importlib
+import io
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from typing import Annotated, NoReturn
+
+import typer
+
+from ticdiff.cli.output import note, print_json
+from ticdiff.errors import TicdiffError
+
+COMMANDS = {
+    "diff": "ticdiff.cli.diff:diff",
+    "fuzz": "ticdiff.cli.fuzz:fuzz",
+    "conform": "ticdiff.cli.conform:conform",
+    "trace": "ticdiff.cli.trace:trace",
+    "stats": "ticdiff.cli.stats:stats",
+    "convert": "ticdiff.cli.convert:convert",
+    "wiggle": "ticdiff.cli.wiggle:wiggle",
+    "ports": "ticdiff.cli.ports:app",
+}
+"""Each command's function, or its `typer.Typer` if it has commands of its own."""
+
+_BAD_INPUT = 2
+_BROKEN_PIPE = 141
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        typer.echo(f"ticdiff {version('ticdiff')}")
+        raise typer.Exit
+
+
+def _root(
+    version: Annotated[
+        bool,
+        typer.Option(
+            "--version", help="Print the version.", callback=_print_version, is_eager=True
+        ),
+    ] = False,
+) -> None:
+    """Find where a Doom engine first differs from vanilla, and the smallest case that shows it.
+
+    Exit status: 0 agreement, 1 the target failed, 2 bad input or set-up, 3 nobody is to blame.
+    """
+
+
+def build_app(only: str | None = None) -> typer.Typer:
+    """The application. Given a command's name, it loads no other."""
+    app = typer.Typer(
+        add_completion=False,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    )
+    app.callback()(_root)
+    for name in [only] if only in COMMANDS else COMMANDS:
+        module, _, attribute = COMMANDS[name].partition(":")
+        command = getattr(importlib.import_module(module), attribute)
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name)
+        else:
+            app.command(name)(command)
+    return app
+
+
+def run(arguments: Sequence[str]) -> int:
+    """Run a command line, and return its exit status."""
+    try:
+        build_app(arguments[0] if arguments else None)(list(arguments), prog_name="ticdiff")
+    except SystemExit as stop:
+        return stop.code if isinstance(stop.code, int) else int(stop.code is not None)
+    except BrokenPipeError:
+        raise
+    except (TicdiffError, OSError) as error:
+        note(f"error: {error}")
+        if "--json" in arguments:
+            print_json({"error": str(error)})
+        return _BAD_INPUT
+    return 0
+
+
+def main() -> NoReturn:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    # Unwinding, as Ctrl-C does, closes ports and removes scratch files.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        status = run(sys.argv[1:])
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # The reader, such as `head`, has seen enough. Python would complain once more on leaving.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        status = _BROKEN_PIPE
+    sys.exit(status)

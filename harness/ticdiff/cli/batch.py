@@ -1,0 +1,146 @@
+"""`ticdiff diff` on a folder or a manifest."""
+
+import sys
+import time
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from ticdiff.campaign import store
+from ticdiff.campaign.size import case_size
+from ticdiff.cli.comparison import Comparison, Outcome, load_listing
+from ticdiff.cli.output import note, print_json, print_text, print_verdict, warn
+from ticdiff.compare import NoReferenceError, Verdict
+from ticdiff.compare.result import FORMAT, headline
+from ticdiff.errors import InputError
+from ticdiff.formats.output import replacing
+from ticdiff.loading.collection import MANIFEST, Listing, list_folder, read_manifest
+from ticdiff.report import Entry, Summary, index_page
+
+_ERROR = "error"
+_STATUSES_WORST_FIRST = (1, 2, 3, 0)
+_VERDICT_WIDTH = max(map(len, Verdict))
+
+
+def list_cases(path: Path, given: Listing) -> list[Listing]:
+    """The cases of a manifest or a folder. A finding's folder counts as one case."""
+    if not path.is_dir():
+        return read_manifest(path, given)
+    if (path / MANIFEST).is_file():
+        return read_manifest(path / MANIFEST, given)
+    listings = []
+    for listing in list_folder(path, given):
+        folder = Path(listing.demo).parent
+        if store.is_finding(folder):
+            listing = Listing(folder.relative_to(path).as_posix(), str(folder))
+        listings.append(listing)
+    return listings
+
+
+class Batch:
+    """Compares case after case, keeping only a summary of each."""
+
+    def __init__(self, comparison: Comparison, runner: str, as_json: bool) -> None:
+        self._comparison = comparison
+        self._runner = runner
+        self._as_json = as_json
+        self._results: list[dict[str, Any]] = []
+        self._entries: list[Entry] = []
+        self._started = time.monotonic()
+
+    def run(self, listings: Sequence[Listing]) -> int:
+        """Print every result and their sum, and return the exit status."""
+        if defaulted := sum(
+            listing.iwad is None and not store.is_finding(Path(listing.demo))
+            for listing in listings
+        ):
+            warn(f"no --iwad was given, so {defaulted} demos play on the default IWAD, Freedoom")
+        for number, listing in enumerate(listings, 1):
+            self._compare(listing, f"{number}/{len(listings)}")
+        worst = min(self._results, key=lambda result: _STATUSES_WORST_FIRST.index(result["status"]))
+        self._sum_up(worst)
+        return int(worst["status"])
+
+    def _compare(self, listing: Listing, title: str) -> None:
+        try:
+            case, warnings = load_listing(listing, self._runner)
+            outcome = self._comparison.run(case, listing.name, title=title, keep_all=False)
+        except (InputError, NoReferenceError) as error:
+            # One bad file must not hide the results of the others.
+            note(f"error: {listing.name}: {error}")
+            failure = {"verdict": _ERROR, "error": str(error), "tics": 0, "first": None}
+            self._results.append({"name": listing.name, **failure, "status": 2})
+            return
+        for warning in warnings[listing.iwad is None :]:
+            warn(f"{listing.name}: {warning}")
+        self._results.append(
+            {**outcome.to_json(), "warnings": warnings, "status": outcome.exit_code}
+        )
+        if outcome.folder and self._comparison.out:
+            self._entries.append(_entry(outcome, outcome.folder.relative_to(self._comparison.out)))
+        if not self._as_json:
+            _print_outcome(outcome)
+
+    def _sum_up(self, worst: dict[str, Any]) -> None:
+        results, comparison = self._results, self._comparison
+        verdicts = Counter(result["verdict"] for result in results)
+        tics = sum(result["tics"] for result in results)
+        known = sum(result.get("in_baseline", False) for result in results)
+        page = comparison.out and self._write_index(comparison.out, verdicts, tics)
+        if self._as_json:
+            totals = {"cases": len(results), "tics": tics, "verdicts": verdicts}
+            worst_case = {"verdict": worst["verdict"], "first": worst["first"]}
+            print_json({"format": FORMAT, **worst_case, **totals, "results": results})
+            return
+        counts = ", ".join(f"{count} {verdict}" for verdict, count in verdicts.most_common())
+        print_text(f"\n{len(results)} demos, {tics:,} tics: {counts}")
+        wads = {(wad["name"], wad["sha256"]) for r in results for wad in r.get("wads", ())[:1]}
+        for name, sha256 in sorted(wads):
+            print_text(f"iwad {name}  sha256 {sha256}")
+        if comparison.ignore:
+            print_text(f"ignored: {', '.join(comparison.ignore)}")
+        if comparison.baseline is not None:
+            print_text(f"{known} of the differences are in the baseline")
+        if page:
+            print_text(f"report: {page}")
+
+    def _write_index(self, out: Path, verdicts: Counter[str], tics: int) -> Path:
+        comparison = self._comparison
+        summary = Summary(
+            comparison.target.name,
+            [reference.name for reference in comparison.references],
+            len(self._results),
+            tics,
+            time.monotonic() - self._started,
+            {verdict: count for verdict, count in verdicts.items() if verdict != _ERROR},
+            self._entries,
+            command=["ticdiff", *sys.argv[1:]],
+            facts={"Ignored": ", ".join(comparison.ignore)} if comparison.ignore else {},
+            notes=[f"Not compared: {r['error']}" for r in self._results if "error" in r],
+        )
+        with replacing(out / store.PAGE) as file:
+            file.write(index_page(summary).encode(errors="replace"))
+        return out / store.PAGE
+
+
+def _entry(outcome: Outcome, folder: Path) -> Entry:
+    size = case_size((outcome.shrunk or outcome.finding).case)
+    return Entry(
+        outcome.finding.verdict,
+        f"{outcome.name}: {headline(outcome.finding)}",
+        (folder / store.PAGE).as_posix(),
+        tics=size.tics,
+        lines=size.lines,
+        things=size.things,
+        tags=["in the baseline"] * outcome.known,
+    )
+
+
+def _print_outcome(outcome: Outcome) -> None:
+    finding = outcome.finding
+    agrees = finding.verdict is Verdict.AGREE
+    what = f"{finding.tics:,} tics" if agrees else headline(finding)
+    print_verdict(f"{finding.verdict:{_VERDICT_WIDTH}}", f" {outcome.name}: {what}")
+    for label, text in outcome.remarks():
+        print_text(f"{label:>{_VERDICT_WIDTH}} {text}")

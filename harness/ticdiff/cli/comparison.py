@@ -1,0 +1,138 @@
+"""What `diff` does with one case, be it alone or one of many."""
+
+import shlex
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from ticdiff.campaign import store
+from ticdiff.campaign.size import case_size
+from ticdiff.case import Case
+from ticdiff.cli.output import note, tic_progress
+from ticdiff.compare import Finding, Verdict, judge
+from ticdiff.compare.baseline import Baseline, finding_key
+from ticdiff.compare.result import headline, result_json
+from ticdiff.loading import case_warnings, find_iwad, load_case, load_wad
+from ticdiff.loading.collection import Listing
+from ticdiff.targets.base import Target
+
+
+def load_listing(listing: Listing, runner: str) -> tuple[Case, list[str]]:
+    """A demo's case or a finding's, and the warnings about it."""
+    _, demo, iwad, files, deh, game_version, dehlump = listing
+    if store.is_finding(Path(demo)):
+        own_iwad = find_iwad(iwad, runner) if iwad else None
+        return store.load_finding(Path(demo), own_iwad, [*map(load_wad, files)])[0], []
+    case = load_case(demo, iwad, files, deh, game_version, dehlump, runner=runner)
+    return case, case_warnings(case, default_iwad=iwad is None)
+
+
+def mention_other_target(folder: Path, target: str) -> None:
+    """A finding may come from a stranger, so the command that it records is shown, never run."""
+    record = store.read_record(folder)
+    if record.target != target:
+        words = ["--target", record.target]
+        words += (word for name in record.references for word in ("--against", name))
+        note(f"note: this plays {target}; the finding was made with {shlex.join(words)}")
+
+
+@dataclass
+class Outcome:
+    """A finding, and what was done about it."""
+
+    name: str
+    finding: Finding
+    known: bool = False
+    """Whether the baseline lists this very difference."""
+    superseded: list[str] = field(default_factory=list)
+    """What the baseline lists for this case, and is no longer so."""
+    shrunk: Finding | None = None
+    folder: Path | None = None
+
+    @property
+    def exit_code(self) -> int:
+        return 0 if self.known else self.finding.verdict.exit_code
+
+    def remarks(self) -> list[tuple[str, str]]:
+        """Labelled lines to follow the finding's description."""
+        remarks = [("baseline", "it lists this difference")] if self.known else []
+        remarks += [("baseline", f"no longer so: {key}") for key in self.superseded]
+        if self.shrunk:
+            size = case_size(self.shrunk.case)
+            remarks.append(
+                ("shrunk", f"{size.tics} tics, {size.lines} lines, {size.things} things")
+            )
+            remarks.append(("", headline(self.shrunk)))
+        if self.folder:
+            remarks.append(("report", str(self.folder / store.PAGE)))
+        return remarks
+
+    def to_json(self) -> dict[str, Any]:
+        result = result_json(self.finding)
+        result |= {"name": self.name, "in_baseline": self.known, "superseded": self.superseded}
+        result["path"] = self.folder and str(self.folder)
+        result["shrunk"] = self.shrunk and {
+            **case_size(self.shrunk.case)._asdict(),
+            "first": self.shrunk.first and self.shrunk.first.to_json(),
+        }
+        return result
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """The open targets and the options of one `diff`."""
+
+    target: Target
+    references: Sequence[Target]
+    ignore: tuple[str, ...]
+    tics: int | None
+    baseline: Baseline | None
+    update_baseline: bool
+    shrink_seconds: float | None
+    out: Path | None
+
+    def run(self, case: Case, name: str, *, title: str = "", keep_all: bool = True) -> Outcome:
+        """Judge a case. Its report is kept if it differs, or in any event with `keep_all`."""
+        with tic_progress(min(case.demo.tics, self.tics or case.demo.tics), title) as progress:
+            finding = judge(
+                case,
+                self.target,
+                self.references,
+                ignore=self.ignore,
+                tics=self.tics,
+                progress=progress,
+            )
+        outcome = Outcome(name, finding)
+        if self.baseline is not None:
+            self._consult(self.baseline, outcome)
+        differs = finding.verdict is not Verdict.AGREE
+        if differs and self.shrink_seconds and (keep_all or not outcome.known):
+            outcome.shrunk = self._shrink(finding, self.shrink_seconds)
+        if self.out and (differs or keep_all):
+            outcome.folder = store.save_finding(
+                outcome.shrunk or finding,
+                self.out,
+                ignore=self.ignore,
+                shrunk=outcome.shrunk is not None,
+                replay=[self.target, *self.references],
+            )
+        return outcome
+
+    def _consult(self, baseline: Baseline, outcome: Outcome) -> None:
+        differs = outcome.finding.verdict is not Verdict.AGREE
+        key = finding_key(outcome.finding, outcome.name)
+        outcome.superseded = [old for old in baseline.about(outcome.name) if old != key]
+        if self.update_baseline:
+            baseline.forget(outcome.name)
+            if differs:
+                baseline.add(key)
+        outcome.known = differs and baseline.knows(key)
+
+    def _shrink(self, finding: Finding, seconds: float) -> Finding:
+        from ticdiff.campaign.shrink import shrink_finding
+
+        note(f"shrinking for up to {seconds:g} seconds: {headline(finding)}")
+        return shrink_finding(
+            finding, self.target, self.references, seconds=seconds, ignore=self.ignore
+        )

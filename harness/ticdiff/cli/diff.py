@@ -1,0 +1,114 @@
+"""`ticdiff diff`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ticdiff.cli import options
+from ticdiff.cli.output import print_json, print_text, print_verdict, warn
+from ticdiff.errors import InputError
+
+if TYPE_CHECKING:
+    from ticdiff.cli.comparison import Outcome
+
+_DEFAULT_OUT = Path("reports")
+
+
+def diff(
+    demo: Annotated[
+        str,
+        typer.Argument(
+            metavar="DEMO",
+            help="A demo file, a zip or a lump such as DEMO1; a finding's folder; "
+            "or a folder or a manifest of demos.",
+            show_default=False,
+        ),
+    ],
+    iwad: options.Iwad = None,
+    files: options.Files = None,
+    deh: options.Deh = None,
+    dehlump: options.Dehlump = False,
+    game_version: options.GameVersionOption = None,
+    target: options.TargetName = "python",
+    against: options.Against = None,
+    tics: options.Tics = None,
+    ignore: options.Ignore = None,
+    shrink: Annotated[
+        bool, typer.Option("--shrink", help="Cut the map and the demo down to the difference.")
+    ] = False,
+    shrink_time: Annotated[
+        float, typer.Option(metavar="SECONDS", min=0.1, help="How long to shrink each difference.")
+    ] = 60,
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Write the report here. Default with --shrink: reports."),
+    ] = None,
+    baseline: options.BaselineFile = None,
+    update_baseline: options.UpdateBaseline = False,
+    runner: options.Runner = "auto",
+    timeout: options.Timeout = None,
+    as_json: options.Json = False,
+) -> None:
+    """Compare a target with its references on every tic of a demo."""
+    from ticdiff.campaign.store import is_finding
+    from ticdiff.cli.comparison import Comparison, load_listing, mention_other_target
+    from ticdiff.loading.collection import Listing
+
+    path = Path(demo)
+    given = Listing(path.name, demo, iwad, files or (), deh, game_version, dehlump)
+    names = [target, *(against or options.DEFAULT_REFERENCES)]
+    if shrink and (stored := next((name for name in names if name.startswith("csv:")), None)):
+        raise InputError(stored, "--shrink must play smaller cases, and a stored trace cannot")
+    if out and out.exists() and not out.is_dir():
+        raise InputError(str(out), "--out needs a folder, and this is a file")
+    ignored = options.ignored_columns(ignore)
+    known = options.open_baseline(baseline, update_baseline)
+
+    # Input is checked before any port is set up, which may take minutes.
+    listings = None
+    if is_finding(path):
+        if deh or dehlump or game_version:
+            raise InputError(demo, "a finding brings its own patch and game version")
+        mention_other_target(path, target)
+    elif path.is_dir() or path.suffix.lower() == ".json":
+        from ticdiff.cli.batch import Batch, list_cases
+
+        listings = list_cases(path, given)
+    if listings is None:
+        case, warnings = load_listing(given, runner)
+        for warning in warnings:
+            warn(warning)
+
+    with options.open_targets(names, runner, timeout) as (player, *references):
+        comparison = Comparison(
+            player,
+            references,
+            ignored,
+            tics,
+            known,
+            update_baseline,
+            shrink_time if shrink else None,
+            out or (_DEFAULT_OUT if shrink else None),
+        )
+        if listings is None:
+            outcome = comparison.run(case, given.name)
+            _print_outcome(outcome, warnings, as_json)
+            status = outcome.exit_code
+        else:
+            status = Batch(comparison, runner, as_json).run(listings)
+    if known is not None and update_baseline:
+        known.save()
+    raise typer.Exit(status)
+
+
+def _print_outcome(outcome: "Outcome", warnings: list[str], as_json: bool) -> None:
+    from ticdiff.compare.result import describe, labelled
+
+    if as_json:
+        print_json({**outcome.to_json(), "warnings": warnings})
+        return
+    verdict = outcome.finding.verdict
+    print_verdict(verdict, describe(outcome.finding).removeprefix(verdict))
+    for label, text in outcome.remarks():
+        print_text(labelled(label, text))

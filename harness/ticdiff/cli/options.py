@@ -1,0 +1,145 @@
+"""The arguments and options that several commands share."""
+
+import contextlib
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ticdiff.cli.output import warn
+from ticdiff.errors import InputError
+
+if TYPE_CHECKING:
+    from ticdiff.case import Case
+    from ticdiff.compare.baseline import Baseline
+    from ticdiff.targets.base import Target
+
+DEFAULT_REFERENCES = ("chocolate", "prboom")
+_RUNNERS = ("auto", "docker", "local")
+
+
+def _known_runner(name: str) -> str:
+    if name not in _RUNNERS:
+        raise typer.BadParameter(f"{name!r} is none of {', '.join(_RUNNERS)}")
+    return name
+
+
+Demo = Annotated[
+    str,
+    typer.Argument(
+        metavar="DEMO", help="A demo file, a zip, or a lump such as DEMO1.", show_default=False
+    ),
+]
+Iwad = Annotated[
+    str | None,
+    typer.Option("--iwad", metavar="WAD", help="A path, or a name to look up. Default: Freedoom."),
+]
+Files = Annotated[
+    list[str] | None,
+    typer.Option("--file", metavar="WAD", help="A PWAD, or x.zip/Y.WAD. Repeat it, in load order."),
+]
+Deh = Annotated[str | None, typer.Option("--deh", metavar="FILE", help="A DeHackEd patch.")]
+Dehlump = Annotated[bool, typer.Option("--dehlump", help="Apply the PWADs' DEHACKED lumps.")]
+GameVersionOption = Annotated[
+    str | None,
+    typer.Option(
+        "--gameversion", metavar="V", help="1.9, ultimate, final or final2. Default: the IWAD's."
+    ),
+]
+TargetName = Annotated[
+    str,
+    typer.Option(
+        "--target",
+        metavar="T",
+        help="python, python+FIX, swept, chocolate, prboom, build:PATH, cmd:COMMAND or csv:PATH.",
+    ),
+]
+Against = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--against", metavar="T", help="A reference: any target. Repeatable. Default: both ports."
+    ),
+]
+Runner = Annotated[
+    str,
+    typer.Option(
+        "--runner",
+        metavar="R",
+        help="What runs the ports: auto, docker or local.",
+        envvar="TICDIFF_RUNNER",
+        callback=_known_runner,
+    ),
+]
+Tics = Annotated[
+    int | None, typer.Option("--tics", metavar="N", min=1, help="Play only the first N tics.")
+]
+Timeout = Annotated[
+    float | None,
+    typer.Option(
+        "--timeout", metavar="SECONDS", min=0.01, help="How long a program may take for one demo."
+    ),
+]
+Json = Annotated[bool, typer.Option("--json", help="Print the result as one JSON value.")]
+Ignore = Annotated[
+    list[str] | None,
+    typer.Option("--ignore", metavar="FIELD", help="Leave a column out. Repeatable."),
+]
+BaselineFile = Annotated[
+    Path | None,
+    typer.Option("--baseline", metavar="FILE", help="Fail only on what this file does not list."),
+]
+UpdateBaseline = Annotated[
+    bool, typer.Option("--update-baseline", help="Write this run's differences to --baseline.")
+]
+
+
+def open_case(
+    demo: str,
+    iwad: str | None,
+    files: list[str] | None,
+    deh: str | None,
+    game_version: str | None,
+    dehlump: bool,
+    runner: str = "auto",
+) -> "tuple[Case, list[str]]":
+    """The case that the options name, and the warnings about it, which are printed too."""
+    from ticdiff.loading import case_warnings, load_case
+
+    case = load_case(demo, iwad, files or (), deh, game_version, dehlump, runner=runner)
+    warnings = case_warnings(case, default_iwad=iwad is None)
+    for warning in warnings:
+        warn(warning)
+    return case, warnings
+
+
+@contextlib.contextmanager
+def open_targets(
+    names: Iterable[str], runner: str, timeout: float | None = None
+) -> "Iterator[list[Target]]":
+    """Open targets by name, and close them whatever happens."""
+    from ticdiff.targets.registry import open_target
+
+    with contextlib.ExitStack() as stack:
+        yield [
+            stack.enter_context(contextlib.closing(open_target(name, runner, timeout=timeout)))
+            for name in names
+        ]
+
+
+def ignored_columns(ignore: list[str] | None) -> tuple[str, ...]:
+    """The checked names from --ignore, which also takes a list with commas."""
+    from ticdiff.compare.judging import check_ignored
+
+    names = (name.strip().lower() for given in ignore or () for name in given.split(","))
+    columns = tuple(filter(None, names))
+    check_ignored(columns)
+    return columns
+
+
+def open_baseline(path: Path | None, update: bool) -> "Baseline | None":
+    from ticdiff.compare.baseline import Baseline
+
+    if path is None and update:
+        raise InputError("--update-baseline", "it needs --baseline FILE")
+    return None if path is None else Baseline.load(path, create=update)

@@ -1,0 +1,16 @@
+"""From traces to a finding: the first difference, and the verdict on it."""
+
+from ticdiff.compare.finding import Difference, Finding
+from ticdiff.compare.judging import explain, judge, judge_traces
+from ticdiff.compare.rules import NoReferenceError
+from ticdiff.compare.verdict import Verdict
+
+__all__ = [
+    "Difference",
+    "Finding",
+    "NoReferenceError",
+    "Verdict",
+    "explain",
+    "judge",
+    "judge_traces",
+]

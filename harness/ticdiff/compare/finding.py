@@ -1,0 +1,118 @@
+"""The result of comparing one case."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from ticdiff.case import Case
+from ticdiff.compare.verdict import Verdict
+from ticdiff.formats.trace import Event, Trace
+
+LENGTH = "length"
+"""The field of a difference in which one trace has ended. Its values are numbers of tics."""
+
+PRESENT = "present"
+"""The field of a difference in which a player or thing has no row. Its values are 1 and 0."""
+
+# One bug shows in whichever of these fields the case happens to move first.
+_FAMILIES = {
+    **dict.fromkeys(("x", "y", "momx", "momy", "bob"), "motion"),
+    **dict.fromkeys(("z", "momz", "floor_z", "ceiling_z"), "height"),
+    **dict.fromkeys(("view_z", "view_height", "view_height_delta"), "view"),
+    **dict.fromkeys(("state", "tics"), "state"),
+    **dict.fromkeys(("floor", "ceiling"), "plane"),
+    **dict.fromkeys(("bullets", "shells", "cells", "rockets"), "ammo"),
+    **dict.fromkeys(("frags0", "frags1", "frags2", "frags3"), "frags"),
+    **dict.fromkeys(("weapon_state", "weapon_tics", "flash_state", "flash_tics"), "weapon"),
+    **dict.fromkeys(("weapon_x", "weapon_y"), "weapon_position"),
+}
+
+
+@dataclass(frozen=True)
+class Difference:
+    """The first place at which two traces part."""
+
+    tic: int
+    kind: str
+    """`player`, `thing`, `sector`, or `game` for what belongs to none of them."""
+    number: int | None
+    """Which player, thing or sector."""
+    field: str
+    values: Mapping[str, int | None]
+    """The field in every trace, by name: None where a trace does not have it on this tic."""
+    fields: tuple[str, ...] = ()
+    """Every column of the trace that differs on this tic."""
+    thing_type: int | None = None
+
+    @property
+    def object(self) -> str:
+        return self.kind if self.number is None else f"{self.kind} {self.number}"
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "tic": self.tic,
+            "object": self.object,
+            "field": self.field,
+            "values": dict(self.values),
+            "fields": list(self.fields),
+            "thing_type": self.thing_type,
+        }
+
+
+class Caller(NamedTuple):
+    """One draw from the random table: the C function that made it, and the index after it."""
+
+    name: str
+    rng: int
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A verdict on a case, with all that it rests on."""
+
+    case: Case
+    verdict: Verdict
+    target: str
+    references: tuple[str, ...]
+    traces: Mapping[str, Trace]
+    """By name, the target's first."""
+    first: Difference | None = None
+    between: tuple[str, str] | None = None
+    """The two traces that `first` tells apart: the target, then a reference."""
+    cause: str = ""
+    """A short name: the event, the missing feature, or the known difference between the ports."""
+    message: str = ""
+    """The cause in full, or what the failed program said."""
+    events: tuple[Event, ...] = ()
+    """The unrepaired engine's. It is not played for them when everything agrees."""
+    compared: tuple[str, ...] = ()
+    ignored: tuple[str, ...] = ()
+    """Columns that only one side has, and those left out on request."""
+    details: Mapping[str, Trace] = field(default_factory=dict)
+    """Replays that list things and sectors on the tic of the first difference."""
+    related: tuple[Difference, ...] = ()
+    """The sector and the thing that differ on the same tic, unless `first` is that one."""
+    callers: tuple[Caller, ...] = ()
+    """Where the random index differs: the engine's draws on that tic."""
+    drift_tic: int | None = None
+    """For a trace from outside: the first tic on which it is more than one map unit off."""
+    notes: tuple[str, ...] = ()
+
+    @property
+    def tics(self) -> int:
+        """How many tics the target played."""
+        return self.traces[self.target].tics
+
+    @property
+    def signature(self) -> str:
+        """A guess at which bug this is: equal for two cases that probably show the same one."""
+        if self.verdict is Verdict.AGREE:
+            return self.verdict.value
+        if self.cause:
+            return f"{self.verdict}:{self.cause}"
+        if self.first is None or (self.first.field == LENGTH and self.message):
+            last_words = self.message.strip().rpartition("\n")[2]
+            return f"{self.verdict}:{re.sub(r'0x[0-9a-fA-F]+|-?[0-9]+', 'N', last_words)[:100]}"
+        family = _FAMILIES.get(self.first.field, self.first.field)
+        return f"{self.verdict}:{self.first.kind}:{family}"

@@ -1,0 +1,267 @@
+"""Play a case in a target and its references, and say what came of it."""
+
+import functools
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from ticdiff.case import Case, cut_case
+from ticdiff.compare.finding import Caller, Difference, Finding
+from ticdiff.compare.parting import DIGESTS, KEYS, find_parting, shared_columns, table_difference
+from ticdiff.compare.rules import ENGINE, decide
+from ticdiff.compare.slips import check_slips, first_drift
+from ticdiff.compare.tables import between_tics
+from ticdiff.compare.verdict import Verdict
+from ticdiff.errors import InputError
+from ticdiff.formats.outside_csv import OutsideTrace
+from ticdiff.formats.trace import COLUMNS, SECTOR_COLUMNS, THING_COLUMNS, Ending, Event, Trace
+from ticdiff.targets.base import Target
+
+if TYPE_CHECKING:
+    from ticdiff.targets.python import EngineTarget
+
+_IGNORABLE = frozenset((*COLUMNS, *THING_COLUMNS, *SECTOR_COLUMNS)) - set(KEYS)
+_PORTS = ("chocolate", "prboom")
+
+
+def judge(
+    case: Case,
+    target: Target,
+    references: Sequence[Target],
+    *,
+    ignore: Collection[str] = (),
+    explain: bool = True,
+    tics: int | None = None,
+    progress: Callable[[str, int], None] | None = None,
+) -> Finding:
+    """Compare a target with its references on a case, or on its first `tics`.
+
+    With `explain`, a difference is followed up as the function of that name does. `progress` is
+    told a target's name and the last tic that it played.
+    """
+    check_ignored(ignore)
+    if tics is not None:
+        case = cut_case(case, tics)
+    targets = by_label([target, *references])
+    traces = _play(case, targets, progress)
+    if tics is not None:
+        traces = {name: _first_tics(trace, tics) for name, trace in traces.items()}
+    finding = judge_traces(case, traces, ignore=ignore)
+    return _explain(finding, targets.values(), ignore) if explain else finding
+
+
+def check_ignored(ignore: Collection[str]) -> None:
+    """A misspelt name would leave nothing out."""
+    for name in ignore:
+        if name not in _IGNORABLE:
+            known = ", ".join(column for column in COLUMNS if column in _IGNORABLE)
+            raise InputError(name, f"no such column to ignore; a trace has {known}")
+
+
+def by_label(targets: Iterable[Target]) -> dict[str, Target]:
+    """Targets by name. One that is compared with itself is `NAME#2` the second time."""
+    labelled: dict[str, Target] = {}
+    for target in targets:
+        labels = (target.name, *(f"{target.name}#{n}" for n in range(2, len(labelled) + 2)))
+        labelled[next(label for label in labels if label not in labelled)] = target
+    return labelled
+
+
+def _play(
+    case: Case, targets: Mapping[str, Target], progress: Callable[[str, int], None] | None
+) -> dict[str, Trace]:
+    def play(name: str, detail: range | None) -> Trace:
+        report = functools.partial(progress, name) if progress else None
+        return targets[name].play(case, detail=detail, progress=report)
+
+    # A program that lists its things unasked has them compared, so the others must list theirs.
+    traces: dict[str, Trace] = {}
+    detail = None
+    for name in targets:
+        traces[name] = trace = play(name, detail)
+        if detail is None and isinstance(trace, OutsideTrace) and trace.things is not None:
+            detail = range(case.demo.tics + 1)
+            for earlier in [n for n in traces if not isinstance(traces[n], OutsideTrace)]:
+                traces[earlier] = play(earlier, detail)
+    return traces
+
+
+def _first_tics(trace: Trace, tics: int) -> Trace:
+    """A trace written earlier knows nothing of the demo being cut."""
+    return replace(trace, rows=between_tics(trace.rows, 0, tics)) if trace.tics > tics else trace
+
+
+def judge_traces(
+    case: Case, traces: Mapping[str, Trace], *, ignore: Collection[str] = ()
+) -> Finding:
+    """Compare traces that were made already. The first is the target's."""
+    traces = _without_slips(traces, ignore)
+    target, *references = traces
+    if not references:
+        raise InputError(target, "there is no reference to compare it with")
+    partings = {name: find_parting(traces, target, name, ignore) for name in references}
+    compared, ignored = _columns(traces, ignore)
+    outside = [trace for trace in traces.values() if isinstance(trace, OutsideTrace)]
+    finding = Finding(
+        case,
+        Verdict.AGREE,
+        target,
+        tuple(references),
+        traces,
+        events=traces[ENGINE].events if ENGINE in traces else (),
+        compared=compared,
+        ignored=ignored,
+        notes=tuple(note for trace in outside for note in trace.notes),
+    )
+    if not any(partings.values()):
+        return finding
+
+    events = finding.events if ENGINE in traces else _engine().play(case).events
+    verdict, reference = decide(target, traces, partings, events)
+    parting = partings[reference]
+    assert parting is not None
+    cause, message = _cause(verdict, traces[target], traces[reference], events, parting.tic)
+    drift = None
+    if verdict is Verdict.MISMATCH and isinstance(traces[target], OutsideTrace):
+        drift = first_drift(traces[target], traces[reference], ignore)
+    return replace(
+        finding,
+        verdict=verdict,
+        first=parting.difference,
+        between=(target, reference),
+        cause=cause,
+        message=message,
+        events=events,
+        drift_tic=drift,
+    )
+
+
+def _without_slips(traces: Mapping[str, Trace], ignore: Collection[str]) -> Mapping[str, Trace]:
+    checked = dict(traces)
+    # The probe's and the engine's traces have no slips, so they are the first to be measured by.
+    yardsticks = sorted(
+        (name for name in traces if len(traces[name].rows)),
+        key=lambda n: (isinstance(traces[n], OutsideTrace), traces[n].ending != Ending.FINISHED),
+    )
+    for name, trace in traces.items():
+        other = next((other for other in yardsticks if other != name), None)
+        if other and isinstance(trace, OutsideTrace):
+            checked[name] = check_slips(trace, checked[other], ignore)
+    return checked
+
+
+def _columns(
+    traces: Mapping[str, Trace], ignore: Collection[str]
+) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The columns that were compared, and those that were not."""
+    own, *others = traces.values()
+    complete = own.rows.columns == others[0].rows.columns == COLUMNS and own.things is None
+    if complete and not ignore and not any(isinstance(t, OutsideTrace) for t in traces.values()):
+        return COLUMNS[2:], ()
+    compared = [name for other in others for name in shared_columns(own.rows, other.rows, ignore)]
+    present = [name for trace in traces.values() for name in trace.rows.columns]
+    for trace in traces.values():
+        if isinstance(trace, OutsideTrace):
+            present += trace.unknown_columns
+        if trace is not own and own.things is not None and trace.things is not None:
+            compared += (f"things.{n}" for n in shared_columns(own.things, trace.things, ignore))
+    ignored = [name for name in (*ignore, *present) if name not in (*compared, *KEYS)]
+    return tuple(dict.fromkeys(compared)), tuple(dict.fromkeys(ignored))
+
+
+def _cause(
+    verdict: Verdict, own: Trace, reference: Trace, events: Sequence[Event], tic: int
+) -> tuple[str, str]:
+    """A short name for why the verdict is what it is, and the same in full."""
+    if verdict is Verdict.UNDEFINED:
+        event = max((event for event in events if event.tic <= tic), key=lambda event: event.tic)
+        return event.name, f"on tic {event.tic}: {event.detail}"
+    if verdict is Verdict.UNSUPPORTED:
+        return own.message, ""
+    return "", reference.message if verdict is Verdict.REFERENCES_DISAGREE else own.message
+
+
+@functools.cache
+def _engine(name: str = ENGINE) -> "EngineTarget":
+    from ticdiff.targets.python import EngineTarget
+
+    return EngineTarget(name)
+
+
+def explain(
+    finding: Finding, targets: Iterable[Target], ignore: Collection[str] | None = None
+) -> Finding:
+    """Follow a difference up: name its thing or sector, its random draws, or its known cause.
+
+    `targets` are the finding's target and references, still open.
+    """
+    return _explain(finding, targets, finding.ignored if ignore is None else ignore)
+
+
+def _explain(finding: Finding, targets: Iterable[Target], ignore: Collection[str]) -> Finding:
+    labelled = by_label(targets)
+    if finding.verdict is Verdict.REFERENCES_DISAGREE:
+        finding = _with_known_difference(finding, labelled)
+    if finding.first is None:
+        return finding
+    if "rng" in finding.first.fields or _rng_differs(finding, finding.first.tic):
+        finding = replace(finding, callers=_callers(finding, finding.first.tic))
+    return _with_details(finding, finding.first, labelled, ignore)
+
+
+def _rng_differs(finding: Finding, tic: int) -> bool:
+    tables = [finding.traces[name].rows for name in finding.between or ()]
+    rows = [between_tics(table, tic, tic) for table in tables if "rng" in table.columns]
+    return len({table.rows()[0, table.columns.index("rng")] for table in rows if len(table)}) > 1
+
+
+def _callers(finding: Finding, tic: int) -> tuple[Caller, ...]:
+    # The level is loaded before tic 1, and its draws show only in that tic's row.
+    tics = range(0 if tic == 1 else tic, tic + 1)
+    calls = _engine().random_calls(cut_case(finding.case, tic), tics)
+    return tuple(Caller(call.caller, call.index) for call in calls)
+
+
+def _with_details(
+    finding: Finding, first: Difference, targets: Mapping[str, Target], ignore: Collection[str]
+) -> Finding:
+    assert finding.between is not None
+    digests = [name for name in DIGESTS if name in first.fields]
+    details = dict(finding.traces)
+    if digests:
+        case, tics = cut_case(finding.case, first.tic), range(first.tic, first.tic + 1)
+        details |= {
+            name: target.play(case, detail=tics)
+            for name, target in targets.items()
+            if not isinstance(details[name], OutsideTrace)
+        }
+    inner = (table_difference(details, *finding.between, k, ignore) for k in ("sector", "thing"))
+    named = [
+        replace(difference, fields=first.fields)
+        for difference in inner
+        if difference and difference.tic == first.tic and not _repeats(difference, first)
+    ]
+    if first.field in DIGESTS and named:
+        first = named.pop(0)
+    return replace(finding, first=first, related=tuple(named), details=details if digests else {})
+
+
+def _repeats(inner: Difference, first: Difference) -> bool:
+    """Whether a thing's difference says only what the first difference said."""
+    is_player = first.kind == "player" and inner.thing_type == 0
+    return inner.field == first.field and (is_player or inner.object == first.object)
+
+
+def _with_known_difference(finding: Finding, targets: Mapping[str, Target]) -> Finding:
+    if not all(port in finding.traces for port in _PORTS):
+        return finding
+    from ticdiff.targets.ports import explain_difference
+
+    case = finding.case
+    known = explain_difference(
+        case,
+        finding.traces,
+        finding.traces.get(ENGINE) or _engine().play(case),
+        replay=lambda name, tics: targets[name].play(case, detail=tics),
+    )
+    return replace(finding, cause=known.name, message=known.cause) if known else finding

@@ -1,0 +1,145 @@
+"""Where, and how, a target's trace leaves one reference's."""
+
+from collections.abc import Collection, Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from ticdiff.compare.finding import LENGTH, PRESENT, Difference
+from ticdiff.compare.tables import RowFilter, Split, first_split, row_at, same_rows
+from ticdiff.errors import InputError
+from ticdiff.formats.trace import Ending, Table, Trace
+
+DIGESTS = ("sectors_v1", "things_v1")
+_GAME_COLUMNS = ("rng", "game_state", "episode", "map", "level_time", *DIGESTS)
+KEYS = ("tic", "player", "thing", "sector")
+
+
+class Parting(NamedTuple):
+    """The first tic on which two runs are not known to be equal."""
+
+    tic: int
+    difference: Difference | None
+    """None if both have the same rows, and one of them then failed."""
+    target_failed: bool = False
+    reference_failed: bool = False
+
+
+def ran(trace: Trace) -> bool:
+    """Whether a run can be agreed with."""
+    return trace.ending is Ending.FINISHED and len(trace.rows) > 0
+
+
+def shared_columns(left: Table, right: Table, ignore: Collection[str]) -> list[str]:
+    """The columns of state on which two tables are compared."""
+    shared = set(right.columns).difference(KEYS, ignore)
+    return [name for name in left.columns if name in shared]
+
+
+def player_filter(left: Table, right: Table) -> RowFilter | None:
+    """A trace without a player column is player 0's."""
+    if "player" in left.columns and "player" in right.columns:
+        return None
+    return lambda rows: rows[:, 1] == 0
+
+
+def find_parting(
+    traces: Mapping[str, Trace], target: str, reference: str, ignore: Collection[str]
+) -> Parting | None:
+    """None if both ran, and are equal on every tic."""
+    ours, theirs = traces[target], traces[reference]
+    difference = None
+    if len(ours.rows) and len(theirs.rows):
+        difference = _row_difference(traces, target, reference, ignore)
+    in_things = table_difference(traces, target, reference, "thing", ignore)
+    if in_things and in_things.tic <= min(_whole_tics(ours), _whole_tics(theirs)):
+        difference = min(difference or in_things, in_things, key=_earliest_and_plainest)
+    if difference:
+        return Parting(difference.tic, difference)
+    if ran(ours) and ran(theirs) and ours.tics == theirs.tics:
+        return None
+    last = min(ours.tics, theirs.tics)
+    if ours.tics != theirs.tics:
+        lengths = {name: trace.tics for name, trace in traces.items()}
+        difference = Difference(last + 1, "game", None, LENGTH, lengths)
+    return Parting(
+        last + 1,
+        difference,
+        target_failed=ours.ending is not Ending.FINISHED and ours.tics == last,
+        reference_failed=not ran(theirs) and theirs.tics == last,
+    )
+
+
+def _whole_tics(trace: Trace) -> int:
+    """A run that failed may have been stopped between two rows of its last tic."""
+    return trace.tics if trace.ending is Ending.FINISHED else trace.tics - 1
+
+
+def _earliest_and_plainest(difference: Difference) -> tuple[int, int]:
+    return difference.tic, ("player", "thing", "game").index(difference.kind)
+
+
+def _row_difference(
+    traces: Mapping[str, Trace], target: str, reference: str, ignore: Collection[str]
+) -> Difference | None:
+    """The first difference within the tics that both traces have."""
+    ours, theirs = traces[target], traces[reference]
+    columns = _require_columns(traces, target, reference, ignore)
+    if same_rows(ours.rows, theirs.rows):
+        return None
+    split = first_split(
+        ours.rows, theirs.rows, "player", columns, player_filter(ours.rows, theirs.rows)
+    )
+    if split is None:
+        return None
+    if not split.fields and split.tic > min(_whole_tics(ours), _whole_tics(theirs)):
+        return None
+    rows = {name: row_at(t.rows, split.tic, "player", split.key) for name, t in traces.items()}
+    return _difference("player", split, rows)
+
+
+def _require_columns(
+    traces: Mapping[str, Trace], target: str, reference: str, ignore: Collection[str]
+) -> list[str]:
+    """The columns to compare. To compare none would be to agree with anything."""
+    columns = shared_columns(traces[target].rows, traces[reference].rows, ignore)
+    if not columns:
+        reason = " that is not ignored" if ignore else ""
+        raise InputError(target, f"it shares no column of state with {reference}{reason}")
+    return columns
+
+
+def table_difference(
+    traces: Mapping[str, Trace], target: str, reference: str, kind: str, ignore: Collection[str]
+) -> Difference | None:
+    """The first thing or sector that differs, on the tics for which both list them."""
+    tables = {name: t.things if kind == "thing" else t.sectors for name, t in traces.items()}
+    ours, theirs = tables[target], tables[reference]
+    if ours is None or theirs is None:
+        return None
+    tics = np.intersect1d(_tics(ours), _tics(theirs))
+    columns = shared_columns(ours, theirs, ignore)
+    split = first_split(ours, theirs, kind, columns, lambda rows: np.isin(rows[:, 0], tics))
+    if split is None:
+        return None
+    listed = {name: table for name, table in tables.items() if table is not None}
+    rows = {name: row_at(table, split.tic, kind, split.key) for name, table in listed.items()}
+    return _difference(kind, split, rows)
+
+
+def _tics(table: Table) -> list[int]:
+    return sorted({tic for chunk in table.chunks() for tic in np.unique(chunk[:, 0]).tolist()})
+
+
+def _difference(kind: str, split: Split, rows: Mapping[str, Mapping[str, int]]) -> Difference:
+    # A reference's word on a thing's type is worth more than the target's.
+    thing_type = next((row["type"] for row in reversed([*rows.values()]) if "type" in row), None)
+    if not split.fields:
+        present = {name: int(bool(row)) for name, row in rows.items()}
+        return Difference(split.tic, kind, split.key, PRESENT, present, (), thing_type)
+    # A moving floor moves things, and seldom the reverse: so the sectors' digest comes first.
+    field = "sectors_v1" if set(split.fields) == set(DIGESTS) else split.fields[0]
+    values = {name: row.get(field) for name, row in rows.items()}
+    if field in _GAME_COLUMNS:
+        return Difference(split.tic, "game", None, field, values, split.fields)
+    return Difference(split.tic, kind, split.key, field, values, split.fields, thing_type)

@@ -1,0 +1,208 @@
+"""A finding in words and as JSON."""
+
+import functools
+import itertools
+import textwrap
+from collections.abc import Iterator
+from typing import Any
+
+from ticdiff.case import Case
+from ticdiff.compare.finding import LENGTH, PRESENT, Difference, Finding
+from ticdiff.compare.verdict import Verdict
+from ticdiff.formats.cells import FIXED_COLUMNS, FRACUNIT
+from ticdiff.formats.outside_csv import OutsideTrace
+from ticdiff.formats.trace import COLUMNS, Ending, Trace
+
+FORMAT = 1
+_LABEL_WIDTH = 11
+
+
+def wad_records(case: Case) -> list[dict[str, str]]:
+    """The name and hash of each WAD, the IWAD first."""
+    return [
+        {"role": "file" if position else "iwad", "name": wad.name, "sha256": wad.sha256}
+        for position, wad in enumerate((case.iwad, *case.files))
+    ]
+
+
+def trace_reached_exit(trace: Trace) -> bool | None:
+    """Whether a run got to an intermission or a text screen. None if its trace cannot tell."""
+    if "game_state" not in trace.rows.columns or not len(trace.rows):
+        return None
+    column = trace.rows.columns.index("game_state")
+    return any(chunk[:, column].any() for chunk in trace.rows.chunks())
+
+
+def reached_exit(finding: Finding) -> bool | None:
+    """Whether the demo reaches an exit, going by the reference that played most of it."""
+    names = sorted(finding.references, key=lambda name: -finding.traces[name].tics)
+    answers = (trace_reached_exit(finding.traces[name]) for name in (*names, finding.target))
+    return next((answer for answer in answers if answer is not None), None)
+
+
+def format_value(field: str, raw: int | None) -> str:
+    """A raw value, and what it is in map units or degrees."""
+    if raw is None:
+        return "-"
+    if field in FIXED_COLUMNS:
+        return f"{raw} ({raw / FRACUNIT:.5f})"
+    if field == "angle":
+        return f"{raw} ({raw * 360 / 2**32:.4f} degrees)"
+    if field in ("flags", "things_v1", "sectors_v1"):
+        return f"{raw & 0xFFFFFFFF:#010x}"
+    return str(raw)
+
+
+@functools.cache
+def _thing_names() -> dict[int, str]:
+    from ticdiff.engine.rules import Rules
+
+    return {number: kind.name for number, kind in enumerate(Rules().things)}
+
+
+def object_name(difference: Difference) -> str:
+    """What differs, with a thing's kind: `thing 12 (imp)`."""
+    kind = None if difference.thing_type is None else _thing_names().get(difference.thing_type)
+    return f"{difference.object} ({kind})" if kind else difference.object
+
+
+def _what_differs(difference: Difference) -> str:
+    if difference.field == LENGTH:
+        return "one trace has ended"
+    if difference.field == PRESENT:
+        return f"{object_name(difference)} has a row in only one trace"
+    if difference.kind == "game":
+        return f"{difference.field} differs"
+    return f"{difference.field} of {object_name(difference)} differs"
+
+
+def headline(finding: Finding) -> str:
+    """The finding in one line, without its verdict."""
+    first, verdict = finding.first, finding.verdict
+    if verdict is Verdict.AGREE or finding.between is None:
+        references = " and ".join(finding.references)
+        return f"{finding.target} equals {references} on all {finding.tics:,} tics"
+    target, reference = finding.between
+    if verdict in (Verdict.CRASH, Verdict.TIMEOUT):
+        failed = "crashed" if verdict is Verdict.CRASH else "timed out"
+        return f"{target} {failed} after {finding.tics:,} tics"
+    if verdict is Verdict.UNSUPPORTED:
+        return f"equal for {finding.tics:,} tics; then {target} lacks {finding.cause}"
+    if first is None or first.field == LENGTH:
+        where = " and ".join(_ended(name, finding.traces[name]) for name in (target, reference))
+    else:
+        where = f"{target} leaves {reference} on tic {first.tic:,}: {_what_differs(first)}"
+    return f"{where} ({finding.cause})" if finding.cause else where
+
+
+def _ended(name: str, trace: Trace) -> str:
+    how = "ends" if trace.ending is Ending.FINISHED else f"stops ({trace.ending})"
+    return f"{name} {how} after {trace.tics:,} tics"
+
+
+def describe(finding: Finding) -> str:
+    """The whole result as plain text. The first line is the verdict and the headline."""
+    rows = (*_difference_rows(finding), *_context_rows(finding))
+    return "\n".join(
+        [f"{finding.verdict}: {headline(finding)}", *itertools.starmap(labelled, rows)]
+    )
+
+
+def labelled(label: str, text: str) -> str:
+    """One entry of a description."""
+    body = textwrap.indent(text, " " * (_LABEL_WIDTH + 2))
+    return f"  {label:{_LABEL_WIDTH}}{body.lstrip()}"
+
+
+def _wrapped(words: Iterator[str] | tuple[str, ...]) -> str:
+    return textwrap.fill(", ".join(words), 86)
+
+
+def _values(difference: Difference) -> str:
+    width = max(map(len, difference.values))
+    return "\n".join(
+        f"{name:{width}}  {format_value(difference.field, value)}"
+        for name, value in difference.values.items()
+    )
+
+
+def _difference_rows(finding: Finding) -> Iterator[tuple[str, str]]:
+    first = finding.first
+    if first and first.field != LENGTH:
+        yield "values", _values(first)
+        if others := tuple(name for name in first.fields if name != first.field):
+            yield "also", _wrapped(others)
+    for difference in finding.related:
+        yield "same tic", f"{_what_differs(difference)}\n{_values(difference)}"
+    if finding.callers:
+        runs = itertools.groupby(caller.name for caller in finding.callers)
+        counted = ((name, len(list(run))) for name, run in runs)
+        yield "rng calls", _wrapped(name if n == 1 else f"{name} x{n}" for name, n in counted)
+    elif first and "rng" in first.fields:
+        yield "rng calls", "the engine draws no random number on this tic"
+    if finding.verdict is Verdict.MISMATCH and _has_outside_position(finding):
+        tic = finding.drift_tic
+        yield "drift", f"{f'on tic {tic:,} first' if tic else 'never'} more than one map unit off"
+    if finding.cause and finding.message:
+        yield "cause", f"{finding.cause}: {finding.message}"
+    for name, trace in finding.traces.items():
+        if trace.ending in (Ending.CRASH, Ending.TIMEOUT):
+            yield trace.ending, f"{name}, after {trace.tics:,} tics: {trace.message.strip()}"
+
+
+def _has_outside_position(finding: Finding) -> bool:
+    is_outside = isinstance(finding.traces[finding.target], OutsideTrace)
+    return is_outside and any(axis in finding.compared for axis in ("x", "y", "z"))
+
+
+def _context_rows(finding: Finding) -> Iterator[tuple[str, str]]:
+    case = finding.case
+    exits = {True: "reaches an exit", False: "reaches no exit", None: "exit unknown"}
+    yield "demo", f"{case.name}: {case.demo.tics:,} tics, {exits[reached_exit(finding)]}"
+    for record in wad_records(case):
+        yield record["role"], f"{record['name']}  sha256 {record['sha256']}"
+    yield "version", case.game_version + (", with a DeHackEd patch" if case.deh else "")
+    if finding.compared == COLUMNS[2:]:
+        yield "compared", f"all {len(finding.compared)} columns"
+    else:
+        yield "compared", _wrapped(finding.compared) or "nothing"
+    if finding.ignored:
+        yield "ignored", _wrapped(finding.ignored)
+    for note in finding.notes:
+        yield "note", note
+
+
+def result_json(finding: Finding) -> dict[str, Any]:
+    """What `diff --json` prints."""
+    return {
+        "format": FORMAT,
+        "verdict": finding.verdict.value,
+        "summary": headline(finding),
+        "tics": finding.tics,
+        "first": finding.first and _difference_json(finding.first),
+        "related": [_difference_json(difference) for difference in finding.related],
+        "cause": finding.cause or None,
+        "message": finding.message or None,
+        "signature": finding.signature,
+        "random_calls": [{"caller": c.name, "index": c.rng} for c in finding.callers],
+        "drift_tic": finding.drift_tic,
+        "events": [event._asdict() for event in finding.events],
+        "target": finding.target,
+        "references": list(finding.references),
+        "runs": {
+            name: {"ending": trace.ending.value, "tics": trace.tics, "message": trace.message}
+            for name, trace in finding.traces.items()
+        },
+        "demo": finding.case.name,
+        "wads": wad_records(finding.case),
+        "game_version": finding.case.game_version.value,
+        "reached_exit": reached_exit(finding),
+        "compared": list(finding.compared),
+        "ignored": list(finding.ignored),
+        "notes": list(finding.notes),
+    }
+
+
+def _difference_json(difference: Difference) -> dict[str, Any]:
+    kind = None if difference.thing_type is None else _thing_names().get(difference.thing_type)
+    return {**difference.to_json(), "thing_name": kind}

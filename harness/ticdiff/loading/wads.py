@@ -1,0 +1,98 @@
+"""Finding WADs the way ports do, and telling whether one is a Doom IWAD."""
+
+import functools
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from ticdiff.errors import InputError
+from ticdiff.formats.wad import Wad, parse_wad
+from ticdiff.loading import files
+
+DEFAULT_IWAD = "freedoom2.wad"
+DEFAULT_EPISODIC_IWAD = "freedoom1.wad"
+
+_FREE_IWADS = (DEFAULT_IWAD, DEFAULT_EPISODIC_IWAD)
+_SYSTEM_FOLDERS = (
+    *("/usr/local/share/games/doom", "/usr/share/games/doom"),
+    *("/usr/local/share/doom", "/usr/share/doom", "/opt/homebrew/share/games/doom"),
+)
+_OTHER_GAMES = {"WINNOWR": "Hexen", "M_HTIC": "Heretic", "ENDSTRF": "Strife"}
+_MAP_NAME = re.compile(r"MAP\d\d|E\dM\d")
+
+
+def load_wad(name: str | Path) -> Wad:
+    """Read a WAD from a file or a zip. A bare name is also looked for where ports look."""
+    return _parse(files.read_input(_search(name) or name, files.WAD))
+
+
+def find_iwad(name: str | Path | None = None, runner: str = "auto") -> Wad:
+    """Read a Doom IWAD, by default Freedoom's second. `runner` supplies Freedoom if need be."""
+    name = name or DEFAULT_IWAD
+    found = _search(name)
+    free_name = str(name).lower().removesuffix(".wad") + ".wad"
+    if found is None and free_name in _FREE_IWADS:
+        from ticdiff.targets.ports import iwad_folder
+
+        found = iwad_folder(runner) / free_name
+    if found is None and _is_bare(name):
+        raise InputError(
+            str(name), "no such file here, in DOOMWADDIR, in DOOMWADPATH or in the system's folders"
+        )
+    path = Path(found or name)
+    if path.is_file():
+        status = path.stat()
+        return _cached_iwad(path.absolute(), status.st_mtime_ns, status.st_size)
+    return _read_iwad(path)
+
+
+def map_names(wad: Wad) -> list[str]:
+    """The maps that a WAD holds under names that Doom can load."""
+    return [name for name in wad.index if _MAP_NAME.fullmatch(name)]
+
+
+@functools.lru_cache(maxsize=3)
+def _cached_iwad(path: Path, modified: int, size: int) -> Wad:
+    return _read_iwad(path)
+
+
+def _read_iwad(path: Path) -> Wad:
+    wad = _parse(files.read_input(path, files.WAD))
+    for lump, game in _OTHER_GAMES.items():
+        if lump in wad.index:
+            raise InputError(str(path), f"wrong IWAD: this is {game}'s, and ticdiff plays Doom")
+    if not wad.data.startswith(b"IWAD") and not {"PLAYPAL", "TEXTURE1"} <= wad.index.keys():
+        raise InputError(str(path), "this is a PWAD, not an IWAD: give it with --file")
+    if "MAP01" not in wad.index and "E1M1" not in wad.index:
+        raise InputError(str(path), "wrong IWAD: it has neither MAP01 nor E1M1")
+    return wad
+
+
+def _parse(contents: files.Contents) -> Wad:
+    """Errors give the whole path; results, which are passed around, give only the file's name."""
+    wad = parse_wad(contents.data, contents.name)
+    return Wad(Path(contents.name).name, wad.data, wad.lumps, contents.path)
+
+
+def _is_bare(name: str | Path) -> bool:
+    return Path(name).name == str(name)
+
+
+def _search(name: str | Path) -> Path | None:
+    if files.exists(name) and not Path(name).is_dir():
+        return Path(name)
+    if not _is_bare(name):
+        return None
+    for folder in _search_folders():
+        # Ports let an entry of DOOMWADPATH be the WAD itself.
+        own = [folder] if folder.name.casefold() == str(name).casefold() else []
+        for candidate in (*own, folder / name, folder / f"{name}.wad"):
+            if (found := files.find_path(candidate)) and found.is_file():
+                return found
+    return None
+
+
+def _search_folders() -> Iterator[Path]:
+    listed = (os.environ.get("DOOMWADDIR", ""), *os.getenv("DOOMWADPATH", "").split(os.pathsep))
+    return map(Path, (".", *filter(None, listed), *_SYSTEM_FOLDERS))

@@ -1,0 +1,178 @@
+"""The `cmd:COMMAND` target: any program that plays a demo and writes a CSV."""
+
+import re
+import shlex
+import shutil
+import sys
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+
+from ticdiff.case import Case
+from ticdiff.errors import InputError
+from ticdiff.formats.limits import MIB
+from ticdiff.formats.outside_csv import OutsideTrace, read_trace
+from ticdiff.formats.trace import Ending, Table, Trace
+from ticdiff.formats.version import detect
+from ticdiff.formats.wad import Wad
+from ticdiff.targets.base import Progress
+from ticdiff.targets.watched import run_watched
+
+PREFIX = "cmd:"
+PLACEHOLDERS = ("iwad", "files", "demo", "trace", "things", "deh", "gameversion")
+
+_PLACEHOLDER = re.compile(rf"\{{({'|'.join(PLACEHOLDERS)})\}}")
+_MISSPELT = re.compile(r"\{(i?wads?|pwads?|file|lmp|csv|out|output|thing|version)\}", re.IGNORECASE)
+_SHELL_WORDS = frozenset({"|", "||", "&&", ">", ">>", "2>", "2>&1", "<"})
+_WINDOWS_WORD = re.compile(r'(?:"[^"]*"|[^\s"])+')
+_UNSUPPORTED = re.compile(r"^ticdiff: unsupported: (.+?)\s*$", re.MULTILINE)
+_EMPTY_PATCH = b"Patch File for DeHackEd v3.0\nDoom version = 19\nPatch format = 6\n\n"
+_START_UP_SECONDS = 10
+_TICS_PER_SECOND = 35
+_TAIL_BYTES = 2000
+_TAIL_LINES = 20
+
+
+def split_command(command: str, windows: bool = sys.platform == "win32") -> list[str]:
+    """A command's words, as the platform's shell would find them."""
+    if not windows:
+        return shlex.split(command)
+    if command.count('"') % 2:
+        raise ValueError("No closing quotation")
+    return [word.replace('"', "") for word in _WINDOWS_WORD.findall(command)]
+
+
+class CommandTarget:
+    """Runs a command, without a shell, once for each case. docs/your-engine.md is its manual."""
+
+    def __init__(self, name: str, timeout: float | None = None) -> None:
+        self.name = name
+        self._timeout = timeout
+        try:
+            self._words = split_command(name.removeprefix(PREFIX))
+        except ValueError as error:
+            raise InputError(name, f"the command cannot be split into words: {error}") from None
+        self._check_words()
+        self.placeholders = frozenset(_PLACEHOLDER.findall(" ".join(self._words)))
+        self._wads = tempfile.TemporaryDirectory(prefix="ticdiff-wads-", ignore_cleanup_errors=True)
+
+    def _check_words(self) -> None:
+        if not self._words:
+            raise InputError(self.name, "a command must follow, as in cmd:'./doom {demo} {trace}'")
+        if self._words[0].startswith("~/"):
+            self._words[0] = str(Path(self._words[0]).expanduser())
+        program = self._words[0]
+        if shutil.which(program) is None:
+            problem = "is not executable" if Path(program).exists() else "was not found"
+            if Path(program).is_file() and Path(program).name == program:
+                problem = f"is not on PATH; for the file in this folder, write ./{program}"
+            raise InputError(self.name, f"the program {program} {problem}")
+        for word in self._words:
+            if word in _SHELL_WORDS:
+                raise InputError(self.name, f"it is run without a shell, so {word} does nothing")
+            if "{files}" in word and word != "{files}":
+                raise InputError(self.name, "{files} must be a word of its own")
+            if wrong := _MISSPELT.search(_PLACEHOLDER.sub("", word)):
+                known = ", ".join(f"{{{name}}}" for name in PLACEHOLDERS)
+                raise InputError(self.name, f"{wrong[0]} is no placeholder: they are {known}")
+
+    def lacking(self, case: Case) -> str | None:
+        """A placeholder that the case needs and the command does not have."""
+        needs = {
+            "files": bool(case.files),
+            "deh": bool(_patches(case)),
+            "gameversion": case.game_version is not detect(case.iwad)[1],
+        }
+        return next(
+            (n for n, needed in needs.items() if needed and n not in self.placeholders), None
+        )
+
+    def play(
+        self, case: Case, *, detail: range | None = None, progress: Progress | None = None
+    ) -> Trace:
+        if placeholder := self.lacking(case):
+            return self._no_rows(Ending.UNSUPPORTED, f"the placeholder {{{placeholder}}}")
+        with tempfile.TemporaryDirectory(prefix="ticdiff-", ignore_cleanup_errors=True) as folder:
+            return self._run(case, Path(folder))
+
+    def _run(self, case: Case, folder: Path) -> Trace:
+        stdout, stderr = folder / "stdout.txt", folder / "stderr.txt"
+        rows = folder / "trace.csv" if "trace" in self.placeholders else stdout
+        things = folder / "things.csv"
+        tics = case.demo.tics
+        quotas = dict.fromkeys((stdout, stderr, rows), 16 * MIB + tics * 8192)
+        quotas[things] = 64 * MIB + tics * MIB // 4
+        seconds = self._timeout or _START_UP_SECONDS + tics / _TICS_PER_SECOND
+        words = self._command(case, folder, {"trace": str(rows), "things": str(things)})
+        ending, why = run_watched(words, stdout, stderr, quotas, seconds)
+
+        said = _tail(stderr)
+        if feature := _UNSUPPORTED.search(said):
+            ending, why, said = Ending.UNSUPPORTED, feature[1], ""
+        if ending is Ending.FINISHED and not _has_content(rows):
+            where = "{trace}" if rows != stdout else "its standard output"
+            ending, why = Ending.CRASH, f"it exited with status 0 but wrote nothing to {where}"
+        listed = things if "things" in self.placeholders else None
+        if ending is Ending.FINISHED:
+            return read_trace(rows, listed, name=self.name)
+        message = f"{why}; its stderr ends:\n{said}" if said else why
+        try:
+            listed = things if _has_content(things) else None
+            trace = read_trace(rows, listed, name=self.name, cut_short_at=tics)
+        except InputError:
+            return self._no_rows(ending, message)
+        return replace(trace, ending=ending, message=message)
+
+    def _no_rows(self, ending: Ending, message: str) -> Trace:
+        return OutsideTrace(Table(("tic",), wide=True), ending, message, source=self.name)
+
+    def _command(self, case: Case, folder: Path, values: dict[str, str]) -> list[str]:
+        demo, patch = folder / "ticdiff.lmp", folder / "patch.deh"
+        demo.write_bytes(case.demo.playable_bytes())
+        patch.write_bytes(b"\n\n".join(_patches(case)) or _EMPTY_PATCH)
+        # Ports tell games apart by the IWAD's name. It is large, and so is written only once.
+        iwad = _wad_path(case.iwad, Path(self._wads.name), once=True)
+        files = [_wad_path(wad, folder / str(n)) for n, wad in enumerate(case.files)]
+        values = {
+            **values,
+            "iwad": iwad,
+            "demo": str(demo),
+            "deh": str(patch),
+            "gameversion": case.game_version.value,
+        }
+        words = []
+        for word in self._words:
+            words += (
+                files if word == "{files}" else [_PLACEHOLDER.sub(lambda m: values[m[1]], word)]
+            )
+        return words
+
+    def close(self) -> None:
+        self._wads.cleanup()
+
+
+def _wad_path(wad: Wad, folder: Path, once: bool = False) -> str:
+    if wad.path is not None:
+        return str(wad.path)
+    path = (folder / wad.sha256[:16] if once else folder) / Path(wad.name).name
+    if not path.exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(wad.data)
+    return str(path)
+
+
+def _patches(case: Case) -> list[bytes]:
+    holders = [wad for wad in case.files if case.dehlump and "DEHACKED" in wad.index]
+    lumps = [wad.read(wad.index["DEHACKED"]) for wad in holders]
+    return [case.deh, *lumps] if case.deh else lumps
+
+
+def _has_content(path: Path) -> bool:
+    return path.is_file() and path.stat().st_size > 0
+
+
+def _tail(path: Path) -> str:
+    with path.open("rb") as file:
+        file.seek(max(0, path.stat().st_size - _TAIL_BYTES))
+        lines = file.read(_TAIL_BYTES).decode(errors="replace").strip().splitlines()
+    return "\n".join(lines[-_TAIL_LINES:])

@@ -1,0 +1,122 @@
+"""Fixtures that the tests of every layer share."""
+
+import contextlib
+import io
+import json
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+from ticdiff.cli.app import run
+from ticdiff.errors import SetupError
+from ticdiff.loading import find_iwad, load_case
+from ticdiff.targets.registry import open_target
+
+CASES = Path(__file__).parent / "cases"
+RUNNER = os.environ.get("TICDIFF_RUNNER", "auto")
+
+
+@contextlib.contextmanager
+def needing_ports():
+    """A machine that cannot run the ports skips their tests, but CI must run them all."""
+    try:
+        yield
+    except SetupError as error:
+        if os.environ.get("CI"):
+            raise
+        pytest.skip(str(error))
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of other people's demos and maps, which cannot be part of this repository."""
+    if not os.environ.get("TICDIFF_SHARED"):
+        pytest.skip("TICDIFF_SHARED does not name the folder with corpus/ and formats/")
+    return Path(os.environ["TICDIFF_SHARED"])
+
+
+@pytest.fixture(scope="session")
+def cases():
+    return CASES
+
+
+@pytest.fixture(scope="session")
+def freedoom1():
+    with needing_ports():
+        return find_iwad("freedoom1.wad", RUNNER)
+
+
+@pytest.fixture(scope="session")
+def freedoom2():
+    with needing_ports():
+        return find_iwad("freedoom2.wad", RUNNER)
+
+
+@pytest.fixture(scope="session")
+def load(freedoom2):
+    """Loads a map and demo pair from tests/cases, by a name such as `tricks/run`."""
+    return lambda name: load_case(CASES / f"{name}.lmp", freedoom2, [CASES / f"{name}.wad"])
+
+
+@pytest.fixture(scope="session", params=["docker", "local"])
+def runner(request):
+    from ticdiff.targets.ports import choose_runner
+
+    with needing_ports():
+        return choose_runner(request.param).name
+
+
+def _opened(name):
+    with needing_ports():
+        target = open_target(name, RUNNER)
+    with contextlib.closing(target):
+        yield target
+
+
+@pytest.fixture(scope="session")
+def chocolate():
+    yield from _opened("chocolate")
+
+
+@pytest.fixture(scope="session")
+def prboom():
+    yield from _opened("prboom")
+
+
+@pytest.fixture(scope="session")
+def engine():
+    yield from _opened("python")
+
+
+@pytest.fixture(scope="session")
+def ports(chocolate, prboom):
+    return [chocolate, prboom]
+
+
+@dataclass
+class Result:
+    exit_code: int
+    stdout: str
+    stderr: str
+
+    @property
+    def json(self):
+        return json.loads(self.stdout)
+
+
+@pytest.fixture(scope="session")
+def cli():
+    """Runs a ticdiff command line in this process."""
+
+    def invoke(*arguments):
+        out, err = (
+            io.TextIOWrapper(io.BytesIO(), "utf-8", newline="\n", write_through=True)
+            for _ in range(2)
+        )
+        with contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
+            status = run([str(argument) for argument in arguments])
+        return Result(status, out.buffer.getvalue().decode(), err.buffer.getvalue().decode())
+
+    return invoke
