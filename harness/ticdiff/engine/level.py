@@ -1,4 +1,4 @@
-"""A map's sectors, lines and BSP tree, in fixed point (P_SetupLevel)."""
+"""A map's sectors and lines, in fixed point (P_SetupLevel)."""
 
 from __future__ import annotations
 
@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Final, final
 
 from mypy_extensions import i64
 
+from ticdiff.engine.bsp import Tree
 from ticdiff.engine.fixed import Fixed, div, wrap
-from ticdiff.formats.level import NO_SIDE, SUBSECTOR_BIT, LevelData, Linedef, MapSector
+from ticdiff.formats.level import NO_SIDE, LevelData, Linedef, MapSector
 
 if TYPE_CHECKING:
     from ticdiff.engine.specials.planes import Mover
@@ -100,6 +101,15 @@ class Line:
         right = (wrap(y - self.y1) * (self.dx >> 16)) >> 16
         return right >= left
 
+    def is_near(self, x1: Fixed, y1: Fixed, x2: Fixed, y2: Fixed) -> bool:
+        """Whether the line's bounds meet the box between two points, edges included."""
+        return (
+            self.left <= max(x1, x2)
+            and self.right >= min(x1, x2)
+            and self.bottom <= max(y1, y2)
+            and self.top >= min(y1, y2)
+        )
+
     def cuts_box(self, left: Fixed, bottom: Fixed, right: Fixed, top: Fixed) -> bool:
         """Whether the line, made endless, passes through a box (P_BoxOnLineSide)."""
         if self.dx == 0:
@@ -138,33 +148,6 @@ class Opening:
         self.top_is_garbage = False
 
 
-@final
-class Node:
-    """A partition of the BSP tree (node_t) or, with no children, a leaf (subsector_t)."""
-
-    def __init__(self, sector: Sector, lines: list[Line]) -> None:
-        self.x: Fixed = 0
-        self.y: Fixed = 0
-        self.dx: Fixed = 0
-        self.dy: Fixed = 0
-        self.front: Node | None = None
-        self.back: Node | None = None
-        self.sector = sector
-        self.lines = lines
-
-    def side_of(self, x: Fixed, y: Fixed) -> bool:
-        """Whether a point is behind the partition (R_PointOnSide)."""
-        if self.dx == 0:
-            return self.dy > 0 if x <= self.x else self.dy < 0
-        if self.dy == 0:
-            return self.dx < 0 if y <= self.y else self.dx > 0
-        dx = wrap(x - self.x)
-        dy = wrap(y - self.y)
-        if (self.dy ^ self.dx ^ dx ^ dy) < 0:
-            return (self.dy ^ dx) < 0
-        return (dy * (self.dx >> 16)) >> 16 >= ((self.dy >> 16) * dx) >> 16
-
-
 def _build_lines(data: LevelData, sectors: list[Sector]) -> list[Line]:
     lines: list[Line] = []
     for linedef in data.lines:
@@ -179,33 +162,6 @@ def _build_lines(data: LevelData, sectors: list[Sector]) -> list[Line]:
         if back is not None and back is not front:
             back.lines.append(line)
     return lines
-
-
-def _build_tree(data: LevelData, lines: list[Line]) -> Node:
-    leaves = []
-    for subsector in data.subsectors:
-        first = data.segs[subsector.first_seg]
-        line = lines[first.line]
-        sector = line.back if first.side and line.back is not None else line.front
-        segs = data.segs[subsector.first_seg : subsector.first_seg + subsector.seg_count]
-        leaves.append(Node(sector, [lines[seg.line] for seg in segs]))
-    no_lines: list[Line] = []
-    nodes = [Node(leaves[0].sector, no_lines) for _ in data.nodes]
-    for node, partition in zip(nodes, data.nodes):  # noqa: B905
-        node.x = partition.x << 16
-        node.y = partition.y << 16
-        node.dx = partition.dx << 16
-        node.dy = partition.dy << 16
-        node.front = _child(partition.front, nodes, leaves)
-        node.back = _child(partition.back, nodes, leaves)
-    return nodes[-1] if nodes else leaves[0]
-
-
-def _child(number: int, nodes: list[Node], leaves: list[Node]) -> Node | None:
-    # Only a node that the root does not lead to can have a child that does not exist.
-    among = leaves if number & SUBSECTOR_BIT else nodes
-    number &= ~SUBSECTOR_BIT
-    return among[number] if number < len(among) else None
 
 
 def _padded_reject(reject: bytes, sectors: list[Sector]) -> bytes:
@@ -229,7 +185,7 @@ class Level:
         self.data = data
         self.sectors = sectors
         self.lines = lines
-        self.root = _build_tree(data, lines)
+        self.tree = Tree(data, lines)
         self.reject = _padded_reject(data.reject, sectors)
         self._stamp: i64 = 0
         self._tagged: dict[int, list[Sector]] = {}
@@ -247,7 +203,4 @@ class Level:
 
     def sector_at(self, x: Fixed, y: Fixed) -> Sector:
         """R_PointInSubsector. Even a point outside the map is in some sector."""
-        node = self.root
-        while node.front is not None and node.back is not None:
-            node = node.back if node.side_of(x, y) else node.front
-        return node.sector
+        return self.tree.leaf_at(x, y).sector

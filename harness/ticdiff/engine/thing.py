@@ -15,6 +15,7 @@ from ticdiff.formats.level import MapThing
 
 if TYPE_CHECKING:
     from ticdiff.engine.player import Player
+    from ticdiff.engine.sight import Screen
     from ticdiff.engine.world import World
 
 FOREVER: Final = -1
@@ -77,6 +78,7 @@ class Thing(Thinker):
         self.tracer: Thing | None = None
         self.player: Player | None = None
         self.spawn_point = NOWHERE
+        self.screen: Screen | None = None
         self.overwritten = False
         """Removed, and its memory since given to something of another shape."""
         self.number: i64 = -1

@@ -1,0 +1,1 @@
+"""Doom as a library: the public face of the engine."""

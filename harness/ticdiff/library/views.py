@@ -1,0 +1,122 @@
+"""Read-only copies of players, things and sectors. Their fields are the columns of a trace."""
+
+import struct
+from typing import NamedTuple
+
+from ticdiff.engine.game import IN_LEVEL, Game
+from ticdiff.engine.recording import player_row, thing_row
+
+
+class PlayerState(NamedTuple):
+    """A player. `x` to `health` are the body's, and 0 outside a level."""
+
+    player: int
+    x: int
+    y: int
+    z: int
+    momx: int
+    momy: int
+    momz: int
+    angle: int
+    health: int
+    rng: int
+    player_state: int
+    player_health: int
+    armor: int
+    armor_type: int
+    view_z: int
+    view_height: int
+    view_height_delta: int
+    bob: int
+    ready_weapon: int
+    pending_weapon: int
+    weapons: int
+    keys: int
+    backpack: int
+    bullets: int
+    shells: int
+    cells: int
+    rockets: int
+    invulnerability: int
+    strength: int
+    invisibility: int
+    radiation_suit: int
+    area_map: int
+    light_amp: int
+    kills: int
+    items: int
+    secrets: int
+    frags0: int
+    frags1: int
+    frags2: int
+    frags3: int
+    attack_down: int
+    use_down: int
+    refire: int
+    damage_count: int
+    bonus_count: int
+    extra_light: int
+    weapon_state: int
+    weapon_tics: int
+    weapon_x: int
+    weapon_y: int
+    flash_state: int
+    flash_tics: int
+
+
+class ThingState(NamedTuple):
+    """A thing. `thing` is its number, which it keeps for the level; `name` is that of its type."""
+
+    name: str
+    thing: int
+    type: int
+    x: int
+    y: int
+    z: int
+    momx: int
+    momy: int
+    momz: int
+    angle: int
+    health: int
+    floor_z: int
+    ceiling_z: int
+    radius: int
+    height: int
+    state: int
+    tics: int
+    flags: int
+    move_dir: int
+    move_count: int
+    reaction_time: int
+    threshold: int
+    last_look: int
+
+
+class SectorState(NamedTuple):
+    """A sector. `sector` is its number in the map."""
+
+    sector: int
+    floor: int
+    ceiling: int
+    light: int
+    special: int
+    tag: int
+
+
+def _after_tic(row: bytes) -> tuple[int, ...]:
+    return struct.unpack(f"<8x{len(row) // 8 - 1}q", row)
+
+
+def players_of(game: Game) -> list[PlayerState]:
+    rows = (_after_tic(player_row(game, player, 0, 0)) for player in game.session.players)
+    return [PlayerState._make(row[: len(PlayerState._fields)]) for row in rows]
+
+
+def things_of(game: Game) -> list[ThingState]:
+    things = game.world.things() if game.state == IN_LEVEL else []
+    return [ThingState(thing.info.name, *_after_tic(thing_row(0, thing))) for thing in things]
+
+
+def sectors_of(game: Game) -> list[SectorState]:
+    sectors = game.world.level.sectors if game.state == IN_LEVEL else []
+    return [SectorState(s.number, s.floor, s.ceiling, s.light, s.special, s.tag) for s in sectors]
