@@ -21,8 +21,19 @@ ENGINE = Path("harness/ticdiff/engine")
 BUGS = Path(__file__).with_name("bugs.toml")
 VARIABLE = "TICDIFF_PLANTED_BUG"
 
-NOT_GAME_LOGIC = frozenset({"labels", "log", "recording", "repairs", "specials/machinery"})
-"""Modules of the engine that decide nothing about a game."""
+NOT_GAME_LOGIC = frozenset(
+    {
+        "labels",
+        "log",
+        "recording",
+        "repairs",
+        "specials/machinery",
+        "listener",
+        "snapshot",
+        "survey",
+    }
+)
+"""Modules of the engine that decide nothing about a vanilla game."""
 
 _SELECTOR_MODULE = """\
 import os
