@@ -43,7 +43,7 @@ def extensions() -> list[Extension]:
 
 
 setup(
-    package_dir={"": "harness", "ticdiff._ports": "ports"},
-    packages=[*find_packages("harness"), "ticdiff._ports"],
+    package_dir={"": "harness", "ticdiff._ports": "ports", "ticdiff._examples": "examples"},
+    packages=[*find_packages("harness"), "ticdiff._ports", "ticdiff._examples"],
     ext_modules=extensions(),
 )

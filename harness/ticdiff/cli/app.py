@@ -20,6 +20,7 @@ COMMANDS = {
     "trace": "ticdiff.cli.trace:trace",
     "stats": "ticdiff.cli.stats:stats",
     "convert": "ticdiff.cli.convert:convert",
+    "example": "ticdiff.cli.example:example",
     "wiggle": "ticdiff.cli.wiggle:wiggle",
     "ports": "ticdiff.cli.ports:app",
 }

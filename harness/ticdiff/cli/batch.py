@@ -12,7 +12,7 @@ from ticdiff.campaign.size import case_size
 from ticdiff.cli.comparison import Comparison, Outcome, load_listing
 from ticdiff.cli.output import note, print_json, print_text, print_verdict, warn
 from ticdiff.compare import NoReferenceError, Verdict
-from ticdiff.compare.result import FORMAT, headline
+from ticdiff.compare.result import FORMAT, counted, headline
 from ticdiff.errors import InputError
 from ticdiff.formats.output import replacing
 from ticdiff.loading.collection import MANIFEST, Listing, list_folder, read_manifest
@@ -55,7 +55,9 @@ class Batch:
             listing.iwad is None and not store.is_finding(Path(listing.demo))
             for listing in listings
         ):
-            warn(f"no --iwad was given, so {defaulted} demos play on the default IWAD, Freedoom")
+            warn(
+                f"no --iwad was given, so Freedoom is the default IWAD of {counted(defaulted, 'demo')}"
+            )
         for number, listing in enumerate(listings, 1):
             self._compare(listing, f"{number}/{len(listings)}")
         worst = min(self._results, key=lambda result: _STATUSES_WORST_FIRST.index(result["status"]))
@@ -94,7 +96,7 @@ class Batch:
             print_json({"format": FORMAT, **worst_case, **totals, "results": results})
             return
         counts = ", ".join(f"{count} {verdict}" for verdict, count in verdicts.most_common())
-        print_text(f"\n{len(results)} demos, {tics:,} tics: {counts}")
+        print_text(f"\n{counted(len(results), 'demo')}, {counted(tics, 'tic')}: {counts}")
         wads = {(wad["name"], wad["sha256"]) for r in results for wad in r.get("wads", ())[:1]}
         for name, sha256 in sorted(wads):
             print_text(f"iwad {name}  sha256 {sha256}")
@@ -140,7 +142,7 @@ def _entry(outcome: Outcome, folder: Path) -> Entry:
 def _print_outcome(outcome: Outcome) -> None:
     finding = outcome.finding
     agrees = finding.verdict is Verdict.AGREE
-    what = f"{finding.tics:,} tics" if agrees else headline(finding)
+    what = counted(finding.tics, "tic") if agrees else headline(finding)
     print_verdict(f"{finding.verdict:{_VERDICT_WIDTH}}", f" {outcome.name}: {what}")
     for label, text in outcome.remarks():
         print_text(f"{label:>{_VERDICT_WIDTH}} {text}")

@@ -12,7 +12,7 @@ from ticdiff.case import Case
 from ticdiff.cli.output import note, tic_progress
 from ticdiff.compare import Finding, Verdict, judge
 from ticdiff.compare.baseline import Baseline, finding_key
-from ticdiff.compare.result import headline, result_json
+from ticdiff.compare.result import counted, headline, result_json
 from ticdiff.loading import case_warnings, find_iwad, load_case, load_wad
 from ticdiff.loading.collection import Listing
 from ticdiff.targets.base import Target
@@ -60,9 +60,8 @@ class Outcome:
         remarks += [("baseline", f"no longer so: {key}") for key in self.superseded]
         if self.shrunk:
             size = case_size(self.shrunk.case)
-            remarks.append(
-                ("shrunk", f"{size.tics} tics, {size.lines} lines, {size.things} things")
-            )
+            counts = {"tic": size.tics, "line": size.lines, "thing": size.things}
+            remarks.append(("shrunk", ", ".join(counted(n, noun) for noun, n in counts.items())))
             remarks.append(("", headline(self.shrunk)))
         if self.folder:
             remarks.append(("report", str(self.folder / store.PAGE)))

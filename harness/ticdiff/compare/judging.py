@@ -182,10 +182,10 @@ def _cause(
 
 
 @functools.cache
-def _engine(name: str = ENGINE) -> "EngineTarget":
+def _engine() -> "EngineTarget":
     from ticdiff.targets.python import EngineTarget
 
-    return EngineTarget(name)
+    return EngineTarget(ENGINE)
 
 
 def explain(
@@ -202,11 +202,11 @@ def _explain(finding: Finding, targets: Iterable[Target], ignore: Collection[str
     labelled = by_label(targets)
     if finding.verdict is Verdict.REFERENCES_DISAGREE:
         finding = _with_known_difference(finding, labelled)
-    if finding.first is None:
+    if (first := finding.first) is None:
         return finding
-    if "rng" in finding.first.fields or _rng_differs(finding, finding.first.tic):
-        finding = replace(finding, callers=_callers(finding, finding.first.tic))
-    return _with_details(finding, finding.first, labelled, ignore)
+    if _rng_differs(finding, first.tic) and "rng" not in ignore:
+        finding = replace(finding, callers=_callers(finding, first.tic))
+    return _with_details(finding, first, labelled, ignore)
 
 
 def _rng_differs(finding: Finding, tic: int) -> bool:

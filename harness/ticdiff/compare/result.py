@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+import re
 import textwrap
 from collections.abc import Iterator
 from typing import Any
@@ -15,6 +16,8 @@ from ticdiff.formats.trace import COLUMNS, Ending, Trace
 
 FORMAT = 1
 _LABEL_WIDTH = 11
+_NO_DRIFT = "never more than one map unit off"
+_COMMAND_TAIL = re.compile(r"^(cmd:.+?)\s+(?:-|\S*\{).*", re.DOTALL)
 
 
 def wad_records(case: Case) -> list[dict[str, str]]:
@@ -38,6 +41,16 @@ def reached_exit(finding: Finding) -> bool | None:
     names = sorted(finding.references, key=lambda name: -finding.traces[name].tics)
     answers = (trace_reached_exit(finding.traces[name]) for name in (*names, finding.target))
     return next((answer for answer in answers if answer is not None), None)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def _short_names(finding: Finding) -> dict[str, str]:
+    """Names fit for a sentence: a command is known well enough by its first words."""
+    short = {name: _COMMAND_TAIL.sub(r"\1", name) for name in finding.traces}
+    return short if len(set(short.values())) == len(short) else {name: name for name in short}
 
 
 def format_value(field: str, raw: int | None) -> str:
@@ -79,17 +92,18 @@ def _what_differs(difference: Difference) -> str:
 def headline(finding: Finding) -> str:
     """The finding in one line, without its verdict."""
     first, verdict = finding.first, finding.verdict
+    names, tics = _short_names(finding), counted(finding.tics, "tic")
     if verdict is Verdict.AGREE or finding.between is None:
-        references = " and ".join(finding.references)
-        return f"{finding.target} equals {references} on all {finding.tics:,} tics"
-    target, reference = finding.between
+        references = " and ".join(names[name] for name in finding.references)
+        return f"{names[finding.target]} equals {references} for {tics}"
+    target, reference = (names[name] for name in finding.between)
     if verdict in (Verdict.CRASH, Verdict.TIMEOUT):
         failed = "crashed" if verdict is Verdict.CRASH else "timed out"
-        return f"{target} {failed} after {finding.tics:,} tics"
+        return f"{target} {failed} after {tics}"
     if verdict is Verdict.UNSUPPORTED:
-        return f"equal for {finding.tics:,} tics; then {target} lacks {finding.cause}"
+        return f"equal for {tics}; then {target} lacks {finding.cause}"
     if first is None or first.field == LENGTH:
-        where = " and ".join(_ended(name, finding.traces[name]) for name in (target, reference))
+        where = " and ".join(_ended(names[n], finding.traces[n]) for n in finding.between)
     else:
         where = f"{target} leaves {reference} on tic {first.tic:,}: {_what_differs(first)}"
     return f"{where} ({finding.cause})" if finding.cause else where
@@ -97,7 +111,7 @@ def headline(finding: Finding) -> str:
 
 def _ended(name: str, trace: Trace) -> str:
     how = "ends" if trace.ending is Ending.FINISHED else f"stops ({trace.ending})"
-    return f"{name} {how} after {trace.tics:,} tics"
+    return f"{name} {how} after {counted(trace.tics, 'tic')}"
 
 
 def describe(finding: Finding) -> str:
@@ -118,36 +132,37 @@ def _wrapped(words: Iterator[str] | tuple[str, ...]) -> str:
     return textwrap.fill(", ".join(words), 86)
 
 
-def _values(difference: Difference) -> str:
-    width = max(map(len, difference.values))
+def _values(difference: Difference, names: dict[str, str]) -> str:
+    width = max(len(names[name]) for name in difference.values)
     return "\n".join(
-        f"{name:{width}}  {format_value(difference.field, value)}"
+        f"{names[name]:{width}}  {format_value(difference.field, value)}"
         for name, value in difference.values.items()
     )
 
 
 def _difference_rows(finding: Finding) -> Iterator[tuple[str, str]]:
-    first = finding.first
+    first, names = finding.first, _short_names(finding)
     if first and first.field != LENGTH:
-        yield "values", _values(first)
+        yield "values", _values(first, names)
         if others := tuple(name for name in first.fields if name != first.field):
             yield "also", _wrapped(others)
     for difference in finding.related:
-        yield "same tic", f"{_what_differs(difference)}\n{_values(difference)}"
+        yield "same tic", f"{_what_differs(difference)}\n{_values(difference, names)}"
     if finding.callers:
         runs = itertools.groupby(caller.name for caller in finding.callers)
-        counted = ((name, len(list(run))) for name, run in runs)
-        yield "rng calls", _wrapped(name if n == 1 else f"{name} x{n}" for name, n in counted)
+        lengths = ((name, len(list(run))) for name, run in runs)
+        yield "rng calls", _wrapped(name if n == 1 else f"{name} x{n}" for name, n in lengths)
     elif first and "rng" in first.fields:
         yield "rng calls", "the engine draws no random number on this tic"
     if finding.verdict is Verdict.MISMATCH and _has_outside_position(finding):
         tic = finding.drift_tic
-        yield "drift", f"{f'on tic {tic:,} first' if tic else 'never'} more than one map unit off"
+        yield "drift", f"more than one map unit off first on tic {tic:,}" if tic else _NO_DRIFT
     if finding.cause and finding.message:
         yield "cause", f"{finding.cause}: {finding.message}"
     for name, trace in finding.traces.items():
         if trace.ending in (Ending.CRASH, Ending.TIMEOUT):
-            yield trace.ending, f"{name}, after {trace.tics:,} tics: {trace.message.strip()}"
+            when = counted(trace.tics, "tic")
+            yield trace.ending, f"{names[name]}, after {when}: {trace.message.strip()}"
 
 
 def _has_outside_position(finding: Finding) -> bool:
@@ -158,7 +173,7 @@ def _has_outside_position(finding: Finding) -> bool:
 def _context_rows(finding: Finding) -> Iterator[tuple[str, str]]:
     case = finding.case
     exits = {True: "reaches an exit", False: "reaches no exit", None: "exit unknown"}
-    yield "demo", f"{case.name}: {case.demo.tics:,} tics, {exits[reached_exit(finding)]}"
+    yield "demo", f"{case.name}: {counted(case.demo.tics, 'tic')}, {exits[reached_exit(finding)]}"
     for record in wad_records(case):
         yield record["role"], f"{record['name']}  sha256 {record['sha256']}"
     yield "version", case.game_version + (", with a DeHackEd patch" if case.deh else "")
