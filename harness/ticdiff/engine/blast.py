@@ -51,3 +51,4 @@ class Blasts:
         damage = self._damage - max(wrap(apart - thing.radius) >> 16, 0)
         if damage > 0 and self._world.sight.sees(thing, centre):
             hurt(self._world, thing, centre, self._source, damage)
+            self._world.listener.blasted(thing, centre, self._source)

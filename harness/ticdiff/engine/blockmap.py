@@ -95,6 +95,17 @@ class Blockmap:
         index = self._index(column, row)
         return None if index < 0 else self.cells[index].first
 
+    def cells_around(self, left: Fixed, bottom: Fixed, right: Fixed, top: Fixed) -> list[Cell]:
+        """The cells that a box meets. Vanilla never asks this, so nothing is undefined."""
+        cells: list[Cell] = []
+        first_column = max(self.column(left), 0)
+        last_column = min(self.column(right), self.width - 1)
+        for row in range(max(self.row(bottom), 0), min(self.row(top), self.height - 1) + 1):
+            for column in range(first_column, last_column + 1):
+                if row * self.width + column < len(self.cells):
+                    cells.append(self.cells[row * self.width + column])
+        return cells
+
     def link(self, thing: Thing) -> None:
         """P_SetThingPosition."""
         if thing.flags & flags.NO_BLOCKMAP:

@@ -14,6 +14,7 @@ from ticdiff.engine.level import BLOCKING, BLOCKS_MONSTERS, Line, Sector
 from ticdiff.engine.log import VanillaAbortError
 from ticdiff.engine.pickups import touch_item
 from ticdiff.engine.specials.lines import cross_line
+from ticdiff.engine.survey import lines_jumped
 from ticdiff.engine.thing import Thing
 
 if TYPE_CHECKING:
@@ -107,6 +108,7 @@ class Collision:
                         and other is not thing
                         and not self._passes(thing, other)
                     ):
+                        self._world.listener.blocked(thing, None, other)
                         return False
                     other = other.next_in_cell
         return True
@@ -125,7 +127,10 @@ class Collision:
             return self._missile_passes(thing, other)
         solid = other.flags & flags.SOLID != 0
         if other.flags & flags.ITEM and thing.flags & flags.PICKS_UP:
-            touch_item(self._world, other, thing)
+            # The move may yet fail, and the item is taken all the same: the item bump.
+            too_soon = not overlaps(other, thing.x, thing.y, thing.radius)
+            if not (too_soon and self._world.repairs.item_bump):
+                touch_item(self._world, other, thing)
         return not solid
 
     def _slam(self, soul: Thing, victim: Thing) -> None:
@@ -166,6 +171,7 @@ class Collision:
                     if line.stamp != stamp:
                         line.stamp = stamp
                         if self._touches(line) and not self._straddles(thing, line):
+                            self._world.listener.blocked(thing, line, None)
                             return False
         return True
 
@@ -259,6 +265,8 @@ class Collision:
         """Jump to a place if there is room. Nothing on the way is looked at (P_TryMove)."""
         x = wrap(x)
         y = wrap(y)
+        world = self._world
+        world.listener.trying(thing, x, y)
         self.could_float = False
         if not self.check_position(thing, x, y):
             return False
@@ -267,12 +275,19 @@ class Collision:
         old_x = thing.x
         old_y = thing.y
         self._put(thing, x, y, self._sector)
+        world.listener.placed(thing)
+        if world.repairs.item_bump and thing.flags & flags.PICKS_UP:
+            self._clear_of_things(thing, x, y)
         if not thing.flags & (flags.TELEPORT | flags.NO_CLIP):
             # Only lines that the new box touches count, so a fast thing can skip one.
+            if world.repairs.line_skip and self.special_count >= 0:
+                jumped = lines_jumped(self._blockmap, old_x, old_y, x, y, thing.radius)
+                self.special_lines[self.special_count :] = jumped
+                self.special_count += len(jumped)
             while (line := self.pop_special_line()) is not None:
                 from_behind = line.side_of(old_x, old_y)
                 if line.side_of(thing.x, thing.y) != from_behind:
-                    cross_line(self._world, line, thing, from_behind)
+                    cross_line(world, line, thing, from_behind)
         return True
 
     def teleport(self, thing: Thing, x: Fixed, y: Fixed) -> bool:

@@ -7,8 +7,17 @@ from typing import TYPE_CHECKING, Final
 from mypy_extensions import i64
 
 from ticdiff.engine import flags, rules, states
-from ticdiff.engine.angles import ANGLE_90, ANGLE_180, FINE_SHIFT, Angle, cosine, sine, turn
-from ticdiff.engine.fixed import UNIT, Fixed, halve, mul, wrap
+from ticdiff.engine.angles import (
+    ANGLE_90,
+    ANGLE_180,
+    FINE_SHIFT,
+    Angle,
+    angle_to,
+    cosine,
+    sine,
+    turn,
+)
+from ticdiff.engine.fixed import UNIT, Fixed, clamp, halve, magnitude, mul, wrap
 from ticdiff.engine.hitscan import ray_from
 from ticdiff.engine.overlays import run_overlays
 from ticdiff.engine.player import (
@@ -37,6 +46,7 @@ _BOB_RATE: Final = 8192 // 20
 _DEAD_VIEW_HEIGHT: Final = 6 * UNIT
 _DEAD_TURN: Final = ANGLE_90 // 18
 _CHAINSAW_PULL: Final = 100
+_RUNNING_STRAFE: Final = 40
 
 
 def run_player(world: World, player: Player) -> None:
@@ -69,10 +79,25 @@ def run_player(world: World, player: Player) -> None:
     _run_timers(player, body)
 
 
-def _thrust(body: Thing, angle: Angle, amount: i64) -> None:
+def _thrust(world: World, body: Thing, angle: Angle, amount: i64) -> None:
     """P_Thrust."""
-    body.momx = wrap(body.momx + mul(amount * THRUST, cosine(angle)))
-    body.momy = wrap(body.momy + mul(amount * THRUST, sine(angle)))
+    dx = mul(amount * THRUST, cosine(angle))
+    dy = mul(amount * THRUST, sine(angle))
+    body.momx = wrap(body.momx + dx)
+    body.momy = wrap(body.momy + dy)
+    world.listener.steered(body, dx, dy)
+
+
+def _accelerate(world: World, body: Thing, forward: i64, side: i64) -> None:
+    if world.repairs.strafe_cap:
+        side = clamp(side, -_RUNNING_STRAFE, _RUNNING_STRAFE)
+    if world.repairs.diagonal_thrust and forward and side:
+        heading = body.angle + angle_to(forward * UNIT, -side * UNIT)
+        _thrust(world, body, heading, max(magnitude(forward), magnitude(side)))
+    else:
+        # Two whole thrusts at right angles add up to more than either: straferunning.
+        _thrust(world, body, body.angle, forward)
+        _thrust(world, body, body.angle - ANGLE_90, side)
 
 
 def _steer(world: World, player: Player, body: Thing) -> None:
@@ -80,9 +105,7 @@ def _steer(world: World, player: Player, body: Thing) -> None:
     body.angle = turn(body.angle + (player.turn << 16))
     world.session.on_ground = body.z <= body.floor_z
     if world.session.on_ground:
-        # Two whole thrusts at right angles add up to more than either: straferunning.
-        _thrust(body, body.angle, player.forward)
-        _thrust(body, body.angle - ANGLE_90, player.side)
+        _accelerate(world, body, player.forward, player.side)
     if (player.forward or player.side) and body.state.number == states.PLAYER_STAND:
         world.set_state(body, states.PLAYER_RUN)
 

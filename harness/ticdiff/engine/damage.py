@@ -79,8 +79,11 @@ def _knock_back(world: World, victim: Thing, inflictor: Thing, damage: i64) -> N
         world.log.reach("rare:falls-forward")
         angle += ANGLE_180
         thrust = wrap(thrust * 4)
-    victim.momx = wrap(victim.momx + mul(thrust, cosine(angle)))
-    victim.momy = wrap(victim.momy + mul(thrust, sine(angle)))
+    dx = mul(thrust, cosine(angle))
+    dy = mul(thrust, sine(angle))
+    victim.momx = wrap(victim.momx + dx)
+    victim.momy = wrap(victim.momy + dy)
+    world.listener.pushed(victim, inflictor, damage, dx, dy)
 
 
 def _absorb(player: Player, damage: i64) -> i64:

@@ -9,6 +9,7 @@ from mypy_extensions import i64
 
 from ticdiff.engine.fixed import wrap_short
 from ticdiff.engine.intermission import Intermission
+from ticdiff.engine.listener import Listener
 from ticdiff.engine.log import VanillaAbortError
 from ticdiff.engine.motion import Motion
 from ticdiff.engine.patching import rules_for
@@ -69,6 +70,10 @@ class Game:
         self.session = Session(resources, rules, header, version, repairs)
         self.motion = motion
         self.world = self.empty_world()
+
+    def listen(self, listener: Listener) -> None:
+        """Report to a listener from now on, in place of any other."""
+        self.session.listener = self.world.listener = listener
 
     def empty_world(self) -> World:
         """The current map, with nothing in it."""

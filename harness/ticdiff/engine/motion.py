@@ -8,7 +8,7 @@ from ticdiff.engine import flags, states
 from ticdiff.engine.fixed import UNIT, Fixed, clamp, halve, magnitude, mul, wrap
 from ticdiff.engine.missiles import explode
 from ticdiff.engine.player import VIEW_HEIGHT
-from ticdiff.engine.sliding import slide
+from ticdiff.engine.sliding import slide, slide_half
 from ticdiff.engine.thing import Thing
 from ticdiff.formats.version import GameVersion
 
@@ -41,10 +41,14 @@ class Motion:
             thing.momz = 0
             self.world.set_state(thing, thing.info.spawn_state)
             return
+        listener = self.world.listener
+        listener.setting_off(self.world, thing)
         thing.momx = clamp(thing.momx, -MAX_MOVE, MAX_MOVE)
         thing.momy = clamp(thing.momy, -MAX_MOVE, MAX_MOVE)
         if self.travel(thing):
+            listener.travelled(thing)
             self.apply_friction(thing)
+            listener.slowed(thing)
 
     def needs_two_steps(self, dx: Fixed, dy: Fixed) -> bool:
         # Vanilla forgets the negative directions, so only northward and eastward moves can wallrun.
@@ -56,18 +60,23 @@ class Motion:
         """Move by the momentum, in one jump or two. False if the thing is gone."""
         dx = thing.momx
         dy = thing.momy
-        if self.needs_two_steps(dx, dy):
-            # One half is divided and the other shifted, so an odd positive move loses a bit.
-            # The second half is tried even if the first was blocked, or teleported the thing.
-            return self._step(thing, halve(dx), halve(dy)) and self._step(thing, dx >> 1, dy >> 1)
-        return self._step(thing, dx, dy)
+        if not self.needs_two_steps(dx, dy):
+            return self._step(thing, dx, dy, False)
+        # One half is divided and the other shifted, so an odd positive move loses a bit.
+        # The second half is tried even if the first was blocked, or teleported the thing.
+        still_there = self._step(thing, halve(dx), halve(dy), True)
+        return still_there and self._step(thing, dx >> 1, dy >> 1, True)
 
-    def _step(self, thing: Thing, dx: Fixed, dy: Fixed) -> bool:
+    def _step(self, thing: Thing, dx: Fixed, dy: Fixed, is_half: bool) -> bool:
         world = self.world
+        world.listener.stepping(thing)
         if world.collision.try_move(thing, thing.x + dx, thing.y + dy):
             return True
         if thing.player is not None:
-            slide(world, thing)
+            if is_half and world.repairs.wallrun:
+                slide_half(world, thing)
+            else:
+                slide(world, thing)
         elif thing.flags & flags.MISSILE:
             line = world.collision.ceiling_line
             if line is not None and line.back is not None and line.back.has_sky:

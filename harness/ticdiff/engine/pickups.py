@@ -64,6 +64,7 @@ def touch_item(world: World, item: Thing, toucher: Thing) -> None:
         raise VanillaAbortError("pickup-without-player", "a body with no player touches an item")
     if _take(world, player, item):
         world.log.reach("item:" + item.info.name)
+        world.listener.picked_up(toucher, item)
         if item.flags & flags.COUNT_ITEM:
             player.items += 1
         world.remove(item)

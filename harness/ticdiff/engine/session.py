@@ -9,6 +9,7 @@ from mypy_extensions import i64
 
 from ticdiff.engine.fixed import Fixed
 from ticdiff.engine.level import Opening
+from ticdiff.engine.listener import Listener
 from ticdiff.engine.log import Log
 from ticdiff.engine.player import MAX_PLAYERS, Player
 from ticdiff.engine.repairs import Repairs
@@ -62,6 +63,7 @@ class Session:
         self.options = Options(header, mode, version)
         self.repairs = Repairs(repairs)
         self.log = Log()
+        self.listener = Listener()
         self.rng = Rng()
         self.tics: i64 = 0
         """Tics played so far, in levels or not (gametic)."""

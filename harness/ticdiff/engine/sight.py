@@ -6,9 +6,11 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
+from ticdiff.engine.bsp import Node
 from ticdiff.engine.fixed import Fixed, div, wrap
-from ticdiff.engine.level import TWO_SIDED, Level, Line, Node
+from ticdiff.engine.level import TWO_SIDED, Level, Line
 from ticdiff.engine.rays import meeting_share
+from ticdiff.engine.repairs import Repairs
 from ticdiff.engine.thing import Thing
 
 _FRONT: Final = 0
@@ -16,28 +18,40 @@ _BACK: Final = 1
 _ON: Final = 2
 
 
-def _side(x: Fixed, y: Fixed, line_x: Fixed, line_y: Fixed, dx: Fixed, dy: Fixed) -> i64:
-    """Where a point lies from a line, judged in whole units (P_DivlineSide)."""
-    if dx == 0:
-        if x == line_x:
-            return _ON
-        return _BACK if (dy > 0 if x < line_x else dy < 0) else _FRONT
-    if dy == 0:
-        # Vanilla compares x with y here: the sleeping sergeant.
-        if x == line_y:
-            return _ON
-        return _BACK if (dx < 0 if y <= line_y else dx > 0) else _FRONT
-    left = (dy >> 16) * (wrap(x - line_x) >> 16)
-    right = (wrap(y - line_y) >> 16) * (dx >> 16)
-    return _FRONT if right < left else _ON if right == left else _BACK
+def _is_opaque(line: Line) -> bool:
+    """Whether a line blocks sight at every height."""
+    front = line.front
+    back = line.back
+    if back is None or not line.flags & TWO_SIDED:
+        return True
+    # Between two shut sectors of the same heights, vanilla sees no line at all.
+    alike = front.floor == back.floor and front.ceiling == back.ceiling
+    return not alike and max(front.floor, back.floor) >= min(front.ceiling, back.ceiling)
+
+
+@final
+class Screen:
+    """A wall that hid something from a place, and is likely to hide it the next time too.
+
+    The walk through the tree reaches the wall whenever the line of sight crosses these partitions.
+    So testing those few and the wall gives the walk's own answer, rounding and all.
+    """
+
+    def __init__(self, x: Fixed, y: Fixed, wall: Line, partitions: list[Node]) -> None:
+        self.x = x
+        self.y = y
+        self.wall = wall
+        self.partitions = partitions
 
 
 @final
 class Sight:
     """Sight checks, and the line of the current one (strace)."""
 
-    def __init__(self, level: Level) -> None:
+    def __init__(self, level: Level, repairs: Repairs) -> None:
         self._level = level
+        self._typo_repaired = repairs.sight_typo
+        self._box_test = repairs.sight_bbox
         self._stamp: i64 = 0
         self._x: Fixed = 0
         self._y: Fixed = 0
@@ -49,14 +63,36 @@ class Sight:
         # What is still visible of the other thing, as heights from the eye at its distance.
         self._top: Fixed = 0
         self._bottom: Fixed = 0
+        self._last_leaf = level.tree.root
+        self.blocker: Line | None = None
+        """The line that last ended a walk."""
 
     def sees(self, looker: Thing, other: Thing) -> bool:
         """P_CheckSight."""
+        if self.rejects(looker, other):
+            return False
+        self._aim(looker, other)
+        return self._clear_through(self._level.tree.root)
+
+    def sees_from_rest(self, looker: Thing, other: Thing) -> bool:
+        """The same answer as `sees`, with less work for one who keeps looking from one place."""
+        if self.rejects(looker, other):
+            return False
+        self._aim(looker, other)
+        if looker.screen is not None and self._hidden_by(looker.screen):
+            return False
+        visible = self._clear_through(self._level.tree.root)
+        looker.screen = None if visible else self._screen()
+        return visible
+
+    def rejects(self, looker: Thing, other: Thing) -> bool:
+        """Whether the map's REJECT table rules out sight between the two sectors."""
         level = self._level
         pair = looker.sector.number * len(level.sectors) + other.sector.number
-        if i64(level.reject[pair >> 3]) >> (pair & 7) & 1:
-            return False
-        self._stamp = level.new_stamp()
+        return i64(level.reject[pair >> 3]) >> (pair & 7) & 1 != 0
+
+    def _aim(self, looker: Thing, other: Thing) -> None:
+        self._stamp = self._level.new_stamp()
         self._x = looker.x
         self._y = looker.y
         self._end_x = other.x
@@ -66,14 +102,55 @@ class Sight:
         self._eye = wrap(looker.z + looker.height - (looker.height >> 2))
         self._top = wrap(other.z + other.height - self._eye)
         self._bottom = wrap(other.z - self._eye)
-        return self._clear_through(level.root)
+
+    def _side(self, x: Fixed, y: Fixed, line_x: Fixed, line_y: Fixed, dx: Fixed, dy: Fixed) -> i64:
+        """Where a point lies from a line, judged in whole units (P_DivlineSide)."""
+        if dx == 0:
+            if x == line_x:
+                return _ON
+            return _BACK if (dy > 0 if x < line_x else dy < 0) else _FRONT
+        if dy == 0:
+            # Vanilla compares x with y here: the sleeping sergeant.
+            if y == line_y if self._typo_repaired else x == line_y:
+                return _ON
+            return _BACK if (dx < 0 if y <= line_y else dx > 0) else _FRONT
+        left = (dy >> 16) * (wrap(x - line_x) >> 16)
+        right = (wrap(y - line_y) >> 16) * (dx >> 16)
+        return _FRONT if right < left else _ON if right == left else _BACK
+
+    def _start_side(self, node: Node) -> i64:
+        return self._side(self._x, self._y, node.x, node.y, node.dx, node.dy) & 1
+
+    def _end_side(self, node: Node) -> i64:
+        return self._side(self._end_x, self._end_y, node.x, node.y, node.dx, node.dy)
+
+    def _screen(self) -> Screen | None:
+        """What stopped the last walk, if it stops sight at every height."""
+        wall = self.blocker
+        if wall is None or not _is_opaque(wall):
+            return None
+        partitions = []
+        node = self._last_leaf
+        while (parent := node.parent) is not None:
+            if node is not (parent.back if self._start_side(parent) else parent.front):
+                partitions.append(parent)
+            node = parent
+        return Screen(self._x, self._y, wall, partitions)
+
+    def _hidden_by(self, screen: Screen) -> bool:
+        if screen.x != self._x or screen.y != self._y:
+            return False
+        for node in screen.partitions:
+            if self._start_side(node) == self._end_side(node):
+                return False
+        return _is_opaque(screen.wall) and self._crosses(screen.wall)
 
     def _clear_through(self, node: Node) -> bool:
         """Visit the leaves along the line, nearest first (P_CrossBSPNode)."""
         while node.front is not None and node.back is not None:
-            start = _side(self._x, self._y, node.x, node.y, node.dx, node.dy) & 1
+            start = self._start_side(node)
             near, far = (node.back, node.front) if start else (node.front, node.back)
-            if start == _side(self._end_x, self._end_y, node.x, node.y, node.dx, node.dy):
+            if start == self._end_side(node):
                 node = near
             elif self._clear_through(near):
                 node = far
@@ -83,30 +160,32 @@ class Sight:
             if line.stamp != self._stamp:
                 line.stamp = self._stamp
                 if self._crosses(line) and not self._clear_across(line):
+                    self._last_leaf = node
+                    self.blocker = line
                     return False
         return True
 
     def _crosses(self, line: Line) -> bool:
         x = self._x
         y = self._y
-        first = _side(line.x1, line.y1, x, y, self._dx, self._dy)
-        if first == _side(line.x2, line.y2, x, y, self._dx, self._dy):
+        if self._box_test and not line.is_near(x, y, self._end_x, self._end_y):
             return False
-        start = _side(x, y, line.x1, line.y1, line.dx, line.dy)
-        return start != _side(self._end_x, self._end_y, line.x1, line.y1, line.dx, line.dy)
+        first = self._side(line.x1, line.y1, x, y, self._dx, self._dy)
+        if first == self._side(line.x2, line.y2, x, y, self._dx, self._dy):
+            return False
+        start = self._side(x, y, line.x1, line.y1, line.dx, line.dy)
+        return start != self._side(self._end_x, self._end_y, line.x1, line.y1, line.dx, line.dy)
 
     def _clear_across(self, line: Line) -> bool:
         """Narrow the view to a line's opening (P_CrossSubsector)."""
         front = line.front
         back = line.back
-        if back is None or not line.flags & TWO_SIDED:
+        if back is None or _is_opaque(line):
             return False
         if front.floor == back.floor and front.ceiling == back.ceiling:
             return True
         top = min(front.ceiling, back.ceiling)
         bottom = max(front.floor, back.floor)
-        if bottom >= top:
-            return False
         share = meeting_share(
             line.x1 - self._x, line.y1 - self._y, self._dx, self._dy, line.dx, line.dy
         )

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Final
 
 from ticdiff.engine.angles import ANGLE_180, angle_to, cosine, sine, turn
 from ticdiff.engine.collision import MAX_STEP
-from ticdiff.engine.fixed import UNIT, Fixed, mul, rough_distance, wrap
+from ticdiff.engine.fixed import UNIT, Fixed, halve, mul, rough_distance, wrap
 from ticdiff.engine.level import TWO_SIDED, Line
 from ticdiff.engine.rays import Ray
 from ticdiff.engine.thing import Thing
@@ -27,13 +27,22 @@ def slide(world: World, thing: Thing) -> None:
     if _slide_once(world, thing, 2):
         return
     # The "stairstep". Momentum is left as it was, so it can build up against the obstacle.
+    world.listener.stairstepping(thing)
     if not collision.try_move(thing, thing.x, thing.y + thing.momy):
         collision.try_move(thing, thing.x + thing.momx, thing.y)
+
+
+def slide_half(world: World, thing: Thing) -> None:
+    """Slide as vanilla should after a blocked half-move: only half as far."""
+    thing.momx, thing.momy = halve(thing.momx), halve(thing.momy)
+    slide(world, thing)
+    thing.momx, thing.momy = 2 * thing.momx, 2 * thing.momy
 
 
 def _slide_once(world: World, thing: Thing, tries: int) -> bool:
     collision = world.collision
     wall, share = _first_wall(world, thing)
+    world.listener.sliding(thing, wall, share)
     if wall is None:
         return False
     approach = share - _MARGIN
@@ -45,6 +54,7 @@ def _slide_once(world: World, thing: Thing, tries: int) -> bool:
     if rest == 0:
         return True
     thing.momx, thing.momy = _along(wall, thing, mul(thing.momx, rest), mul(thing.momy, rest))
+    world.listener.deflected(thing, wall)
     if collision.try_move(thing, thing.x + thing.momx, thing.y + thing.momy):
         return True
     return tries > 1 and _slide_once(world, thing, tries - 1)

@@ -62,10 +62,11 @@ class World:
         self.opening = session.opening
         self.rng = session.rng
         self.log = session.log
+        self.listener = session.listener
 
         self.level = Level(data)
         self.blockmap = Blockmap(self.level, session.log)
-        self.sight = Sight(self.level)
+        self.sight = Sight(self.level, session.repairs)
         self.icon = IconOfSin()
         self.machinery = Machinery()
         self.heap = Heap(self)

@@ -97,6 +97,7 @@ def blast(world: World, vile: Thing) -> None:
     hurt(world, target, vile, vile, 20)
     target = vile.target or target
     target.momz = quotient(1000 * UNIT, target.info.mass)
+    world.listener.tossed(target, vile)
     if vile.tracer is not None:
         # The fire jumps between the two, but is still taken to be in its old sector.
         fire = world.follow(vile.tracer)

@@ -88,10 +88,18 @@ def look_for_players(world: World, monster: Thing, all_around: bool) -> bool:
 
 
 def _notices(world: World, monster: Thing, body: Thing, all_around: bool) -> bool:
-    if not world.sight.sees(monster, body):
+    if all_around:
+        return world.sight.sees(monster, body)
+    if not world.sight.sees_from_rest(monster, body):
+        world.listener.overlooked(world, monster, body)
         return False
+    return is_exposed_to(body, monster)
+
+
+def is_exposed_to(body: Thing, monster: Thing) -> bool:
+    """Whether a player is in front of a sleeping monster, or close behind it."""
     behind = ANGLE_90 < turn(monster.angle_to(body) - monster.angle) < ANGLE_270
-    return all_around or not behind or monster.distance_to(body) <= MELEE_RANGE
+    return not behind or monster.distance_to(body) <= MELEE_RANGE
 
 
 def look(world: World, monster: Thing) -> None:
@@ -101,7 +109,7 @@ def look(world: World, monster: Thing) -> None:
     woken = False
     if heard is not None and world.follow(heard).flags & flags.SHOOTABLE:
         monster.target = heard
-        woken = not monster.flags & flags.AMBUSH or world.sight.sees(monster, heard)
+        woken = not monster.flags & flags.AMBUSH or world.sight.sees_from_rest(monster, heard)
     if woken or look_for_players(world, monster, False):
         sound = monster.info.see_sound
         if sound in _ZOMBIE_GREETINGS or sound in _IMP_GREETINGS:

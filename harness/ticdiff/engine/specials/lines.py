@@ -47,6 +47,7 @@ def _special_for(line: Line, thing: Thing) -> Special | None:
 
 def _run(world: World, special: Special, line: Line, thing: Thing) -> bool:
     world.log.reach(f"line:{line.special}")
+    world.listener.triggering(world, line, thing)
     return special.effect(world, line, thing)
 
 

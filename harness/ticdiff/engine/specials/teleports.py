@@ -45,4 +45,5 @@ def teleport(world: World, tag: i64, thing: Thing) -> bool:
         thing.reaction_time = _FREEZE_TICS
     thing.angle = spot.angle
     thing.stop()
+    world.listener.teleported(thing)
     return True

@@ -8,8 +8,9 @@ from mypy_extensions import i64
 
 from ticdiff.engine import flags
 from ticdiff.engine.blockmap import Blockmap
+from ticdiff.engine.bsp import Node
 from ticdiff.engine.fixed import UNIT, Fixed
-from ticdiff.engine.level import Level, Line, Node
+from ticdiff.engine.level import Level, Line
 from ticdiff.engine.thing import Thing
 from ticdiff.models.swept.narrow import Sweep
 
@@ -58,7 +59,7 @@ class LineTree:
 
     def __init__(self, level: Level) -> None:
         self._level = level
-        self._root = _copy(level.root)
+        self._root = _copy(level.tree.root)
         for line in level.lines:
             _file(self._root, line, 0.0, 1.0)
 
