@@ -7,7 +7,7 @@ from pathlib import Path
 from setuptools import Extension, find_packages, setup
 
 PACKAGE = Path("harness/ticdiff")
-COMPILED = ("engine", "models")
+COMPILED = ("engine", "models", "tricks/watching")
 # Tables stall the compiler, and the others run once per game.
 UNCOMPILED = {"__init__.py", "tables.py", "labels.py", "patching.py", "snapshot.py"}
 

@@ -1,0 +1,102 @@
+"""Getting through where a player does not fit."""
+
+from ticdiff.engine import flags
+from ticdiff.engine.collision import overlaps
+from ticdiff.engine.fixed import UNIT, Fixed, magnitude
+from ticdiff.engine.survey import lines_jumped, touches
+from ticdiff.tricks.watching import hits as kinds
+from ticdiff.tricks.watching.hits import Hits
+from ticdiff.tricks.watching.obstacles import (
+    Corner,
+    corners_within,
+    lines_within,
+    stops,
+    things_within,
+)
+from ticdiff.tricks.watching.strides import Attempt, Stride, length
+
+
+def find_void_glide(hits: Hits, stride: Stride, jump: Attempt) -> bool:
+    """The jump is longer than the player is wide, and has a wall in its middle."""
+    radius = stride.body.radius
+    if max(magnitude(jump.dx), magnitude(jump.dy)) < 2 * radius:
+        return False
+    grid = stride.world.blockmap
+    for line in lines_jumped(grid, jump.x, jump.y, jump.x + jump.dx, jump.y + jump.dy, radius):
+        if stops(line, stride.body, stride.z):
+            hit = hits.in_stride(kinds.VOID_GLIDE, stride)
+            hit.involves(line, None)
+            hit.gain = length(jump.dx, jump.dy)
+            return True
+    return False
+
+
+def find_skip_glide(hits: Hits, stride: Stride, jump: Attempt) -> None:
+    """A diagonal jump has passed between two corners that are too close to slide between.
+
+    Before and after, the player's square leaves two notches of the box around both. Only there
+    can a corner be, one to each side.
+    """
+    if magnitude(jump.dx) < UNIT or magnitude(jump.dy) < UNIT:
+        return
+    radius = stride.body.radius
+    ahead_x = radius if jump.dx > 0 else -radius
+    ahead_y = radius if jump.dy > 0 else -radius
+    reach = radius + max(magnitude(jump.dx), magnitude(jump.dy))
+    corners = corners_within(stride.world, stride.body, jump.x, jump.y, stride.z, reach)
+    for one in corners:
+        if not _in_notch(one, jump, ahead_x, -ahead_y):
+            continue
+        for other in corners:
+            apart = max(magnitude(one.x - other.x), magnitude(one.y - other.y))
+            if apart < 2 * radius and _in_notch(other, jump, -ahead_x, ahead_y):
+                hit = hits.in_stride(kinds.SKIP_GLIDE, stride)
+                hit.involves(one.line, one.thing)
+                hit.gain = length(jump.dx, jump.dy)
+                hit.figure = length(one.x - other.x, one.y - other.y)
+                return
+
+
+def _in_notch(corner: Corner, jump: Attempt, offset_x: Fixed, offset_y: Fixed) -> bool:
+    """Whether a corner is in the box that one of the player's own corners moves across."""
+    x = corner.x - jump.x - offset_x
+    y = corner.y - jump.y - offset_y
+    return min(0, jump.dx) <= x <= max(0, jump.dx) and min(0, jump.dy) <= y <= max(0, jump.dy)
+
+
+def find_squeeze_glide(hits: Hits, stride: Stride, jump: Attempt, inside: bool) -> bool:
+    """The jump ends in a gap of exactly the player's width. `inside` is the last one's answer."""
+    x = jump.x + jump.dx
+    y = jump.y + jump.dy
+    side = _wedged_by(stride, x, y)
+    if side is None:
+        return False
+    if not inside and _wedged_by(stride, jump.x, jump.y) is not None:
+        # The map put the player there.
+        return False
+    hit = hits.in_stride(kinds.SQUEEZE_GLIDE, stride)
+    hit.involves(side.line, side.thing)
+    hit.gain += length(jump.dx, jump.dy)
+    return True
+
+
+def _wedged_by(stride: Stride, x: Fixed, y: Fixed) -> Corner | None:
+    """One of two obstacles that forbid the least move to either side."""
+    # Lines and scenery stand on whole units, so nearly every place is ruled out at once.
+    if x & (UNIT - 1) == 0 and _obstacle(stride, x - 1, y) is not None:
+        return _obstacle(stride, x + 1, y)
+    if y & (UNIT - 1) == 0 and _obstacle(stride, x, y - 1) is not None:
+        return _obstacle(stride, x, y + 1)
+    return None
+
+
+def _obstacle(stride: Stride, x: Fixed, y: Fixed) -> Corner | None:
+    """What would keep the player from a place."""
+    radius = stride.body.radius
+    for line in lines_within(stride.world, x, y, radius):
+        if touches(line, x, y, radius) and stops(line, stride.body, stride.z):
+            return Corner(x, y, line, None)
+    for thing in things_within(stride.world, x, y, radius):
+        if thing.flags & flags.SOLID and thing is not stride.body and overlaps(thing, x, y, radius):
+            return Corner(x, y, None, thing)
+    return None

@@ -1,0 +1,85 @@
+"""What is, or would be, in a player's way."""
+
+from typing import final
+
+from ticdiff.engine import flags
+from ticdiff.engine.blockmap import MAX_RADIUS
+from ticdiff.engine.collision import MAX_STEP
+from ticdiff.engine.fixed import Fixed
+from ticdiff.engine.level import BLOCKING, Line
+from ticdiff.engine.survey import lines_around, touches
+from ticdiff.engine.thing import Thing
+from ticdiff.engine.world import World
+
+
+def stops(line: Line, body: Thing, z: Fixed) -> bool:
+    """Whether a body with its feet at a height cannot lie across a line."""
+    back = line.back
+    if back is None or line.flags & BLOCKING:
+        return True
+    top = min(line.front.ceiling, back.ceiling)
+    bottom = max(line.front.floor, back.floor)
+    return top - max(bottom, z) < body.height or bottom - z > MAX_STEP
+
+
+def lines_within(world: World, x: Fixed, y: Fixed, reach: Fixed) -> list[Line]:
+    return lines_around(world.blockmap, x - reach, y - reach, x + reach, y + reach)
+
+
+def things_within(world: World, x: Fixed, y: Fixed, reach: Fixed) -> list[Thing]:
+    """The things whose squares may come this near to a place."""
+    found: list[Thing] = []
+    reach += MAX_RADIUS
+    for cell in world.blockmap.cells_around(x - reach, y - reach, x + reach, y + reach):
+        thing = cell.first
+        while thing is not None:
+            found.append(thing)
+            thing = thing.next_in_cell
+    return found
+
+
+def ledge_at(world: World, body: Thing, x: Fixed, y: Fixed, z: Fixed) -> Line | None:
+    """A line that keeps a body from a place."""
+    for line in lines_within(world, x, y, body.radius):
+        if touches(line, x, y, body.radius) and stops(line, body, z):
+            return line
+    return None
+
+
+def floor_at(world: World, body: Thing, x: Fixed, y: Fixed) -> Fixed:
+    """The highest floor that would be under a body."""
+    floor = world.level.sector_at(x, y).floor
+    for line in lines_within(world, x, y, body.radius):
+        if line.back is not None and touches(line, x, y, body.radius):
+            floor = max(floor, max(line.front.floor, line.back.floor))
+    return floor
+
+
+@final
+class Corner:
+    """An end of a line, or a corner of a thing, that a player has to get round."""
+
+    def __init__(self, x: Fixed, y: Fixed, line: Line | None, thing: Thing | None) -> None:
+        self.x = x
+        self.y = y
+        self.line = line
+        self.thing = thing
+
+
+def corners_within(
+    world: World, body: Thing, x: Fixed, y: Fixed, z: Fixed, reach: Fixed
+) -> list[Corner]:
+    """The corners of the walls, ledges and scenery near a place. Some may lie further off."""
+    corners: list[Corner] = []
+    for line in lines_within(world, x, y, reach):
+        if stops(line, body, z):
+            corners.append(Corner(line.x1, line.y1, line, None))
+            corners.append(Corner(line.x2, line.y2, line, None))
+    for thing in things_within(world, x, y, reach):
+        if thing.flags & flags.SOLID and not thing.info.see_state:
+            radius = thing.radius
+            corners.append(Corner(thing.x - radius, thing.y - radius, None, thing))
+            corners.append(Corner(thing.x + radius, thing.y - radius, None, thing))
+            corners.append(Corner(thing.x - radius, thing.y + radius, None, thing))
+            corners.append(Corner(thing.x + radius, thing.y + radius, None, thing))
+    return corners
