@@ -1,7 +1,6 @@
 """Compile the engine with mypyc. TICDIFF_PURE=1, or having no compiler, leaves it plain Python."""
 
 import os
-import sys
 from pathlib import Path
 
 from setuptools import Extension, find_packages, setup
@@ -36,9 +35,6 @@ def extensions() -> list[Extension]:
         if os.name != "nt":
             # Without this, the C compiler may not inline one exported function into another.
             module.extra_compile_args.append("-fvisibility=hidden")
-        if sys.platform == "linux":
-            # mypyc's error paths make small functions look too large to inline.
-            module.extra_compile_args.append("--param=max-inline-insns-auto=90")
     return modules
 
 

@@ -1,10 +1,13 @@
 """`ticdiff stats`. It races Chocolate Doom, so the engine's path loads nothing heavy."""
 
+import gc
 import sys
 
 from ticdiff.cli import options
 from ticdiff.cli.output import print_json
 from ticdiff.errors import InputError
+
+_OBJECTS_PER_COLLECTION = 300_000
 
 
 def stats(
@@ -19,6 +22,8 @@ def stats(
     as_json: options.Json = False,
 ) -> None:
     """Print level statistics, as Chocolate Doom's -statdump writes them."""
+    # Each map is tens of thousands of long-lived objects, which the collector would keep walking.
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
     case, warnings = options.open_case(demo, iwad, files, deh, game_version, dehlump, runner)
     if target.partition("+")[0] == "python":
         from ticdiff.targets.statistics import level_statistics

@@ -36,6 +36,8 @@ class Sector:
         self.special: i64 = data.special
         self.tag: i64 = data.tag
         self.lines: list[Line] = []
+        self.borders: list[Line] = []
+        """Those of the lines that are two-sided, by their flag and in fact."""
         self.cells: tuple[i64, i64, i64, i64] = (0, 0, 0, 0)
         """The first and last column, then row, where things can touch the sector (blockbox)."""
         self.mover: Mover | None = None
@@ -49,7 +51,7 @@ class Sector:
 
     def neighbours(self) -> list[Sector]:
         """The sector beyond each two-sided line, in order and with repeats (getNextSector)."""
-        beyond = [line.beyond(self) for line in self.lines]
+        beyond = [line.beyond(self) for line in self.borders]
         return [sector for sector in beyond if sector is not None]
 
 
@@ -161,6 +163,8 @@ def _build_lines(data: LevelData, sectors: list[Sector]) -> list[Line]:
         front.lines.append(line)
         if back is not None and back is not front:
             back.lines.append(line)
+    for sector in sectors:
+        sector.borders = [line for line in sector.lines if line.back and line.flags & TWO_SIDED]
     return lines
 
 

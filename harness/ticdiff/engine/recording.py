@@ -42,21 +42,17 @@ def _thing_digest(thing: Thing) -> i64:
 
 def number_things(world: World) -> None:
     """Give a number to each thing that is new."""
-    thinker = world.first_thinker
-    while thinker is not None:
-        if isinstance(thinker, Thing) and thinker.number < 0 and not thinker.removed:
-            thinker.number = world.things_numbered
+    for thing in world.things():
+        if thing.number < 0:
+            thing.number = world.things_numbered
             world.things_numbered += 1
-        thinker = thinker.next
 
 
 def things_digest(world: World) -> i64:
     digest: i64 = _SEED
-    thinker = world.first_thinker
-    while thinker is not None:
+    for thinker in world.thinkers:
         if isinstance(thinker, Thing) and not thinker.removed:
             digest = _fold(digest, _thing_digest(thinker))
-        thinker = thinker.next
     return digest
 
 

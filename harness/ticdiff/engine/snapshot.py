@@ -1,7 +1,7 @@
 """A game's whole state as plain values, and back.
 
-Links between objects are written as indices, because pickle and deepcopy overflow the stack on a
-list of thinkers. Fields are found by name, so that a new one is saved without a change here.
+Links between objects are written as indices, because pickle and deepcopy overflow the stack on
+linked things. Fields are found by name, so that a new one is saved without a change here.
 """
 
 from collections.abc import Callable

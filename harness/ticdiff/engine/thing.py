@@ -28,7 +28,6 @@ class Thinker:
 
     def __init__(self, sector: Sector) -> None:
         self.sector = sector
-        self.next: Thinker | None = None
         self.removed = False
         self.address: i64 = 0
         """Where Chocolate Doom's heap would hold it, counted from the level's first thinker."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Final, final
+from typing import Final, cast, final
 
 from mypy_extensions import i64
 
@@ -49,8 +49,8 @@ class World:
         self.deathmatch_starts: list[MapThing] = []
         self.bodies: list[Thing] = []
         """The corpses of reborn players, oldest first (bodyque)."""
-        self.first_thinker: Thinker | None = None
-        self.last_thinker: Thinker | None = None
+        self.thinkers: list[object] = []
+        """Thinkers, oldest first. Typed as such, each would cost a slow class check a tic."""
         self._nested_actions: i64 = 0
 
         self.session = session
@@ -86,47 +86,27 @@ class World:
 
     def _run_thinkers(self) -> None:
         """P_RunThinkers. A thinker added on the way gets its turn in the same tic."""
-        previous: Thinker | None = None
-        thinker = self.first_thinker
-        while thinker is not None:
+        index: i64 = 0
+        while index < len(self.thinkers):
+            item = self.thinkers[index]
+            thinker = item if isinstance(item, Thing) else cast(Thinker, item)
             if thinker.removed:
-                self._free(thinker, previous)
-                thinker = self.first_thinker if previous is None else previous.next
+                self.thinkers.pop(index)
+                self.heap.free(thinker)
             else:
                 thinker.think(self)
-                previous = thinker
-                thinker = thinker.next
-
-    def _free(self, thinker: Thinker, previous: Thinker | None) -> None:
-        if previous is None:
-            self.first_thinker = thinker.next
-        else:
-            previous.next = thinker.next
-        if thinker.next is None:
-            self.last_thinker = previous
-        thinker.next = None
-        self.heap.free(thinker)
+                index += 1
 
     def add(self, thinker: Thinker) -> None:
         """P_AddThinker."""
-        last = self.last_thinker
-        if last is None:
-            self.first_thinker = thinker
-        else:
-            last.next = thinker
-            thinker.address = end_of(last)
-        self.last_thinker = thinker
+        if self.thinkers:
+            thinker.address = end_of(cast(Thinker, self.thinkers[-1]))
+        self.thinkers.append(thinker)
         self.heap.allocate(thinker)
 
     def things(self) -> list[Thing]:
         """Every thing that has not been removed, oldest first."""
-        things = []
-        thinker = self.first_thinker
-        while thinker is not None:
-            if isinstance(thinker, Thing) and not thinker.removed:
-                things.append(thinker)
-            thinker = thinker.next
-        return things
+        return [item for item in self.thinkers if isinstance(item, Thing) and not item.removed]
 
     def spawn(self, kind: i64, x: Fixed, y: Fixed, z: Fixed) -> Thing:
         """P_SpawnMobj. The first state's action is not run."""

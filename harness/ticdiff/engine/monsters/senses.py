@@ -10,7 +10,7 @@ from ticdiff.engine import flags, kinds, states
 from ticdiff.engine.angles import ANGLE_90, ANGLE_270, turn
 from ticdiff.engine.fixed import UNIT, wrap
 from ticdiff.engine.hitscan import MELEE_RANGE
-from ticdiff.engine.level import BLOCKS_SOUND, TWO_SIDED, Sector
+from ticdiff.engine.level import BLOCKS_SOUND, Line, Sector
 from ticdiff.engine.thing import Thing, blank_thing
 
 if TYPE_CHECKING:
@@ -38,25 +38,27 @@ def make_noise(world: World, maker: Thing) -> None:
     because the opening that it measures last is left behind.
     """
     stamp = world.level.new_stamp()
-    opening = world.opening
+    last: Line | None = None
     path = [_hear(maker.sector, maker, stamp, False)]
     while path:
         sector = path[-1]
-        if sector.noise_line == len(sector.lines):
+        while sector.noise_line < len(sector.borders):
+            last = line = sector.borders[sector.noise_line]
+            sector.noise_line += 1
+            beyond = line.back if line.front is sector else line.front
+            assert beyond is not None
+            muffling = line.flags & BLOCKS_SOUND != 0
+            muffled = muffling or sector.noise_muffled
+            is_news = beyond.noise_stamp != stamp or (beyond.noise_muffled and not muffled)
+            if is_news and not (muffling and sector.noise_muffled):
+                world.opening.measure(line)
+                if world.opening.size > 0:
+                    path.append(_hear(beyond, maker, stamp, muffled))
+                    break
+        else:
             path.pop()
-            continue
-        line = sector.lines[sector.noise_line]
-        sector.noise_line += 1
-        if not line.flags & TWO_SIDED:
-            continue
-        opening.measure(line)
-        beyond = line.beyond(sector)
-        muffling = line.flags & BLOCKS_SOUND != 0
-        if beyond is None or opening.size <= 0 or (muffling and sector.noise_muffled):
-            continue
-        muffled = muffling or sector.noise_muffled
-        if beyond.noise_stamp != stamp or (beyond.noise_muffled and not muffled):
-            path.append(_hear(beyond, maker, stamp, muffled))
+    if last is not None:
+        world.opening.measure(last)
 
 
 def _hear(sector: Sector, maker: Thing, stamp: i64, muffled: bool) -> Sector:
