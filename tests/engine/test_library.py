@@ -1,0 +1,112 @@
+"""The public `Doom` class."""
+
+import pickle
+import random
+
+import pytest
+
+from ticdiff import AbortError, Case, Doom, InputError, Ticcmd, load_case
+from ticdiff.case import cut_case
+from ticdiff.formats.demo import parse_demo
+from ticdiff.formats.trace import COLUMNS
+
+SNAPSHOT_DEMOS = 10
+
+
+def everything(doom):
+    return doom.tic, doom.screen, doom.map_name, doom.players, doom.things, doom.sectors
+
+
+@pytest.mark.differential
+@pytest.mark.parametrize("turn", [512, 100], ids=["short-tics", "long-tics"])
+def test_steps_give_the_state_that_chocolate_doom_reaches_on_their_demo(freedoom2, chocolate, turn):
+    doom = Doom(freedoom2.path, map=2, skill=4, players=2)
+    for tic in range(200):
+        doom.step(Ticcmd(50, 0, turn, tic // 40 % 2), Ticcmd(-25, 24))
+    trace = chocolate.play(Case(freedoom2, parse_demo(doom.demo(), "it")), detail=range(200, 201))
+    for player, row in zip(doom.players, trace.rows.rows()[-2:], strict=True):
+        assert player._asdict().items() <= dict(zip(COLUMNS, row, strict=True)).items()
+    assert doom.things[0]._fields[1:] == trace.things.columns[1:]
+    assert [list(thing[1:]) for thing in doom.things] == trace.things.rows()[:, 1:].tolist()
+    assert [list(sector[:-1]) for sector in doom.sectors] == trace.sectors.rows()[:, 1:].tolist()
+
+
+@pytest.mark.parametrize("pick", range(SNAPSHOT_DEMOS))
+def test_a_restored_snapshot_goes_on_as_the_original(corpus, corpus_case, pick):
+    rng = random.Random(pick)
+    case = cut_case(corpus_case(sorted(corpus)[pick * len(corpus) // SNAPSHOT_DEMOS]), 6000)
+    original, copy = Doom.from_case(case), Doom.from_case(case)
+    for tic in sorted(rng.sample(range(case.demo.tics), 3)):
+        original.play(max(tic - original.tic, 0))
+        copy.restore(pickle.loads(pickle.dumps(original.snapshot())))
+        for tics in (0, 1, 50, 300):
+            assert copy.play(tics) == original.play(tics)
+            assert everything(copy) == everything(original)
+    assert copy.play() == original.play()
+    assert (everything(copy), copy.demo()) == (everything(original), original.demo())
+
+
+def test_a_snapshot_can_be_gone_back_to_again_and_again(freedoom2):
+    doom = Doom.from_case(load_case("DEMO1", freedoom2))
+    doom.play(300)
+    saved = doom.snapshot()
+    doom.play(400)
+    expected = everything(doom)
+    for detour in (Ticcmd(buttons=1), Ticcmd(-50, turn=256)):
+        doom.restore(saved)
+        for _ in range(100):
+            doom.step(detour)
+        doom.restore(saved)
+        doom.play(400)
+        assert everything(doom) == expected
+
+
+def test_a_snapshot_of_another_game_is_refused(freedoom2):
+    with pytest.raises(InputError, match="other WADs or settings"):
+        Doom(freedoom2.path, skill=1).restore(Doom(freedoom2.path, skill=2).snapshot())
+
+
+def test_an_aborted_game_stays_stopped_until_it_is_restored(load):
+    doom = Doom.from_case(load("ports/door_one_sided"))
+    start = doom.snapshot()
+    for go_on in (doom.play, doom.step, doom.snapshot):
+        with pytest.raises(AbortError, match="door with no back side"):
+            go_on()
+    doom.restore(start)
+    doom.step()
+    assert doom.tic == 1
+
+
+def test_undefined_behaviour_is_listed(load):
+    doom = Doom.from_case(load("ports/raise_plat_blocked"))
+    doom.play()
+    assert list(doom.events) == ["lift-bottom"]
+
+
+def test_a_repair_changes_the_game(load):
+    case = load("tricks/wallrun-control")
+    plain, repaired = Doom.from_case(case), Doom.from_case(case, repairs=["split-negative"])
+    assert plain.play() == repaired.play() == case.demo.tics
+    assert plain.players != repaired.players
+
+
+def test_repairs_must_exist(load):
+    with pytest.raises(InputError, match="no repair is called 'gravity'"):
+        Doom.from_case(load("tricks/run"), repairs=["gravity"])
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [({"skill": 0}, "skill: 0"), ({"players": 5}, "players: 5"), ({"map": 40}, "no map MAP40")],
+)
+def test_bad_settings_are_named(freedoom2, settings, message):
+    with pytest.raises(InputError, match=message):
+        Doom(freedoom2.path, **settings)
+
+
+@pytest.mark.parametrize("ticcmds", [[Ticcmd(forward=-128)], [Ticcmd(turn=40000)], [Ticcmd()] * 2])
+def test_bad_input_is_refused_and_costs_no_tic(freedoom2, ticcmds):
+    doom = Doom(freedoom2.path)
+    with pytest.raises(InputError):
+        doom.step(*ticcmds)
+    assert doom.tic == 0
