@@ -208,6 +208,7 @@ class Outcome:
             case,
             self.tags(bug.item),
             {_page(item): item.record.summary for item in bug.symptoms},
+            closed=not bug.item.is_open,
         )
 
 

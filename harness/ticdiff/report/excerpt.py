@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from ticdiff.case import Case, cut_case
 from ticdiff.compare.finding import Finding
+from ticdiff.compare.judging import by_label
 from ticdiff.errors import InputError, TicdiffError
 from ticdiff.formats.level import LevelData, parse_level
 from ticdiff.formats.trace import Ending, Table, Trace
@@ -124,15 +125,15 @@ class Excerpt:
         tics = self.detail_tics
         case = cut_case(self.finding.case, tics.stop)
         replays = {}
-        for target in targets:
-            trace = self.finding.traces.get(target.name)
+        for name, target in by_label(targets).items():
+            trace = self.finding.traces.get(name)
             if trace is None or trace.ending is Ending.TIMEOUT:
                 continue
             # The finding stands without its things: losing the page over them would be worse.
             with suppress(TicdiffError):
                 again = target.play(case, detail=tics)
                 if again.things or again.sectors:
-                    replays[target.name] = again
+                    replays[name] = again
         return replays
 
 

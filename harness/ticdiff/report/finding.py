@@ -4,8 +4,10 @@ from collections.abc import Iterable, Sequence
 
 from markupsafe import Markup
 
-from ticdiff.case import Case
-from ticdiff.compare.finding import LENGTH, PRESENT, Finding
+from ticdiff.compare.finding import LENGTH, PRESENT, Difference, Finding
+from ticdiff.compare.result import object_name, reached_exit
+from ticdiff.compare.verdict import Verdict
+from ticdiff.formats.cells import FRACUNIT
 from ticdiff.report import names, tables, units
 from ticdiff.report.downloads import case_files
 from ticdiff.report.drawing import Drawing
@@ -45,6 +47,7 @@ def finding_page(
         first_values={
             name: tables.value_of(first.field, raw) for name, raw in values.items() if first
         },
+        related=[_what_differs(difference) for difference in finding.related],
         notes=[*notes, *finding.notes],
         subject=f"{kind} {number}",
         values=tables.values_around(excerpt),
@@ -52,7 +55,7 @@ def finding_page(
         account=account,
         command=command,
         files=case_files(finding.case),
-        settings=_settings(finding.case),
+        settings=_settings(finding),
         scene=packed_scene(excerpt),
         still=_still(excerpt),
         button_names=names.button_names,
@@ -63,25 +66,28 @@ def finding_page(
 
 def _headline(finding: Finding) -> str:
     first = finding.first
+    if finding.verdict is Verdict.AGREE:
+        return f"No difference in {counted(finding.tics, 'tic')}"
     if first is None:
-        played = f"after {finding.tics:,} tics"
-        if finding.verdict.exit_code == 0:
-            return f"No difference in {finding.tics:,} tics"
-        return f"{finding.cause or finding.verdict.capitalize()} {played}"
-    subject = "the game" if first.number is None else first.object
-    if first.thing_type in names.thing_types():
-        subject += f" ({names.thing_types()[first.thing_type]})"
+        return f"No difference in {counted(finding.tics, 'tic')}, but the runs end differently"
     if first.field == LENGTH:
         shortest = min(finding.between or finding.traces, key=lambda n: finding.traces[n].tics)
         who = "the target" if shortest == finding.target else shortest
         return f"Tic {first.tic:,}: {who} has stopped"
-    if first.field == PRESENT:
-        return f"Tic {first.tic:,}: {subject} is missing on one side"
-    return f"Tic {first.tic:,}: {subject} differs in {first.field}"
+    return f"Tic {first.tic:,}: {_what_differs(first)}"
 
 
-def _settings(case: Case) -> dict[str, str]:
-    demo = case.demo
+def _what_differs(difference: Difference) -> str:
+    if difference.field == PRESENT:
+        return f"{object_name(difference)} is missing on one side"
+    if difference.number is None:
+        return f"{difference.field} differs"
+    return f"{object_name(difference)} differs in {difference.field}"
+
+
+def _settings(finding: Finding) -> dict[str, str]:
+    case, demo = finding.case, finding.case.demo
+    exits = {True: ", reaches an exit", False: ", reaches no exit", None: ""}[reached_exit(finding)]
     modes = {
         "altdeath" if demo.deathmatch > 1 else "deathmatch": demo.deathmatch,
         "no monsters": demo.no_monsters,
@@ -94,7 +100,7 @@ def _settings(case: Case) -> dict[str, str]:
     return {
         "Game version": case.game_version,
         "Game": ", ".join([*game, *(mode for mode, on in modes.items() if on)]),
-        "Demo": f"{counted(demo.tics, 'tic')} ({units.game_time(demo.tics)})",
+        "Demo": f"{counted(demo.tics, 'tic')} ({units.game_time(demo.tics)}){exits}",
     }
 
 
@@ -115,7 +121,7 @@ def _still(excerpt: Excerpt) -> Markup | None:
         if rows is None or not {"x", "y"} <= set(rows.columns):
             continue
         for _, own in rows.by_number("player"):
-            positions = zip(own["x"] / units.FRACUNIT, own["y"] / units.FRACUNIT, strict=True)
+            positions = zip(own["x"] / FRACUNIT, own["y"] / FRACUNIT, strict=True)
             route = [position for position in positions if any(position)] or [(0, 0)]
             drawing.path(route, series).box(route[-1], series=series)
     return drawing.svg(width=1000, height=520)

@@ -11,6 +11,7 @@ from ticdiff.report.excerpt import find_level, first_map_name
 from ticdiff.report.pages import counted, render
 from ticdiff.report.summary import Entry, Summary
 
+_FAILURES = frozenset(verdict.value for verdict in Verdict if verdict.is_failure)
 _MOST_PICTURES = 48
 _MOST_PICTURE_LINES = 1500
 _GROUP_TITLES = {
@@ -34,14 +35,13 @@ class Group(NamedTuple):
 
 def index_page(summary: Summary) -> str:
     """One offline HTML file that links to the pages of the findings."""
-    failures = {verdict.value for verdict in Verdict if verdict.is_failure}
-    entries = sorted(summary.findings, key=lambda entry: entry.verdict not in failures)
+    entries = sorted(summary.findings, key=lambda e: (e.closed, e.verdict not in _FAILURES))
     pictures = [_picture(entry) for entry in entries[:_MOST_PICTURES]]
     pictures += [None] * (len(entries) - len(pictures))
     return render(
         "index.html",
         summary=summary,
-        outcome=_outcome(summary, sum(summary.verdicts.get(name, 0) for name in failures)),
+        outcome=_outcome(summary),
         verdicts={verdict.value: summary.verdicts.get(verdict, 0) for verdict in Verdict},
         entries=list(zip(entries, pictures, strict=True)),
         duration=_duration(summary.seconds),
@@ -49,12 +49,14 @@ def index_page(summary: Summary) -> str:
     )
 
 
-def _outcome(summary: Summary, failed: int) -> tuple[str, str, str]:
+def _outcome(summary: Summary) -> tuple[str, str, str]:
     """A tone, a word and a headline. A run in which nothing agreed is never a clean one."""
     cases = counted(summary.cases, "case")
     agreed = summary.verdicts.get(Verdict.AGREE, 0)
-    if failed:
+    if failed := sum(summary.verdicts.get(name, 0) for name in _FAILURES):
         return "bad", "differs", f"{failed:,} of {cases} failed"
+    if standing := sum(it.verdict in _FAILURES and not it.closed for it in summary.findings):
+        return "bad", "differs", f"{counted(standing, 'earlier finding')} not yet fixed"
     if not agreed:
         headline = f"None of {cases} agreed" if summary.cases else "No case was compared"
         return "unsure", "inconclusive", headline

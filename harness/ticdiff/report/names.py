@@ -11,7 +11,7 @@ _SPECIAL_BUTTONS = {1: "pause", 2: "save"}
 @cache
 def thing_types() -> dict[int, str]:
     """By their place in mobjinfo."""
-    return {kind: info.name.replace("_", " ") for kind, info in enumerate(Rules().things)}
+    return {kind: info.name for kind, info in enumerate(Rules().things)}
 
 
 def button_names(buttons: int) -> str:

@@ -26,6 +26,8 @@ class Entry:
     """Words such as `new`, `fixed` or `in the baseline`."""
     symptoms: Mapping[str, str] = field(default_factory=dict)
     """By page, the summaries of other findings that are probably the same bug."""
+    closed: bool = False
+    """Whether it is only kept from an earlier run: fixed since, or not checked by this one."""
 
 
 @dataclass(frozen=True)

@@ -2,16 +2,10 @@
 
 from enum import StrEnum
 
-TICS_PER_SECOND = 35
-FRACUNIT = 1 << 16
+from ticdiff.formats.cells import FIXED_COLUMNS, FRACUNIT
 
-_FIXED_FIELDS = frozenset(
-    {
-        *("x", "y", "z", "momx", "momy", "momz", "floor_z", "ceiling_z", "radius", "height"),
-        *("view_z", "view_height", "view_height_delta", "bob", "weapon_x", "weapon_y"),
-        *("floor", "ceiling"),
-    }
-)
+TICS_PER_SECOND = 35
+
 _BIT_FIELDS = frozenset({"flags", "weapons", "keys"})
 DIGEST_FIELDS = frozenset({"things_v1", "sectors_v1"})
 
@@ -26,7 +20,7 @@ class Unit(StrEnum):
 
 
 def unit_of(field: str) -> Unit:
-    if field in _FIXED_FIELDS:
+    if field in FIXED_COLUMNS:
         return Unit.FIXED
     if field in _BIT_FIELDS or field in DIGEST_FIELDS:
         return Unit.BITS
