@@ -1,0 +1,228 @@
+"""Comparisons as assertions: what the pytest plugin's `differential` fixture gives a test."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ticdiff.campaign.bench import Bench
+from ticdiff.campaign.planning import Game, make_plan
+from ticdiff.campaign.shrink import shrink_finding
+from ticdiff.campaign.store import PAGE, save_finding
+from ticdiff.case import Case
+from ticdiff.compare import Finding, Verdict, explain, judge
+from ticdiff.compare.baseline import Baseline, finding_key
+from ticdiff.compare.result import describe
+from ticdiff.errors import InputError, TicdiffError
+from ticdiff.generate.features import parse_features
+from ticdiff.loading import case_warnings, load_case
+from ticdiff.targets.base import Target
+
+if TYPE_CHECKING:
+    from hypothesis.strategies import SearchStrategy
+
+_KNOWN = "in the baseline"
+_BLAMELESS = tuple(verdict.value for verdict in Verdict if verdict.exit_code == 3)
+
+
+@dataclass(frozen=True)
+class Settings:
+    iwad: str | None = None
+    runner: str = "auto"
+    ignore: tuple[str, ...] = ()
+    baseline: Baseline | None = None
+    seed: int = 0
+    cases: int = 100
+    shrink_seconds: float = 30.0
+
+
+class DifferenceError(AssertionError):
+    """A comparison failed the test.
+
+    Hypothesis may raise thousands of these on its way to the smallest, so the page is written
+    only for one that reaches pytest.
+    """
+
+    def __init__(self, finding: Finding, *, shrink: bool = False, remark: str = "") -> None:
+        super().__init__(f"{finding.verdict} in {finding.case.name}")
+        self.finding = finding
+        self.shrink = shrink
+        self.remark = remark
+
+
+@dataclass
+class Tally:
+    """What one test has compared."""
+
+    verdicts: Counter[str] = field(default_factory=Counter)
+    tics: int = 0
+    conclusive: bool = False
+    """Whether a case agreed, failed, or ended as the test allowed."""
+    inconclusive: Finding | None = None
+    """The last of the other cases."""
+
+    def objection(self) -> DifferenceError | None:
+        """A test must not pass on cases that show nothing about the target."""
+        if self.conclusive or self.inconclusive is None:
+            return None
+        verdict = self.inconclusive.verdict
+        advice = f" check(..., allow=['{verdict}']) accepts this." if verdict in _BLAMELESS else ""
+        return DifferenceError(self.inconclusive, remark=f"No case agreed.{advice}")
+
+
+class Differential:
+    """Compares one target with its references. `check` and `search` are for tests to call."""
+
+    def __init__(self, target: Target, references: Sequence[Target], settings: Settings) -> None:
+        self._target = target
+        self._references = tuple(references)
+        self._settings = settings
+        self._tally = Tally()
+
+    def check(
+        self,
+        case: Case | str | Path,
+        *,
+        iwad: str | Path | None = None,
+        files: Iterable[str | Path] = (),
+        deh: str | Path | None = None,
+        game_version: str | None = None,
+        dehlump: bool = False,
+        tics: int | None = None,
+        allow: Collection[str] = (),
+        shrink: bool = False,
+    ) -> str:
+        """Fail if the target differs on a case, or on a demo with its WADs. Return the verdict.
+
+        A verdict that blames nobody, such as `undefined`, is counted and fails nothing, but a test
+        that has only those fails unless `allow` names them.
+        """
+        __tracebackhide__ = True
+        if isinstance(allow, str) or not set(allow) <= set(_BLAMELESS):
+            raise InputError(f"allow={allow!r}", f"give a list from {', '.join(_BLAMELESS)}")
+        warnings: Sequence[str] = ()
+        if not isinstance(case, Case):
+            iwad, runner = iwad or self._settings.iwad, self._settings.runner
+            case = load_case(case, iwad, files, deh, game_version, dehlump, runner=runner)
+            warnings = case_warnings(case, default_iwad=iwad is None)
+        elif iwad or files or deh or game_version or dehlump:
+            raise InputError(case.name, "a Case has its own WADs, patch and game version")
+        finding = self._judge(case, tics)
+        finding = replace(finding, notes=(*finding.notes, *warnings))
+        self._count(finding, allow)
+        if finding.verdict.is_failure:
+            raise DifferenceError(finding, shrink=shrink)
+        return finding.verdict.value
+
+    def search(
+        self,
+        strategy: "SearchStrategy[Case] | None" = None,
+        *,
+        features: Iterable[str] | None = None,
+        cases: int | None = None,
+    ) -> None:
+        """Fail, with a shrunk case, if the target differs on any of some generated cases.
+
+        They are drawn from `strategy`, or else as `ticdiff fuzz` draws them.
+        """
+        __tracebackhide__ = True
+        count, seed = self._settings.cases if cases is None else cases, self._settings.seed
+        if count < 1:
+            raise InputError(f"cases={count}", "a search needs at least one case")
+        if strategy is not None and features is not None:
+            raise InputError("features", "with a strategy, give the features to the strategy")
+        findings = (
+            self._steered(features, count)
+            if strategy is None
+            else map(self._judge, _examples(strategy, count, seed))
+        )
+        baseline = self._settings.baseline
+        for number, finding in enumerate(findings, 1):
+            failed = finding.verdict.is_failure
+            if failed and baseline and baseline.knows(finding_key(self._explained(finding))):
+                self._count(finding, label=_KNOWN)
+                continue
+            self._count(finding)
+            if failed:
+                remark = f"Found in case {number} with --ticdiff-seed={seed}."
+                raise DifferenceError(finding, shrink=True, remark=remark)
+
+    def _steered(self, features: Iterable[str] | None, count: int) -> Iterator[Finding]:
+        """From a campaign's source of cases, which knows what each kind of target can play."""
+        settings = self._settings
+        game = Game(None if features is None else ",".join(parse_features(features)), settings.iwad)
+        references = [reference.name for reference in self._references]
+        plan, wads = make_plan(self._target.name, references, game, Path(), runner=settings.runner)
+        source = Bench(replace(plan, luggage=tuple(wads))).source(settings.seed)
+        for _ in range(count):
+            finding = self._judge(source.draw())
+            yield finding
+            traces = finding.traces.values() if finding.verdict is Verdict.AGREE else ()
+            source.learn(finding.case, frozenset().union(*(trace.reached for trace in traces)))
+
+    def _judge(self, case: Case, tics: int | None = None) -> Finding:
+        ignore = self._settings.ignore
+        return judge(case, self._target, self._references, ignore=ignore, explain=False, tics=tics)
+
+    def _explained(self, finding: Finding) -> Finding:
+        return explain(finding, (self._target, *self._references), self._settings.ignore)
+
+    def _count(self, finding: Finding, allow: Collection[str] = (), label: str = "") -> None:
+        self._tally.verdicts[label or finding.verdict.value] += 1
+        self._tally.tics += finding.tics
+        if label or (finding.verdict in _BLAMELESS and finding.verdict not in allow):
+            self._tally.inconclusive = finding
+        else:
+            self._tally.conclusive = True
+
+    def take_tally(self) -> Tally:
+        """For the plugin: what was compared since it last asked."""
+        tally, self._tally = self._tally, Tally()
+        return tally
+
+    def write_up(self, error: DifferenceError, out: Path) -> Path | None:
+        """For the plugin: store the finding, complete the error's message, and return the page."""
+        finding, ignore, page = error.finding, self._settings.ignore, None
+        seconds = self._settings.shrink_seconds if error.shrink else 0
+        target, references = self._target, self._references
+        try:
+            finding = self._explained(finding)
+            if seconds:
+                finding = shrink_finding(
+                    finding, target, references, seconds=seconds, ignore=ignore
+                )
+            replay = (target, *references)
+            page = (
+                save_finding(finding, out, ignore=ignore, shrunk=bool(seconds), replay=replay)
+                / PAGE
+            )
+            where = f"Report: {page}"
+        except TicdiffError as trouble:
+            where = f"No report could be written: {trouble}"
+        error.args = ("\n".join(filter(None, [describe(finding), error.remark, where])),)
+        return page
+
+
+def _examples(strategy: "SearchStrategy[Case]", count: int, seed: int) -> list[Case]:
+    """Drawn before any is played, so that Hypothesis neither times a port nor shrinks."""
+    import hypothesis
+
+    drawn: list[Case] = []
+
+    @hypothesis.seed(seed)
+    @hypothesis.settings(
+        max_examples=count,
+        phases=[hypothesis.Phase.generate],
+        database=None,
+        deadline=None,
+        suppress_health_check=list(hypothesis.HealthCheck),
+    )
+    @hypothesis.given(strategy)
+    def draw(case: Case) -> None:
+        if not isinstance(case, Case):
+            raise InputError("strategy", f"it must give cases, not {type(case).__name__} values")
+        drawn.append(case)
+
+    draw()
+    return drawn

@@ -1,0 +1,226 @@
+"""The pytest plugin. docs/pytest.md is its manual.
+
+pytest loads this in every project that has ticdiff installed, so the rest of ticdiff is imported
+only once a test asks for a fixture.
+"""
+
+import hashlib
+import os
+import re
+from collections import Counter
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import pytest
+
+from ticdiff.errors import InputError, TicdiffError
+
+if TYPE_CHECKING:
+    from ticdiff.differential import Differential
+    from ticdiff.targets.base import Target
+
+T = TypeVar("T")
+
+_SETTINGS = {
+    "target": "the engine under test: cmd:COMMAND, build:PATH or any other target",
+    "against": "a reference (default: chocolate and prboom)",
+    "ignore": "a column to leave out",
+    "iwad": "the IWAD of demos that name none, and of generated cases (default: Freedoom)",
+    "runner": "what runs the ports: auto, docker or local",
+    "timeout": "the seconds that a program may take for one demo",
+    "cases": "how many cases a search plays (default: 100)",
+    "seed": "the seed of searches (default: 0)",
+    "shrink": "the seconds that shrinking a failure may take (default: 30)",
+    "baseline": "a file of the bugs that do not fail a search",
+    "out": "the folder for findings (default: reports)",
+}
+_LISTS = ("against", "ignore")
+_TICS, _PAGE, _VERDICT = "ticdiff tics", "ticdiff report", "ticdiff verdict: "
+_DIFFERENTIAL: "pytest.StashKey[Differential]" = pytest.StashKey()
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    group = parser.getgroup("ticdiff", "differential tests of a Doom engine")
+    for name, meaning in _SETTINGS.items():
+        action = "append" if name in _LISTS else "store"
+        group.addoption(f"--ticdiff-{name}", action=action, metavar=name.upper(), help=meaning)
+        parser.addini(f"ticdiff_{name}", meaning, "linelist" if name in _LISTS else "string")
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    config.addinivalue_line("markers", "differential: compares a Doom engine with its references")
+
+
+def pytest_itemcollected(item: pytest.Item) -> None:
+    if "differential" in getattr(item, "fixturenames", ()):
+        item.add_marker("differential")
+
+
+def _setting(config: pytest.Config, name: str) -> Any:
+    """From the command line, or else from the configuration file."""
+    try:
+        return config.getoption(f"ticdiff_{name}") or config.getini(f"ticdiff_{name}")
+    except TypeError as error:
+        raise InputError(f"ticdiff_{name}", str(error)) from None
+
+
+def _number(config: pytest.Config, name: str, kind: Callable[[str], T], default: T) -> T:
+    given = _setting(config, name)
+    try:
+        return default if given == "" else kind(given)
+    except ValueError:
+        raise InputError(f"ticdiff_{name}", f"{given!r} is not a valid number") from None
+
+
+def _path(config: pytest.Config, name: str, default: str = "") -> Path:
+    """An option is relative to where pytest was started, and a setting to the project's root."""
+    if given := config.getoption(f"ticdiff_{name}"):
+        return config.invocation_params.dir / str(given)
+    return config.rootpath / str(_setting(config, name) or default)
+
+
+def _runner(config: pytest.Config) -> str:
+    from ticdiff.targets.registry import RUNNERS
+
+    runner = str(_setting(config, "runner") or os.environ.get("TICDIFF_RUNNER") or "auto")
+    if runner not in RUNNERS:
+        raise InputError("ticdiff_runner", f"{runner!r} is none of {', '.join(RUNNERS)}")
+    return runner
+
+
+@contextmanager
+def _one_message() -> Iterator[None]:
+    """Bad input or a broken set-up fails the test, and never skips it, without a traceback."""
+    try:
+        yield
+    except TicdiffError as error:
+        raise pytest.fail.Exception(f"ticdiff: {error}", pytrace=False) from None
+
+
+def _open(config: pytest.Config, name: str) -> "closing[Target]":
+    from ticdiff.targets.registry import open_target
+
+    timeout = _number(config, "timeout", float, 0.0)
+    return closing(open_target(name, _runner(config), timeout=timeout or None))
+
+
+@pytest.fixture(scope="session")
+def ticdiff_target(pytestconfig: pytest.Config) -> Iterator["Target"]:
+    """The engine under test. Override this fixture to give an object with `name` and `play`."""
+    with _one_message():
+        if not (name := _setting(pytestconfig, "target")):
+            advice = "set it in pytest's configuration, or give --ticdiff-target"
+            raise InputError("ticdiff_target", f"no engine to test is named: {advice}")
+        with _open(pytestconfig, name) as target:
+            yield target
+
+
+@pytest.fixture(scope="session")
+def ticdiff_references(pytestconfig: pytest.Config) -> Iterator[Sequence["Target"]]:
+    """What the engine is compared with: both ports, unless ticdiff_against names others."""
+    from ticdiff.targets.registry import PORTS
+
+    with _one_message(), ExitStack() as stack:
+        names = _setting(pytestconfig, "against") or PORTS
+        yield [stack.enter_context(_open(pytestconfig, name)) for name in names]
+
+
+@pytest.fixture(scope="session")
+def differential(
+    pytestconfig: pytest.Config, ticdiff_target: "Target", ticdiff_references: Sequence["Target"]
+) -> "Differential":
+    """Compares the engine with its references: `.check(demo or case)` and `.search()`."""
+    from ticdiff.compare.baseline import Baseline
+    from ticdiff.compare.judging import check_ignored
+    from ticdiff.differential import Differential, Settings
+
+    config = pytestconfig
+    with _one_message():
+        if all(reference.name == ticdiff_target.name for reference in ticdiff_references):
+            raise InputError(ticdiff_target.name, "it has no reference other than itself")
+        ignore = tuple(" ".join(_setting(config, "ignore")).replace(",", " ").lower().split())
+        check_ignored(ignore)
+        iwad, baseline = _path(config, "iwad"), _path(config, "baseline")
+        settings = Settings(
+            iwad=str(iwad) if iwad.is_file() else _setting(config, "iwad") or None,
+            runner=_runner(config),
+            ignore=ignore,
+            baseline=Baseline.load(baseline) if _setting(config, "baseline") else None,
+            seed=_number(config, "seed", int, Settings.seed),
+            cases=_number(config, "cases", int, Settings.cases),
+            shrink_seconds=_number(config, "shrink", float, Settings.shrink_seconds),
+        )
+    config.stash[_DIFFERENTIAL] = Differential(ticdiff_target, ticdiff_references, settings)
+    return config.stash[_DIFFERENTIAL]
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call(item: pytest.Item) -> Generator[None, None, None]:
+    __tracebackhide__ = True
+    if "differential" not in getattr(item, "fixturenames", ()):
+        return (yield)
+    if (differential := item.config.stash.get(_DIFFERENTIAL, None)) is None:
+        return (yield)  # The project has a fixture of its own by that name.
+    try:
+        with _one_message():
+            yield
+    except Exception as failure:
+        _write_up(item, differential, failure)
+        raise
+    finally:
+        tally = differential.take_tally()
+        # Properties reach the terminal summary from xdist's workers, and JUnit files too.
+        item.user_properties += [(_VERDICT + name, n) for name, n in tally.verdicts.items()]
+        item.user_properties.append((_TICS, tally.tics))
+    if objection := tally.objection():
+        _write_up(item, differential, objection)
+        pytest.fail(str(objection), pytrace=False)
+
+
+def _write_up(item: pytest.Item, differential: "Differential", failure: Exception) -> None:
+    from ticdiff.differential import DifferenceError
+
+    for error in _leaves(failure):
+        if isinstance(error, DifferenceError):
+            page = differential.write_up(error, _folder(item))
+            item.user_properties += [(_PAGE, str(page))] if page else []
+
+
+def _leaves(error: BaseException) -> Iterator[BaseException]:
+    """Hypothesis reports distinct failures as a group."""
+    if isinstance(error, BaseExceptionGroup):
+        for member in error.exceptions:
+            yield from _leaves(member)
+    else:
+        yield error
+
+
+def _folder(item: pytest.Item) -> Path:
+    """Each test has its own, so that two workers never write the same finding at once."""
+    words = "-".join(re.findall("[A-Za-z0-9_]+", item.name))[:40]
+    digest = hashlib.sha256(item.nodeid.encode(errors="replace")).hexdigest()[:6]
+    return _path(item.config, "out", "reports") / f"{words}-{digest}"
+
+
+def pytest_terminal_summary(terminalreporter: pytest.TerminalReporter) -> None:
+    properties = [
+        entry
+        for reports in terminalreporter.stats.values()
+        for report in reports
+        if getattr(report, "when", None) == "call"
+        for entry in getattr(report, "user_properties", ())
+    ]
+    verdicts: Counter[str] = Counter()
+    for name, value in properties:
+        if str(name).startswith(_VERDICT):
+            verdicts[name.removeprefix(_VERDICT)] += value
+    if not verdicts:
+        return
+    tics = sum(value for name, value in properties if name == _TICS)
+    counts = ", ".join(f"{count:,} {name}" for name, count in sorted(verdicts.items()))
+    terminalreporter.section("ticdiff")
+    terminalreporter.line(f"Compared {tics:,} tics. Cases: {counts}.")
+    for page in sorted(value for name, value in properties if name == _PAGE):
+        terminalreporter.line(f"Report: {page}")

@@ -1,0 +1,230 @@
+"""The plugin, in a project of a user's. The engine stands in for the ports, to keep this fast."""
+
+import json
+import re
+import shlex
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+
+# An inner run forgets the modules that it imported, and compiled ones cannot be imported twice.
+import ticdiff.differential
+import ticdiff.report
+import ticdiff.targets.python  # noqa: F401
+
+MANUAL = Path(__file__).parents[2] / "docs" / "pytest.md"
+PLUGIN = ("-p", "ticdiff.pytest_plugin", "-p", "no:cacheprovider")
+REPAIRED = "--ticdiff-target=python+split-negative"
+RENAME = """
+import pytest
+
+@pytest.fixture(scope="session")
+def ticdiff_target(ticdiff_target):
+    if ticdiff_target.name != "python":
+        return ticdiff_target
+
+    class Mine:
+        name, play = "mine", ticdiff_target.play
+
+    return Mine()
+"""
+CHECK = """
+def test_demo(differential):
+    differential.check("demos/{0}.lmp", files=["demos/{0}.wad"]{1})
+"""
+
+
+@pytest.fixture
+def project(pytester, cases, freedoom2):
+    """Its engine is ours under another name. With REPAIRED it differs on `wallrun-control`."""
+    demos = pytester.mkdir("demos")
+    for name in ("run", "wallrun-control"):
+        for suffix in (".lmp", ".wad"):
+            shutil.copy(cases / "tricks" / (name + suffix), demos)
+    pytester.makepyprojecttoml(
+        f"""
+        [tool.pytest.ini_options]
+        ticdiff_target = "python"
+        ticdiff_against = ["python"]
+        ticdiff_iwad = {json.dumps(str(freedoom2.path))}
+        ticdiff_shrink = "2"
+        """
+    )
+    pytester.makeconftest(RENAME)
+    return pytester
+
+
+def run(project, source, *arguments):
+    project.makepyfile(test_engine=source)
+    return project.runpytest(*PLUGIN, "--strict-markers", *arguments)
+
+
+def command(project, script):
+    path = project.makepyfile(engine=script)
+    words = shlex.join([sys.executable, str(path)])
+    return f"--ticdiff-target=cmd:{words} {{files}} {{demo}} {{trace}}"
+
+
+def pages(result):
+    return [
+        Path(line.removeprefix("Report: ")) for line in result.outlines if line[:7] == "Report:"
+    ]
+
+
+def record(page):
+    return json.loads(page.with_name("finding.json").read_text())
+
+
+def test_the_marker_selects_the_tests_that_use_the_fixture(project):
+    result = run(project, CHECK.format("run", "") + "def test_other(): pass", "-m", "differential")
+    result.assert_outcomes(passed=1, deselected=1)
+    result.stdout.fnmatch_lines(["Compared 150 tics. Cases: 1 agree."])
+    assert not (project.path / "reports").exists()
+
+
+def test_a_failure_shows_the_first_difference_and_its_report(project):
+    result = run(project, CHECK.format("wallrun-control", ""), REPAIRED, "--junitxml=junit.xml")
+    result.assert_outcomes(failed=1)
+    [page] = pages(result)
+    result.stdout.fnmatch_lines(
+        [
+            ">*differential.check(*",
+            "E*mismatch: python+split-negative leaves python on tic *: * of player 0 differs",
+            "E*values*python+split-negative*",
+            f"E*Report: {page}",
+        ]
+    )
+    assert page.is_relative_to(project.path / "reports")
+    assert f"Tic {record(page)['first']['tic']}: player 0 differs" in page.read_text("utf-8")
+    assert f'name="ticdiff report" value="{page}"' in (project.path / "junit.xml").read_text()
+
+
+def test_a_search_shrinks_what_it_finds_and_a_baseline_excuses_it(project):
+    source = "def test_it(differential): differential.search(features=['movement'], cases=40)"
+    result = run(project, source, REPAIRED, "--ticdiff-seed=7")
+    result.stdout.fnmatch_lines(["E*Found in case * with --ticdiff-seed=7."])
+    found = record(*pages(result))
+    assert found["shrunk"]
+    assert found["tics"] <= 60
+
+    project.makefile(".json", known=json.dumps({"format": 1, "known": [found["signature"]]}))
+    result = run(project, source, REPAIRED, "--ticdiff-seed=7", "--ticdiff-baseline=known.json")
+    result.assert_outcomes(passed=1)
+    result.stdout.fnmatch_lines(["Compared * Cases: * agree, * in the baseline*"])
+
+
+def test_under_given_only_the_final_example_gets_a_report(project):
+    source = """
+        from hypothesis import given, settings, strategies
+
+        @settings(deadline=None, database=None, derandomize=True)
+        @given(tics=strategies.integers(1, 91))
+        def test_it(differential, tics):
+            differential.check("demos/wallrun-control.lmp", files=["demos/wallrun-control.wad"], tics=tics)
+    """  # noqa: E501
+    result = run(project, source, REPAIRED)
+    result.assert_outcomes(failed=1)
+    assert list(project.path.glob("reports/**/index.html")) == pages(result)
+    found = record(*pages(result))
+    assert found["tics"] == found["first"]["tic"]
+    assert int(re.search(r"(\d+) mismatch", result.stdout.str())[1]) > 1
+
+
+def test_the_manuals_examples_run(project):
+    *tests, conftest = re.findall(r"```python\n(.*?)```", MANUAL.read_text("utf-8"), re.DOTALL)
+    make = repr([sys.executable, "-c", "open('built', 'x').close()"])
+    project.makepyfile(
+        **{f"manual/test_{n}": source for n, source in enumerate(tests)},
+        **{"manual/conftest": conftest.replace('["make"]', make)},
+    )
+    result = project.runpytest(*PLUGIN, "-m", "differential", "--ticdiff-cases=3")
+    result.assert_outcomes(passed=5)
+    assert (project.path / "built").exists()
+
+
+def test_a_test_in_which_nothing_agreed_fails_unless_it_allows_that(project):
+    lacking = command(project, "raise SystemExit('ticdiff: unsupported: floors')")
+    result = run(project, CHECK.format("run", ""), lacking)
+    result.assert_outcomes(failed=1)
+    result.stdout.fnmatch_lines(
+        ["unsupported: * lacks floors", "No case agreed*allow=*'unsupported'*"]
+    )
+    result = run(project, CHECK.format("run", ", allow=['unsupported']"), lacking)
+    result.assert_outcomes(passed=1)
+    result.stdout.fnmatch_lines(["*Cases: 1 unsupported."])
+
+
+def test_a_crash_shows_the_end_of_stderr(project):
+    result = run(project, CHECK.format("run", ""), command(project, "raise SystemExit('no zone')"))
+    result.assert_outcomes(failed=1)
+    result.stdout.fnmatch_lines(["E*crashed after 0 tics", "E*no zone"])
+
+
+def test_the_difference_survives_a_report_that_cannot_be_written(project):
+    result = run(
+        project, CHECK.format("wallrun-control", ""), REPAIRED, "--ticdiff-out=pyproject.toml"
+    )
+    result.stdout.fnmatch_lines(["E*mismatch: * on tic *", "E*No report could be written: *"])
+
+
+@pytest.mark.parametrize(
+    ("call", "option", "message"),
+    [
+        ("search()", "-oticdiff_target=", "ticdiff_target: no engine to test is named*"),
+        ("search()", "--noconftest", "python: it has no reference other than itself"),
+        ("search()", "--ticdiff-against=zdoom", "zdoom: no such target*"),
+        ("search()", "--ticdiff-ignore=rgn", "rgn: no such column*"),
+        ("search()", "--ticdiff-cases=many", "ticdiff_cases: 'many' is not a valid number"),
+        ("search()", "--ticdiff-cases=0", "cases=0: a search needs at least one case"),
+        ("search(features=['fun'])", "-q", "*fun*"),
+        ("check('gone.lmp')", "-q", "gone.lmp: no such file*"),
+        ("check('DEMO1', allow=['mismatch'])", "-q", "allow=*: give a list from *"),
+    ],
+)
+def test_bad_input_fails_with_one_message(project, call, option, message):
+    result = run(project, f"def test_it(differential): differential.{call}", option)
+    assert result.ret == pytest.ExitCode.TESTS_FAILED
+    result.stdout.fnmatch_lines([f"ticdiff: {message}"])
+    result.stdout.no_fnmatch_line("*.py:*: *Error")
+
+
+def test_xdist_workers_are_summed_up_and_keep_their_findings_apart(project):
+    project.makepyfile(
+        """
+        import pytest
+
+        @pytest.mark.parametrize("name", ["wallrun-control"] * 3 + ["run"])
+        def test_demo(differential, name):
+            differential.check(f"demos/{name}.lmp", files=[f"demos/{name}.wad"])
+        """
+    )
+    result = project.runpytest_subprocess(*PLUGIN, REPAIRED, "-n", "2")
+    result.assert_outcomes(passed=1, failed=3)
+    result.stdout.fnmatch_lines(
+        ["E*mismatch: * on tic *", "*423 tics. Cases: 1 agree, 3 mismatch."]
+    )
+    assert len({page for page in pages(result) if page.is_file()}) == 3
+
+
+def test_other_projects_pay_nothing_for_the_plugin(pytester, monkeypatch):
+    monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
+    pytester.makepyfile(
+        """
+        import sys
+        import pytest
+
+        @pytest.fixture
+        def differential():
+            return "a fixture of our own"
+
+        def test_it(differential):
+            assert "ticdiff.pytest_plugin" in sys.modules
+            heavy = {"numpy", "pandas", "hypothesis", "docker", "jinja2", "ticdiff.engine"}
+            assert not heavy & sys.modules.keys()
+        """
+    )
+    result = pytester.runpytest_subprocess(*PLUGIN)
+    result.assert_outcomes(passed=1)
+    result.stdout.no_fnmatch_line("*= ticdiff =*")
