@@ -1,6 +1,7 @@
 # Every target does its own set-up: system packages, a virtual environment, the engine, the ports.
 #
 #   make fuzz     a campaign of the engine against both ports; ARGS="--time 600" adds options
+#   make nightly  a campaign of four hours that goes on from the last one
 #   make test     lint and every test; ARGS="-k wallrun" goes to pytest
 #   make corpus   real demos against Chocolate Doom, as a table
 #   make lint     ruff, mypy and import-linter
@@ -21,10 +22,17 @@ FROM_SOURCE := PYTHONPATH=harness $(BIN)/python -m ticdiff
 REQUIREMENTS := $(BIN)/python .ci/requirements.py
 TWO_AT_ONCE := --no-print-directory -j2
 
-.PHONY: fuzz test corpus lint clean ready ports both-runners
+.PHONY: fuzz nightly test corpus lint clean ready ports both-runners
 
 fuzz: ready
 	$(BIN)/ticdiff fuzz $(ARGS)
+
+# What .github/workflows/nightly.yml runs. Its folder is carried over from night to night.
+NIGHTLY_SECONDS ?= 14400
+NIGHTLY_SEED ?= $(shell date -u +%Y%m%d)
+nightly: ready
+	$(BIN)/ticdiff fuzz --time $(NIGHTLY_SECONDS) --seed $(NIGHTLY_SEED) --shrink-time 600 \
+		--out reports/nightly --summary "$${GITHUB_STEP_SUMMARY:-/dev/null}" $(ARGS)
 
 corpus: ready
 	$(BIN)/python benchmarks/corpus.py $(ARGS)
