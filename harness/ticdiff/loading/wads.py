@@ -36,6 +36,10 @@ def find_iwad(name: str | Path | None = None, runner: str = "auto") -> Wad:
         from ticdiff.targets.ports import iwad_folder
 
         found = iwad_folder(runner) / free_name
+    if found is None and free_name in ("tiny1.wad", "tiny2.wad"):
+        from ticdiff.generate.iwad import tiny_iwad
+
+        return tiny_iwad(commercial=free_name == "tiny2.wad")
     if found is None and _is_bare(name):
         raise InputError(
             str(name), "no such file here, in DOOMWADDIR, in DOOMWADPATH or in the system's folders"
