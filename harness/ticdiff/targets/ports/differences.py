@@ -48,7 +48,7 @@ _ABORTS = (
     ),
     KnownDifference(
         "missing_player_start",
-        "A player has no start: Chocolate aborts, PrBoom+ plays on if any thing became that player.",
+        "A player has no start: Chocolate aborts, PrBoom+ plays on if a thing became that player.",
         signs.chocolate_aborts(r"P_LoadThings: Player \d start missing"),
     ),
 )
@@ -102,6 +102,18 @@ _RULES = (
         signs.restart_without_player_2,
     ),
     KnownDifference(
+        "freed_attacker",
+        "A dead player turns towards a killer that has been removed. Chocolate still has its "
+        "position; PrBoom+ has reused its memory.",
+        signs.freed_attacker,
+    ),
+    KnownDifference(
+        "boss_eye_rhythm",
+        "On the two easy skills the icon of sin skips every other cube. PrBoom+ starts counting "
+        "again when a level loads or an eye wakes; Chocolate never does.",
+        signs.boss_eye_rhythm,
+    ),
+    KnownDifference(
         "empty_weapon_choice",
         "A patched weapon runs out, and is itself first in line to replace itself: Chocolate "
         "takes it again, PrBoom+ passes over it.",
@@ -114,10 +126,16 @@ _RULES = (
         signs.plane_differs("ceiling", {"line:49"}, {"line:57", "line:74"}),
     ),
     KnownDifference(
+        "ceiling_as_door",
+        "A door line is used on a sector whose ceiling is moving. Chocolate writes the door's "
+        "direction over the ceiling's speed; PrBoom+ leaves it.",
+        signs.plane_differs("ceiling", {"rare:ceiling-as-door"}),
+    ),
+    KnownDifference(
         "second_mover",
         "A door is opened on a sector whose floor is moving. Chocolate frees the sector when "
         "either stops; PrBoom+ waits for both.",
-        signs.plane_differs("floor ceiling", {"rare:second-mover"}),
+        signs.second_mover,
     ),
 )
 

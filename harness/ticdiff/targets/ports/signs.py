@@ -1,4 +1,4 @@
-"""How each known difference shows in the evidence. Each test is as narrow as the evidence allows."""
+"""How each known difference shows in the evidence, as narrowly as can be told."""
 
 import re
 from collections.abc import Callable
@@ -7,7 +7,8 @@ from ticdiff.targets.ports.evidence import Change, Evidence
 
 Sign = Callable[[Evidence], bool]
 
-_PLAYER_TYPE = 0
+_PLAYER_TYPE, _CUBE_TYPE = 0, 28
+_EASY = 1
 _STANDING, _RUNNING = 149, range(150, 154)
 _DEAD, _REBORN = 1, 2
 _LEVEL, _INTERMISSION, _TEXT = 0, 1, 2
@@ -39,6 +40,13 @@ def _differs(change: Change, field: str, chocolate: int, prboom: int) -> bool:
     return (change.chocolate.get(field), change.prboom.get(field)) == (chocolate, prboom)
 
 
+def second_mover(seen: Evidence) -> bool:
+    """A perpetual lift draws a random number as it starts, which may be all that shows at first."""
+    only_a_draw = {field for player in seen.players for field in player.fields} == {"rng"}
+    in_planes = plane_differs("floor ceiling")
+    return "rare:second-mover" in seen.reached and (only_a_draw or in_planes(seen))
+
+
 def coop_kill_credit(seen: Evidence) -> bool:
     return (
         len(seen.case.demo.players) > 1
@@ -63,7 +71,7 @@ def _has_special_button(seen: Evidence, player: int, tic: int) -> bool:
 
 
 def dead_save_button(seen: Evidence) -> bool:
-    """Pause has the attack bit set and save the use bit; a corpse's weapon may still be lowering."""
+    """Pause has the attack bit set and save the use bit; a corpse may still refire."""
     return any(
         player.prboom.get("player_state") == _DEAD
         and _has_special_button(seen, player.prboom["player"], seen.tic)
@@ -128,6 +136,22 @@ def respawn_from_living_body(seen: Evidence) -> bool:
 def restart_without_player_2(seen: Evidence) -> bool:
     restarted = all(player.chocolate.get("level_time") == 1 for player in seen.players)
     return 1 not in seen.case.demo.players and bool(_respawning(seen)) and restarted
+
+
+def freed_attacker(seen: Evidence) -> bool:
+    return bool(seen.players) and all(
+        player.chocolate.get("player_state") == _DEAD
+        and player.fields <= {"angle", "damage_count", "things_v1"}
+        for player in seen.players
+    )
+
+
+def boss_eye_rhythm(seen: Evidence) -> bool:
+    return seen.case.demo.skill <= _EASY and any(
+        (thing.chocolate or thing.prboom)["type"] == _CUBE_TYPE
+        for thing in seen.things
+        if thing.fields == {"present"} or "type" in thing.fields
+    )
 
 
 def empty_weapon_choice(seen: Evidence) -> bool:
