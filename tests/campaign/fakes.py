@@ -7,15 +7,25 @@ what is tested here, so the plain engine serves as the reference.
 import os
 import signal
 from dataclasses import replace
+from itertools import pairwise
 
 from ticdiff.campaign.bench import Bench
 from ticdiff.campaign.plan import Limits, Plan
 from ticdiff.campaign.start import run_campaign
 from ticdiff.campaign.wads import WadRef
 from ticdiff.formats.demo import pack_ticcmds
+from ticdiff.formats.level import MapSector, MapThing
 from ticdiff.formats.trace import COLUMNS, Ending, Table, Trace
+from ticdiff.generate.blueprint import Blueprint, Line
 from ticdiff.generate.iwad import tiny_iwad
 from ticdiff.targets.python import EngineTarget
+
+CORNERS = [(-999, -999), (-999, 999), (999, 999), (999, -999), (-999, -999)]
+HALL = Blueprint(
+    tuple(Line(*a, *b, 0) for a, b in pairwise(CORNERS)),
+    (MapSector(0, 128, "FLOOR4_8", "FLOOR4_8", 160, 0, 0),),
+    (MapThing(0, 0, 0, 1, 7),),
+).to_wad()
 
 
 def with_inputs(case, change):
@@ -78,9 +88,10 @@ def open_repaired(name, runner, *, timeout):
 
 
 def plan_for(target, out, references=("python",), **changes):
+    """Generated inputs in one hall, where a fault shows the same whatever maps are generated."""
     iwads = (WadRef.of(tiny_iwad()),)
     plan = Plan(target, tuple(references), iwads, out, frozenset({"movement"}), opener=open_faulty)
-    return replace(plan, **changes)
+    return replace(plan, own_maps=True, files=(WadRef.of(HALL),), luggage=(HALL,), **changes)
 
 
 class InlineCrew:

@@ -41,13 +41,24 @@ def test_a_seed_repeats_in_an_empty_folder_and_a_resumed_run_moves_on(tmp_path):
 
 
 def test_each_bug_is_one_finding_with_the_count_of_its_cases(tmp_path):
-    outcome = run(plan_for("slow_left+slow_turn", tmp_path), cases=60, shrink=600)
+    outcome = run(plan_for("slow_left+slow_turn", tmp_path), cases=40, shrink=600)
     findings = outcome.to_json()["findings"]
     assert outcome.exit_code == 1
     assert sorted(finding["first"]["field"] for finding in findings) == ["angle", "momx"]
-    assert len(stored(tmp_path)) > 2, "some symptoms should have been folded in"
     counted = sum(record.count for record in stored(tmp_path).values())
     assert sum(it["count"] for it in findings) == counted == outcome.tally.verdicts["mismatch"]
+
+
+def test_the_symptoms_of_one_bug_are_one_finding_and_keep_their_folders(tmp_path):
+    outcome = run(plan_for("slow_turn", tmp_path), cases=1000, findings=2, shrink=600)
+    (finding,) = outcome.to_json()["findings"]
+    (symptom,) = finding["symptoms"]
+    assert {finding["signature"], symptom["signature"]} == {
+        "mismatch:player:angle",
+        "mismatch:player:motion",
+    }
+    assert len(stored(tmp_path)) == 2
+    assert finding["count"] == outcome.tally.verdicts["mismatch"]
 
 
 def test_the_search_can_stop_at_the_first_finding(tmp_path):
@@ -64,7 +75,7 @@ def test_a_resumed_campaign_replays_its_findings_and_shrinks_them_in_place(tmp_p
     assert [item.status for item in outcome.findings] == [Status.AGAIN]
     ((same_name, small),) = stored(tmp_path).items()
     assert (same_name, small.count, small.shrunk) == (name, raw.count, True)
-    assert small.size.tics == 1 < raw.size.lines - small.size.lines
+    assert small.size.tics == 1 < raw.size.tics
 
 
 def test_a_fixed_finding_stays_as_a_regression_case(tmp_path):

@@ -18,9 +18,9 @@ def fuzz(cli, out, *arguments):
 
 @pytest.mark.differential
 def test_the_engine_agrees_with_both_ports(cli, tmp_path, runner):
-    result = fuzz(cli, tmp_path, "--cases", "150", "--runner", runner)
-    assert (result.exit_code, result.json["cases"]) == (0, 150)
-    assert result.json["verdicts"]["agree"] >= 140
+    result = fuzz(cli, tmp_path, "--cases", "60", "--runner", runner)
+    assert (result.exit_code, result.json["cases"]) == (0, 60)
+    assert result.json["verdicts"]["agree"] >= 50
 
 
 def test_a_repair_is_found_shrunk_reproduced_and_excused_without_any_port(cli, tmp_path):

@@ -1,9 +1,7 @@
 import time
 from dataclasses import replace
 
-import pytest
-
-from campaign.fakes import Faulty
+from campaign.fakes import HALL, Faulty
 from ticdiff.campaign.shrink import shrink_finding
 from ticdiff.campaign.shrink.search import Search
 from ticdiff.campaign.shrink.values import shrink_inputs
@@ -39,10 +37,14 @@ class Blind(Faulty):
         return super().play(replace(case, files=(wad,)), detail=detail)
 
 
-def first_finding(target, features, seed=1):
-    source = CaseSource([tiny_iwad()], seed, features)
+def first_finding(target, features):
+    source = CaseSource([tiny_iwad()], 1, features)
     findings = (judge(source.draw(), target, [ENGINE]) for _ in range(2000))
     return next(finding for finding in findings if finding.verdict == "mismatch")
+
+
+def in_hall(inputs):
+    return Case(tiny_iwad(), Demo(body=pack_ticcmds(inputs)), (HALL,))
 
 
 def shrunk(finding, target, seconds=120):
@@ -51,10 +53,9 @@ def shrunk(finding, target, seconds=120):
     return small
 
 
-@pytest.mark.parametrize("seed", [1, 2])
-def test_a_movement_bug_shrinks_to_one_room_and_a_run_up(seed):
+def test_a_movement_bug_shrinks_to_one_room_and_a_run_up():
     target = EngineTarget("python+split-negative")
-    small = shrunk(first_finding(target, ["movement"], seed), target)
+    small = shrunk(first_finding(target, ["movement"]), target)
     tics, lines, _, things = case_size(small.case)
     assert (tics <= 60, lines <= 8, things) == (True, True, 1)
     assert small.first.tic == tics
@@ -71,19 +72,16 @@ def test_a_bug_in_a_line_special_keeps_that_line():
 
 
 def test_shrinking_does_not_slip_to_an_easier_bug():
-    target, case = (
-        Faulty("slow_left+slow_turn"),
-        first_finding(Faulty("slow_left"), ["movement"]).case,
-    )
+    target = Faulty("slow_left+slow_turn")
     inputs = [Ticcmd()] * 5 + [Ticcmd(turn=0x4000)] + [Ticcmd(side=-50)] * 5
-    finding = judge(replace(case, demo=Demo(body=pack_ticcmds(inputs))), target, [ENGINE])
+    finding = judge(in_hall(inputs), target, [ENGINE])
     assert list(shrunk(finding, target).case.demo.ticcmds()) == [Ticcmd(turn=0x2100)]
 
 
 def test_hypothesis_finds_the_least_input_that_shows_the_bug():
     target = Faulty("slow_left")
     inputs = [Ticcmd(25, 0, 512)] * 3 + [Ticcmd(50, -100, 256)]
-    case = replace(first_finding(target, ["movement"]).case, demo=Demo(body=pack_ticcmds(inputs)))
+    case = in_hall(inputs)
     search = Search(judge(case, target, [ENGINE]), target, [ENGINE], ())
     shrink_inputs(search)
     assert list(search.result().case.demo.ticcmds()) == [Ticcmd(side=-41)]

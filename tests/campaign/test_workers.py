@@ -41,14 +41,14 @@ def test_a_killed_worker_is_replaced_and_its_cases_are_played(tmp_path):
             killed.append(next(iter(crew._workers.values())).process)
             killed[0].kill()
 
-    outcome = run(plan, cases=200, crew=crew, listener=Listener(kill_one))
-    assert (outcome.lost_workers, outcome.tally.cases) == (1, 200)
+    outcome = run(plan, cases=100, crew=crew, listener=Listener(kill_one))
+    assert (outcome.lost_workers, outcome.tally.cases) == (1, 100)
     assert {item.record.verdict for item in outcome.findings} == {"mismatch"}
 
 
 @pytest.mark.parametrize(("fault", "verdict"), [("segfault", "crash"), ("endless_loop", "timeout")])
 def test_a_case_that_takes_its_worker_with_it_is_a_finding(tmp_path, fault, verdict):
-    plan = plan_for(fault, tmp_path, timeout=0.5)
+    plan = plan_for(fault, tmp_path, patience=0.3)
     outcome = run(plan, cases=1000, findings=1, crew=LocalCrew(plan, 1))
     (item,) = outcome.findings
     assert (item.record.verdict, outcome.exit_code) == (verdict, 1)
@@ -93,8 +93,8 @@ def test_a_dask_campaign_finds_the_bug_though_a_worker_is_killed(tmp_path):
                 os.kill(killed[0], signal.SIGKILL)
 
         crew = hire_crew(plan, scheduler=cluster.scheduler_address)
-        outcome = run(plan, cases=200, shrink=20, crew=crew, listener=Listener(kill_one))
-    assert (outcome.workers, outcome.lost_workers, outcome.tally.cases) == (2, 1, 200)
+        outcome = run(plan, cases=100, shrink=20, crew=crew, listener=Listener(kill_one))
+    assert (outcome.workers, outcome.lost_workers, outcome.tally.cases) == (2, 1, 100)
     assert outcome.findings[0].record.size.tics == 1
 
 

@@ -38,6 +38,8 @@ class Plan:
     ignore: tuple[str, ...] = ()
     runner: str = "auto"
     timeout: float | None = None
+    patience: float = 20.0
+    """A worker's CPU seconds for a short case: ample for the uncompiled engine on a large map."""
     luggage: tuple[Wad, ...] = ()
     """WADs that a worker could not find by itself."""
     opener: Opener = open_target

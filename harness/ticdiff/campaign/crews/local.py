@@ -23,8 +23,7 @@ from ticdiff.errors import SetupError, TicdiffError
 
 _HAND_BYTES = 1 << 20
 _SECONDS_TO_CLOSE = 10.0
-_CPU_SECONDS_PER_CASE, _CPU_SECONDS_PER_TIC = 20.0, 0.03
-"""Ample for the uncompiled engine on a large map. Other targets have their own timeouts."""
+_TICS_PER_PATIENCE = 700
 
 
 def all_cores() -> int:
@@ -140,8 +139,7 @@ def _serve(plan: Plan, pipe: Connection, hand: Array[c_char]) -> None:
         hand.raw = packed if len(packed) <= _HAND_BYTES else pickle.dumps(None)
         if sys.platform != "win32":
             # Compiled code runs no Python handler, so the signal is left to kill the process.
-            least = plan.timeout or _CPU_SECONDS_PER_CASE
-            allowed = least + _CPU_SECONDS_PER_TIC * case.demo.tics if case else 0
+            allowed = plan.patience * (1 + case.demo.tics / _TICS_PER_PATIENCE) if case else 0
             signal.setitimer(signal.ITIMER_PROF, allowed)
 
     with contextlib.closing(Bench(plan, watch)) as bench:

@@ -41,7 +41,7 @@ def shrink_inputs(search: Search) -> None:
             shows,
             settings=settings(
                 backend=backend,
-                max_examples=1,
+                max_examples=2,  # The empty list, then ours.
                 phases=(Phase.generate, Phase.shrink),
                 database=None,
                 deadline=None,
@@ -70,7 +70,7 @@ def _ticcmds(draw: st.DrawFn, unit: int) -> Ticcmd:
 def _run_or_end(draw: st.DrawFn, longest: int, players: int, unit: int) -> Held | None:
     if not draw(st.booleans()):
         return None
-    return draw(st.integers(1, longest)), tuple(draw(_ticcmds(unit)) for _ in range(players))
+    return draw(st.integers(0, longest)), tuple(draw(_ticcmds(unit)) for _ in range(players))
 
 
 @st.composite
