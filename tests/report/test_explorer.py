@@ -76,7 +76,7 @@ def test_keys_and_mouse_scrub_through_the_tics(page):
     assert "equal" in page.inner_text("#differing")
     page.click("#values tr[data-tic='42']")
     assert tic(page) == 42
-    page.click("#charts [data-field=x] svg", position={"x": 78, "y": 50})
+    page.click("#charts [data-field=x] svg", position={"x": 84, "y": 50})
     assert f"tic {tic(page)}" in page.locator("#charts [data-field=x] text").all_text_contents()
     page.click("#play")
     page.wait_for_selector("#inspector #differing button")
@@ -128,7 +128,7 @@ def test_the_downloads_are_the_case(page, case):
         with page.expect_download() as download:
             page.click(f"a[download='{name}']")
         assert download.value.path().read_bytes() == data
-    assert page.inner_text(".command pre") == "ticdiff diff 'my demo.lmp'"
+    assert page.inner_text("#reproduce > .command pre") == "ticdiff diff 'my demo.lmp'"
 
 
 def test_a_thing_that_differs_is_named_drawn_and_can_be_picked(show, finding, recorded, table_of):

@@ -2,11 +2,14 @@
 
 import hashlib
 import io
+import re
 import zipfile
+from collections.abc import Sequence
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from ticdiff.case import Case
+from ticdiff.compare.finding import Finding
 
 MOST_BYTES = 2_000_000
 """For all files together. In base 64 they take a third more of the page's 5 MB."""
@@ -29,6 +32,14 @@ class CaseFile(NamedTuple):
     sha256: str
     download: Download | None
 
+    @property
+    def argument(self) -> str:
+        """What ticdiff is given for the file, once it is downloaded."""
+        if self.download is None:
+            return self.name
+        name = self.download.name
+        return f"{name}/{name.removesuffix('.zip')}" if name.endswith(".zip") else name
+
 
 def case_files(case: Case) -> list[CaseFile]:
     """Every file of a case, with a download for each that fits. An IWAD never has one."""
@@ -47,6 +58,23 @@ def case_files(case: Case) -> list[CaseFile]:
         files.append(CaseFile(role, name, len(data), hashlib.sha256(data).hexdigest(), download))
     iwad = case.iwad
     return [*files, CaseFile("-iwad", iwad.name, len(iwad.data), iwad.sha256, None)]
+
+
+def command_for(finding: Finding, files: Sequence[CaseFile]) -> list[str]:
+    """The comparison again, in a folder that holds the files, for one who has only the page."""
+    demo, *others = files
+    words = ["ticdiff", "diff", demo.argument]
+    words += [word for file in others for word in (f"-{file.role}", file.argument)]
+    words += ["--gameversion", finding.case.game_version, *["--dehlump"] * finding.case.dehlump]
+    words += ["--target", finding.target]
+    for name in finding.references:
+        words += ["--against", re.sub(r"#[0-9]+$", "", name)]
+    # A column that the target and a reference both have was left out only on request.
+    own, *theirs = (trace.rows.columns for trace in finding.traces.values())
+    for name in finding.ignored:
+        if name in own and any(name in columns for columns in theirs):
+            words += ["--ignore", name]
+    return words
 
 
 def _file_name(name: str, suffix: str) -> str:

@@ -9,7 +9,7 @@ from ticdiff.compare.result import object_name, reached_exit
 from ticdiff.compare.verdict import Verdict
 from ticdiff.formats.cells import FRACUNIT
 from ticdiff.report import names, tables, units
-from ticdiff.report.downloads import case_files
+from ticdiff.report.downloads import case_files, command_for
 from ticdiff.report.drawing import Drawing
 from ticdiff.report.excerpt import Excerpt
 from ticdiff.report.pages import counted, render
@@ -39,6 +39,7 @@ def finding_page(
     first = finding.first
     values = first.values if first else {}
     kind, number = tables.subject(excerpt)
+    files = case_files(finding.case)
     return render(
         "finding.html",
         finding=finding,
@@ -54,7 +55,8 @@ def finding_page(
         inputs=tables.inputs_before(excerpt),
         account=account,
         command=command,
-        files=case_files(finding.case),
+        files=files,
+        command_for_files=command_for(finding, files),
         settings=_settings(finding),
         scene=packed_scene(excerpt),
         still=_still(excerpt),

@@ -4,7 +4,7 @@ const BLOCK_SIZE = 128;
 const PLAYER_RADIUS = 16;
 const MF_SOLID = 2;
 const LONGEST_STEP = 100; // A longer move in one tic is a teleport or a respawn.
-const MOST_LABELS = 12;
+const MOST_LABELS = 30;
 
 class MapView {
   camera = new Camera();
@@ -65,14 +65,19 @@ class MapView {
     );
   }
 
-  floors(level, { selected }) {
-    return level.floors.flatMap(([number, shade, loops]) => {
+  floors(level, { tic, selected }) {
+    const [fills, borders] = [[], []];
+    for (const [number, shade, loops] of level.floors) {
       const pixels = loops.map((loop) => loop.map(this.camera.toScreen));
-      if (!this.camera.sees(pixels.flat())) return [];
+      if (!this.camera.sees(pixels.flat())) continue;
       const outline = pixels.map((loop) => `${through(loop)}Z`).join("");
-      const picked = selected.kind === "sector" && selected.number === number;
-      return [path(`floor shade${shade}${picked ? " picked" : ""}`, outline)];
-    });
+      fills.push(path(`floor shade${shade}`, outline));
+      if (selected.kind === "sector" && selected.number === number) borders.push(path("picked", outline));
+      if (this.scene.differs({ kind: "sector", number }, tic)) {
+        borders.push(path("disputed", outline), text("label", middle(pixels.flat()), `≠ sector ${number}`));
+      }
+    }
+    return [...fills, ...borders];
   }
 
   blockmap([west, south, columns, rows]) {
@@ -93,7 +98,7 @@ class MapView {
       outlines[special ? "special" : kind] += through(ends);
       const [[left, top], [right, bottom]] = ends;
       if (numbers && Math.hypot(right - left, bottom - top) > 28) {
-        labels.push(text("label line-number", [(left + right) / 2, (top + bottom) / 2 + 3], number));
+        labels.push(text("label minor", [(left + right) / 2, (top + bottom) / 2 + 3], number));
       }
     }
     return [...Object.entries(outlines).map(([kind, outline]) => path(kind, outline)), ...labels];
@@ -114,11 +119,14 @@ class MapView {
       if (scene.get(thing, "type", tic) === 0 && players.includes(String(place))) return [];
       const pixel = camera.toScreen(place);
       const reach = this.radius(scene, thing, tic) * camera.scale;
+      const below = [pixel[0], pixel[1] + reach + 13];
+      const name = scene.thingTypes[scene.get(thing, "type", tic)] ?? "thing";
       if (scene.differs(thing, tic)) {
-        if (camera.sees([pixel])) labels.push(text("label", [pixel[0], pixel[1] + reach + 15], `≠ ${thing.number}`));
+        if (camera.sees([pixel])) labels.unshift(text("label", below, `≠ ${name} ${thing.number}`));
         return this.boxes(thing, tic);
       }
       if (!camera.sees([pixel], reach)) return [];
+      if (camera.scale >= 1) labels.push(text("label minor", below, name));
       const solid = (scene.get(thing, "flags", tic) ?? MF_SOLID) & MF_SOLID;
       return [path(`box thing neutral${solid ? "" : " intangible"}`, this.square(pixel, reach))];
     });
@@ -193,8 +201,9 @@ class MapView {
     const places = [scene.focus, scene.focus - 1].map((t) => this.places(scene.subject, t)).find((p) => p.length);
     if (scene.first && places && stage.start <= scene.focus && scene.focus <= stage.end) {
       const pixels = (scene.subject.kind === "sector" ? places : places.slice(0, 1)).map(camera.toScreen);
-      const [cx, cy] = [0, 1].map((axis) => extent(pixels.map((p) => p[axis])).reduce((a, b) => a + b) / 2);
-      const r = clamp(this.radius(scene, scene.subject, scene.focus) * camera.scale * 1.5 + 6, 14, 130);
+      const [cx, cy] = middle(pixels);
+      const reach = this.radius(scene, scene.subject, scene.focus) * camera.scale;
+      const r = scene.subject.kind === "sector" ? 48 : clamp(reach * 1.5 + 6, 14, 130);
       shapes.push(svg("circle", { class: "mark", cx, cy, r }));
       shapes.push(text("label first", [cx, cy - r - 7], `first difference, tic ${scene.focus}`));
     }
@@ -236,6 +245,10 @@ class MapView {
     if (object) words.push(this.scene.title(object, tic));
     return words.join(" · ");
   }
+}
+
+function middle(points) {
+  return [0, 1].map((axis) => extent(points.map((point) => point[axis])).reduce((a, b) => a + b) / 2);
 }
 
 function encloses(loops, x, y) {

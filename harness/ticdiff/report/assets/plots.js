@@ -3,7 +3,7 @@
 
 const MOST_CHARTS = 6;
 const NEAR_TICS = 70;
-const LEFT = 78;
+const LEFT = 84;
 const VALUE_BAND = [118, 10];
 const GAP_BAND = [188, 146];
 
