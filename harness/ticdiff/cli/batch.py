@@ -56,7 +56,7 @@ class Batch:
             for listing in listings
         ):
             warn(
-                f"no --iwad was given, so Freedoom is the default IWAD of {counted(defaulted, 'demo')}"
+                f"no --iwad was given for {counted(defaulted, 'demo')}: the default is Freedoom"
             )
         for number, listing in enumerate(listings, 1):
             self._compare(listing, f"{number}/{len(listings)}")

@@ -106,13 +106,16 @@ class _Reader:
                     lines = self._lines(text)
                     layout = self._find_header(lines)
                     self.unknown = layout.unknown
-                    return self._collect(tuple(layout.positions), self._rows(lines, layout))
+                    table = self._collect(tuple(layout.positions), self._rows(lines, layout))
         except FileNotFoundError:
             raise InputError(self._source, "no such file") from None
         except OSError as error:
             raise InputError(self._source, f"cannot be read: {error.strerror}") from None
         except (csv.Error, UnicodeError) as error:
             raise self._error(f"this is not CSV text ({error})") from None
+        if self.notes and not len(table):
+            raise InputError(self._source, "no line below the header is a row with its separator")
+        return table
 
     def _error(self, cause: str) -> InputError:
         return InputError(self._source, f"line {self._line}: {cause}")
@@ -179,7 +182,7 @@ class _Reader:
             tic = cells[positions[0]] if positions[0] < len(cells) else ""
             numbers = sum(bool(_STARTS_AS_NUMBER.match(cell)) for cell in cells)
             is_row = _STARTS_AS_NUMBER.match(tic) and (len(cells) > 1 or tic.isdigit())
-            if line.lstrip().startswith("#") or not (is_row or numbers >= max(2, width - 1)):
+            if line.startswith("# ") or not (is_row or numbers >= max(2, width - 1)):
                 # A row that is lost this way is missed by the comparison, never taken as equal.
                 skipped = skipped or self._line
                 continue

@@ -6,12 +6,15 @@ from pathlib import PureWindowsPath
 from ticdiff.case import Case
 from ticdiff.errors import InputError
 from ticdiff.formats.demo import LONG_TICS_VERSION, VERSION_NAMES
+from ticdiff.formats.level import parse_level
 from ticdiff.formats.resources import Resources
 from ticdiff.formats.version import GameVersion
 from ticdiff.formats.wad import parse_wad
 from ticdiff.loading.wads import map_names
 
 _PLAYABLE_VERSIONS = (109, LONG_TICS_VERSION)
+_EXTENSION_LUMPS = ("UMAPINFO", "ANIMATED", "SWITCHES")
+_LAST_VANILLA_SPECIAL = 141
 _WAD_WORD = re.compile(r'"([^"]+\.wad)"|([^\s"]+\.wad)\b', re.IGNORECASE)
 
 
@@ -102,6 +105,22 @@ def case_warnings(case: Case, *, default_iwad: bool) -> list[str]:
             for wad in case.files
             if "DEHACKED" in wad.index
         ]
+    return warnings + _extension_warnings(case, name)
+
+
+def _extension_warnings(case: Case, name: str) -> list[str]:
+    """A WAD made for Boom may load in vanilla, and then plays as its author never meant."""
+    warnings = [
+        f"{wad.name} has a {lump} lump, which vanilla Doom ignores"
+        for wad in case.files
+        for lump in _EXTENSION_LUMPS
+        if lump in wad.index
+    ]
+    holder = next((wad for wad in reversed(case.files) if name in wad.index), None)
+    specials = {line.special for line in parse_level(holder, name).lines} if holder else ()
+    if foreign := sorted(special for special in specials if special > _LAST_VANILLA_SPECIAL):
+        types = ", ".join(map(str, foreign[:5]))
+        warnings.append(f"{name} has Boom or MBF line types, which vanilla Doom ignores: {types}")
     return warnings
 
 
