@@ -14,6 +14,7 @@ from ticdiff.formats.trace import Ending
 from ticdiff.formats.version import detect
 from ticdiff.generate.source import CaseSource
 from ticdiff.targets.base import Target
+from ticdiff.tricks.labels import label_tricks
 
 ENGINE = "python"
 
@@ -38,7 +39,7 @@ class Bench:
     def open(self, name: str) -> Target:
         if name not in self._targets:
             plan = self.plan
-            self._targets[name] = plan.opener(name, plan.runner, timeout=plan.timeout)
+            self._targets[name] = label_tricks(plan.opener(name, plan.runner, timeout=plan.timeout))
         return self._targets[name]
 
     @property

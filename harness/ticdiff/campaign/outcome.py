@@ -161,6 +161,7 @@ class Outcome:
 
     def summary(self, shelf: Shelf) -> Summary:
         from ticdiff.targets.python import REACHABLE
+        from ticdiff.tricks.labels import TRICK_LABELS
 
         plan, totals = self.plan, self.totals
         facts = {
@@ -186,7 +187,7 @@ class Outcome:
             self.command,
             self.causes,
             self.tally.reached,
-            REACHABLE,
+            REACHABLE | TRICK_LABELS,
             facts,
             self.notes(),
         )

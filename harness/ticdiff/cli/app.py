@@ -17,6 +17,8 @@ COMMANDS = {
     "diff": "ticdiff.cli.diff:diff",
     "fuzz": "ticdiff.cli.fuzz:fuzz",
     "conform": "ticdiff.cli.conform:conform",
+    "explain": "ticdiff.cli.explain:explain",
+    "tricks": "ticdiff.cli.tricks:tricks",
     "trace": "ticdiff.cli.trace:trace",
     "stats": "ticdiff.cli.stats:stats",
     "convert": "ticdiff.cli.convert:convert",

@@ -3,8 +3,7 @@
 from enum import StrEnum
 
 from ticdiff.formats.cells import FIXED_COLUMNS, FRACUNIT
-
-TICS_PER_SECOND = 35
+from ticdiff.tricks.words import game_time as game_time
 
 _BIT_FIELDS = frozenset({"flags", "weapons", "keys"})
 DIGEST_FIELDS = frozenset({"things_v1", "sectors_v1"})
@@ -48,9 +47,3 @@ def caption(field: str) -> str:
     return {Unit.FIXED: "map units", Unit.ANGLE: "degrees", Unit.BITS: "hexadecimal"}.get(
         unit_of(field), ""
     )
-
-
-def game_time(tics: int) -> str:
-    """A number of tics as speedrunners write it: 1:02.34."""
-    minutes, hundredths = divmod(round(tics * 100 / TICS_PER_SECOND), 6000)
-    return f"{minutes}:{hundredths / 100:05.2f}"

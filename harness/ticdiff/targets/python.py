@@ -1,12 +1,15 @@
 """The engine as a target: `python` and `python+FIX`."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
 
 from ticdiff.case import Case
+from ticdiff.engine.game import Game
 from ticdiff.engine.labels import REACHABLE
+from ticdiff.engine.listener import Listener
 from ticdiff.engine.log import VanillaAbortError
 from ticdiff.engine.motion import Motion
 from ticdiff.engine.recording import Playback
@@ -49,10 +52,15 @@ class EngineTarget:
         self.name = name
         self._repairs = repairs_in(name)
         self._motion = motion
+        self.listening: Callable[[Game], Listener] | None = None
+        """Makes a listener for each game."""
 
     def playback(self, case: Case) -> Playback:
         """The case, ready for `game.start()`."""
-        return Playback(new_game(case, self._repairs, self._motion), case.demo)
+        game = new_game(case, self._repairs, self._motion)
+        if self.listening is not None:
+            game.listen(self.listening(game))
+        return Playback(game, case.demo)
 
     def play(
         self, case: Case, *, detail: range | None = None, progress: Progress | None = None
@@ -81,6 +89,8 @@ class EngineTarget:
             if progress is not None:
                 progress(session.tics)
             finished = ending is Ending.CRASH or session.tics == playback.length
+        if self.listening is not None:
+            session.listener.finished()
         log = session.log
         events = tuple(Event(tic, name, text) for name, (tic, text) in log.events.items())
         return Trace(rows, ending, message, things, sectors, events, frozenset(log.reached))

@@ -242,9 +242,6 @@ TRICKS = (
     ),
 )
 
-SPEED_CASES = ("run", "strafe", "sr40", "sr50")
-"""The cases that show the four top speeds."""
-
 
 def trick_named(name: str) -> Trick:
     for trick in TRICKS:

@@ -17,4 +17,9 @@ def performed(trick: Trick, iwad: Wad, vanilla: Target | None = None) -> list[Ca
 
 def successes(trick: Trick, target: Target, cases: Iterable[Case]) -> int:
     """From how many of the starts a target performs the trick."""
-    return sum(trick.works(case, target.play(case)) for case in cases)
+    return sum(outcomes(trick, target, cases))
+
+
+def outcomes(trick: Trick, target: Target, cases: Iterable[Case]) -> list[bool]:
+    """For each start, whether a target performs the trick from it."""
+    return [trick.works(case, target.play(case)) for case in cases]

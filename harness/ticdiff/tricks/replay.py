@@ -1,0 +1,68 @@
+"""A demo played in the engine, tic by tic, with the detectors listening."""
+
+from ticdiff.case import Case
+from ticdiff.engine.game import IN_LEVEL
+from ticdiff.engine.log import VanillaAbortError
+from ticdiff.engine.recording import Playback, number_things
+from ticdiff.formats.version import map_name
+from ticdiff.targets.playing import new_game
+from ticdiff.tricks.entries import Entry, entry_of
+from ticdiff.tricks.watching.strides import Stride
+from ticdiff.tricks.watching.watcher import Push, Watcher
+
+
+class Replay:
+    """`history` holds the strides and pushes of the last tic played."""
+
+    def __init__(self, case: Case) -> None:
+        self.game = new_game(case)
+        self.session = self.game.session
+        self.history: list[Stride | Push] = []
+        self.abort = ""
+        """Why vanilla stops before the demo's end, once it has."""
+        self._watcher = Watcher(self.game)
+        self._watcher.history = self.history
+        self._playback = Playback(self.game, case.demo)
+        self.game.listen(self._watcher)
+
+    @property
+    def tic(self) -> int:
+        return self.session.tics
+
+    @property
+    def map(self) -> str:
+        return map_name(self.session.options.mode, self.session.episode, self.session.map)
+
+    @property
+    def in_level(self) -> bool:
+        return self.game.state == IN_LEVEL
+
+    def advance(self) -> bool:
+        """Play one more tic. False if there is none."""
+        tic = self.session.tics
+        if self.abort or tic == self._playback.length:
+            return False
+        self.history.clear()
+        try:
+            if tic == 0:
+                self.game.start()
+                number_things(self.game.world)
+            self._playback.step()
+        except VanillaAbortError as abort:
+            self.abort = f"vanilla aborts on tic {tic + 1}: {abort.detail}"
+            return False
+        number_things(self.game.world)
+        return True
+
+    def run_to(self, tic: int) -> bool:
+        """Play on to a tic. False if the game ends before it."""
+        while self.session.tics < tic:
+            if not self.advance():
+                return False
+        return True
+
+    def finish(self) -> list[Entry]:
+        """End the replay, and list the tricks and boosts so far."""
+        self._watcher.finished()
+        hits = sorted(self._watcher.hits.counted, key=lambda hit: (hit.tic, hit.player))
+        return [entry_of(hit, self.session.options.mode) for hit in hits]
