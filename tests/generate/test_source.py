@@ -11,6 +11,7 @@ from ticdiff.formats.demo import Demo, parse_demo
 from ticdiff.formats.version import GameVersion
 from ticdiff.generate.blueprint import map_name, read_blueprint
 from ticdiff.generate.dice import seeded
+from ticdiff.generate.fatal import MISTAKES
 from ticdiff.generate.features import parse_features
 from ticdiff.generate.iwad import tiny_iwad
 from ticdiff.generate.source import CaseSource
@@ -28,10 +29,12 @@ def test_a_seed_gives_the_same_cases_again():
     assert draw(30) == draw(30) != draw(30, seed=2)
 
 
-@pytest.mark.parametrize("setting", SETTINGS, ids=lambda setting: setting.__name__)
+@pytest.mark.parametrize(
+    "setting", [*SETTINGS, *MISTAKES], ids=lambda it: getattr(it, "__name__", None)
+)
 def test_every_kind_of_map_is_sound(setting):
     dice, features = seeded(1), parse_features(None)
-    for _ in range(60):
+    for _ in range(40):
         assert draw_map(dice, draw_game(dice, features), setting)[0].is_sound()
 
 

@@ -30,6 +30,8 @@ class Game:
     commercial: bool = True
     players: tuple[int, ...] = (0,)
     deathmatch: int = 0
+    wanted: Sequence[int] = ()
+    """Line specials to favour, because no case has triggered them yet."""
 
     @property
     def monsters(self) -> tuple[int, ...]:

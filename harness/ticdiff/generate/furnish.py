@@ -87,6 +87,9 @@ def starts(draft: Draft, area: Area) -> None:
         spot = draft.clearing(area, 16) or (0, 40)
         draft.put(catalog.PLAYER_STARTS[first], *spot)
     draft.put(catalog.PLAYER_STARTS[first], 0, 0)
+    if dice.chance(0.02):
+        # Ignored: a thing of type 0, and the start of a player who is absent.
+        draft.put(dice.pick([0, *(n + 1 for n in range(4) if n not in game.players)]), 0, 0)
     spots = [(0, 0)]
     for player in others:
         x, y = draft.clearing(area, 16) or (0, 0)

@@ -1,7 +1,6 @@
 """Maps that go past vanilla's limits.
 
-Chocolate Doom emulates some overruns, so those are defined behaviour, and common. The rest end in
-an abort or in uninitialised memory, where little is left to compare, and are drawn rarely.
+Chocolate Doom emulates these overruns, so they are defined behaviour. `fatal` has the rest.
 """
 
 from functools import partial
@@ -9,8 +8,8 @@ from functools import partial
 from ticdiff.generate import catalog, furnish
 from ticdiff.generate.blueprint import TWO_SIDED
 from ticdiff.generate.course import Course, Gate
-from ticdiff.generate.draft import Draft, box, ring
-from ticdiff.generate.pilot import ATTACK, RUN, USE, Pilot
+from ticdiff.generate.draft import Draft, ring
+from ticdiff.generate.pilot import ATTACK, Pilot
 from ticdiff.generate.scenes import Scene, battle, hall, travel
 from ticdiff.generate.stunts import SQUARE
 
@@ -26,15 +25,24 @@ def many_lines(draft: Draft) -> Scene:
     last = course.room(160, draft.sector(tag=1))
     furnish.monsters(draft, last, dice.below(2))
     course.close()
-    return Scene(partial(travel, course.stops[:1]), home, SQUARE)
+    script = partial(travel, course.stops[:1])
+    if dice.chance(0.5):
+        return Scene(script, home, SQUARE)
+    # The overrun writes addresses, which read as coordinates are near 448. Only lines that pass
+    # there go on being touched.
+    return Scene(script, home, (0,), place=(dice.between(300, 400), 448 + dice.around(12)))
 
 
 def many_intercepts(draft: Draft) -> Scene:
     """More things in the line of fire than the 128 that a trace has room for."""
+    return line_of_items(draft.dice.between(124, 156), draft)
+
+
+def line_of_items(count: int, draft: Draft) -> Scene:
     dice = draft.dice
     course = Course(draft)
-    home = course.room(512)
-    for number in range(dice.between(120, 150)):
+    home = course.room(640)
+    for number in range(count):
         draft.put(catalog.BONUS, 128 + number * 2, 0)
     furnish.monsters(draft, home, dice.below(2))
     course.close()
@@ -60,7 +68,7 @@ def missing_side(draft: Draft) -> Scene:
     return Scene(partial(battle, (0, 64, 128, 192)), home)
 
 
-def _crowded_floor(draft: Draft, neighbours: int) -> Scene:
+def crowded_floor(neighbours: int, draft: Draft) -> Scene:
     course = Course(draft)
     home = course.room(128)
     area = course.room(320, gate=Gate(draft.dice.pick((119, 128, 130)), 1), span=(-160, 160))
@@ -72,7 +80,7 @@ def _crowded_floor(draft: Draft, neighbours: int) -> Scene:
 
 def many_neighbours(draft: Draft) -> Scene:
     """A floor that looks for the next height among more sectors than the 20 there is room for."""
-    return _crowded_floor(draft, draft.dice.between(20, 22))
+    return crowded_floor(draft.dice.between(20, 22), draft)
 
 
 def long_haul(draft: Draft) -> Scene:
@@ -88,39 +96,3 @@ def long_haul(draft: Draft) -> Scene:
     furnish.arm(draft, 1)
     course.close()
     return Scene(partial(battle, (0, 1, -1, 20, -20)), home, SQUARE)
-
-
-def fatal(draft: Draft) -> Scene:
-    """One of the mistakes on which vanilla aborts."""
-    dice = draft.dice
-    mistake = dice.below(8)
-    if mistake == 0:
-        return _crowded_floor(draft, 23)
-    course = Course(draft)
-    home = course.room(128)
-    if mistake in (1, 2):
-        # More lifts, or more crushers, than can be active.
-        area = course.room(400, gate=Gate(88 if mistake == 1 else 73, 1))
-        for number in range(31):
-            corners = box(area.left + 16 + 12 * number, 64, 4)
-            draft.inset(corners, area.sector, draft.sector(16, 64, tag=1))
-    elif mistake == 3:
-        area = course.room(400, span=(-200, 200))
-        corners = ring(area.left + 200, 0, 180, [360 * side / 65 for side in range(65)])
-        for number in draft.inset(corners, area.sector):
-            course.wire(number, Gate(48))
-    elif mistake == 4:
-        draft.put(dice.pick((9999, 3007)), 32, 0)
-    elif mistake == 5:
-        course.room(128, draft.sector(special=dice.pick((6, 15, 18))))
-    elif mistake == 6:
-        draft.put(catalog.CUBE_SHOOTER if draft.game.commercial else catalog.ARCH_VILE, 48, 0, 180)
-    course.close()
-    if mistake == 7:
-        for number in range(len(draft.lines)):
-            course.wire(number, Gate(1))
-
-    def script(pilot: Pilot) -> None:
-        pilot.tap(80, 4, USE, RUN)
-
-    return Scene(script, home)

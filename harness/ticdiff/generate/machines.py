@@ -52,12 +52,7 @@ def _door_length(course: Course) -> int:
 
 def _manual_door(course: Course, gate: Gate) -> None:
     dice, draft = course.dice, course.draft
-    if dice.chance(0.06):
-        # A sector that is a lift as well: using the door writes into the lift's thinker.
-        course.room(48, gate=Gate(dice.pick((88, 10, 120, 87)), gate.tag))
-        door = draft.sector(course.floor + 40, dice.pick((72, 0)), tag=gate.tag)
-    else:
-        door = draft.sector(course.floor, dice.pick((0, 0, 0, 40, 72)))
+    door = draft.sector(course.floor, dice.pick((0, 0, 0, 40, 72)))
     course.room(_door_length(course), door, gate._replace(tag=0), wait=28)
     back = dice.pick((gate.special, 1, 1, dice.pick(SPECIALS_OF[Effect.MANUAL_DOOR])))
     _victims(course, course.room(dice.between(64, 160), gate=Gate(back, 0, gate.flags, True)))

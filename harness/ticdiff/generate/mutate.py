@@ -9,7 +9,7 @@ from ticdiff.generate.dice import Dice
 from ticdiff.generate.pilot import interleave
 from ticdiff.generate.stage import Stage, pack_level
 
-_LONGEST = 1400
+LONGEST = 1400
 
 
 def mutate_inputs(dice: Dice, stage: Stage) -> Case:
@@ -27,7 +27,7 @@ def mutate_inputs(dice: Dice, stage: Stage) -> Case:
         cut = dice.below(cut // size + 1) * size
         tics, rest = dice.between(1, 12), demo.body[cut + dice.below(8) * size :]
     fresh = interleave([stage.pilot(dice, tics).finish() for _ in demo.players])
-    body = (demo.body[:cut] + fresh + rest)[: max(_LONGEST * size, len(demo.body))]
+    body = (demo.body[:cut] + fresh + rest)[: max(LONGEST * size, len(demo.body))]
     return replace(stage.case, demo=replace(demo, body=body))
 
 

@@ -8,6 +8,7 @@ from ticdiff.generate import catalog, furnish, machines
 from ticdiff.generate.catalog import LINE_SPECIALS, SPECIALS_OF, Effect, Trigger
 from ticdiff.generate.course import Course, Gate
 from ticdiff.generate.draft import Area, Draft
+from ticdiff.generate.geometry import Point
 from ticdiff.generate.pilot import ATTACK, HALF_TURN, RUN, USE, WALK, Pilot, Script, Stop
 
 
@@ -23,8 +24,12 @@ class Scene:
     slot: tuple[int, int] | None = None
     """The episode and map that it has to be."""
     tics: tuple[int, int] = (150, 520)
-    pinned: bool = False
-    """Whether it depends on an x being equal to a y, so that both must be moved alike."""
+    place: Point | None = None
+    """Where the start has to be, if it matters."""
+    respawn: bool = False
+    """Whether monsters have to respawn."""
+    patch: bytes | None = None
+    """A DeHackEd patch that belongs to it."""
 
 
 def travel(stops: Sequence[Stop], pilot: Pilot) -> None:
@@ -113,6 +118,8 @@ def _machine(course: Course) -> None:
     # By effect half of the time, or teleports and stairs would be lost among the doors.
     dice = course.dice
     specials = SPECIALS_OF[dice.pick(_MACHINE_EFFECTS)] if dice.chance(0.5) else _MACHINE_SPECIALS
+    if course.draft.game.wanted and dice.chance(0.3):
+        specials = (1, *(n for n in course.draft.game.wanted if n in _MACHINE_SPECIALS))
     machines.install(course, _playable(course.draft, specials))
 
 
@@ -188,7 +195,7 @@ def way_out(draft: Draft) -> Scene:
     home = course.room(160, draft.sector(0, 128, dice.pick((0, 9))))
     furnish.arm(draft, dice.below(2))
     for _ in range(dice.below(3)):
-        draft.give(dice.pick(catalog.PICKUPS))
+        draft.give(dice.pick(dice.pick((catalog.PICKUPS, catalog.POWERS))))
     if draft.has("specials") and dice.chance(0.25):
         _machine(course)
     if dice.chance(0.12):
@@ -205,9 +212,9 @@ def way_out(draft: Draft) -> Scene:
             pilot.hold(pilot.dice.between(20, 80), 2, buttons=ATTACK)
         pilot.follow(stops)
         # Let the tally count for a while, then hurry it and any text along.
-        pilot.hold(pilot.dice.pick((0, 30, pilot.dice.below(400))))
+        pilot.hold(pilot.dice.pick((0, 30, pilot.dice.between(100, 260))))
         buttons = pilot.dice.pick((USE, ATTACK))
-        pilot.tap(pilot.dice.between(20, 300), pilot.dice.pick((4, 12, 50, 150)), buttons, WALK)
+        pilot.tap(pilot.dice.between(20, 300), pilot.dice.pick((2, 3, 12, 60)), buttons, WALK)
 
     return Scene(script, home, tics=(200, 650))
 

@@ -64,6 +64,8 @@ def site(draft: Draft, scene: Scene) -> tuple[Blueprint, int]:
 
 def _offset(draft: Draft, scene: Scene, turned: dict[Point, Point]) -> Point:
     dice = draft.dice
+    if scene.place:
+        return scene.place
     style = dice.below(10)
     if style < 2:
         return 0, 0
@@ -72,8 +74,6 @@ def _offset(draft: Draft, scene: Scene, turned: dict[Point, Point]) -> Point:
         east, north = dice.sign() * (room - dice.below(500)), dice.around(room)
     else:
         east, north = dice.around(min(room, 2000)), dice.around(min(room, 2000))
-    if scene.pinned:
-        return east, east
     if style in (2, 3) and room > 20_000:
         # Make a thing's x equal to a corner's y, which vanilla's sight test confuses.
         actors = [thing for thing in draft.things if thing.type in catalog.SOLID]

@@ -4,20 +4,30 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from ticdiff.case import Case
+from ticdiff.formats.dehacked import parse_dehacked
 from ticdiff.formats.wad import Wad
 from ticdiff.generate.blueprint import map_name
+from ticdiff.generate.catalog import LINE_SPECIALS
 from ticdiff.generate.dice import seeded
+from ticdiff.generate.fatal import MISTAKES
 from ticdiff.generate.features import parse_features
-from ticdiff.generate.mutate import mutate_inputs, mutate_map
-from ticdiff.generate.stage import Stage, draw_stage, own_stages
+from ticdiff.generate.mutate import LONGEST, mutate_inputs, mutate_map
+from ticdiff.generate.own import own_stages
+from ticdiff.generate.stage import Stage, draw_stage
 
-MOST_KEPT = 2000
 _DEMOS_PER_MAP = 2
 _DEMOS_PER_PATCH = 4
 """More, because a port has to be started afresh for each patch."""
+_CASES_PER_MISTAKE = 700
 _MUTATED_SHARE = 0.25
 _WARM_UP = 100
 _TOURNAMENT = 12
+_MOST_KEPT_FOR_CONTEXT = 1600
+"""Beyond this many, a case is kept only for a label that is new in itself."""
+
+_BARREN = "barren"
+"""Marks a case that did not agree. Its offspring would mostly fail in the same way."""
+_IN = " in "
 
 
 class CaseSource:
@@ -42,51 +52,95 @@ class CaseSource:
         self._features = parse_features(features)
         self._own = own_stages(own, self._features) if own else None
         self._patches = patches
-        self._stages: list[Stage] = []
-        self._learned = 0
         self._hits: Counter[str] = Counter()
         self._finders: list[tuple[str, Case]] = []
+        self._drawn = self._learned = 0
+        self._next_mistake = _CASES_PER_MISTAKE
+        self._mistakes = self._dice.shuffled(MISTAKES)
+        self._stages: list[Stage] = []
+        self._last: Case | None = None
+        self._origin: Stage | Case | None = None
+        """The stage of the last case, or its parent."""
 
     def draw(self) -> Case:
         dice = self._dice
-        if not self._stages:
-            if self._learned > _WARM_UP and self._finders and dice.chance(_MUTATED_SHARE):
-                return self._mutant()
-            if self._own:
-                return dice.pick(self._own).play(dice)
-            stage = draw_stage(dice, self._iwads, self._features, patches=self._patches)
-            self._stages = [stage] * (_DEMOS_PER_PATCH if stage.case.deh else _DEMOS_PER_MAP)
-        return self._stages.pop().play(dice)
+        self._drawn += 1
+        warm = self._learned > _WARM_UP and self._finders
+        if warm and not self._stages and dice.chance(_MUTATED_SHARE):
+            self._origin = self._parent()
+            mutate = mutate_map if not self._own and dice.chance(0.4) else mutate_inputs
+            self._last = mutate(dice, Stage(self._origin, self._features))
+        else:
+            self._stages = self._stages or self._new_stages()
+            self._origin = self._stages.pop()
+            self._last = self._origin.play(dice)
+        return self._last
+
+    def describe(self, case: Case, reached: frozenset[str], fault: str = "") -> frozenset[str]:
+        """The engine's labels for a case, and each rare one again with the case's circumstances.
+
+        Learning from these keeps a far more varied set of cases than the engine's labels alone.
+        `fault` is the signature of a case that did not agree.
+        """
+        if fault:
+            rare = [label for label in reached if label.startswith("rare:")]
+            return frozenset([_BARREN, *(label + _IN + _BARREN for label in (fault, *rare))])
+        demo = case.demo
+        mode = "solo" if len(demo.players) == 1 else f"netgame {demo.deathmatch}"
+        game = f"{case.game_version} on {map_name(case.iwad, demo.episode, demo.map)[:2]}"
+        contexts = [mode, game]
+        labels = {*reached}
+        if case is self._last and isinstance(self._origin, Stage):
+            contexts.append(self._origin.name)
+            labels.add(f"skill {demo.skill}{_IN}{self._origin.name}")
+        for label in reached:
+            if label.startswith(("rare:", "killed:")):
+                labels.update(label + _IN + context for context in contexts)
+        if case.deh and not self._own:
+            changes = parse_dehacked(case.deh, "the generated patch")
+            labels.update(f"{it.field}{_IN}{it.section} {it.number}" for it in changes)
+        return frozenset(labels)
 
     def learn(self, case: Case, reached: frozenset[str]) -> bool:
-        """Take note of what a case reached. True if some of it is new, and the case is kept.
-
-        Give no labels for a case that is not worth building on, such as one that is undefined.
-        """
+        """Take note of what a case reached. True if some of it is new, and the case is kept."""
         self._learned += 1
-        new = sorted(reached.difference(self._hits))
+        barren = _BARREN in reached
+        if barren and case is self._last:
+            self._stages.clear()
+            self._finders = [it for it in self._finders if it[1] is not self._origin]
+        new = reached.difference(self._hits)
         self._hits.update(reached)
-        if not new or len(self.kept) >= MOST_KEPT:
+        plain = sorted(label for label in new if _IN not in label)
+        if not (plain or (new and len(self.kept) < _MOST_KEPT_FOR_CONTEXT)):
             return False
         self.kept.append(case)
-        if self._can_mutate(case):
-            self._finders += [(label, case) for label in new]
+        if not barren and self._can_mutate(case):
+            self._finders += [(label, case) for label in plain]
         return True
 
+    def _new_stages(self) -> list[Stage]:
+        dice, features = self._dice, self._features
+        if self._own:
+            return [dice.pick(self._own)]
+        if self._drawn >= self._next_mistake and features >= {"specials", "monsters", "weapons"}:
+            self._next_mistake += _CASES_PER_MISTAKE
+            self._mistakes.append(self._mistakes.pop(0))
+            return [
+                draw_stage(dice, self._iwads, features, patches=False, setting=self._mistakes[0])
+            ]
+        wanted = [special for special in LINE_SPECIALS if f"line:{special}" not in self._hits]
+        stage = draw_stage(dice, self._iwads, features, patches=self._patches, wanted=wanted)
+        return [stage] * (_DEMOS_PER_PATCH if stage.case.deh else _DEMOS_PER_MAP)
+
     def _can_mutate(self, case: Case) -> bool:
-        if case.demo.long_tics or not case.demo.tics:
+        if case.demo.long_tics or not 0 < case.demo.tics <= LONGEST:
             return False
         if self._own:
             return True
         name = map_name(case.iwad, case.demo.episode, case.demo.map)
         return case.deh is None and len(case.files) == 1 and name in case.files[0].index
 
-    def _mutant(self) -> Case:
-        """A variation on the case that first reached a label which few have reached since."""
-        dice = self._dice
-        entrants = [dice.pick(self._finders) for _ in range(_TOURNAMENT)]
-        _, parent = min(entrants, key=lambda entrant: self._hits[entrant[0]])
-        stage = Stage(parent, self._features)
-        if not self._own and dice.chance(0.4):
-            return mutate_map(dice, stage)
-        return mutate_inputs(dice, stage)
+    def _parent(self) -> Case:
+        """The case that first reached a label which few have reached since."""
+        entrants = [self._dice.pick(self._finders) for _ in range(_TOURNAMENT)]
+        return min(entrants, key=lambda entrant: self._hits[entrant[0]])[1]

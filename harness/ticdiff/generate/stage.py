@@ -1,16 +1,13 @@
 """A stage is a case without its demo: an IWAD, a version, maps, and a script for the players."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from ticdiff.case import Case
-from ticdiff.errors import InputError
 from ticdiff.formats.demo import Demo
-from ticdiff.formats.level import parse_level
 from ticdiff.formats.version import GameVersion
 from ticdiff.formats.wad import Wad
-from ticdiff.generate import catalog, furnish, hazards, scenes, stunts
+from ticdiff.generate import catalog, curios, furnish, hazards, scenes, stunts
 from ticdiff.generate.blueprint import Blueprint, map_name, pack_maps
 from ticdiff.generate.dice import Dice
 from ticdiff.generate.draft import Draft, Game
@@ -26,7 +23,7 @@ SETTINGS: dict[Setting, tuple[int, tuple[str, ...]]] = {
     scenes.larder: (40, ()),
     scenes.works: (260, ("specials",)),
     scenes.arena: (250, ()),
-    scenes.way_out: (50, ("exits",)),
+    scenes.way_out: (70, ("exits",)),
     scenes.boss: (30, ("monsters", "weapons", "specials", "exits")),
     scenes.icon_of_sin: (10, ("monsters", "exits", "doom2")),
     scenes.melee: (100, ("weapons", "specials", "company")),
@@ -42,7 +39,17 @@ SETTINGS: dict[Setting, tuple[int, tuple[str, ...]]] = {
     hazards.many_intercepts: (4, ("weapons",)),
     hazards.missing_side: (6, ("weapons",)),
     hazards.many_neighbours: (2, ("specials",)),
-    hazards.fatal: (1, ("specials", "monsters")),
+    curios.gallery: (10, ("monsters", "weapons")),
+    curios.swarm: (20, ("monsters", "weapons")),
+    curios.echo: (10, ("monsters", "weapons")),
+    curios.graveyard: (4, ("monsters", "weapons")),
+    curios.morgue: (6, ("monsters", "specials", "doom2")),
+    curios.soul_cage: (3, ("monsters", "doom2")),
+    curios.dry_spell: (8, ("weapons",)),
+    curios.junction: (8, ("specials",)),
+    curios.odd_machines: (6, ("specials",)),
+    curios.vigil: (1, ("specials",)),
+    curios.menagerie: (2, ("monsters", "patches")),
 }
 """Each kind of map, how often it is drawn, and what the game must have for it."""
 
@@ -50,7 +57,6 @@ _EXITS = frozenset(catalog.SPECIALS_OF[catalog.Effect.EXIT])
 _DOOM2_SLOTS = (1, 1, 6, 11, 15, 15, 20, 30, 31, 32, 7, 2)
 """Most of these end in a text screen or have a secret exit."""
 _AFTER_SECRET_LEVEL = {1: 4, 2: 6, 3: 7, 4: 3}
-_MAP_MARKER = re.compile(r"MAP(?P<map>0[1-9]|[12]\d|3[0-2])|E(?P<episode>[1-4])M(?P<mission>[1-9])")
 
 
 @dataclass(frozen=True)
@@ -62,6 +68,8 @@ class Stage:
     tics: tuple[int, int] = (200, 700)
     turn: int = 0
     """What the script's player must turn by to face along the map."""
+    name: str = "own map"
+    respawn: bool = False
 
     def pilot(self, dice: Dice, tics: int) -> Pilot:
         """A pilot who presses only the buttons that the features call for."""
@@ -86,40 +94,45 @@ class Stage:
 
     def with_difficulty(self, dice: Dice, demo: Demo) -> Demo:
         monsters = "monsters" in self.features
+        # PrBoom+ counts kills differently in co-op, so the ports often part when it has monsters.
+        cooperative = len(demo.players) > 1 and not demo.deathmatch
         return replace(
             demo,
             skill=dice.pick((2, 3, 3, 0, 1, 4)),
             fast=int(monsters and dice.chance(0.08)),
-            respawn=int(monsters and dice.chance(0.08)),
-            no_monsters=int(not monsters or dice.chance(0.02)),
+            respawn=int(self.respawn or (monsters and dice.chance(0.08))),
+            no_monsters=int(not monsters or dice.chance(0.6 if cooperative else 0.02)),
         )
+
+
+def _draw_setting(dice: Dice, game: Game, patches: bool) -> Setting:
+    extras = {"doom2": game.commercial, "company": len(game.players) > 1, "patches": patches}
+    available = game.features.union(name for name, present in extras.items() if present)
+    weights = {it: often for it, (often, needs) in SETTINGS.items() if available.issuperset(needs)}
+    if not available & {"weapons", "monsters"}:
+        del weights[scenes.arena]
+    return dice.weighted(weights)
 
 
 def draw_map(
     dice: Dice, game: Game, setting: Setting | None = None
 ) -> tuple[Blueprint, Scene, int]:
     """A map, how to play it, and the turn that makes its player face along it."""
-    if setting is None:
-        available = {*game.features, "doom2" * game.commercial, "company" * (len(game.players) > 1)}
-        weights = {it: often for it, (often, needs) in SETTINGS.items() if available >= {*needs}}
-        if not available & {"weapons", "monsters"}:
-            del weights[scenes.arena]
-        setting = dice.weighted(weights)
     draft = Draft(dice, game)
-    scene = setting(draft)
+    scene = (setting or _draw_setting(dice, game, False))(draft)
     furnish.starts(draft, scene.home)
     blueprint, turn = site(draft, scene)
     return blueprint, scene, turn
 
 
 def draw_game(dice: Dice, features: frozenset[str], commercial: bool = True) -> Game:
-    if "multiplayer" not in features or not dice.chance(0.14 if len(features) > 3 else 0.8):
+    if "multiplayer" not in features or not dice.chance(0.12 if len(features) > 3 else 0.8):
         return Game(features, commercial)
     if dice.chance(0.03):
         # No real game begins with a player missing, and in a deathmatch both ports crash on it.
         return Game(features, commercial, dice.pick(((0, 2), (1, 3), (0, 1, 3))))
     players = tuple(range(dice.pick((2, 2, 3, 4))))
-    return Game(features, commercial, players, dice.pick((0, 0, 1, 2)))
+    return Game(features, commercial, players, dice.below(3))
 
 
 def _draw_version(dice: Dice, iwad: Wad, vary: bool) -> GameVersion:
@@ -138,7 +151,7 @@ def _draw_slot(dice: Dice, iwad: Wad, version: GameVersion, scene: Scene) -> tup
     episodes = sum(f"E{episode}M1" in iwad.index for episode in (1, 2, 3, 4))
     if version is GameVersion.DOOM_1_9:
         episodes = min(episodes, 3)
-    episode, number = scene.slot or (dice.between(1, 4), dice.pick((1, 3, 8, 9, 5)))
+    episode, number = scene.slot or (dice.between(1, 4), dice.pick((1, 3, 9, 5, 2, 9, 6, 8)))
     return min(episode, episodes), number
 
 
@@ -180,12 +193,14 @@ def draw_stage(
     *,
     patches: bool = True,
     setting: Setting | None = None,
+    wanted: Sequence[int] = (),
 ) -> Stage:
     """A new map, on the first IWAD or, with the `versions` feature, on any."""
     vary = "versions" in features
     iwad = dice.pick(iwads[1:]) if vary and iwads[1:] and dice.chance(0.2) else iwads[0]
     version = _draw_version(dice, iwad, vary)
-    game = draw_game(dice, features, "MAP01" in iwad.index)
+    game = replace(draw_game(dice, features, "MAP01" in iwad.index), wanted=wanted)
+    setting = setting or _draw_setting(dice, game, patches and vary)
     blueprint, scene, turn = draw_map(dice, game, setting)
     episode, number = _draw_slot(dice, iwad, version, scene) if "exits" in features else (1, 1)
     demo = Demo(
@@ -195,40 +210,9 @@ def draw_stage(
         console_player=dice.pick(game.players),
         in_game=tuple(int(player in game.players) for player in range(4)),
     )
-    deh = draw_patch(dice, blueprint.things) if patches and vary and dice.chance(0.012) else None
+    deh = scene.patch
+    if patches and vary and not deh and dice.chance(0.012):
+        deh = draw_patch(dice, blueprint.things)
     case = Case(iwad, demo, (pack_level(blueprint, iwad, demo),), version, deh)
-    return Stage(case, features, scene.script, scene.tics, turn)
-
-
-def own_stages(case: Case, features: frozenset[str]) -> list[Stage]:
-    """A stage for each map in a case's PWADs, or in its IWAD if they have none."""
-    commercial = "MAP01" in case.iwad.index
-    for wads in case.files, (case.iwad,):
-        found = {
-            name: (wad, marker)
-            for wad in wads
-            for name in wad.index
-            if (marker := _MAP_MARKER.fullmatch(name))
-        }
-        if found:
-            break
-    stages = []
-    for name, (wad, marker) in found.items():
-        if bool(marker["map"]) != commercial:
-            continue
-        demo = Demo(
-            episode=int(marker["episode"] or 1), map=int(marker["map"] or marker["mission"])
-        )
-        if demo.episode == 4 and case.game_version is GameVersion.DOOM_1_9:
-            continue
-        kinds = [thing.type for thing in parse_level(wad, name).things]
-        games = [demo] * 6 if 1 in kinds else []
-        if "multiplayer" in features:
-            pair = replace(demo, in_game=(1, 1, 0, 0))
-            games += [pair] * (1 in kinds and 2 in kinds)
-            games += [replace(pair, deathmatch=1)] * (kinds.count(catalog.DEATHMATCH_START) >= 4)
-        stages += [Stage(replace(case, demo=game, name="case.lmp"), features) for game in games]
-    if not stages:
-        source = case.files[-1] if case.files else case.iwad
-        raise InputError(source.name, f"it has no map with a player start for {case.iwad.name}")
-    return stages
+    name = getattr(setting, "__name__", "mistake")
+    return Stage(case, features, scene.script, scene.tics, turn, name, scene.respawn)

@@ -15,8 +15,9 @@ from ticdiff.generate.blueprint import Blueprint
 from ticdiff.generate.dice import Dice
 from ticdiff.generate.features import parse_features
 from ticdiff.generate.iwad import tiny_iwad
+from ticdiff.generate.own import own_stages
 from ticdiff.generate.pilot import USE, WEAPON_BITS, Pilot
-from ticdiff.generate.stage import draw_game, draw_map, draw_stage, own_stages
+from ticdiff.generate.stage import draw_game, draw_map, draw_stage
 
 T = TypeVar("T")
 

@@ -177,7 +177,9 @@ def blind_spot(draft: Draft) -> Scene:
     home = Area(left, line + 64, 128, 96, room)
     furnish.scenery(draft, home, dice.below(2))
 
+    shift = dice.around(2000)
+
     def script(pilot: Pilot) -> None:
         pilot.hold(pilot.dice.between(20, 100))
 
-    return Scene(script, home, (0,), tics=(120, 400), pinned=True)
+    return Scene(script, home, (0,), tics=(120, 400), place=(shift, shift))
