@@ -73,9 +73,10 @@ class Search:
                 self._count(haul.tally, finding, reached)
                 if self._is_new(finding):
                     haul.dossier = bench.dossier(finding)
-                # Offspring of a case that ends in undefined behaviour would mostly do the same.
-                if source.learn(case, reached if finding.verdict is Verdict.AGREE else frozenset()):
-                    haul.kept.append(Kept(Parcel.of(case), reached))
+                fault = "" if finding.verdict is Verdict.AGREE else finding.signature
+                labels = source.describe(case, reached, fault)
+                if source.learn(case, labels):
+                    haul.kept.append(Kept(Parcel.of(case), labels))
             if time.monotonic() > deadline:
                 break
         return haul
