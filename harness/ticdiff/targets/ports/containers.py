@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import os
 import struct
 import tarfile
 import tempfile
@@ -13,6 +14,7 @@ from typing import Any
 import docker
 import docker.errors
 import docker.types
+from docker.context.api import ContextAPI
 
 from ticdiff.errors import SetupError
 from ticdiff.formats.wad import Wad
@@ -46,8 +48,8 @@ def _explained(purpose: str) -> Iterator[None]:
         raise SetupError(f"Docker cannot {purpose}: {error.explanation}") from error
     except (docker.errors.DockerException, OSError) as error:
         raise SetupError(
-            "the Docker engine does not answer: start it, and check DOCKER_HOST and your right to "
-            "use its socket"
+            "the Docker engine does not answer: start it or install it, and check DOCKER_HOST and "
+            "your right to use its socket"
         ) from error
 
 
@@ -59,7 +61,11 @@ class DockerRunner:
     @functools.cached_property
     def _api(self) -> docker.APIClient:
         with _explained("be reached"):
-            return docker.from_env(timeout=int(GRACE_SECONDS)).api
+            environment = dict(os.environ)
+            # The SDK ignores `docker context use`, which Colima and rootless Docker rely on.
+            if "DOCKER_HOST" not in environment and (context := ContextAPI.get_current_context()):
+                environment["DOCKER_HOST"] = context.Host or ""
+            return docker.from_env(timeout=int(GRACE_SECONDS), environment=environment).api
 
     def check_host(self) -> None:
         with _explained("report its version"):

@@ -25,6 +25,7 @@ from ticdiff.targets.ports.workspace import Process, Workspace
 DEFAULT_TIMEOUT = 10.0
 """Seconds that a port may spend on one tic, before it counts as hung."""
 
+_LONGEST_TIMEOUT = 1e6
 _START_UP_SECONDS = 30.0
 
 _ONE_OFF = "one-off"
@@ -61,7 +62,7 @@ class PortTarget:
         self.runner = runner
         has_camera = "viewz" in port.layout["player"]
         self.columns = tuple(name for name in COLUMNS if has_camera or name != "view_z")
-        self._timeout = timeout or DEFAULT_TIMEOUT
+        self._timeout = min(timeout or DEFAULT_TIMEOUT, _LONGEST_TIMEOUT)
         self._fork = fork
         self._workspace: Workspace | None = None
         self._release: Callable[[], object] = lambda: None
