@@ -132,6 +132,12 @@ _RULES = (
         signs.plane_differs("ceiling", {"rare:ceiling-as-door"}),
     ),
     KnownDifference(
+        "lift_as_door",
+        "A door line is used on a lift that an earlier use has left waiting for ever. Chocolate "
+        "takes the lift's countdown for a door's direction and ends the wait; PrBoom+ does not.",
+        signs.plane_differs("floor", {"rare:lift-as-door"}),
+    ),
+    KnownDifference(
         "second_mover",
         "A door is opened on a sector whose floor is moving. Chocolate frees the sector when "
         "either stops; PrBoom+ waits for both.",
