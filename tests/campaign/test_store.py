@@ -75,6 +75,13 @@ def test_a_bad_record_gets_one_message(case, tmp_path, change, message):
         read_record(record.parent)
 
 
+def test_a_finding_is_saved_though_its_page_cannot_be_drawn(case, tmp_path, monkeypatch):
+    monkeypatch.setattr("ticdiff.report.finding_page", lambda *_, **__: 1 / 0)
+    with pytest.warns(UserWarning, match="ZeroDivisionError"):
+        folder = save(case, tmp_path)
+    assert read_record(folder).summary in (folder / "index.html").read_text()
+
+
 class Killed(BaseException):
     pass
 

@@ -73,9 +73,9 @@ def _are_akin(one: Item, other: Item) -> bool:
     return a.signature in (b.signature, *b.akin) or b.signature in a.akin
 
 
-def _bulk(item: Item) -> tuple[bool, int, int, int]:
+def _bulk(item: Item) -> tuple[int, ...]:
     record = item.record
-    return not record.shrunk, record.size.things, record.size.tics, -record.count
+    return not record.shrunk, len(record.akin), record.size.things, record.size.tics, -record.count
 
 
 class Ledger:

@@ -1,8 +1,11 @@
 """Finding folders: `case.wad`, `case.lmp`, any patch, the page and `finding.json`."""
 
 import hashlib
+import html
 import json
 import re
+import traceback
+import warnings
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -14,7 +17,7 @@ from ticdiff.campaign.size import Size, case_size
 from ticdiff.campaign.wads import CASE_WAD, Shelf, WadRef, origins
 from ticdiff.case import Case
 from ticdiff.compare import Finding, Verdict
-from ticdiff.compare.result import headline
+from ticdiff.compare.result import describe, headline
 from ticdiff.errors import InputError
 from ticdiff.formats.wad import Wad, pack_wad
 from ticdiff.targets.base import Target
@@ -125,7 +128,11 @@ def prepare_dossier(
         f"The map is derived from {ref.name} and remains its authors' work."
         for ref in record.derived_from
     ]
-    page = finding_page(finding, command=command, replay=replay, notes=notes)
+    try:
+        page = finding_page(finding, command=command, replay=replay, notes=notes)
+    except Exception:  # Drawing replays the faulty target. The case matters more than its page.
+        warnings.warn(f"no page for {folder.name}:\n{traceback.format_exc()}", stacklevel=1)
+        page = f"<!doctype html><meta charset=utf-8><pre>{html.escape(describe(finding))}</pre>"
     return Dossier(folder.name, record, page.encode(errors="replace"))
 
 

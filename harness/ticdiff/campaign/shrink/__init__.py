@@ -34,6 +34,7 @@ _PASSES: tuple[Callable[[Search], None], ...] = (
     maps.drop_vertices,
     demos.plain_settings,
     maps.plain_map,
+    maps.plain_things,
     demos.plain_inputs,
 )
 

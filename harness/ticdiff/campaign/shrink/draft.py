@@ -19,6 +19,8 @@ Tic = tuple[Ticcmd, ...]
 
 PLAIN_SKILL = 2
 PLAIN_THING_FLAGS = 7
+PLAIN_THINGS = (2007, 2028, 3004, 3001)
+"""A clip, a lamp, a zombieman and an imp: the plainest first."""
 NO_MAP = Blueprint((), (), ())
 
 
@@ -106,7 +108,13 @@ class Draft:
             *(sector.ceiling != 128 for sector in level.sectors),
             *(thing.flags != PLAIN_THING_FLAGS for thing in level.things),
         ]
-        return Cost(bulk, len(held) + sum(map(bool, oddities + values)), sum(values))
+        kinds = sum(plainness(thing.type) for thing in level.things)
+        return Cost(bulk, len(held) + kinds + sum(map(bool, oddities + values)), sum(values))
+
+
+def plainness(kind: int) -> int:
+    """How many kinds of thing are plainer than this one."""
+    return PLAIN_THINGS.index(kind) if kind in PLAIN_THINGS else len(PLAIN_THINGS)
 
 
 def _map_names(wad: Wad) -> list[str]:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
-from ticdiff.campaign.shrink.draft import PLAIN_THING_FLAGS, Draft
+from ticdiff.campaign.shrink.draft import PLAIN_THING_FLAGS, PLAIN_THINGS, Draft, plainness
 from ticdiff.campaign.shrink.floorplan import distance, islands, sectors_by_distance
 from ticdiff.campaign.shrink.search import PLAYER_STARTS, Search
 from ticdiff.formats.level import NO_SIDE, MapSector
@@ -75,6 +75,19 @@ def drop_things(search: Search) -> None:
     search.remove(
         removable, lambda gone: search.draft.with_map(search.draft.map.without_things(gone))
     )
+
+
+def plain_things(search: Search) -> None:
+    """Put a commoner thing in each one's place. What is left then says which kinds matter."""
+    for index in range(len(search.draft.map.things)) if search.thorough else ():
+        things = search.draft.map.things
+        thing = things[index]
+        for kind in (
+            PLAIN_THINGS[: plainness(thing.type)] if thing.type not in PLAYER_STARTS else ()
+        ):
+            changed = (*things[:index], thing._replace(type=kind), *things[index + 1 :])
+            if search.attempt(search.draft.with_map(replace(search.draft.map, things=changed))):
+                break
 
 
 def drop_sectors(search: Search) -> None:

@@ -20,7 +20,14 @@ from ticdiff.formats.demo import Ticcmd
 _MOST_CHOICES = 600
 """More would take Hypothesis minutes."""
 
+_PATIENCE = 150
+"""Tries without a gain. Proving that none is left takes Hypothesis several times as many."""
+
 Held = tuple[int, Tic]
+
+
+class _StalledError(BaseException):
+    """Hypothesis would take an ordinary exception for a failing example."""
 
 
 def shrink_inputs(search: Search) -> None:
@@ -32,10 +39,18 @@ def shrink_inputs(search: Search) -> None:
     if len(choices) > _MOST_CHOICES:
         return
 
-    def shows(runs: list[Held]) -> bool:
-        return search.shows(draft.with_inputs(tic for length, tic in runs for _ in range(length)))
+    fruitless = 0
 
-    with _backend(choices) as backend, contextlib.suppress(NoSuchExample):
+    def shows(runs: list[Held]) -> bool:
+        nonlocal fruitless
+        before = search.cost
+        shown = search.shows(draft.with_inputs(tic for length, tic in runs for _ in range(length)))
+        fruitless = 0 if search.cost < before else fruitless + 1
+        if fruitless > _PATIENCE:
+            raise _StalledError
+        return shown
+
+    with _backend(choices) as backend, contextlib.suppress(NoSuchExample, _StalledError):
         find(
             _runs(search.tics, players, unit),
             shows,
