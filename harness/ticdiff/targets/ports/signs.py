@@ -11,7 +11,7 @@ _PLAYER_TYPE, _CUBE_TYPE = 0, 28
 _EASY = 1
 _STANDING, _RUNNING = 149, range(150, 154)
 _DEAD, _REBORN = 1, 2
-_LEVEL, _INTERMISSION, _TEXT = 0, 1, 2
+_INTERMISSION, _TEXT = 1, 2
 _SPECIAL_BUTTON = 0x80
 _SOLID = 0x02
 _LAST_MAP = 8
@@ -81,15 +81,15 @@ def dead_save_button(seen: Evidence) -> bool:
 
 
 def intermission_pause(seen: Evidence) -> bool:
-    before = seen.player_rows(seen.chocolate, seen.tic - 1)
-    now = seen.player_rows(seen.chocolate, seen.tic)
+    before, now = (seen.player_rows(seen.chocolate, tic) for tic in (seen.tic - 1, seen.tic))
+    screens = {row["game_state"] for row in (*before.values(), *now.values())}
+    # A text screen is left on the tic after the press.
+    presses = {_INTERMISSION: seen.tic, _TEXT: seen.tic - 1}
     return any(
-        # A text screen is left on the tic after the press.
-        _has_special_button(seen, number, seen.tic - 1)
-        if before[number]["game_state"] == _TEXT
-        else _has_special_button(seen, number, seen.tic) and row["game_state"] == _INTERMISSION
-        for number, row in now.items()
-        if number in before
+        _has_special_button(seen, player, tic)
+        for screen, tic in presses.items()
+        if screen in screens
+        for player in now
     )
 
 
