@@ -126,7 +126,9 @@ def _walks(target: EngineTarget, case: Case) -> Iterator[_Walk]:
             level = game.world.level
             heights = [it.floor for it in level.sectors] + [it.ceiling for it in level.sectors]
             for body in [player.thing for player in game.session.players if player.thing]:
-                if body in walks and body.reaction_time == _JUST_TELEPORTED:
+                # A crusher takes a corpse's radius away.
+                walk = walks.get(body)
+                if walk and (body.reaction_time == _JUST_TELEPORTED or body.radius != walk.radius):
                     yield walks.pop(body)
                 if body not in walks:
                     walks[body] = _Walk(level, body.radius, tic)

@@ -38,7 +38,7 @@ class SweptMotion(Motion):
         dx, dy = thing.momx, thing.momy
         already_hit: list[object] = []
         while dx != 0 or dy != 0:
-            sweep = Sweep(thing.x, thing.y, dx, dy, thing.radius)
+            sweep = _sweep(thing, dx, dy)
             lines, things = self.tree.lines_near(sweep), self._things_near(thing, sweep)
             contacts = find_contacts(sweep, lines, things)
             obstacle = self._first_obstacle(thing, sweep, contacts)
@@ -47,7 +47,7 @@ class SweptMotion(Motion):
                 contacts = find_contacts(sweep, lines, things)
             if not self._advance(thing, sweep, contacts) or obstacle is None:
                 break
-            if thing.player is None and thing.flags & flags.MISSILE:
+            if thing.flags & flags.MISSILE:
                 return self._burst(thing, obstacle.line)
             hit: object = obstacle.line or obstacle.thing
             if thing.player is None or hit in already_hit:
@@ -63,9 +63,7 @@ class SweptMotion(Motion):
         """A monster takes the whole of a step or none of it."""
         if monster.flags & _GHOST:
             return super().step(monster, x, y)
-        sweep = Sweep(
-            monster.x, monster.y, wrap(x - monster.x), wrap(y - monster.y), monster.radius
-        )
+        sweep = _sweep(monster, wrap(x - monster.x), wrap(y - monster.y))
         contacts = self._contacts(monster, sweep)
         obstacle = self._first_obstacle(monster, sweep, contacts)
         if obstacle is None:
@@ -78,16 +76,16 @@ class SweptMotion(Motion):
         if thing.flags & (_GHOST | flags.SHOOTABLE) != flags.SHOOTABLE:
             super().measure_room(thing)
         else:
-            self._settle(thing, self._contacts(thing, _at_rest(thing)), INT_MAX)
+            self._settle(thing, self._contacts(thing, _sweep(thing, 0, 0)), INT_MAX)
 
     def move_vertically(self, thing: Thing) -> None:
         """Floors and ceilings are level, so vanilla's clamp is a sweep. Things count as both."""
+        if self._perched and thing in self._perched:
+            self._settle(thing, self._contacts(thing, _sweep(thing, 0, 0)), thing.z + MAX_STEP)
         if not _stacks(thing):
             super().move_vertically(thing)
             return
-        if thing in self._perched:
-            self._settle(thing, self._contacts(thing, _at_rest(thing)), thing.z + MAX_STEP)
-        sweep = _at_rest(thing)
+        sweep = _sweep(thing, 0, 0)
         contacts = find_contacts(sweep, [], self._things_near(thing, sweep))
         self._perch(thing, contacts)
         ceiling = thing.ceiling_z
@@ -198,8 +196,9 @@ class SweptMotion(Motion):
         collision.special_count = len(usable) if obstacle.thing is None else 0
 
 
-def _at_rest(thing: Thing) -> Sweep:
-    return Sweep(thing.x, thing.y, 0, 0, thing.radius)
+def _sweep(thing: Thing, dx: Fixed, dy: Fixed) -> Sweep:
+    # A crushed corpse has no radius, and a point would overlap nothing on its way through a wall.
+    return Sweep(thing.x, thing.y, dx, dy, max(thing.radius, 1))
 
 
 def _stacks(thing: Thing) -> bool:
