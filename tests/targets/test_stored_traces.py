@@ -95,6 +95,7 @@ SLIPS = [
     (lambda rows: text(mapped(rows, ["angle"], lambda a: a * 360 >> 32)), "in degrees"),
     (lambda rows: text(rows, cell=lambda value: f"{value % 2**32:08x}"), "hexadecimal"),
     (lambda rows: text(mapped(rows, ["angle"], "{:.5E}".format)), "lost its last digits"),
+    (lambda rows: text([{**row, "player": 1} for row in rows]), "players are counted from 1"),
     (lambda rows: text(rows[::-1]), "rows must be in order"),
     (lambda rows: text([rows[0], *rows]), "tic 1 is repeated"),
     (lambda rows: text(rows)[:-12], r"it has \d values, and the header 10"),

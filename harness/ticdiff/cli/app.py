@@ -5,6 +5,7 @@ import io
 import os
 import signal
 import sys
+import traceback
 from collections.abc import Sequence
 from typing import Annotated, NoReturn
 
@@ -79,6 +80,8 @@ def run(arguments: Sequence[str]) -> int:
     try:
         build_app(arguments[0] if arguments else None)(list(arguments), prog_name="ticdiff")
     except SystemExit as stop:
+        if isinstance(stop.__context__, BrokenPipeError):
+            return _BROKEN_PIPE
         return stop.code if isinstance(stop.code, int) else int(stop.code is not None)
     except BrokenPipeError:
         raise
@@ -103,4 +106,9 @@ def main() -> NoReturn:
         # The reader, such as `head`, has seen enough. Python would complain once more on leaving.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         status = _BROKEN_PIPE
+    except Exception:
+        # Python's own status, 1, would tell a script that the target is to blame.
+        traceback.print_exc()
+        note("error: this is a bug in ticdiff; please report it, with the command and its files")
+        status = _BAD_INPUT
     sys.exit(status)

@@ -32,7 +32,9 @@ def check_slips(outside: OutsideTrace, other: Trace, ignore: Collection[str]) ->
     if not columns or not len(outside.rows):
         return outside
     starts_at_zero = outside.rows.rows(0, 1)[0, 0] == 0
-    player = int(other.rows.rows(0, 1)[0, 1]) if "player" in other.rows.columns else 0
+    player = _first_players(other.rows)[0]
+    if _first_players(outside.rows) == [number + 1 for number in _first_players(other.rows)]:
+        raise InputError(outside.source, "its players are counted from 1; the first is player 0")
     ours, theirs = _sample(outside.rows, columns, player), _sample(other.rows, columns, player)
     if starts_at_zero:
         as_numbered, shifted = _equal_run(ours[1:], theirs), _equal_run(ours, theirs)
@@ -47,6 +49,12 @@ def check_slips(outside: OutsideTrace, other: Trace, ignore: Collection[str]) ->
     for slip in _slips(ours, theirs, columns):
         raise InputError(outside.source, slip)
     return outside
+
+
+def _first_players(table: Table) -> list[int]:
+    """The players who have a row on a table's first tic."""
+    rows = next(select(table, ["tic", "player"]))
+    return [player for tic, player in rows[:4].tolist() if tic == rows[0, 0]]
 
 
 def _sample(table: Table, columns: list[str], player: int) -> Matrix:

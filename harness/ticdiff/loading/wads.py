@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from ticdiff.errors import InputError
+from ticdiff.errors import InputError, SetupError
 from ticdiff.formats.wad import Wad, parse_wad
 from ticdiff.loading import files
 
@@ -33,9 +33,7 @@ def find_iwad(name: str | Path | None = None, runner: str = "auto") -> Wad:
     found = _search(name)
     free_name = str(name).lower().removesuffix(".wad") + ".wad"
     if found is None and free_name in _FREE_IWADS:
-        from ticdiff.targets.ports import iwad_folder
-
-        found = iwad_folder(runner) / free_name
+        found = _runners_copy(free_name, runner)
     if found is None and free_name in ("tiny1.wad", "tiny2.wad"):
         from ticdiff.generate.iwad import tiny_iwad
 
@@ -54,6 +52,18 @@ def find_iwad(name: str | Path | None = None, runner: str = "auto") -> Wad:
 def map_names(wad: Wad) -> list[str]:
     """The maps that a WAD holds under names that Doom can load."""
     return [name for name in wad.index if _MAP_NAME.fullmatch(name)]
+
+
+def _runners_copy(name: str, runner: str) -> Path:
+    from ticdiff.targets.ports import iwad_folder
+
+    try:
+        return iwad_folder(runner) / name
+    except SetupError as error:
+        raise SetupError(
+            f"{name}: not found. Give --iwad, or put Freedoom in DOOMWADDIR. "
+            f"It also comes with the ports, but:\n{error}"
+        ) from None
 
 
 @functools.lru_cache(maxsize=3)
