@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -71,7 +72,7 @@ def explain(
     if map_name is not None:
         tic_at(case, map_name, 0)
     with tic_progress(case.demo.tics) as advance:
-        progress = advance and (lambda done: advance(case.name, done))
+        progress = None if advance is None else partial(advance, case.name)
         found = (find_misses if misses else find_tricks)(case, progress)
     for warning in found.warnings:
         warn(warning)

@@ -79,13 +79,10 @@ def run_player(world: World, player: Player) -> None:
     _run_timers(player, body)
 
 
-def _thrust(world: World, body: Thing, angle: Angle, amount: i64) -> None:
+def _thrust(body: Thing, angle: Angle, amount: i64) -> None:
     """P_Thrust."""
-    dx = mul(amount * THRUST, cosine(angle))
-    dy = mul(amount * THRUST, sine(angle))
-    body.momx = wrap(body.momx + dx)
-    body.momy = wrap(body.momy + dy)
-    world.listener.steered(body, dx, dy)
+    body.momx = wrap(body.momx + mul(amount * THRUST, cosine(angle)))
+    body.momy = wrap(body.momy + mul(amount * THRUST, sine(angle)))
 
 
 def _accelerate(world: World, body: Thing, forward: i64, side: i64) -> None:
@@ -93,11 +90,11 @@ def _accelerate(world: World, body: Thing, forward: i64, side: i64) -> None:
         side = clamp(side, -_RUNNING_STRAFE, _RUNNING_STRAFE)
     if world.repairs.diagonal_thrust and forward and side:
         heading = body.angle + angle_to(forward * UNIT, -side * UNIT)
-        _thrust(world, body, heading, max(magnitude(forward), magnitude(side)))
+        _thrust(body, heading, max(magnitude(forward), magnitude(side)))
     else:
         # Two whole thrusts at right angles add up to more than either: straferunning.
-        _thrust(world, body, body.angle, forward)
-        _thrust(world, body, body.angle - ANGLE_90, side)
+        _thrust(body, body.angle, forward)
+        _thrust(body, body.angle - ANGLE_90, side)
 
 
 def _steer(world: World, player: Player, body: Thing) -> None:
@@ -105,7 +102,9 @@ def _steer(world: World, player: Player, body: Thing) -> None:
     body.angle = turn(body.angle + (player.turn << 16))
     world.session.on_ground = body.z <= body.floor_z
     if world.session.on_ground:
+        momx, momy = body.momx, body.momy
         _accelerate(world, body, player.forward, player.side)
+        world.listener.steered(body, body.momx - momx, body.momy - momy)
     if (player.forward or player.side) and body.state.number == states.PLAYER_STAND:
         world.set_state(body, states.PLAYER_RUN)
 

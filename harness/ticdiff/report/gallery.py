@@ -60,7 +60,7 @@ def _route(play: Play, title: str) -> Markup:
     except MissingColumnError:
         route = []
     if route:
-        drawing.path(route, dots=True).box(route[0], ghost=True).box(route[-1])
+        drawing.path(route).box(route[0], ghost=True).box(route[-1])
     return drawing.svg(None, 480, 320)
 
 
@@ -84,13 +84,13 @@ def _close_up(case: Case, moment: Moment) -> Drawing:
 def _draw_involved(drawing: Drawing, thing: Square, player: Square, moment: Moment) -> None:
     here: Point = thing[:2]
     drawing.box(here, thing.radius, _INVOLVED)
-    drawing.label((thing.x, thing.y - thing.radius), thing.name.replace("-", " "), (0, 16))
+    drawing.label((thing.x - thing.radius, thing.y), thing.name.replace("-", " "), (-52, 4))
     if moment.monster_step is not None:
         drawing.box(moment.monster_step, thing.radius, _FAILED, ghost=True)
         drawing.arrow(here, moment.monster_step, _FAILED)
     elif moment.entry.trick == "sleeping-sergeant":
         drawing.arrow(here, player[:2], _FAILED)
-        drawing.mark((thing.x, thing.x)).label((thing.x, thing.x), f"y = x = {thing.x:g}", (0, 28))
+        drawing.label((thing.x, thing.x), f"line's y = his x = {thing.x:g}", (0, 18))
 
 
 def _draw_attempts(drawing: Drawing, stride: Stride) -> None:

@@ -117,11 +117,11 @@ def _gaps_near(stride: Stride, attempt: Attempt) -> Iterator[Gap]:
 def _arms(corner: Corner) -> list[Point]:
     """The directions in which an obstacle goes on from its corner."""
     if corner.thing is not None:
-        return [(corner.thing.x - corner.x, 0), (0, corner.thing.y - corner.y)]
+        return [(units(corner.thing.x - corner.x), 0), (0, units(corner.thing.y - corner.y))]
     line = corner.line
     assert line is not None
     way = 1 if (line.x1, line.y1) == (corner.x, corner.y) else -1
-    return [(way * line.dx, way * line.dy)]
+    return [(way * units(line.dx), way * units(line.dy))]
 
 
 def _leads_on(stride: Stride, gap: Gap, way: Point) -> bool:

@@ -92,7 +92,9 @@ def _ends(miss: Entry, hit: Entry) -> bool:
 def _entry(failure: _Failure, stride: Stride, attempt: Attempt, replay: Replay) -> Entry:
     x, y, z = (round(units(value), 5) for value in (attempt.x, attempt.y, stride.z))
     thing = failure.thing
-    figures = {"closest_tic": replay.tic, **failure.details}
+    details: dict[str, float | str] = {"miss": True, "reason": failure.reason}
+    for name, value in {"closest_tic": replay.tic, **failure.details}.items():
+        details[name] = value if isinstance(value, str) else round(value, 5)
     return Entry(
         failure.trick,
         replay.tic,
@@ -107,8 +109,7 @@ def _entry(failure: _Failure, stride: Stride, attempt: Attempt, replay: Replay) 
         line=None if failure.line is None else failure.line.number,
         thing=None if thing is None or thing.number < 0 else thing.number,
         thing_type=None if thing is None else thing.info.name,
-        details={"miss": True, "reason": failure.reason}
-        | {name: it if isinstance(it, str) else round(it, 5) for name, it in figures.items()},
+        details=details,
     )
 
 

@@ -8,7 +8,7 @@ from ticdiff.tricks.watching import hits as kinds
 from ticdiff.tricks.watching.hits import Hits
 from ticdiff.tricks.watching.obstacles import (
     Corner,
-    corners_within,
+    corners_in,
     lines_within,
     stops,
     things_within,
@@ -42,14 +42,9 @@ def find_skip_glide(hits: Hits, stride: Stride, jump: Attempt) -> None:
     radius = stride.body.radius
     ahead_x = radius if jump.dx > 0 else -radius
     ahead_y = radius if jump.dy > 0 else -radius
-    reach = radius + max(magnitude(jump.dx), magnitude(jump.dy))
-    corners = corners_within(stride.world, stride.body, jump.x, jump.y, stride.z, reach)
-    for one in corners:
-        if not _in_notch(one, jump, ahead_x, -ahead_y):
-            continue
-        for other in corners:
-            apart = max(magnitude(one.x - other.x), magnitude(one.y - other.y))
-            if apart < 2 * radius and _in_notch(other, jump, -ahead_x, ahead_y):
+    for one in _in_notch(stride, jump, jump.x + ahead_x, jump.y - ahead_y):
+        for other in _in_notch(stride, jump, jump.x - ahead_x, jump.y + ahead_y):
+            if max(magnitude(one.x - other.x), magnitude(one.y - other.y)) < 2 * radius:
                 hit = hits.in_stride(kinds.SKIP_GLIDE, stride)
                 hit.involves(one.line, one.thing)
                 hit.gain = length(jump.dx, jump.dy)
@@ -57,11 +52,9 @@ def find_skip_glide(hits: Hits, stride: Stride, jump: Attempt) -> None:
                 return
 
 
-def _in_notch(corner: Corner, jump: Attempt, offset_x: Fixed, offset_y: Fixed) -> bool:
-    """Whether a corner is in the box that one of the player's own corners moves across."""
-    x = corner.x - jump.x - offset_x
-    y = corner.y - jump.y - offset_y
-    return min(0, jump.dx) <= x <= max(0, jump.dx) and min(0, jump.dy) <= y <= max(0, jump.dy)
+def _in_notch(stride: Stride, jump: Attempt, x: Fixed, y: Fixed) -> list[Corner]:
+    """The corners in the box that one of the player's own corners moves across."""
+    return corners_in(stride.world, stride.body, stride.z, x, y, x + jump.dx, y + jump.dy)
 
 
 def find_squeeze_glide(hits: Hits, stride: Stride, jump: Attempt, inside: bool) -> bool:

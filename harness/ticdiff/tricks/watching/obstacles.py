@@ -27,13 +27,25 @@ def lines_within(world: World, x: Fixed, y: Fixed, reach: Fixed) -> list[Line]:
 
 
 def things_within(world: World, x: Fixed, y: Fixed, reach: Fixed) -> list[Thing]:
-    """The things whose squares may come this near to a place."""
+    return _things_around(world, x - reach, y - reach, x + reach, y + reach)
+
+
+def _things_around(
+    world: World, left: Fixed, bottom: Fixed, right: Fixed, top: Fixed
+) -> list[Thing]:
+    """The things whose squares meet a box, edges included."""
     found: list[Thing] = []
-    reach += MAX_RADIUS
-    for cell in world.blockmap.cells_around(x - reach, y - reach, x + reach, y + reach):
+    grid = world.blockmap
+    margin = MAX_RADIUS
+    for cell in grid.cells_around(left - margin, bottom - margin, right + margin, top + margin):
         thing = cell.first
         while thing is not None:
-            found.append(thing)
+            reach = thing.radius
+            if (
+                left - reach <= thing.x <= right + reach
+                and bottom - reach <= thing.y <= top + reach
+            ):
+                found.append(thing)
             thing = thing.next_in_cell
     return found
 
@@ -66,20 +78,29 @@ class Corner:
         self.thing = thing
 
 
-def corners_within(
-    world: World, body: Thing, x: Fixed, y: Fixed, z: Fixed, reach: Fixed
+def corners_in(
+    world: World, body: Thing, z: Fixed, x1: Fixed, y1: Fixed, x2: Fixed, y2: Fixed
 ) -> list[Corner]:
-    """The corners of the walls, ledges and scenery near a place. Some may lie further off."""
+    """The corners of walls, ledges and scenery in the box between two points, edges included."""
+    left, right, bottom, top = min(x1, x2), max(x1, x2), min(y1, y2), max(y1, y2)
     corners: list[Corner] = []
-    for line in lines_within(world, x, y, reach):
+    for line in lines_around(world.blockmap, left, bottom, right, top):
         if stops(line, body, z):
             corners.append(Corner(line.x1, line.y1, line, None))
             corners.append(Corner(line.x2, line.y2, line, None))
-    for thing in things_within(world, x, y, reach):
+    for thing in _things_around(world, left, bottom, right, top):
         if thing.flags & flags.SOLID and not thing.info.see_state:
             radius = thing.radius
             corners.append(Corner(thing.x - radius, thing.y - radius, None, thing))
             corners.append(Corner(thing.x + radius, thing.y - radius, None, thing))
             corners.append(Corner(thing.x - radius, thing.y + radius, None, thing))
             corners.append(Corner(thing.x + radius, thing.y + radius, None, thing))
-    return corners
+    if not corners:
+        return corners
+    return [it for it in corners if left <= it.x <= right and bottom <= it.y <= top]
+
+
+def corners_within(
+    world: World, body: Thing, x: Fixed, y: Fixed, z: Fixed, reach: Fixed
+) -> list[Corner]:
+    return corners_in(world, body, z, x - reach, y - reach, x + reach, y + reach)

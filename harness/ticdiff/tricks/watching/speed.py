@@ -16,7 +16,7 @@ RUNNING_SPEED: Final = 50 / 3
 
 _WALKING_STRAFE: Final = 24
 _RUNNING_STRAFE: Final = 40
-_ROUNDING: Final = 1.01
+_ROUNDING: Final = 1.001
 _WALLRUN_FACTOR: Final = 1.25
 """One blocked half gives 1.5 times the momentum, two give 2, and a plain slide at most 1.12."""
 _WALKING_SPEED: Final = 8.0
@@ -31,9 +31,10 @@ def find_straferun(hits: Hits, stride: Stride) -> None:
         return
     alone = units(max(magnitude(player.forward), magnitude(player.side)) * THRUST)
     speed = min(length(stride.dx, stride.dy), length(stride.momx, stride.momy))
-    if speed > RUNNING_SPEED and length(stride.thrust_x, stride.thrust_y) > alone * _ROUNDING:
-        kind = kinds.SR50 if magnitude(player.side) > _RUNNING_STRAFE else kinds.SR40
-        hit = hits.in_stride(kind, stride)
+    thrust = length(stride.thrust_x, stride.thrust_y) / _ROUNDING
+    if speed > RUNNING_SPEED and thrust > alone:
+        beyond_sr40 = thrust > length(player.forward * THRUST, _RUNNING_STRAFE * THRUST)
+        hit = hits.in_stride(kinds.SR50 if beyond_sr40 else kinds.SR40, stride)
         hit.gain += speed - RUNNING_SPEED
         hit.figure = max(hit.figure, speed)
 

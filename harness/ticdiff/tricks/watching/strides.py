@@ -117,9 +117,10 @@ class StrideRecorder(Listener):
 
     def steered(self, body: Thing, dx: Fixed, dy: Fixed) -> None:
         player = player_of(body)
-        if player >= 0:
-            self._thrust_x[player] += dx
-            self._thrust_y[player] += dy
+        # A thrust that just cancels the momentum is followed by no move.
+        if player >= 0 and (body.momx or body.momy):
+            self._thrust_x[player] = dx
+            self._thrust_y[player] = dy
 
     def setting_off(self, world: World, thing: Thing) -> None:
         player = player_of(thing)

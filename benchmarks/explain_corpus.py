@@ -1,0 +1,64 @@
+"""Run `explain` over the corpus, and check a sample of its hits against both ports' traces.
+
+    python benchmarks/explain_corpus.py [--only TEXT] [--hits N] [--seed N] [--misses]
+
+The corpus is $TICDIFF_SHARED/corpus. The sample takes the kinds in turn, each hit at random.
+"""
+
+import argparse
+import random
+import sys
+from collections import Counter, defaultdict
+from contextlib import ExitStack, closing
+from itertools import chain, islice, zip_longest
+
+from corpus import corpus
+from evidence import CHECKS, Evidence
+
+from ticdiff import open_target
+from ticdiff.tricks.entries import KINDS
+from ticdiff.tricks.explain import find_misses, find_tricks
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("--only", default="", help="demos whose names hold this text")
+    parser.add_argument("--hits", type=int, default=30, help="how many to check")
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--misses", action="store_true", help="count the near misses too")
+    options = parser.parse_args()
+    demos = [demo for demo in corpus() if options.only in demo.listing.name]
+    found = defaultdict(list)
+    misses = Counter()
+    for demo in demos:
+        case = demo.case()
+        for entry in find_tricks(case).entries:
+            found[entry.trick].append((demo, entry))
+        if options.misses:
+            misses.update(entry.trick for entry in find_misses(case).entries)
+
+    print(f"| Kind | Entries | Demos, of {len(demos)} |\n| --- | --: | --: |")
+    for kind in KINDS:
+        names = {demo.listing.name for demo, _ in found[kind]}
+        print(f"| `{kind}` | {len(found[kind]):,} | {len(names)} |", flush=True)
+    if options.misses:
+        print("Near misses:", dict(misses))
+
+    dice = random.Random(options.seed)
+    shuffled = [dice.sample(found[kind], len(found[kind])) for kind in CHECKS]
+    sample = list(islice(filter(None, chain(*zip_longest(*shuffled))), options.hits))
+    wrong = 0
+    with ExitStack() as stack:
+        ports = [stack.enter_context(closing(open_target(it))) for it in ("chocolate", "prboom")]
+        for demo, entry in sample:
+            case = demo.case()
+            holds = [CHECKS[entry.trick](Evidence(case, entry, port)) for port in ports]
+            wrong += not all(holds)
+            verdict = "holds" if all(holds) else f"WRONG {holds}"
+            print(f"{verdict}  {demo.listing.name}, tic {entry.tic}, {entry.trick}: {entry.text}")
+    print(f"{len(sample) - wrong} of {len(sample)} hits hold in both ports")
+    return 1 if wrong or len(sample) < options.hits else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,162 @@
+"""Measure the repairs, and write the tables of docs/repairs.md.
+
+    python benchmarks/repairs.py [sweeps] [corpus] [fuzz] [--write]
+
+sweeps  From how many starts each trick works in Chocolate Doom, and under each repair.
+corpus  How many demos of $TICDIFF_SHARED/corpus each repair desyncs.
+fuzz    How soon a campaign with no stored case catches each repair.
+"""
+
+import argparse
+import json
+import re
+import subprocess
+import sys
+import tempfile
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import closing
+from pathlib import Path
+
+from corpus import Entry, corpus
+
+from ticdiff import open_target
+from ticdiff.engine.log import VanillaAbortError
+from ticdiff.engine.recording import Playback
+from ticdiff.engine.repairs import REPAIRS
+from ticdiff.loading import find_iwad
+from ticdiff.targets.python import EngineTarget
+from ticdiff.tricks.catalogue import TRICKS
+from ticdiff.tricks.sweeps import successes
+
+PAGE = Path(__file__).parents[1] / "docs" / "repairs.md"
+REMOVES = {
+    "split-negative": ["line-skip"],
+    "wallrun": ["wallrun", "thingrun"],
+    "diagonal-thrust": ["sr40", "sr50"],
+    "strafe-cap": ["sr50"],
+    "item-bump": ["item-bump"],
+    "line-skip": ["line-skip"],
+    "sight-typo": ["sleeping-sergeant"],
+    "sight-bbox": ["sleeping-sergeant"],
+}
+FUZZ_SECONDS = 300
+FUZZ_SEEDS = (1, 2, 3)
+SECOND = 35
+
+Result = tuple[str, list[str]]
+"""A table, and what failed."""
+
+
+def table(heading: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    lines = [heading, ["---", *["--:"] * (len(heading) - 1)], *rows]
+    return "".join(f"| {' | '.join(map(str, line))} |\n" for line in lines)
+
+
+def sweeps() -> Result:
+    iwad = find_iwad()
+    rows, failures = [], []
+    with closing(open_target("chocolate")) as chocolate:
+        for trick in TRICKS:
+            starts = trick.starts(iwad)
+            vanilla = successes(trick, chocolate, starts)
+            if not vanilla:
+                failures.append(f"Chocolate Doom performs {trick.name} from no start")
+            cells = []
+            for repair in REPAIRS:
+                count = successes(trick, EngineTarget(f"python+{repair}"), starts)
+                if count and trick.name in REMOVES[repair]:
+                    failures.append(f"{trick.name} survives {repair} from {count} starts")
+                cells.append(count or "**0**")
+            rows.append([f"`{trick.name}`", len(starts), vanilla, *cells])
+    return table(["Trick", "Starts", "Chocolate", *(f"`{it}`" for it in REPAIRS)], rows), failures
+
+
+def desyncing_repairs(entry: Entry) -> set[str]:
+    """Play vanilla and all repairs side by side, and drop each at its first difference."""
+    case = entry.case()
+    vanilla = EngineTarget().playback(case)
+    going = {repair: EngineTarget(f"python+{repair}").playback(case) for repair in REPAIRS}
+    for playback in (vanilla, *going.values()):
+        playback.game.start()
+    for tic in [*range(SECOND, case.demo.tics, SECOND), case.demo.tics]:
+        expected = rows_at(vanilla, tic)
+        going = {repair: it for repair, it in going.items() if rows_at(it, tic) == expected}
+        if not going:
+            break
+    return set(REPAIRS) - set(going)
+
+
+def rows_at(playback: Playback, tic: int) -> list[bytes] | None:
+    playback.rows = []
+    try:
+        playback.run_to(tic - 1)
+        playback.record_to(tic, None)
+    except VanillaAbortError:
+        return None
+    return playback.rows
+
+
+def corpus_desyncs() -> Result:
+    entries = corpus()
+    with ProcessPoolExecutor() as pool:
+        counts = Counter(
+            repair for found in pool.map(desyncing_repairs, entries) for repair in found
+        )
+    rows = [[f"`{repair}`", counts[repair]] for repair in REPAIRS]
+    return table(["Repair", f"Demos that desync, of {len(entries)}"], rows), []
+
+
+def first_catch(repair: str, seed: int) -> tuple[float, int] | None:
+    """The seconds and cases until a campaign's first mismatch."""
+    with tempfile.TemporaryDirectory() as folder:
+        command = [sys.executable, "-m", "ticdiff", "fuzz", "--target", f"python+{repair}"]
+        command += ["--time", str(FUZZ_SECONDS), "--stop-after", "1", "--shrink-time", "0"]
+        command += ["--seed", str(seed), "--jobs", "1", "--out", folder, "--json"]
+        result = json.loads(subprocess.run(command, capture_output=True, check=False).stdout)
+    if result.get("error"):
+        sys.exit(result["error"])
+    times = [it["found_after"] for it in result["findings"] if it["verdict"] == "mismatch"]
+    return (min(times), result["cases"]) if times else None
+
+
+def fuzz() -> Result:
+    rows, failures = [], []
+    for repair in REPAIRS:
+        catches = [first_catch(repair, seed) for seed in FUZZ_SEEDS]
+        caught = [catch for catch in catches if catch]
+        if len(caught) < len(catches):
+            failures.append(f"fuzz misses {repair} for {FUZZ_SECONDS} seconds")
+        seconds, cases = (max((it[i] for it in caught), default=0) for i in (0, 1))
+        rows.append([f"`{repair}`", f"{len(caught)} of {len(catches)}", f"{seconds:.1f}", cases])
+    return table(["Repair", "Seeds that catch it", "Most seconds", "Most cases"], rows), failures
+
+
+PARTS = {"sweeps": sweeps, "corpus": corpus_desyncs, "fuzz": fuzz}
+
+
+def write(part: str, text: str) -> None:
+    between = re.compile(rf"(?<=<!-- {part} -->\n).*?(?=<!-- end -->)", re.DOTALL)
+    PAGE.write_text(between.sub(lambda _: text, PAGE.read_text("utf-8"), 1), "utf-8")
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("parts", nargs="*", help=f"{', '.join(PARTS)}. Default: all")
+    parser.add_argument("--write", action="store_true", help=f"update {PAGE.name}")
+    options = parser.parse_args()
+    if unknown := set(options.parts) - set(PARTS):
+        parser.error(f"no such part: {', '.join(unknown)}")
+    failed = False
+    for part in options.parts or PARTS:
+        text, failures = PARTS[part]()
+        print(text, *failures, sep="\n", flush=True)
+        failed |= bool(failures)
+        if options.write:
+            write(part, text)
+    return int(failed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,137 @@
+"""Each repair removes its trick from every start, and leaves unrelated tricks alone."""
+
+import re
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+from ticdiff.engine.repairs import REPAIRS
+from ticdiff.generate.blueprint import read_blueprint
+from ticdiff.generate.iwad import tiny_iwad
+from ticdiff.targets.python import EngineTarget
+from ticdiff.tricks.catalogue import TRICKS, trick_named
+from ticdiff.tricks.explain import find_tricks
+from ticdiff.tricks.labels import label_tricks
+from ticdiff.tricks.success import Run
+from ticdiff.tricks.sweeps import outcomes
+
+PAGE = Path(__file__).parents[2] / "docs" / "repairs.md"
+NAMES = {trick.name for trick in TRICKS}
+SPEED = {"sr40", "sr50", "line-skip", "wallrun", "thingrun"}
+SPLIT = {"wallrun", "thingrun", "air-control", "momentum-preservation", "void-glide"}
+
+# What a repair removes, and the cases that rest on the same bug and may change too.
+EFFECTS = {
+    "split-negative": ({"line-skip"}, {"item-bump"}),
+    "wallrun": ({"wallrun", "thingrun"}, SPLIT),
+    "diagonal-thrust": ({"sr40", "sr50"}, SPEED | SPLIT - {"void-glide"}),
+    "strafe-cap": ({"sr50"}, SPEED - {"sr40"}),
+    "item-bump": ({"item-bump"}, set()),
+    "line-skip": ({"line-skip"}, set()),
+    "sight-typo": ({"sleeping-sergeant"}, set()),
+    "sight-bbox": ({"sleeping-sergeant"}, set()),
+}
+
+
+@cache
+def starts(name):
+    return trick_named(name).starts(tiny_iwad())
+
+
+@cache
+def sweep(target, name):
+    return outcomes(trick_named(name), EngineTarget(target), starts(name))
+
+
+@pytest.mark.parametrize("repair", REPAIRS)
+def test_a_repair_removes_its_trick_and_no_unrelated_one(repair, chocolate):
+    removed, related = EFFECTS[repair]
+    for name in removed:
+        assert sum(outcomes(trick_named(name), chocolate, starts(name))) >= 10
+        assert not any(sweep(f"python+{repair}", name)), name
+    for name in NAMES - removed - related:
+        assert any(sweep("python", name))
+        assert sweep(f"python+{repair}", name) == sweep("python", name), name
+
+
+@pytest.mark.parametrize("repair", REPAIRS)
+def test_the_detectors_see_no_trace_of_a_repaired_trick(repair):
+    target = label_tricks(EngineTarget(f"python+{repair}"))
+    for name in EFFECTS[repair][0]:
+        assert not any(f"trick:{name}" in target.play(case).reached for case in starts(name)[::4])
+
+
+def test_the_documented_table_is_what_the_sweeps_give():
+    table = PAGE.read_text("utf-8").partition("<!-- sweeps -->")[2].partition("<!-- end -->")[0]
+    documented = {
+        name: [int(number) for number in re.findall(r"\d+", rest)]
+        for name, rest in re.findall(r"^\| `([\w-]+)` (.*)", table, re.MULTILINE)
+    }
+    targets = ["python", *(f"python+{repair}" for repair in REPAIRS)]
+    assert documented == {
+        name: [len(starts(name)), *(sum(sweep(target, name)) for target in targets)]
+        for name in NAMES
+    }
+
+
+def test_splitting_every_direction_gives_southward_wallruns():
+    trick = trick_named("wallrun")
+    southward = trick.control(tiny_iwad())
+    assert not [entry for entry in find_tricks(southward).entries if entry.trick == "wallrun"]
+    assert trick.works(southward, EngineTarget("python+split-negative").play(southward))
+
+
+@pytest.mark.parametrize(
+    ("repair", "stem", "like"),
+    [
+        ("diagonal-thrust", "sr40", "run"),
+        ("diagonal-thrust", "sr50", "run"),
+        ("strafe-cap", "sr50", "sr40"),
+    ],
+)
+def test_repaired_input_gives_the_speed_of_the_plainer_input(repair, stem, like, load, chocolate):
+    repaired = Run(EngineTarget(f"python+{repair}").play(load(f"tricks/{stem}")))
+    expected = Run(chocolate.play(load(f"tricks/{like}")))
+    assert repaired.top_speed() == pytest.approx(expected.top_speed(), abs=0.001)
+
+
+def test_one_thrust_keeps_the_heading_of_two(load, chocolate):
+    case = load("tricks/sr40")
+    repaired, vanilla = (
+        Run(EngineTarget("python+diagonal-thrust").play(case)),
+        Run(chocolate.play(case)),
+    )
+    slopes = [run.units("y")[-1] / run.units("x")[-1] for run in (repaired, vanilla)]
+    assert slopes[0] == pytest.approx(slopes[1], abs=0.002)
+
+
+def test_a_repaired_wallrun_still_slides_at_full_speed(load, chocolate):
+    repaired = Run(EngineTarget("python+wallrun").play(load("tricks/wallrun")))
+    southward = Run(chocolate.play(load("tricks/wallrun-control")))
+    assert southward.top_speed() <= repaired.top_speed() < 23.57
+
+
+@pytest.mark.parametrize("stem", ["south", "west", "north-wallrun", "east-wallrun"])
+def test_a_repaired_line_teleports_from_any_direction(stem, load):
+    trace = EngineTarget("python+line-skip").play(load(f"tricks/line-skip-{stem}"))
+    assert "line:97" in trace.reached
+
+
+def test_items_are_still_picked_up_without_the_bump(engine):
+    case = trick_named("item-bump").case(tiny_iwad())
+    blueprint = read_blueprint(case.files[0], "MAP01")
+    start, item = blueprint.things
+    case = replace(case, files=(replace(blueprint, things=(start, item._replace(y=300))).to_wad(),))
+    health = Run(EngineTarget("python+item-bump").play(case)).raw("health")
+    assert health[-1] == 101
+    assert list(health) == list(Run(engine.play(case)).raw("health"))
+
+
+@pytest.mark.parametrize("repair", ["sight-typo", "sight-bbox"])
+@pytest.mark.parametrize("stem", ["sleeping-sergeant", "sleeping-sergeant-player-x"])
+def test_the_sergeant_wakes_under_either_sight_repair(repair, stem, load):
+    trace = EngineTarget(f"python+{repair}").play(load(f"tricks/{stem}"))
+    assert "monster:shotgun-guy" in trace.reached
+    assert Run(trace).raw("health")[-1] < 100
