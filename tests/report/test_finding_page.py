@@ -2,6 +2,7 @@
 
 import base64
 import io
+import re
 import zipfile
 from dataclasses import replace
 
@@ -11,7 +12,7 @@ import pytest
 from ticdiff.compare import Verdict, judge_traces
 from ticdiff.compare.finding import Caller
 from ticdiff.formats.demo import Demo
-from ticdiff.formats.trace import COLUMNS, Ending, Event, Table, Trace
+from ticdiff.formats.trace import COLUMNS, SECTOR_COLUMNS, Ending, Event, Table, Trace
 from ticdiff.formats.wad import pack_wad, parse_wad
 from ticdiff.report import finding_page
 
@@ -74,6 +75,24 @@ def test_a_map_that_cannot_be_read_leaves_the_paths(show, finding):
     assert page.locator("[data-layer=players] .box").count() == 3
 
 
+def test_a_port_that_reports_a_million_sectors_is_cut_short(finding):
+    """As Chocolate Doom does after the intercepts overrun."""
+    sectors = Table(SECTOR_COLUMNS)
+    rows = np.zeros((1_000_000, len(SECTOR_COLUMNS)), "<i4")
+    rows[:, 0], rows[:, 1] = 40, np.arange(len(rows))
+    sectors.write(rows.tobytes())
+    details = {"chocolate": replace(finding.traces["chocolate"], sectors=sectors)}
+    assert len(finding_page(replace(finding, details=details))) < 200_000
+
+
+def test_the_deciding_tic_is_told_step_by_step(show, finding, recorded):
+    steps = show(finding_page(finding)).locator("#account li").all_inner_texts()
+    assert any("split into two halves" in step for step in steps)
+    ending = next(step for step in steps if step.startswith("The tic ends at"))
+    place = [float(number) for number in re.findall(r"-?\d+\.?\d*", ending)[:2]]
+    assert place == pytest.approx([recorded.x[39] / 65536, recorded.y[39] / 65536], abs=0.01)
+
+
 def test_the_same_finding_gives_the_same_page(finding):
     assert finding_page(finding) == finding_page(finding)
 
@@ -103,7 +122,7 @@ def test_a_mismatch_at_the_end_of_180000_tics_is_under_5_mb(show, case, players,
     finding = judge_traces(case, traces)
     assert (finding.verdict, finding.first.tic) == (Verdict.MISMATCH, tics)
 
-    html = finding_page(finding)
+    html = finding_page(finding, account=())
     assert len(html.encode()) < 5_000_000
     page = show(html)
     assert page.input_value("#tic") == "180000"

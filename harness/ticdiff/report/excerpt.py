@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,6 +25,9 @@ _PLAYER_TICS = 4200
 _DETAIL_TICS = 700
 _DETAIL_ROWS = 60_000
 _FEWEST_DETAIL_TICS = 12
+# Once an overrun has wrecked its memory, a port can report millions of sectors.
+_MOST_ROWS = 250_000
+_MOST_OBJECTS = 5000
 
 
 @dataclass(frozen=True)
@@ -41,25 +45,28 @@ class Rows:
             bisect_left(range(len(table)), tic, key=lambda row: table.rows(row, row + 1)[0, column])
             for tic in (tics.start, tics.stop)
         )
-        return cls(table.columns, table.rows(start, stop))
+        return cls(table.columns, table.rows(start, min(stop, start + _MOST_ROWS)))
 
     def __getitem__(self, column: str) -> NDArray[np.int64]:
         return self.matrix[:, self.columns.index(column)]
 
+    def _numbers(self, kind: str) -> NDArray[np.int64]:
+        """A trace with no `player` is player 0's."""
+        return self[kind] if kind in self.columns else np.zeros(len(self.matrix), np.int64)
+
     def by_number(self, kind: str) -> Iterator[tuple[int, "Rows"]]:
-        """The rows of each player, thing or sector. A trace with no `player` is player 0's."""
-        if not len(self.matrix):
-            return
-        keys = self[kind] if kind in self.columns else np.zeros(len(self.matrix), np.int64)
+        """The rows of each player, thing or sector."""
+        keys = self._numbers(kind)
         order = np.argsort(keys, kind="stable")
-        numbers, starts = np.unique(keys[order], return_index=True)
-        for number, rows in zip(numbers.tolist(), np.split(order, starts[1:]), strict=True):
-            yield number, Rows(self.columns, self.matrix[rows])
+        numbers, starts, counts = np.unique(keys[order], return_index=True, return_counts=True)
+        for number, start, count in islice(
+            zip(numbers, starts, counts, strict=True), _MOST_OBJECTS
+        ):
+            yield int(number), Rows(self.columns, self.matrix[order[start : start + count]])
 
     def history(self, kind: str, number: int) -> dict[int, dict[str, int]]:
         """One object's fields, by tic."""
-        own = dict(self.by_number(kind)).get(number)
-        rows = own.matrix.tolist() if own else []
+        rows = self.matrix[self._numbers(kind) == number].tolist()
         records = (dict(zip(self.columns, row, strict=True)) for row in rows)
         return {record["tic"]: record for record in records}
 

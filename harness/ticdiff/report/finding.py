@@ -6,8 +6,10 @@ from markupsafe import Markup
 
 from ticdiff.compare.finding import LENGTH, PRESENT, Difference, Finding
 from ticdiff.compare.result import object_name, reached_exit
+from ticdiff.compare.rules import ENGINE
 from ticdiff.compare.verdict import Verdict
 from ticdiff.formats.cells import FRACUNIT
+from ticdiff.formats.trace import Ending
 from ticdiff.report import names, tables, units
 from ticdiff.report.downloads import case_files, command_for
 from ticdiff.report.drawing import Drawing
@@ -15,6 +17,7 @@ from ticdiff.report.excerpt import Excerpt
 from ticdiff.report.pages import counted, render
 from ticdiff.report.scene import packed_scene
 from ticdiff.targets.base import Target
+from ticdiff.tricks.account import account_of
 
 _MOST_MESSAGE = 8000
 _MOST_STILL_LINES = 4000
@@ -27,13 +30,13 @@ def finding_page(
     command: Sequence[str] = (),
     replay: Iterable[Target] = (),
     notes: Sequence[str] = (),
-    account: Sequence[str] = (),
+    account: Sequence[str] | None = None,
 ) -> str:
     """One offline HTML file about a finding of any verdict.
 
     `command` reproduces it. The targets in `replay` play the case again, to list the things
     around the first difference; without them the page shows what the finding holds. `account`
-    tells the deciding tic, a sentence per step.
+    tells the deciding tic, a sentence per step; by default the engine plays up to it and tells it.
     """
     excerpt = Excerpt(finding, replay)
     first = finding.first
@@ -53,7 +56,7 @@ def finding_page(
         subject=f"{kind} {number}",
         values=tables.values_around(excerpt),
         inputs=tables.inputs_before(excerpt),
-        account=account,
+        account=_account(finding) if account is None else account,
         command=command,
         files=files,
         command_for_files=command_for(finding, files),
@@ -85,6 +88,14 @@ def _what_differs(difference: Difference) -> str:
     if difference.number is None:
         return f"{difference.field} differs"
     return f"{object_name(difference)} differs in {difference.field}"
+
+
+def _account(finding: Finding) -> list[str]:
+    first, engine = finding.first, finding.traces.get(ENGINE)
+    # An engine that has just failed on this case would fail again, and take the page with it.
+    if first is None or (engine and engine.ending is not Ending.FINISHED):
+        return []
+    return account_of(finding.case, first.tic, first.number if first.kind == "player" else None)
 
 
 def _settings(finding: Finding) -> dict[str, str]:

@@ -52,7 +52,7 @@ class Inspector {
       const differs = differing.includes(field);
       const cells = scene.tracks.map((track) => {
         const value = track.get(object, field, tic);
-        const odd = differs && value !== scene.get(object, field, tic);
+        const odd = differs && value !== undefined && value !== scene.get(object, field, tic);
         const words = value === undefined ? "–" : raw ? String(value) : scene.readable(field, value);
         return html("td", { class: odd ? "number differs" : "number" }, words);
       });

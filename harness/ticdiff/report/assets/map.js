@@ -74,7 +74,8 @@ class MapView {
       fills.push(path(`floor shade${shade}`, outline));
       if (selected.kind === "sector" && selected.number === number) borders.push(path("picked", outline));
       if (this.scene.differs({ kind: "sector", number }, tic)) {
-        borders.push(path("disputed", outline), text("label", middle(pixels.flat()), `≠ sector ${number}`));
+        const below = [middle(pixels.flat())[0], extent(pixels.flat().map(([, y]) => y))[1] + 18];
+        borders.push(path("disputed", outline), text("label", below, `≠ sector ${number}`));
       }
     }
     return [...fills, ...borders];
