@@ -66,8 +66,6 @@ void serve_cases(void)
 {
     if (layout_number("startup", "pinned"))
         dl_iterate_phdr(leave_out_if_idle, NULL);
-    /* Huge pages suit what start-up has filled. A case would clear a whole one for a few things. */
-    prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0);
     fflush(NULL);
     /* The first request only asks whether start-up is over, and the files may be changed. */
     await_request();
