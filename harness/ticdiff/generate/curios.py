@@ -16,10 +16,12 @@ def gallery(draft: Draft) -> Scene:
     dice = draft.dice
     course = Course(draft)
     home = course.room(dice.between(200, 400), draft.sector(0, 320))
-    ledge = course.room(96, draft.sector(dice.pick((72, 65, 64, 96)), 128))
+    ledge = course.room(48, draft.sector(dice.pick((72, 65, 64, 80)), 128))
     for _ in range(dice.between(2, 4)):
         draft.place(dice.pick(catalog.FRAIL_MONSTERS), ledge)
-    draft.give(dice.pick((catalog.CHAINGUN, catalog.SHOTGUN)), catalog.INVULNERABILITY)
+    draft.give(
+        dice.pick((catalog.CHAINGUN, catalog.SHOTGUN)), catalog.BACKPACK, catalog.INVULNERABILITY
+    )
     course.close()
     return Scene(partial(battle, draft.bearings(catalog.FRAIL_MONSTERS)), home)
 

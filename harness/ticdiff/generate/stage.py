@@ -31,6 +31,7 @@ SETTINGS: dict[Setting, tuple[int, tuple[str, ...]]] = {
     stunts.wedge: (20, ()),
     stunts.spike: (10, ()),
     stunts.corner_gap: (10, ()),
+    stunts.ledge: (10, ()),
     stunts.slot: (10, ()),
     stunts.thin_door: (8, ("monsters", "specials")),
     stunts.blind_spot: (8, ("monsters",)),
@@ -39,7 +40,7 @@ SETTINGS: dict[Setting, tuple[int, tuple[str, ...]]] = {
     hazards.many_intercepts: (4, ("weapons",)),
     hazards.missing_side: (6, ("weapons",)),
     hazards.many_neighbours: (2, ("specials",)),
-    curios.gallery: (10, ("monsters", "weapons")),
+    curios.gallery: (14, ("monsters", "weapons")),
     curios.swarm: (20, ("monsters", "weapons")),
     curios.echo: (10, ("monsters", "weapons")),
     curios.graveyard: (4, ("monsters", "weapons")),
@@ -111,6 +112,8 @@ def _draw_setting(dice: Dice, game: Game, patches: bool) -> Setting:
     weights = {it: often for it, (often, needs) in SETTINGS.items() if available.issuperset(needs)}
     if not available & {"weapons", "monsters"}:
         del weights[scenes.arena]
+    if scenes.boss in weights and not game.commercial:
+        weights[scenes.boss] *= 2
     return dice.weighted(weights)
 
 

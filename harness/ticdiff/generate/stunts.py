@@ -5,7 +5,7 @@ trick starts and stops working, and a script that tries it from a drawn distance
 """
 
 from ticdiff.generate import catalog, furnish
-from ticdiff.generate.blueprint import IMPASSABLE
+from ticdiff.generate.blueprint import IMPASSABLE, SECRET
 from ticdiff.generate.course import Course, Gate
 from ticdiff.generate.draft import Area, Draft
 from ticdiff.generate.pilot import RUN, STRAFE, WALK, Pilot
@@ -137,23 +137,50 @@ def slot(draft: Draft) -> Scene:
     def script(pilot: Pilot) -> None:
         dice = pilot.dice
         # No angle is exactly along an axis, so every push drifts; the weakest rounds to no drift.
-        pilot.hold(dice.between(1, 80), dice.pick((1, 1, WALK, 2)))
+        pace = dice.pick((1, 1, WALK, 2))
+        pilot.hold(dice.between(1, 80), pace)
         pilot.hold(dice.below(3))
-        pilot.hold(dice.between(100, 300), dice.pick((RUN, 1, WALK)))
+        pilot.hold(dice.between(100, 300), dice.pick((pace, pace, RUN)))
 
     return Scene(script, home, _EASTWARD, tics=(150, 450))
+
+
+def ledge(draft: Draft) -> Scene:
+    """A run off a ledge along a wall, which ends beside a floor that only a drift can reach."""
+    dice = draft.dice
+    wall, edge = dice.pick((20, 16, 17)), dice.between(600, 900)
+    corner = edge + dice.between(60, 140)
+    end = corner + 400
+    run, pit, shelf = (
+        draft.sector(),
+        draft.sector(-400, 528),
+        draft.sector(-dice.pick((48, 96)), 224),
+    )
+    draft.outline([(-64, -160), (-64, wall), (edge, wall), (edge, -160)], run)
+    draft.outline([(edge, -160), (edge, wall), (corner, wall), (end, wall), (end, -160)], pit)
+    draft.outline([(corner, wall), (corner, wall + 128), (end, wall + 128), (end, wall)], shelf)
+
+    def script(pilot: Pilot) -> None:
+        pilot.hold(pilot.dice.between(6, 14), RUN, -pilot.dice.pick((10, 24, 5)))
+        pilot.hold(pilot.dice.between(40, 80), RUN)
+        pilot.hold(40)
+
+    return Scene(script, Area(-64, -160, edge, wall, run), _EASTWARD, tics=(130, 300))
 
 
 def thin_door(draft: Draft) -> Scene:
     """A locked door so thin that a monster's step reaches the unlocked line on its far side."""
     dice = draft.dice
     course = Course(draft)
-    home = course.room(dice.between(150, 220), span=(-64, 64))
+    course.span = (-48, 48)
+    home = course.room(dice.between(150, 220))
     fast = (catalog.ARCH_VILE, catalog.REVENANT) if draft.game.commercial else ()
     kind = dice.pick((*fast, *fast, catalog.DEMON, catalog.IMP))
-    draft.put(kind, home.right - catalog.radius(kind) - dice.between(1, 12), dice.around(24), 180)
+    # Penned in, it tries every direction, and so the door.
+    pen = course.room(2 * catalog.radius(kind) + dice.between(2, 24), gate=Gate(flags=IMPASSABLE))
+    draft.put(kind, pen.right - catalog.radius(kind) - 1, 0, 180)
     course.room(dice.pick((8, 4, 8, 14, 15, 16)), draft.sector(0, 0), Gate(dice.pick((26, 27, 28))))
-    course.room(128, gate=Gate(1, flipped=True))
+    course.room(128, gate=Gate(1, flags=dice.pick((0, 0, 0, SECRET)), flipped=True))
     course.close()
     draft.give(catalog.INVULNERABILITY)
 
