@@ -35,13 +35,14 @@ def many_lines(draft: Draft) -> Scene:
 
 def many_intercepts(draft: Draft) -> Scene:
     """More things in the line of fire than the 128 that a trace has room for."""
-    return line_of_items(draft.dice.between(124, 156), draft)
+    return line_of_items(draft.dice.between(128, 160), draft)
 
 
 def line_of_items(count: int, draft: Draft) -> Scene:
     dice = draft.dice
     course = Course(draft)
-    home = course.room(640)
+    home = course.room(2400)._replace(right=400)
+    # No wall is in range: one as the 148th intercept leaves vanilla in an endless loop.
     for number in range(count):
         draft.put(catalog.BONUS, 128 + number * 2, 0)
     furnish.monsters(draft, home, dice.below(2))
@@ -49,8 +50,9 @@ def line_of_items(count: int, draft: Draft) -> Scene:
 
     def script(pilot: Pilot) -> None:
         pilot.hold(pilot.dice.between(20, 60), buttons=ATTACK)
+        pilot.hold(100, RUN, pilot.dice.around(40))
 
-    return Scene(script, home, tics=(60, 200))
+    return Scene(script, home, tics=(60, 120))
 
 
 def missing_side(draft: Draft) -> Scene:

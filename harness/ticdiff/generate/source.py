@@ -27,6 +27,8 @@ _MOST_KEPT_FOR_CONTEXT = 1600
 
 _BARREN = "barren"
 """Marks a case that did not agree. Its offspring would mostly fail in the same way."""
+_WRECKED = "rare:intercepts-overrun"
+"""After this, play that goes on for long ends in a crash or a hang."""
 _IN = " in "
 
 
@@ -114,7 +116,7 @@ class CaseSource:
         if not (plain or (new and len(self.kept) < _MOST_KEPT_FOR_CONTEXT)):
             return False
         self.kept.append(case)
-        if not barren and self._can_mutate(case):
+        if not barren and _WRECKED not in reached and self._can_mutate(case):
             self._finders += [(label, case) for label in plain]
         return True
 
