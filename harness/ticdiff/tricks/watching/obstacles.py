@@ -39,7 +39,10 @@ def _things_around(
     margin = MAX_RADIUS
     for cell in grid.cells_around(left - margin, bottom - margin, right + margin, top + margin):
         thing = cell.first
-        while thing is not None:
+        # An overrun can close a cell's list into a ring, which vanilla may never search.
+        for _ in range(len(world.thinkers)):
+            if thing is None:
+                break
             reach = thing.radius
             if (
                 left - reach <= thing.x <= right + reach
