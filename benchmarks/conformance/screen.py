@@ -75,7 +75,7 @@ def goals_of(case: Case) -> dict[str, int]:
                 break
             tic += 1
             for probe in probes.FRESH:
-                met[f"{probes.SITES[probe]}#{probe}"] = tic
+                met[sys.intern(f"{probes.SITES[probe]}#{probe}")] = tic
             for label in log.reached:
                 if met.setdefault(label, tic) < tic - TAIL and label.startswith("line:"):
                     met.setdefault(f"{label}:again", tic)

@@ -34,12 +34,14 @@ Jobs = Annotated[
         "--jobs", metavar="N", min=1, help="Copies of a cmd: to run. Default: one per core."
     ),
 ]
+FailFast = Annotated[bool, typer.Option("--fail-fast", help="Skip the rest after a failure.")]
 
 
 def conform(
     target: options.TargetName = "python",
     features: Features = None,
     only: Only = None,
+    fail_fast: FailFast = False,
     export_to: Export = None,
     ignore: options.Ignore = None,
     baseline_file: options.BaselineFile = None,
@@ -80,7 +82,14 @@ def conform(
     copies = (jobs or all_cores()) if target.startswith("cmd:") else 1
     with options.open_targets([target] * copies, runner, timeout) as targets:
         with progress_bar() as bar:
-            results = grade(exercises, targets, ignored, baseline, excuse_all=update_baseline)
+            results = grade(
+                exercises,
+                targets,
+                ignored,
+                baseline,
+                excuse_all=update_baseline,
+                fail_fast=fail_fast,
+            )
             card = Scorecard(
                 target, list(bar.track(results, len(exercises), description="")), ignored
             )

@@ -102,29 +102,33 @@ def grade(
     baseline: Baseline | None = None,
     *,
     excuse_all: bool = False,
+    fail_fast: bool = False,
 ) -> Iterator[Result]:
     """The results, in order. `targets` are copies of one target, to be played side by side."""
     idle: queue.SimpleQueue[Target] = queue.SimpleQueue()
     for target in targets:
         idle.put(target)
-    timeouts = 0
+    timeouts, given_up = 0, ""
 
     def play(exercise: Exercise) -> Result:
-        nonlocal timeouts
-        if timeouts >= _TIMEOUTS_IN_A_ROW:
-            return Result(exercise, Mark.SKIPPED, "the target kept timing out")
+        nonlocal timeouts, given_up
+        if given_up:
+            return Result(exercise, Mark.SKIPPED, given_up)
         target = idle.get()
         try:
             result = _play(exercise, target, ignore, baseline)
         finally:
             idle.put(target)
+        if result.mark is not Mark.FAILED:
+            timeouts = 0
+            return result
         hung = result.finding is not None and result.finding.verdict is Verdict.TIMEOUT
-        timeouts = timeouts + 1 if hung and result.mark is Mark.FAILED else 0
-        return (
-            replace(result, mark=Mark.KNOWN)
-            if excuse_all and result.mark is Mark.FAILED
-            else result
-        )
+        timeouts = timeouts + 1 if hung else 0
+        if timeouts >= _TIMEOUTS_IN_A_ROW:
+            given_up = "the target kept timing out"
+        elif fail_fast and not excuse_all:
+            given_up = "an earlier case failed"
+        return replace(result, mark=Mark.KNOWN) if excuse_all else result
 
     if len(targets) == 1:
         yield from map(play, exercises)
