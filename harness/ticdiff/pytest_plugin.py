@@ -38,7 +38,7 @@ _SETTINGS = {
 }
 _LISTS = ("against", "ignore")
 _TICS, _PAGE, _VERDICT = "ticdiff tics", "ticdiff report", "ticdiff verdict: "
-_DIFFERENTIAL: "pytest.StashKey[Differential]" = pytest.StashKey()
+_DIFFERENTIAL = pytest.StashKey["Differential"]()
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -46,7 +46,10 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     for name, meaning in _SETTINGS.items():
         action = "append" if name in _LISTS else "store"
         group.addoption(f"--ticdiff-{name}", action=action, metavar=name.upper(), help=meaning)
-        parser.addini(f"ticdiff_{name}", meaning, "linelist" if name in _LISTS else "string")
+        if name in _LISTS:
+            parser.addini(f"ticdiff_{name}", meaning, "linelist")
+        else:
+            parser.addini(f"ticdiff_{name}", meaning)
 
 
 def pytest_configure(config: pytest.Config) -> None:

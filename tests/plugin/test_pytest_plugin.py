@@ -49,7 +49,6 @@ def project(pytester, cases, freedoom2):
         ticdiff_target = "python"
         ticdiff_against = ["python"]
         ticdiff_iwad = {json.dumps(str(freedoom2.path))}
-        ticdiff_shrink = "2"
         """
     )
     pytester.makeconftest(RENAME)
