@@ -18,7 +18,7 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from given import fixed_cases, found_cases
+from given import fixed_cases, found_cases, patched_cases
 from probes import write_probed_copy
 from screen import Candidate, Pool
 
@@ -144,11 +144,13 @@ def main() -> None:
             run_campaigns(arguments.cases, arguments.compile, screened)
         pools: list[Pool] = pickle.loads(screened.read_bytes())
 
-    recorder = Recorder(open_target("python"), [open_target(it) for it in ("chocolate", "prboom")])
+    recorder = Recorder(
+        open_target("python"), [open_target(it, "local") for it in ("chocolate", "prboom")]
+    )
     for given in fixed_cases(ROOT / "tests/cases"):
         recorder.add(*given)
     fixed = len(recorder.exercises)
-    for given in found_cases(arguments.findings):
+    for given in *patched_cases(), *found_cases(arguments.findings):
         recorder.add(*given)
     met = cover(pools, recorder)
 

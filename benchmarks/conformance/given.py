@@ -1,5 +1,6 @@
-"""The suite's cases that are not screened: first steps, the tricks, and campaigns' findings."""
+"""The suite's cases that are not screened: first steps, tricks, patches and campaigns' findings."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import pairwise
@@ -9,16 +10,20 @@ from typing import NamedTuple
 from ticdiff.campaign.shrink.maps import with_stock_textures
 from ticdiff.campaign.store import RECORD, load_finding
 from ticdiff.campaign.wads import origins
-from ticdiff.case import Case
+from ticdiff.case import Case, cut_case
+from ticdiff.compare import Verdict, judge_traces
 from ticdiff.engine import flags
 from ticdiff.engine.rules import Rules
 from ticdiff.formats.demo import Demo, Ticcmd, pack_ticcmds
 from ticdiff.formats.level import MapSector, MapThing
 from ticdiff.formats.version import GameVersion
 from ticdiff.generate.blueprint import Blueprint, Line, map_name, read_blueprint
+from ticdiff.generate.dice import seeded
 from ticdiff.generate.features import FEATURES
 from ticdiff.generate.iwad import tiny_iwad
+from ticdiff.generate.patches import draw_patch
 from ticdiff.generate.pilot import WEAPON_BITS
+from ticdiff.generate.source import CaseSource
 from ticdiff.loading import load_demo, load_wad
 from ticdiff.targets.python import EngineTarget
 
@@ -59,6 +64,29 @@ def fixed_cases(folder: Path) -> Iterator[Given]:
         case = Case(tiny_iwad(), load_demo(path), (wad,))
         about = f"`{path.stem}` from the trick catalogue."
         yield _graded(path.stem, about, case, "walking" if path.stem in _SPEEDS else "tricks")
+
+
+def patched_cases(tries: int = 1500) -> Iterator[Given]:
+    """For each DeHackEd setting that is drawn, a case whose trace depends on it."""
+    engine, dice = EngineTarget(), seeded(0)
+    features = frozenset({"movement", "weapons", "monsters"})
+    source, covered = CaseSource([tiny_iwad()], 0, features), set()
+    for _ in range(tries):
+        case = source.draw()
+        things = read_blueprint(case.files[0], "MAP01").things
+        header, *sections = draw_patch(dice, things).split(b"\n\n")[:-1]
+        plain = engine.play(case)
+        for section in sections:
+            settings = re.findall(r"^(.+?) = ", section.decode(), re.MULTILINE)
+            if settings[0] not in covered:
+                patched = replace(case, deh=b"\n\n".join([header, section, b""]))
+                finding = judge_traces(case, {"patched": engine.play(patched), "python": plain})
+                if finding.verdict is Verdict.MISMATCH and finding.first:
+                    covered.add(settings[0])
+                    name = re.sub("[^a-z0-9]+", "-", settings[0].lower())
+                    about = f"A DeHackEd patch sets {' and '.join(settings)}."
+                    short = cut_case(patched, finding.first.tic + 35)
+                    yield Given(f"versions/patch-{name}", features | {"versions"}, about, short)
 
 
 def found_cases(campaigns: Iterable[Path]) -> Iterator[Given]:
