@@ -9,7 +9,7 @@ from ticdiff.generate import catalog, furnish
 from ticdiff.generate.blueprint import TWO_SIDED
 from ticdiff.generate.course import Course, Gate
 from ticdiff.generate.draft import Draft, ring
-from ticdiff.generate.pilot import ATTACK, Pilot
+from ticdiff.generate.pilot import ATTACK, RUN, Pilot
 from ticdiff.generate.scenes import Scene, battle, hall, travel
 from ticdiff.generate.stunts import SQUARE
 
