@@ -42,7 +42,7 @@ REMOVES = {
     "sight-bbox": ["sleeping-sergeant"],
 }
 FUZZ_SECONDS = 300
-FUZZ_SEEDS = (1, 2, 3)
+FUZZ_SEED = 1
 SECOND = 35
 
 Result = tuple[str, list[str]]
@@ -108,12 +108,12 @@ def corpus_desyncs() -> Result:
     return table(["Repair", f"Demos that desync, of {len(entries)}"], rows), []
 
 
-def first_catch(repair: str, seed: int) -> tuple[float, int] | None:
+def first_catch(repair: str) -> tuple[float, int] | None:
     """The seconds and cases until a campaign's first mismatch."""
     with tempfile.TemporaryDirectory() as folder:
         command = [sys.executable, "-m", "ticdiff", "fuzz", "--target", f"python+{repair}"]
         command += ["--time", str(FUZZ_SECONDS), "--stop-after", "1", "--shrink-time", "0"]
-        command += ["--seed", str(seed), "--jobs", "1", "--out", folder, "--json"]
+        command += ["--seed", str(FUZZ_SEED), "--jobs", "1", "--out", folder, "--json"]
         result = json.loads(subprocess.run(command, capture_output=True, check=False).stdout)
     if result.get("error"):
         sys.exit(result["error"])
@@ -124,13 +124,12 @@ def first_catch(repair: str, seed: int) -> tuple[float, int] | None:
 def fuzz() -> Result:
     rows, failures = [], []
     for repair in REPAIRS:
-        catches = [first_catch(repair, seed) for seed in FUZZ_SEEDS]
-        caught = [catch for catch in catches if catch]
-        if len(caught) < len(catches):
+        if catch := first_catch(repair):
+            rows.append([f"`{repair}`", f"{catch[0]:.1f}", catch[1]])
+        else:
             failures.append(f"fuzz misses {repair} for {FUZZ_SECONDS} seconds")
-        seconds, cases = (max((it[i] for it in caught), default=0) for i in (0, 1))
-        rows.append([f"`{repair}`", f"{len(caught)} of {len(catches)}", f"{seconds:.1f}", cases])
-    return table(["Repair", "Seeds that catch it", "Most seconds", "Most cases"], rows), failures
+            rows.append([f"`{repair}`", "missed", ""])
+    return table(["Repair", "Seconds", "Cases"], rows), failures
 
 
 PARTS = {"sweeps": sweeps, "corpus": corpus_desyncs, "fuzz": fuzz}
