@@ -16,6 +16,7 @@ import sys
 import tempfile
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from given import fixed_cases, found_cases, patched_cases
@@ -35,6 +36,18 @@ ROOT = HERE.parents[1]
 
 _TIMES = 2
 """How often each goal is met. One case may meet it without a wrong value reaching the trace."""
+
+_TIMERS = {
+    "line:16": 30,
+    "line:76": 30,
+    "sector:10": 30,
+    "sector:14": 300,
+    "item:invulnerable": 30,
+    "item:invisibility": 60,
+    "item:radiation-suit": 60,
+    "item:light-amp": 120,
+}
+"""The seconds after which something happens. No generated demo is that long."""
 
 
 class Recorder:
@@ -127,6 +140,20 @@ def cover(pools: list[Pool], recorder: Recorder) -> Counter[str]:
     return met
 
 
+def wait_for_timers(pools: list[Pool], recorder: Recorder) -> None:
+    """The smallest case that starts each timer, with the player idle until it has run out."""
+    shelf = Shelf(tiny_iwads())
+    for goal, seconds in _TIMERS.items():
+        pool = next(pool for pool in pools if goal in pool.best)
+        name, about = f"{pool.grade}/{describe(goal)[0]}-waits", f"A timer of {seconds} s runs out."
+        for candidate in pool.best[goal]:
+            case = cut_case(candidate.parcel.open(shelf), candidate.goals[goal])
+            idle = bytes(case.demo.tic_size * (seconds + 8) * 35)
+            demo = replace(case.demo, body=case.demo.body + idle)
+            if recorder.add(name, pool.features, about, replace(case, demo=demo)):
+                break
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--cases", type=int, default=4000, help="how many to screen")
@@ -153,6 +180,7 @@ def main() -> None:
     for given in *patched_cases(), *found_cases(arguments.findings):
         recorder.add(*given)
     met = cover(pools, recorder)
+    wait_for_timers(pools, recorder)
 
     generated = sorted(recorder.exercises[fixed:], key=lambda it: sum(case_size(it.case)))
     suite = sorted(
