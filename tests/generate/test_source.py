@@ -15,7 +15,7 @@ from ticdiff.generate.fatal import MISTAKES
 from ticdiff.generate.features import parse_features
 from ticdiff.generate.iwad import tiny_iwad
 from ticdiff.generate.source import CaseSource
-from ticdiff.generate.stage import SETTINGS, draw_game, draw_map
+from ticdiff.generate.stage import SETTINGS, draw_game, draw_map, draw_stage
 
 IWADS = tiny_iwad(), tiny_iwad(commercial=False)
 
@@ -36,6 +36,15 @@ def test_every_kind_of_map_is_sound(setting):
     dice, features = seeded(1), parse_features(None)
     for _ in range(40):
         assert draw_map(dice, draw_game(dice, features), setting)[0].is_sound()
+
+
+@pytest.mark.parametrize(
+    "setting", [*SETTINGS, *MISTAKES], ids=lambda it: getattr(it, "__name__", None)
+)
+def test_every_kind_of_map_has_a_script_that_runs(setting):
+    dice, features = seeded(1), parse_features(None)
+    for _ in range(8):
+        assert draw_stage(dice, IWADS[:1], features, setting=setting).play(dice).demo.tics >= 60
 
 
 def test_cases_span_the_games_modes_and_survive_being_saved():

@@ -125,9 +125,8 @@ def dry_spell(draft: Draft) -> Scene:
     course.close()
 
     def script(pilot: Pilot) -> None:
+        pilot.hold(pilot.dice.between(20, 50), buttons=ATTACK)
         pilot.hold(1, 10)
-        pilot.choose_weapon(1)
-        pilot.hold(pilot.dice.between(15, 50), buttons=ATTACK)
         pilot.choose_weapon(3)
         pilot.hold(pilot.dice.between(300, 420), buttons=ATTACK)
         pilot.choose_weapon(pilot.dice.pick((0, 0, 1)))
@@ -142,12 +141,12 @@ def vigil(draft: Draft) -> Scene:
     dice = draft.dice
     course = Course(draft)
     home = course.room(128, draft.sector(special=dice.pick((0, 7))))
-    course.room(32, draft.sector(0, 72, 10))
+    course.room(32, draft.sector(0, 72, 10), Gate(flags=IMPASSABLE))
     course.room(32, draft.sector(0, 0, 14))
     course.room(64)
     draft.give(*catalog.POWERS)
     course.close()
-    wait = dice.pick((2150, 2150, 10_750))
+    wait = dice.pick((2150, 10_750))
 
     def script(pilot: Pilot) -> None:
         pilot.hold(2, 10)
@@ -163,11 +162,12 @@ def junction(draft: Draft) -> Scene:
     home = course.room(128)
     lift = dice.chance(0.5)
     special = dice.pick((88, 10, 120, 121) if lift else (3, 75, 107, 16, 2, 90))
-    course.room(40, gate=Gate(special, 1))
+    course.room(24, gate=Gate(special, 1))
+    course.room(16, gate=Gate(dice.pick((0, 89)), 2))
     sector = draft.sector(dice.pick((32, 40)) if lift else 0, dice.pick((72, 100)), tag=1)
     course.room(64, sector, Gate(dice.pick((1, 117))))
     last = course.room(128, gate=Gate(1, flipped=True))
-    furnish.monsters(draft, last, dice.below(2))
+    furnish.monsters(draft, last, dice.below(3))
     course.close()
 
     def script(pilot: Pilot) -> None:

@@ -76,15 +76,40 @@ def _missing_side(special: int, course: Course) -> None:
         course.wire(number, Gate(flags=TWO_SIDED))
 
 
+def _halted_lift_as_door(course: Course) -> None:
+    course.room(16, gate=Gate(88, 1))
+    _mover_as_door(89, course)
+
+
+def _many_targets(course: Course) -> None:
+    if course.draft.game.commercial:
+        for y in range(33):
+            course.draft.put(catalog.SPAWN_SPOT, -32, 32 + y)
+        _eye_without_targets(course)
+
+
+def _save_while_dead(draft: Draft) -> Scene:
+    course = Course(draft)
+    home = course.room(128, draft.sector(special=16))
+    course.close()
+
+    def script(pilot: Pilot) -> None:
+        pilot.hold(300)
+        pilot.save()
+
+    return Scene(script, home, tics=(310, 330))
+
+
 _ON_A_COURSE: tuple[Callable[[Course], object], ...] = (
     *(partial(_mover_as_door, special) for special in (44, 37, 38, 87)),
     *(partial(_many_movers, special) for special in (88, 73)),
     *(partial(_missing_side, special) for special in (30, 37)),
     *(_no_model, _many_scrollers, _unknown_thing, _unknown_sector),
-    *(_eye_without_targets, _one_sided_door),
+    *(_eye_without_targets, _many_targets, _one_sided_door, _halted_lift_as_door),
 )
 MISTAKES: tuple[Callable[[Draft], Scene], ...] = (
     *(partial(_course, mistake) for mistake in _ON_A_COURSE),
+    _save_while_dead,
     partial(crowded_floor, 23),
     partial(line_of_items, 200),
 )

@@ -19,7 +19,7 @@ def many_lines(draft: Draft) -> Scene:
     dice = draft.dice
     course = Course(draft)
     home = course.room(160)
-    for _ in range(dice.between(8, 13)):
+    for _ in range(dice.between(8, 15)):
         special = dice.pick((81, 79, 80, 35, 48, 92))
         course.room(2, draft.sector(tag=dice.pick((0, 0, 1))), Gate(special, 1))
     last = course.room(160, draft.sector(tag=1))
@@ -30,12 +30,12 @@ def many_lines(draft: Draft) -> Scene:
         return Scene(script, home, SQUARE)
     # The overrun writes addresses, which read as coordinates are near 448. Only lines that pass
     # there go on being touched.
-    return Scene(script, home, (0,), place=(dice.between(300, 400), 448 + dice.around(12)))
+    return Scene(script, home, (0,), place=(dice.between(340, 420), 448 + dice.around(12)))
 
 
 def many_intercepts(draft: Draft) -> Scene:
     """More things in the line of fire than the 128 that a trace has room for."""
-    return line_of_items(draft.dice.between(128, 160), draft)
+    return line_of_items(draft.dice.between(128, 170), draft)
 
 
 def line_of_items(count: int, draft: Draft) -> Scene:

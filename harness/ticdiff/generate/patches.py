@@ -5,6 +5,7 @@ from functools import cache
 
 from ticdiff.engine.rules import Rules, ThingInfo
 from ticdiff.formats.level import MapThing
+from ticdiff.generate.catalog import ARCH_VILE
 from ticdiff.generate.dice import Dice
 
 _HEADER = "Patch File for DeHackEd v3.0\nDoom version = 19\nPatch format = 6\n\n"
@@ -80,6 +81,9 @@ def _section(dice: Dice, things: Sequence[MapThing]) -> str:
         return f"Pointer {_FIRING_POINTERS[frame]} (Frame {frame})\nCodep Frame = {source}"
     if kind == 7 and dice.chance(0.3):
         return f"Weapon {dice.between(2, 6)}\nAmmo type = {dice.below(4)}"
+    if kind == 7:
+        # DeHackEd's last frame lies on the fist's entry, and this is its ammunition: none.
+        return "Frame 966\nDuration = 5"
     name = dice.pick(tuple(_MISC_FIELDS))
     return f"Misc 0\n{name} = {dice.pick(_MISC_FIELDS[name])}"
 
@@ -99,10 +103,12 @@ def restless_patch(dice: Dice, things: Sequence[MapThing]) -> bytes:
     for info in _monsters(things):
         attack = dice.pick([state for state in (info.missile_state, info.melee_state) if state])
         # A first state that lasts no tics would never end.
-        changes = f"Initial frame = {attack + 1}\nAction sound = 0"
+        changes = f"Initial frame = {attack + dice.between(1, 2)}\nAction sound = 0"
         if dice.chance(0.3):
             changes += f"\nBits = {dice.pick(_MONSTER_BITS)}"
-        if info.missile_state and dice.chance(0.3):
-            changes += f"\nFar attack frame = {info.missile_state + 1}"
+        if info.missile_state and dice.chance(0.5):
+            # The arch-vile then attacks without having lit its fire.
+            skipped = 3 if info.editor_number == ARCH_VILE else 1
+            changes += f"\nFar attack frame = {info.missile_state + skipped}"
         sections.append(f"Thing {info.kind + 1}\n{changes}")
     return _patch(sections)

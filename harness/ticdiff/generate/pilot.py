@@ -104,10 +104,13 @@ class Pilot:
         turn = dice.around(dice.pick((3, 8, 128))) if style >= 8 else 0
         self.hold(tics, forward, side, turn, ATTACK if action >= 8 else 0)
 
+    def save(self) -> None:
+        self._body += bytes((0, 0, 0, SAVE))
+
     def pause(self) -> None:
         """Pause, go on pressing keys, and resume; rarely, save the game instead."""
         if self.dice.chance(0.02):
-            self._body += bytes((0, 0, 0, SAVE))
+            self.save()
             return
         self._body += bytes((0, 0, 0, PAUSE))
         self.hold(self.dice.below(12), RUN, buttons=self.dice.below(4))

@@ -18,7 +18,7 @@ from ticdiff.generate.stage import Stage, draw_stage
 _DEMOS_PER_MAP = 2
 _DEMOS_PER_PATCH = 4
 """More, because a port has to be started afresh for each patch."""
-_CASES_PER_MISTAKE = 700
+_CASES_PER_MISTAKE = 500
 _MUTATED_SHARE = 0.25
 _WARM_UP = 100
 _TOURNAMENT = 12

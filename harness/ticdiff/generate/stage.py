@@ -50,7 +50,7 @@ SETTINGS: dict[Setting, tuple[int, tuple[str, ...]]] = {
     curios.junction: (8, ("specials",)),
     curios.odd_machines: (6, ("specials",)),
     curios.vigil: (1, ("specials",)),
-    curios.menagerie: (2, ("monsters", "patches")),
+    curios.menagerie: (3, ("monsters", "patches")),
 }
 """Each kind of map, how often it is drawn, and what the game must have for it."""
 
