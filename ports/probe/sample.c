@@ -6,6 +6,8 @@
 enum { MAX_PLAYERS = 4, GS_LEVEL = 0, STROBE_HURT = 4 };
 enum { WEAPON_COUNT = 9, KEY_COUNT = 6, AMMO_COUNT = 4, POWER_COUNT = 6 };
 enum { PLAYER_COLUMNS = 59 };
+/* More than any sound game has. An overrun can wreck the count of sectors or the list of thinkers. */
+enum { MAX_SECTORS = 1 << 16, MAX_THINKERS = 1 << 20 };
 
 /* Each list is in the order of the columns. */
 static const char *const THING_NAMES[] = {
@@ -159,7 +161,10 @@ static uint32_t sample_things(int32_t tic, bool numbered, bool listed)
     uint32_t digest = EMPTY_DIGEST;
     bool is_first = true;
     char *mobj = (char *)game.thinkers;
-    while ((mobj = read_pointer(mobj, thing.next)) != game.thinkers) {
+    for (int seen = 0; seen < MAX_THINKERS; seen++) {
+        mobj = read_pointer(mobj, thing.next);
+        if (mobj == game.thinkers)
+            break;
         if (read_pointer(mobj, thing.function) != game.thing_thinker)
             continue;
         int32_t row[2 + COUNT(THING_NAMES)], *values = row + 2;
@@ -183,7 +188,7 @@ static uint32_t sample_things(int32_t tic, bool numbered, bool listed)
 static uint32_t sample_sectors(int32_t tic, bool listed)
 {
     uint32_t digest = EMPTY_DIGEST;
-    for (int32_t number = 0; number < *game.sector_count; number++) {
+    for (int32_t number = 0; number < *game.sector_count && number < MAX_SECTORS; number++) {
         int32_t row[2 + COUNT(SECTOR_NAMES)] = {tic, number}, *values = row + 2;
 #pragma GCC unroll 4
         for (size_t i = 0; i < COUNT(SECTOR_NAMES); i++)

@@ -97,6 +97,14 @@ def patch():
 
 
 @pytest.fixture(scope="session")
+def segfaulting_case(room, patch):
+    """Once the pistol is up, its next state lies gigabytes before the table."""
+    return dataclasses.replace(
+        room([(50, Ticcmd())]), deh=patch("Frame 10\nNext frame = -2000000000")
+    )
+
+
+@pytest.fixture(scope="session")
 def hanging_case(room, patch):
     """Once the pistol is up, its ready state follows itself for ever within one tic."""
     return dataclasses.replace(room([(50, Ticcmd())]), deh=patch("Frame 10\nDuration = 0"))

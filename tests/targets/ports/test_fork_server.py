@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from ticdiff.case import cut_case
 from ticdiff.formats.demo import Ticcmd
 from ticdiff.formats.trace import Ending
 from ticdiff.generate.iwad import tiny_iwad
@@ -53,12 +54,12 @@ def test_a_map_that_the_iwad_lacks_equals_a_fresh_run(port, room, assert_same):
     check_equal_to_fresh(port, [case], assert_same)
 
 
-def test_a_server_outlives_a_case_that_crashes(local_ports, load, assert_same):
+def test_a_server_outlives_a_case_that_crashes(local_ports, segfaulting_case, load, assert_same):
     chocolate = local_ports["chocolate"]
-    names = ["ports/intercepts_400", "ports/plats_31", "tricks/run"]
-    endings = [chocolate.play(load(name)).ending for name in names]
-    assert endings == [Ending.CRASH, Ending.CRASH, Ending.FINISHED]
-    check_equal_to_fresh(chocolate, map(load, names[1:]), assert_same)
+    shorter = cut_case(segfaulting_case, 10)
+    cases = [segfaulting_case, shorter, load("ports/plats_31"), load("tricks/run")]
+    assert [chocolate.play(case).ending for case in cases] == [Ending.CRASH, Ending.FINISHED] * 2
+    check_equal_to_fresh(chocolate, cases, assert_same)
 
 
 def test_more_patches_than_servers_each_take_effect(port, room, patch, frame):

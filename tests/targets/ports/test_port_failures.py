@@ -56,10 +56,17 @@ def test_an_abort_keeps_the_rows_before_it_and_the_ports_message(local_ports, lo
     assert trace.message == "P_AddActivePlat: no more plats!"
 
 
-def test_a_segfault_keeps_the_rows_before_it(local_ports, load):
-    trace = local_ports["chocolate"].play(load("ports/intercepts_400"))
-    assert (trace.ending, trace.tics) == (Ending.CRASH, 24)
+def test_a_segfault_keeps_the_rows_before_it(local_ports, segfaulting_case):
+    trace = local_ports["chocolate"].play(segfaulting_case)
+    assert (trace.ending, trace.tics) == (Ending.CRASH, 15)
     assert "SIGSEGV" in trace.message
+
+
+def test_a_wrecked_count_of_sectors_does_not_crash_the_probe(local_ports, load):
+    """An overrun leaves half a pointer there. The port itself plays on."""
+    trace = local_ports["chocolate"].play(load("ports/intercepts_400"), detail=range(25, 26))
+    assert (trace.ending, trace.tics) == (Ending.FINISHED, 26)
+    assert len(trace.sectors) <= 1 << 16
 
 
 def test_a_port_that_aborts_while_starting_up_has_crashed(local_ports, room):

@@ -1,5 +1,6 @@
 """Debian 12's packages, fetched by apt into a private folder: no root, and the system untouched."""
 
+import functools
 import os
 import shutil
 import tempfile
@@ -25,19 +26,24 @@ def find_mirror() -> str:
     """`TICDIFF_DEBIAN_MIRROR`, or the Debian mirror that this machine's apt uses."""
     if chosen := os.environ.get("TICDIFF_DEBIAN_MIRROR"):
         return chosen
-    if shutil.which("apt-get"):
-        listing = run_tool(
-            "read apt's sources",
-            ["apt-get", "indextargets", "--no-release-info", "--format", "$(RELEASE) $(REPO_URI)"],
-        )
-        sources = [line.split(" ", 1) for line in listing.splitlines()]
-        for suite in _DEBIAN_SUITES:
+    for suite in _DEBIAN_SUITES:
+        for release, uri in _host_sources():
             # Other vendors name their suites after Debian's; a mirror's path ends in "debian".
-            uris = [uri for release, uri in sources if release == suite]
-            for uri in uris:
-                if uri.rstrip("/").endswith(("/debian", "/debian.list")):
-                    return uri
+            if release == suite and uri.rstrip("/").endswith(("/debian", "/debian.list")):
+                return uri
     raise SetupError("apt knows no Debian mirror here: set TICDIFF_DEBIAN_MIRROR to one's URL")
+
+
+@functools.cache
+def _host_sources() -> list[list[str]]:
+    """The suite and the address of each of this machine's apt sources."""
+    if not shutil.which("apt-get"):
+        return []
+    listing = run_tool(
+        "read apt's sources",
+        ["apt-get", "indextargets", "--no-release-info", "--format", "$(RELEASE) $(REPO_URI)"],
+    )
+    return [line.split(" ", 1) for line in listing.splitlines()]
 
 
 def network_options() -> list[str]:

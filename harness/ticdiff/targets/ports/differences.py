@@ -126,6 +126,12 @@ _RULES = (
         signs.plane_differs("ceiling", {"line:49"}, {"line:57", "line:74"}),
     ),
     KnownDifference(
+        "donut_without_ring",
+        "A donut's pillar begins with a one-sided line. Chocolate gives up on the other pillars "
+        "and uses the switch up; PrBoom+ skips that pillar.",
+        signs.plane_differs("floor", {"rare:donut-without-ring"}),
+    ),
+    KnownDifference(
         "ceiling_as_door",
         "A door line is used on a sector whose ceiling is moving. Chocolate writes the door's "
         "direction over the ceiling's speed; PrBoom+ leaves it.",
@@ -142,6 +148,18 @@ _RULES = (
         "A door is opened on a sector whose floor is moving. Chocolate frees the sector when "
         "either stops; PrBoom+ waits for both.",
         signs.second_mover,
+    ),
+    KnownDifference(
+        "attack_without_target",
+        "A patch lets a monster attack with no target. Chocolate has it aim at (0, 0); PrBoom+ "
+        "skips the attack.",
+        signs.attack_without_target,
+    ),
+    KnownDifference(
+        "reused_target",
+        "A monster's target has been removed. In Chocolate a new thing can take its memory and "
+        "become the target; PrBoom+ keeps the old one while anything points to it.",
+        signs.reused_target,
     ),
 )
 

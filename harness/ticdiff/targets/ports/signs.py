@@ -146,6 +146,33 @@ def freed_attacker(seen: Evidence) -> bool:
     )
 
 
+def _only_monsters_differ(seen: Evidence) -> bool:
+    """Things other than players differ, and beside them at most the random index."""
+    return (
+        all(player.fields <= {"rng", "things_v1"} for player in seen.players)
+        and bool(seen.things)
+        and all(thing.chocolate.get("type") != _PLAYER_TYPE for thing in seen.things)
+        and not seen.sectors
+    )
+
+
+def attack_without_target(seen: Evidence) -> bool:
+    return (
+        "rare:null-target" in seen.reached
+        and _only_monsters_differ(seen)
+        and any(not thing.prboom for thing in seen.things)
+    )
+
+
+def reused_target(seen: Evidence) -> bool:
+    """Following another target shows first in a monster's aim, its patience or its height."""
+    return (
+        "rare:reused-thing" in seen.reached
+        and _only_monsters_differ(seen)
+        and any(thing.fields & {"angle", "move_dir", "threshold", "z"} for thing in seen.things)
+    )
+
+
 def boss_eye_rhythm(seen: Evidence) -> bool:
     return seen.case.demo.skill <= _EASY and any(
         (thing.chocolate or thing.prboom)["type"] == _CUBE_TYPE
