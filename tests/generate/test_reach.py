@@ -1,0 +1,95 @@
+"""What generated cases get to, and that the ports play them."""
+
+import statistics
+from dataclasses import replace
+
+import pytest
+
+from ticdiff.case import Case
+from ticdiff.compare import Verdict, judge
+from ticdiff.engine.specials.effects import SCROLLER, SPECIALS
+from ticdiff.formats.demo import Demo
+from ticdiff.formats.version import detect
+from ticdiff.generate import curios, hazards, machines, stunts
+from ticdiff.generate.catalog import LINE_SPECIALS
+from ticdiff.generate.course import Course
+from ticdiff.generate.dice import seeded
+from ticdiff.generate.features import parse_features
+from ticdiff.generate.iwad import tiny_iwad
+from ticdiff.generate.own import own_stages
+from ticdiff.generate.scenes import Scene, travel
+from ticdiff.generate.stage import draw_stage
+from ticdiff.targets.python import EngineTarget
+from ticdiff.tricks.labels import label_tricks
+
+SOLO = parse_features("specials,weapons,monsters")
+
+
+def first_to_reach(label, setting, tries):
+    engine, dice = label_tricks(EngineTarget()), seeded(1)
+    cases = (
+        draw_stage(dice, [tiny_iwad()], SOLO, setting=setting).play(dice) for _ in range(tries)
+    )
+    return next((case for case in cases if label in engine.play(case).reached), None)
+
+
+def test_every_line_special_is_triggered_by_the_script_of_its_machine():
+    def course_with(special):
+        def setting(draft):
+            course = Course(draft)
+            home = course.room(160)
+            machines.install(course, special)
+            course.close()
+            return Scene(lambda pilot: travel(course.stops, pilot), home, tics=(150, 150))
+
+        return setting
+
+    assert {*LINE_SPECIALS} == {*SPECIALS, SCROLLER}
+    assert [n for n in LINE_SPECIALS if not first_to_reach(f"line:{n}", course_with(n), 30)] == []
+
+
+@pytest.mark.parametrize(
+    ("label", "setting"),
+    [
+        ("trick:skip-glide", stunts.corner_gap),
+        ("trick:squeeze-glide", stunts.slot),
+        ("trick:air-control", stunts.ledge),
+        ("trick:monster-door", stunts.thin_door),
+        ("trick:sleeping-sergeant", stunts.blind_spot),
+        ("rare:spechit-overrun", hazards.many_lines),
+        ("rare:all-ghosts", hazards.many_intercepts),
+        ("rare:missing-back-side", hazards.missing_side),
+        ("rare:ghost-monster", curios.morgue),
+        ("rare:monster-respawn", curios.graveyard),
+        ("rare:soul-limit", curios.soul_cage),
+        ("rare:falls-forward", curios.gallery),
+    ],
+)
+def test_a_map_made_for_something_rare_reaches_it(label, setting):
+    assert first_to_reach(label, setting, 150)
+
+
+@pytest.mark.differential
+@pytest.mark.parametrize("commercial", [True, False])
+def test_the_ports_play_the_tiny_iwads(commercial, engine, ports):
+    dice, iwad = seeded(1), tiny_iwad(commercial)
+    for _ in range(10):
+        case = draw_stage(dice, [iwad], parse_features("monsters,weapons")).play(dice)
+        assert judge(case, engine, ports).verdict is Verdict.AGREE
+
+
+@pytest.mark.differential
+def test_generated_demos_agree_on_every_freedoom_map(freedoom1, freedoom2, engine, ports):
+    dice, features = seeded(1), parse_features("specials,weapons")
+    tics = {}
+    for iwad in freedoom1, freedoom2:
+        stages = own_stages(Case(iwad, Demo(), game_version=detect(iwad)[1]), features)
+        for stage in {stage.case.demo: stage for stage in stages}.values():
+            case = replace(stage, tics=(200, 400)).play(dice)
+            finding = judge(case, engine, ports)
+            level = iwad.name, case.demo.episode, case.demo.map
+            assert (case.demo.no_monsters, finding.verdict) == (1, Verdict.AGREE), level
+            tics[level] = finding.tics
+    assert len(tics) == 68
+    print("median tics:", statistics.median(tics.values()))
+    assert statistics.median(tics.values()) >= 200
