@@ -48,6 +48,13 @@ def test_a_users_own_map_gets_new_inputs_and_is_not_copied(cli, cases, tmp_path)
     assert {case.files[0].path for case in kept_cases(tmp_path)} == {own.resolve()}
 
 
+def test_a_crash_that_names_its_scratch_file_is_one_finding(cli, tmp_path):
+    program = shlex.join([sys.executable, "-S", "-c", "import sys; sys.exit(sys.argv[1])"])
+    target = ["--target", f"cmd:{program} {{demo}} {{iwad}} {{files}}", "--against", "python"]
+    result = fuzz(cli, tmp_path, *target, "--cases", "3", "--shrink-time", "0")
+    assert [(it["verdict"], it["count"]) for it in result.json["findings"]] == [("crash", 3)]
+
+
 def test_a_command_is_planned_no_case_that_needs_a_placeholder_it_lacks(tmp_path):
     plan, _ = make_plan(f"{PROGRAM} {{iwad}} {{files}}", ["python"], Game(), tmp_path)
     assert ("versions" in plan.features, plan.patches, plan.own_maps) == (False, False, False)

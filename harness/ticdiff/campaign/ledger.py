@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ticdiff.campaign.folder import Folder
 from ticdiff.campaign.plan import Plan
 from ticdiff.campaign.store import FINDINGS, RECORD, Dossier, Record, read_record
+from ticdiff.compare import Verdict
 from ticdiff.errors import InputError
 
 
@@ -91,6 +92,8 @@ class Ledger:
             except InputError as error:
                 warn(f"Left as it is: {error}")
                 continue
+            if not (record.verdict.is_failure or record.verdict is Verdict.REFERENCES_DISAGREE):
+                continue  # `diff --out` saves results of any verdict.
             is_ours = (record.target, set(record.references), set(record.ignore)) == ours
             status = Status.UNCHECKED if is_ours else Status.FOREIGN
             self.items[path.name] = Item(path.name, record, status)

@@ -12,6 +12,9 @@ from ticdiff.generate.features import FEATURES
 from ticdiff.targets.base import Target
 from ticdiff.targets.registry import open_target
 
+MOST_NEW_FINDINGS = 100
+"""The search stops here by default: such a target needs fixing more than it needs fuzzing."""
+
 
 class Opener(Protocol):
     def __call__(self, name: str, runner: str, *, timeout: float | None) -> Target: ...

@@ -13,7 +13,7 @@ from ticdiff.campaign.folder import Folder
 from ticdiff.campaign.lanes import Lanes
 from ticdiff.campaign.ledger import Item, Ledger, Status
 from ticdiff.campaign.outcome import Outcome
-from ticdiff.campaign.plan import Limits
+from ticdiff.campaign.plan import MOST_NEW_FINDINGS, Limits
 from ticdiff.campaign.store import FINDINGS, PAGE, Dossier, Record, prepare_dossier
 from ticdiff.campaign.tasks import Haul, Lost, Prepare, Replay, Shrink, Task
 from ticdiff.campaign.wads import Shelf
@@ -151,7 +151,7 @@ class Campaign:
                 return suspects.pop()
             left = math.inf if limits.seconds is None else began + limits.seconds - time.monotonic()
             new = [it for it in outcome.failures if it.status is Status.NEW]
-            if left <= 0 or (limits.findings is not None and len(new) >= limits.findings):
+            if left <= 0 or len(new) >= (limits.findings or MOST_NEW_FINDINGS):
                 return None
             known = frozenset(self._ledger.open_items())
             return lanes.batch(worker, min(left, _BATCH_SECONDS), known)

@@ -81,15 +81,13 @@ def tiny_iwads() -> list[Wad]:
 
 def is_ours(wad: Wad) -> bool:
     """Whether a WAD is generated or shrunk, and not a file as a user gave it."""
-    return wad.name == CASE_WAD and wad.data.startswith(b"PWAD")
+    return wad.name == CASE_WAD and wad.path is None and wad.data.startswith(b"PWAD")
 
 
 def origins(wad: Wad) -> tuple[WadRef, ...]:
     """The WADs of other people from which this one's maps come."""
-    if not is_ours(wad):
-        return (WadRef(wad.name, wad.sha256),)
     if _DERIVED not in wad.index:
-        return ()
+        return () if is_ours(wad) else (WadRef(wad.name, wad.sha256),)
     try:
         return tuple(map(WadRef.from_json, json.loads(wad.read(wad.index[_DERIVED]))))
     except (ValueError, KeyError, TypeError, AttributeError):

@@ -43,7 +43,7 @@ Cases = Annotated[
 ]
 StopAfter = Annotated[
     int | None,
-    typer.Option("--stop-after", metavar="N", min=1, help="Stop at the Nth new bug."),
+    typer.Option("--stop-after", metavar="N", min=1, help="Stop at the Nth new bug. Default: 100."),
 ]
 ShrinkSeconds = Annotated[
     float,

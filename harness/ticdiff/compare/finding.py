@@ -113,6 +113,7 @@ class Finding:
             return f"{self.verdict}:{self.cause}"
         if self.first is None or (self.first.field == LENGTH and self.message):
             last_words = self.message.strip().rpartition("\n")[2]
-            return f"{self.verdict}:{re.sub(r'0x[0-9a-fA-F]+|-?[0-9]+', 'N', last_words)[:100]}"
+            varying = r"ticdiff-[\w-]+|0x[0-9a-fA-F]+|-?[0-9]+"  # Our scratch folders, and numbers.
+            return f"{self.verdict}:{re.sub(varying, 'N', last_words)[:100]}"
         family = _FAMILIES.get(self.first.field, self.first.field)
         return f"{self.verdict}:{self.first.kind}:{family}"
