@@ -138,3 +138,9 @@ def test_states_that_never_end_abort_instead_of_hanging(hall, engine):
     patch = b"Patch File for DeHackEd v3.0\n\nFrame 13\nDuration = 0\nNext frame = 16\n"
     trace = engine.play(replace(hall([(30, FIRE)]), deh=patch))
     assert (trace.ending, event_names(trace)) == (Ending.CRASH, ["endless-states"])
+
+
+def test_a_ring_of_things_on_which_chocolate_doom_hangs_is_an_event(load, engine):
+    case = load("engine/ring_of_things")
+    trace = engine.play(case)
+    assert (trace.tics, event_names(trace)[0]) == (case.demo.tics, "endless-cell")

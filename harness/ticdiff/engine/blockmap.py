@@ -95,6 +95,19 @@ class Blockmap:
         index = self._index(column, row)
         return None if index < 0 else self.cells[index].first
 
+    def _break_loop(self, start: Thing) -> None:
+        """A thing that was not unlinked can close a list into a ring, which vanilla never leaves.
+
+        That takes a blockmap moved by an overrun, or a patch that puts missiles into it.
+        """
+        thing = start
+        while thing.next_in_cell is not None:
+            if thing.next_in_cell is start:
+                self._log.undefined("endless-cell", "a cell's list of things has become a ring")
+                thing.next_in_cell = None
+                return
+            thing = thing.next_in_cell
+
     def cells_around(self, left: Fixed, bottom: Fixed, right: Fixed, top: Fixed) -> list[Cell]:
         """The cells that a box meets. Vanilla never asks this, so nothing is undefined."""
         cells: list[Cell] = []
@@ -121,6 +134,7 @@ class Blockmap:
         if following is not None:
             following.previous_in_cell = thing
         cell.first = thing
+        self._break_loop(thing)
 
     def unlink(self, thing: Thing) -> None:
         """P_UnsetThingPosition. The thing keeps its own links, so a search can go on from it."""
@@ -132,6 +146,7 @@ class Blockmap:
             following.previous_in_cell = previous
         if previous is not None:
             previous.next_in_cell = following
+            self._break_loop(previous)
         else:
             index = self._index(self.column(thing.x), self.row(thing.y))
             if index >= 0:
