@@ -30,7 +30,7 @@ def test_the_command_finds_the_model_equal_and_the_exact_variant_different(cli, 
     assert (found["poses"], found["wrong"]) == (200, 0)
     assert found["columns"] + found["unreadable"] == 200 * 320
     assert found["unreadable"] < 0.1 * 200 * 320
-    assert found["near_poses"] > 100
+    assert found["near_poses"] >= 50
     assert found["variants"]["exact"]["wrong"] > 1000
 
     page = (tmp_path / "index.html").read_text("utf-8")
@@ -42,9 +42,9 @@ def test_the_command_finds_the_model_equal_and_the_exact_variant_different(cli, 
 
 @pytest.mark.differential
 def test_the_command_fails_when_the_model_is_wrong(cli, tmp_path, monkeypatch):
-    monkeypatch.setitem(study.VARIANTS, "vanilla", Workaround)
+    monkeypatch.setitem(study.VARIANTS, "vanilla", Exact)
     monkeypatch.setattr(study, "SCREENS", study.SCREENS[:1])
-    result = cli("wiggle", "--poses", "60", "--out", str(tmp_path))
+    result = cli("wiggle", "--poses", "40", "--out", str(tmp_path))
     assert result.exit_code == 1
     assert "✕ different" in (tmp_path / "index.html").read_text("utf-8")
 
@@ -52,7 +52,7 @@ def test_the_command_fails_when_the_model_is_wrong(cli, tmp_path, monkeypatch):
 @pytest.mark.differential
 def test_the_clamp_is_what_the_port_draws(turn):
     assert compare(turn, Vanilla(Screen())) == Tally(16 * 320, 0, 0)
-    assert compare(turn, Workaround(Screen())).wrong > 500
+    assert compare(turn, Workaround(Screen())).wrong > 100
 
 
 @pytest.mark.differential

@@ -32,7 +32,7 @@ def _gestures(draw: st.DrawFn, mouse: bool, pause: bool) -> list[Controls]:
     rare = [*WEAPON_KEYS, *([Key.PAUSE] if pause else ())]
     any_key = st.sampled_from(keys) | st.sampled_from(keys + rare)
     held = draw(st.sampled_from(_CHORDS)) ^ draw(st.frozensets(any_key, max_size=4))
-    motion = (draw(_COUNTS), draw(_COUNTS)) if mouse else (0, 0)
+    motion = (draw(_COUNTS), draw(_COUNTS)) if mouse and draw(st.booleans()) else (0, 0)
     steady = Controls(held, *motion)
     tics = draw(_DURATIONS)
     if not draw(st.booleans()):

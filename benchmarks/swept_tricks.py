@@ -1,0 +1,63 @@
+"""Rewrites the table of tricks in docs/swept.md, and its pictures of both paths."""
+
+import re
+from contextlib import closing
+from pathlib import Path
+
+from ticdiff.case import Case
+from ticdiff.formats.level import parse_level
+from ticdiff.loading import find_iwad
+from ticdiff.report.drawing import Drawing
+from ticdiff.targets.base import Target
+from ticdiff.targets.registry import open_target
+from ticdiff.tricks.catalogue import MAP, TRICKS, Trick, trick_named
+from ticdiff.tricks.sweeps import performed, successes
+
+DOCS = Path(__file__).parents[1] / "docs"
+TABLE = re.compile(r"(?<=<!-- tricks -->\n).*?(?=<!-- /tricks -->)", re.DOTALL)
+
+PICTURES = {
+    "skip-glide": ((0, 24), (44, 16)),
+    "void-glide": ((-42, 4), (44, 16)),
+    "wallrun": ((-36, 4), (-36, 4)),
+    "elastic-collision": ((0, 32), (0, -22)),
+}
+"""Where each picture has room for its two labels, in pixels from the ends of the paths."""
+
+
+def route(target: Target, case: Case) -> list[list[float]]:
+    table = target.play(case).rows
+    points: list[list[float]] = (
+        table.rows()[:, [table.columns.index(name) for name in "xy"]] / 65536
+    ).tolist()
+    return points
+
+
+def picture(trick: Trick, case: Case, targets: dict[str, Target]) -> str:
+    drawing = Drawing(parse_level(case.files[0], MAP), f"{trick.title}, in vanilla and under swept")
+    for series, (name, target) in enumerate(targets.items()):
+        points = route(target, case)
+        drawing.path(points, series, dots=True).box(points[-1], series=series)
+        drawing.label(points[-1], name, PICTURES[trick.name][series])
+    return drawing.standalone(drawing.around_shapes(), 440, 300)
+
+
+def main() -> None:
+    iwad = find_iwad()
+    swept = open_target("swept")
+    rows = ["| Trick | Starts | Work in vanilla | Of those, under `swept` |", "|---|--:|--:|--:|"]
+    with closing(open_target("chocolate")) as vanilla:
+        for trick in TRICKS:
+            starts = performed(trick, iwad, vanilla)
+            counts = len(trick.starts(iwad)), len(starts), successes(trick, swept, starts)
+            rows.append(f"| `{trick.name}` | " + " | ".join(map(str, counts)) + " |")
+        for name in PICTURES:
+            trick = trick_named(name)
+            svg = picture(trick, trick.case(iwad), {"vanilla": vanilla, "swept": swept})
+            (DOCS / f"images/swept-{name}.svg").write_text(svg, "utf-8")
+    page = DOCS / "swept.md"
+    page.write_text(TABLE.sub("\n".join(rows) + "\n", page.read_text("utf-8")), "utf-8")
+
+
+if __name__ == "__main__":
+    main()
