@@ -23,11 +23,11 @@ def check_equal_to_fresh(server, cases, assert_same):
             assert_same(server.play(case, detail=detail), fresh.play(case, detail=detail))
 
 
-def test_generated_cases_equal_fresh_runs(port, assert_same):
-    """With every feature but those on which a port differs from itself between runs."""
-    features = ["movement", "weapons", "monsters", "exits", "multiplayer", "versions"]
-    source = CaseSource([tiny_iwad(True), tiny_iwad(False)], 7, features)
-    cases = [source.draw() for _ in range(40)]
+def test_generated_cases_equal_fresh_runs(port, engine, assert_same):
+    source = CaseSource([tiny_iwad(True), tiny_iwad(False)], 7)
+    # After an event even two fresh runs may differ.
+    cases = [case for case in (source.draw() for _ in range(40)) if not engine.play(case).events]
+    assert len(cases) > 30
     assert len({split_case(case).key for case in cases}) < len(cases) / 2
     check_equal_to_fresh(port, cases, assert_same)
 
