@@ -114,6 +114,25 @@ def echo(draft: Draft) -> Scene:
     return Scene(partial(battle, (0, 64)), home, tics=(100, 300))
 
 
+def crossfire(draft: Draft) -> Scene:
+    """A monster that shoots across lines which its bullets, or its missiles, may set off."""
+    dice = draft.dice
+    course = Course(draft)
+    home = course.room(128)
+    for _ in range(dice.between(1, 2)):
+        course.room(48, gate=Gate(dice.pick((88, 4, 10, 46, 39, 90)), 1, BLOCKS_MONSTERS))
+    draft.place(dice.pick(draft.game.monsters), course.room(256), anyhow=True)
+    course.room(64, draft.sector(32, 40, tag=1))
+    draft.give(catalog.INVULNERABILITY)
+    course.close()
+
+    def script(pilot: Pilot) -> None:
+        pilot.hold(2, 10)
+        pilot.hold(150)
+
+    return Scene(script, home, tics=(150, 300))
+
+
 def dry_spell(draft: Draft) -> Scene:
     """A player who fires until nothing is left, and then finds ammunition."""
     dice = draft.dice

@@ -75,7 +75,7 @@ def _section(dice: Dice, things: Sequence[MapThing]) -> str:
         return f"Frame {dice.pick(_WEAPON_FRAMES)}\n{change}"
     if kind in (4, 5):
         limits = f"Max ammo = {dice.pick((60, 120, 999))}\nPer ammo = {dice.between(1, 30)}"
-        return f"Ammo {dice.below(4)}\n{limits}"
+        return "\n\n".join(f"Ammo {ammo}\n{limits}" for ammo in range(dice.below(4), 4))
     if kind == 6:
         frame, source = dice.pick(tuple(_FIRING_POINTERS)), dice.pick(tuple(_FIRING_POINTERS))
         return f"Pointer {_FIRING_POINTERS[frame]} (Frame {frame})\nCodep Frame = {source}"

@@ -144,7 +144,7 @@ class Pilot:
                 self.hold(4, -pace)
                 self.tap(dice.between(10, 170), dice.pick((200, 45, 15)) // 2, stop.buttons)
                 place, speed = max(place, stop.distance - 16), 0
-        self.tap(dice.between(20, 60), dice.pick((4, 10, 30)), USE, pace)
+        self.hold(12, pace)
 
     def fight(self, bearings: Sequence[int]) -> None:
         """Face where a monster began, and fire, dodge, close in or wait for it."""

@@ -38,6 +38,7 @@ def travel(stops: Sequence[Stop], pilot: Pilot) -> None:
     if dice.chance(0.25):
         pilot.hold(dice.between(16, 60), 2, buttons=ATTACK)
     pilot.follow(stops)
+    pilot.tap(dice.between(20, 60), dice.pick((4, 10, 30)), USE, RUN)
     if dice.chance(0.5):
         pilot.face(HALF_TURN)
         pilot.tap(dice.between(20, 160), dice.pick((7, 30)), USE, dice.pick((RUN, WALK)))
@@ -171,6 +172,8 @@ def larder(draft: Draft) -> Scene:
     course = Course(draft)
     special = dice.pick((0, 5, 16, 7, 4)) if draft.has("specials") else 0
     home = course.room(dice.between(256, 640), draft.sector(0, 128, special))
+    if special and dice.chance(0.5):
+        draft.give(catalog.RADIATION_SUIT)
     shelf = dice.pick((catalog.PICKUPS, catalog.HEALTH, catalog.AMMO + catalog.WEAPONS))
     for _ in range(dice.between(2, 8)):
         kind = dice.pick(dice.pick((shelf, catalog.PICKUPS)))
@@ -211,12 +214,12 @@ def way_out(draft: Draft) -> Scene:
         if pilot.dice.chance(0.3):
             pilot.hold(pilot.dice.between(20, 80), 2, buttons=ATTACK)
         pilot.follow(stops)
-        # Let the tally count for a while, then hurry it and any text along.
-        pilot.hold(pilot.dice.pick((0, 30, pilot.dice.between(100, 260))))
+        # The tally's length shows only if the first press comes about when it ends.
+        pilot.hold(pilot.dice.between(170, 290) if pilot.dice.chance(0.6) else 20)
         buttons = pilot.dice.pick((USE, ATTACK))
         pilot.tap(pilot.dice.between(20, 300), pilot.dice.pick((2, 3, 12, 60)), buttons, WALK)
 
-    return Scene(script, home, tics=(200, 650))
+    return Scene(script, home, tics=(330, 600))
 
 
 _BOSS_MAPS = (
@@ -230,15 +233,16 @@ def boss(draft: Draft) -> Scene:
     """A monster whose death moves sectors or ends the level, on its own map or on the wrong one."""
     dice = draft.dice
     lairs = _DOOM2_BOSSES if draft.game.commercial else _BOSS_MAPS
-    episode, number, kind = dice.pick(lairs)
-    if dice.chance(0.3):
+    # After the bosses that end an episode, the ports part; the first one only lowers a floor.
+    episode, number, kind = dice.pick((*lairs, *lairs[:1] * (0 if draft.game.commercial else 3)))
+    if dice.chance(0.3 if draft.game.commercial else 0.5):
         kind = dice.pick((*lairs, *_BOSS_MAPS))[2]
     elif dice.chance(0.15):
         number = dice.between(1, 9)
     course = Course(draft)
     course.span = (-192, 192)
     home = course.room(128)
-    telefrag = dice.chance(0.5)
+    telefrag = dice.chance(0.65)
     height = 72 if kind == catalog.KEEN else 160
     lair = course.room(448, draft.sector(0, height, tag=1), Gate(97, 1) if telefrag else Gate())
     draft.put(kind, lair.left + 200, 0, 180)

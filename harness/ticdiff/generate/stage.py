@@ -37,13 +37,14 @@ SETTINGS: dict[Setting, tuple[int, tuple[str, ...]]] = {
     stunts.blind_spot: (8, ("monsters",)),
     hazards.long_haul: (8, ()),
     hazards.many_lines: (12, ("specials",)),
-    hazards.many_intercepts: (4, ("weapons",)),
+    hazards.many_intercepts: (7, ("weapons",)),
     hazards.missing_side: (6, ("weapons",)),
     hazards.many_neighbours: (2, ("specials",)),
     curios.gallery: (14, ("monsters", "weapons")),
     curios.swarm: (20, ("monsters", "weapons")),
+    curios.crossfire: (14, ("monsters", "specials")),
     curios.echo: (10, ("monsters", "weapons")),
-    curios.graveyard: (4, ("monsters", "weapons")),
+    curios.graveyard: (5, ("monsters", "weapons")),
     curios.morgue: (6, ("monsters", "specials", "doom2")),
     curios.soul_cage: (3, ("monsters", "doom2")),
     curios.dry_spell: (8, ("weapons",)),
@@ -142,7 +143,7 @@ def _draw_version(dice: Dice, iwad: Wad, vary: bool) -> GameVersion:
     if "MAP01" in iwad.index:
         versions = [GameVersion.DOOM_1_9] * 2 + [GameVersion.FINAL, GameVersion.FINAL2]
     elif "E4M1" in iwad.index:
-        versions = [GameVersion.ULTIMATE] * 2 + [GameVersion.DOOM_1_9]
+        versions = [GameVersion.ULTIMATE, GameVersion.DOOM_1_9]
     else:
         versions = [GameVersion.DOOM_1_9]
     return dice.pick(versions) if vary else versions[0]
