@@ -55,9 +55,7 @@ class Batch:
             listing.iwad is None and not store.is_finding(Path(listing.demo))
             for listing in listings
         ):
-            warn(
-                f"no --iwad was given for {counted(defaulted, 'demo')}: the default is Freedoom"
-            )
+            warn(f"no --iwad was given for {counted(defaulted, 'demo')}: the default is Freedoom")
         for number, listing in enumerate(listings, 1):
             self._compare(listing, f"{number}/{len(listings)}")
         worst = min(self._results, key=lambda result: _STATUSES_WORST_FIRST.index(result["status"]))

@@ -78,7 +78,7 @@ class Search:
         finding = None
         if key not in self._tried:
             finding = self._judge(case) if draft.inputs else None
-            self._tried[key] = finding and (finding.signature, _tics_needed(finding))
+            self._tried[key] = (finding.signature, _tics_needed(finding)) if finding else None
         if (seen := self._tried[key]) is None:
             return False
         signature, tics = seen
