@@ -9,9 +9,10 @@ The cases are replayed in this checkout's engine, uncompiled, under coverage.py.
 
 import argparse
 import json
+import re
 import sys
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -24,6 +25,8 @@ if TYPE_CHECKING:
 
 MOST_CASES = 2000
 WANTED_SHARE = 0.95
+REPAIR = re.compile(r"repairs\.|_box_test")
+"""Marks the switch of a `python+FIX`, which is no part of the vanilla game."""
 
 
 def replay(cases: Iterable["Case"]) -> tuple[set[str], dict[str, Any]]:
@@ -54,11 +57,11 @@ def replay(cases: Iterable["Case"]) -> tuple[set[str], dict[str, Any]]:
     return reached, {name: by_path[path] for name, path in paths.items()}
 
 
-def show_missing(modules: dict[str, Any]) -> None:
+def missing_branches(modules: dict[str, Any]) -> Iterator[str]:
     for name, data in modules.items():
         source = (ROOT / ENGINE / f"{name}.py").read_text(encoding="utf-8").splitlines()
         for start, end in data["missing_branches"]:
-            print(f"{name}.py:{start}->{end if end > 0 else 'exit'}  {source[start - 1].strip()}")
+            yield f"{name}.py:{start}->{end if end > 0 else 'exit'}  {source[start - 1].strip()}"
 
 
 def main() -> int:
@@ -75,12 +78,15 @@ def main() -> int:
     if not cases:
         sys.exit(f"{options.folder}: no campaign has kept cases here")
     reached, modules = replay(cases)
+    missing = list(missing_branches(modules))
     if options.missing:
-        show_missing(modules)
+        print(*missing, sep="\n")
     taken = sum(data["summary"]["covered_branches"] for data in modules.values())
     total = sum(data["summary"]["num_branches"] for data in modules.values())
     idle = sorted(number for number in LINE_SPECIALS if f"line:{number}" not in reached)
     print(f"{len(cases):,} cases take {taken:,} of {total:,} branches: {taken / total:.1%}")
+    total -= sum(bool(REPAIR.search(branch)) for branch in missing)
+    print(f"Leaving out those that only a repair takes, of {total:,}: {taken / total:.1%}")
     print(f"They trigger {len(LINE_SPECIALS) - len(idle)} of {len(LINE_SPECIALS)} line specials.")
     if idle:
         print("Never triggered:", *idle)

@@ -79,7 +79,7 @@ class CaseSource:
         return self._last
 
     def describe(self, case: Case, reached: frozenset[str], fault: str = "") -> frozenset[str]:
-        """The engine's labels for a case, and each rare one again with the case's circumstances.
+        """The engine's labels for a case, and most of them again with the case's circumstances.
 
         Learning from these keeps a far more varied set of cases than the engine's labels alone.
         `fault` is the signature of a case that did not agree.
@@ -98,6 +98,12 @@ class CaseSource:
         for label in reached:
             if label.startswith(("rare:", "killed:")):
                 labels.update(label + _IN + context for context in contexts)
+            elif label.startswith("line:"):
+                labels.update(label + _IN + context for context in (mode, game))
+            elif label.startswith(("weapon:", "sector:")):
+                labels.add(label + _IN + contexts[-1])
+        if "rare:exit" in reached or "rare:secret-exit" in reached:
+            labels.add(f"exit{_IN}{demo.episode}.{demo.map}")
         if case.deh and not self._own:
             changes = parse_dehacked(case.deh, "the generated patch")
             labels.update(f"{it.field}{_IN}{it.section} {it.number}" for it in changes)
