@@ -16,7 +16,10 @@ ROOT = Path(__file__).parents[3]
 FOLDER = ROOT / "tests" / "cases" / "ports"
 NAMES = [known.name for known in KNOWN_DIFFERENCES]
 SETTLED_BY_SETTINGS = ["donut_null_sector", "missing_back_side"]
-SECOND_CASES = {"raise_plat_aslr": "raise_plat_blocked"}
+SECOND_CASES = {
+    "raise_plat_aslr": "raise_plat_blocked",
+    "crusher_restart_monster": "crusher_restart",
+}
 # What an uninitialised read gives depends on where the system puts the heap, and can by chance be
 # what PrBoom+ uses.
 UNSTEADY = {"raise_plat_blocked", "raise_plat_aslr", "lower_and_change"}
@@ -66,7 +69,10 @@ def test_the_engine_is_not_blamed_and_the_cause_is_named(name, port_case, engine
     if finding.events:
         assert (finding.verdict, bool(finding.cause)) == (Verdict.UNDEFINED, True)
     else:
-        assert (finding.verdict, finding.cause) == (Verdict.REFERENCES_DISAGREE, name)
+        assert (finding.verdict, finding.cause) == (
+            Verdict.REFERENCES_DISAGREE,
+            SECOND_CASES.get(name, name),
+        )
 
 
 @pytest.mark.parametrize("name", SETTLED_BY_SETTINGS)

@@ -123,13 +123,13 @@ _RULES = (
         "crusher_restart",
         "A one-time switch restarts a halted crusher: it stays usable in Chocolate, and is used "
         "up in PrBoom+.",
-        signs.plane_differs("ceiling", {"line:49"}, {"line:57", "line:74"}),
+        signs.switch_differs("ceiling", {"line:49"}, {"line:57", "line:74"}),
     ),
     KnownDifference(
         "donut_without_ring",
         "A donut's pillar begins with a one-sided line. Chocolate gives up on the other pillars "
         "and uses the switch up; PrBoom+ skips that pillar.",
-        signs.plane_differs("floor", {"rare:donut-without-ring"}),
+        signs.switch_differs("floor", {"rare:donut-without-ring"}),
     ),
     KnownDifference(
         "ceiling_as_door",

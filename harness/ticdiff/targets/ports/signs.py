@@ -156,6 +156,23 @@ def _only_monsters_differ(seen: Evidence) -> bool:
     )
 
 
+def switch_differs(plane: str, *label_groups: set[str]) -> Sign:
+    """A one-time switch is used up in one port only.
+
+    That shows when it is pressed again, or when a blocked monster touches it: one that has tried a
+    special line may turn right round (P_Move).
+    """
+    in_plane = plane_differs(plane, *label_groups)
+    return lambda seen: (
+        in_plane(seen)
+        or (
+            all(group & seen.reached for group in label_groups)
+            and _only_monsters_differ(seen)
+            and any("move_dir" in thing.fields for thing in seen.things)
+        )
+    )
+
+
 def attack_without_target(seen: Evidence) -> bool:
     return (
         "rare:null-target" in seen.reached
