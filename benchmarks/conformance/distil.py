@@ -177,7 +177,7 @@ def main() -> None:
     for given in fixed_cases(ROOT / "tests/cases"):
         recorder.add(*given)
     fixed = len(recorder.exercises)
-    for given in *patched_cases(), *found_cases(arguments.findings):
+    for given in *patched_cases(), *found_cases([HERE / "findings", *arguments.findings]):
         recorder.add(*given)
     met = cover(pools, recorder)
     wait_for_timers(pools, recorder)

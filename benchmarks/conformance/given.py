@@ -90,14 +90,14 @@ def patched_cases(tries: int = 1500) -> Iterator[Given]:
 
 
 def found_cases(campaigns: Iterable[Path]) -> Iterator[Given]:
-    """Shrunk findings on generated maps: each once told a faulty engine from vanilla."""
+    """Findings on generated maps: each once told a faulty engine from vanilla."""
     for record in (path for out in campaigns for path in sorted(out.rglob(RECORD))):
         case, found = load_finding(record.parent)
-        if found.shrunk and len(case.files) == 1 and not origins(case.files[0]):
+        if len(case.files) == 1 and not origins(case.files[0]):
             case = replace(case, iwad=tiny_iwad(commercial="MAP01" in case.iwad.index))
             name = "-".join(found.signature.split(":")[1:]).replace("_", "-")
-            about = "Shrunk from a campaign's finding."
-            yield _graded(f"shrunk-{name}", about, case, "movement")
+            about = "A campaign found a faulty engine out with it."
+            yield _graded(f"found-{name}", about, case, "movement")
 
 
 def _graded(name: str, about: str, case: Case, lowest: str) -> Given:

@@ -52,6 +52,7 @@ def test_a_case_that_takes_its_worker_with_it_is_a_finding(tmp_path, fault, verd
     outcome = run(plan, cases=1000, findings=1, crew=LocalCrew(plan, 1))
     (item,) = outcome.findings
     assert (item.record.verdict, outcome.exit_code) == (verdict, 1)
+    assert item.record.summary.startswith((f"{fault} crashed", f"{fault} timed out"))
     assert sum(load_finding(outcome.folder_of(item))[0].demo.body) % 10 == 0
 
 

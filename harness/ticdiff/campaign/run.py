@@ -133,7 +133,13 @@ class Campaign:
         }
         case = task.parcel.open(self._shelf)
         finding = Finding(
-            case, Verdict(ending), plan.target, plan.references, traces, message=message
+            case,
+            Verdict(ending),
+            plan.target,
+            plan.references,
+            traces,
+            between=(plan.target, plan.references[0]),
+            message=message,
         )
         record = Record.of(finding, plan.ignore, shrunk=True)
         return prepare_dossier(
