@@ -79,6 +79,12 @@ _RULES = (
         signs.intermission_pause,
     ),
     KnownDifference(
+        "episode_4_par",
+        "The fourth episode has no par times: Chocolate reads Doom II's, PrBoom+ has later ones, "
+        "so the intermission can count for longer in one.",
+        signs.episode_4_par,
+    ),
+    KnownDifference(
         "voodoo_run_frame",
         "When a voodoo doll stops, Chocolate resets the real player's run frame; PrBoom+ does not.",
         signs.voodoo_run_frame,

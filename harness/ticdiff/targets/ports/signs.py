@@ -11,10 +11,11 @@ _PLAYER_TYPE, _CUBE_TYPE = 0, 28
 _EASY = 1
 _STANDING, _RUNNING = 149, range(150, 154)
 _DEAD, _REBORN = 1, 2
-_INTERMISSION, _TEXT = 1, 2
+_LEVEL, _INTERMISSION, _TEXT = 0, 1, 2
 _SPECIAL_BUTTON = 0x80
 _SOLID = 0x02
 _LAST_MAP = 8
+_FOURTH_EPISODE = 4
 
 
 def chocolate_aborts(pattern: str) -> Sign:
@@ -90,6 +91,19 @@ def intermission_pause(seen: Evidence) -> bool:
         for screen, tic in presses.items()
         if screen in screens
         for player in now
+    )
+
+
+def episode_4_par(seen: Evidence) -> bool:
+    """One port has left the intermission and the other has not."""
+    return any(
+        player.chocolate["episode"] == _FOURTH_EPISODE
+        and (
+            _differs(player, "game_state", _LEVEL, _INTERMISSION)
+            or _differs(player, "game_state", _INTERMISSION, _LEVEL)
+        )
+        for player in seen.players
+        if "game_state" in player.fields
     )
 
 
