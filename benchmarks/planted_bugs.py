@@ -57,7 +57,8 @@ def hunt(copy: Path, bug: str, options: argparse.Namespace) -> Catch | None:
         result = ticdiff(copy, bug, "fuzz", *references, *limits, *setting)
         spent = cpu_time() - before
         for found in result["findings"]:
-            if found["verdict"] not in ("mismatch", "crash", "timeout"):
+            failed = found["verdict"] in ("mismatch", "crash", "timeout")
+            if not failed or found["found_after"] > options.time:
                 continue
             if ticdiff(copy, "", "diff", found["path"], *references)["verdict"] == found["verdict"]:
                 print(f"{bug}: the engine fails a case without the bug", file=sys.stderr)
