@@ -11,6 +11,8 @@ from ticdiff.campaign.store import Dossier
 from ticdiff.campaign.tally import Tally
 from ticdiff.compare import Finding, NoReferenceError, Verdict
 from ticdiff.errors import InputError
+from ticdiff.generate.source import CaseSource
+from ticdiff.targets.registry import PORTS
 
 
 @dataclass
@@ -41,6 +43,10 @@ class Prepare:
             bench.open(name)
         for ref in *bench.plan.iwads, *bench.plan.files:
             bench.shelf.find(ref)
+        # A port starts its container and its fork server with its first case.
+        for name in set(PORTS) & {bench.plan.target, *bench.plan.references}:
+            iwad = bench.shelf.find(bench.plan.iwads[0])
+            bench.open(name).play(CaseSource([iwad], 0, ["movement"]).draw())
         return Haul()
 
 
