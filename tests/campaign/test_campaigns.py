@@ -44,7 +44,8 @@ def test_each_bug_is_one_finding_with_the_count_of_its_cases(tmp_path):
     outcome = run(plan_for("slow_left+slow_turn", tmp_path), cases=40, shrink=600)
     findings = outcome.to_json()["findings"]
     assert outcome.exit_code == 1
-    assert sorted(finding["first"]["field"] for finding in findings) == ["angle", "momx"]
+    signatures = sorted(finding["signature"] for finding in findings)
+    assert signatures == ["mismatch:player:angle", "mismatch:player:motion"]
     counted = sum(record.count for record in stored(tmp_path).values())
     assert sum(it["count"] for it in findings) == counted == outcome.tally.verdicts["mismatch"]
 

@@ -67,9 +67,9 @@ def command(project, script):
 
 
 def pages(result):
-    return [
-        Path(line.removeprefix("Report: ")) for line in result.outlines if line[:7] == "Report:"
-    ]
+    # With CI set, pytest's short summary repeats each failure's whole message.
+    lines = str(result.stdout).partition("short test summary info")[0].splitlines()
+    return [Path(line.removeprefix("Report: ")) for line in lines if line[:7] == "Report:"]
 
 
 def record(page):
