@@ -4,6 +4,7 @@ import contextlib
 import io
 import json
 import os
+import signal
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,6 +17,12 @@ from ticdiff.targets.registry import open_target
 
 CASES = Path(__file__).parent / "cases"
 RUNNER = os.environ.get("TICDIFF_RUNNER", "auto")
+
+
+def pytest_configure():
+    """A shell starts background jobs with Ctrl-C ignored, and some tests press it."""
+    if signal.getsignal(signal.SIGINT) is signal.SIG_IGN:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @contextlib.contextmanager
