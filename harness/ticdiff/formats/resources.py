@@ -6,7 +6,6 @@ from functools import lru_cache
 
 from ticdiff.errors import InputError
 from ticdiff.formats.level import LevelData, parse_level
-from ticdiff.formats.version import GameVersion, game_mode, map_name
 from ticdiff.formats.wad import Wad, lump_name
 
 
@@ -45,10 +44,6 @@ class Resources:
     def _read(self, name: str) -> bytes:
         wad = self.holder(name)
         return wad.read(wad.index[name]) if wad else b""
-
-    def has_map(self, episode: int, level: int) -> bool:
-        name = map_name(game_mode(self.iwad, GameVersion.ULTIMATE), episode, level)
-        return self.holder(name) is not None
 
     def level(self, name: str) -> LevelData:
         """A map. The last one read is kept, since a player who dies plays it again."""
