@@ -5,10 +5,12 @@ import weakref
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+from ticdiff.formats.event import Event as Event
 
 COLUMNS = (
     *("tic", "player", "x", "y", "z", "momx", "momy", "momz", "angle", "health", "rng"),
@@ -98,14 +100,6 @@ class Ending(StrEnum):
     UNSUPPORTED = "unsupported"
 
 
-class Event(NamedTuple):
-    """A point at which vanilla reads uninitialised memory, overruns an array or aborts."""
-
-    tic: int
-    name: str
-    detail: str
-
-
 @dataclass(frozen=True)
 class Trace:
     """What a target did with a case. The rows before a crash or a timeout are kept."""
@@ -117,7 +111,7 @@ class Trace:
     things: Table | None = None
     sectors: Table | None = None
     events: tuple[Event, ...] = ()
-    """From the engine only: the first event of each name, in order."""
+    """From the engine only: the first event of each name on each object, in order."""
     reached: frozenset[str] = frozenset()
     """From the engine only: the specials, monsters and rare branches that the run met."""
 
