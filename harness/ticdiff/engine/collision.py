@@ -24,7 +24,6 @@ MAX_STEP: Final = 24 * UNIT
 
 _VANILLA_SPECIAL_LINES: Final = 8
 _CHOCOLATE_SPECIAL_LINES: Final = 20
-_DOS_LINES_ADDRESS: Final = 0x01C09C98
 _DOS_LINE_SIZE: Final = 0x3E
 _TELEFRAG: Final = 10000
 _BOSS_MAP: Final = 30
@@ -215,7 +214,7 @@ class Collision:
         """
         world = self._world
         world.log.reach("rare:spechit-overrun")
-        address = _DOS_LINES_ADDRESS + line.number * _DOS_LINE_SIZE
+        address = wrap(world.options.spechit_base + line.number * _DOS_LINE_SIZE)
         place = self.special_count - _VANILLA_SPECIAL_LINES
         if place == 1:
             self._top = address

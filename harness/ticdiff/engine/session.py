@@ -41,7 +41,8 @@ class Options:
         self.respawn = header.respawn != 0 or header.skill >= NIGHTMARE
         self.console_player: i64 = header.console_player
         # Players 1 and 3 alone play by single-player rules.
-        self.netgame = header.in_game[1] != 0
+        self.netgame = header.in_game[1] != 0 or header.solo_net
+        self.spechit_base: i64 = header.spechit_base
 
 
 @final

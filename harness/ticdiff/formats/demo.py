@@ -11,6 +11,7 @@ from ticdiff.formats.foreign_demo import name_foreign_demo
 
 END_MARKER = b"\x80"
 HEADER_SIZE = 13
+DOS_LINES_ADDRESS = 0x01C09C98
 TASDOOM_VERSION = 110
 LONG_TICS_VERSION = 111
 VERSION_NAMES = {
@@ -60,6 +61,10 @@ class Demo:
     """The ticcmds of all whole tics."""
     trailer: bytes = field(default=END_MARKER, repr=False)
     """What follows the last whole tic: part of a tic, the end marker, a footer, or nothing."""
+    solo_net: bool = False
+    """Whether one player plays by the rules of a network game (-solo-net)."""
+    spechit_base: int = DOS_LINES_ADDRESS
+    """Where DOS kept the map's lines, which the overrun of special lines shows (-spechit)."""
 
     @property
     def players(self) -> tuple[int, ...]:
