@@ -76,7 +76,7 @@ def _assign(record: object, fields: dict[str, str], change: Change) -> None:
 
 def _apply(rules: Rules, change: Change, original_actions: list[str]) -> None:
     """Make one change. Like Chocolate Doom, pass over what names nothing."""
-    section, number, field, value = change
+    section, number, field, value, _ = change
     state_numbers = range(len(rules.states))
     if section == "thing" and 1 <= number <= len(rules.things):
         _assign(rules.things[number - 1], _THING_FIELDS, change)

@@ -1,6 +1,6 @@
 """DeHackEd patches, read as Chocolate Doom reads them.
 
-Only what the game logic can feel is kept: text, sounds and cheats are passed over.
+Only what the game logic can feel is kept: sounds and cheats are passed over.
 """
 
 import re
@@ -19,7 +19,6 @@ _HEADINGS = {
 }
 _TEXT = re.compile(r"Text\s*([0-9]{1,9})\s+([0-9]{1,9})")
 _OTHER_SECTIONS = ("misc", "cheat", "sound")
-_AMMO_TYPES = range(6)
 _SPACE = " \t\n\r\v\f"
 
 
@@ -30,6 +29,8 @@ class Change(NamedTuple):
     number: int
     field: str
     value: int
+    text: str = ""
+    """In the section "text", what replaces the string in `field`."""
 
 
 def _scanned(digits: str) -> int:
@@ -80,8 +81,7 @@ def parse_dehacked(data: bytes, name: str) -> tuple[Change, ...]:
                 old, new = int(lengths[1]), int(lengths[2])
                 if new > old | 3 and not long_strings:
                     raise InputError(name, "a replacement text is longer than vanilla has room for")
+                both = text[position : position + old + new]
+                changes.append(Change("text", 0, both[:old], 0, both[old:]))
                 position += old + new
-    for change in changes:
-        if change[::2] == ("weapon", "ammo type") and change.value not in _AMMO_TYPES:
-            raise InputError(name, f"weapon {change.number} has the ammo type {change.value}")
-    return tuple(change for change in changes if change.section in (*_HEADINGS, "misc"))
+    return tuple(change for change in changes if change.section in (*_HEADINGS, "misc", "text"))
