@@ -86,7 +86,7 @@ class Differential:
         *,
         iwad: str | Path | None = None,
         files: Iterable[str | Path] = (),
-        deh: str | Path | None = None,
+        deh: str | Path | Iterable[str | Path] | None = None,
         game_version: str | None = None,
         dehlump: bool = False,
         tics: int | None = None,

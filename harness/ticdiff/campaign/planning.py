@@ -10,7 +10,7 @@ from ticdiff.campaign.wads import WadRef, tiny_iwads
 from ticdiff.errors import InputError
 from ticdiff.formats.wad import Wad
 from ticdiff.generate.features import parse_features
-from ticdiff.loading import find_iwad, load_wad, parse_game_version, read_patch
+from ticdiff.loading import find_iwad, load_wad, parse_game_version, read_patches
 from ticdiff.loading.wads import DEFAULT_EPISODIC_IWAD, DEFAULT_IWAD, map_names
 from ticdiff.targets import command
 from ticdiff.targets.registry import PORTS
@@ -24,7 +24,7 @@ class Game:
     iwad: str | None = None
     files: Sequence[str] = ()
     own_maps: bool = False
-    deh: str | None = None
+    deh: Sequence[str] = ()
     dehlump: bool = False
     game_version: str | None = None
 
@@ -82,7 +82,7 @@ def make_plan(
         features,
         own_maps,
         tuple(map(WadRef.of, files)),
-        read_patch(game.deh) if game.deh else None,
+        read_patches(game.deh),
         game.dehlump,
         parse_game_version(game.game_version) if game.game_version else None,
         patches="deh" not in lacking,

@@ -56,7 +56,7 @@ def diff(
     from ticdiff.loading.collection import Listing
 
     path = Path(demo)
-    given = Listing(path.name, demo, iwad, files or (), deh, game_version, dehlump)
+    given = Listing(path.name, demo, iwad, files or (), deh or (), game_version, dehlump)
     names = [target, *(against or options.DEFAULT_REFERENCES)]
     if shrink and (stored := next((name for name in names if name.startswith("csv:")), None)):
         raise InputError(stored, "--shrink must play smaller cases, and a stored trace cannot")

@@ -130,7 +130,7 @@ def fuzz(
     plan, wads = make_plan(
         target,
         list(dict.fromkeys(against or options.DEFAULT_REFERENCES)),
-        Game(features, iwad, files or (), own_maps, deh, dehlump, game_version),
+        Game(features, iwad, files or (), own_maps, deh or (), dehlump, game_version),
         out,
         runner=runner,
         ignore=options.ignored_columns(ignore),

@@ -1,7 +1,7 @@
 """The arguments and options that several commands share."""
 
 import contextlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -39,7 +39,10 @@ Files = Annotated[
     list[str] | None,
     typer.Option("--file", metavar="WAD", help="A PWAD, or x.zip/Y.WAD. Repeat it, in load order."),
 ]
-Deh = Annotated[str | None, typer.Option("--deh", metavar="FILE", help="A DeHackEd patch.")]
+Deh = Annotated[
+    list[str] | None,
+    typer.Option("--deh", metavar="FILE", help="A DeHackEd patch. Several apply in order."),
+]
 Dehlump = Annotated[bool, typer.Option("--dehlump", help="Apply the PWADs' DEHACKED lumps.")]
 GameVersionOption = Annotated[
     str | None,
@@ -98,7 +101,7 @@ def open_case(
     demo: str,
     iwad: str | None,
     files: list[str] | None,
-    deh: str | None,
+    deh: Sequence[str] | None,
     game_version: str | None,
     dehlump: bool,
     runner: str = "auto",

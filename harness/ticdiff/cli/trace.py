@@ -98,8 +98,8 @@ def _opened(output: Path | None) -> contextlib.AbstractContextManager[BinaryIO]:
     return replacing(output) if output else contextlib.nullcontext(sys.stdout.buffer)
 
 
-def _refuse_overwriting(case: "Case", deh: str | None, outputs: list[Path]) -> None:
-    inputs = (case.name, deh, *(wad.path for wad in (case.iwad, *case.files)))
+def _refuse_overwriting(case: "Case", deh: list[str] | None, outputs: list[Path]) -> None:
+    inputs = (case.name, *(deh or ()), *(wad.path for wad in (case.iwad, *case.files)))
     taken = [Path(name).resolve() for name in inputs if name]
     for path in outputs:
         if path.resolve() in taken and (path.is_file() or not path.exists()):

@@ -17,7 +17,7 @@ from ticdiff.errors import InputError, TicdiffError
 from ticdiff.formats.demo import LONG_TICS_VERSION, Demo, Ticcmd, pack_ticcmds
 from ticdiff.formats.version import detect
 from ticdiff.library import views
-from ticdiff.loading import find_iwad, load_wad, parse_game_version, read_patch
+from ticdiff.loading import find_iwad, load_wad, parse_game_version, read_patches
 from ticdiff.targets.playing import new_game, repairs_in
 
 _SCREENS: tuple[Literal["level", "intermission", "text"], ...] = ("level", "intermission", "text")
@@ -81,7 +81,7 @@ class Doom:
         paths = [files] if isinstance(files, str | Path) else files
         pwads = tuple(load_wad(path) for path in paths)
         version = detect(main)[1] if game_version is None else parse_game_version(game_version)
-        patch = None if deh is None else read_patch(deh)
+        patch = read_patches([] if deh is None else [deh])
         self._begin(Case(main, header, pwads, version, patch), repairs)
 
     @classmethod

@@ -1,6 +1,7 @@
 """From the names on a command line to a checked case."""
 
 from collections.abc import Iterable
+from os import PathLike
 from pathlib import Path
 
 from ticdiff.case import Case, cut_case
@@ -21,7 +22,7 @@ def load_case(
     demo: str | Path,
     iwad: str | Path | Wad | None = None,
     files: Iterable[str | Path | Wad] = (),
-    deh: str | Path | None = None,
+    deh: str | Path | Iterable[str | Path] | None = None,
     game_version: str | None = None,
     dehlump: bool = False,
     *,
@@ -35,7 +36,7 @@ def load_case(
     version = None if game_version is None else parse_game_version(game_version)
     recording = None if is_lump_name(demo) else read_demo(demo)
     pwads = tuple(file if isinstance(file, Wad) else load_wad(file) for file in files)
-    patch = None if deh is None else read_patch(deh)
+    patch = read_patches([deh] if isinstance(deh, str | PathLike) else deh or ())
     if not isinstance(iwad, Wad):
         iwad = find_iwad(
             iwad or _default_iwad(recording.demo if recording else None, pwads), runner
@@ -58,10 +59,12 @@ def parse_game_version(name: str) -> GameVersion:
         raise InputError(name, f"no such game version: they are {', '.join(GameVersion)}") from None
 
 
-def read_patch(name: str | Path) -> bytes:
-    contents = read_input(name, PATCH)
-    parse_dehacked(contents.data, contents.name)
-    return contents.data
+def read_patches(names: Iterable[str | Path]) -> bytes | None:
+    """One patch that does what these do, in order."""
+    patches = [read_input(name, PATCH) for name in names]
+    for patch in patches:
+        parse_dehacked(patch.data, patch.name)
+    return b"\n\n".join(patch.data for patch in patches) or None
 
 
 def _default_iwad(demo: Demo | None, pwads: tuple[Wad, ...]) -> str:

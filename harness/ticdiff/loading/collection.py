@@ -19,7 +19,7 @@ class Listing(NamedTuple):
     demo: str
     iwad: str | None = None
     files: Sequence[str] = ()
-    deh: str | None = None
+    deh: Sequence[str] = ()
     game_version: str | None = None
     dehlump: bool = False
 
@@ -37,7 +37,7 @@ def list_folder(folder: Path, given: Listing) -> list[Listing]:
                 name="/".join(parts),
                 demo=str(path),
                 files=[*given.files, str(wad)] if wad else given.files,
-                deh=str(deh) if deh else given.deh,
+                deh=[str(deh)] if deh else given.deh,
             )
         )
     if not listings:
@@ -85,7 +85,7 @@ def _listing(entry: object, folder: Path, given: Listing) -> Listing:
         located(entry["demo"]),
         located(entry["iwad"]) if entry.get("iwad") else given.iwad,
         [*given.files, *map(located, files)],
-        located(entry["deh"]) if entry.get("deh") else given.deh,
+        [located(entry["deh"])] if entry.get("deh") else given.deh,
         entry.get("gameversion") or given.game_version,
         bool(entry.get("dehlump")) or given.dehlump,
     )
