@@ -7,9 +7,11 @@ import pytest
 
 from ticdiff.case import Case
 from ticdiff.compare import NoReferenceError, judge_traces, judging
+from ticdiff.compare.parting import DIGESTS
 from ticdiff.errors import InputError
 from ticdiff.formats.demo import Demo
-from ticdiff.formats.trace import COLUMNS, Ending, Event, Table, Trace
+from ticdiff.formats.event import Event
+from ticdiff.formats.trace import COLUMNS, Ending, Table, Trace
 from ticdiff.generate.iwad import tiny_iwad
 
 TICS = 30
@@ -29,8 +31,8 @@ def run(*, leaves=None, by=1, tics=TICS, ending=Ending.FINISHED, field="x", colu
 
 @pytest.fixture
 def judged(monkeypatch):
-    def judged(target, *references, name="mine", event=None, ignore=()):
-        events = (Event(event, "overrun", "a detail"),) if event else ()
+    def judged(target, *references, name="mine", event=None, ignore=(), **about):
+        events = (Event(event, "overrun", "a detail", **about),) if event else ()
 
         class Engine:
             def play(self, case):
@@ -56,7 +58,11 @@ RULES = {
     "it crashes": ({"tics": 9, "ending": CRASH}, {}, {}, None, "crash", 10),
     "it crashes at the very end": ({"ending": CRASH}, {}, {}, None, "crash", None),
     "it hangs": ({"tics": 0, "ending": TIMEOUT}, {}, {}, None, "timeout", 1),
-    "it is wrong, then crashes": ({"leaves": 3, "ending": CRASH}, {}, {}, None, "mismatch", 3),
+    "it is wrong, then crashes": ({"leaves": 3, "ending": CRASH}, {}, {}, None, "crash", 3),
+    "it is wrong, then fails where the references do": (
+        *({"leaves": 3, "tics": 9, "ending": CRASH}, *[{"tics": 9, "ending": CRASH}] * 2),
+        *(None, "mismatch", 3),
+    ),
     "it follows the first": ({}, {}, {"leaves": 4}, None, "references-disagree", 4),
     "it follows the second": ({}, {"leaves": 4}, {}, None, "references-disagree", 4),
     "one fails": ({}, {"tics": 5, "ending": CRASH}, {}, None, "references-disagree", 6),
@@ -91,6 +97,53 @@ def test_verdict(judged, rule):
 )
 def test_the_engine_must_follow_chocolate_whatever_prboom_does(judged, event, verdict):
     assert judged(run(), run(leaves=4), run(), name="python", event=event).verdict == verdict
+
+
+NO_CAMERA = tuple(name for name in COLUMNS if name != "view_z")
+
+
+@pytest.mark.parametrize("prboom_leaves", [None, 4, 20])
+def test_a_reference_does_not_excuse_a_column_that_it_lacks(judged, prboom_leaves):
+    prboom = run(leaves=prboom_leaves, columns=NO_CAMERA)
+    finding = judged(run(leaves=7, field="view_z"), run(), prboom)
+    assert (finding.verdict, finding.first.tic, finding.first.field) == ("mismatch", 7, "view_z")
+
+
+@pytest.mark.parametrize("field", [name for name in COLUMNS[2:] if name not in DIGESTS])
+def test_an_event_in_a_sector_excuses_no_difference_that_begins_elsewhere(judged, field):
+    finding = judged(run(leaves=12, field=field), run(), run(), event=10, touched=("sector 3",))
+    assert (finding.verdict, finding.first.tic) == ("mismatch", 12)
+
+
+@pytest.mark.parametrize(
+    ("touched", "field", "verdict"),
+    [
+        ("sector 3", "sectors_v1", "undefined"),
+        ("sector 3", "things_v1", "mismatch"),
+        ("thing 3", "things_v1", "undefined"),
+        ("thing 3", "sectors_v1", "mismatch"),
+        ("player 0", "angle", "undefined"),
+        ("player 1", "angle", "mismatch"),
+    ],
+)
+def test_an_event_excuses_what_it_touched(judged, touched, field, verdict):
+    assert (
+        judged(run(leaves=12, field=field), run(), event=10, touched=(touched,)).verdict == verdict
+    )
+
+
+def test_an_event_excuses_a_trace_that_cannot_show_what_it_touched(judged):
+    target = run(leaves=12, field="z", columns=COLUMNS[:11])
+    assert judged(target, run(), event=10, touched=("sector 3",)).verdict == "undefined"
+
+
+@pytest.mark.parametrize("name", ["python", "mine"])
+@pytest.mark.parametrize("stops_after", [9, 20, None])
+def test_an_abort_holds_only_if_chocolate_stops_on_that_tic(judged, name, stops_after):
+    chocolate = run(tics=stops_after, ending=CRASH) if stops_after else run()
+    finding = judged(run(tics=9, ending=CRASH), chocolate, run(), name=name, event=10, aborts=True)
+    wrong = "mismatch" if name == "python" else "crash"
+    assert finding.verdict == ("undefined" if stops_after == 9 else wrong)
 
 
 @pytest.mark.parametrize("reference", [{"tics": 0}, {"tics": 9, "ending": CRASH}])

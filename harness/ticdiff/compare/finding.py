@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 from ticdiff.case import Case
 from ticdiff.compare.verdict import Verdict
-from ticdiff.formats.trace import Event, Trace
+from ticdiff.formats.event import Event
+from ticdiff.formats.trace import Trace
 
 LENGTH = "length"
 """The field of a difference in which one trace has ended. Its values are numbers of tics."""

@@ -6,15 +6,19 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from ticdiff.case import Case, cut_case
+from ticdiff.compare.events import event_behind, events_that_hold
 from ticdiff.compare.finding import Caller, Difference, Finding
+from ticdiff.compare.objects import Differing, differing_objects
 from ticdiff.compare.parting import DIGESTS, KEYS, find_parting, shared_columns, table_difference
+from ticdiff.compare.playing import in_detail, play_all
 from ticdiff.compare.rules import ENGINE, decide
-from ticdiff.compare.slips import check_slips, first_drift
+from ticdiff.compare.slips import check_slips, check_whole, first_drift
 from ticdiff.compare.tables import between_tics
 from ticdiff.compare.verdict import Verdict
 from ticdiff.errors import InputError
+from ticdiff.formats.event import Event
 from ticdiff.formats.outside_csv import OutsideTrace
-from ticdiff.formats.trace import COLUMNS, SECTOR_COLUMNS, THING_COLUMNS, Ending, Event, Trace
+from ticdiff.formats.trace import COLUMNS, SECTOR_COLUMNS, THING_COLUMNS, Ending, Trace
 from ticdiff.targets.base import Target
 
 if TYPE_CHECKING:
@@ -43,10 +47,10 @@ def judge(
     if tics is not None:
         case = cut_case(case, tics)
     targets = by_label([target, *references])
-    traces = _play(case, targets, progress)
+    traces = play_all(case, targets, progress)
     if tics is not None:
         traces = {name: _first_tics(trace, tics) for name, trace in traces.items()}
-    finding = judge_traces(case, traces, ignore=ignore)
+    finding = judge_traces(case, traces, ignore=ignore, targets=targets)
     return _explain(finding, targets.values(), ignore) if explain else finding
 
 
@@ -67,39 +71,30 @@ def by_label(targets: Iterable[Target]) -> dict[str, Target]:
     return labelled
 
 
-def _play(
-    case: Case, targets: Mapping[str, Target], progress: Callable[[str, int], None] | None
-) -> dict[str, Trace]:
-    def play(name: str, detail: range | None) -> Trace:
-        report = functools.partial(progress, name) if progress else None
-        return targets[name].play(case, detail=detail, progress=report)
-
-    # A program that lists its things unasked has them compared, so the others must list theirs.
-    traces: dict[str, Trace] = {}
-    detail = None
-    for name in targets:
-        traces[name] = trace = play(name, detail)
-        if detail is None and isinstance(trace, OutsideTrace) and trace.things is not None:
-            detail = range(case.demo.tics + 1)
-            for earlier in [n for n in traces if not isinstance(traces[n], OutsideTrace)]:
-                traces[earlier] = play(earlier, detail)
-    return traces
-
-
 def _first_tics(trace: Trace, tics: int) -> Trace:
     """A trace written earlier knows nothing of the demo being cut."""
     return replace(trace, rows=between_tics(trace.rows, 0, tics)) if trace.tics > tics else trace
 
 
 def judge_traces(
-    case: Case, traces: Mapping[str, Trace], *, ignore: Collection[str] = ()
+    case: Case,
+    traces: Mapping[str, Trace],
+    *,
+    ignore: Collection[str] = (),
+    targets: Mapping[str, Target] | None = None,
 ) -> Finding:
-    """Compare traces that were made already. The first is the target's."""
+    """Compare traces that were made already. The first is the target's.
+
+    With the `targets` that made them, a difference in a digest can be told from an event's.
+    """
     traces = _without_slips(traces, ignore)
     target, *references = traces
     if not references:
         raise InputError(target, "there is no reference to compare it with")
     partings = {name: find_parting(traces, target, name, ignore) for name in references}
+    for name in references:
+        if partings[name] is None:
+            check_whole(traces[name], case)
     compared, ignored = _columns(traces, ignore)
     outside = [trace for trace in traces.values() if isinstance(trace, OutsideTrace)]
     finding = Finding(
@@ -117,12 +112,27 @@ def judge_traces(
         return finding
 
     events = finding.events if ENGINE in traces else _engine().play(case).events
-    verdict, reference = decide(target, traces, partings, events)
+    holding = events_that_hold(events, traces)
+
+    def behind(name: str) -> Event | None:
+        parting = partings[name]
+        assert parting is not None
+
+        @functools.cache
+        def differing() -> Differing:
+            pair = {key: traces[key] for key in (target, name)}
+            ours, theirs = in_detail(case, pair, targets or {}, parting.tic).values()
+            return differing_objects(ours, theirs, parting.tic, ignore)
+
+        shared = shared_columns(traces[target].rows, traces[name].rows, ignore)
+        return event_behind(parting, holding, shared, differing)
+
+    verdict, reference, event = decide(target, traces, partings, behind)
     parting = partings[reference]
     assert parting is not None
-    cause, message = _cause(verdict, traces[target], traces[reference], events, parting.tic)
+    cause, message = _cause(verdict, traces[target], traces[reference], event)
     drift = None
-    if verdict is Verdict.MISMATCH and isinstance(traces[target], OutsideTrace):
+    if verdict.is_failure and parting.difference and isinstance(traces[target], OutsideTrace):
         drift = first_drift(traces[target], traces[reference], ignore)
     return replace(
         finding,
@@ -169,12 +179,9 @@ def _columns(
     return tuple(dict.fromkeys(compared)), tuple(dict.fromkeys(ignored))
 
 
-def _cause(
-    verdict: Verdict, own: Trace, reference: Trace, events: Sequence[Event], tic: int
-) -> tuple[str, str]:
+def _cause(verdict: Verdict, own: Trace, reference: Trace, event: Event | None) -> tuple[str, str]:
     """A short name for why the verdict is what it is, and the same in full."""
-    if verdict is Verdict.UNDEFINED:
-        event = max((event for event in events if event.tic <= tic), key=lambda event: event.tic)
+    if event:
         return event.name, f"on tic {event.tic}: {event.detail}"
     if verdict is Verdict.UNSUPPORTED:
         return own.message, ""
@@ -227,14 +234,7 @@ def _with_details(
 ) -> Finding:
     assert finding.between is not None
     digests = [name for name in DIGESTS if name in first.fields]
-    details = dict(finding.traces)
-    if digests:
-        case, tics = cut_case(finding.case, first.tic), range(first.tic, first.tic + 1)
-        details |= {
-            name: target.play(case, detail=tics)
-            for name, target in targets.items()
-            if not isinstance(details[name], OutsideTrace)
-        }
+    details = in_detail(finding.case, finding.traces, targets if digests else {}, first.tic)
     inner = (table_difference(details, *finding.between, k, ignore) for k in ("sector", "thing"))
     named = [
         replace(difference, fields=first.fields)

@@ -10,8 +10,12 @@ from ticdiff.compare.tables import RowFilter, Split, first_split, row_at, same_r
 from ticdiff.errors import InputError
 from ticdiff.formats.trace import Ending, Table, Trace
 
-DIGESTS = ("sectors_v1", "things_v1")
-_GAME_COLUMNS = ("rng", "game_state", "episode", "map", "level_time", *DIGESTS)
+DIGESTS = {"sectors_v1": "sector", "flats_v1": "sector", "things_v1": "thing"}
+"""The kind of object that each digest sums up."""
+GAME_COLUMNS = (
+    *("rng", "game_state", "episode", "map", "level_time"),
+    *("total_kills", "total_items", "total_secrets", *DIGESTS),
+)
 KEYS = ("tic", "player", "thing", "sector")
 
 
@@ -117,7 +121,7 @@ def table_difference(
     ours, theirs = tables[target], tables[reference]
     if ours is None or theirs is None:
         return None
-    tics = np.intersect1d(_tics(ours), _tics(theirs))
+    tics = np.intersect1d(listed_tics(ours), listed_tics(theirs))
     columns = shared_columns(ours, theirs, ignore)
     split = first_split(ours, theirs, kind, columns, lambda rows: np.isin(rows[:, 0], tics))
     if split is None:
@@ -127,7 +131,7 @@ def table_difference(
     return _difference(kind, split, rows)
 
 
-def _tics(table: Table) -> list[int]:
+def listed_tics(table: Table) -> list[int]:
     return sorted({tic for chunk in table.chunks() for tic in np.unique(chunk[:, 0]).tolist()})
 
 
@@ -138,8 +142,10 @@ def _difference(kind: str, split: Split, rows: Mapping[str, Mapping[str, int]]) 
         present = {name: int(bool(row)) for name, row in rows.items()}
         return Difference(split.tic, kind, split.key, PRESENT, present, (), thing_type)
     # A moving floor moves things, and seldom the reverse: so the sectors' digest comes first.
-    field = "sectors_v1" if set(split.fields) == set(DIGESTS) else split.fields[0]
+    field = split.fields[0]
+    if DIGESTS.keys() >= set(split.fields):
+        field = next(name for name in DIGESTS if name in split.fields)
     values = {name: row.get(field) for name, row in rows.items()}
-    if field in _GAME_COLUMNS:
+    if field in GAME_COLUMNS:
         return Difference(split.tic, "game", None, field, values, split.fields)
     return Difference(split.tic, kind, split.key, field, values, split.fields, thing_type)

@@ -1,16 +1,17 @@
 """From where the target left each reference to a verdict. docs/verdicts.md says it in words."""
 
-import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
+from ticdiff.compare.finding import LENGTH, PRESENT, Difference
 from ticdiff.compare.parting import Parting
 from ticdiff.compare.verdict import Verdict
 from ticdiff.errors import SetupError
-from ticdiff.formats.trace import Ending, Event, Trace
+from ticdiff.formats.event import Event
+from ticdiff.formats.trace import Ending, Trace
 
 ENGINE = "python"
-CLOSEST_TO_DOS = "chocolate"
+AUTHORITY = "chocolate"
 
 
 class NoReferenceError(SetupError):
@@ -22,46 +23,88 @@ class Ruling(NamedTuple):
 
     verdict: Verdict
     reference: str
+    event: Event | None = None
+    """For `undefined`, the event that the difference follows from."""
 
 
 def decide(
     target: str,
     traces: Mapping[str, Trace],
     partings: Mapping[str, Parting | None],
-    events: Sequence[Event],
+    event_behind: Callable[[str], Event | None],
 ) -> Ruling:
-    """Rule on a target that has left at least one reference."""
+    """Rule on a target that has left at least one reference.
+
+    `event_behind` gives the event, if any, that accounts for the target's leaving a reference.
+    """
     own = traces[target]
     left = {name: parting for name, parting in partings.items() if parting}
-    first_event = min((event.tic for event in events), default=math.inf)
-    early = [name for name in left if left[name].tic < first_event]
-    late = [name for name in left if name not in early]
-    accusers = [name for name in early if not left[name].reference_failed]
-
-    def earliest(names: Sequence[str]) -> str:
-        return min(names, key=lambda name: (left[name].difference is None, left[name].tic))
+    order = sorted(left, key=lambda name: (left[name].tic, left[name].difference is None))
+    events = {name: event for name in order if (event := event_behind(name))}
+    plain = [name for name in order if name not in events]
+    accusers = [name for name in plain if not left[name].reference_failed]
 
     def blame(name: str) -> Ruling:
-        failed = left[name].target_failed
-        return Ruling(Verdict(own.ending.value) if failed else Verdict.MISMATCH, name)
+        return Ruling(_fault(target, own, traces[name], left[name]), name)
 
-    if target == ENGINE and CLOSEST_TO_DOS in accusers:
-        return blame(CLOSEST_TO_DOS)
+    def undefined(name: str) -> Ruling:
+        return Ruling(Verdict.UNDEFINED, name, events[name])
+
+    def is_excused(name: str) -> bool:
+        """Whether the target goes on with another reference, which has its value."""
+        parting = left[name]
+        return any(
+            (theirs is None or theirs.tic > parting.tic)
+            and _has_field(traces[other], parting.difference)
+            for other, theirs in partings.items()
+        )
+
+    if target == ENGINE and AUTHORITY in accusers:
+        return blame(AUTHORITY)
     if own.ending is Ending.UNSUPPORTED:
         for name in left:
             if left[name].target_failed:
                 return Ruling(Verdict.UNSUPPORTED, name)
-    if not early:
-        return Ruling(Verdict.UNDEFINED, earliest(late))
+    authority = AUTHORITY if AUTHORITY in partings else next(iter(partings))
+    for name in accusers:
+        # Once vanilla is undefined, nothing says what is right.
+        if authority in events and left[authority].tic <= left[name].tic:
+            return undefined(authority)
+        if not is_excused(name):
+            return blame(name)
+    if not plain:
+        return undefined(order[0])
     if len(left) < len(partings):
-        return Ruling(Verdict.REFERENCES_DISAGREE, earliest(early))
-    if late:
-        return Ruling(Verdict.UNDEFINED, earliest(late))
+        return Ruling(Verdict.REFERENCES_DISAGREE, plain[0])
+    if events:
+        return undefined(next(iter(events)))
     if accusers:
-        # Up to where it left its last reference, the target had an excuse.
-        return blame(max(accusers, key=lambda name: left[name].tic))
+        # The reference that the target went on with has failed since.
+        return blame(accusers[-1])
     failures = "; ".join(_failure(name, traces[name]) for name in partings)
     raise NoReferenceError(f"no reference could play the demo: {failures}")
+
+
+def _has_field(trace: Trace, difference: Difference | None) -> bool:
+    """Whether a trace could show a difference at all."""
+    if difference is None or difference.field == LENGTH:
+        return True
+    if difference.kind == "player" and difference.number and "player" not in trace.rows.columns:
+        return False
+    table = trace.things if difference.kind == "thing" else trace.rows
+    if table is None:
+        return False
+    return difference.field == PRESENT or not set(difference.fields).isdisjoint(table.columns)
+
+
+def _fault(target: str, own: Trace, reference: Trace, parting: Parting) -> Verdict:
+    """A target that dies where the reference plays on has crashed, whatever it did before."""
+    died = own.ending in (Ending.CRASH, Ending.TIMEOUT)
+    outlived = reference.ending is Ending.FINISHED or reference.tics > own.tics
+    # The engine never dies: it says that vanilla would, and here it is wrong.
+    if died and (parting.target_failed or outlived) and target != ENGINE:
+        return Verdict(own.ending.value)
+    return Verdict.MISMATCH
 
 
 def _failure(name: str, trace: Trace) -> str:

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from ticdiff.compare.parting import player_filter, shared_columns
+from ticdiff.case import Case
+from ticdiff.compare.parting import listed_tics, player_filter, shared_columns
 from ticdiff.compare.tables import Matrix, aligned, between_tics, select
 from ticdiff.errors import InputError
 from ticdiff.formats.cells import FIXED_COLUMNS, FRACUNIT
@@ -49,6 +50,20 @@ def check_slips(outside: OutsideTrace, other: Trace, ignore: Collection[str]) ->
     for slip in _slips(ours, theirs, columns):
         raise InputError(outside.source, slip)
     return outside
+
+
+def check_whole(reference: Trace, case: Case) -> None:
+    """To equal a trace from outside is agreement only if that has every tic of the demo."""
+    if not isinstance(reference, OutsideTrace):
+        return
+    tics, wanted = listed_tics(reference.rows), case.demo.tics
+    if len(tics) != wanted or tics[-1] != wanted:
+        has = f"tics {tics[0]:,} to {tics[-1]:,}" if len(tics) > 1 else f"tic {tics[0]:,} only"
+        gaps = ", with gaps," if len(tics) <= tics[-1] - tics[0] else ""
+        advice = f"; --tics {len(tics)} compares those" if len(tics) == tics[-1] < wanted else ""
+        raise InputError(
+            reference.source, f"it has {has}{gaps} and {case.name} has {wanted:,}{advice}"
+        )
 
 
 def _first_players(table: Table) -> list[int]:

@@ -127,13 +127,14 @@ def first_row_of(table: Table, tic: int) -> int:
 
 def row_at(table: Table | None, tic: int, key: str, number: int) -> dict[str, int]:
     """One player's, thing's or sector's row on a tic. Empty if there is none."""
-    if table is None:
-        return {}
-    for values in table.rows(first_row_of(table, tic), first_row_of(table, tic + 1)).tolist():
-        row = dict(zip(table.columns, values, strict=True))
-        if row.get(key, 0) == number:
-            return row
-    return {}
+    return {} if table is None else rows_on(table, tic, key).get(number, {})
+
+
+def rows_on(table: Table, tic: int, key: str) -> dict[int, dict[str, int]]:
+    """The rows of one tic, by the number of their player, thing or sector."""
+    values = table.rows(first_row_of(table, tic), first_row_of(table, tic + 1)).tolist()
+    rows = (dict(zip(table.columns, row, strict=True)) for row in values)
+    return {row.get(key, 0): row for row in rows}
 
 
 def between_tics(table: Table, first: int, last: int) -> Table:

@@ -1,0 +1,68 @@
+"""Playing a case in several targets, with things and sectors on just the tics that need them."""
+
+import functools
+import itertools
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+
+from ticdiff.case import Case, cut_case
+from ticdiff.compare.parting import listed_tics
+from ticdiff.formats.outside_csv import OutsideTrace
+from ticdiff.formats.trace import Table, Trace
+from ticdiff.targets.base import Target
+
+_LONG_GAP = 500
+"""Tics between two that are wanted, from which another play costs less than listing them all."""
+_MOST_PLAYS = 32
+
+
+def play_all(
+    case: Case, targets: Mapping[str, Target], progress: Callable[[str, int], None] | None
+) -> dict[str, Trace]:
+    """A program that lists its things unasked has them compared, so the others list theirs."""
+
+    def play(name: str, spans: Sequence[range]) -> Trace:
+        report = functools.partial(progress, name) if progress else None
+        trace = targets[name].play(case, detail=spans[0] if spans else None, progress=report)
+        if len(spans) > 1 and trace.things is not None and not isinstance(trace, OutsideTrace):
+            for span in spans[1:]:
+                more = targets[name].play(cut_case(case, span.stop), detail=span)
+                _append(trace.things, more.things)
+            return replace(trace, sectors=None)
+        return trace
+
+    traces: dict[str, Trace] = {}
+    spans: list[range] = []
+    for name in targets:
+        traces[name] = trace = play(name, spans)
+        if not spans and isinstance(trace, OutsideTrace) and trace.things is not None:
+            spans = _spans(listed_tics(trace.things))
+            for earlier in [n for n in traces if not isinstance(traces[n], OutsideTrace)]:
+                traces[earlier] = play(earlier, spans)
+    return traces
+
+
+def _append(table: Table, more: Table | None) -> None:
+    for chunk in more.chunks() if more else ():
+        table.extend(chunk)
+
+
+def _spans(tics: Sequence[int]) -> list[range]:
+    """A few runs that hold all these tics and leave out the longest gaps between them."""
+    gaps = sorted(itertools.pairwise(tics), key=lambda gap: gap[0] - gap[1])[: _MOST_PLAYS - 1]
+    inner = sorted(tic for gap in gaps if gap[1] - gap[0] > _LONG_GAP for tic in gap)
+    ends = [*tics[:1], *inner, *tics[-1:]]
+    return [range(first, last + 1) for first, last in zip(ends[::2], ends[1::2], strict=True)]
+
+
+def in_detail(
+    case: Case, traces: Mapping[str, Trace], targets: Mapping[str, Target], tic: int
+) -> dict[str, Trace]:
+    """The same traces, with the things and sectors of one tic from each target that lists them."""
+    case, tics = cut_case(case, tic), range(tic, tic + 1)
+    return {
+        name: targets[name].play(case, detail=tics)
+        if name in targets and not isinstance(trace, OutsideTrace)
+        else trace
+        for name, trace in traces.items()
+    }
