@@ -25,14 +25,23 @@ def fetch(folder: Path) -> Path:
     return next(folder.glob("*/CMakeLists.txt")).parent
 
 
-def build(source: Path, flags: Sequence[str] = ("-O2",)) -> Path:
-    """Build the program, or bring it up to date, and return its path."""
+def configure(source: Path, flags: Sequence[str]) -> Path:
+    """Prepare the folder that the program is built in, and return it."""
     output = source / "output"
-    options = (f"-DCMAKE_C_FLAGS=-g {' '.join(flags)}", "-DENABLE_SDL2_MIXER=Off")
+    # The source includes this header even with the mixer off, when it needs only SDL's own.
+    output.mkdir(exist_ok=True)
+    (output / "SDL_mixer.h").write_text('#include "SDL.h"\n')
+    options = (f"-DCMAKE_C_FLAGS=-g -I{output} {' '.join(flags)}", "-DENABLE_SDL2_MIXER=Off")
     run_tool(
         "configure Chocolate Doom (it needs cmake, make and libsdl2-dev)",
         ["cmake", "-S", source, "-B", output, *options, "-DENABLE_SDL2_NET=Off"],
     )
+    return output
+
+
+def build(source: Path, flags: Sequence[str] = ("-O2",)) -> Path:
+    """Build the program, or bring it up to date, and return its path."""
+    output = configure(source, flags)
     run_tool(
         "build Chocolate Doom",
         ["cmake", "--build", output, "--target", "chocolate-doom", "-j", str(os.cpu_count() or 1)],
