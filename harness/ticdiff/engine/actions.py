@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Final
 
 from ticdiff.engine import weapons
-from ticdiff.engine.log import VanillaAbortError
+from ticdiff.engine.log import WildMemoryError
 from ticdiff.engine.monsters import arch_vile, attacks, bosses, chase, senses
 from ticdiff.engine.player import Overlay, Player
 from ticdiff.engine.rules import Rules
@@ -89,11 +89,11 @@ _WEAPON_ACTIONS: Final[dict[str, Callable[[World, Player, Overlay], None]]] = {
 
 
 def _weapon_action_on_thing(world: World, thing: Thing) -> None:
-    raise VanillaAbortError("misplaced-action", f"a {thing.info.name} runs a weapon's action")
+    raise WildMemoryError("misplaced-action", f"a {thing.info.name} runs a weapon's action")
 
 
 def _thing_action_on_weapon(world: World, player: Player, overlay: Overlay) -> None:
-    raise VanillaAbortError("misplaced-action", "a weapon runs a thing's action")
+    raise WildMemoryError("misplaced-action", "a weapon runs a thing's action")
 
 
 def bind_actions(rules: Rules) -> None:

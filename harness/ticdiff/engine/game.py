@@ -87,6 +87,7 @@ class Game:
         session = self.session
         if lacking := session.resources.lacks(world.level.data):
             raise VanillaAbortError("missing-texture", f"the WADs lack the {lacking}")
+        session.log.known.clear()
         self.state = IN_LEVEL
         self.paused = session.starts_are_garbage = False
         for player in session.players:

@@ -79,7 +79,7 @@ class Line:
         self.right = max(x1, x2)
         self.bottom = min(y1, y2)
         self.top = max(y1, y2)
-        self.rises = div(self.dy, self.dx) > 0
+        self.rises = self.dx != 0 and div(self.dy, self.dx) > 0
         self.flags: i64 = data.flags
         self.special: i64 = data.special
         self.tag: i64 = data.tag

@@ -2,14 +2,27 @@
 
 from mypy_extensions import i64
 
+from ticdiff.formats.event import EVERYTHING, Event
+
 
 class VanillaAbortError(Exception):
-    """Vanilla stops here, by I_Error or by a crash. `name` is that of the event."""
+    """Vanilla stops here, by I_Error, a crash or an endless loop. `name` is that of the event."""
 
     def __init__(self, name: str, detail: str) -> None:
         super().__init__(detail)
         self.name = name
         self.detail = detail
+        self.certain = True
+        self.verb = "aborts"
+
+
+class WildMemoryError(VanillaAbortError):
+    """Vanilla goes on by garbage that the engine has no stand-in for. It may or may not crash."""
+
+    def __init__(self, name: str, detail: str) -> None:
+        super().__init__(name, detail)
+        self.certain = False
+        self.verb = "may crash"
 
 
 class Log:
@@ -20,12 +33,27 @@ class Log:
         """The tic being played. Loading the first level is part of tic 1."""
         self.events: dict[str, tuple[int, str]] = {}
         """The tic and detail of the first event of each name."""
+        self.history: list[Event] = []
+        """The first event of each name on each object of each level."""
+        self.known: set[tuple[str, str]] = set()
+        """The names and objects that this level has in `history`."""
         self.reached: set[str] = set()
 
-    def undefined(self, name: str, detail: str) -> None:
+    def undefined(self, name: str, detail: str, touched: tuple[str, ...] = (EVERYTHING,)) -> None:
         """Vanilla uses a value that the WADs and the demo do not determine."""
         if name not in self.events:
             self.events[name] = (self.tic, detail)
+        pairs = {(name, place) for place in touched}
+        if not pairs.issubset(self.known):
+            self.known.update(pairs)
+            self.history.append(Event(self.tic, name, detail, touched))
+
+    def undefined_in_sector(self, name: str, sector: i64, what: str) -> None:
+        self.undefined(name, f"sector {sector} {what}", (f"sector {sector}",))
+
+    def stopped(self, error: VanillaAbortError) -> None:
+        """Note why the game cannot go on."""
+        self.history.append(Event(self.tic, error.name, error.detail, aborts=error.certain))
 
     def reach(self, label: str) -> None:
         """Note a special, a monster or a rare branch. Fuzzing steers by these."""

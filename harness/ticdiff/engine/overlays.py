@@ -8,7 +8,7 @@ from mypy_extensions import i64
 
 from ticdiff.engine import states
 from ticdiff.engine.fixed import UNIT, wrap
-from ticdiff.engine.log import VanillaAbortError
+from ticdiff.engine.log import VanillaAbortError, WildMemoryError
 from ticdiff.engine.player import Overlay, Player
 from ticdiff.engine.rules import NO_CHANGE, State, WeaponInfo
 from ticdiff.engine.thing import FOREVER
@@ -25,7 +25,7 @@ _MAX_INSTANT_STATES: Final = 1_000_000
 def weapon_in_hand(world: World, player: Player) -> WeaponInfo:
     if player.ready_weapon == NO_CHANGE:
         # A player at 0 health who is healed while the weapon sinks changes to "no change".
-        raise VanillaAbortError("unknown-weapon", "a player holds a weapon beyond the table")
+        raise WildMemoryError("unknown-weapon", "a player holds a weapon beyond the table")
     return world.rules.weapons[player.ready_weapon]
 
 

@@ -9,7 +9,7 @@ from mypy_extensions import i64
 
 from ticdiff.engine import kinds, states, tables
 from ticdiff.engine.fixed import UNIT, Fixed
-from ticdiff.engine.log import VanillaAbortError
+from ticdiff.engine.log import WildMemoryError
 
 if TYPE_CHECKING:
     from ticdiff.engine.player import Overlay, Player
@@ -149,7 +149,7 @@ class Rules:
 
     def state(self, number: i64) -> State:
         if not 0 <= number < len(self.states):
-            raise VanillaAbortError("unknown-state", f"state {number} is beyond the table")
+            raise WildMemoryError("unknown-state", f"state {number} is beyond the table")
         return self.states[number]
 
     def by_editor_number(self) -> dict[int, ThingInfo]:

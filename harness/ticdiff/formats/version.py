@@ -1,9 +1,12 @@
 """Which Doom a set of files is played as."""
 
+from collections.abc import Iterable
 from enum import StrEnum
 from pathlib import PurePath
 
 from ticdiff.errors import InputError
+from ticdiff.formats.dehacked import Change
+from ticdiff.formats.texts import Texts
 from ticdiff.formats.wad import Wad
 
 _FINAL_DOOM_IWADS = ("tnt.wad", "plutonia.wad")
@@ -57,3 +60,10 @@ def first_level(mode: GameMode, version: GameVersion, episode: int, level: int) 
 
 def map_name(mode: GameMode, episode: int, level: int) -> str:
     return f"MAP{level:02}" if mode is GameMode.COMMERCIAL else f"E{episode}M{level}"
+
+
+def map_lump(mode: GameMode, episode: int, level: int, changes: Iterable[Change] = ()) -> str:
+    """The lump that holds a map (P_SetupLevel). A patch can rename Doom II's, but no others."""
+    if mode is GameMode.COMMERCIAL:
+        return Texts(changes).name("map0%i" if level < 10 else "map%i", level)
+    return map_name(mode, episode, level)

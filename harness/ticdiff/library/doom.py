@@ -106,7 +106,7 @@ class Doom:
         try:
             yield
         except VanillaAbortError as abort:
-            self._abort = f"vanilla Doom aborts on tic {self.tic + 1}: {abort.detail}"
+            self._abort = f"vanilla Doom {abort.verb} on tic {self.tic + 1}: {abort.detail}"
             raise AbortError(self._abort) from None
         number_things(self._game.world)
 

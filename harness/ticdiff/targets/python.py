@@ -18,7 +18,6 @@ from ticdiff.formats.trace import (
     SECTOR_COLUMNS,
     THING_COLUMNS,
     Ending,
-    Event,
     Table,
     Trace,
 )
@@ -81,8 +80,8 @@ class EngineTarget:
                         playback.record_detail(detail)
                 playback.record_to(session.tics + batch, detail)
             except VanillaAbortError as abort:
-                session.log.undefined(abort.name, abort.detail)
-                ending, message = Ending.CRASH, f"vanilla aborts: {abort.detail}"
+                session.log.stopped(abort)
+                ending, message = Ending.CRASH, f"vanilla {abort.verb}: {abort.detail}"
             _drain(playback.rows, rows)
             _drain(playback.things, things)
             _drain(playback.sectors, sectors)
@@ -92,7 +91,7 @@ class EngineTarget:
         if self.listening is not None:
             session.listener.finished()
         log = session.log
-        events = tuple(Event(tic, name, text) for name, (tic, text) in log.events.items())
+        events = tuple(log.history)
         return Trace(rows, ending, message, things, sectors, events, frozenset(log.reached))
 
     def random_calls(self, case: Case, tics: range) -> list[RandomCall]:

@@ -68,8 +68,8 @@ def level_statistics(case: Case, name: str = "python", motion: MotionModel = Mot
         game.start()
         Playback(game, case.demo).run_to(case.demo.tics)
     except VanillaAbortError as abort:
-        tic = game.session.log.tic
-        raise InputError(case.name, f"vanilla Doom aborts on tic {tic}: {abort.detail}") from None
+        cause = f"vanilla Doom {abort.verb} on tic {game.session.log.tic}: {abort.detail}"
+        raise InputError(case.name, cause) from None
     results = game.results[:_MAX_LEVELS]
     title = _title_format(results)
     return "".join(f"{line}\n" for result in results for line in _lines(result, title))

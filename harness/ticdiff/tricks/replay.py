@@ -49,7 +49,7 @@ class Replay:
                 number_things(self.game.world)
             self._playback.step()
         except VanillaAbortError as abort:
-            self.abort = f"vanilla aborts on tic {tic + 1}: {abort.detail}"
+            self.abort = f"vanilla {abort.verb} on tic {tic + 1}: {abort.detail}"
             return False
         number_things(self.game.world)
         return True

@@ -81,7 +81,9 @@ class Door(Mover):
 
     def _open(self, world: World) -> None:
         if not self.top_is_set:
-            world.log.undefined("door-top", f"sector {self.sector.number} reopens to no set height")
+            world.log.undefined_in_sector(
+                "door-top", self.sector.number, "reopens to no set height"
+            )
         if move_ceiling(world, self.sector, UP, self.speed, self.top, NO_CRUSH) == ARRIVED:
             if self.cycle is Cycle.OPEN_THEN_CLOSE:
                 self.wait(_OPEN_TICS)

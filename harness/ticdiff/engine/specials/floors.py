@@ -80,7 +80,7 @@ class Floor(Mover):
             return
         if self.new_flat is not None:
             if not self.special_is_set:
-                world.log.undefined("floor-special", f"sector {sector.number} had no model")
+                world.log.undefined_in_sector("floor-special", sector.number, "had no model")
             sector.flat = self.new_flat
             sector.special = self.new_special
         self.finish()
@@ -136,12 +136,18 @@ def _shortest_lower_texture(world: World, sector: Sector) -> Fixed:
         if not line.flags & TWO_SIDED:
             continue
         if line.back is None:
-            world.log.undefined("missing-side", f"line {line.number} has no back texture to read")
+            what = f"reads the texture behind line {line.number}, which has no back side"
+            world.log.undefined_in_sector("missing-side", sector.number, what)
             continue
         for side in (data.lines[line.number].front, data.lines[line.number].back):
             height = world.session.resources.texture_height(data.sides[side].lower)
             shortest = min(shortest, height << 16)
     return shortest
+
+
+def _lines_from(world: World, sector: Sector) -> list[Line]:
+    """A sector's lines and those that follow them in memory, which are the later sectors'."""
+    return [line for later in world.level.sectors[sector.number :] for line in later.lines]
 
 
 def _take_after_model(world: World, floor: Floor) -> None:
@@ -153,12 +159,12 @@ def _take_after_model(world: World, floor: Floor) -> None:
     sector = floor.sector
     floor.new_flat = sector.flat
     floor.special_is_set = False
-    lines = [line for later in world.level.sectors[sector.number :] for line in later.lines]
+    lines = _lines_from(world, sector)
     other = sector
     index: i64 = 0
     while index < len(other.lines):
         if index == len(lines):
-            world.log.undefined("sector-lines-overrun", f"sector {sector.number} seeks a model")
+            world.log.undefined_in_sector("sector-lines-overrun", sector.number, "seeks a model")
             return
         line = lines[index]
         index += 1
@@ -166,7 +172,8 @@ def _take_after_model(world: World, floor: Floor) -> None:
             continue
         beyond = line.beyond(sector)
         if beyond is None:
-            world.log.undefined("missing-side", f"line {line.number} has no back sector to read")
+            what = f"reads the sector behind line {line.number}, which has no back side"
+            world.log.undefined_in_sector("missing-side", sector.number, what)
             return
         other = beyond
         if other.floor == floor.goal:
@@ -215,10 +222,11 @@ def start_donut(world: World, tag: i64) -> bool:
         if pillar.mover is not None:
             continue
         started = True
-        if not pillar.lines:
+        lines = pillar.lines or _lines_from(world, pillar)
+        if not lines:
             world.log.undefined("sector-lines-overrun", f"pillar {pillar.number} has no lines")
             break
-        ring = pillar.lines[0].beyond(pillar)
+        ring = lines[0].beyond(pillar)
         if ring is None:
             world.log.reach("rare:donut-without-ring")
             break

@@ -80,7 +80,9 @@ class Lift(Mover):
                 self.finish()
         elif self.direction == DOWN:
             if not self.low_is_set:
-                world.log.undefined("lift-bottom", f"sector {sector.number} sinks to no set height")
+                world.log.undefined_in_sector(
+                    "lift-bottom", sector.number, "sinks to no set height"
+                )
             if move_floor(world, sector, DOWN, self.speed, self.low, NO_CRUSH) == ARRIVED:
                 self._turn(_WAITING)
         else:
@@ -91,8 +93,11 @@ class Lift(Mover):
     def push(self, world: World, by_player: bool) -> None:
         """A door's direction is a lift's wait in DOS. Chocolate Doom reads its countdown."""
         world.log.reach("rare:lift-as-door")
-        if not self.countdown_is_set:
-            world.log.undefined("lift-as-door", f"sector {self.sector.number} has no countdown yet")
+        # Only the wait can depend on it: a countdown is set afresh before it is first counted.
+        if by_player and not self.halted and not self.countdown_is_set:
+            world.log.undefined_in_sector(
+                "lift-as-door", self.sector.number, "has no countdown yet"
+            )
         if self.countdown == DOWN:
             self.countdown = UP
         elif by_player and self.halted:
