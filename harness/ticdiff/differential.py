@@ -10,11 +10,14 @@ from ticdiff.campaign.bench import Bench
 from ticdiff.campaign.planning import Game, make_plan
 from ticdiff.campaign.shrink import shrink_finding
 from ticdiff.campaign.store import PAGE, save_finding
-from ticdiff.case import Case
+from ticdiff.campaign.traceless import is_unreadable, keep_unreadable, traceless_finding
+from ticdiff.case import Case, cut_case
 from ticdiff.compare import Finding, Verdict, explain, judge
 from ticdiff.compare.baseline import Baseline, finding_key
 from ticdiff.compare.result import describe
-from ticdiff.errors import InputError, TicdiffError
+from ticdiff.compare.scope import Scope
+from ticdiff.errors import NO_ROOM, InputError, SetupError, TicdiffError, describe_os_error
+from ticdiff.formats.trace import Ending
 from ticdiff.generate.features import parse_features
 from ticdiff.loading import case_warnings, load_case
 from ticdiff.targets.base import Target
@@ -51,12 +54,21 @@ class DifferenceError(AssertionError):
         self.remark = remark
 
 
+class UnreadableError(DifferenceError):
+    """The trace of a case cannot be read. Both are kept, as a difference would be."""
+
+    def __init__(self, finding: Finding, error: InputError) -> None:
+        super().__init__(finding)
+        self.error = error
+
+
 @dataclass
 class Tally:
     """What one test has compared."""
 
     verdicts: Counter[str] = field(default_factory=Counter)
     tics: int = 0
+    scope: Scope = field(default_factory=Scope)
     conclusive: bool = False
     """Whether a case agreed, failed, or ended as the test allowed."""
     inconclusive: Finding | None = None
@@ -79,6 +91,8 @@ class Differential:
         self._references = tuple(references)
         self._settings = settings
         self._tally = Tally()
+        self.interrupted = False
+        """For the plugin: whether Ctrl-C ended a shrink, so that no more tests are wanted."""
 
     def check(
         self,
@@ -102,6 +116,7 @@ class Differential:
         if isinstance(allow, str) or not set(allow) <= set(_BLAMELESS):
             raise InputError(f"allow={allow!r}", f"give a list from {', '.join(_BLAMELESS)}")
         warnings: Sequence[str] = ()
+        is_file = not isinstance(case, Case)
         if not isinstance(case, Case):
             iwad, runner = iwad or self._settings.iwad, self._settings.runner
             case = load_case(case, iwad, files, deh, game_version, dehlump, runner=runner)
@@ -110,7 +125,7 @@ class Differential:
             raise InputError(case.name, "a Case has its own WADs, patch and game version")
         finding = self._judge(case, tics)
         finding = replace(finding, notes=(*finding.notes, *warnings))
-        self._count(finding, allow)
+        self._count(finding, allow, scope=Scope.of(finding, case.demo.tics, files=is_file))
         if finding.verdict.is_failure:
             raise DifferenceError(finding, shrink=shrink)
         return finding.verdict.value
@@ -162,13 +177,33 @@ class Differential:
             source.learn(finding.case, frozenset().union(*(trace.reached for trace in traces)))
 
     def _judge(self, case: Case, tics: int | None = None) -> Finding:
+        __tracebackhide__ = True
         ignore = self._settings.ignore
-        return judge(case, self._target, self._references, ignore=ignore, explain=False, tics=tics)
+        target, references = self._target, self._references
+        try:
+            return judge(case, target, references, ignore=ignore, explain=False, tics=tics)
+        except OSError as error:
+            if error.errno not in NO_ROOM:
+                raise
+            raise SetupError(describe_os_error(error)) from None
+        except InputError as error:
+            if not is_unreadable(error):
+                raise
+            played, names = cut_case(case, tics or case.demo.tics), [it.name for it in references]
+            finding = traceless_finding(played, target.name, names, Ending.CRASH, str(error))
+            raise UnreadableError(finding, error) from None
 
     def _explained(self, finding: Finding) -> Finding:
         return explain(finding, (self._target, *self._references), self._settings.ignore)
 
-    def _count(self, finding: Finding, allow: Collection[str] = (), label: str = "") -> None:
+    def _count(
+        self,
+        finding: Finding,
+        allow: Collection[str] = (),
+        label: str = "",
+        scope: Scope | None = None,
+    ) -> None:
+        self._tally.scope.add(scope or Scope.of(finding, files=False))
         self._tally.verdicts[label or finding.verdict.value] += 1
         self._tally.tics += finding.tics
         if label or (finding.verdict in _BLAMELESS and finding.verdict not in allow):
@@ -186,22 +221,34 @@ class Differential:
         finding, ignore, page = error.finding, self._settings.ignore, None
         seconds = self._settings.shrink_seconds if error.shrink else 0
         target, references = self._target, self._references
+        if isinstance(error, UnreadableError):
+            error.args = (f"ticdiff: {self._keep(error, out)}",)
+            return None
         try:
-            finding = self._explained(finding)
-            if seconds:
-                finding = shrink_finding(
-                    finding, target, references, seconds=seconds, ignore=ignore
-                )
-            replay = (target, *references)
-            page = (
-                save_finding(finding, out, ignore=ignore, shrunk=bool(seconds), replay=replay)
-                / PAGE
-            )
+            try:
+                finding = self._explained(finding)
+                if seconds and not self.interrupted:
+                    finding = shrink_finding(
+                        finding, target, references, seconds=seconds, ignore=ignore
+                    )
+            except KeyboardInterrupt:
+                self.interrupted = True
+            # A port that was interrupted is in the middle of another case.
+            replay = () if self.interrupted else (target, *references)
+            shrunk = bool(seconds) and not self.interrupted
+            page = save_finding(finding, out, ignore=ignore, shrunk=shrunk, replay=replay) / PAGE
             where = f"Report: {page}"
         except TicdiffError as trouble:
             where = f"No report could be written: {trouble}"
         error.args = ("\n".join(filter(None, [describe(finding), error.remark, where])),)
         return page
+
+    def _keep(self, failure: UnreadableError, out: Path) -> str:
+        case, targets = failure.finding.case, (self._target, *self._references)
+        try:
+            return str(keep_unreadable(case, failure.error, targets, self._settings.ignore, out))
+        except TicdiffError as trouble:
+            return f"{failure.error}. The case could not be kept: {trouble}"
 
 
 def _examples(strategy: "SearchStrategy[Case]", count: int, seed: int) -> list[Case]:

@@ -6,9 +6,11 @@ from functools import cached_property
 
 from ticdiff.campaign.plan import Plan
 from ticdiff.campaign.store import FINDINGS, Dossier, Record, prepare_dossier
+from ticdiff.campaign.traceless import unreadable_dossier
 from ticdiff.campaign.wads import Shelf
 from ticdiff.case import Case
 from ticdiff.compare import Finding, Verdict, judge
+from ticdiff.errors import InputError
 from ticdiff.formats.demo import Demo
 from ticdiff.formats.trace import Ending
 from ticdiff.formats.version import detect
@@ -80,6 +82,10 @@ class Bench:
         record = Record.of(finding, self.plan.ignore)
         folder = self.plan.out / FINDINGS / (name or record.folder_name)
         return prepare_dossier(finding, record, folder, [self.target, *self.references])
+
+    def unreadable(self, case: Case, error: InputError) -> Dossier:
+        targets = [self.target, *self.references]
+        return unreadable_dossier(case, error, targets, self.plan.ignore, self.plan.out)
 
     def close(self) -> None:
         with contextlib.ExitStack() as stack:

@@ -15,6 +15,7 @@ from ticdiff.campaign import atomic
 from ticdiff.campaign.kept import KEPT, Kept, pack_kept, read_kept
 from ticdiff.campaign.store import FINDINGS, Dossier
 from ticdiff.errors import InputError
+from ticdiff.formats.output import writing
 
 FORMAT_VERSION = 1
 TOTALS = "campaign.json"
@@ -56,6 +57,7 @@ class Folder:
             with self._writing():
                 for parent in self.path / FINDINGS, *(self.path / KEPT).glob("*/"):
                     atomic.recover(parent)
+            with writing(self._reserve):
                 # Random bytes, because some file systems store zeros in no space.
                 self._reserve.write_bytes(os.urandom(_RESERVE_BYTES))
             yield self
@@ -73,7 +75,7 @@ class Folder:
 
     def write(self, name: str, content: bytes | Dossier) -> None:
         path = self.path / name
-        with self._writing():
+        with writing(path):
             while True:
                 try:
                     if isinstance(content, Dossier):

@@ -18,7 +18,7 @@ class Status(StrEnum):
     """From an earlier run, and its case still fails."""
     FIXED = "fixed"
     UNCHECKED = "unchecked"
-    """From an earlier run, and its case has not been replayed."""
+    """From an earlier run, and no replay has shown whether its case still fails."""
     FOREIGN = "another target"
     """From a comparison of other targets. It is replayed, but never changed."""
 
@@ -33,6 +33,8 @@ class Item:
     found_after: float | None = None
     """For a new finding, the seconds of searching that it took."""
     unsaved: bool = False
+    trouble: str = ""
+    """Why its replay showed nothing."""
 
     @property
     def is_open(self) -> bool:
@@ -85,12 +87,15 @@ class Ledger:
     def __init__(self, folder: Folder, plan: Plan, warn: Callable[[str], None]) -> None:
         self._folder = folder
         self.items: dict[str, Item] = {}
+        self.damaged: list[str] = []
+        """What is wrong with each folder that cannot be read."""
         ours = (plan.target, set(plan.references), set(plan.ignore))
         for path in sorted((folder.path / FINDINGS).glob("[!.]*/")):
             try:
                 record = read_record(path)
             except InputError as error:
                 warn(f"Left as it is: {error}")
+                self.damaged.append(str(error))
                 continue
             if not (record.verdict.is_failure or record.verdict is Verdict.REFERENCES_DISAGREE):
                 continue  # `diff --out` saves results of any verdict.
@@ -110,6 +115,17 @@ class Ledger:
             dossier.name, dossier.record, Status.NEW, found_after
         )
         self._folder.write(f"{FINDINGS}/{dossier.name}", dossier)
+        return item
+
+    def keep_unreadable(self, dossier: Dossier, trouble: str, name: str | None = None) -> Item:
+        """Store a trace that cannot be read, with the old finding of that name or as a new one."""
+        if item := self.items.get(name or dossier.name):
+            for file, data in dossier.traces.items():
+                self._folder.write(f"{FINDINGS}/{item.name}/{file}", data)
+        else:
+            item = self.items[dossier.name] = Item(dossier.name, dossier.record, Status.UNCHECKED)
+            self._folder.write(f"{FINDINGS}/{item.name}", dossier)
+        item.trouble = trouble
         return item
 
     def confirm(self, dossier: Dossier) -> None:

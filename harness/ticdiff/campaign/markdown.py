@@ -3,6 +3,7 @@
 import re
 
 from ticdiff.campaign.outcome import Outcome
+from ticdiff.compare.result import scope_phrases
 
 
 def markdown_summary(outcome: Outcome) -> str:
@@ -14,6 +15,11 @@ def markdown_summary(outcome: Outcome) -> str:
         f"{tally.cases:,} cases and {tally.tics:,} tics in {outcome.seconds:,.0f} s,"
         f" with seed {outcome.seed}.",
         *map(_text, outcome.notes()),
+        "",
+        *(
+            f"- {label.capitalize()}: {_text('; '.join(phrases))}"
+            for label, phrases in scope_phrases(outcome.scope).items()
+        ),
         "",
         _row("Verdict", "Cases", "Causes"),
         "|---|--:|---|",

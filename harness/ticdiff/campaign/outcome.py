@@ -12,6 +12,7 @@ from ticdiff.campaign.store import FINDINGS, PAGE
 from ticdiff.campaign.tally import Tally
 from ticdiff.campaign.wads import Shelf
 from ticdiff.compare import Verdict
+from ticdiff.compare.scope import Scope
 from ticdiff.errors import InputError
 from ticdiff.generate.features import FEATURES
 from ticdiff.report import Entry, Summary
@@ -38,6 +39,8 @@ class Outcome:
     running: bool = True
     interrupted: bool = False
     error: str = ""
+    damaged: Sequence[str] = ()
+    """What is wrong with each finding's folder that cannot be read."""
 
     @property
     def findings(self) -> list[Item]:
@@ -55,10 +58,48 @@ class Outcome:
         return [item for item in failing if not self.excused(item.record.signature)]
 
     @property
+    def unchecked(self) -> list[Item]:
+        return [item for item in self.items if item.status is Status.UNCHECKED]
+
+    @property
+    def doubts(self) -> list[str]:
+        """The old failures that may still stand, since no replay of them agreed."""
+        doubts = [
+            f"{self.folder_of(item)}: {item.trouble or 'it was not replayed'}"
+            for item in self.unchecked
+            if item.record.verdict.is_failure
+            and not (item.record.fixed or self.excused(item.record.signature))
+        ]
+        return [*doubts, *self.damaged]
+
+    @property
+    def objection(self) -> str:
+        """Why the campaign cannot pass even if nothing failed. Empty if it can."""
+        if self.error:
+            return self.error
+        if doubts := self.doubts:
+            advice = "Mend the cause, or delete the finding's folder"
+            return f"a finding is not known to be fixed: {'; '.join(doubts)}. {advice}"
+        agreed = self.tally.verdicts[Verdict.AGREE]
+        return "" if agreed else "no case agreed, so the campaign shows nothing"
+
+    @property
     def exit_code(self) -> int:
         if self.failures:
             return 1
-        return 0 if self.tally.verdicts[Verdict.AGREE] and not self.error else 2
+        return 2 if self.objection else 0
+
+    @property
+    def scope(self) -> Scope:
+        plan, scope = self.plan, Scope.total([self.tally.scope])
+        scope.files = dict.fromkeys(ref.name for ref in (*plan.iwads, *plan.files))
+        scope.count_out("cases", "played by no reference", self.tally.unplayable)
+        absent = [name for name in FEATURES if name not in plan.features]
+        absent += [] if plan.patches else ["DeHackEd patches"]
+        scope.leave_out("cases", "never generated", absent)
+        untried = [it.name for it in self.items if it.trouble or it.status is Status.UNCHECKED]
+        scope.leave_out("files", "findings that no replay settled", untried)
+        return scope
 
     @property
     def verdicts(self) -> dict[str, int]:
@@ -103,9 +144,9 @@ class Outcome:
             "The campaign was interrupted.": self.interrupted,
             f"The campaign stopped early: {self.error}": self.error,
             f"Workers that died: {self.lost_workers}.": self.lost_workers,
-            f"Cases that no reference played: {self.tally.unplayable:,}.": self.tally.unplayable,
-            f"Left out of the comparison: {', '.join(self.plan.ignore)}.": self.plan.ignore,
         }
+        if not (self.running or self.error):
+            notes |= {f"Not known to be fixed: {doubt}": True for doubt in self.doubts}
         return [note for note, applies in notes.items() if applies]
 
     def to_json(self) -> dict[str, Any]:
@@ -117,6 +158,8 @@ class Outcome:
             "causes": self.causes,
             "findings": [self._bug_json(bug) for bug in self.bugs],
             "fixed": [self._item_json(it) for it in self.items if it.status is Status.FIXED],
+            "unchecked": [{**self._item_json(it), "why": it.trouble} for it in self.unchecked],
+            "scope": self.scope.to_json(),
             "target": self.plan.target,
             "references": list(self.plan.references),
             "ignored": list(self.plan.ignore),
@@ -129,7 +172,7 @@ class Outcome:
             "kept": self.kept,
             "reached": dict(sorted(self.tally.reached.items())),
             "interrupted": self.interrupted,
-            "error": self.error or None,
+            "error": self.error or (self.objection if self.doubts else None),
             "index": str(self.index),
         }
 
@@ -190,6 +233,8 @@ class Outcome:
             REACHABLE | TRICK_LABELS,
             facts,
             self.notes(),
+            self.scope,
+            incomplete=bool(self.error or self.doubts),
         )
 
     def _entry(self, bug: Bug, shelf: Shelf) -> Entry:

@@ -16,10 +16,10 @@ from ticdiff.campaign.outcome import Outcome
 from ticdiff.campaign.plan import MOST_NEW_FINDINGS, Limits
 from ticdiff.campaign.store import FINDINGS, PAGE, Dossier, Record, prepare_dossier
 from ticdiff.campaign.tasks import Haul, Lost, Prepare, Replay, Shrink, Task
+from ticdiff.campaign.traceless import traceless_finding
 from ticdiff.campaign.wads import Shelf
-from ticdiff.compare import Finding, Verdict
-from ticdiff.errors import SetupError, TicdiffError
-from ticdiff.formats.trace import COLUMNS, Ending, Table, Trace
+from ticdiff.errors import SetupError, TicdiffError, describe_os_error
+from ticdiff.formats.trace import Ending
 from ticdiff.report import index_page
 
 _BATCH_SECONDS = 0.5
@@ -54,6 +54,7 @@ class Campaign:
         self._outcome, self._plan, self._limits = outcome, outcome.plan, limits
         self._folder, self._crew, self._shelf, self._observer = folder, crew, shelf, observer
         self._ledger = Ledger(folder, self._plan, observer.note)
+        outcome.damaged = self._ledger.damaged
         self._kept = folder.read_kept(self._plan.scope)
         self._kept_on_disk = len(self._kept)
         self._search_began: float | None = None
@@ -70,6 +71,8 @@ class Campaign:
             self._shrink()
         except TicdiffError as error:
             outcome.error = str(error)
+        except OSError as error:
+            outcome.error = describe_os_error(error)
         outcome.running, outcome.interrupted = False, self.interrupt.is_set()
         if self._folder.full:
             outcome.error = f"{self._folder.path}: the disk is full"
@@ -114,33 +117,32 @@ class Campaign:
             result = Haul(
                 dossier=self._fatal(task, result) if result.in_hand else None, trouble=result.how
             )
-        if result.dossier and task.name:
+        if result.unreadable:
+            self._keep_unreadable(result.unreadable, result.trouble, task.name)
+        elif result.dossier and task.name:
             self._ledger.confirm(result.dossier)
         elif result.dossier:
             self._enter(result.dossier)
-        elif task.name and result.trouble:
-            self._observer.note(f"Could not replay {task.name}: {result.trouble}")
+        elif result.trouble:
+            for item in self._ledger.items.values():
+                if item.name == task.name or (not task.name and item.record.parcel is task.parcel):
+                    item.trouble = result.trouble
+                    self._observer.note(f"Could not check {item.name}: {result.trouble}")
         elif task.name:
             if not self._ledger.items[task.name].record.fixed:
                 self._observer.note(f"Fixed: {task.name}")
             self._ledger.mark_fixed(task.name)
 
+    def _keep_unreadable(self, dossier: Dossier, trouble: str, name: str | None = None) -> None:
+        """The campaign ends, but only once the other workers have handed in what they found."""
+        folder = self._outcome.folder_of(self._ledger.keep_unreadable(dossier, trouble, name))
+        self._outcome.error = f"{trouble}. The case and its trace are in {folder}"
+
     def _fatal(self, task: Replay, loss: Lost) -> Dossier:
         plan, ending = self._plan, Ending.TIMEOUT if loss.hung else Ending.CRASH
         message = f"The worker that played this case died: {loss.how}"
-        traces = {
-            name: Trace(Table(COLUMNS), ending, message) for name in (plan.target, *plan.references)
-        }
         case = task.parcel.open(self._shelf)
-        finding = Finding(
-            case,
-            Verdict(ending),
-            plan.target,
-            plan.references,
-            traces,
-            between=(plan.target, plan.references[0]),
-            message=message,
-        )
+        finding = traceless_finding(case, plan.target, plan.references, ending, message)
         record = Record.of(finding, plan.ignore, shrunk=True)
         return prepare_dossier(
             finding, record, plan.out / FINDINGS / (task.name or record.folder_name)
@@ -155,6 +157,8 @@ class Campaign:
         def next_task(worker: int) -> Task | None:
             if suspects:
                 return suspects.pop()
+            if outcome.error:
+                return None
             left = math.inf if limits.seconds is None else began + limits.seconds - time.monotonic()
             new = [it for it in outcome.failures if it.status is Status.NEW]
             if left <= 0 or len(new) >= (limits.findings or MOST_NEW_FINDINGS):
@@ -187,6 +191,8 @@ class Campaign:
         if haul.dossier and self._enter(haul.dossier):
             repeats[haul.dossier.record.signature] -= 1
         self._ledger.count(repeats)
+        if haul.unreadable:
+            self._keep_unreadable(haul.unreadable, haul.trouble)
         self._unplayable = 0 if haul.tally.cases else self._unplayable + haul.tally.unplayable
         if self._unplayable >= _UNPLAYABLE_IN_A_ROW:
             raise SetupError(haul.trouble)

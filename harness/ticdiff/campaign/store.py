@@ -6,8 +6,8 @@ import json
 import re
 import traceback
 import warnings
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +18,9 @@ from ticdiff.campaign.wads import CASE_WAD, Shelf, WadRef, origins
 from ticdiff.case import Case
 from ticdiff.compare import Finding, Verdict
 from ticdiff.compare.result import describe, headline
+from ticdiff.compare.scope import Scope
 from ticdiff.errors import InputError
+from ticdiff.formats.output import writing
 from ticdiff.formats.wad import Wad, pack_wad
 from ticdiff.targets.base import Target
 
@@ -106,22 +108,36 @@ class Dossier:
     name: str
     record: Record
     page: bytes
+    traces: Mapping[str, bytes] = field(default_factory=dict)
+    """By file name, what a program wrote that could not be read."""
 
     def write(self, folder: Path) -> None:
         files = {CASE_WAD: _NO_MAPS, **self.record.parcel.contents(), PAGE: self.page}
-        atomic.write_folder(folder, {**files, RECORD: self.record.to_bytes()})
+        atomic.write_folder(folder, {**files, **self.traces, RECORD: self.record.to_bytes()})
+
+    def save(self, out: Path) -> Path:
+        """Write it into a folder of its own under `out`, and return that folder."""
+        folder = out / FINDINGS / self.name
+        with writing(folder):
+            self.write(folder)
+        return folder
 
     def amended(self, **changes: Any) -> "Dossier":
         return replace(self, record=replace(self.record, **changes))
 
 
 def prepare_dossier(
-    finding: Finding, record: Record, folder: Path, replay: Sequence[Target] = ()
+    finding: Finding,
+    record: Record,
+    folder: Path,
+    replay: Sequence[Target] = (),
+    scope: Scope | None = None,
 ) -> Dossier:
     """Render the page of a finding that will be kept in `folder`. `replay` lists its things."""
     from ticdiff.report import finding_page
+    from ticdiff.report.pages import path_argument
 
-    command = ["ticdiff", "diff", str(folder), "--target", record.target]
+    command = ["ticdiff", "diff", path_argument(folder), "--target", record.target]
     command += [word for name in record.references for word in ("--against", name)]
     command += [word for name in record.ignore for word in ("--ignore", name)]
     notes = [
@@ -129,7 +145,7 @@ def prepare_dossier(
         for ref in record.derived_from
     ]
     try:
-        page = finding_page(finding, command=command, replay=replay, notes=notes)
+        page = finding_page(finding, command=command, replay=replay, notes=notes, scope=scope)
     except Exception:  # Drawing replays the faulty target. The case matters more than its page.
         warnings.warn(f"no page for {folder.name}:\n{traceback.format_exc()}", stacklevel=1)
         page = f"<!doctype html><meta charset=utf-8><pre>{html.escape(describe(finding))}</pre>"
@@ -143,16 +159,12 @@ def save_finding(
     ignore: Collection[str] = (),
     shrunk: bool = False,
     replay: Sequence[Target] = (),
+    scope: Scope | None = None,
 ) -> Path:
     """Write a finding into a folder of its own under `out`, and return that folder."""
     record = Record.of(finding, ignore, shrunk)
     folder = out / FINDINGS / record.folder_name
-    dossier = prepare_dossier(finding, record, folder, replay)
-    try:
-        dossier.write(folder)
-    except OSError as error:
-        raise InputError(str(out), f"cannot write a finding here: {error.strerror}") from None
-    return folder
+    return prepare_dossier(finding, record, folder, replay, scope).save(out)
 
 
 def is_finding(path: Path) -> bool:

@@ -3,6 +3,8 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
+from ticdiff.compare.scope import Scope
+
 
 @dataclass
 class Tally:
@@ -16,6 +18,7 @@ class Tally:
     signatures: Counter[str] = field(default_factory=Counter)
     unplayable: int = 0
     """Cases that no reference could play. They have no verdict."""
+    scope: Scope = field(default_factory=Scope)
 
     @property
     def cases(self) -> int:
@@ -24,6 +27,7 @@ class Tally:
     def add(self, other: "Tally") -> None:
         self.tics += other.tics
         self.unplayable += other.unplayable
+        self.scope.add(other.scope)
         self.verdicts.update(other.verdicts)
         self.causes.update(other.causes)
         self.reached.update(other.reached)

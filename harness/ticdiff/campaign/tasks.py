@@ -9,7 +9,10 @@ from ticdiff.campaign.kept import Kept
 from ticdiff.campaign.parcel import Parcel
 from ticdiff.campaign.store import Dossier
 from ticdiff.campaign.tally import Tally
+from ticdiff.campaign.traceless import is_unreadable
 from ticdiff.compare import Finding, NoReferenceError, Verdict
+from ticdiff.compare.result import headline
+from ticdiff.compare.scope import Scope
 from ticdiff.errors import InputError
 from ticdiff.generate.source import CaseSource
 from ticdiff.targets.registry import PORTS
@@ -23,7 +26,9 @@ class Haul:
     dossier: Dossier | None = None
     kept: list[Kept] = field(default_factory=list)
     trouble: str = ""
-    """Why a case could not be played."""
+    """Why a case could not be played, or why its replay shows nothing."""
+    unreadable: Dossier | None = None
+    """A case whose trace could not be read. `trouble` says what is wrong with it."""
 
 
 class Lost(NamedTuple):
@@ -74,6 +79,11 @@ class Search:
             except NoReferenceError as error:
                 haul.tally.unplayable += 1
                 haul.trouble = str(error)
+            except InputError as error:
+                if not is_unreadable(error):
+                    raise
+                haul.unreadable, haul.trouble = bench.unreadable(case, error), str(error)
+                break
             else:
                 reached = bench.reached(finding)
                 self._count(haul.tally, finding, reached)
@@ -104,6 +114,7 @@ class Search:
     @staticmethod
     def _count(tally: Tally, finding: Finding, reached: frozenset[str]) -> None:
         tally.tics += finding.tics
+        tally.scope.add(Scope.of(finding, files=False))
         tally.verdicts[finding.verdict.value] += 1
         tally.reached.update(reached)
         if finding.cause:
@@ -114,7 +125,7 @@ class Search:
 
 @dataclass(frozen=True)
 class Replay:
-    """Play a stored case. The haul has a dossier if it is still a finding."""
+    """Play a stored case. Its haul has a dossier, or else trouble, unless the case agrees."""
 
     parcel: Parcel
     name: str | None = None
@@ -122,11 +133,20 @@ class Replay:
 
     def run(self, bench: Bench) -> Haul:
         try:
-            finding = bench.judge(self.parcel.open(bench.shelf))
-        except (InputError, NoReferenceError) as error:
+            case = self.parcel.open(bench.shelf)
+        except InputError as error:
             return Haul(trouble=str(error))
-        if not is_reportable(finding):
+        try:
+            finding = bench.judge(case)
+        except NoReferenceError as error:
+            return Haul(trouble=str(error))
+        except InputError as error:
+            kept = bench.unreadable(case, error) if is_unreadable(error) else None
+            return Haul(trouble=str(error), unreadable=kept)
+        if finding.verdict is Verdict.AGREE:
             return Haul()
+        if not is_reportable(finding):
+            return Haul(trouble=f"its verdict is now {finding.verdict}: {headline(finding)}")
         return Haul(dossier=bench.dossier(finding, self.name))
 
 

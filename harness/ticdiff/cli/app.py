@@ -11,8 +11,9 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from ticdiff.cli.output import note, print_json
-from ticdiff.errors import TicdiffError
+from ticdiff.cli.output import INTERRUPTED, STDOUT, note, print_json
+from ticdiff.errors import InputError, TicdiffError, describe_os_error
+from ticdiff.formats.output import writing
 
 COMMANDS = {
     "diff": "ticdiff.cli.diff:diff",
@@ -86,11 +87,19 @@ def run(arguments: Sequence[str]) -> int:
     except BrokenPipeError:
         raise
     except (TicdiffError, OSError) as error:
-        note(f"error: {error}")
+        if isinstance(error, InputError) and error.source == STDOUT:
+            raise
+        message = describe_os_error(error) if isinstance(error, OSError) else str(error)
+        note(f"error: {message}")
         if "--json" in arguments:
-            print_json({"error": str(error)})
+            print_json({"error": message})
         return _BAD_INPUT
     return 0
+
+
+def _discard_output() -> None:
+    """Python would try to write it again on leaving, and complain."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def main() -> NoReturn:
@@ -98,14 +107,24 @@ def main() -> NoReturn:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     # Unwinding, as Ctrl-C does, closes ports and removes scratch files.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for number in signal.Signals:
+        # Under nohup, a hang-up is ignored and must stay so.
+        if number.name in ("SIGTERM", "SIGHUP") and signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, signal.default_int_handler)
     try:
         status = run(sys.argv[1:])
-        sys.stdout.flush()
+        with writing(STDOUT):
+            sys.stdout.flush()
+    except KeyboardInterrupt:
+        status = INTERRUPTED
     except BrokenPipeError:
-        # The reader, such as `head`, has seen enough. Python would complain once more on leaving.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        # The reader, such as `head`, has seen enough.
+        _discard_output()
         status = _BROKEN_PIPE
+    except InputError as error:
+        note(f"error: {error}")
+        _discard_output()
+        status = _BAD_INPUT
     except Exception:
         # Python's own status, 1, would tell a script that the target is to blame.
         traceback.print_exc()

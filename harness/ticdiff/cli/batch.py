@@ -4,18 +4,22 @@ import sys
 import time
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from ticdiff.campaign import store
 from ticdiff.campaign.size import case_size
+from ticdiff.cli.cases import Cases
 from ticdiff.cli.comparison import Comparison, Outcome, load_listing
-from ticdiff.cli.output import note, print_json, print_text, print_verdict, warn
+from ticdiff.cli.output import INTERRUPTED, note, print_json, print_text, print_verdict, warn
 from ticdiff.compare import NoReferenceError, Verdict
-from ticdiff.compare.result import FORMAT, counted, headline
+from ticdiff.compare.result import FORMAT, counted, describe_scope, headline
+from ticdiff.compare.scope import Scope
 from ticdiff.errors import InputError
-from ticdiff.formats.output import replacing
-from ticdiff.loading.collection import MANIFEST, Listing, list_folder, read_manifest
+from ticdiff.formats.output import write_file
+from ticdiff.formats.outside_csv import OutsideTrace
+from ticdiff.loading.collection import Listing
 from ticdiff.report import Entry, Summary, index_page
 
 _ERROR = "error"
@@ -23,44 +27,49 @@ _STATUSES_WORST_FIRST = (1, 2, 3, 0)
 _VERDICT_WIDTH = max(map(len, Verdict))
 
 
-def list_cases(path: Path, given: Listing) -> list[Listing]:
-    """The cases of a manifest or a folder. A finding's folder counts as one case."""
-    if not path.is_dir():
-        return read_manifest(path, given)
-    if (path / MANIFEST).is_file():
-        return read_manifest(path / MANIFEST, given)
-    listings = []
-    for listing in list_folder(path, given):
-        folder = Path(listing.demo).parent
-        if store.is_finding(folder):
-            listing = Listing(folder.relative_to(path).as_posix(), str(folder))
-        listings.append(listing)
-    return listings
-
-
 class Batch:
     """Compares case after case, keeping only a summary of each."""
 
-    def __init__(self, comparison: Comparison, runner: str, as_json: bool) -> None:
+    def __init__(
+        self, comparison: Comparison, cases: Cases, notes: Sequence[str], runner: str, as_json: bool
+    ) -> None:
         self._comparison = comparison
+        self._cases = cases
+        self._notes = notes
         self._runner = runner
         self._as_json = as_json
         self._results: list[dict[str, Any]] = []
         self._entries: list[Entry] = []
+        self._scope = Scope()
+        self._traces: list[str] = []
+        self._interrupted = False
         self._started = time.monotonic()
 
-    def run(self, listings: Sequence[Listing]) -> int:
+    def run(self) -> int:
         """Print every result and their sum, and return the exit status."""
+        listings = self._cases.listings
+        for warning in self._cases.warnings:
+            warn(warning)
         if defaulted := sum(
             listing.iwad is None and not store.is_finding(Path(listing.demo))
             for listing in listings
         ):
             warn(f"no --iwad was given for {counted(defaulted, 'demo')}: the default is Freedoom")
-        for number, listing in enumerate(listings, 1):
-            self._compare(listing, f"{number}/{len(listings)}")
+        try:
+            for number, listing in enumerate(listings, 1):
+                if not self._interrupted:
+                    self._compare(listing, f"{number}/{len(listings)}")
+        except KeyboardInterrupt:
+            if not self._results:
+                raise
+            self._interrupted = True
+        unplayed = (listing.name for listing in listings[len(self._results) :])
+        self._scope.leave_out("files", "not reached before the interruption", unplayed)
+        for path, why in self._cases.passed_over(self._traces).items():
+            self._scope.leave_out("files", why, [path])
         worst = min(self._results, key=lambda result: _STATUSES_WORST_FIRST.index(result["status"]))
         self._sum_up(worst)
-        return int(worst["status"])
+        return INTERRUPTED if self._interrupted else int(worst["status"])
 
     def _compare(self, listing: Listing, title: str) -> None:
         try:
@@ -71,7 +80,12 @@ class Batch:
             note(f"error: {listing.name}: {error}")
             failure = {"verdict": _ERROR, "error": str(error), "tics": 0, "first": None}
             self._results.append({"name": listing.name, **failure, "status": 2})
+            self._scope.leave_out("files", "could not be compared", [listing.name])
             return
+        self._interrupted = outcome.interrupted
+        self._scope.add(replace(outcome.scope, files={listing.name: None}))
+        traces = outcome.finding.traces.values()
+        self._traces += [path for it in traces if isinstance(it, OutsideTrace) for path in it.paths]
         for warning in warnings[listing.iwad is None :]:
             warn(f"{listing.name}: {warning}")
         self._results.append(
@@ -91,15 +105,19 @@ class Batch:
         if self._as_json:
             totals = {"cases": len(results), "tics": tics, "verdicts": verdicts}
             worst_case = {"verdict": worst["verdict"], "first": worst["first"]}
-            print_json({"format": FORMAT, **worst_case, **totals, "results": results})
+            about = {
+                "scope": self._scope.to_json(),
+                "warnings": [*self._cases.warnings, *self._notes],
+                "interrupted": self._interrupted,
+            }
+            print_json({"format": FORMAT, **worst_case, **totals, **about, "results": results})
             return
         counts = ", ".join(f"{count} {verdict}" for verdict, count in verdicts.most_common())
         print_text(f"\n{counted(len(results), 'demo')}, {counted(tics, 'tic')}: {counts}")
         wads = {(wad["name"], wad["sha256"]) for r in results for wad in r.get("wads", ())[:1]}
         for name, sha256 in sorted(wads):
             print_text(f"iwad {name}  sha256 {sha256}")
-        if comparison.ignore:
-            print_text(f"ignored: {', '.join(comparison.ignore)}")
+        print_text(describe_scope(self._scope))
         if comparison.baseline is not None:
             print_text(f"{known} of the differences are in the baseline")
         if page:
@@ -107,6 +125,7 @@ class Batch:
 
     def _write_index(self, out: Path, verdicts: Counter[str], tics: int) -> Path:
         comparison = self._comparison
+        errors = [f"Not compared: {r['error']}" for r in self._results if "error" in r]
         summary = Summary(
             comparison.target.name,
             [reference.name for reference in comparison.references],
@@ -116,11 +135,11 @@ class Batch:
             {verdict: count for verdict, count in verdicts.items() if verdict != _ERROR},
             self._entries,
             command=["ticdiff", *sys.argv[1:]],
-            facts={"Ignored": ", ".join(comparison.ignore)} if comparison.ignore else {},
-            notes=[f"Not compared: {r['error']}" for r in self._results if "error" in r],
+            notes=[*(f"Note: {text}" for text in self._notes), *errors],
+            scope=self._scope,
+            incomplete=bool(errors) or self._interrupted,
         )
-        with replacing(out / store.PAGE) as file:
-            file.write(index_page(summary).encode(errors="replace"))
+        write_file(out / store.PAGE, index_page(summary).encode(errors="replace"))
         return out / store.PAGE
 
 

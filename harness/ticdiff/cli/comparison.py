@@ -1,6 +1,8 @@
 """What `diff` does with one case, be it alone or one of many."""
 
+import contextlib
 import shlex
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -8,11 +10,14 @@ from typing import Any
 
 from ticdiff.campaign import store
 from ticdiff.campaign.size import case_size
-from ticdiff.case import Case
+from ticdiff.campaign.traceless import is_unreadable, keep_unreadable
+from ticdiff.case import Case, cut_case
 from ticdiff.cli.output import note, tic_progress
 from ticdiff.compare import Finding, Verdict, judge
 from ticdiff.compare.baseline import Baseline, finding_key
 from ticdiff.compare.result import counted, headline, result_json
+from ticdiff.compare.scope import Scope
+from ticdiff.errors import InputError
 from ticdiff.loading import case_warnings, find_iwad, load_case, load_wad
 from ticdiff.loading.collection import Listing
 from ticdiff.targets.base import Target
@@ -28,13 +33,26 @@ def load_listing(listing: Listing, runner: str) -> tuple[Case, list[str]]:
     return case, case_warnings(case, default_iwad=iwad is None)
 
 
-def mention_other_target(folder: Path, target: str) -> None:
+def other_target_notes(listings: Sequence[Listing], target: str) -> list[str]:
     """A finding may come from a stranger, so the command that it records is shown, never run."""
-    record = store.read_record(folder)
-    if record.target != target:
-        words = ["--target", record.target]
-        words += (word for name in record.references for word in ("--against", name))
-        note(f"note: this plays {target}; the finding was made with {shlex.join(words)}")
+    commands: Counter[str] = Counter()
+    for folder in filter(store.is_finding, (Path(listing.demo) for listing in listings)):
+        with contextlib.suppress(InputError):  # Loading the finding will say what is wrong.
+            record = store.read_record(folder)
+            if record.target != target:
+                words = ["--target", record.target]
+                words += (word for name in record.references for word in ("--against", name))
+                commands[shlex.join(words)] += 1
+    return [
+        f"this plays {target}; {_findings_were(count, len(listings))} made with {command}"
+        for command, count in commands.items()
+    ]
+
+
+def _findings_were(count: int, among: int) -> str:
+    if among == 1:
+        return "the finding was"
+    return f"{counted(count, 'finding')} {'was' if count == 1 else 'were'}"
 
 
 @dataclass
@@ -43,12 +61,15 @@ class Outcome:
 
     name: str
     finding: Finding
+    scope: Scope
     known: bool = False
     """Whether the baseline lists this very difference."""
     superseded: list[str] = field(default_factory=list)
     """What the baseline lists for this case, and is no longer so."""
     shrunk: Finding | None = None
     folder: Path | None = None
+    interrupted: bool = False
+    """Whether Ctrl-C ended the shrinking. The case is then stored as it was."""
 
     @property
     def exit_code(self) -> int:
@@ -63,13 +84,16 @@ class Outcome:
             counts = {"tic": size.tics, "line": size.lines, "thing": size.things}
             remarks.append(("shrunk", ", ".join(counted(n, noun) for noun, n in counts.items())))
             remarks.append(("", headline(self.shrunk)))
+        if self.interrupted:
+            remarks.append(("shrunk", "no: it was interrupted"))
         if self.folder:
             remarks.append(("report", str(self.folder / store.PAGE)))
         return remarks
 
     def to_json(self) -> dict[str, Any]:
-        result = result_json(self.finding)
+        result = result_json(self.finding, self.scope)
         result |= {"name": self.name, "in_baseline": self.known, "superseded": self.superseded}
+        result["interrupted"] = self.interrupted
         result["path"] = self.folder and str(self.folder)
         result["shrunk"] = self.shrunk and {
             **case_size(self.shrunk.case)._asdict(),
@@ -93,30 +117,47 @@ class Comparison:
 
     def run(self, case: Case, name: str, *, title: str = "", keep_all: bool = True) -> Outcome:
         """Judge a case. Its report is kept if it differs, or in any event with `keep_all`."""
-        with tic_progress(min(case.demo.tics, self.tics or case.demo.tics), title) as progress:
-            finding = judge(
-                case,
-                self.target,
-                self.references,
-                ignore=self.ignore,
-                tics=self.tics,
-                progress=progress,
-            )
-        outcome = Outcome(name, finding)
+        finding = self._judge(case, title)
+        outcome = Outcome(name, finding, Scope.of(finding, case.demo.tics))
         if self.baseline is not None:
             self._consult(self.baseline, outcome)
         differs = finding.verdict is not Verdict.AGREE
         if differs and self.shrink_seconds and (keep_all or not outcome.known):
-            outcome.shrunk = self._shrink(finding, self.shrink_seconds)
+            try:
+                outcome.shrunk = self._shrink(finding, self.shrink_seconds)
+            except KeyboardInterrupt:
+                outcome.interrupted = True
         if self.out and (differs or keep_all):
             outcome.folder = store.save_finding(
                 outcome.shrunk or finding,
                 self.out,
                 ignore=self.ignore,
                 shrunk=outcome.shrunk is not None,
-                replay=[self.target, *self.references],
+                # A port that was interrupted is in the middle of another case.
+                replay=[] if outcome.interrupted else [self.target, *self.references],
+                scope=None if outcome.shrunk else outcome.scope,
             )
         return outcome
+
+    def _judge(self, case: Case, title: str) -> Finding:
+        try:
+            with tic_progress(min(case.demo.tics, self.tics or case.demo.tics), title) as progress:
+                return judge(
+                    case,
+                    self.target,
+                    self.references,
+                    ignore=self.ignore,
+                    tics=self.tics,
+                    progress=progress,
+                )
+        except InputError as error:
+            if not (self.out and is_unreadable(error)):
+                raise
+            played, targets = (
+                cut_case(case, self.tics or case.demo.tics),
+                [self.target, *self.references],
+            )
+            raise keep_unreadable(played, error, targets, self.ignore, self.out) from None
 
     def _consult(self, baseline: Baseline, outcome: Outcome) -> None:
         differs = outcome.finding.verdict is not Verdict.AGREE

@@ -1,5 +1,6 @@
 """`ticdiff conform`: the graded suite."""
 
+import contextlib
 from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -59,13 +60,15 @@ def conform(
     """
     from ticdiff.campaign.crews.local import all_cores
     from ticdiff.compare.baseline import finding_key
+    from ticdiff.formats.output import write_file
     from ticdiff.generate.features import parse_features
     from ticdiff.studies.conform import files
-    from ticdiff.studies.conform.grading import Mark, grade, select
+    from ticdiff.studies.conform.grading import Mark, UnreadableCaseError, grade, select
     from ticdiff.studies.conform.scorecard import Scorecard
     from ticdiff.studies.conform.suite import load_suite
 
-    exercises = select(load_suite(), parse_features(features), only or ())
+    suite = load_suite()
+    exercises = select(suite, parse_features(features), only or ())
     if export_to:
         files.export(exercises, export_to)
         manifest = export_to / "manifest.json"
@@ -90,12 +93,17 @@ def conform(
                 excuse_all=update_baseline,
                 fail_fast=fail_fast,
             )
-            card = Scorecard(
-                target, list(bar.track(results, len(exercises), description="")), ignored
-            )
+            try:
+                with contextlib.closing(results):
+                    graded = list(bar.track(results, len(exercises), description=""))
+            except UnreadableCaseError as stop:
+                raise files.keep_unreadable_case(stop, targets[0], ignored, out) from None
+        chosen = {exercise.name for exercise in exercises}
+        unchosen = [exercise.name for exercise in suite if exercise.name not in chosen]
+        card = Scorecard(target, graded, ignored, unchosen)
         files.write_report(card, targets[0], out)
     if junit:
-        files.write_file(junit, card.to_junit())
+        write_file(junit, card.to_junit())
     if baseline and update_baseline:
         for result in card.results:
             if result.mark is not Mark.SKIPPED:
@@ -115,8 +123,8 @@ def conform(
 
 
 def _print_scorecard(card: "Scorecard") -> None:
-    from ticdiff.compare.result import describe
-    from ticdiff.report.pages import shell_command
+    from ticdiff.compare.result import describe, describe_scope
+    from ticdiff.report.pages import path_argument, shell_command
     from ticdiff.studies.conform.grading import Mark
 
     for name, results in {**card.grades, "all": card.results}.items():
@@ -125,6 +133,7 @@ def _print_scorecard(card: "Scorecard") -> None:
         bar = ("#" * (_BAR_WIDTH * passed // len(results))).ljust(_BAR_WIDTH, ".")
         others = ", ".join(f"{count} {mark}" for mark, count in marks.items())
         print_text(f"{name:<12}{bar} {passed:>4} of {len(results):<4} {others}".rstrip())
+    print_text(describe_scope(card.scope))
     for line in card.notes():
         print_text(line)
     for result in card.failures[:1]:
@@ -132,5 +141,13 @@ def _print_scorecard(card: "Scorecard") -> None:
         folder = card.folders[result.exercise.name]
         print_text(f"\nFix this first: {result.exercise.name}\n{result.exercise.about}")
         print_text(describe(result.finding))
-        command = ["ticdiff", "diff", str(folder), "--target", card.target, "--against", "python"]
+        command = [
+            "ticdiff",
+            "diff",
+            path_argument(folder),
+            "--target",
+            card.target,
+            "--against",
+            "python",
+        ]
         print_text(f"\nTo shrink it: {shell_command([*command, '--shrink'])}")

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ticdiff.cli import options
-from ticdiff.cli.output import print_json, print_text, print_verdict, warn
+from ticdiff.cli.output import INTERRUPTED, note, print_json, print_text, print_verdict, warn
 from ticdiff.errors import InputError
 
 if TYPE_CHECKING:
@@ -52,7 +52,7 @@ def diff(
 ) -> None:
     """Compare a target with its references on every tic of a demo."""
     from ticdiff.campaign.store import is_finding
-    from ticdiff.cli.comparison import Comparison, load_listing, mention_other_target
+    from ticdiff.cli.comparison import Comparison, load_listing, other_target_notes
     from ticdiff.loading.collection import Listing
 
     path = Path(demo)
@@ -66,16 +66,19 @@ def diff(
     known = options.open_baseline(baseline, update_baseline)
 
     # Input is checked before any port is set up, which may take minutes.
-    listings = None
+    cases = None
     if is_finding(path):
         if deh or dehlump or game_version:
             raise InputError(demo, "a finding brings its own patch and game version")
-        mention_other_target(path, target)
     elif path.is_dir() or path.suffix.lower() == ".json":
-        from ticdiff.cli.batch import Batch, list_cases
+        from ticdiff.cli.batch import Batch
+        from ticdiff.cli.cases import list_cases
 
-        listings = list_cases(path, given)
-    if listings is None:
+        cases = list_cases(path, given)
+    notes = other_target_notes(cases.listings if cases else [given], target)
+    for text in notes:
+        note(f"note: {text}")
+    if cases is None:
         case, warnings = load_listing(given, runner)
         for warning in warnings:
             warn(warning)
@@ -91,12 +94,12 @@ def diff(
             shrink_time if shrink else None,
             out or (_DEFAULT_OUT if shrink else None),
         )
-        if listings is None:
+        if cases is None:
             outcome = comparison.run(case, given.name)
-            _print_outcome(outcome, warnings, as_json)
-            status = outcome.exit_code
+            _print_outcome(outcome, [*warnings, *notes], as_json)
+            status = INTERRUPTED if outcome.interrupted else outcome.exit_code
         else:
-            status = Batch(comparison, runner, as_json).run(listings)
+            status = Batch(comparison, cases, notes, runner, as_json).run()
     if known is not None and update_baseline:
         known.save()
     raise typer.Exit(status)
@@ -109,6 +112,6 @@ def _print_outcome(outcome: "Outcome", warnings: list[str], as_json: bool) -> No
         print_json({**outcome.to_json(), "warnings": warnings})
         return
     verdict = outcome.finding.verdict
-    print_verdict(verdict, describe(outcome.finding).removeprefix(verdict))
+    print_verdict(verdict, describe(outcome.finding, outcome.scope).removeprefix(verdict))
     for label, text in outcome.remarks():
         print_text(labelled(label, text))

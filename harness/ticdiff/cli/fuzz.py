@@ -10,7 +10,14 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ticdiff.cli import options
-from ticdiff.cli.output import note, print_json, print_text, print_verdict, progress_bar
+from ticdiff.cli.output import (
+    INTERRUPTED,
+    note,
+    print_json,
+    print_text,
+    print_verdict,
+    progress_bar,
+)
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -19,7 +26,6 @@ if TYPE_CHECKING:
 
 _DEFAULT_SECONDS = 60.0
 _SECONDS_BETWEEN_LOG_LINES = 30.0
-_INTERRUPTED = 130
 
 
 def _a_number(value: float | None) -> float | None:
@@ -119,12 +125,14 @@ def fuzz(
 ) -> None:
     """Play generated maps and demos in a target and its references; shrink what differs.
 
-    Exit status: 1 on a mismatch, crash or timeout, else 2 if no case agreed, else 0.
+    Exit status: 1 on a mismatch, crash or timeout, else 2 if no case agreed or an old finding
+    could not be checked, else 0.
     """
     from ticdiff.campaign.markdown import markdown_summary
     from ticdiff.campaign.plan import Limits
     from ticdiff.campaign.planning import Game, make_plan
     from ticdiff.campaign.start import hire_crew, run_campaign
+    from ticdiff.formats.output import writing
 
     baseline = options.open_baseline(baseline_file, update_baseline)
     plan, wads = make_plan(
@@ -162,16 +170,18 @@ def fuzz(
         baseline.save()
 
     if summary:
-        summary.write(markdown_summary(outcome))
+        with writing(summary.name):
+            summary.write(markdown_summary(outcome))
+            summary.flush()
     if as_json:
         print_json(outcome.to_json())
     else:
         _print_summary(outcome)
     if outcome.interrupted:
         note("Interrupted. The same command resumes the campaign.")
-        raise typer.Exit(_INTERRUPTED)
+        raise typer.Exit(INTERRUPTED)
     if outcome.error or outcome.exit_code == 2:
-        note(f"error: {outcome.error or 'no case agreed, so the campaign shows nothing'}")
+        note(f"error: {outcome.objection}")
     raise typer.Exit(outcome.exit_code)
 
 
@@ -194,12 +204,15 @@ class _Display:
 
 
 def _print_summary(outcome: "Outcome") -> None:
+    from ticdiff.compare.result import describe_scope
+
     tally = outcome.tally
     print_text(f"{tally.cases:,} cases and {tally.tics:,} tics in {outcome.seconds:.1f} s")
     for verdict, count in outcome.verdicts.items():
         causes = ", ".join(f"{name} {n:,}" for name, n in outcome.causes.get(verdict, {}).items())
         if count:
             print_verdict(f"  {verdict:<20}", f"{count:>9,}" + (f"  ({causes})" if causes else ""))
+    print_text(describe_scope(outcome.scope))
     for bug in outcome.bugs:
         item, record, size = bug.item, bug.item.record, bug.item.record.size
         print_text(

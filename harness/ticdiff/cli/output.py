@@ -9,8 +9,13 @@ from typing import TYPE_CHECKING
 
 import typer
 
+from ticdiff.formats.output import writing
+
 if TYPE_CHECKING:
     from rich.progress import Progress
+
+INTERRUPTED = 130
+STDOUT = "standard output"
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _VERDICT_COLOURS = {"agree": "green", "mismatch": "red", "crash": "red", "timeout": "red"}
@@ -21,18 +26,23 @@ def plain(text: str) -> str:
     return _CONTROL.sub(lambda match: f"\\x{ord(match[0]):02x}", text)
 
 
+def _echo(text: str) -> None:
+    with writing(STDOUT):
+        typer.echo(text)
+
+
 def print_text(text: str) -> None:
-    typer.echo(plain(text))
+    _echo(plain(text))
 
 
 def print_verdict(verdict: str, rest: str) -> None:
     """A line, or several, that start with a verdict. It is coloured on a terminal."""
     colour = _VERDICT_COLOURS.get(verdict.strip(), "yellow")
-    typer.echo(typer.style(verdict, fg=colour, bold=True) + plain(rest))
+    _echo(typer.style(verdict, fg=colour, bold=True) + plain(rest))
 
 
 def print_json(value: object) -> None:
-    typer.echo(json.dumps(value, indent=2))
+    _echo(json.dumps(value, indent=2))
 
 
 def note(text: str) -> None:

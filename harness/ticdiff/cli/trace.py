@@ -2,14 +2,16 @@
 
 import contextlib
 import functools
+import json
 import sys
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, BinaryIO
 
 import typer
 
 from ticdiff.cli import options
-from ticdiff.cli.output import note, print_json, tic_progress
+from ticdiff.cli.output import STDOUT, note, print_json, tic_progress
 from ticdiff.errors import InputError
 
 if TYPE_CHECKING:
@@ -77,14 +79,15 @@ def trace(
     result = {**_summary(case, target, played), "warnings": warnings}
     if as_json and output is None:
         result["columns"] = played.rows.columns if calls is None else ("tic", "caller", "index")
-        result["rows"] = played.rows.rows().tolist() if calls is None else calls
-    else:
-        with _opened(output) as file:
-            if calls is None:
-                write_csv(played.rows, file)
-            else:
-                file.write(b"tic,caller,index\n")
-                file.writelines(f"{c.tic},{c.caller},{c.index}\n".encode() for c in calls)
+        chunks = (rows.tolist() for rows in played.rows.chunks()) if calls is None else [calls]
+        _print_with_rows(result, chunks)
+        raise typer.Exit(_STATUS[played.ending])
+    with _opened(output) as file:
+        if calls is None:
+            write_csv(played.rows, file)
+        else:
+            file.write(b"tic,caller,index\n")
+            file.writelines(f"{c.tic},{c.caller},{c.index}\n".encode() for c in calls)
     if as_json:
         print_json(result)
     else:
@@ -92,10 +95,27 @@ def trace(
     raise typer.Exit(_STATUS[played.ending])
 
 
-def _opened(output: Path | None) -> contextlib.AbstractContextManager[BinaryIO]:
-    from ticdiff.formats.output import replacing
+@contextlib.contextmanager
+def _opened(output: Path | None) -> Iterator[BinaryIO]:
+    from ticdiff.formats.output import replacing, writing
 
-    return replacing(output) if output else contextlib.nullcontext(sys.stdout.buffer)
+    if output:
+        with replacing(output) as file:
+            yield file
+    else:
+        with writing(STDOUT):
+            yield sys.stdout.buffer
+            sys.stdout.flush()
+
+
+def _print_with_rows(result: dict[str, Any], chunks: Iterable[Iterable[Sequence[object]]]) -> None:
+    """A result and its `rows` as one JSON value, in memory that does not grow with them."""
+    opening = json.dumps({**result, "rows": []}, indent=2).removesuffix("]\n}")
+    with _opened(None) as file:
+        file.write(opening.encode())
+        for number, row in enumerate(row for chunk in chunks for row in chunk):
+            file.write(f"{',' if number else ''}\n    {json.dumps(row)}".encode())
+        file.write(b"\n  ]\n}\n")
 
 
 def _refuse_overwriting(case: "Case", deh: list[str] | None, outputs: list[Path]) -> None:
@@ -124,7 +144,6 @@ def _summary(case: "Case", target: str, played: "Trace") -> dict[str, Any]:
 
 
 def _print_summary(result: dict[str, Any]) -> None:
-    sys.stdout.flush()
     exits = {True: ", reaches an exit", False: ", reaches no exit", None: ""}
     note(f"{result['demo']}: {result['tics']:,} tics{exits[result['reached_exit']]}")
     for wad in result["wads"]:

@@ -26,6 +26,8 @@ def tricks(
     json: options.Json = False,
 ) -> None:
     """Play the 14 tricks and their controls. Exit 1 unless all come out as in vanilla."""
+    from ticdiff.formats.output import write_file
+    from ticdiff.tricks.scope import trial_scope
     from ticdiff.tricks.trials import run_trials
 
     if out is not None:
@@ -38,9 +40,9 @@ def tricks(
         command = ["ticdiff", "tricks", "--target", target, "--out", str(out)]
         command += [] if iwad is None else ["--iwad", iwad]
         for name, data in gallery_files(trials, target, command):
-            (out / name).write_bytes(data)
+            write_file(out / name, data)
     if json:
-        print_json([trial.as_json() for trial in trials])
+        print_json([{**it.as_json(), "scope": trial_scope(it).to_json()} for it in trials])
     else:
         _print_trials(trials, target)
     if out is not None:
@@ -61,6 +63,9 @@ def _iwad_for(target: "Target", name: str | None, runner: str) -> "Wad":
 
 
 def _print_trials(trials: list["Trial"], target: str) -> None:
+    from ticdiff.compare.result import describe_scope
+    from ticdiff.compare.scope import Scope
+    from ticdiff.tricks.scope import trial_scope
     from ticdiff.tricks.trials import top_speeds
 
     print_text(f"{'trick':<23}{'works':<7}{'control':<9}the player")
@@ -79,3 +84,4 @@ def _print_trials(trials: list["Trial"], target: str) -> None:
     print_text(
         f"{working} of {len(trials)} tricks work in {target}, and {controls} of the controls."
     )
+    print_text(describe_scope(Scope.total(map(trial_scope, trials))))

@@ -21,6 +21,7 @@ def wiggle(
     json: options.Json = False,
 ) -> None:
     """Compare the wall projection model with Chocolate Doom's frames, and measure the wiggle."""
+    from ticdiff.formats.output import write_file
     from ticdiff.formats.wad import parse_wad
     from ticdiff.studies.wiggle.page import wiggle_page
     from ticdiff.studies.wiggle.study import NEAR, run_study
@@ -35,7 +36,7 @@ def wiggle(
             study = run_study(chocolate, iwad, poses, seed, lambda n: bar.update(task, completed=n))
     page = out / "index.html"
     command = ["ticdiff", "wiggle", "--poses", str(poses), "--seed", str(seed)]
-    page.write_text(wiggle_page(study, iwad, command), encoding="utf-8")
+    write_file(page, wiggle_page(study, iwad, command).encode())
 
     comparison = study.comparison
     if json:

@@ -9,13 +9,15 @@ from typing import Any
 
 from ticdiff.case import Case
 from ticdiff.compare.finding import LENGTH, PRESENT, Difference, Finding
+from ticdiff.compare.scope import KINDS, STATE_COLUMNS, Scope
 from ticdiff.compare.verdict import Verdict
 from ticdiff.formats.cells import FIXED_COLUMNS, FRACUNIT
 from ticdiff.formats.outside_csv import OutsideTrace
-from ticdiff.formats.trace import COLUMNS, Ending, Trace
+from ticdiff.formats.trace import Ending, Trace
 
 FORMAT = 1
 _LABEL_WIDTH = 11
+_MOST_FILES_NAMED = 8
 _NO_DRIFT = "never more than one map unit off"
 _COMMAND_TAIL = re.compile(r"^(cmd:.+?)\s+(?:-|\S*\{).*", re.DOTALL)
 
@@ -114,9 +116,9 @@ def _ended(name: str, trace: Trace) -> str:
     return f"{name} {how} after {counted(trace.tics, 'tic')}"
 
 
-def describe(finding: Finding) -> str:
+def describe(finding: Finding, scope: Scope | None = None) -> str:
     """The whole result as plain text. The first line is the verdict and the headline."""
-    rows = (*_difference_rows(finding), *_context_rows(finding))
+    rows = (*_difference_rows(finding), *_context_rows(finding, scope or Scope.of(finding)))
     return "\n".join(
         [f"{finding.verdict}: {headline(finding)}", *itertools.starmap(labelled, rows)]
     )
@@ -170,24 +172,71 @@ def _has_outside_position(finding: Finding) -> bool:
     return is_outside and any(axis in finding.compared for axis in ("x", "y", "z"))
 
 
-def _context_rows(finding: Finding) -> Iterator[tuple[str, str]]:
+def _context_rows(finding: Finding, scope: Scope) -> Iterator[tuple[str, str]]:
     case = finding.case
     exits = {True: "reaches an exit", False: "reaches no exit", None: "exit unknown"}
     yield "demo", f"{case.name}: {counted(case.demo.tics, 'tic')}, {exits[reached_exit(finding)]}"
     for record in wad_records(case):
         yield record["role"], f"{record['name']}  sha256 {record['sha256']}"
     yield "version", case.game_version + (", with a DeHackEd patch" if case.deh else "")
-    if finding.compared == COLUMNS[2:]:
-        yield "compared", f"all {len(finding.compared)} columns"
-    else:
-        yield "compared", _wrapped(finding.compared) or "nothing"
-    if finding.ignored:
-        yield "ignored", _wrapped(finding.ignored)
+    yield from _scope_rows(scope)
     for note in finding.notes:
         yield "note", note
 
 
-def result_json(finding: Finding) -> dict[str, Any]:
+def scope_phrases(scope: Scope) -> dict[str, list[str]]:
+    """What was compared and what was left out, in words, for any kind of output."""
+    return {"compared": _compared(scope), "left out": list(_left_out(scope)) or ["nothing"]}
+
+
+def describe_scope(scope: Scope) -> str:
+    return "\n".join(itertools.starmap(labelled, _scope_rows(scope)))
+
+
+def _scope_rows(scope: Scope) -> Iterator[tuple[str, str]]:
+    for label, phrases in scope_phrases(scope).items():
+        lines = (
+            textwrap.fill(it, 86, break_long_words=False, break_on_hyphens=False) for it in phrases
+        )
+        yield label, "\n".join(lines)
+
+
+def _compared(scope: Scope) -> list[str]:
+    if not scope.tics:
+        return ["nothing"]
+    columns = list(scope.columns)
+    if set(STATE_COLUMNS) <= set(columns):
+        others = [name for name in columns if name not in STATE_COLUMNS]
+        columns = [f"all {len(STATE_COLUMNS)} columns", *others]
+    players = _players([str(player) for player in sorted(scope.players)])
+    files = [f"files: {_some_of(list(scope.files))}"] if scope.files else []
+    return [", ".join(columns), f"{players}; {counted(scope.tics, 'tic')}", *files]
+
+
+def _left_out(scope: Scope) -> Iterator[str]:
+    groups: dict[tuple[str, str, int], list[str]] = {}
+    for (kind, why, name), count in scope.left_out.items():
+        groups.setdefault((kind, why, count), []).append(name)
+    for (kind, why, count), names in sorted(groups.items(), key=lambda it: KINDS.index(it[0][0])):
+        if kind in ("columns", "players"):
+            what = ", ".join(names) if kind == "columns" else _players(names)
+            if count < scope.cases:
+                what += f" (in {count:,} of {counted(scope.cases, 'case')})"
+        else:
+            what = _some_of(names) if all(names) else counted(count, kind.removesuffix("s"))
+        yield f"{why}: {what}"
+
+
+def _players(numbers: list[str]) -> str:
+    return f"player{'s' * (len(numbers) > 1)} {', '.join(numbers)}" if numbers else "no player"
+
+
+def _some_of(names: list[str]) -> str:
+    more = len(names) - _MOST_FILES_NAMED
+    return ", ".join(names[:_MOST_FILES_NAMED]) + (f" and {more:,} more" if more > 0 else "")
+
+
+def result_json(finding: Finding, scope: Scope | None = None) -> dict[str, Any]:
     """What `diff --json` prints."""
     return {
         "format": FORMAT,
@@ -214,6 +263,7 @@ def result_json(finding: Finding) -> dict[str, Any]:
         "reached_exit": reached_exit(finding),
         "compared": list(finding.compared),
         "ignored": list(finding.ignored),
+        "scope": (scope or Scope.of(finding)).to_json(),
         "notes": list(finding.notes),
     }
 

@@ -10,9 +10,20 @@ from ticdiff.errors import InputError
 
 
 @contextlib.contextmanager
+def writing(name: Path | str) -> Iterator[None]:
+    """Give a failed write the name of its file, which the system's error lacks."""
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise InputError(str(name), f"cannot be written: {error.strerror or error}") from None
+
+
+@contextlib.contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` once it is whole."""
-    try:
+    with writing(path):
         if path.exists() and not path.is_file():
             with path.open("wb") as stream:
                 yield stream
@@ -26,7 +37,8 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             partial.replace(real)
         finally:
             partial.unlink(missing_ok=True)
-    except BrokenPipeError:
-        raise
-    except OSError as error:
-        raise InputError(str(path), f"cannot be written: {error.strerror or error}") from None
+
+
+def write_file(path: Path, data: bytes) -> None:
+    with replacing(path) as file:
+        file.write(data)

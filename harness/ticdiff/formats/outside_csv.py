@@ -5,14 +5,14 @@ import io
 import itertools
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple, TextIO
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ticdiff.errors import InputError
+from ticdiff.errors import NO_ROOM, InputError, UnreadableTraceError
 from ticdiff.formats import limits
 from ticdiff.formats.cells import parse_cell
 from ticdiff.formats.text import guess_encoding
@@ -21,6 +21,7 @@ from ticdiff.formats.trace import COLUMNS, THING_COLUMNS, UNSIGNED_COLUMNS, Tabl
 _SEPARATORS = (",", ";", "\t", "|", ":", " ")
 _MOST_LINES_ABOVE_HEADER = 100_000
 _MOST_ROWS_IN_A_TIC = 1 << 17
+_MOST_BYTES_KEPT = 64 * limits.MIB
 _VALUES_PER_WRITE = 1 << 16
 _PLAIN_ROW = re.compile(r"-?[0-9]{1,9}(?:,-?[0-9]{1,10})*")
 _STARTS_AS_NUMBER = re.compile(r"[-+\N{MINUS SIGN}]?\.?[0-9]")
@@ -34,6 +35,8 @@ class OutsideTrace(Trace):
     source: str = ""
     unknown_columns: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
+    paths: tuple[str, ...] = ()
+    """The files that it was read from, unless they were temporary."""
 
 
 class _Layout(NamedTuple):
@@ -48,11 +51,32 @@ class _Layout(NamedTuple):
 def read_trace(
     path: Path, things: Path | None = None, *, name: str = "", cut_short_at: int | None = None
 ) -> OutsideTrace:
-    """Read a trace, and a table of things if there is one. `name` is what messages call it.
+    """Read a trace, and a table of things if there is one.
+
+    `name` is what messages call a trace in a temporary file. An error then holds the files.
 
     The file of a run that failed may end in half a row, or in anything. Given `cut_short_at`, it
     is read up to that tic or its first flaw.
     """
+    paths = [path, things] if things else [path]
+    try:
+        trace = _read_files(path, things, name, cut_short_at)
+    except InputError as error:
+        if not name:
+            raise
+        contents = [_start_of(it) for it in paths if it.is_file()]
+        raise UnreadableTraceError(error.source, error.cause, contents) from None
+    return trace if name else replace(trace, paths=tuple(map(str, paths)))
+
+
+def _start_of(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(_MOST_BYTES_KEPT)
+
+
+def _read_files(
+    path: Path, things: Path | None, name: str, cut_short_at: int | None
+) -> OutsideTrace:
     source = name or str(path)
     rows = _Reader(source, COLUMNS, "player", cut_short_at)
     table = rows.read(path)
@@ -110,6 +134,8 @@ class _Reader:
         except FileNotFoundError:
             raise InputError(self._source, "no such file") from None
         except OSError as error:
+            if error.errno in NO_ROOM:
+                raise  # It is the table's temporary file that failed, not this one.
             raise InputError(self._source, f"cannot be read: {error.strerror}") from None
         except (csv.Error, UnicodeError) as error:
             raise self._error(f"this is not CSV text ({error})") from None

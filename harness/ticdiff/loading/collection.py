@@ -1,15 +1,18 @@
-"""Many demos at once: those in a folder, or those that a manifest lists."""
+"""Many demos at once, as a manifest lists them."""
 
+import difflib
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from ticdiff.errors import InputError
 from ticdiff.formats.text import decode_text
-from ticdiff.loading.files import JSON, exists, find_path, read_input
+from ticdiff.loading.files import JSON, exists, read_input
 
 MANIFEST = "manifest.json"
+
+_KEYS = ("demo", "name", "iwad", "files", "deh", "dehlump", "gameversion")
 
 
 class Listing(NamedTuple):
@@ -24,28 +27,9 @@ class Listing(NamedTuple):
     dehlump: bool = False
 
 
-def list_folder(folder: Path, given: Listing) -> list[Listing]:
-    """Every demo under a folder, played with the `given` WADs and any named as the demo is."""
-    listings = []
-    for path in sorted(folder.rglob("*")):
-        parts = path.relative_to(folder).parts
-        if path.suffix.lower() != ".lmp" or any(part.startswith(".") for part in parts):
-            continue
-        wad, deh = (find_path(path.with_suffix(suffix)) for suffix in (".wad", ".deh"))
-        listings.append(
-            given._replace(
-                name="/".join(parts),
-                demo=str(path),
-                files=[*given.files, str(wad)] if wad else given.files,
-                deh=[str(deh)] if deh else given.deh,
-            )
-        )
-    if not listings:
-        raise InputError(str(folder), f"the folder holds no .lmp file and no {MANIFEST}")
-    return listings
-
-
-def read_manifest(path: Path, given: Listing) -> list[Listing]:
+def read_manifest(
+    path: Path, given: Listing, warn: Callable[[str], None] = lambda _: None
+) -> list[Listing]:
     """A JSON list of demos, with paths from its own folder. `given` fills in what it leaves out."""
     try:
         entries = json.loads(decode_text(read_input(path, JSON).data))
@@ -62,21 +46,26 @@ def read_manifest(path: Path, given: Listing) -> list[Listing]:
         if listing.name in listings:
             listing = listing._replace(name=f"{listing.name} (entry {number})")
         listings[listing.name] = listing
+    for key in dict.fromkeys(key for entry in entries for key in entry if key not in _KEYS):
+        for meant in difflib.get_close_matches(key.lower(), _KEYS, 1, 0.75):
+            warn(f'{path}: the key "{key}" is ignored; is it meant to be "{meant}"?')
     return list(listings.values())
 
 
 def _listing(entry: object, folder: Path, given: Listing) -> Listing:
     if not isinstance(entry, dict) or not isinstance(entry.get("demo"), str):
         raise ValueError('it needs a "demo"')
-    for key in ("name", "iwad", "deh", "gameversion"):
+    for key in ("name", "iwad", "gameversion"):
         if not isinstance(entry.get(key), str | None):
             raise ValueError(f'"{key}" must be a string')
-    files = entry.get("files") or []
-    if not isinstance(files, list) or not all(isinstance(name, str) for name in files):
-        raise ValueError('"files" must be a list of strings')
+    if entry.get("dehlump") not in (None, True, False):
+        raise ValueError('"dehlump" must be true or false, without quotes')
+    files, patches = (_names(entry.get(key), key) for key in ("files", "deh"))
 
     def located(name: str) -> str:
         """A bare name that is no file here is a lump, or a WAD to look up."""
+        if not exists(folder / name):
+            name = name.replace("\\", "/")  # As it is typed on Windows.
         is_bare = Path(name).name == name and not name.lower().endswith((".lmp", ".deh"))
         return name if is_bare and not exists(folder / name) else str(folder / name)
 
@@ -85,7 +74,14 @@ def _listing(entry: object, folder: Path, given: Listing) -> Listing:
         located(entry["demo"]),
         located(entry["iwad"]) if entry.get("iwad") else given.iwad,
         [*given.files, *map(located, files)],
-        [located(entry["deh"])] if entry.get("deh") else given.deh,
+        [*map(located, patches)] or given.deh,
         entry.get("gameversion") or given.game_version,
         bool(entry.get("dehlump")) or given.dehlump,
     )
+
+
+def _names(value: object, key: str) -> list[str]:
+    names = [value] if value and isinstance(value, str) else value or []
+    if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
+        raise ValueError(f'"{key}" must be a string or a list of strings')
+    return names

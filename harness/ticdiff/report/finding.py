@@ -7,6 +7,7 @@ from markupsafe import Markup
 from ticdiff.compare.finding import LENGTH, PRESENT, Difference, Finding
 from ticdiff.compare.result import object_name, reached_exit
 from ticdiff.compare.rules import ENGINE
+from ticdiff.compare.scope import Scope
 from ticdiff.compare.verdict import Verdict
 from ticdiff.formats.cells import FRACUNIT
 from ticdiff.formats.trace import Ending
@@ -14,7 +15,7 @@ from ticdiff.report import names, tables, units
 from ticdiff.report.downloads import case_files, command_for
 from ticdiff.report.drawing import Drawing
 from ticdiff.report.excerpt import Excerpt
-from ticdiff.report.pages import counted, render
+from ticdiff.report.pages import counted, path_argument, render
 from ticdiff.report.scene import packed_scene
 from ticdiff.targets.base import Target
 from ticdiff.tricks.account import account_of
@@ -31,6 +32,7 @@ def finding_page(
     replay: Iterable[Target] = (),
     notes: Sequence[str] = (),
     account: Sequence[str] | None = None,
+    scope: Scope | None = None,
 ) -> str:
     """One offline HTML file about a finding of any verdict.
 
@@ -43,6 +45,7 @@ def finding_page(
     values = first.values if first else {}
     kind, number = tables.subject(excerpt)
     files = case_files(finding.case)
+    program, verb, demo, *options = command_for(finding, files)
     return render(
         "finding.html",
         finding=finding,
@@ -59,7 +62,8 @@ def finding_page(
         account=_account(finding) if account is None else account,
         command=command,
         files=files,
-        command_for_files=command_for(finding, files),
+        command_for_files=[program, verb, path_argument(demo), *options],
+        scope=scope or Scope.of(finding),
         settings=_settings(finding),
         scene=packed_scene(excerpt),
         still=_still(excerpt),

@@ -5,11 +5,13 @@ from collections.abc import Iterator, Sequence
 from markupsafe import Markup
 
 from ticdiff.case import Case
+from ticdiff.compare.scope import Scope
 from ticdiff.formats.level import LevelData, parse_level
 from ticdiff.report.drawing import Drawing, Point
 from ticdiff.report.pages import render
 from ticdiff.tricks.catalogue import MAP
 from ticdiff.tricks.moments import Moment, Square, deciding_moment
+from ticdiff.tricks.scope import trial_scope
 from ticdiff.tricks.success import MissingColumnError, Run
 from ticdiff.tricks.trials import Play, Trial, top_speeds
 from ticdiff.tricks.watching.strides import Stride, units
@@ -43,7 +45,10 @@ def gallery_files(
             yield f"{stem}.wad", case.files[0].data
             yield f"{stem}.lmp", case.demo.to_bytes()
     speeds = top_speeds(trials)
-    index = render("tricks.html", tiles=tiles, target=target, speeds=speeds, command=command)
+    scope = Scope.total(map(trial_scope, trials))
+    index = render(
+        "tricks.html", tiles=tiles, target=target, speeds=speeds, command=command, scope=scope
+    )
     yield "index.html", index.encode()
 
 

@@ -60,6 +60,8 @@ def _outcome(summary: Summary) -> tuple[str, str, str]:
     if not agreed:
         headline = f"None of {cases} agreed" if summary.cases else "No case was compared"
         return "unsure", "inconclusive", headline
+    if summary.incomplete:
+        return "unsure", "incomplete", f"{agreed:,} of {cases} agree, but the run is incomplete"
     if agreed < summary.cases:
         return "good", "no mismatch", f"{agreed:,} of {cases} agree, and none failed"
     return "good", "agree", f"No difference in {cases}"

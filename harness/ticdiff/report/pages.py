@@ -12,6 +12,8 @@ from urllib.parse import quote
 import jinja2
 from markupsafe import Markup
 
+from ticdiff.compare.result import counted as counted
+from ticdiff.compare.result import scope_phrases
 from ticdiff.report import units
 
 
@@ -35,8 +37,9 @@ def shell_command(words: Sequence[str]) -> str:
     return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+def path_argument(path: object) -> str:
+    """A path as a command's argument, which must not look like an option."""
+    return f"./{path}" if str(path).startswith("-") else str(path)
 
 
 @cache
@@ -57,6 +60,7 @@ def _environment() -> jinja2.Environment:
         "game_time": units.game_time,
         "grouped": "{:,}".format,
         "relative_url": relative_url,
+        "scope_phrases": scope_phrases,
         "shell_command": shell_command,
     }
     return environment

@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from ticdiff.case import Case
+from ticdiff.compare.scope import Scope
 
 
 @dataclass(frozen=True)
@@ -52,3 +53,6 @@ class Summary:
     """Settings to list, by caption: the seed, the runner, the features."""
     notes: Sequence[str] = ()
     """Sentences that the reader must not miss, such as that the run was interrupted."""
+    scope: Scope | None = None
+    incomplete: bool = False
+    """Whether something that the run had to compare could not be."""

@@ -1,20 +1,17 @@
 """Running a program that may crash, hang or flood its output."""
 
 import contextlib
-import ctypes
-import os
 import signal
 import subprocess
-import sys
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from ticdiff.errors import SetupError
 from ticdiff.formats.trace import Ending
+from ticdiff.targets.processes import started
 
 _POLL_SECONDS = 0.02
-_PR_SET_PDEATHSIG = 1
 
 
 def run_watched(
@@ -24,20 +21,12 @@ def run_watched(
 
     Returns how it ended and, unless it finished, why. None of its processes is left running.
     """
-    with stdout.open("wb") as out, stderr.open("wb") as err:
+    with stdout.open("wb") as out, stderr.open("wb") as err, contextlib.ExitStack() as stack:
         try:
-            process = subprocess.Popen(
-                words,
-                stdin=subprocess.DEVNULL,
-                stdout=out,
-                stderr=err,
-                start_new_session=sys.platform != "win32",
-                preexec_fn=_die_with_parent(),
-            )
+            process = stack.enter_context(started(words, out, err))
         except OSError as error:
             raise SetupError(f"{words[0]}: cannot be run: {error.strerror}") from None
-    deadline = time.monotonic() + seconds
-    try:
+        deadline = time.monotonic() + seconds
         while True:
             with contextlib.suppress(subprocess.TimeoutExpired):
                 process.wait(_POLL_SECONDS)
@@ -50,29 +39,9 @@ def run_watched(
                 return Ending.CRASH, _describe_status(process.returncode)
             if time.monotonic() > deadline:
                 return Ending.TIMEOUT, f"it was stopped after {seconds:.3g} seconds (--timeout)"
-    finally:
-        _kill_tree(process)
 
 
 def _describe_status(status: int) -> str:
     if status < 0 and -status in list(signal.Signals):
         return f"it was killed by {signal.Signals(-status).name}"
     return f"it exited with status {status}"
-
-
-def _die_with_parent() -> Callable[[], object] | None:
-    """On Linux, even a ticdiff that is killed outright leaves no hung program behind."""
-    if sys.platform == "linux":
-        prctl = ctypes.CDLL(None).prctl
-        return lambda: prctl(_PR_SET_PDEATHSIG, int(signal.SIGKILL))
-    return None
-
-
-def _kill_tree(process: "subprocess.Popen[bytes]") -> None:
-    if sys.platform == "win32":
-        if process.poll() is None:
-            subprocess.run(["taskkill", "/T", "/F", "/PID", str(process.pid)], capture_output=True)
-    else:
-        with contextlib.suppress(ProcessLookupError, PermissionError):
-            os.killpg(process.pid, signal.SIGKILL)
-    process.wait()

@@ -13,7 +13,7 @@ from distributed import Client, WorkerPlugin, get_worker
 from ticdiff.campaign.bench import Bench
 from ticdiff.campaign.plan import Plan
 from ticdiff.campaign.tasks import Haul, Lost, Task
-from ticdiff.errors import SetupError, TicdiffError
+from ticdiff.errors import SetupError, TicdiffError, describe_os_error
 
 _SECONDS_TO_CONNECT = 10
 _SECONDS_BETWEEN_ROLL_CALLS = 1.0
@@ -43,6 +43,8 @@ class _BenchPlugin(WorkerPlugin):
                 return task.run(self._bench)
             except TicdiffError as error:
                 return error
+            except OSError as error:
+                return SetupError(describe_os_error(error))
             finally:
                 # A killed campaign takes nothing off the cluster, so idle ports close themselves.
                 self._idle = threading.Timer(_IDLE_SECONDS, self._rest)

@@ -19,7 +19,7 @@ from ticdiff.campaign.parcel import Parcel
 from ticdiff.campaign.plan import Plan
 from ticdiff.campaign.tasks import Haul, Lost, Task
 from ticdiff.case import Case
-from ticdiff.errors import SetupError, TicdiffError
+from ticdiff.errors import SetupError, TicdiffError, describe_os_error
 
 _HAND_BYTES = 1 << 20
 _SECONDS_TO_CLOSE = 10.0
@@ -128,6 +128,11 @@ def _deaf_to_ctrl_c() -> Iterator[None]:
 
 def _serve(plan: Plan, pipe: Connection, hand: Array[c_char]) -> None:
     """A worker's life: tasks until the pipe closes or it is told to stop."""
+    with contextlib.suppress(KeyboardInterrupt):
+        _work(plan, pipe, hand)
+
+
+def _work(plan: Plan, pipe: Connection, hand: Array[c_char]) -> None:
     if sys.platform != "win32":
         # Out of the terminal's reach, Ctrl-C cannot look like a crash of the target.
         os.setsid()
@@ -157,12 +162,13 @@ def _perform(task: Task, bench: Bench) -> Haul | TicdiffError:
     except TicdiffError as error:
         return error
     except OSError as error:
-        return SetupError(f"a worker cannot go on: {error}")
+        return SetupError(describe_os_error(error))
 
 
 def _leave(*_: object) -> None:
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
-    raise SystemExit
+    # Hypothesis's shrinker would take SystemExit for a failing example, and go on.
+    raise KeyboardInterrupt
 
 
 def _follow_parent() -> None:

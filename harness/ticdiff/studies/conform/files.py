@@ -1,5 +1,6 @@
 """What `conform` writes: its report, and the suite as plain files."""
 
+import contextlib
 import json
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,14 +8,17 @@ from pathlib import Path
 
 from ticdiff.campaign.parcel import CASE_DEMO, CASE_PATCH, Parcel
 from ticdiff.campaign.store import PAGE, Record, prepare_dossier
+from ticdiff.campaign.traceless import keep_unreadable
 from ticdiff.campaign.wads import CASE_WAD
-from ticdiff.formats.output import replacing
+from ticdiff.errors import InputError
+from ticdiff.formats.output import replacing, write_file, writing
 from ticdiff.formats.trace_csv import write_csv
 from ticdiff.report.pages import render
-from ticdiff.studies.conform.grading import Mark, Recording
+from ticdiff.studies.conform.grading import Mark, Recording, UnreadableCaseError
 from ticdiff.studies.conform.scorecard import Scorecard
 from ticdiff.studies.conform.suite import GRADES, Exercise
 from ticdiff.targets.base import Target
+from ticdiff.targets.registry import open_target
 
 JUNIT = "junit.xml"
 
@@ -31,12 +35,25 @@ def write_report(card: Scorecard, target: Target, out: Path) -> None:
         finding = replace(result.finding, case=replace(exercise.case, iwad=iwad))
         # `diff` cannot open the recording, but the engine plays the suite just as it does.
         record = replace(Record.of(finding, card.ignore), references=("python",))
-        prepare_dossier(finding, record, folder, [target, Recording(exercise)]).write(folder)
+        dossier = prepare_dossier(finding, record, folder, [target, Recording(exercise)])
+        with writing(folder):
+            dossier.write(folder)
         card.folders[exercise.name] = folder
     pages = {name: (it / PAGE).relative_to(out).as_posix() for name, it in card.folders.items()}
     page = render("conform.html", card=card, pages=pages, grades=GRADES, Mark=Mark)
     write_file(out / PAGE, page.encode())
     write_file(out / JUNIT, card.to_junit())
+
+
+def keep_unreadable_case(
+    stop: UnreadableCaseError, target: Target, ignore: Sequence[str], out: Path
+) -> InputError:
+    """Store the case that ended the run, and return an error that also says where."""
+    case = stop.exercise.case
+    write_file(out / case.iwad.name, case.iwad.data)
+    case = replace(case, iwad=replace(case.iwad, path=out / case.iwad.name))
+    with contextlib.closing(open_target("python")) as engine:
+        return keep_unreadable(case, stop.error, [target, engine], ignore, out)
 
 
 def export(exercises: Sequence[Exercise], out: Path) -> None:
@@ -65,8 +82,3 @@ def export(exercises: Sequence[Exercise], out: Path) -> None:
             }
         )
     write_file(out / "manifest.json", (json.dumps(manifest, indent=2) + "\n").encode())
-
-
-def write_file(path: Path, data: bytes) -> None:
-    with replacing(path) as file:
-        file.write(data)

@@ -4,20 +4,23 @@ import contextlib
 import fnmatch
 import queue
 import time
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Generator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
+from ticdiff.campaign.traceless import is_unreadable
 from ticdiff.case import Case
 from ticdiff.compare import Finding, Verdict, judge
 from ticdiff.compare.baseline import Baseline, finding_key
 from ticdiff.compare.result import headline
+from ticdiff.compare.scope import Scope
 from ticdiff.errors import InputError
 from ticdiff.formats.trace import Trace
 from ticdiff.studies.conform.suite import GRADES, Exercise
 from ticdiff.targets.base import Progress, Target
 from ticdiff.targets.command import CommandTarget
+from ticdiff.targets.processes import end_running
 from ticdiff.targets.registry import open_target
 
 RECORDING = "vanilla"
@@ -43,8 +46,16 @@ class Result:
     summary: str = ""
     finding: Finding | None = None
     """Kept only for a case that did not agree."""
-    compared: tuple[str, ...] = ()
+    scope: Scope = field(default_factory=Scope)
     seconds: float = 0.0
+
+
+class UnreadableCaseError(InputError):
+    """The target's trace of an exercise cannot be read, which ends the run."""
+
+    def __init__(self, exercise: Exercise, error: InputError) -> None:
+        super().__init__(error.source, error.cause)
+        self.exercise, self.error = exercise, error
 
 
 class Recording:
@@ -103,7 +114,7 @@ def grade(
     *,
     excuse_all: bool = False,
     fail_fast: bool = False,
-) -> Iterator[Result]:
+) -> Generator[Result, None, None]:
     """The results, in order. `targets` are copies of one target, to be played side by side."""
     idle: queue.SimpleQueue[Target] = queue.SimpleQueue()
     for target in targets:
@@ -134,7 +145,12 @@ def grade(
         yield from map(play, exercises)
         return
     with ThreadPoolExecutor(len(targets)) as pool:
-        yield from pool.map(play, exercises)
+        try:
+            yield from pool.map(play, exercises)
+        finally:
+            # After Ctrl-C or an error, the pool would wait for programs that hang.
+            given_up = "the run has ended"
+            end_running()
 
 
 def _play(
@@ -143,8 +159,14 @@ def _play(
     if isinstance(target, CommandTarget) and (placeholder := target.lacking(exercise.case)):
         return Result(exercise, Mark.SKIPPED, f"the command has no {{{placeholder}}}")
     start = time.perf_counter()
-    finding = judge(exercise.case, target, [Recording(exercise)], ignore=ignore)
-    result = Result(exercise, Mark.PASSED, "", None, finding.compared, time.perf_counter() - start)
+    try:
+        finding = judge(exercise.case, target, [Recording(exercise)], ignore=ignore)
+    except InputError as error:
+        if is_unreadable(error):
+            raise UnreadableCaseError(exercise, error) from None
+        raise
+    scope = Scope.of(finding, files=False)
+    result = Result(exercise, Mark.PASSED, "", None, scope, time.perf_counter() - start)
     if finding.verdict is Verdict.AGREE:
         return result
     if finding.verdict is Verdict.UNSUPPORTED:

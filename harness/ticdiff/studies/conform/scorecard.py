@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
-from ticdiff.compare.result import describe
-from ticdiff.formats.trace import COLUMNS
+from ticdiff.compare.result import describe, describe_scope
+from ticdiff.compare.scope import STATE_COLUMNS, Scope
 from ticdiff.studies.conform.grading import Mark, Result
 
 FORMAT_VERSION = 1
@@ -22,6 +22,8 @@ class Scorecard:
     target: str
     results: Sequence[Result]
     ignore: Sequence[str] = ()
+    unchosen: Sequence[str] = ()
+    """The names of the suite's other exercises."""
     folders: dict[str, Path] = field(default_factory=dict)
     """By name, the findings that were written."""
 
@@ -50,8 +52,19 @@ class Scorecard:
     @property
     def uncompared(self) -> list[str]:
         """The recorded columns that were never compared. A pass says nothing about them."""
-        compared = {name for result in self.results for name in result.compared}
-        return [name for name in COLUMNS[2:] if name not in compared]
+        compared = self.scope.columns
+        return [name for name in STATE_COLUMNS if name not in compared]
+
+    @property
+    def scope(self) -> Scope:
+        scope = Scope.total(result.scope for result in self.results)
+        scope.files = {it.exercise.name: None for it in self.results if it.scope.tics}
+        for result in self.results:
+            if not result.scope.tics:
+                why = result.summary if result.mark is Mark.SKIPPED else "the target played no tic"
+                scope.leave_out("files", why, [result.exercise.name])
+        scope.leave_out("files", "not chosen", self.unchosen)
+        return scope
 
     @property
     def exit_code(self) -> int:
@@ -64,16 +77,7 @@ class Scorecard:
 
     def notes(self) -> list[str]:
         skipped = Counter(it.summary for it in self.results if it.mark is Mark.SKIPPED)
-        notes = [f"Skipped {count}: {why}." for why, count in skipped.items()]
-        if self.ignore:
-            notes.append(f"Left out on request: {', '.join(self.ignore)}.")
-        if (missing := self.uncompared) and len(missing) < len(COLUMNS[2:]):
-            kept = [name for name in COLUMNS[2:] if name not in missing]
-            few = f"Compared only {', '.join(kept)}."
-            notes.append(
-                few if len(kept) < len(missing) else f"Not compared: {', '.join(missing)}."
-            )
-        return notes
+        return [f"Skipped {count}: {why}." for why, count in skipped.items()]
 
     def to_json(self) -> dict[str, Any]:
         failures = self.failures
@@ -84,6 +88,7 @@ class Scorecard:
             "grades": [{"grade": name, **_counts(its)} for name, its in self.grades.items()],
             "fix_first": self._result_json(failures[0]) if failures else None,
             "uncompared": self.uncompared,
+            "scope": self.scope.to_json(),
             "results": [self._result_json(result) for result in self.results],
         }
 
@@ -113,6 +118,8 @@ class Scorecard:
                     failure.text = _NOT_XML.sub("?", describe(result.finding))
                 elif result.mark is not Mark.PASSED:
                     ElementTree.SubElement(case, "skipped", message=f"{result.mark}: {message}")
+            scope = describe_scope(Scope.total(result.scope for result in results))
+            ElementTree.SubElement(suite, "system-out").text = _NOT_XML.sub("?", scope)
         ElementTree.indent(root)
         document: bytes = ElementTree.tostring(root, "utf-8", xml_declaration=True)
         return document + b"\n"

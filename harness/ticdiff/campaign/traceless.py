@@ -1,0 +1,73 @@
+"""Findings for cases that gave no trace to compare: a worker died, or the trace cannot be read."""
+
+import contextlib
+import io
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from ticdiff.campaign.store import FINDINGS, Dossier, Record, prepare_dossier
+from ticdiff.case import Case
+from ticdiff.compare import Finding, Verdict
+from ticdiff.errors import InputError, UnreadableTraceError
+from ticdiff.formats.trace import COLUMNS, Ending, Table, Trace
+from ticdiff.formats.trace_csv import write_csv
+from ticdiff.targets.base import Target
+from ticdiff.targets.command import PREFIX
+
+TRACE, THINGS = "unreadable.csv", "unreadable.things.csv"
+
+
+def traceless_finding(
+    case: Case, target: str, references: Sequence[str], ending: Ending, message: str
+) -> Finding:
+    traces = {name: Trace(Table(COLUMNS), ending, message) for name in (target, *references)}
+    return Finding(
+        case,
+        Verdict(ending),
+        target,
+        tuple(references),
+        traces,
+        between=(target, references[0]),
+        message=message,
+    )
+
+
+def is_unreadable(error: InputError) -> bool:
+    """Whether an error is about what a command wrote, which is gone unless it is kept now."""
+    return error.source.startswith(PREFIX)
+
+
+def unreadable_dossier(
+    case: Case, error: InputError, targets: Sequence[Target], ignore: Collection[str], out: Path
+) -> Dossier:
+    """The case and the trace behind an error, for `out`. The first of `targets` is under test."""
+    target, *references = (it.name for it in targets)
+    finding = traceless_finding(case, target, references, Ending.CRASH, str(error))
+    record = replace(
+        Record.of(finding, ignore),
+        signature="crash:unreadable-trace",
+        summary=f"a trace cannot be read: {error}",
+    )
+    dossier = prepare_dossier(finding, record, out / FINDINGS / record.folder_name)
+    return replace(dossier, traces=_traces(case, error, targets))
+
+
+def keep_unreadable(
+    case: Case, error: InputError, targets: Sequence[Target], ignore: Collection[str], out: Path
+) -> InputError:
+    """Store the case and its trace, and return an error that also says where."""
+    folder = unreadable_dossier(case, error, targets, ignore, out).save(out)
+    return InputError(error.source, f"{error.cause}. The case and its trace are in {folder}")
+
+
+def _traces(case: Case, error: InputError, targets: Sequence[Target]) -> dict[str, bytes]:
+    if isinstance(error, UnreadableTraceError):
+        return dict(zip((TRACE, THINGS), error.contents, strict=False))
+    # The file was read, and refused only beside another trace, so it has to be written again.
+    for target in targets:
+        if target.name == error.source:
+            with contextlib.suppress(InputError), io.BytesIO() as file:
+                write_csv(target.play(case).rows, file)
+                return {TRACE: file.getvalue()}
+    return {}
