@@ -1,7 +1,8 @@
 """What every target is given."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
+from ticdiff.formats.dehacked import Change, Patch, parse_dehacked, plain_patch
 from ticdiff.formats.demo import END_MARKER, Demo
 from ticdiff.formats.version import GameVersion
 from ticdiff.formats.wad import Wad
@@ -16,10 +17,36 @@ class Case:
     files: tuple[Wad, ...] = ()
     game_version: GameVersion = GameVersion.DOOM_1_9
     deh: bytes | None = None
+    """The patch. Several are joined into one, in order."""
     dehlump: bool = False
     """Whether the PWADs' DEHACKED lumps are applied, after `deh`."""
     name: str = "case.lmp"
     """What messages and results call the demo."""
+    load_warnings: tuple[str, ...] = field(default=(), compare=False, repr=False)
+    """What `load_case` noticed in files that the case does not keep as they were."""
+
+
+def case_patches(case: Case) -> list[Patch]:
+    """The patches that every target applies, in order."""
+    patches = [] if case.deh is None else [Patch("the DeHackEd patch", case.deh)]
+    for wad in case.files if case.dehlump else ():
+        patches += dehacked_lumps(wad)
+    return patches
+
+
+def case_changes(case: Case) -> tuple[Change, ...]:
+    """What those patches change, in order."""
+    patches = case_patches(case)
+    return tuple(change for name, data in patches for change in parse_dehacked(data, name))
+
+
+def dehacked_lumps(wad: Wad) -> list[Patch]:
+    """Those that Chocolate Doom's -dehlump loads: all whose name is in capitals."""
+    return [
+        Patch(f"{wad.name} (DEHACKED)", plain_patch(wad.read(position)))
+        for position, lump in enumerate(wad.lumps)
+        if lump.name == "DEHACKED" and wad.stored_name(position) == b"DEHACKED"
+    ]
 
 
 def cut_case(case: Case, tics: int) -> Case:

@@ -7,7 +7,7 @@ import pytest
 from ticdiff.errors import InputError
 from ticdiff.formats import limits
 from ticdiff.formats.demo import Demo, Ticcmd, parse_demo
-from ticdiff.formats.demo_text import format_demo_text, parse_demo_text
+from ticdiff.formats.demo_text import format_demo_text, is_demo_text, parse_demo_text
 
 HEADER = Demo().header()
 RUN = bytes([50, 0xD8, 2, 1])
@@ -128,3 +128,11 @@ def test_text_saved_on_windows_is_read(encoding):
 def test_a_slip_in_the_text_is_named_with_its_line(lines, cause):
     with pytest.raises(InputError, match=cause):
         from_text(lines)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_the_text_form_is_recognised_after_any_comments_or_its_first_line_is_asked_for(encoding):
+    assert is_demo_text(("# a note on the route\n" * 999 + "ticdiff-demo 1\n").encode(encoding))
+    for text in "50 0 0\n", "map 7\n30x 50 0 0\n":
+        with pytest.raises(InputError, match="starts with a line 'ticdiff-demo 1'"):
+            parse_demo(text.encode(encoding), "x.txt")

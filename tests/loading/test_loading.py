@@ -1,11 +1,12 @@
 """Names as people type them, and WADs that do not belong together."""
 
 import os
-import zipfile
+import re
 from dataclasses import replace
 
 import pytest
 
+from ticdiff.compare import judge
 from ticdiff.errors import InputError
 from ticdiff.formats import limits
 from ticdiff.formats.demo import Demo
@@ -14,30 +15,6 @@ from ticdiff.generate.iwad import tiny_iwad
 from ticdiff.loading import case_warnings, find_iwad, load_case, load_demo, load_wad
 
 DEMO = Demo(body=bytes([50, 0, 0, 0]) * 5)
-
-
-@pytest.fixture
-def write(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-    def write(name, content):
-        path = tmp_path / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        if isinstance(content, dict):
-            with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
-                for member, data in content.items():
-                    archive.writestr(member, data)
-        else:
-            path.write_bytes(content.to_bytes() if isinstance(content, Demo) else content)
-        return name
-
-    return write
-
-
-@pytest.fixture
-def lumps(cases):
-    wad = load_wad(cases / "tricks/run.wad")
-    return [(lump.name, wad.read(n)) for n, lump in enumerate(wad.lumps)]
 
 
 @pytest.mark.parametrize("name", ["Demos/RUN.LMP", "demos/run.lmp", "DEMOS/run"])
@@ -107,6 +84,7 @@ def test_the_default_iwad_is_the_freedoom_that_fits(write, lumps, freedoom1):
     assert load_case(write("a.lmp", DEMO)).iwad.name == "freedoom2.wad"
     assert load_case("a.lmp", files=[episodic]).iwad.name == "freedoom1.wad"
     assert load_case(write("b.lmp", replace(DEMO, episode=3))).iwad.name == "freedoom1.wad"
+    assert load_case(write("c.lmp", replace(DEMO, episode=3, map=21))).iwad.name == "freedoom2.wad"
 
 
 @pytest.mark.parametrize(
@@ -117,8 +95,6 @@ def test_the_default_iwad_is_the_freedoom_that_fits(write, lumps, freedoom1):
         ({"body": b""}, True, "has no tics"),
         ({"console_player": 2}, True, "player 2, is absent"),
         ({"map": 40}, True, "plays MAP40, which is not in tiny2.wad"),
-        ({"episode": 2, "map": 3}, True, "tiny2.wad: wrong IWAD: .* plays E2M3"),
-        ({"map": 12}, False, "tiny1.wad: wrong IWAD: .* plays MAP12"),
     ],
 )
 def test_a_demo_that_cannot_be_played_is_refused_by_name(write, changes, commercial, cause):
@@ -126,10 +102,44 @@ def test_a_demo_that_cannot_be_played_is_refused_by_name(write, changes, commerc
         load_case(write("a.lmp", replace(DEMO, **changes)), tiny_iwad(commercial))
 
 
-def test_a_pwad_for_another_game_means_the_wrong_iwad(write, lumps):
+@pytest.mark.parametrize(
+    ("changes", "commercial", "version", "warning"),
+    [
+        ({"episode": 2, "map": 3}, True, None, "wrong IWAD: .* names E2M3; MAP03 is played"),
+        ({"map": 12}, False, None, "wrong IWAD: .* names MAP12; E1M9 is played"),
+        ({"episode": 4}, False, "1.9", "E4M1, which is not in game version 1.9, so E3M1 is"),
+        ({"episode": 3, "map": 21}, True, None, "^$"),
+    ],
+)
+def test_numbers_of_another_game_play_as_in_chocolate_doom(
+    write, engine, chocolate, changes, commercial, version, warning
+):
+    demo = write("a.lmp", replace(DEMO, **changes))
+    case = load_case(demo, tiny_iwad(commercial), game_version=version)
+    assert re.search(warning, "".join(case_warnings(case, default_iwad=False)))
+    assert judge(case, engine, [chocolate]).verdict == "agree"
+
+
+def test_a_pwad_for_another_game_is_a_sign_of_the_wrong_iwad(write, lumps):
     files = [write("a.wad", pack_wad(lumps))]
-    with pytest.raises(InputError, match=r"wrong IWAD: its maps are ExMy, but a\.wad holds MAP01"):
-        load_case(write("a.lmp", DEMO), tiny_iwad(commercial=False), files)
+    case = load_case(write("a.lmp", DEMO), tiny_iwad(commercial=False), files)
+    warning = case_warnings(case, default_iwad=False)[0]
+    assert "wrong IWAD: its maps are ExMy, but a.wad holds MAP01" in warning
+
+
+def test_a_lump_outside_its_wad_matters_only_if_it_is_read(
+    write, lumps, freedoom2, engine, chocolate
+):
+    def with_huge_last_lump(lumps):
+        data = pack_wad(lumps)
+        return [write("a.wad", data[:-12] + (1 << 20).to_bytes(4, "little") + data[-8:])]
+
+    demo = write("a.lmp", DEMO)
+    case = load_case(demo, freedoom2, with_huge_last_lump([*lumps, ("NOTES", b"x")]))
+    assert "'NOTES' lies outside" in case_warnings(case, default_iwad=False)[0]
+    assert judge(case, engine, [chocolate]).verdict == "agree"
+    with pytest.raises(InputError, match=r"a\.wad: the WAD is truncated: lump 'BLOCKMAP'"):
+        load_case(demo, freedoom2, with_huge_last_lump(lumps))
 
 
 def test_a_flat_that_no_wad_has_means_the_wrong_iwad(write, lumps, freedoom2):
@@ -149,12 +159,22 @@ def test_a_map_without_nodes_is_named(write, lumps, freedoom2):
     [
         (pack_wad([("MAP01", b"")]), "a PWAD, not an IWAD"),
         (pack_wad([("E1M1", b""), ("M_HTIC", b"")], b"IWAD"), "Heretic"),
+        (pack_wad([("E1M1", b""), ("W94_1", b""), ("POSSH0M0", b"")]), "Chex Quest"),
+        (pack_wad([("MAP01", b""), ("HACX-R", b"")], b"IWAD"), "Hacx"),
         (pack_wad([("PLAYPAL", b"")], b"IWAD"), "neither MAP01 nor E1M1"),
     ],
 )
 def test_what_is_no_doom_iwad_is_named(write, data, cause):
     with pytest.raises(InputError, match=cause):
         find_iwad(write("a.wad", data))
+
+
+@pytest.mark.parametrize(("name", "game"), [("CHEX.WAD", "Chex Quest"), ("hacx.wad", "Hacx")])
+def test_an_iwad_with_another_games_name_is_refused(write, name, game):
+    write(name, tiny_iwad().data)
+    for iwad in name, load_wad(name):
+        with pytest.raises(InputError, match=game):
+            load_case(write("a.lmp", DEMO), iwad)
 
 
 def test_signs_of_the_wrong_wads_are_warned_of(write, lumps, freedoom2):

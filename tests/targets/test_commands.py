@@ -11,7 +11,10 @@ import pytest
 
 from ticdiff.compare import judge
 from ticdiff.errors import InputError
+from ticdiff.formats.dehacked import parse_dehacked
+from ticdiff.formats.demo import parse_demo
 from ticdiff.formats.version import GameVersion
+from ticdiff.formats.wad import pack_wad, parse_wad
 from ticdiff.targets.command import CommandTarget, split_command
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="quotes commands for POSIX")
@@ -123,6 +126,29 @@ time.sleep(60)
 def test_a_program_can_name_a_feature_that_it_lacks(judged):
     finding = judged("trace.write_text(good[:100]); sys.exit('ticdiff: unsupported: doors')")
     assert (finding.verdict, finding.cause, finding.tics) == ("unsupported", "doors", 1)
+
+
+@pytest.mark.parametrize(
+    "then", ["sys.exit('out of cheese')", "os.kill(os.getpid(), 9)", "sys.exit(128 + 11)"]
+)
+def test_naming_a_feature_does_not_hide_a_later_crash(judged, then):
+    said = "print('ticdiff: unsupported: sound', file=sys.stderr, flush=True)"
+    assert judged(f"trace.write_text(good[:100]); {said}; {then}").verdict == "crash"
+
+
+def test_a_command_gets_the_lumps_and_the_settings_that_the_ports_get(judged, case, note):
+    def health(value):
+        return b"Patch File for DeHackEd v3.0\nMisc 0\nInitial Health = %d" % value
+
+    lumps = [("DEHACKED", health(2)), ("DEHACKED", health(100)), ("dehacked", health(4))]
+    files = (parse_wad(pack_wad(lumps), "a.wad"), *case.files)
+    demo = replace(case.demo, solo_net=True)
+    given = replace(case, demo=demo, files=files, deh=health(1), dehlump=True)
+    code = "note.write_text(json.dumps([Path(p).read_bytes().hex() for p in sys.argv[2:4]]))"
+    judged(code, "{trace} {deh} {demo} {files}", given)
+    patch, played = map(bytes.fromhex, json.loads(note.read_text()))
+    assert [change.value for change in parse_dehacked(patch, "x")] == [1, 2, 100]
+    assert parse_demo(played, "x").solo_net
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ from ticdiff.errors import InputError
 from ticdiff.formats.wad import Wad
 from ticdiff.generate.features import parse_features
 from ticdiff.loading import find_iwad, load_wad, parse_game_version, read_patches
+from ticdiff.loading.checks import wad_warnings
 from ticdiff.loading.wads import DEFAULT_EPISODIC_IWAD, DEFAULT_IWAD, map_names
 from ticdiff.targets import command
 from ticdiff.targets.registry import PORTS
@@ -47,6 +48,10 @@ def make_plan(
     files = [load_wad(name) for name in game.files]
     own_maps = game.own_maps or any(map(map_names, files))
     _check_game(game, own_maps, lacking)
+    warnings = [it for wad in files for it in wad_warnings(wad, dehlump=game.dehlump)]
+    patch = read_patches(game.deh, warnings.append)
+    for warning in warnings:
+        note(f"warning: {warning}")
     if "files" in lacking and not own_maps:
         note("The command has no {files}, so only inputs are generated, on the IWAD's own maps.")
         own_maps = True
@@ -82,7 +87,7 @@ def make_plan(
         features,
         own_maps,
         tuple(map(WadRef.of, files)),
-        read_patches(game.deh),
+        patch,
         game.dehlump,
         parse_game_version(game.game_version) if game.game_version else None,
         patches="deh" not in lacking,

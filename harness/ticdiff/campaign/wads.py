@@ -96,6 +96,10 @@ def origins(wad: Wad) -> tuple[WadRef, ...]:
 
 def marked(wad: Wad, sources: Sequence[WadRef]) -> Wad:
     """The WAD with a lump that names its sources, so that the mark travels with the file."""
-    lumps = [(lump.name, wad.read(i)) for i, lump in enumerate(wad.lumps) if lump.name != _DERIVED]
+    lumps = [
+        (lump.name, wad.read(position))
+        for position, lump in enumerate(wad.lumps)
+        if lump.name != _DERIVED and wad.holds(lump)
+    ]
     mark = json.dumps([source.to_json() for source in sources]).encode()
     return parse_wad(pack_wad([*lumps, (_DERIVED, mark)]), wad.name)

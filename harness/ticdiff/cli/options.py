@@ -41,13 +41,19 @@ Files = Annotated[
 ]
 Deh = Annotated[
     list[str] | None,
-    typer.Option("--deh", metavar="FILE", help="A DeHackEd patch. Several apply in order."),
+    typer.Option(
+        "--deh",
+        metavar="FILE",
+        help="A DeHackEd patch. Several apply in order. Default: the footer's.",
+    ),
 ]
 Dehlump = Annotated[bool, typer.Option("--dehlump", help="Apply the PWADs' DEHACKED lumps.")]
 GameVersionOption = Annotated[
     str | None,
     typer.Option(
-        "--gameversion", metavar="V", help="1.9, ultimate, final or final2. Default: the IWAD's."
+        "--gameversion",
+        metavar="V",
+        help="1.9, ultimate, final or final2. Default: the footer's, or the IWAD's.",
     ),
 ]
 TargetName = Annotated[

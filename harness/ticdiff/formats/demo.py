@@ -2,12 +2,13 @@
 
 import struct
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from ticdiff.errors import InputError
 from ticdiff.formats import limits
-from ticdiff.formats.foreign_demo import name_foreign_demo
+from ticdiff.formats.footer import pack_footer, parse_footer, spechit_address
+from ticdiff.formats.foreign_demo import is_text, name_foreign_demo
 
 END_MARKER = b"\x80"
 HEADER_SIZE = 13
@@ -72,6 +73,18 @@ class Demo:
         return tuple(number for number, present in enumerate(self.in_game) if present)
 
     @property
+    def is_netgame(self) -> bool:
+        """Whether a network game's rules apply. Of the players, Doom looks only at the second."""
+        return bool(self.in_game[1]) or self.solo_net
+
+    @property
+    def port_options(self) -> tuple[str, ...]:
+        """What a port must be told besides the header. dsda-doom wants the address signed."""
+        address = str((self.spechit_base + 2**31) % 2**32 - 2**31)
+        spechit = ("-spechit", address) if self.spechit_base != DOS_LINES_ADDRESS else ()
+        return (*["-solo-net"] * self.solo_net, *spechit)
+
+    @property
     def long_tics(self) -> bool:
         return self.version == LONG_TICS_VERSION
 
@@ -91,11 +104,20 @@ class Demo:
 
     def to_bytes(self) -> bytes:
         """The demo exactly as it was read."""
-        return self.header() + self.body + self.trailer
+        return self.header() + self.body + self.ending()
+
+    def ending(self) -> bytes:
+        """The trailer or, if the demo has settings that it does not give, one that gives them."""
+        options = self.port_options
+        is_enough = not options or _with_footer_settings(self).port_options == options
+        return self.trailer if is_enough else self._least_ending()
 
     def playable_bytes(self) -> bytes:
-        """The whole tics and an end marker: what targets are given."""
-        return self.header() + self.body + END_MARKER
+        """The whole tics, an end marker and a footer if one is needed: what targets are given."""
+        return self.header() + self.body + self._least_ending()
+
+    def _least_ending(self) -> bytes:
+        return END_MARKER + (pack_footer(self.port_options) if self.port_options else b"")
 
     def ticcmds(self) -> Iterator[Ticcmd]:
         """Every ticcmd, tic by tic and then player by player."""
@@ -135,12 +157,25 @@ def parse_demo(data: bytes, name: str) -> Demo:
     if (tics := end // size // players) > limits.DEMO_TICS:
         raise InputError(name, f"the demo has {tics:,} tics; the limit is {limits.DEMO_TICS:,}")
     flags = (deathmatch, respawn, fast, no_monsters)
-    return Demo(version, skill, episode, level, *flags, console, in_game, rest[:end], rest[end:])
+    demo = Demo(version, skill, episode, level, *flags, console, in_game, rest[:end], rest[end:])
+    return _with_footer_settings(demo)
+
+
+def _with_footer_settings(demo: Demo) -> Demo:
+    footer = parse_footer(demo.trailer)
+    solo_net = "-solo-net" in footer or "-netdemo" in footer
+    # To the ports, address 0 means that none was given.
+    address = spechit_address(footer) or DOS_LINES_ADDRESS
+    return replace(demo, solo_net=solo_net, spechit_base=address)
 
 
 def _check_header(data: bytes, name: str) -> None:
     if not data:
         raise InputError(name, "the file is empty")
+    if is_text(data):
+        raise InputError(
+            name, "this is a text file, and a demo's text form starts with a line 'ticdiff-demo 1'"
+        )
     if len(data) < HEADER_SIZE:
         raise InputError(name, f"not a demo: it has {len(data)} bytes, less than a header")
     version, console = data[0], data[8]

@@ -27,13 +27,13 @@ _BUTTONS = {
     **{f"save{slot}": _SPECIAL | 2 | slot << 2 for slot in range(8)},
 }
 _TRAILER_LINE_BYTES = 32
+_START = re.compile(rf"(?:\s++|#[^\r\n]*+)*+{MAGIC}", re.IGNORECASE)
 _REPEAT = re.compile(r"(\d{1,9})[x*]")
 
 
 def is_demo_text(data: bytes) -> bool:
     """Whether a file is meant as the text form: its first word, comments aside, says so."""
-    lines = (line.partition("#")[0].split() for line in decode_text(data[:8192]).splitlines())
-    return next(filter(None, lines), [""])[0].lower() == MAGIC
+    return bool(_START.match(decode_text(data)))
 
 
 def format_demo_text(demo: Demo) -> Iterator[str]:
@@ -52,11 +52,11 @@ def format_demo_text(demo: Demo) -> Iterator[str]:
         inputs = " | ".join(_format_ticcmd(ticcmd, demo.long_tics) for ticcmd in ticcmds)
         yield f"{count:6}x {inputs} # tic {tic}"
         tic += count
-    if demo.trailer != END_MARKER:
+    if (trailer := demo.ending()) != END_MARKER:
         yield ""
         yield "# The bytes after the last whole tic. 80 is the end marker."
-        for start in range(0, len(demo.trailer) or 1, _TRAILER_LINE_BYTES):
-            yield f"trailer {demo.trailer[start : start + _TRAILER_LINE_BYTES].hex() or 'none'}"
+        for start in range(0, len(trailer) or 1, _TRAILER_LINE_BYTES):
+            yield f"trailer {trailer[start : start + _TRAILER_LINE_BYTES].hex() or 'none'}"
 
 
 def _format_ticcmd(ticcmd: Ticcmd, long_tics: bool) -> str:

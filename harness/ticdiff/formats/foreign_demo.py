@@ -1,5 +1,7 @@
 """Names for the files that people take for vanilla demos."""
 
+from ticdiff.formats.text import decode_text
+
 _SIGNATURES = {
     b"IWAD": "a WAD",
     b"PWAD": "a WAD",
@@ -22,13 +24,16 @@ _HIGHEST_SKILL = 4
 _SAMPLE_BYTES = 1 << 14
 
 
+def is_text(data: bytes) -> bool:
+    """Whether a file starts as text does. A demo's header always has a control character."""
+    return all(letter >= " " or letter in "\t\r\n" for letter in decode_text(data[:256]))
+
+
 def name_foreign_demo(data: bytes) -> str | None:
     """What a file that is no Doom 1.4 to 1.9 demo is instead, if its first bytes tell."""
     for signature, name in _SIGNATURES.items():
         if data.startswith(signature):
             return name
-    if all(byte >= 32 or byte in b"\t\r\n" for byte in data[:256]):
-        return "a text file"
     if data[0] in _VERSIONS:
         return f"{_VERSIONS[data[0]]} (version {data[0]})"
     if data[0] <= _HIGHEST_SKILL and 1 <= data[1] <= 9 and data[2] and any(data[3:19]):

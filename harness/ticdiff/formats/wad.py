@@ -50,10 +50,21 @@ class Wad:
         """Hypothesis would print every field of a failing example, a whole IWAD included."""
         printer.text(repr(self))
 
+    def holds(self, lump: Lump) -> bool:
+        """Whether a lump's bytes are all there. Doom minds only once it reads them."""
+        return not lump.size or 0 <= lump.offset < lump.offset + lump.size <= len(self.data)
+
     def read(self, position: int) -> bytes:
         """The bytes of the lump at a position in the directory."""
-        _, offset, size = self.lumps[position]
-        return self.data[offset : offset + size]
+        lump = self.lumps[position]
+        if not self.holds(lump):
+            raise InputError(self.name, f"the WAD is truncated: lump {lump.name!r} lies outside it")
+        return self.data[lump.offset : lump.offset + lump.size]
+
+    def stored_name(self, position: int) -> bytes:
+        """A lump's name in the letter case that the directory has."""
+        start = _HEADER.unpack_from(self.data)[2] + position * _ENTRY.size
+        return bytes(_ENTRY.unpack_from(self.data, start)[2]).partition(b"\0")[0]
 
 
 def parse_wad(data: bytes, name: str, path: Path | None = None) -> Wad:
@@ -78,9 +89,6 @@ def parse_wad(data: bytes, name: str, path: Path | None = None) -> Wad:
         Lump(lump_name(raw), offset, size)
         for offset, size, raw in _ENTRY.iter_unpack(data[start:end])
     )
-    for lump in lumps:
-        if lump.size and (min(lump.offset, lump.size) < 0 or lump.offset + lump.size > len(data)):
-            raise InputError(name, f"the WAD is truncated: lump {lump.name!r} lies outside it")
     return Wad(name, data, lumps, path)
 
 

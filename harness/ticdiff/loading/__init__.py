@@ -6,16 +6,35 @@ from pathlib import Path
 
 from ticdiff.case import Case, cut_case
 from ticdiff.errors import InputError
-from ticdiff.formats.dehacked import parse_dehacked
 from ticdiff.formats.demo import Demo
-from ticdiff.formats.version import GameVersion, detect
+from ticdiff.formats.footer import parse_footer
+from ticdiff.formats.version import GameMode, GameVersion, detect
 from ticdiff.formats.wad import Wad
-from ticdiff.loading.checks import case_warnings, check_case
-from ticdiff.loading.demos import is_lump_name, read_demo, read_demo_lump
+from ticdiff.loading import footers
+from ticdiff.loading.checks import case_warnings, check_case, check_demo
+from ticdiff.loading.demos import LoadedDemo, is_lump_name, read_demo, read_demo_lump
 from ticdiff.loading.files import PATCH, read_input
-from ticdiff.loading.wads import DEFAULT_EPISODIC_IWAD, DEFAULT_IWAD, find_iwad, load_wad, map_names
+from ticdiff.loading.patches import combine_patches, read_patches
+from ticdiff.loading.wads import (
+    DEFAULT_EPISODIC_IWAD,
+    DEFAULT_IWAD,
+    find_iwad,
+    load_wad,
+    map_names,
+    other_game_named,
+)
 
-__all__ = ["case_warnings", "cut_case", "find_iwad", "load_case", "load_demo", "load_wad"]
+__all__ = [
+    "case_warnings",
+    "cut_case",
+    "find_iwad",
+    "load_case",
+    "load_demo",
+    "load_wad",
+    "read_patches",
+]
+
+_EPISODIC_IWADS = ("doom.wad", "doom1.wad", "doomu.wad", DEFAULT_EPISODIC_IWAD)
 
 
 def load_case(
@@ -31,18 +50,30 @@ def load_case(
     """Load a demo with its WADs, and check that they belong together.
 
     `demo` is a file, a zip, or a lump such as `DEMO1`. The IWAD defaults to the Freedoom whose
-    maps are named as the PWADs' are, and the game version to the IWAD's own.
+    maps are named as the PWADs' are. The patches and the game version default to those that the
+    demo's footer names, and the version otherwise to the IWAD's own.
     """
     version = None if game_version is None else parse_game_version(game_version)
     recording = None if is_lump_name(demo) else read_demo(demo)
+    files = list(files)
     pwads = tuple(file if isinstance(file, Wad) else load_wad(file) for file in files)
-    patch = read_patches([deh] if isinstance(deh, str | PathLike) else deh or ())
+    names = [deh] if isinstance(deh, str | PathLike) else deh or ()
+    patches = [read_input(name, PATCH) for name in names]
     if not isinstance(iwad, Wad):
-        iwad = find_iwad(
-            iwad or _default_iwad(recording.demo if recording else None, pwads), runner
-        )
+        iwad = find_iwad(iwad or _default_iwad(recording, pwads), runner)
     played, name, _ = recording or read_demo_lump(str(demo), (iwad, *pwads))
-    case = Case(iwad, played, pwads, version or detect(iwad)[1], patch, dehlump, name)
+    check_demo(played, name)
+
+    footer = parse_footer(played.trailer)
+    footers.check_footer(footer, played, name)
+    mode, own_version = detect(iwad)
+    episode = 0 if mode is GameMode.COMMERCIAL else played.episode
+    version = version or footers.footer_game_version(footer, episode, name) or own_version
+    patches = patches or footers.footer_patches(footer, name, _places(name, files, pwads))
+    wad_names = [wad.name for wad in (iwad, *pwads)]
+    warnings = footers.footer_warnings(footer, wad_names, [patch.name for patch in patches])
+    patch = combine_patches(patches, warnings.append)
+    case = Case(iwad, played, pwads, version, patch, dehlump, name, tuple(warnings))
     check_case(case)
     return case
 
@@ -59,17 +90,21 @@ def parse_game_version(name: str) -> GameVersion:
         raise InputError(name, f"no such game version: they are {', '.join(GameVersion)}") from None
 
 
-def read_patches(names: Iterable[str | Path]) -> bytes | None:
-    """One patch that does what these do, in order."""
-    patches = [read_input(name, PATCH) for name in names]
-    for patch in patches:
-        parse_dehacked(patch.data, patch.name)
-    return b"\n\n".join(patch.data for patch in patches) or None
+def _places(demo: str, files: Iterable[str | Path | Wad], pwads: Iterable[Wad]) -> list[Path]:
+    """The folders and the zips that the demo and the PWADs came from."""
+    paths = [Path(demo), *(Path(file) for file in files if not isinstance(file, Wad))]
+    paths += [wad.path for wad in pwads if wad.path]
+    return [place for path in paths for place in (path.parent, path)]
 
 
-def _default_iwad(demo: Demo | None, pwads: tuple[Wad, ...]) -> str:
+def _default_iwad(recording: LoadedDemo | None, pwads: tuple[Wad, ...]) -> str:
+    demo = recording.demo if recording else Demo()
+    named = "".join(footers.footer_files(parse_footer(demo.trailer), ["-iwad"])[:1])
+    if recording and (game := other_game_named(named)):
+        cause = f"its footer says that it was recorded on {named}: it is a demo of {game}, not Doom"
+        raise InputError(recording.name, cause)
     if maps := [name for wad in pwads for name in map_names(wad)]:
         episodic = not any(name.startswith("MAP") for name in maps)
     else:
-        episodic = demo is not None and demo.episode > 1
+        episodic = named.lower() in _EPISODIC_IWADS or (demo.episode > 1 and demo.map <= 9)
     return DEFAULT_EPISODIC_IWAD if episodic else DEFAULT_IWAD

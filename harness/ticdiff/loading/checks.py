@@ -1,40 +1,48 @@
 """Whether a demo and its WADs belong together. Many desyncs are the wrong WAD."""
 
-import re
-from pathlib import PureWindowsPath
-
-from ticdiff.case import Case
+from ticdiff.case import Case, case_changes, dehacked_lumps
 from ticdiff.errors import InputError
-from ticdiff.formats.demo import LONG_TICS_VERSION, VERSION_NAMES
+from ticdiff.formats.dehacked import patch_warnings
+from ticdiff.formats.demo import LONG_TICS_VERSION, VERSION_NAMES, Demo
 from ticdiff.formats.level import parse_level
 from ticdiff.formats.resources import Resources
-from ticdiff.formats.version import GameVersion
-from ticdiff.formats.wad import parse_wad
-from ticdiff.loading.wads import map_names
+from ticdiff.formats.sections import section_fault
+from ticdiff.formats.version import (
+    GameMode,
+    GameVersion,
+    first_level,
+    game_mode,
+    map_lump,
+    map_name,
+)
+from ticdiff.formats.wad import Wad
+from ticdiff.loading.wads import check_iwad, map_names
 
 _PLAYABLE_VERSIONS = (109, LONG_TICS_VERSION)
 _EXTENSION_LUMPS = ("UMAPINFO", "ANIMATED", "SWITCHES")
 _LAST_VANILLA_SPECIAL = 141
-_WAD_WORD = re.compile(r'"([^"]+\.wad)"|([^\s"]+\.wad)\b', re.IGNORECASE)
 
 
-def check_case(case: Case) -> None:
-    """Refuse, by name, what no target could play."""
-    demo = case.demo
+def check_demo(demo: Demo, name: str) -> None:
+    """Refuse, by name, a demo of which Chocolate Doom plays no tic."""
     if demo.version not in _PLAYABLE_VERSIONS:
         raise InputError(
-            case.name,
+            name,
             f"this is a {VERSION_NAMES[demo.version]} demo (version {demo.version}): "
             "ticdiff converts it, but plays only versions 109 and 111, as Chocolate Doom does",
         )
     if not demo.tics:
-        raise InputError(case.name, "the demo has no tics")
+        raise InputError(name, "the demo has no tics")
     if demo.console_player not in demo.players:
         raise InputError(
-            case.name, f"the demo is damaged: its viewer, player {demo.console_player}, is absent"
+            name, f"the demo is damaged: its viewer, player {demo.console_player}, is absent"
         )
-    _check_game(case)
-    name = first_map(case)
+
+
+def check_case(case: Case) -> None:
+    """Refuse, by name, WADs and patches on which the demo cannot start."""
+    check_iwad(case.iwad, case.iwad.name)
+    name = first_map_lump(case)
     resources = Resources(case.iwad, case.files)
     if (holder := resources.holder(name)) is None:
         wads = ", ".join(wad.name for wad in (case.iwad, *case.files))
@@ -48,64 +56,91 @@ def check_case(case: Case) -> None:
 
 
 def first_map(case: Case) -> str:
-    """The map on which the demo starts, its numbers clamped as G_InitNew clamps them."""
-    level = max(1, case.demo.map)
-    if _is_commercial(case):
-        return f"MAP{level:02}"
-    episode = case.demo.episode or (1 if case.game_version is GameVersion.DOOM_1_9 else 4)
-    return f"E{episode}M{level}"
+    """The map on which the demo starts, as players call it."""
+    return map_name(*_start(case))
 
 
-def _is_commercial(case: Case) -> bool:
-    return "MAP01" in case.iwad.index
+def first_map_lump(case: Case) -> str:
+    """The lump that holds that map. A patch can rename it."""
+    return map_lump(*_start(case), case_changes(case))
 
 
-def _check_game(case: Case) -> None:
-    commercial, demo = _is_commercial(case), case.demo
-    wanted = "doom.wad or freedoom1.wad" if commercial else "doom2.wad or freedoom2.wad"
-
-    def wrong_iwad(because: str) -> InputError:
-        style = "MAPxx" if commercial else "ExMy"
-        advice = f"give --iwad an IWAD such as {wanted}"
-        return InputError(case.iwad.name, f"wrong IWAD: its maps are {style}, {because}; {advice}")
-
-    maps = [(wad, name) for wad in case.files for name in map_names(wad)]
-    if maps and all(name.startswith("MAP") != commercial for _, name in maps):
-        raise wrong_iwad(f"but {maps[0][0].name} holds {maps[0][1]}")
-    if commercial and demo.episode > 1 and not maps:
-        raise wrong_iwad(f"but {case.name} plays E{demo.episode}M{demo.map}")
-    if not commercial and demo.map > 9:
-        raise wrong_iwad(f"but {case.name} plays MAP{demo.map}")
-    if not commercial and case.game_version is GameVersion.DOOM_1_9 and demo.episode > 3:
-        raise InputError(
-            case.name,
-            f"the demo plays E{demo.episode}M{demo.map}, which is not in game version 1.9: "
-            "it needs The Ultimate Doom or freedoom1.wad, and --gameversion ultimate",
-        )
+def _start(case: Case) -> tuple[GameMode, int, int]:
+    mode = game_mode(case.iwad, case.game_version)
+    return mode, *first_level(mode, case.game_version, case.demo.episode, case.demo.map)
 
 
 def case_warnings(case: Case, *, default_iwad: bool) -> list[str]:
-    """Signs that the demo was recorded on other WADs than it is about to be played on."""
+    """Signs that the game which is about to be played is not the one that was meant."""
     warnings = []
     if default_iwad and not case.name.startswith(f"{case.iwad.name}/"):
         warnings.append(
             f"no --iwad was given, so {case.name} plays on the default IWAD, {case.iwad.name}; "
             "a demo recorded on another IWAD will desync"
         )
-    name = first_map(case)
+    name = first_map_lump(case)
+    warnings += _game_warnings(case, name)
     own_maps = [name for wad in case.files for name in map_names(wad)]
-    if own_maps and name not in own_maps:
+    if own_maps and not any(name in wad.index for wad in case.files):
         warnings.append(f"the demo starts on {name}, which comes from the IWAD and not a PWAD")
-    loaded = {wad.name.casefold() for wad in (case.iwad, *case.files)}
-    if absent := [wad for wad in _footer_wads(case) if wad.casefold() not in loaded]:
-        warnings.append(f"the demo's footer names WADs that are not loaded: {', '.join(absent)}")
-    if not case.dehlump:
-        warnings += [
-            f"the DEHACKED lump of {wad.name} is not applied; --dehlump applies it"
-            for wad in case.files
-            if "DEHACKED" in wad.index
-        ]
+    warnings += case.load_warnings
+    for wad in case.files:
+        warnings += wad_warnings(wad, dehlump=case.dehlump)
     return warnings + _extension_warnings(case, name)
+
+
+def wad_warnings(wad: Wad, *, dehlump: bool) -> list[str]:
+    """What of a PWAD is not played as it is written."""
+    warnings = []
+    if outside := [lump.name for lump in wad.lumps if not wad.holds(lump)]:
+        warnings.append(f"{wad.name} is truncated: lump {outside[0]!r} lies outside it")
+    if fault := section_fault(wad):
+        warnings.append(
+            f"{wad.name}: {fault}, so a port may lose lumps of it; "
+            "ports and commands are given a copy with its markers put right"
+        )
+    count = sum(lump.name == "DEHACKED" for lump in wad.lumps)
+    if count and not dehlump:
+        warnings.append(f"the DEHACKED lump of {wad.name} is not applied; --dehlump applies it")
+    elif count:
+        patches = dehacked_lumps(wad)
+        warnings += [warning for patch in patches for warning in patch_warnings(patch)]
+        if len(patches) < count:
+            warnings.append(
+                f"a DEHACKED lump of {wad.name} is not applied: its name is not in capitals, "
+                "and Chocolate Doom passes over it"
+            )
+    return warnings
+
+
+def _game_warnings(case: Case, name: str) -> list[str]:
+    """Doom plays a demo of another game on whichever map its numbers lead to."""
+    demo = case.demo
+    mode = game_mode(case.iwad, case.game_version)
+    commercial = mode is GameMode.COMMERCIAL
+    maps = [(wad, name) for wad in case.files for name in map_names(wad)]
+    if maps and all(name.startswith("MAP") != commercial for _, name in maps):
+        sign = f"{maps[0][0].name} holds {maps[0][1]}"
+    elif commercial and demo.episode > 1 and demo.map <= 9 and not maps:
+        sign = f"{case.name} names E{demo.episode}M{demo.map}"
+    elif not commercial and demo.map > 9:
+        sign = f"{case.name} names MAP{demo.map}"
+    elif not commercial and demo.episode > 1 and not name.startswith(f"E{demo.episode}"):
+        shareware = mode is GameMode.SHAREWARE
+        lacking = case.iwad.name if shareware else f"game version {case.game_version}"
+        return [
+            f"the demo names E{demo.episode}M{demo.map}, which is not in {lacking}, so {name} is "
+            "played; The Ultimate Doom and freedoom1.wad have four episodes, "
+            f"with --gameversion {GameVersion.ULTIMATE}"
+        ]
+    else:
+        return []
+    style = "MAPxx" if commercial else "ExMy"
+    wanted = "doom.wad or freedoom1.wad" if commercial else "doom2.wad or freedoom2.wad"
+    return [
+        f"{case.iwad.name} may be the wrong IWAD: its maps are {style}, but {sign}; "
+        f"{name} is played, unless you give --iwad an IWAD such as {wanted}"
+    ]
 
 
 def _extension_warnings(case: Case, name: str) -> list[str]:
@@ -122,16 +157,3 @@ def _extension_warnings(case: Case, name: str) -> list[str]:
         types = ", ".join(map(str, foreign[:5]))
         warnings.append(f"{name} has Boom or MBF line types, which vanilla Doom ignores: {types}")
     return warnings
-
-
-def _footer_wads(case: Case) -> list[str]:
-    """PrBoom+ ends a demo with a small WAD that holds its command line."""
-    _, magic, rest = case.demo.trailer.partition(b"PWAD")
-    try:
-        footer = parse_wad(magic + rest, case.name)
-    except InputError:
-        return []
-    if "CMDLINE" not in footer.index:
-        return []
-    line = footer.read(footer.index["CMDLINE"])[:4096].decode("latin-1")
-    return [PureWindowsPath(quoted or bare).name for quoted, bare in _WAD_WORD.findall(line)]

@@ -72,6 +72,19 @@ def exists(name: str | Path) -> bool:
     return found is not None and (found.is_file() or found == find_path(path))
 
 
+def is_file(path: Path) -> bool:
+    """Whether a path names a file or a member of a zip, in any letter case."""
+    if found := find_path(path):
+        return found.is_file()
+    try:
+        archive, member = _locate(path, PATCH._replace(suffix=""))
+        with zipfile.ZipFile(archive) as opened:
+            _choose_member(opened, archive, member, PATCH)
+    except (InputError, NotImplementedError, *_ZIP_ERRORS):
+        return False
+    return True
+
+
 def _locate(path: Path, kind: FileKind) -> tuple[Path, str]:
     if found := find_path(path):
         return found, ""

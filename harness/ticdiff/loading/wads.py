@@ -18,7 +18,16 @@ _SYSTEM_FOLDERS = (
     *("/usr/local/share/games/doom", "/usr/share/games/doom"),
     *("/usr/local/share/doom", "/usr/share/doom", "/opt/homebrew/share/games/doom"),
 )
-_OTHER_GAMES = {"WINNOWR": "Hexen", "M_HTIC": "Heretic", "ENDSTRF": "Strife"}
+_OTHER_GAMES = {
+    "Hexen": (("WINNOWR",), ("ETTNA1",)),
+    "Heretic": (("M_HTIC",), ("IMPXA1",)),
+    "Strife": (("ENDSTRF",), ("AGRDA1",)),
+    "Chex Quest": (("W94_1", "POSSH0M0"), ("CYCLA1", "FLMBA1")),
+    "Hacx": (("HACX-R",), ("HACX-E",)),
+}
+"""For each game, the sets of lumps that only its IWADs have."""
+_OTHER_GAMES_FILES = {"chex.wad": "Chex Quest", "hacx.wad": "Hacx"}
+"""Chocolate Doom changes its rules for an IWAD of such a name, whatever it holds."""
 _MAP_NAME = re.compile(r"MAP\d\d|E\dM\d")
 
 
@@ -73,14 +82,28 @@ def _cached_iwad(path: Path, modified: int, size: int) -> Wad:
 
 def _read_iwad(path: Path) -> Wad:
     wad = _parse(files.read_input(path, files.WAD))
-    for lump, game in _OTHER_GAMES.items():
-        if lump in wad.index:
-            raise InputError(str(path), f"wrong IWAD: this is {game}'s, and ticdiff plays Doom")
-    if not wad.data.startswith(b"IWAD") and not {"PLAYPAL", "TEXTURE1"} <= wad.index.keys():
-        raise InputError(str(path), "this is a PWAD, not an IWAD: give it with --file")
-    if "MAP01" not in wad.index and "E1M1" not in wad.index:
-        raise InputError(str(path), "wrong IWAD: it has neither MAP01 nor E1M1")
+    check_iwad(wad, str(path))
     return wad
+
+
+def check_iwad(wad: Wad, name: str) -> None:
+    """Refuse what is not an IWAD of Doom. `name` is what the message calls it."""
+    games = [
+        game
+        for game, marks in _OTHER_GAMES.items()
+        if any(all(lump in wad.index for lump in lumps) for lumps in marks)
+    ]
+    if game := games[0] if games else other_game_named(wad.name):
+        raise InputError(name, f"wrong IWAD: this is {game}'s, and ticdiff plays Doom")
+    if not wad.data.startswith(b"IWAD") and not {"PLAYPAL", "TEXTURE1"} <= wad.index.keys():
+        raise InputError(name, "this is a PWAD, not an IWAD: give it with --file")
+    if "MAP01" not in wad.index and "E1M1" not in wad.index:
+        raise InputError(name, "wrong IWAD: it has neither MAP01 nor E1M1")
+
+
+def other_game_named(file_name: str) -> str | None:
+    """The game that is not Doom, if any, whose IWAD has this name."""
+    return _OTHER_GAMES_FILES.get(file_name.lower())
 
 
 def _parse(contents: files.Contents) -> Wad:
@@ -98,7 +121,7 @@ def _search(name: str | Path) -> Path | None:
         return Path(name)
     if not _is_bare(name):
         return None
-    for folder in _search_folders():
+    for folder in search_folders():
         # Ports let an entry of DOOMWADPATH be the WAD itself.
         own = [folder] if folder.name.casefold() == str(name).casefold() else []
         for candidate in (*own, folder / name, folder / f"{name}.wad"):
@@ -107,6 +130,7 @@ def _search(name: str | Path) -> Path | None:
     return None
 
 
-def _search_folders() -> Iterator[Path]:
+def search_folders() -> Iterator[Path]:
+    """Where ports look for a file that is given by its bare name."""
     listed = (os.environ.get("DOOMWADDIR", ""), *os.getenv("DOOMWADPATH", "").split(os.pathsep))
     return map(Path, (".", *filter(None, listed), *_SYSTEM_FOLDERS))

@@ -8,10 +8,12 @@ import tempfile
 from dataclasses import replace
 from pathlib import Path
 
-from ticdiff.case import Case
+from ticdiff.case import Case, case_patches
 from ticdiff.errors import InputError
+from ticdiff.formats.dehacked import join_patches
 from ticdiff.formats.limits import MIB
 from ticdiff.formats.outside_csv import OutsideTrace, read_trace
+from ticdiff.formats.sections import with_sound_sections
 from ticdiff.formats.trace import Ending, Table, Trace
 from ticdiff.formats.version import detect
 from ticdiff.formats.wad import Wad
@@ -25,7 +27,10 @@ _PLACEHOLDER = re.compile(rf"\{{({'|'.join(PLACEHOLDERS)})\}}")
 _MISSPELT = re.compile(r"\{(i?wads?|pwads?|file|lmp|csv|out|output|thing|version)\}", re.IGNORECASE)
 _SHELL_WORDS = frozenset({"|", "||", "&&", ">", ">>", "2>", "2>&1", "<"})
 _WINDOWS_WORD = re.compile(r'(?:"[^"]*"|[^\s"])+')
-_UNSUPPORTED = re.compile(r"^ticdiff: unsupported: (.+?)\s*$", re.MULTILINE)
+_UNSUPPORTED = re.compile(r"^ticdiff: unsupported: (.+)\Z", re.MULTILINE)
+_EXIT_STATUS = re.compile(r"exited with status (\d+)$")
+_FATAL_STATUSES = range(129, 160)
+"""What a shell script exits with when a signal kills the program that it started."""
 _EMPTY_PATCH = b"Patch File for DeHackEd v3.0\nDoom version = 19\nPatch format = 6\n\n"
 _START_UP_SECONDS = 10
 _TICS_PER_SECOND = 35
@@ -80,7 +85,7 @@ class CommandTarget:
         """A placeholder that the case needs and the command does not have."""
         needs = {
             "files": bool(case.files),
-            "deh": bool(_patches(case)),
+            "deh": bool(case_patches(case)),
             "gameversion": case.game_version is not detect(case.iwad)[1],
         }
         return next(
@@ -107,7 +112,7 @@ class CommandTarget:
         ending, why = run_watched(words, stdout, stderr, quotas, seconds)
 
         said = _tail(stderr)
-        if feature := _UNSUPPORTED.search(said):
+        if (feature := _UNSUPPORTED.search(said)) and _chose_to_exit(ending, why):
             ending, why, said = Ending.UNSUPPORTED, feature[1], ""
         if ending is Ending.FINISHED and not _has_content(rows):
             where = "{trace}" if rows != stdout else "its standard output"
@@ -129,10 +134,11 @@ class CommandTarget:
     def _command(self, case: Case, folder: Path, values: dict[str, str]) -> list[str]:
         demo, patch = folder / "ticdiff.lmp", folder / "patch.deh"
         demo.write_bytes(case.demo.playable_bytes())
-        patch.write_bytes(b"\n\n".join(_patches(case)) or _EMPTY_PATCH)
+        patch.write_bytes(join_patches(case_patches(case)) or _EMPTY_PATCH)
         # Ports tell games apart by the IWAD's name. It is large, and so is written only once.
         iwad = _wad_path(case.iwad, Path(self._wads.name), once=True)
-        files = [_wad_path(wad, folder / str(n)) for n, wad in enumerate(case.files)]
+        pwads = map(with_sound_sections, case.files)
+        files = [_wad_path(wad, folder / str(n)) for n, wad in enumerate(pwads)]
         values = {
             **values,
             "iwad": iwad,
@@ -161,10 +167,12 @@ def _wad_path(wad: Wad, folder: Path, once: bool = False) -> str:
     return str(path)
 
 
-def _patches(case: Case) -> list[bytes]:
-    holders = [wad for wad in case.files if case.dehlump and "DEHACKED" in wad.index]
-    lumps = [wad.read(wad.index["DEHACKED"]) for wad in holders]
-    return [case.deh, *lumps] if case.deh else lumps
+def _chose_to_exit(ending: Ending, why: str) -> bool:
+    """A program that goes on after naming a feature, and then dies or hangs, has still failed."""
+    if found := _EXIT_STATUS.search(why):
+        # Windows reports a crash as a status of 32 bits.
+        return int(found[1]) < 256 and int(found[1]) not in _FATAL_STATUSES
+    return ending is Ending.FINISHED
 
 
 def _has_content(path: Path) -> bool:

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ticdiff.case import Case
+from ticdiff.case import Case, case_patches
+from ticdiff.formats.sections import has_sections, with_sound_sections
 from ticdiff.formats.version import GameVersion
 from ticdiff.formats.wad import Wad, pack_wad
 from ticdiff.targets.ports.catalog import Family, Port
@@ -57,9 +58,6 @@ _COMPATIBILITY_LEVELS = {
     GameVersion.FINAL: "4",
     GameVersion.FINAL2: "3",
 }
-_GRAPHICS_MARKERS = frozenset(
-    f"{prefix}_{end}" for prefix in ("S", "SS", "F", "FF") for end in ("START", "END")
-)
 # Events asked for before the first tic's: Chocolate Doom empties the queue on opening its window.
 _STARTUP_POLLS = {Family.CHOCOLATE: 1, Family.DSDA: 0}
 
@@ -74,12 +72,11 @@ class Launch:
 
 def plan_launch(family: Family, case: Case, last_file: str | None = None) -> Launch:
     """How to time a case's demo without drawing. `last_file` names one more PWAD to load."""
-    pwads = {f"file{number}.wad": wad for number, wad in enumerate(case.files)}
+    pwads = {f"file{n}.wad": with_sound_sections(wad) for n, wad in enumerate(case.files)}
     files: dict[str, bytes | Wad] = {_IWAD_FILE: case.iwad, **pwads}
     files[DEMO_FILE] = case.demo.playable_bytes()
     arguments = ["-iwad", _IWAD_FILE, "-config", "main.cfg", "-timedemo", DEMO_FILE]
-    arguments += ["-nodraw", "-nosound", "-nodeh", "-noautoload"]
-    patches = [] if case.deh is None else [case.deh]
+    arguments += ["-nodraw", "-nosound", "-nodeh", "-noautoload", *case.demo.port_options]
     names = [*pwads, last_file] if last_file else list(pwads)
     merged = 0
 
@@ -89,17 +86,15 @@ def plan_launch(family: Family, case: Case, last_file: str | None = None) -> Lau
         arguments += ["-gameversion", case.game_version.value]
         # What dsda-doom's emulation of the donut overrun reads at address 0.
         arguments += ["-donut", "0x00199257", "0x16"]
-        arguments += ["-dehlump"] * case.dehlump
         merged = _count_to_merge(case.files)
     else:
         files |= {"main.cfg": _DSDA_SETTINGS, "tranmap.wad": _NO_TRANSLUCENCY}
         names.insert(0, "tranmap.wad")
         arguments += ["-complevel", _COMPATIBILITY_LEVELS[case.game_version], "-no_message_box"]
-        if case.dehlump:
-            # Left to itself it would also load the IWAD's, and load them all before the patch.
-            patches += _dehacked_lumps(case.files)
 
-    patch_files = {f"patch{number}.deh": patch for number, patch in enumerate(patches)}
+    # DEHACKED lumps go in as files too. After -merge, Chocolate Doom's -dehlump can skip one, and
+    # dsda-doom would add the IWAD's and load them all before the patch.
+    patch_files = {f"patch{n}.deh": patch.data for n, patch in enumerate(case_patches(case))}
     lists = {"-merge": names[:merged], "-file": names[merged:], "-deh": list(patch_files)}
     for option, values in lists.items():
         arguments += [option, *values] if values else []
@@ -133,14 +128,5 @@ def server_environment(port: Port) -> dict[str, str]:
 
 def _count_to_merge(files: Sequence[Wad]) -> int:
     """Merged files load before all others, so keeping the order means merging a whole prefix."""
-    with_graphics = (n for n, wad in enumerate(files, 1) if _GRAPHICS_MARKERS & wad.index.keys())
+    with_graphics = (n for n, wad in enumerate(files, 1) if has_sections(wad))
     return max(with_graphics, default=0)
-
-
-def _dehacked_lumps(files: Sequence[Wad]) -> list[bytes]:
-    return [
-        wad.read(position)
-        for wad in files
-        for position, lump in enumerate(wad.lumps)
-        if lump.name == "DEHACKED"
-    ]

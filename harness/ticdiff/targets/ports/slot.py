@@ -34,7 +34,8 @@ class Split(NamedTuple):
         """Equal for all cases that one server can play."""
         case = self.case
         wads = tuple(wad.sha256 for wad in (case.iwad, *self.fixed_files))
-        return (wads, self.new_maps, case.game_version, case.deh, case.dehlump, not self.slot)
+        game = (case.game_version, case.deh, case.dehlump, case.demo.port_options)
+        return (wads, self.new_maps, game, not self.slot)
 
     def fixed_case(self) -> Case:
         return replace(self.case, files=self.fixed_files)
