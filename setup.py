@@ -1,18 +1,36 @@
 """Compile the engine with mypyc. TICDIFF_PURE=1, or having no compiler, leaves it plain Python."""
 
 import os
+import sys
 from pathlib import Path
 
 from setuptools import Extension, find_packages, setup
+from setuptools.command.build_ext import build_ext
+from setuptools.errors import CCompilerError, ExecError, PlatformError
 
 PACKAGE = Path("harness/ticdiff")
 COMPILED = ("engine", "models", "tricks/watching")
 # Tables stall the compiler, and the others run once per game.
 UNCOMPILED = {"__init__.py", "tables.py", "labels.py", "patching.py", "snapshot.py"}
 
+# The type check must give the same C in every environment, and fail only for a compiled module.
+TYPE_CHECK = [
+    "--config-file=",
+    "--no-site-packages",
+    "--ignore-missing-imports",
+    "--follow-imports=silent",
+    # The package's own __init__.py imports all the rest, so an empty file is read in its place.
+    *("--shadow-file", str(PACKAGE / "__init__.py"), str(PACKAGE / "py.typed")),
+]
+
 
 def extensions() -> list[Extension]:
-    if os.environ.get("TICDIFF_PURE") == "1":
+    # An installer runs this file twice for metadata before it builds, and mypyc is slow.
+    commands = set(sys.argv)
+    only_describing = commands & {"egg_info", "dist_info", "sdist"} and not any(
+        command.startswith(("build", "bdist", "install")) for command in commands
+    )
+    if only_describing or os.environ.get("TICDIFF_PURE") == "1":
         return []
     from mypyc.build import mypycify
 
@@ -22,24 +40,36 @@ def extensions() -> list[Extension]:
         for path in sorted((PACKAGE / part).rglob("*.py"))
         if path.name not in UNCOMPILED
     ]
-    # One group, so that calls between modules are plain C calls. No project settings: they name
-    # the whole package, whose libraries are absent while it is being built.
+    # One group, so that calls between modules are plain C calls.
     modules = mypycify(
-        ["--config-file=", "--ignore-missing-imports", *sources],
-        opt_level="3",
-        debug_level="0",
-        group_name="ticdiff._engine",
+        [*TYPE_CHECK, *sources], opt_level="3", debug_level="0", group_name="ticdiff._engine"
     )
-    for module in modules:
-        module.optional = os.environ.get("CIBUILDWHEEL") != "1"
-        if os.name != "nt":
+    if os.name != "nt":
+        for module in modules:
             # Without this, the C compiler may not inline one exported function into another.
             module.extra_compile_args.append("-fvisibility=hidden")
     return modules
+
+
+class AllOrNone(build_ext):
+    """Each module only loads the group's library, so without that none of them may be installed."""
+
+    def run(self) -> None:
+        try:
+            super().run()
+        except (CCompilerError, ExecError, PlatformError) as error:
+            if os.environ.get("CIBUILDWHEEL") == "1":
+                raise
+            self.warn(f"the engine stays plain Python, and so is far slower: {error}")
+            for module in self.extensions:
+                Path(self.get_ext_fullpath(module.name)).unlink(missing_ok=True)
+            self.extensions = []
 
 
 setup(
     package_dir={"": "harness", "ticdiff._ports": "ports", "ticdiff._examples": "examples"},
     packages=[*find_packages("harness"), "ticdiff._ports", "ticdiff._examples"],
     ext_modules=extensions(),
+    cmdclass={"build_ext": AllOrNone},
+    options={"build_ext": {"parallel": os.cpu_count()}},
 )
