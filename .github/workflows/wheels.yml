@@ -6,7 +6,8 @@ on:
     tags: ["v*"]
   pull_request:
     paths:
-      - .github/check_wheel.py
+      - .ci/check_install.py
+      - .ci/installs
       - .github/cibuildwheel.toml
       - .github/workflows/wheels.yml
       - pyproject.toml
@@ -53,9 +54,27 @@ jobs:
           path: dist/*.tar.gz
           if-no-files-found: error
 
+  # CI tries `pip install .` and the lowest versions. Each of these compiles the engine again.
+  installs:
+    strategy:
+      fail-fast: false
+      matrix:
+        way: [git, sdist, pipx, uv-tool]
+    runs-on: ubuntu-24.04
+    timeout-minutes: 40
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.13"
+      - run: python -m pip install uv
+      - run: sh .ci/installs ${{ matrix.way }}
+
   release:
     if: github.event_name == 'push'
-    needs: [wheels, source]
+    needs: [wheels, source, installs]
     runs-on: ubuntu-24.04
     timeout-minutes: 15
     permissions:

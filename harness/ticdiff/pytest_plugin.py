@@ -207,7 +207,8 @@ def _folder(item: pytest.Item) -> Path:
     return _path(item.config, "out", "reports") / f"{words}-{digest}"
 
 
-def pytest_terminal_summary(terminalreporter: pytest.TerminalReporter) -> None:
+# The type is quoted because pytest exports it only from 8.4 on.
+def pytest_terminal_summary(terminalreporter: "pytest.TerminalReporter") -> None:
     properties = [
         entry
         for reports in terminalreporter.stats.values()
