@@ -108,10 +108,10 @@ class Scope:
 
     def _add_things(self, own: Trace, references: dict[str, Trace]) -> None:
         """Things are compared one by one only on the tics for which both sides list them."""
-        tables = [trace.things for trace in references.values() if trace.things is not None]
-        if own.things is not None and tables:
-            theirs = set().union(*(_values(table, "tic") for table in tables))
-            both = sum(0 < tic <= self.tics for tic in _values(own.things, "tic") & theirs)
+        traces = [own, *references.values()]
+        if any(isinstance(it, OutsideTrace) and it.things is not None for it in traces):
+            ours, *theirs = (_values(it.things, "tic") if it.things else set() for it in traces)
+            both = sum(0 < tic <= self.tics for tic in ours & set().union(*theirs))
             self.count_out("tics", "missing from a table of things", self.tics - both)
 
     def leave_out(self, kind: str, why: str, names: Iterable[object]) -> None:
