@@ -1,5 +1,6 @@
 """Comparisons as assertions: what the pytest plugin's `differential` fixture gives a test."""
 
+import json
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -14,7 +15,7 @@ from ticdiff.campaign.traceless import is_unreadable, keep_unreadable, traceless
 from ticdiff.case import Case, cut_case
 from ticdiff.compare import Finding, Verdict, explain, judge
 from ticdiff.compare.baseline import Baseline, finding_key
-from ticdiff.compare.result import describe
+from ticdiff.compare.result import describe, describe_scope
 from ticdiff.compare.scope import Scope
 from ticdiff.errors import NO_ROOM, InputError, SetupError, TicdiffError, describe_os_error
 from ticdiff.formats.trace import Ending
@@ -249,6 +250,11 @@ class Differential:
             return str(keep_unreadable(case, failure.error, targets, self._settings.ignore, out))
         except TicdiffError as trouble:
             return f"{failure.error}. The case could not be kept: {trouble}"
+
+
+def describe_scopes(records: Iterable[str]) -> str:
+    """For the plugin: the sum of the tests' scopes, which reach its summary as JSON."""
+    return describe_scope(Scope.total(Scope.from_json(json.loads(it)) for it in records))
 
 
 def _examples(strategy: "SearchStrategy[Case]", count: int, seed: int) -> list[Case]:

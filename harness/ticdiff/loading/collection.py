@@ -34,7 +34,8 @@ def read_manifest(
     try:
         entries = json.loads(decode_text(read_input(path, JSON).data))
     except (ValueError, RecursionError) as error:
-        raise InputError(str(path), f"not a manifest: it is not JSON ({error})") from None
+        cause = f"it is not JSON ({error}), which has no comments and no comma after a last item"
+        raise InputError(str(path), f"not a manifest: {cause}") from None
     if not isinstance(entries, list) or not entries:
         raise InputError(str(path), 'not a manifest: it must be a list of {"demo": ...} objects')
     listings: dict[str, Listing] = {}
