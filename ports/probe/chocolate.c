@@ -22,8 +22,14 @@ static void reload_files(void)
     index_lumps();
 }
 
+static const char *lump_entry(const char *directory, int32_t number)
+{
+    return read_pointer(directory, number * sizeof(char *));
+}
+
 const struct family chocolate_family = {
     .prepare = prepare,
     .reload_files = reload_files,
+    .lump_entry = lump_entry,
     .strobe_hurt_special = 4,
 };

@@ -91,9 +91,15 @@ static void reload_files(void)
     port.load_demo(DEMO_FILE);
 }
 
+static const char *lump_entry(const char *directory, int32_t number)
+{
+    return directory + number * port.lump_size;
+}
+
 const struct family dsda_family = {
     .prepare = prepare,
     .reload_files = reload_files,
+    .lump_entry = lump_entry,
     .cosmetic_flags = MF_TRANSLUCENT,
     .strobe_hurt_special = 96,
 };

@@ -44,6 +44,22 @@ static inline char *read_pointer(const char *base, size_t offset)
     return pointer;
 }
 
+/* The fold that every digest is made of (docs/traces.md). */
+
+#define EMPTY_DIGEST 2166136261u
+
+static inline uint32_t fold(uint32_t digest, uint32_t value)
+{
+    digest = (digest ^ value) * 16777619u;
+    return digest ^ digest >> 15;
+}
+
+/* flats.c: floor flats by name, since each port numbers them in its own way. */
+
+/* False if the layout does not say where the names are. */
+bool flats_prepare(void);
+uint32_t flat_digest(const char *sector);
+
 /* sample.c: the game's state as rows. */
 
 void sample_prepare(void);
@@ -63,6 +79,8 @@ struct family {
     void (*prepare)(void);
     /* Make a port that has started up use what DEMO_FILE and any SLOT_FILE hold now. */
     void (*reload_files)(void);
+    /* The lumpinfo_t of a lump, in the directory that `lumpinfo` points to. */
+    const char *(*lump_entry)(const char *directory, int32_t number);
     /* Thing flags that only the family's renderer knows. */
     uint32_t cosmetic_flags;
     /* The number that the family stores for sector special 4. */

@@ -5,7 +5,7 @@
 
 enum { MAX_PLAYERS = 4, GS_LEVEL = 0, STROBE_HURT = 4 };
 enum { WEAPON_COUNT = 9, KEY_COUNT = 6, AMMO_COUNT = 4, POWER_COUNT = 6 };
-enum { PLAYER_COLUMNS = 59 };
+enum { PLAYER_COLUMNS = 63 };
 /* More than any sound game has. An overrun can wreck the count of sectors or the list of thinkers. */
 enum { MAX_SECTORS = 1 << 16, MAX_THINKERS = 1 << 20 };
 
@@ -17,7 +17,7 @@ static const char *const THING_NAMES[] = {
 };
 enum { THING_X = 1, THING_HEALTH = 8, THING_STATE = 13, THING_FLAGS = 15 };
 static const char *const SECTOR_NAMES[] = {"floorheight", "ceilingheight", "lightlevel", "special"};
-enum { SECTOR_SPECIAL = 3 };
+enum { SECTOR_SPECIAL = 3, SECTOR_FLAT = 4 };
 static const char *const BODY_NAMES[] = {"playerstate", "health", "armorpoints", "armortype"};
 static const char *const POSE_NAMES[] = {
     "viewheight", "deltaviewheight", "bob", "readyweapon", "pendingweapon",
@@ -27,12 +27,14 @@ static const char *const ACTION_NAMES[] = {
     "attackdown", "usedown", "refire", "damagecount", "bonuscount", "extralight",
 };
 static const char *const SPRITE_NAMES[] = {"tics", "sx", "sy"};
+static const char *const TOTAL_NAMES[] = {"totalkills", "totalitems", "totalsecret"};
 
 static struct {
     const int32_t *in_game, *random_index, *state, *episode, *map, *level_time, *sector_count;
     const char *players, *thinkers, *thing_thinker, *states;
     const char *const *sectors;
     size_t state_size;
+    const int32_t *totals[COUNT(TOTAL_NAMES)]; /* Null where the layout has none. */
 } game;
 
 static struct {
@@ -43,6 +45,7 @@ static struct {
 static struct {
     struct field fields[COUNT(SECTOR_NAMES)];
     size_t size;
+    bool has_flat;
 } sector;
 
 static struct {
@@ -73,6 +76,9 @@ void sample_prepare(void)
     game.states = layout_has("symbols", "states") ? layout_symbol("states")
                                                   : *(char **)layout_symbol("states_pointer");
     game.state_size = layout_number("state", "sizeof");
+    for (size_t i = 0; i < COUNT(TOTAL_NAMES); i++)
+        if (layout_has("symbols", TOTAL_NAMES[i]))
+            game.totals[i] = layout_symbol(TOTAL_NAMES[i]);
 
     LOOK_UP(thing.fields, "mobj", THING_NAMES);
     thing.next = layout_number("thinker", "next");
@@ -81,6 +87,7 @@ void sample_prepare(void)
 
     LOOK_UP(sector.fields, "sector", SECTOR_NAMES);
     sector.size = layout_number("sector", "sizeof");
+    sector.has_flat = flats_prepare();
 
     LOOK_UP(player.body, "player", BODY_NAMES);
     player.has_view_z = layout_has("player", "viewz");
@@ -117,14 +124,6 @@ static void write_values(int table, const int32_t *values, size_t count)
 }
 
 /* Digests */
-
-static const uint32_t EMPTY_DIGEST = 2166136261u;
-
-static inline uint32_t fold(uint32_t digest, uint32_t value)
-{
-    digest = (digest ^ value) * 16777619u;
-    return digest ^ digest >> 15;
-}
 
 static inline uint32_t fold_all(const int32_t *values, size_t count)
 {
@@ -185,21 +184,30 @@ static uint32_t sample_things(int32_t tic, bool numbered, bool listed)
     return digest;
 }
 
-static uint32_t sample_sectors(int32_t tic, bool listed)
+struct sector_digests {
+    uint32_t sectors, flats;
+};
+
+static struct sector_digests sample_sectors(int32_t tic, bool listed)
 {
-    uint32_t digest = EMPTY_DIGEST;
+    struct sector_digests digests = {EMPTY_DIGEST, EMPTY_DIGEST};
     for (int32_t number = 0; number < *game.sector_count && number < MAX_SECTORS; number++) {
-        int32_t row[2 + COUNT(SECTOR_NAMES)] = {tic, number}, *values = row + 2;
+        const char *base = *game.sectors + number * sector.size;
+        int32_t row[2 + COUNT(SECTOR_NAMES) + 1] = {tic, number}, *values = row + 2;
 #pragma GCC unroll 4
         for (size_t i = 0; i < COUNT(SECTOR_NAMES); i++)
-            values[i] = read_field(*game.sectors + number * sector.size, sector.fields[i]);
+            values[i] = read_field(base, sector.fields[i]);
         if (values[SECTOR_SPECIAL] == family->strobe_hurt_special)
             values[SECTOR_SPECIAL] = STROBE_HURT;
-        digest = fold(digest, fold_all(values, COUNT(SECTOR_NAMES)));
+        digests.sectors = fold(digests.sectors, fold_all(values, COUNT(SECTOR_NAMES)));
+        if (sector.has_flat) {
+            values[SECTOR_FLAT] = flat_digest(base);
+            digests.flats = fold(digests.flats, values[SECTOR_FLAT]);
+        }
         if (listed)
-            write_values(SECTORS, row, COUNT(row));
+            write_values(SECTORS, row, COUNT(row) - !sector.has_flat);
     }
-    return digest;
+    return digests;
 }
 
 /* Players */
@@ -260,12 +268,13 @@ static int32_t *put_player(int32_t *out, const char *base)
 
 void sample_tic(int32_t tic)
 {
-    uint32_t things = 0, sectors = 0;
+    uint32_t things = 0;
+    struct sector_digests digests = {0, 0};
     if (*game.state == GS_LEVEL) {
         bool numbered = tic < channel->detail_stop;
         bool listed = numbered && tic >= channel->detail_start;
         things = sample_things(tic, numbered, listed);
-        sectors = sample_sectors(tic, listed);
+        digests = sample_sectors(tic, listed);
     }
     if (tic == 0)
         return;
@@ -282,7 +291,12 @@ void sample_tic(int32_t tic)
         *out++ = *game.map;
         *out++ = *game.level_time;
         *out++ = things;
-        *out++ = sectors;
+        *out++ = digests.sectors;
+        for (size_t i = 0; i < COUNT(TOTAL_NAMES); i++)
+            if (game.totals[i])
+                *out++ = *game.totals[i];
+        if (sector.has_flat)
+            *out++ = digests.flats;
     }
     write_values(PLAYERS, rows, out - rows);
 }

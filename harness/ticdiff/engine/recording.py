@@ -8,14 +8,15 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from ticdiff.engine.game import IN_LEVEL, Game
+from ticdiff.engine.level import Sector
 from ticdiff.engine.player import Overlay, Player
 from ticdiff.engine.thing import Thing, blank_thing
 from ticdiff.engine.world import World
 from ticdiff.formats.demo import Demo
 
-_pack_player: Final = Struct("<59q").pack
+_pack_player: Final = Struct("<63q").pack
 _pack_thing: Final = Struct("<23q").pack
-_pack_sector: Final = Struct("<6q").pack
+_pack_sector: Final = Struct("<7q").pack
 
 _SEED: Final = 2166136261
 
@@ -64,14 +65,51 @@ def sectors_digest(world: World) -> i64:
     return digest
 
 
+def flat_digest(name: str) -> i64:
+    """A sector's `flat`."""
+    digest: i64 = _SEED
+    # F_START is the marker before the flats. A floor that names it has number -1, which is no flat.
+    if name != "F_START":
+        for character in name:
+            digest = _fold(digest, ord(character))
+    return digest
+
+
+@final
+class _FlatsDigest:
+    """`flats_v1`. Flats seldom change, so it is worked out again only when one has."""
+
+    def __init__(self) -> None:
+        self._names: list[str] = []
+        self._digest: i64 = _SEED
+
+    def of(self, sectors: list[Sector]) -> i64:
+        if not self._is_current(sectors):
+            self._names = [sector.flat for sector in sectors]
+            self._digest = _SEED
+            for name in self._names:
+                self._digest = _fold(self._digest, flat_digest(name))
+        return self._digest
+
+    def _is_current(self, sectors: list[Sector]) -> bool:
+        names = self._names
+        if len(names) != len(sectors):
+            return False
+        for sector in sectors:  # noqa: SIM110 (a generator is slow when compiled)
+            if sector.flat is not names[sector.number]:
+                return False
+        return True
+
+
 def _state_number(overlay: Overlay) -> i64:
     return 0 if overlay.state is None else overlay.state.number
 
 
-def player_row(game: Game, player: Player, things: i64, sectors: i64) -> bytes:
+def player_row(game: Game, player: Player, things: i64, sectors: i64, flats: i64 = 0) -> bytes:
     """The values of formats.trace.COLUMNS, in 64 bits each."""
     session = game.session
-    body = player.body if game.state == IN_LEVEL else blank_thing(game.world)
+    world = game.world
+    body = player.body if game.state == IN_LEVEL else blank_thing(world)
     ammo = player.ammo
     frags = player.frags
     weapon = player.weapon
@@ -90,7 +128,8 @@ def player_row(game: Game, player: Player, things: i64, sectors: i64) -> bytes:
         player.bonus_count, player.extra_light,
         _state_number(weapon), weapon.tics, weapon.x, weapon.y,
         _state_number(player.flash), player.flash.tics,
-        game.state, session.episode, session.map, game.world.time, things, sectors,
+        game.state, session.episode, session.map, world.time, things, sectors,
+        world.total_kills, world.total_items, world.total_secrets, flats,
     )
     # fmt: on
 
@@ -121,6 +160,7 @@ class Playback:
         self._body = demo.body
         self._tic_size: i64 = demo.tic_size
         self._long_tics = demo.long_tics
+        self._flats = _FlatsDigest()
 
     def step(self) -> None:
         game = self.game
@@ -139,8 +179,9 @@ class Playback:
             self.step()
             things = things_digest(game.world) if game.state == IN_LEVEL else 0
             sectors = sectors_digest(game.world) if game.state == IN_LEVEL else 0
+            flats = self._flats.of(game.world.level.sectors) if game.state == IN_LEVEL else 0
             for player in game.session.players:
-                self.rows.append(player_row(game, player, things, sectors))
+                self.rows.append(player_row(game, player, things, sectors, flats))
             if detail is not None:
                 self.record_detail(detail)
 
@@ -152,6 +193,8 @@ class Playback:
         if self.game.state == IN_LEVEL and tic in wanted:
             self.things += [thing_row(tic, thing) for thing in world.things()]
             self.sectors += [
-                _pack_sector(tic, s.number, s.floor, s.ceiling, s.light, s.special)
+                _pack_sector(
+                    tic, s.number, s.floor, s.ceiling, s.light, s.special, flat_digest(s.flat)
+                )
                 for s in world.level.sectors
             ]

@@ -1,15 +1,17 @@
 """Traces: the state of a game after each tic, as tables of raw integers."""
 
+import contextlib
 import tempfile
 import weakref
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ticdiff.errors import SetupError
 from ticdiff.formats.event import Event as Event
 
 COLUMNS = (
@@ -23,6 +25,7 @@ COLUMNS = (
     *("attack_down", "use_down", "refire", "damage_count", "bonus_count", "extra_light"),
     *("weapon_state", "weapon_tics", "weapon_x", "weapon_y", "flash_state", "flash_tics"),
     *("game_state", "episode", "map", "level_time", "things_v1", "sectors_v1"),
+    *("total_kills", "total_items", "total_secrets", "flats_v1"),
 )
 """One row per tic and player. docs/traces.md gives each column's meaning and C name."""
 
@@ -33,13 +36,19 @@ THING_COLUMNS = (
 )
 """One row per tic and thing. `things_v1` digests the columns from `type` on."""
 
-SECTOR_COLUMNS = ("tic", "sector", "floor", "ceiling", "light", "special")
-"""One row per tic and sector. `sectors_v1` digests the columns from `floor` on."""
+SECTOR_COLUMNS = ("tic", "sector", "floor", "ceiling", "light", "special", "flat")
+"""One row per tic and sector. `sectors_v1` digests `floor` to `special`, and `flats_v1` `flat`."""
 
-UNSIGNED_COLUMNS = frozenset({"angle", "things_v1", "sectors_v1"})
+UNSIGNED_COLUMNS = frozenset({"angle", "things_v1", "sectors_v1", "flats_v1", "flat"})
 
 _BYTES_IN_MEMORY = 4 << 20
 _CHUNK_ROWS = 8192
+
+
+def _discard(file: IO[bytes]) -> None:
+    # Closing tries again to write what a full disk has refused.
+    with contextlib.suppress(OSError):
+        file.close()
 
 
 class Table:
@@ -54,15 +63,23 @@ class Table:
         self._row_size = len(self.columns) * self._dtype.itemsize
         self._size = 0
         self._file = tempfile.SpooledTemporaryFile(_BYTES_IN_MEMORY)  # noqa: SIM115
-        weakref.finalize(self, self._file.close)
+        weakref.finalize(self, _discard, self._file)
 
     def __len__(self) -> int:
         return self._size // self._row_size
 
     def write(self, packed: bytes | bytearray | memoryview) -> None:
         """Append packed values. A row counts once its last byte is in."""
-        self._file.seek(self._size)
-        self._size += self._file.write(packed)
+        try:
+            self._file.seek(self._size)
+            written = self._file.write(packed)
+            self._file.flush()  # Or a later read would be the one to fail.
+        except OSError as error:
+            raise SetupError(
+                f"cannot write a trace to the temporary folder {tempfile.tempdir or 'of this user'}"
+                f" (TMPDIR moves it): {error.strerror}"
+            ) from error
+        self._size += written
 
     def extend(self, values: Sequence[int] | NDArray[np.int64]) -> None:
         """Append rows, given as a matrix or as one flat run of values."""

@@ -11,6 +11,7 @@ from ticdiff.case import Case
 from ticdiff.compare import Verdict, judge
 from ticdiff.errors import InputError
 from ticdiff.formats.demo import parse_demo
+from ticdiff.formats.trace import COLUMNS, SECTOR_COLUMNS
 from ticdiff.targets.ports.build import open_build
 from ticdiff.targets.ports.places import cached_folder
 from ticdiff.targets.registry import open_target
@@ -68,6 +69,41 @@ def test_a_changed_build_is_a_mismatch(build, program, local_ports, load, tmp_pa
         1,
         "momx",
     )
+
+
+def renamed(program, folder, *names):
+    """A copy in which these symbols, types or fields are called something else."""
+    code = program.read_bytes()
+    for name in names:
+        assert name + b"\0" in code
+        code = code.replace(name + b"\0", name[:-1] + b"X\0")
+    copy = folder / "renamed"
+    copy.write_bytes(code)
+    copy.chmod(0o755)
+    return copy
+
+
+@pytest.mark.parametrize(
+    ("names", "lost"),
+    [
+        ((b"totalitems", b"firstflat"), {"total_items", "flats_v1", "flat"}),
+        ((b"totalkills", b"totalsecret"), {"total_kills", "total_secrets"}),
+        ((b"floorpic", b"lumpinfo_t", b"viewz"), {"view_z", "flats_v1", "flat"}),
+    ],
+)
+def test_a_build_goes_without_the_columns_whose_names_it_lacks(
+    program, local_ports, freedoom2, assert_same, tmp_path, names, lost
+):
+    case = Case(freedoom2, parse_demo(freedoom2.read(freedoom2.index["DEMO1"]), "DEMO1"))
+    with open_build(f"build:{renamed(program, tmp_path, *names)}") as target:
+        trace = target.play(case, detail=range(2))
+    assert {*COLUMNS, *SECTOR_COLUMNS} - {*trace.rows.columns, *trace.sectors.columns} == lost
+    assert_same(trace, local_ports["chocolate"].play(case, detail=range(2)))
+
+
+def test_a_build_that_lacks_a_name_that_every_trace_needs_is_refused(program, tmp_path):
+    with pytest.raises(InputError, match="it has no symbol numsectors"):
+        open_build(f"build:{renamed(program, tmp_path, b'numsectors')}")
 
 
 @pytest.mark.parametrize("option", ["--strip-all", "--strip-debug"])

@@ -60,10 +60,12 @@ def test_prboom_lacks_only_the_camera(local_ports, room):
 def test_digests_are_the_documented_fold_of_the_listed_rows(port, freedoom2, frame):
     trace = port.play(iwad_demo(freedoom2, "DEMO1"), detail=range(500, 501))
     row = frame(trace.rows).set_index("tic").loc[500]
-    for table, digest in (trace.things, "things_v1"), (trace.sectors, "sectors_v1"):
-        rows = table.rows().tolist()
-        assert {tic for tic, *_ in rows} == {500}
-        assert fold(fold(values) for _, _, *values in rows) == row[digest]
+    things, sectors = frame(trace.things), frame(trace.sectors)
+    assert set(things.tic) == set(sectors.tic) == {500}
+    folded = {"things_v1": things.loc[:, "type":], "sectors_v1": sectors.loc[:, "floor":"special"]}
+    for digest, values in folded.items():
+        assert fold(map(fold, values.to_numpy().tolist())) == row[digest]
+    assert fold(sectors.flat.tolist()) == row["flats_v1"]
 
 
 def test_asking_for_detail_changes_no_row(port, freedoom2):

@@ -1,17 +1,18 @@
 """`build:PATH`: the user's own build of a port, run on this machine.
 
 Its layout has the same names as that of the pinned port of its family, with the numbers taken from
-its symbols and debug information.
+its symbols and debug information. It may lack the names that only an optional column needs.
 """
 
 import itertools
 import os
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ticdiff.errors import InputError, SetupError
 from ticdiff.formats.wad import Wad
-from ticdiff.targets.ports.catalog import Family, Layout, Port, pinned_port
+from ticdiff.targets.ports.catalog import OPTIONAL_COLUMNS, Family, Layout, Port, pinned_port
 from ticdiff.targets.ports.local import host_path
 from ticdiff.targets.ports.pipes import PipeConnection, check_linux, compile_probe
 from ticdiff.targets.ports.places import cached_folder, source_fingerprint
@@ -122,9 +123,14 @@ def _layout(family: Family, binary: "Binary", symbols: "dict[str, Symbol]") -> L
     addresses = model.pop("symbols")
     wanted = [f"{group}_t" for group in model] + ["rng_t"] * (family is Family.DSDA)
     structures = binary.structures(wanted)
-    for name in wanted:
+    optional = set(itertools.chain(*OPTIONAL_COLUMNS.values()))
+    if family is Family.DSDA:
+        optional.remove(("symbols", "lumpinfo"))  # Its fork server rewrites the directory.
+
+    def definition(name: str) -> "Structure":
         if name not in structures:
             raise _LacksError(f"type {name}")
+        return structures[name]
 
     def symbol(name: str) -> "Symbol":
         if name not in symbols:
@@ -132,7 +138,7 @@ def _layout(family: Family, binary: "Binary", symbols: "dict[str, Symbol]") -> L
         return symbols[name]
 
     def field(type_name: str, name: str) -> int | list[int]:
-        structure = structures[type_name]
+        structure = definition(type_name)
         if name == "sizeof":
             return structure.size
         if name == "padding":
@@ -143,22 +149,31 @@ def _layout(family: Family, binary: "Binary", symbols: "dict[str, Symbol]") -> L
         narrow = member.element_size < 4
         return [member.offset, member.element_size] if narrow else member.offset
 
+    def entries(group: str, names: Iterable[str]) -> Iterator[tuple[str, int | list[int]]]:
+        for name in names:
+            try:
+                yield (
+                    name,
+                    symbol(name).address if group == "symbols" else field(f"{group}_t", name),
+                )
+            except _LacksError:
+                if (group, name) not in optional:
+                    raise
+
     derived = {"random_index", "thinkercap", "states", "states_pointer"}
-    found = {name: symbol(name).address for name in addresses if name not in derived}
+    found = dict(entries("symbols", (name for name in addresses if name not in derived)))
     states = symbol("states")
-    is_array = states.size > structures["state_t"].size
+    is_array = states.size > definition("state_t").size
     found["states" if is_array else "states_pointer"] = states.address
     if family is Family.DSDA:
         lists = symbol("thinkerclasscap")  # The last list holds every thinker.
-        found["thinkercap"] = lists.address + lists.size - structures["thinker_t"].size
-        index = structures["rng_t"].members["rndindex"]
+        found["thinkercap"] = lists.address + lists.size - definition("thinker_t").size
+        index = definition("rng_t").members["rndindex"]
         found["random_index"] = symbol("rng").address + index.offset
     else:
         found["thinkercap"] = symbol("thinkercap").address
         found["random_index"] = symbol("prndindex").address
-    fields = {
-        group: {name: field(f"{group}_t", name) for name in names} for group, names in model.items()
-    }
+    fields = {group: dict(entries(group, names)) for group, names in model.items()}
     return {"symbols": found, **fields}
 
 

@@ -2,7 +2,7 @@
 
 import functools
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -19,6 +19,21 @@ FREEDOOM_HASHES = {
 
 Layout = Mapping[str, Mapping[str, int | list[int]]]
 """Per structure and name: an address, an offset, or `[offset, bytes]`."""
+
+_FLAT_NAMES = (
+    *(("symbols", name) for name in ("firstflat", "numlumps", "lumpinfo")),
+    ("lumpinfo", "name"),
+    ("sector", "floorpic"),
+)
+OPTIONAL_COLUMNS: Mapping[str, tuple[tuple[str, str], ...]] = {
+    "view_z": (("player", "viewz"),),
+    "total_kills": (("symbols", "totalkills"),),
+    "total_items": (("symbols", "totalitems"),),
+    "total_secrets": (("symbols", "totalsecret"),),
+    "flats_v1": _FLAT_NAMES,
+    "flat": _FLAT_NAMES,
+}
+"""The columns that the probe leaves out, unless the layout has all of these entries."""
 
 
 class Family(StrEnum):
@@ -47,6 +62,11 @@ class Port:
     def pinned_package(self) -> str:
         """The package as apt is asked for it."""
         return f"{self.package}={self.version}"
+
+    def reported(self, columns: Iterable[str]) -> tuple[str, ...]:
+        """Those of a table's columns that the probe gives for this binary."""
+        entries = {(group, name) for group, names in self.layout.items() for name in names}
+        return tuple(it for it in columns if entries.issuperset(OPTIONAL_COLUMNS.get(it, ())))
 
 
 @functools.cache

@@ -11,7 +11,7 @@ from ticdiff.targets.ports.catalog import Port
 from ticdiff.targets.ports.runner import Runner
 from ticdiff.targets.ports.target import PortTarget
 
-KNOWN_TRACE = "cef0b7489e318687646557e6f555588f908591e9d5f83e9a98a8b186b038ba92"
+KNOWN_TRACE = "71b34c7fd427924a849ecf509efeb0720793a3ad1c01c10ba16012454e0274af"
 """The SHA-256 of the rows of Freedoom Phase 2's DEMO1, and of its things and sectors as loaded.
 Both ports give it, though their layouts have nothing in common."""
 

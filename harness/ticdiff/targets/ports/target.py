@@ -60,8 +60,8 @@ class PortTarget:
         self.name = port.name
         self.port = port
         self.runner = runner
-        has_camera = "viewz" in port.layout["player"]
-        self.columns = tuple(name for name in COLUMNS if has_camera or name != "view_z")
+        self.columns = port.reported(COLUMNS)
+        self._sector_columns = port.reported(SECTOR_COLUMNS)
         self._timeout = min(timeout or DEFAULT_TIMEOUT, _LONGEST_TIMEOUT)
         self._fork = fork
         self._workspace: Workspace | None = None
@@ -164,7 +164,7 @@ class PortTarget:
     ) -> Trace:
         tables = [Table(self.columns)]
         if detail is not None:
-            tables += (Table(THING_COLUMNS), Table(SECTOR_COLUMNS))
+            tables += (Table(THING_COLUMNS), Table(self._sector_columns))
 
         def sink(table: int, rows: bytearray) -> None:
             tables[table].write(rows)
