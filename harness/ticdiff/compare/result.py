@@ -63,7 +63,7 @@ def format_value(field: str, raw: int | None) -> str:
         return f"{raw} ({raw / FRACUNIT:.5f})"
     if field == "angle":
         return f"{raw} ({raw * 360 / 2**32:.4f} degrees)"
-    if field in ("flags", "things_v1", "sectors_v1"):
+    if field in ("flags", "things_v1", "sectors_v1", "flats_v1", "flat"):
         return f"{raw & 0xFFFFFFFF:#010x}"
     return str(raw)
 

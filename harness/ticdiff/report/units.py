@@ -6,7 +6,7 @@ from ticdiff.formats.cells import FIXED_COLUMNS, FRACUNIT
 from ticdiff.tricks.words import game_time as game_time
 
 _BIT_FIELDS = frozenset({"flags", "weapons", "keys"})
-DIGEST_FIELDS = frozenset({"things_v1", "sectors_v1"})
+DIGEST_FIELDS = frozenset({"things_v1", "sectors_v1", "flats_v1"})
 
 
 class Unit(StrEnum):

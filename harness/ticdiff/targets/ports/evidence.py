@@ -78,7 +78,8 @@ class Evidence:
     def players(self) -> list[Change]:
         """The players who differ in more than the digests."""
         both = (self.player_rows(trace, self.tic) for trace in (self.chocolate, self.prboom))
-        return [change for change in _changes(*both) if change.fields - {"things_v1", "sectors_v1"}]
+        digests = {"things_v1", "sectors_v1", "flats_v1"}
+        return [change for change in _changes(*both) if change.fields - digests]
 
     @cached_property
     def things(self) -> list[Change]:
