@@ -7,9 +7,11 @@ from ticdiff.engine.rules import Rules, ThingInfo
 from ticdiff.formats.level import MapThing
 from ticdiff.generate.catalog import ARCH_VILE
 from ticdiff.generate.dice import Dice
+from ticdiff.generate.odd_patches import odd_section
 
 _HEADER = "Patch File for DeHackEd v3.0\nDoom version = 19\nPatch format = 6\n\n"
 _UNIT = 1 << 16
+_ODD_SHARE = 0.35
 
 # Things are numbered from 1 here.
 _PLAYER = 1
@@ -67,6 +69,8 @@ def _thing(dice: Dice, things: Sequence[MapThing]) -> str:
 
 
 def _section(dice: Dice, things: Sequence[MapThing]) -> str:
+    if dice.chance(_ODD_SHARE):
+        return odd_section(dice, _monsters(things))
     kind = dice.below(9)
     if kind < 3:
         return _thing(dice, things)
@@ -93,7 +97,7 @@ def _patch(sections: Iterable[str]) -> bytes:
 
 
 def draw_patch(dice: Dice, things: Sequence[MapThing]) -> bytes:
-    """Some changes to monsters, weapons, ammunition and limits."""
+    """Some changes to monsters, weapons, ammunition and limits, a few of them odd."""
     return _patch([_section(dice, things) for _ in range(dice.between(2, 12))])
 
 

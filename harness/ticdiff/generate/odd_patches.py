@@ -1,0 +1,164 @@
+"""Changes that use DeHackEd against the grain: any action on any frame, and things that vanish.
+
+Most of them play on in some determined way. Some abort, or make vanilla read garbage.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+
+from ticdiff.engine import flags, kinds
+from ticdiff.engine.rules import Rules, State, ThingInfo
+from ticdiff.generate import catalog
+from ticdiff.generate.dice import Dice
+
+_BARREL = 30
+_COMMON_KINDS = (
+    *(kinds.PLAYER, kinds.PLAYER, _BARREL, kinds.PUFF, kinds.BLOOD, kinds.TELEPORT_FOG),
+    *(kinds.IMP_SHOT, kinds.ROCKET, kinds.PLASMA, kinds.LOST_SOUL, kinds.VILE_FIRE, kinds.CLIP),
+)
+_STATE_FIELDS = {
+    "Death frame": "death_state",
+    "Exploding frame": "gib_state",
+    "Injury frame": "pain_state",
+    "Close attack frame": "melee_state",
+    "Far attack frame": "missile_state",
+    "First moving frame": "see_state",
+    "Respawn frame": "raise_state",
+    "Initial frame": "spawn_state",
+}
+_SOUND_FIELDS = ("Alert sound", "Death sound", "Attack sound", "Pain sound", "Action sound")
+_SOUNDS = (0, 1, 36, 38, 39, 59, 61, 63, 108, 109, 110, -1)
+"""None, the plainest, those that draw a random variant, and both sides of the table's end."""
+_BITS = (
+    *(flags.SOLID, flags.SHOOTABLE, flags.NO_BLOCKMAP, flags.NO_GRAVITY, flags.DROP_OFF),
+    *(flags.NO_CLIP, flags.FLOAT, flags.TELEPORT, flags.MISSILE, flags.DROPPED, flags.SHADOW),
+    *(flags.NO_BLOOD, flags.CORPSE, flags.COUNT_KILL, flags.CHARGING, flags.JUST_HIT),
+)
+_AMMO_TYPES = (5, 4, 6, 7, 8, 9, 10, 11, 12, 13, 14, 18, 19, 22)
+_WEAPON_FIELDS = ("Shooting frame", "Firing frame", "Bobbing frame")
+_FIRST_THING_STATE = 90
+_LAST_STATE = 966
+_FIST_FIELDS = {
+    "Duration": (0, 1, *_AMMO_TYPES),
+    "Codep frame": (12, 20),
+    "Next frame": (11, 19),
+    "Unknown 1": (10, 67),
+    "Unknown 2": (13, 21, 71),
+}
+"""The last frame lies on the fist's entry: its ammunition, then four of its frames."""
+_TEXTS = (
+    *(("F_SKY1", flat) for flat in (catalog.CEILING_FLAT, catalog.CEILING_FLAT, "FLAT0")),
+    *(("map0%i", pattern) for pattern in ("map%.2i", "map%s")),
+    *(("map%i", pattern) for pattern in ("map01", "map%x")),
+    *(("SW1BRCOM", "STEP1"), ("SW2BRCOM", "-"), ("SKY1", "SKY2"), ("STTMINUS", "NONE")),
+    *(("stalks", "runnin"), ("dm2int", "none"), ("inter", "none"), ("WIF", "WIG")),
+)
+
+
+@cache
+def _rules() -> Rules:
+    return Rules()
+
+
+@cache
+def _frames_by_action(of_weapons: bool) -> list[int]:
+    """One frame for each action, so that rare actions are drawn as often as common ones."""
+    table = _rules().states
+    among = table[:_FIRST_THING_STATE] if of_weapons else table[_FIRST_THING_STATE:]
+    return list({state.action: state.number for state in among}.values())
+
+
+def _animation(first: int) -> list[State]:
+    """The frames from one on, until they end or repeat."""
+    frames = [_rules().states[first]]
+    while frames[-1].next and _rules().states[frames[-1].next] not in frames:
+        frames.append(_rules().states[frames[-1].next])
+    return frames
+
+
+def _info(dice: Dice, monsters: Sequence[ThingInfo]) -> ThingInfo:
+    if monsters and dice.chance(0.6):
+        return dice.pick(monsters)
+    return _rules().things[dice.pick(_COMMON_KINDS)]
+
+
+def _thing_frame(dice: Dice, info: ThingInfo) -> State:
+    firsts = [getattr(info, name) for name in _STATE_FIELDS.values()]
+    return dice.pick(_animation(dice.pick([first for first in firsts if first])))
+
+
+def _weapon(dice: Dice) -> int:
+    """Most often the pistol, which every player has."""
+    return dice.below(len(_rules().weapons)) if dice.chance(0.5) else 1
+
+
+def _weapon_frame(dice: Dice) -> State:
+    return dice.pick(_animation(_rules().weapons[_weapon(dice)].attack_state))
+
+
+def _action(dice: Dice, monsters: Sequence[ThingInfo]) -> str:
+    on_weapon = dice.chance(0.3)
+    frame = _weapon_frame(dice) if on_weapon else _thing_frame(dice, _info(dice, monsters))
+    misplaced = dice.chance(0.4 if on_weapon else 0.05)
+    source = dice.pick(_frames_by_action(on_weapon != misplaced))
+    return f"Pointer 0 (Frame {frame.number})\nCodep Frame = {source}"
+
+
+def _vanishing(dice: Dice, monsters: Sequence[ThingInfo]) -> str:
+    """A thing that is removed while others still point to it."""
+    fields = dice.pick((("Death frame", "Exploding frame"), ("Injury frame",)))
+    return "\n".join([f"Thing {_info(dice, monsters).kind + 1}", *(f"{it} = 0" for it in fields)])
+
+
+def _borrowed_frame(dice: Dice, monsters: Sequence[ThingInfo]) -> str:
+    field, frame = dice.pick(tuple(_STATE_FIELDS)), dice.pick(_frames_by_action(False))
+    return f"Thing {_info(dice, monsters).kind + 1}\n{field} = {frame}"
+
+
+def _timing(dice: Dice, monsters: Sequence[ThingInfo]) -> str:
+    frame = _thing_frame(dice, _info(dice, monsters))
+    # A frame that leads to itself would never end if it took no time.
+    least = int(frame.next == frame.number)
+    change = dice.pick((f"Duration = {least}", "Duration = -1", "Next frame = 0"))
+    return f"Frame {frame.number}\n{change}"
+
+
+def _bit(dice: Dice, monsters: Sequence[ThingInfo]) -> str:
+    info = _info(dice, monsters)
+    return f"Thing {info.kind + 1}\nBits = {info.flags ^ dice.pick(_BITS)}"
+
+
+def _sound(dice: Dice, monsters: Sequence[ThingInfo]) -> str:
+    change = f"{dice.pick(_SOUND_FIELDS)} = {dice.pick(_SOUNDS)}"
+    return f"Thing {_info(dice, monsters).kind + 1}\n{change}"
+
+
+def _weapon_entry(dice: Dice, monsters: Sequence[ThingInfo]) -> str:
+    if dice.chance(0.3):
+        field = dice.pick(tuple(_FIST_FIELDS))
+        return f"Frame {_LAST_STATE}\n{field} = {dice.pick(_FIST_FIELDS[field])}"
+    if dice.chance(0.5):
+        return f"Weapon {_weapon(dice)}\nAmmo type = {dice.pick(_AMMO_TYPES)}"
+    return f"Weapon {_weapon(dice)}\n{dice.pick(_WEAPON_FIELDS)} = {_weapon_frame(dice).number}"
+
+
+def _text(dice: Dice, monsters: Sequence[ThingInfo]) -> str:
+    old, new = dice.pick(_TEXTS)
+    return f"Text {len(old)} {len(new)}\n{old}{new}"
+
+
+_WEIGHTS: dict[Callable[[Dice, Sequence[ThingInfo]], str], int] = {
+    _action: 6,
+    _vanishing: 3,
+    _borrowed_frame: 3,
+    _timing: 2,
+    _bit: 2,
+    _weapon_entry: 2,
+    _sound: 1,
+    _text: 1,
+}
+
+
+def odd_section(dice: Dice, monsters: Sequence[ThingInfo]) -> str:
+    """One section of a patch, for a map with these monsters."""
+    return dice.weighted(_WEIGHTS)(dice, monsters)
