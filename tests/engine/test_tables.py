@@ -36,6 +36,8 @@ C_NAMES = {
     "see_sound": "seesound",
     "death_sound": "deathsound",
     "idle_sound": "activesound",
+    "attack_sound": "attacksound",
+    "pain_sound": "painsound",
 }
 
 PATCH = b"""Patch File for DeHackEd v3.0\r

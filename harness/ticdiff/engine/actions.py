@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Final
 
 from ticdiff.engine import weapons
-from ticdiff.engine.log import WildMemoryError
+from ticdiff.engine.misplaced import thing_action_on_weapon, weapon_action_on_thing
 from ticdiff.engine.monsters import arch_vile, attacks, bosses, chase, senses
 from ticdiff.engine.player import Overlay, Player
 from ticdiff.engine.rules import Rules
@@ -15,7 +15,8 @@ from ticdiff.engine.thing import Thing
 if TYPE_CHECKING:
     from ticdiff.engine.world import World
 
-# Actions that differ only in a sound share a function. Those that only make a sound are absent.
+# Actions that differ only in a sound share a function.
+# Those that only make a fixed one are absent.
 _THING_ACTIONS: Final[dict[str, Callable[[World, Thing], None]]] = {
     "A_Look": senses.look,
     "A_Chase": chase.chase,
@@ -46,6 +47,7 @@ _THING_ACTIONS: Final[dict[str, Callable[[World, Thing], None]]] = {
     "A_PainAttack": attacks.pain_elemental_attack,
     "A_PainDie": attacks.pain_elemental_burst,
     "A_Scream": attacks.scream,
+    "A_Pain": attacks.cry_out,
     "A_Fall": attacks.fall,
     "A_Explode": attacks.blow_up,
     "A_VileChase": arch_vile.chase_or_raise,
@@ -88,21 +90,13 @@ _WEAPON_ACTIONS: Final[dict[str, Callable[[World, Player, Overlay], None]]] = {
 }
 
 
-def _weapon_action_on_thing(world: World, thing: Thing) -> None:
-    raise WildMemoryError("misplaced-action", f"a {thing.info.name} runs a weapon's action")
-
-
-def _thing_action_on_weapon(world: World, player: Player, overlay: Overlay) -> None:
-    raise WildMemoryError("misplaced-action", "a weapon runs a thing's action")
-
-
 def bind_actions(rules: Rules) -> None:
     """Give each state its function. A patch can put either kind where the other belongs."""
     for state in rules.states:
         name = "A_" + state.action
         if name in _THING_ACTIONS:
             state.thing_action = _THING_ACTIONS[name]
-            state.weapon_action = _thing_action_on_weapon
+            state.weapon_action = thing_action_on_weapon
         elif name in _WEAPON_ACTIONS:
-            state.thing_action = _weapon_action_on_thing
+            state.thing_action = weapon_action_on_thing
             state.weapon_action = _WEAPON_ACTIONS[name]

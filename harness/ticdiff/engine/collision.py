@@ -15,7 +15,7 @@ from ticdiff.engine.log import VanillaAbortError
 from ticdiff.engine.pickups import touch_item
 from ticdiff.engine.specials.lines import cross_line
 from ticdiff.engine.survey import lines_jumped
-from ticdiff.engine.thing import Thing
+from ticdiff.engine.thing import TYPE, Thing
 
 if TYPE_CHECKING:
     from ticdiff.engine.world import World
@@ -148,7 +148,10 @@ class Collision:
         if missile.z > wrap(other.z + other.height) or wrap(missile.z + missile.height) < other.z:
             return True
         shooter = missile.target
-        if shooter is not None and _same_species(world.follow(shooter), other):
+        if shooter is not None:
+            world.follow(shooter, TYPE, missile)
+            world.follow(shooter, TYPE, other)
+        if shooter is not None and _same_species(shooter, other):
             if other is shooter:
                 return True
             if other.kind != kinds.PLAYER and not world.rules.species_infight:

@@ -32,7 +32,7 @@ from ticdiff.engine.player import (
 )
 from ticdiff.engine.specials.lines import use_line
 from ticdiff.engine.specials.sectors import stand_in_sector
-from ticdiff.engine.thing import Thing
+from ticdiff.engine.thing import POSITION, Thing
 
 if TYPE_CHECKING:
     from ticdiff.engine.world import World
@@ -74,7 +74,7 @@ def run_player(world: World, player: Player) -> None:
     using = player.buttons & USE_BUTTON != 0
     if using and not player.use_down:
         _use(world, body)
-    player.use_down = using
+    player.use_down = (player.use_down or 1) if using else 0
     run_overlays(world, player)
     _run_timers(player, body)
 
@@ -145,7 +145,9 @@ def _lie_dead(world: World, player: Player, body: Thing) -> None:
     world.session.on_ground = body.z <= body.floor_z
     _place_view(world, player, body)
     killer = player.attacker
-    at_rest = killer is None or killer is body or _turn_to(body, world.follow(killer))
+    at_rest = (
+        killer is None or killer is body or _turn_to(body, world.follow(killer, POSITION, body))
+    )
     if at_rest and player.damage_count:
         player.damage_count -= 1
     # The special bit is not looked at, so the code for saving the game works as use.

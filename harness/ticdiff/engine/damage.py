@@ -13,7 +13,7 @@ from ticdiff.engine.overlays import lower_weapon
 from ticdiff.engine.player import DEAD, Player
 from ticdiff.engine.rules import CHAINSAW
 from ticdiff.engine.session import BABY
-from ticdiff.engine.thing import Thing
+from ticdiff.engine.thing import PLAYER, POSITION, TYPE, Thing
 
 if TYPE_CHECKING:
     from ticdiff.engine.world import World
@@ -38,7 +38,7 @@ def hurt(
     if not victim.flags & flags.SHOOTABLE or victim.health <= 0:
         return
     if source is not None:
-        world.follow(source)
+        world.follow(source, PLAYER | TYPE, victim)
     if victim.flags & flags.CHARGING:
         victim.stop()
     damage = wrap(damage)
@@ -71,7 +71,7 @@ def _saws(source: Thing | None) -> bool:
 
 
 def _knock_back(world: World, victim: Thing, inflictor: Thing, damage: i64) -> None:
-    angle = inflictor.angle_to(victim)
+    angle = world.follow(inflictor, POSITION, victim).angle_to(victim)
     thrust = quotient(wrap(damage * (UNIT >> 3) * 100), victim.info.mass)
     from_below = wrap(victim.z - inflictor.z) > 64 * UNIT
     if from_below and victim.health < damage < 40 and world.rng.draw("P_DamageMobj") & 1:

@@ -7,6 +7,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
+from ticdiff.engine.finale import LAST_MAP, Finale
 from ticdiff.engine.fixed import wrap_short
 from ticdiff.engine.intermission import Intermission
 from ticdiff.engine.listener import Listener
@@ -15,14 +16,15 @@ from ticdiff.engine.motion import Motion
 from ticdiff.engine.patching import rules_for
 from ticdiff.engine.player import DEAD, MAX_PLAYERS, REBORN, SPECIAL_BUTTON
 from ticdiff.engine.rebirth import respawn_player, spawn_for_deathmatch
-from ticdiff.engine.scores import LevelResult, level_result
+from ticdiff.engine.requirements import check_intermission, check_level, check_start_up
+from ticdiff.engine.scores import LevelResult, level_result, par_is_garbage
 from ticdiff.engine.session import NIGHTMARE, Session
 from ticdiff.engine.spawning import spawn_things, start_specials
 from ticdiff.engine.world import World
 from ticdiff.formats.dehacked import Change
 from ticdiff.formats.demo import Demo
 from ticdiff.formats.resources import Resources
-from ticdiff.formats.version import GameVersion, map_name
+from ticdiff.formats.version import GameVersion, map_lump
 
 IN_LEVEL: Final = 0
 IN_INTERMISSION: Final = 1
@@ -35,11 +37,9 @@ _FINISH_LEVEL: Final = 2
 _NEXT_LEVEL: Final = 3
 
 _PAUSE: Final = SPECIAL_BUTTON | 1
-_TEXT_TICS: Final = 50
-_LAST_MAP: Final = 30
 _AFTER_SECRET_LEVEL: Final = {1: 4, 2: 6, 3: 7, 4: 3}
 _SECRET_MAPS: Final = {15: 31, 31: 32}
-_TEXT_AFTER: Final = (6, 11, 20, _LAST_MAP)
+_TEXT_AFTER: Final = (6, 11, 20, LAST_MAP)
 
 
 def _signed(byte: i64) -> i64:
@@ -63,11 +63,12 @@ class Game:
         self.pending: i64 = _NOTHING
         self.paused = False
         self.next_map: i64 = 1
-        self.text_tics: i64 = 0
         self.results: list[LevelResult] = []
         self.intermission = Intermission()
+        self.finale = Finale()
+        self._changes = changes
         rules = rules_for(changes, header.fast != 0 or header.skill >= NIGHTMARE)
-        self.session = Session(resources, rules, header, version, repairs)
+        self.session = Session(resources.patched(rules.texts), rules, header, version, repairs)
         self.motion = motion
         self.world = self.empty_world()
 
@@ -75,13 +76,22 @@ class Game:
         """Report to a listener from now on, in place of any other."""
         self.session.listener = self.world.listener = listener
 
+    def _map_lump(self) -> str:
+        session = self.session
+        return map_lump(session.options.mode, session.episode, session.map, self._changes)
+
     def empty_world(self) -> World:
         """The current map, with nothing in it."""
-        session = self.session
-        data = session.resources.level(map_name(session.options.mode, session.episode, session.map))
-        return World(session, data, self.motion)
+        return World(self.session, self.session.resources.level(self._map_lump()), self.motion)
 
     def start(self) -> None:
+        """Begin the game on its first map."""
+        check_start_up(self.session)
+        check_level(self.session)
+        self._fill_level()
+        self.world.numbering.finish_tic()
+
+    def _fill_level(self) -> None:
         """Fill the current map (G_DoLoadLevel, P_SetupLevel)."""
         world = self.world
         session = self.session
@@ -129,14 +139,16 @@ class Game:
                 session.log.reach("rare:pause")
                 self.paused = not self.paused
         if self.state == IN_INTERMISSION:
-            if self.intermission.tick(session.players, session.options):
+            if self.intermission.tick(session):
                 self._leave_intermission()
         elif self.state == IN_TEXT:
-            self._show_text()
+            if self.finale.tick(session):
+                self.pending = _NEXT_LEVEL
         elif not self.paused:
             self.world.tick()
             if self.world.exited:
                 self.pending = _FINISH_LEVEL
+        self.world.numbering.finish_tic()
         session.tics += 1
 
     def _revive_players(self) -> None:
@@ -160,11 +172,12 @@ class Game:
             if pending == _NEXT_LEVEL:
                 session.log.reach("rare:next-level")
                 session.map = self.next_map
-            name = map_name(session.options.mode, session.episode, session.map)
+            check_level(session)
+            name = self._map_lump()
             if session.resources.holder(name) is None:
                 raise VanillaAbortError("missing-map", f"the WADs lack the next map, {name}")
             self.world = self.empty_world()
-            self.start()
+            self._fill_level()
 
     def _finish_level(self) -> None:
         """G_DoCompleted."""
@@ -175,9 +188,11 @@ class Game:
         if session.map == 8 and not session.options.commercial:
             self._start_text()
             return
+        check_intermission(session)
         self.next_map = self._following_map()
         self.results.append(level_result(self.world))
         self.intermission.start(self.results[-1], session.options)
+        self.intermission.par_is_garbage = par_is_garbage(session)
         self.state = IN_INTERMISSION
 
     def _following_map(self) -> i64:
@@ -204,15 +219,5 @@ class Game:
             self.pending = _NEXT_LEVEL
 
     def _start_text(self) -> None:
-        self.session.log.reach("rare:text-screen")
+        self.finale.start(self.session)
         self.state = IN_TEXT
-        self.text_tics = 0
-
-    def _show_text(self) -> None:
-        """F_Ticker. Any button skips it, unless it is the end of the game."""
-        session = self.session
-        skippable = session.options.commercial and session.map != _LAST_MAP
-        pressed = any(player.buttons for player in session.players)
-        if skippable and pressed and self.text_tics > _TEXT_TICS:
-            self.pending = _NEXT_LEVEL
-        self.text_tics += 1

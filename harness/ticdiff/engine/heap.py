@@ -3,6 +3,9 @@
 Vanilla never clears a pointer to a removed thing. The thing stays readable until its memory is
 handed out again. With memory to spare the heap acts as a stack (Z_Malloc): a thinker goes right
 after the last one still in the list. So a stale pointer can come to mean a brand-new thing.
+
+Such a thing is the old one's very object here, so that every reference to it follows, whether it
+is a monster's target, a player's body or a local variable.
 """
 
 from __future__ import annotations
@@ -12,68 +15,86 @@ from typing import TYPE_CHECKING, Final, final
 from mypy_extensions import i64
 
 from ticdiff.engine import flags, kinds
-from ticdiff.engine.thing import Thing, Thinker
+from ticdiff.engine.thing import THING_SIZE, Thing, Thinker
 
 if TYPE_CHECKING:
     from ticdiff.engine.world import World
 
 _BLOCK_HEADER: Final = 40
+_WORD: Final = 8
 
 
 def end_of(thinker: Thinker) -> i64:
     return thinker.address + _BLOCK_HEADER + thinker.size()
 
 
+def _words_between(start: i64, end: i64) -> i64:
+    """A bit for each of a thing's words from one offset up to another."""
+    one: i64 = 1
+    return (one << min(end, THING_SIZE) // _WORD) - (one << max(start, 0) // _WORD)
+
+
+def _attracts_pointers(thing: Thing) -> bool:
+    """Without a patch, nothing points to things of the other types."""
+    return thing.info.flags & flags.SHOOTABLE != 0 or thing.kind == kinds.VILE_FIRE
+
+
 @final
 class Heap:
-    """The freed things that something may still point to."""
+    """The places that a stale pointer may lead to."""
 
     def __init__(self, world: World) -> None:
-        self.freed: list[Thing] = []
-        """By address."""
-        self.adopted: list[Thing] = []
-        """Live things that have inherited stale pointers."""
+        self.kept: list[Thing] = []
+        """By address. Each has been freed once, and may be in use again."""
+        self.bottom: i64 = 0
+        """No new thinker goes below this, because a lump that is never freed lies there."""
         self._world = world
+
+    def _first_from(self, address: i64) -> i64:
+        """The place in `kept` of the first thing at or above an address."""
+        low: i64 = 0
+        high: i64 = len(self.kept)
+        while low < high:
+            middle = (low + high) >> 1
+            if self.kept[middle].address < address:
+                low = middle + 1
+            else:
+                high = middle
+        return low
+
+    def _is_pointed_to(self, old: Thing) -> bool:
+        world = self._world
+        if any(player.attacker is old or player.thing is old for player in world.players):
+            return True
+        return any(thing.target is old or thing.tracer is old for thing in world.things())
 
     def free(self, thinker: Thinker) -> None:
         if not isinstance(thinker, Thing):
             return
-        if thinker in self.adopted:
-            self.adopted.remove(thinker)
-        elif not thinker.info.flags & flags.SHOOTABLE and thinker.kind != kinds.VILE_FIRE:
-            return
-        place: i64 = len(self.freed)
-        while place and self.freed[place - 1].address > thinker.address:
-            place -= 1
-        self.freed.insert(place, thinker)
+        if _attracts_pointers(thinker) or self._world.rules.patched:
+            place = self._first_from(thinker.address)
+            if place == len(self.kept) or self.kept[place] is not thinker:
+                self.kept.insert(place, thinker)
 
-    def allocate(self, thinker: Thinker) -> None:
-        """Let a new thinker, whose address is set, displace the freed things under it."""
-        place: i64 = len(self.freed)
-        while place and end_of(self.freed[place - 1]) > thinker.address:
-            place -= 1
-            old = self.freed[place]
-            if old.address >= end_of(thinker):
-                continue
-            self.freed.pop(place)
-            if isinstance(thinker, Thing) and old.address == thinker.address:
-                self._repoint(old, thinker)
+    def allocate(self, thinker: Thinker) -> Thinker:
+        """Put a new thinker, whose address is set, over the freed things there. Give its object."""
+        start = thinker.address
+        end = end_of(thinker)
+        result = thinker
+        for place in range(
+            self._first_from(start - _BLOCK_HEADER - THING_SIZE + 1), len(self.kept)
+        ):
+            old = self.kept[place]
+            if old.address >= end:
+                break
+            if old.address == start and isinstance(thinker, Thing):
+                if _attracts_pointers(old) and self._is_pointed_to(old):
+                    self._world.log.reach("rare:reused-thing")
+                old.become(thinker)
+                result = old
             else:
-                old.overwritten = True
-
-    def _repoint(self, old: Thing, new: Thing) -> None:
-        inherited = False
-        for thing in self._world.things():
-            if thing.target is old:
-                thing.target = new
-                inherited = True
-            if thing.tracer is old:
-                thing.tracer = new
-                inherited = True
-        for player in self._world.players:
-            if player.attacker is old:
-                player.attacker = new
-                inherited = True
-        if inherited:
-            self.adopted.append(new)
-            self._world.log.reach("rare:reused-thing")
+                # The header of the free space that follows is written too.
+                old.garbage |= _words_between(
+                    start - _BLOCK_HEADER - old.address, end - old.address
+                )
+        return result

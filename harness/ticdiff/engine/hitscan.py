@@ -11,7 +11,7 @@ from ticdiff.engine.angles import Angle, cosine, sine
 from ticdiff.engine.damage import hurt
 from ticdiff.engine.fixed import UNIT, Fixed, div, halve, mul, wrap
 from ticdiff.engine.level import TWO_SIDED, Line, Opening
-from ticdiff.engine.rays import Ray
+from ticdiff.engine.rays import Crossing, Ray
 from ticdiff.engine.specials.lines import shoot_line
 from ticdiff.engine.thing import Thing
 
@@ -80,14 +80,17 @@ class Hitscan:
     def _slope_to(self, height: Fixed, share: Fixed) -> Fixed:
         return div(wrap(height - self._muzzle), mul(self._reach, share))
 
-    def _opening_of(self, line: Line) -> Opening:
+    def _opening_of(self, line: Line, shooter: Thing, path: list[Crossing]) -> Opening:
         """With a missing back side, a shot is held to the opening of some earlier line."""
         world = self._world
         world.opening.measure(line)
         if line.back is None:
             world.log.reach("rare:missing-back-side")
             if world.opening.top_is_garbage:
-                world.log.undefined("garbage-opening", "an overrun left a pointer for a height")
+                detail = "an overrun left a pointer for a height"
+                on_path = [it.thing for it in path if it.thing is not None]
+                targets = [thing for thing in on_path if thing.flags & flags.SHOOTABLE]
+                world.numbering.undefined("garbage-opening", detail, [shooter, *targets], True)
         return world.opening
 
     def aim(self, shooter: Thing, angle: Angle, reach: Fixed) -> Fixed:
@@ -95,13 +98,14 @@ class Hitscan:
         top: Fixed = _STEEPEST_AIM
         bottom: Fixed = -_STEEPEST_AIM
         self.target = None
-        for crossing in self._begin(shooter, angle, reach).crossings(True):
+        path = self._begin(shooter, angle, reach).crossings(True)
+        for crossing in path:
             line = crossing.line
             thing = crossing.thing
             if line is not None:
                 if not line.flags & TWO_SIDED:
                     break
-                opening = self._opening_of(line)
+                opening = self._opening_of(line, shooter, path)
                 if _has_step(line):
                     bottom = max(bottom, self._slope_to(opening.bottom, crossing.share))
                 if _has_lintel(line):
@@ -128,13 +132,16 @@ class Hitscan:
         """Fire one bullet, or strike one blow (P_LineAttack)."""
         world = self._world
         ray = self._begin(shooter, angle, reach)
-        for crossing in ray.crossings(True):
+        path = ray.crossings(True)
+        for crossing in path:
             line = crossing.line
             thing = crossing.thing
             if line is not None:
                 if line.special:
                     shoot_line(world, line, shooter)
-                if not self._passes(line, crossing.share, slope):
+                if not line.flags & TWO_SIDED or not self._passes(
+                    line, self._opening_of(line, shooter, path), crossing.share, slope
+                ):
                     x, y, z = self._short_of(ray, crossing.share, slope, 4 * UNIT)
                     if not _into_sky(line, z):
                         spawn_puff(world, x, y, z)
@@ -154,11 +161,8 @@ class Hitscan:
                 hurt(world, thing, shooter, shooter, damage)
                 return
 
-    def _passes(self, line: Line, share: Fixed, slope: Fixed) -> bool:
+    def _passes(self, line: Line, opening: Opening, share: Fixed, slope: Fixed) -> bool:
         """Floors and ceilings stop a shot only where they change height."""
-        if not line.flags & TWO_SIDED:
-            return False
-        opening = self._opening_of(line)
         if _has_step(line) and self._slope_to(opening.bottom, share) > slope:
             return False
         return not (_has_lintel(line) and self._slope_to(opening.top, share) < slope)

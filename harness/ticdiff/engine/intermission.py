@@ -7,7 +7,7 @@ from mypy_extensions import i64
 from ticdiff.engine.fixed import quotient
 from ticdiff.engine.player import ATTACK_BUTTON, USE_BUTTON, Player
 from ticdiff.engine.scores import LevelResult, Score
-from ticdiff.engine.session import Options
+from ticdiff.engine.session import Options, Session
 
 _SECOND: Final = 35
 _MAP_TICS: Final = 4 * _SECOND
@@ -45,6 +45,7 @@ class Intermission:
     def __init__(self) -> None:
         self.stage: i64 = _COUNTING
         self.countdown: i64 = 0
+        self.par_is_garbage = False
         self.counts_frags = False
         """Once a co-op game has had frags, vanilla carries that over to the next level's sum."""
 
@@ -76,13 +77,24 @@ class Intermission:
         self.counts_frags = sum(frags) + int(self.counts_frags) != 0
         return [*counts, _tics_to_count(max(frags), 1)] if self.counts_frags else counts
 
-    def tick(self, players: list[Player], options: Options) -> bool:
+    def tick(self, session: Session) -> bool:
         """WI_Ticker. True when it is over."""
-        pressed = _anyone_presses(players)
+        options = session.options
+        pressed = _anyone_presses(session.players)
         self.countdown -= 1
         if self.stage == _COUNTING:
             if pressed or self.countdown == 0:
                 self.stage = _SHOWING_TOTALS
+                if (
+                    self.par_is_garbage
+                    and not pressed
+                    and not options.netgame
+                    and not options.deathmatch
+                ):
+                    # The count ends here with no par time, and later with a long one.
+                    detail = f"map {session.map} is beyond the table of par times"
+                    players = [f"player {player.number}" for player in session.players]
+                    session.log.undefined("par-time", detail, tuple(players))
         elif self.stage == _SHOWING_TOTALS:
             if pressed:
                 self.stage = _LEAVING if options.commercial else _SHOWING_MAP
@@ -103,6 +115,6 @@ def _anyone_presses(players: list[Player]) -> bool:
         attack = player.buttons & ATTACK_BUTTON != 0
         use = player.buttons & USE_BUTTON != 0
         pressed |= (attack and not player.attack_down) or (use and not player.use_down)
-        player.attack_down = attack
-        player.use_down = use
+        player.attack_down = int(attack)
+        player.use_down = int(use)
     return pressed

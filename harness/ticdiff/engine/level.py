@@ -21,17 +21,19 @@ TWO_SIDED: Final = 0x4
 SECRET: Final = 0x20
 BLOCKS_SOUND: Final = 0x40
 
+SKY_FLAT: Final = "F_SKY1"
+
 
 @final
 class Sector:
     """An area with one floor and one ceiling (sector_t)."""
 
-    def __init__(self, number: i64, data: MapSector) -> None:
+    def __init__(self, number: i64, data: MapSector, sky_flat: str = SKY_FLAT) -> None:
         self.number = number
         self.floor: Fixed = data.floor << 16
         self.ceiling: Fixed = data.ceiling << 16
         self.flat = data.floor_flat
-        self.has_sky = data.ceiling_flat == "F_SKY1"
+        self.has_sky = data.ceiling_flat == sky_flat
         self.light: i64 = data.light
         self.special: i64 = data.special
         self.tag: i64 = data.tag
@@ -183,8 +185,8 @@ def _padded_reject(reject: bytes, sectors: list[Sector]) -> bytes:
 class Level:
     """A map, ready to be played on."""
 
-    def __init__(self, data: LevelData) -> None:
-        sectors = [Sector(number, sector) for number, sector in enumerate(data.sectors)]
+    def __init__(self, data: LevelData, sky_flat: str) -> None:
+        sectors = [Sector(number, sector, sky_flat) for number, sector in enumerate(data.sectors)]
         lines = _build_lines(data, sectors)
         self.data = data
         self.sectors = sectors

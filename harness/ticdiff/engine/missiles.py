@@ -9,7 +9,8 @@ from mypy_extensions import i64
 from ticdiff.engine import flags
 from ticdiff.engine.angles import Angle, cosine, sine, turn
 from ticdiff.engine.fixed import UNIT, Fixed, mul, quotient, wrap
-from ticdiff.engine.thing import Thing
+from ticdiff.engine.sounds import start_sound_if_any
+from ticdiff.engine.thing import POSITION, VITALS, Thing
 
 if TYPE_CHECKING:
     from ticdiff.engine.world import World
@@ -32,8 +33,9 @@ def climb_rate(rise: Fixed, distance: Fixed, speed: Fixed) -> Fixed:
 def launch_at(world: World, kind: i64, shooter: Thing, target: Thing) -> Thing:
     """A monster's shot (P_SpawnMissile)."""
     missile = world.spawn(kind, shooter.x, shooter.y, shooter.z + _LAUNCH_HEIGHT)
+    start_sound_if_any(missile.info.see_sound)
     missile.target = shooter
-    angle = shooter.angle_to(world.follow(target))
+    angle = shooter.angle_to(world.follow(target, POSITION | VITALS, missile))
     if target.flags & flags.SHADOW:
         angle += world.rng.spread("P_SpawnMissile") << 20
     speed = missile.info.speed
@@ -47,6 +49,7 @@ def launch_ahead(world: World, kind: i64, shooter: Thing) -> None:
     """A player's shot (P_SpawnPlayerMissile)."""
     angle, slope = world.hitscan.autoaim(shooter)
     missile = world.spawn(kind, shooter.x, shooter.y, shooter.z + _LAUNCH_HEIGHT)
+    start_sound_if_any(missile.info.see_sound)
     missile.target = shooter
     head(missile, angle, missile.info.speed)
     missile.momz = mul(missile.info.speed, slope)
@@ -69,3 +72,4 @@ def explode(world: World, missile: Thing) -> None:
     world.set_state(missile, missile.info.death_state)
     missile.hasten(world.rng.draw("P_ExplodeMissile") & 3)
     missile.flags &= ~flags.MISSILE
+    start_sound_if_any(missile.info.death_sound)

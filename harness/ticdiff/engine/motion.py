@@ -9,7 +9,7 @@ from ticdiff.engine.fixed import UNIT, Fixed, clamp, halve, magnitude, mul, wrap
 from ticdiff.engine.missiles import explode
 from ticdiff.engine.player import VIEW_HEIGHT
 from ticdiff.engine.sliding import slide, slide_half
-from ticdiff.engine.thing import Thing
+from ticdiff.engine.thing import POSITION, Thing
 from ticdiff.formats.version import GameVersion
 
 if TYPE_CHECKING:
@@ -146,7 +146,7 @@ class Motion:
     def _float_to_target(self, thing: Thing) -> None:
         if thing.target is None:
             return
-        target = self.world.follow(thing.target)
+        target = self.world.follow(thing.target, POSITION, thing)
         rise = wrap(target.z + (thing.height >> 1) - thing.z)
         if rise and thing.distance_to(target) < wrap(3 * magnitude(rise)):
             thing.z += FLOAT_SPEED if rise > 0 else -FLOAT_SPEED

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING, Final
 
 from mypy_extensions import i64
@@ -9,6 +10,7 @@ from mypy_extensions import i64
 from ticdiff.engine import states
 from ticdiff.engine.fixed import UNIT, wrap
 from ticdiff.engine.log import VanillaAbortError, WildMemoryError
+from ticdiff.engine.nesting import ACTIONS_PER_STACK, run_on_new_stack
 from ticdiff.engine.player import Overlay, Player
 from ticdiff.engine.rules import NO_CHANGE, State, WeaponInfo
 from ticdiff.engine.thing import FOREVER
@@ -36,9 +38,13 @@ def _enter(world: World, player: Player, overlay: Overlay, state: State) -> None
         overlay.x = wrap(state.overlay_x << 16)
         overlay.y = wrap(state.overlay_y << 16)
     if state.weapon_action is not None:
-        world.enter_action()
-        state.weapon_action(world, player, overlay)
-        world.leave_action()
+        world.nested_actions += 1
+        if world.nested_actions % ACTIONS_PER_STACK:
+            state.weapon_action(world, player, overlay)
+        else:
+            action = partial(state.weapon_action, world, player, overlay)
+            run_on_new_stack(world.nested_actions, action)
+        world.nested_actions -= 1
 
 
 def set_overlay(world: World, player: Player, overlay: Overlay, number: i64) -> None:

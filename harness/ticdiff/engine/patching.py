@@ -6,6 +6,7 @@ from typing import Final
 from ticdiff.engine.actions import bind_actions
 from ticdiff.engine.rules import AMMO_TYPES, Rules
 from ticdiff.formats.dehacked import Change
+from ticdiff.formats.texts import Texts
 
 _THING_FIELDS: Final = {
     "id #": "editor_number",
@@ -29,6 +30,8 @@ _THING_FIELDS: Final = {
     "alert sound": "see_sound",
     "death sound": "death_sound",
     "action sound": "idle_sound",
+    "attack sound": "attack_sound",
+    "pain sound": "pain_sound",
 }
 _STATE_FIELDS: Final = {
     "sprite number": "sprite",
@@ -104,6 +107,8 @@ def _apply(rules: Rules, change: Change, original_actions: list[str]) -> None:
 def rules_for(changes: tuple[Change, ...], fast: bool) -> Rules:
     """The rules of a game. Games share them, so they must not be changed."""
     rules = Rules()
+    rules.texts = Texts(changes)
+    rules.patched = bool(changes)
     original_actions = [state.action for state in rules.states]
     for change in changes:
         _apply(rules, change, original_actions)

@@ -61,6 +61,8 @@ def touch_item(world: World, item: Thing, toucher: Thing) -> None:
         return
     player = toucher.player
     if player is None:
+        if item.state.sprite == rules.SPRITES.index("MEGA") and not world.options.commercial:
+            return
         raise VanillaAbortError("pickup-without-player", "a body with no player touches an item")
     if _take(world, player, item):
         world.log.reach("item:" + item.info.name)
@@ -102,8 +104,10 @@ def _give_ammo(world: World, player: Player, ammo: i64, clips: i64) -> bool:
     """P_GiveAmmo. No clips means half a clip."""
     if ammo == rules.NO_AMMO:
         return False
-    if ammo >= rules.AMMO_TYPES:
+    if not 0 <= ammo <= rules.AMMO_TYPES:
         raise VanillaAbortError("unknown-ammo", f"ammunition of type {ammo} is picked up")
+    if ammo == rules.AMMO_TYPES:
+        return _give_past_the_table(world, player)
     had = player.ammo[ammo]
     limit = player.ammo[rules.AMMO_TYPES + ammo]
     if had == limit:
@@ -115,6 +119,16 @@ def _give_ammo(world: World, player: Player, ammo: i64, clips: i64) -> bool:
     player.ammo[ammo] = min(wrap(had + amount), limit)
     if had == 0:
         _reach_for_weapon(player, ammo)
+    return True
+
+
+def _give_past_the_table(world: World, player: Player) -> bool:
+    """Vanilla's check lets type 4 through: the limit of bullets, itself limited by `attackdown`."""
+    if player.ammo[rules.AMMO_TYPES] == player.attack_down:
+        return False
+    detail = "the size of a clip of type 4 is read from beyond the table"
+    world.log.undefined("ammo-overrun", detail, (f"player {player.number}",))
+    player.ammo[rules.AMMO_TYPES] = player.attack_down
     return True
 
 

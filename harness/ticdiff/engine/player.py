@@ -77,8 +77,8 @@ class Player:
         self.weapons: i64 = 0
         self.ammo: list[i64] = []
         """The four counts, then their four limits. Patched weapons spend out of the limits."""
-        self.attack_down = False
-        self.use_down = False
+        self.attack_down: i64 = 0
+        self.use_down: i64 = 0
         self.refire: i64 = 0
         self.kills: i64 = 0
         self.items: i64 = 0
@@ -122,7 +122,7 @@ class Player:
         self.ammo.extend(rules.max_ammo)
         self.ammo[BULLETS] = rules.initial_bullets
         # Held buttons do nothing until they have been let go.
-        self.attack_down = self.use_down = True
+        self.attack_down = self.use_down = 1
         self.attacker = None
         self.weapon = Overlay()
         self.flash = Overlay()

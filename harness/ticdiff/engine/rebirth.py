@@ -23,7 +23,7 @@ _DEATHMATCH_TRIES: Final = 20
 def respawn_player(world: World, player: Player) -> None:
     """Leave the corpse behind and start again at a free spot (G_DoReborn)."""
     world.log.reach("rare:player-respawn")
-    player.body.player = None
+    world.disturb(player.body).player = None
     if world.options.deathmatch:
         spawn_for_deathmatch(world, player)
         return
@@ -52,7 +52,8 @@ def spawn_for_deathmatch(world: World, player: Player) -> None:
 
 def _own_start(world: World, player: Player) -> MapThing:
     if world.session.starts_are_garbage:
-        world.log.undefined("garbage-starts", "an overrun left pointers for the players' starts")
+        detail = "an overrun left pointers for the players' starts"
+        world.numbering.undefined("garbage-starts", detail, [player.body], spawns=True)
     return world.session.starts[player.number]
 
 
@@ -71,7 +72,7 @@ def _claim(world: World, player: Player, start: MapThing) -> bool:
     if not world.collision.check_position(corpse, x, y):
         return False
     if len(world.bodies) == _MAX_BODIES:
-        world.remove(world.bodies.pop(0))
+        world.remove(world.disturb(world.bodies.pop(0)))
     world.bodies.append(corpse)
     dx, dy = _fog_direction(start)
     world.spawn(kinds.TELEPORT_FOG, x + 20 * dx, y + 20 * dy, world.level.sector_at(x, y).floor)

@@ -10,6 +10,7 @@ from mypy_extensions import i64
 from ticdiff.engine import kinds, states, tables
 from ticdiff.engine.fixed import UNIT, Fixed
 from ticdiff.engine.log import WildMemoryError
+from ticdiff.formats.texts import Texts
 
 if TYPE_CHECKING:
     from ticdiff.engine.player import Overlay, Player
@@ -77,10 +78,12 @@ class ThingInfo:
         self.death_state: i64 = int(row[16])
         self.gib_state: i64 = int(row[17])
         self.raise_state: i64 = int(row[18])
-        # Sounds are kept because choosing among them draws random numbers.
+        # Choosing among sounds draws random numbers, and a bad one aborts.
         self.see_sound: i64 = int(row[19])
         self.death_sound: i64 = int(row[20])
         self.idle_sound: i64 = int(row[21])
+        self.attack_sound: i64 = int(row[22])
+        self.pain_sound: i64 = int(row[23])
 
 
 @final
@@ -146,6 +149,8 @@ class Rules:
         self.megasphere_health: i64 = 200
         self.bfg_cells: i64 = 40
         self.species_infight = False
+        self.texts = Texts()
+        self.patched = False
 
     def state(self, number: i64) -> State:
         if not 0 <= number < len(self.states):

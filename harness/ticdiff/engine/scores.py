@@ -2,6 +2,7 @@
 
 from typing import Final, NamedTuple
 
+from ticdiff.engine.session import Session
 from ticdiff.engine.world import World
 
 _DOOM_PARS: Final = (
@@ -12,8 +13,9 @@ _DOOM_PARS: Final = (
 _DOOM_II_PARS: Final = [
     *(30, 90, 120, 120, 90, 150, 120, 120, 270, 90, 210, 150, 150, 150, 210, 150),
     *(420, 150, 210, 150, 240, 150, 180, 150, 150, 300, 330, 420, 300, 180, 120, 30),
-    int.from_bytes(b"Gamm", "little"),  # Map 33 reads on into a message.
 ]
+_AFTER_DOOM_II_PARS: Final = "Gamma correction OFF"
+"""The message that map 33 reads its par time from."""
 
 
 class Score(NamedTuple):
@@ -39,15 +41,24 @@ class LevelResult(NamedTuple):
     scores: tuple[Score, ...]
 
 
+def par_is_garbage(session: Session) -> bool:
+    """Whether the par time is read from beyond what Chocolate Doom emulates."""
+    beyond = session.map - len(_DOOM_II_PARS)
+    too_short = len(session.rules.texts.text(_AFTER_DOOM_II_PARS)) < 3
+    return beyond > 1 or (beyond == 1 and too_short)
+
+
 def _par_seconds(world: World) -> int:
     episode = world.session.episode
     level = world.session.map
     if not world.options.commercial:
         # The fourth episode has no times of its own, and reads on into Doom II's.
         return _DOOM_PARS[episode - 1][level - 1] if episode < 4 else _DOOM_II_PARS[level]
-    if level > len(_DOOM_II_PARS):
-        world.log.undefined("par-time", f"map {level} is beyond the table of par times")
+    if par_is_garbage(world.session):
         return 0
+    if level > len(_DOOM_II_PARS):
+        message = world.rules.texts.text(_AFTER_DOOM_II_PARS)
+        return int.from_bytes(message.encode("latin-1")[:4], "little")
     return _DOOM_II_PARS[level - 1]
 
 

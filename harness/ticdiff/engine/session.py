@@ -8,7 +8,7 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from ticdiff.engine.fixed import Fixed
-from ticdiff.engine.level import Opening
+from ticdiff.engine.level import SKY_FLAT, Opening
 from ticdiff.engine.listener import Listener
 from ticdiff.engine.log import Log
 from ticdiff.engine.player import MAX_PLAYERS, Player
@@ -62,6 +62,7 @@ class Session:
         self.resources = resources
         self.rules = rules
         self.options = Options(header, mode, version)
+        self.sky_flat = rules.texts.name(SKY_FLAT)
         self.repairs = Repairs(repairs)
         self.log = Log()
         self.listener = Listener()
@@ -80,5 +81,8 @@ class Session:
         """Of the last player who could move. One frozen by a teleport bobs by it (onground)."""
         self.attack_range: Fixed = 0
         """Of the last hitscan. It picks a revenant missile's smoke, too (attackrange)."""
+        self.has_status_bar = False
+        self.had_boss_targets = False
+        """The last icon of sin to wake, on this level or an earlier one, found targets."""
         self.spits_this_time = False
         """On easy skills the icon of sin spits only every other time."""

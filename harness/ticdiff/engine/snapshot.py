@@ -32,7 +32,7 @@ _CHANGING_FIELDS: dict[type, tuple[str, ...]] = {
 _UNSAVED_FIELDS = frozenset(
     """resources rules options repairs session world motion intermission log rng opening players
     slots level blockmap sight icon machinery heap collision hitscan blasts respawner weapon flash
-    cells screen calls listener""".split()  # noqa: SIM905
+    cells screen calls listener finale numbering nested_actions""".split()  # noqa: SIM905
 )
 
 
@@ -67,7 +67,7 @@ def _fields(item: object) -> tuple[str, ...]:
 def _fixed_parts(game: Game) -> list[object]:
     """The objects that every game on this map has."""
     session, world = game.session, game.world
-    parts: list[object] = [game, game.intermission, session, session.log, session.rng]
+    parts: list[object] = [game, game.intermission, game.finale, session, session.log, session.rng]
     parts += [session.opening, world, world.blockmap, world.icon, world.machinery, world.heap]
     parts += [world.respawner, *world.level.sectors, *world.level.lines, *world.blockmap.cells]
     for player in session.players:

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 _DEATHMATCH_START: Final = 11
 _MAX_DEATHMATCH_STARTS: Final = 10
 _MAX_SCROLLERS: Final = 64
+_TITLED_EPISODES: Final = 5
 _DOOM_II_ONLY: Final = (64, 65, 66, 67, 68, 69, 71, 84, 88, 89)
 _SKILL_BITS: Final = (1, 1, 2, 4, 4)
 _AMBUSH_BIT: Final = 8
@@ -67,6 +68,19 @@ def spawn_player(world: World, player: Player, start: MapThing) -> None:
     raise_weapon(world, player)
     if world.options.deathmatch:
         player.keys = ALL_KEYS
+    if player.number == world.options.console_player:
+        _start_displays(world)
+
+
+def _start_displays(world: World) -> None:
+    """ST_Start and HU_Start, which draw nothing yet."""
+    session = world.session
+    if not session.has_status_bar and session.resources.holder(world.rules.texts.name("STTMINUS")):
+        # This picture is loaded late, and stays for good right after the player's first body.
+        world.heap.bottom = world.heap_top()
+    session.has_status_bar = True
+    if session.episode > _TITLED_EPISODES and not world.options.commercial:
+        world.log.undefined("map-title", f"episode {session.episode} is beyond the table of titles")
 
 
 def spawn_things(world: World) -> None:

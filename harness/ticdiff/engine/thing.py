@@ -22,6 +22,19 @@ FOREVER: Final = -1
 """The tics of a state that never ends."""
 NOWHERE: Final = MapThing(0, 0, 0, 0, 0)
 
+THING_SIZE: Final = 224
+# Parts of a thing, with a bit for each eight-byte word of mobj_t that holds them.
+POSITION: Final = 0b11 << 3
+ANGLE: Final = 1 << 7
+SECTOR: Final = 1 << 11
+SIZE: Final = 1 << 13
+TYPE: Final = 0b11 << 16
+VITALS: Final = 1 << 20
+"""The flags and the health."""
+PLAYER: Final = 1 << 24
+OUTLINE: Final = POSITION | SECTOR | SIZE
+"""What a sight check reads."""
+
 
 class Thinker:
     """Anything that acts once a tic (thinker_t)."""
@@ -78,13 +91,55 @@ class Thing(Thinker):
         self.player: Player | None = None
         self.spawn_point = NOWHERE
         self.screen: Screen | None = None
-        self.overwritten = False
-        """Removed, and its memory since given to something of another shape."""
+        self.garbage: i64 = 0
+        """The parts of a removed thing that something of another shape has been written over."""
         self.number: i64 = -1
         """Its number in traces, once it has one."""
 
     def size(self) -> i64:
-        return 224
+        return THING_SIZE
+
+    def become(self, new: Thing) -> None:
+        """Take on all that another thing is, but for its address."""
+        self.sector = new.sector
+        self.removed = new.removed
+        self.x = new.x
+        self.y = new.y
+        self.z = new.z
+        self.momx = new.momx
+        self.momy = new.momy
+        self.momz = new.momz
+        self.floor_z = new.floor_z
+        self.ceiling_z = new.ceiling_z
+        self.flags = new.flags
+        self.tics = new.tics
+        self.state = new.state
+        self.radius = new.radius
+        self.height = new.height
+        self.next_in_cell = new.next_in_cell
+        self.previous_in_cell = new.previous_in_cell
+        self.info = new.info
+        self.kind = new.kind
+        self.angle = new.angle
+        self.health = new.health
+        self.move_dir = new.move_dir
+        self.move_count = new.move_count
+        self.reaction_time = new.reaction_time
+        self.threshold = new.threshold
+        self.last_look = new.last_look
+        self.target = new.target
+        self.tracer = new.tracer
+        self.player = new.player
+        self.spawn_point = new.spawn_point
+        self.screen = new.screen
+        self.garbage = new.garbage
+        self.number = new.number
+
+    def likeness(self) -> Thing:
+        """A copy to keep for later, when this object may have become another thing."""
+        copy = Thing(self.sector, self.info, self.state)
+        copy.become(self)
+        return copy
 
     def angle_to(self, other: Thing) -> Angle:
         return angle_to(other.x - self.x, other.y - self.y)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Final
 from mypy_extensions import i64
 
 from ticdiff.engine import flags, kinds, rules, states
+from ticdiff.engine.ammunition import rounds_left, spend
 from ticdiff.engine.angles import ANGLE_45, ANGLE_90, ANGLE_180, FINE_SHIFT, cosine, sine, turn
 from ticdiff.engine.damage import hurt
 from ticdiff.engine.fixed import UNIT, Fixed, mul, wrap
@@ -22,7 +23,7 @@ from ticdiff.engine.overlays import (
     weapon_in_hand,
 )
 from ticdiff.engine.player import ATTACK_BUTTON, DEAD, Overlay, Player
-from ticdiff.engine.thing import Thing
+from ticdiff.engine.thing import POSITION, SIZE, Thing
 
 if TYPE_CHECKING:
     from ticdiff.engine.world import World
@@ -60,7 +61,7 @@ def _check_ammo(world: World, player: Player) -> bool:
         needed = world.rules.bfg_cells
     elif player.ready_weapon == rules.SUPER_SHOTGUN:
         needed = 2
-    if ammo == rules.NO_AMMO or player.ammo[ammo] >= needed:
+    if ammo == rules.NO_AMMO or rounds_left(player, ammo) >= needed:
         return True
     player.pending_weapon = _best_loaded(world, player)
     lower_weapon(world, player)
@@ -87,9 +88,9 @@ def ready(world: World, player: Player, overlay: Overlay) -> None:
         return
     dangerous = player.ready_weapon == rules.LAUNCHER or player.ready_weapon == rules.BFG
     if not player.buttons & ATTACK_BUTTON:
-        player.attack_down = False
+        player.attack_down = 0
     elif not (player.attack_down and dangerous):
-        player.attack_down = True
+        player.attack_down = 1
         _pull_trigger(world, player)
         return
     phase = 128 * world.time << FINE_SHIFT
@@ -154,8 +155,7 @@ def gun_flash(world: World, player: Player, overlay: Overlay) -> None:
 
 
 def _spend(world: World, player: Player, rounds: i64) -> None:
-    ammo = weapon_in_hand(world, player).ammo
-    player.ammo[ammo] = wrap(player.ammo[ammo] - rounds)
+    spend(player, weapon_in_hand(world, player).ammo, rounds)
 
 
 def _strike(world: World, body: Thing, reach: Fixed, damage: i64, caller: str) -> Thing | None:
@@ -208,7 +208,7 @@ def fire_pistol(world: World, player: Player, overlay: Overlay) -> None:
 
 
 def fire_chaingun(world: World, player: Player, overlay: Overlay) -> None:
-    if player.ammo[weapon_in_hand(world, player).ammo] and overlay.state is not None:
+    if rounds_left(player, weapon_in_hand(world, player).ammo) and overlay.state is not None:
         _open_fire(world, player, 1, overlay.state.number - states.CHAINGUN_FIRE)
         _bullet(world, player.body, player.refire == 0)
 
@@ -249,7 +249,11 @@ def bfg_spray(world: World, ball: Thing) -> None:
     """A fan of rays in the ball's direction, from wherever the player is by now."""
     for ray in range(i64(_BFG_RAYS)):
         angle = ball.angle - ANGLE_45 + ANGLE_90 // _BFG_RAYS * ray
-        world.hitscan.aim(pointee(world, ball.target), angle, AIM_RANGE)
+        shooter = pointee(world, ball.target)
+        if shooter.garbage & (POSITION | SIZE):
+            # The rays start from anywhere, and so can hurt anyone.
+            world.log.undefined("overwritten-thing", f"a freed {shooter.info.name} sprays")
+        world.hitscan.aim(shooter, angle, AIM_RANGE)
         victim = world.hitscan.target
         if victim is not None:
             world.spawn(kinds.BFG_FLASH, victim.x, victim.y, victim.z + (victim.height >> 2))

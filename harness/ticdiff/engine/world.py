@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import Final, cast, final
 
 from mypy_extensions import i64
@@ -12,13 +13,15 @@ from ticdiff.engine.blast import Blasts
 from ticdiff.engine.blockmap import Blockmap
 from ticdiff.engine.collision import Collision
 from ticdiff.engine.controls import run_player
-from ticdiff.engine.fixed import Fixed, wrap
+from ticdiff.engine.fixed import INT_MAX, INT_MIN, Fixed, wrap
 from ticdiff.engine.heap import Heap, end_of
 from ticdiff.engine.hitscan import Hitscan
 from ticdiff.engine.level import Level
 from ticdiff.engine.log import VanillaAbortError
 from ticdiff.engine.monsters.bosses import IconOfSin
 from ticdiff.engine.motion import Motion
+from ticdiff.engine.nesting import ACTIONS_PER_STACK, run_on_new_stack
+from ticdiff.engine.numbering import Numbering
 from ticdiff.engine.player import MAX_PLAYERS
 from ticdiff.engine.respawning import Respawner
 from ticdiff.engine.session import NIGHTMARE, Session
@@ -28,7 +31,6 @@ from ticdiff.engine.thing import Thing, Thinker
 from ticdiff.formats.level import LevelData, MapThing
 
 _MAX_INSTANT_STATES: Final = 1_000_000
-_MAX_NESTED_ACTIONS: Final = 100
 
 
 @final
@@ -51,7 +53,7 @@ class World:
         """The corpses of reborn players, oldest first (bodyque)."""
         self.thinkers: list[object] = []
         """Thinkers, oldest first. Typed as such, each would cost a slow class check a tic."""
-        self._nested_actions: i64 = 0
+        self.nested_actions: i64 = 0
 
         self.session = session
         self.options = session.options
@@ -64,12 +66,13 @@ class World:
         self.log = session.log
         self.listener = session.listener
 
-        self.level = Level(data)
+        self.level = Level(data, session.sky_flat)
         self.blockmap = Blockmap(self.level, session.log)
         self.sight = Sight(self.level, session.repairs)
         self.icon = IconOfSin()
         self.machinery = Machinery()
         self.heap = Heap(self)
+        self.numbering = Numbering(self)
         self.collision = Collision(self)
         self.hitscan = Hitscan(self)
         self.blasts = Blasts(self)
@@ -82,6 +85,10 @@ class World:
             run_player(self, player)
         self._run_thinkers()
         self.respawner.return_item()
+        for player in self.players:
+            body = player.body
+            if body.garbage:
+                self.numbering.undefined("overwritten-thing", "a player's body is freed", [body])
         self.time += 1
 
     def _run_thinkers(self) -> None:
@@ -97,12 +104,17 @@ class World:
                 thinker.think(self)
                 index += 1
 
-    def add(self, thinker: Thinker) -> None:
-        """P_AddThinker."""
-        if self.thinkers:
-            thinker.address = end_of(cast(Thinker, self.thinkers[-1]))
+    def heap_top(self) -> i64:
+        """Where the next thinker will be put."""
+        last = end_of(cast(Thinker, self.thinkers[-1])) if self.thinkers else 0
+        return max(last, self.heap.bottom)
+
+    def add(self, thinker: Thinker) -> Thinker:
+        """P_AddThinker. What is added may be an old object that has become the new thing."""
+        thinker.address = self.heap_top()
+        thinker = self.heap.allocate(thinker)
         self.thinkers.append(thinker)
-        self.heap.allocate(thinker)
+        return thinker
 
     def things(self) -> list[Thing]:
         """Every thing that has not been removed, oldest first."""
@@ -116,18 +128,22 @@ class World:
         thing = Thing(self.level.sector_at(x, y), info, self.rules.state(info.spawn_state))
         thing.x = x
         thing.y = y
-        thing.z = wrap(z)
+        thing.z = z = wrap(z)
+        # These two heights are vanilla's way to ask for the floor and the ceiling.
+        if z == INT_MIN:
+            thing.z = thing.floor_z
+        elif z == INT_MAX:
+            thing.z = wrap(thing.ceiling_z - info.height)
         if self.options.skill != NIGHTMARE:
             thing.reaction_time = info.reaction_time
         thing.last_look = self.rng.draw("P_SpawnMobj") % MAX_PLAYERS
+        thing = cast(Thing, self.add(thing))
         self.blockmap.link(thing)
-        self.add(thing)
+        self.numbering.has_new_things = True
         return thing
 
     def spawn_on_floor(self, kind: i64, x: Fixed, y: Fixed) -> Thing:
-        thing = self.spawn(kind, x, y, 0)
-        thing.z = thing.floor_z
-        return thing
+        return self.spawn(kind, x, y, INT_MIN)
 
     def remove(self, thing: Thing) -> None:
         """P_RemoveMobj. The thing stays in the list until its next turn."""
@@ -136,37 +152,43 @@ class World:
         self.blockmap.unlink(thing)
         thing.removed = True
 
-    def follow(self, thing: Thing) -> Thing:
-        """Go along a pointer that may be stale."""
-        if thing.overwritten:
-            self.log.undefined("overwritten-thing", f"a freed {thing.info.name} is read")
+    def follow(self, thing: Thing, parts: i64, reader: Thing) -> Thing:
+        """Go along a pointer that may be stale, for `reader` to act on some parts of the thing."""
+        if thing.garbage & parts:
+            detail = f"a {reader.info.name} reads a freed {thing.info.name}"
+            self.numbering.undefined("overwritten-thing", detail, [reader])
+        return thing
+
+    def disturb(self, thing: Thing) -> Thing:
+        """Go along a pointer that may be stale, to write to whatever lies there now."""
+        if thing.garbage:
+            self.log.undefined("overwritten-thing", f"a freed {thing.info.name} is written to")
         return thing
 
     def set_state(self, thing: Thing, number: i64) -> None:
         """Enter a state and run its action, and so on while states last 0 tics (P_SetMobjState)."""
         for _ in range(i64(_MAX_INSTANT_STATES)):
             if number == states.NONE:
+                thing.state = self.rules.states[states.NONE]
                 self.remove(thing)
                 return
             state = self.rules.state(number)
             thing.state = state
             thing.tics = state.tics
             if state.thing_action is not None:
-                self.enter_action()
-                state.thing_action(self, thing)
-                self.leave_action()
+                self._act(state.thing_action, thing)
             if thing.tics:
                 return
             number = state.next
         raise VanillaAbortError("endless-states", f"state {number} is in a loop of 0 tics")
 
-    def enter_action(self) -> None:
-        self._nested_actions += 1
-        if self._nested_actions > _MAX_NESTED_ACTIONS:
-            raise VanillaAbortError("endless-states", "actions call each other without end")
-
-    def leave_action(self) -> None:
-        self._nested_actions -= 1
+    def _act(self, action: Callable[[World, Thing], None], thing: Thing) -> None:
+        self.nested_actions += 1
+        if self.nested_actions % ACTIONS_PER_STACK:
+            action(self, thing)
+        else:
+            run_on_new_stack(self.nested_actions, partial(action, self, thing))
+        self.nested_actions -= 1
 
     def exit(self, secret: bool = False) -> None:
         """End the level after this tic (G_ExitLevel, G_SecretExitLevel)."""

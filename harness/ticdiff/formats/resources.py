@@ -1,11 +1,12 @@
 """An IWAD and its PWADs, seen as one directory in which later lumps replace earlier ones."""
 
 import struct
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from ticdiff.errors import InputError
 from ticdiff.formats.level import LevelData, parse_level
+from ticdiff.formats.texts import Texts
 from ticdiff.formats.wad import Wad, lump_name
 
 
@@ -24,15 +25,22 @@ def _texture_heights(first: bytes, second: bytes) -> dict[str, int]:
 class Resources:
     """What the game logic needs of the WADs: maps, and the names and heights of textures."""
 
-    def __init__(self, iwad: Wad, files: Sequence[Wad] = ()) -> None:
+    def __init__(self, iwad: Wad, files: Sequence[Wad] = (), texts: Texts | None = None) -> None:
         self.iwad = iwad
+        self._files = files
+        self._texts = texts or Texts()
+        first, second = self._texts.name("TEXTURE1"), self._texts.name("TEXTURE2")
         self._last_first = (*reversed(files), iwad)
         self._levels: dict[str, LevelData] = {}
         try:
-            self._heights = _texture_heights(self._read("TEXTURE1"), self._read("TEXTURE2"))
+            self._heights = _texture_heights(self._read(first), self._read(second))
         except struct.error:
-            holder = self.holder("TEXTURE1") or iwad
+            holder = self.holder(first) or iwad
             raise InputError(holder.name, "its TEXTURE1 or TEXTURE2 lump is damaged") from None
+
+    def patched(self, texts: Texts) -> "Resources":
+        """The same WADs, with the lumps that a patch names in place of the usual ones."""
+        return Resources(self.iwad, self._files, texts) if texts.replaced else self
 
     def holder(self, name: str) -> Wad | None:
         """The WAD whose lump of this name counts."""
@@ -40,6 +48,11 @@ class Resources:
             if name in wad.index:
                 return wad
         return None
+
+    def missing(self, names: Iterable[str]) -> list[str]:
+        """Those of some lumps that no WAD has."""
+        usual = self.iwad.index
+        return [name for name in names if name not in usual and self.holder(name) is None]
 
     def _read(self, name: str) -> bytes:
         wad = self.holder(name)
@@ -51,13 +64,23 @@ class Resources:
             self._levels = {name: parse_level(self.holder(name) or self.iwad, name)}
         return self._levels[name]
 
+    def texture(self, name: str) -> str | None:
+        """The texture that a name stands for, if any. A dash stands for the first."""
+        if name.startswith("-"):
+            return next(iter(self._heights), name)
+        return name if name in self._heights else None
+
+    def texture_number(self, name: str) -> int:
+        """The place among the textures of one that exists."""
+        return list(self._heights).index(self.texture(name) or name)
+
     def texture_height(self, name: str) -> int:
         """In map units. "No texture" is texture 0, whose height vanilla does not ignore."""
         return self._heights.get(name, next(iter(self._heights.values()), 0))
 
     def flat_name(self, number: int) -> str:
         """The IWAD's flat with this number."""
-        position = self.iwad.index.get("F_START", 0) + 1 + number
+        position = self.iwad.index.get(self._texts.name("F_START"), 0) + 1 + number
         return self.iwad.lumps[position].name if position < len(self.iwad.lumps) else ""
 
     def lacks(self, level: LevelData) -> str:

@@ -66,4 +66,5 @@ def map_lump(mode: GameMode, episode: int, level: int, changes: Iterable[Change]
     """The lump that holds a map (P_SetupLevel). A patch can rename Doom II's, but no others."""
     if mode is GameMode.COMMERCIAL:
         return Texts(changes).name("map0%i" if level < 10 else "map%i", level)
-    return map_name(mode, episode, level)
+    # The episode is written as one character, whatever its size.
+    return f"E{chr(ord('0') + episode)}M{level}"

@@ -12,7 +12,6 @@ from typing import Literal, Self
 from ticdiff.case import Case
 from ticdiff.engine import snapshot
 from ticdiff.engine.log import VanillaAbortError
-from ticdiff.engine.recording import number_things
 from ticdiff.errors import InputError, TicdiffError
 from ticdiff.formats.demo import LONG_TICS_VERSION, Demo, Ticcmd, pack_ticcmds
 from ticdiff.formats.version import detect
@@ -108,7 +107,6 @@ class Doom:
         except VanillaAbortError as abort:
             self._abort = f"vanilla Doom {abort.verb} on tic {self.tic + 1}: {abort.detail}"
             raise AbortError(self._abort) from None
-        number_things(self._game.world)
 
     def _check_running(self) -> None:
         if self._abort:

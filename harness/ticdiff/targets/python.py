@@ -80,6 +80,7 @@ class EngineTarget:
                         playback.record_detail(detail)
                 playback.record_to(session.tics + batch, detail)
             except VanillaAbortError as abort:
+                playback.game.world.numbering.finish_tic()
                 session.log.stopped(abort)
                 ending, message = Ending.CRASH, f"vanilla {abort.verb}: {abort.detail}"
             _drain(playback.rows, rows)

@@ -3,7 +3,7 @@
 from ticdiff.case import Case
 from ticdiff.engine.game import IN_LEVEL
 from ticdiff.engine.log import VanillaAbortError
-from ticdiff.engine.recording import Playback, number_things
+from ticdiff.engine.recording import Playback
 from ticdiff.formats.version import map_name
 from ticdiff.targets.playing import new_game
 from ticdiff.tricks.entries import Entry, entry_of
@@ -46,12 +46,10 @@ class Replay:
         try:
             if tic == 0:
                 self.game.start()
-                number_things(self.game.world)
             self._playback.step()
         except VanillaAbortError as abort:
             self.abort = f"vanilla {abort.verb} on tic {tic + 1}: {abort.detail}"
             return False
-        number_things(self.game.world)
         return True
 
     def run_to(self, tic: int) -> bool:

@@ -12,7 +12,7 @@ from ticdiff.engine.fixed import UNIT, Fixed, magnitude, mul, quotient, wrap
 from ticdiff.engine.log import VanillaAbortError
 from ticdiff.engine.monsters.attacks import faced_target
 from ticdiff.engine.monsters.chase import NO_DIRECTION, chase, next_step
-from ticdiff.engine.thing import FOREVER, Thing
+from ticdiff.engine.thing import ANGLE, FOREVER, OUTLINE, Thing
 
 if TYPE_CHECKING:
     from ticdiff.engine.world import World
@@ -68,6 +68,7 @@ def light_fire(world: World, vile: Thing) -> None:
         return
     # Vanilla gives x for y. It shows only if the target is out of sight already.
     fire = world.spawn(kinds.VILE_FIRE, target.x, target.x, target.z)
+    world.follow(target, OUTLINE, fire)
     vile.tracer = fire
     fire.target = vile
     fire.tracer = vile.target
@@ -81,7 +82,8 @@ def follow_victim(world: World, fire: Thing) -> None:
         return
     if fire.target is None:
         raise VanillaAbortError("null-pointer", "a fire has no arch-vile")
-    if world.sight.sees(world.follow(fire.target), world.follow(victim)):
+    vile = world.follow(fire.target, OUTLINE, fire)
+    if world.sight.sees(vile, world.follow(victim, OUTLINE | ANGLE, fire)):
         world.blockmap.unlink(fire)
         fire.x = wrap(victim.x + mul(_FIRE_DISTANCE, cosine(victim.angle)))
         fire.y = wrap(victim.y + mul(_FIRE_DISTANCE, sine(victim.angle)))
@@ -92,15 +94,15 @@ def follow_victim(world: World, fire: Thing) -> None:
 
 def blast(world: World, vile: Thing) -> None:
     target = faced_target(world, vile)
-    if target is None or not world.sight.sees(vile, target):
+    if target is None or not world.sight.sees(vile, world.follow(target, OUTLINE, vile)):
         return
-    hurt(world, target, vile, vile, 20)
+    hurt(world, world.disturb(target), vile, vile, 20)
     target = vile.target or target
     target.momz = quotient(1000 * UNIT, target.info.mass)
     world.listener.tossed(target, vile)
     if vile.tracer is not None:
         # The fire jumps between the two, but is still taken to be in its old sector.
-        fire = world.follow(vile.tracer)
+        fire = world.disturb(vile.tracer)
         fire.x = wrap(target.x - mul(_FIRE_DISTANCE, cosine(vile.angle)))
         fire.y = wrap(target.y - mul(_FIRE_DISTANCE, sine(vile.angle)))
         world.blasts.explode(fire, vile, 70)

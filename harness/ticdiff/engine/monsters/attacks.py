@@ -13,7 +13,8 @@ from ticdiff.engine.fixed import UNIT, halve, mul, wrap
 from ticdiff.engine.hitscan import BULLET_RANGE, spawn_puff
 from ticdiff.engine.missiles import climb_rate, head, launch_at
 from ticdiff.engine.monsters.senses import in_melee_range, pointee
-from ticdiff.engine.thing import Thing
+from ticdiff.engine.sounds import start_sound, start_sound_if_any
+from ticdiff.engine.thing import OUTLINE, POSITION, SIZE, TYPE, VITALS, Thing
 
 if TYPE_CHECKING:
     from ticdiff.engine.world import World
@@ -30,7 +31,7 @@ def faced_target(world: World, monster: Thing) -> Thing | None:
     target = monster.target
     if target is not None:
         monster.flags &= ~flags.AMBUSH
-        monster.angle = monster.angle_to(world.follow(target))
+        monster.angle = monster.angle_to(world.follow(target, POSITION | VITALS, monster))
         if target.flags & flags.SHADOW:
             monster.angle = turn(monster.angle + (world.rng.spread("A_FaceTarget") << 21))
     return target
@@ -66,7 +67,11 @@ def _keep_firing(world: World, monster: Thing, persistence: i64, caller: str) ->
     target = faced_target(world, monster)
     if world.rng.draw(caller) < persistence:
         return
-    if target is None or target.health <= 0 or not world.sight.sees(monster, target):
+    if (
+        target is None
+        or target.health <= 0
+        or not world.sight.sees(monster, world.follow(target, OUTLINE, monster))
+    ):
         world.set_state(monster, monster.info.see_state)
 
 
@@ -81,7 +86,7 @@ def spider_refire(world: World, monster: Thing) -> None:
 def _mauls(
     world: World, monster: Thing, target: Thing, sides: i64, factor: i64, caller: str
 ) -> bool:
-    if not in_melee_range(world, monster, world.follow(target)):
+    if not in_melee_range(world, monster, world.follow(target, OUTLINE | TYPE | VITALS, monster)):
         return False
     hurt(world, target, monster, monster, factor * world.rng.roll(sides, caller))
     return True
@@ -149,8 +154,9 @@ def home_in(world: World, missile: Thing) -> None:
     smoke.momz = UNIT
     smoke.hasten(world.rng.draw("A_Tracer") & 3)
     prey = missile.tracer
-    if prey is None or world.follow(prey).health <= 0:
+    if prey is None or world.follow(prey, VITALS, missile).health <= 0:
         return
+    world.follow(prey, POSITION, missile)
     speed = missile.info.speed
     head(missile, _turned_towards(missile.angle, missile.angle_to(prey)), speed)
     climb = climb_rate(prey.z + 40 * UNIT - missile.z, missile.distance_to(prey), speed)
@@ -189,6 +195,8 @@ def mancubus_centre(world: World, monster: Thing) -> None:
 def charge(world: World, soul: Thing) -> None:
     if (target := faced_target(world, soul)) is None:
         return
+    start_sound(soul.info.attack_sound)
+    world.follow(target, SIZE, soul)
     soul.flags |= flags.CHARGING
     head(soul, soul.angle, _CHARGE_SPEED)
     rise = target.z + (target.height >> 1) - soul.z
@@ -227,6 +235,11 @@ def pain_elemental_burst(world: World, monster: Thing) -> None:
 def scream(world: World, monster: Thing) -> None:
     if monster.info.death_sound in _SCREAMS_WITH_VARIANTS:
         world.rng.draw("A_Scream")
+    start_sound_if_any(monster.info.death_sound)
+
+
+def cry_out(world: World, monster: Thing) -> None:
+    start_sound_if_any(monster.info.pain_sound)
 
 
 def fall(world: World, monster: Thing) -> None:

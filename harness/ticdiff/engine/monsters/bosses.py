@@ -8,12 +8,12 @@ from mypy_extensions import i64
 
 from ticdiff.engine import flags, kinds, states
 from ticdiff.engine.fixed import UNIT, Fixed, quotient, wrap
-from ticdiff.engine.log import VanillaAbortError
+from ticdiff.engine.log import VanillaAbortError, WildMemoryError
 from ticdiff.engine.missiles import launch_at
 from ticdiff.engine.monsters.senses import look_for_players, pointee
 from ticdiff.engine.session import EASY
 from ticdiff.engine.specials import doors, floors
-from ticdiff.engine.thing import Thing
+from ticdiff.engine.thing import POSITION, Thing
 from ticdiff.formats.version import GameVersion
 
 if TYPE_CHECKING:
@@ -96,6 +96,7 @@ class IconOfSin:
 def wake_icon(world: World, eye: Thing) -> None:
     world.icon.targets = [thing for thing in world.things() if thing.kind == kinds.BOSS_TARGET]
     world.icon.turn = 0
+    world.session.had_boss_targets = bool(world.icon.targets)
     if len(world.icon.targets) > _MAX_TARGETS:
         world.log.undefined("boss-targets-overflow", "the icon of sin has over 32 targets")
 
@@ -106,6 +107,8 @@ def spit_cube(world: World, eye: Thing) -> None:
     if world.options.skill <= EASY and not session.spits_this_time:
         return
     icon = world.icon
+    if not icon.targets and session.had_boss_targets:
+        raise WildMemoryError("overwritten-thing", "a cube is spat at a target on an earlier level")
     if not icon.targets:
         raise VanillaAbortError("no-boss-targets", "the icon of sin has nowhere to spit")
     target = icon.targets[icon.turn]
@@ -123,7 +126,7 @@ def fly_cube(world: World, cube: Thing) -> None:
         return
     world.log.reach("rare:cube-hatches")
     spot = pointee(world, cube.target)
-    world.spawn(kinds.SPAWN_FIRE, spot.x, spot.y, spot.z)
+    world.follow(spot, POSITION, world.spawn(kinds.SPAWN_FIRE, spot.x, spot.y, spot.z))
     number = world.rng.draw("A_SpawnFly")
     contents = [kind for limit, kind in _CUBE_CONTENTS if number < limit]
     monster = world.spawn(contents[0], spot.x, spot.y, spot.z)

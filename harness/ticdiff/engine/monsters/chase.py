@@ -9,10 +9,12 @@ from mypy_extensions import i64
 from ticdiff.engine import flags
 from ticdiff.engine.angles import ANGLE_45, turn
 from ticdiff.engine.fixed import UNIT, Fixed, magnitude, wrap
+from ticdiff.engine.log import VanillaAbortError
 from ticdiff.engine.monsters.senses import decides_to_shoot, in_melee_range, look_for_players
 from ticdiff.engine.motion import FLOAT_SPEED
+from ticdiff.engine.sounds import start_sound, start_sound_if_any
 from ticdiff.engine.specials.lines import use_line
-from ticdiff.engine.thing import Thing
+from ticdiff.engine.thing import OUTLINE, TYPE, VITALS, Thing
 
 if TYPE_CHECKING:
     from ticdiff.engine.world import World
@@ -39,10 +41,11 @@ def chase(world: World, monster: Thing) -> None:
     if monster.threshold:
         monster.threshold = 0 if target is None or target.health <= 0 else monster.threshold - 1
     _turn_to_heading(monster)
-    if target is None or not world.follow(target).flags & flags.SHOOTABLE:
+    if target is None or not world.follow(target, VITALS, monster).flags & flags.SHOOTABLE:
         if not look_for_players(world, monster, True):
             world.set_state(monster, monster.info.spawn_state)
         return
+    world.follow(target, OUTLINE | TYPE, monster)
     if monster.flags & flags.JUST_ATTACKED:
         monster.flags &= ~flags.JUST_ATTACKED
         if not world.options.fast:
@@ -59,9 +62,11 @@ def chase(world: World, monster: Thing) -> None:
         return
     monster.move_count -= 1
     if monster.move_count < 0 or not _step(world, monster):
-        _choose_direction(world, monster, monster.target or target)
-    if monster.info.idle_sound:
-        world.rng.draw("A_Chase")
+        if monster.target is None:
+            raise VanillaAbortError("null-pointer", "a monster has lost its target in mid-step")
+        _choose_direction(world, monster, monster.target)
+    if monster.info.idle_sound and world.rng.draw("A_Chase") < 3:
+        start_sound(monster.info.idle_sound)
 
 
 def _turn_to_heading(monster: Thing) -> None:
@@ -77,6 +82,7 @@ def _turn_to_heading(monster: Thing) -> None:
 def _attacks(world: World, monster: Thing, target: Thing) -> bool:
     info = monster.info
     if info.melee_state and in_melee_range(world, monster, target):
+        start_sound_if_any(info.attack_sound)
         world.set_state(monster, info.melee_state)
         return True
     may_pause = world.options.fast or monster.move_count == 0

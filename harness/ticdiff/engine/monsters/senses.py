@@ -11,7 +11,8 @@ from ticdiff.engine.angles import ANGLE_90, ANGLE_270, turn
 from ticdiff.engine.fixed import UNIT, wrap
 from ticdiff.engine.hitscan import MELEE_RANGE
 from ticdiff.engine.level import BLOCKS_SOUND, Line, Sector
-from ticdiff.engine.thing import Thing, blank_thing
+from ticdiff.engine.sounds import start_sound_if_any
+from ticdiff.engine.thing import OUTLINE, VITALS, Thing, blank_thing
 
 if TYPE_CHECKING:
     from ticdiff.engine.world import World
@@ -26,7 +27,7 @@ def pointee(world: World, thing: Thing | None) -> Thing:
     For a null one Chocolate Doom supplies a blank thing at the origin (P_SubstNullMobj).
     """
     if thing is not None:
-        return world.follow(thing)
+        return thing
     world.log.reach("rare:null-target")
     return blank_thing(world)
 
@@ -90,6 +91,7 @@ def look_for_players(world: World, monster: Thing, all_around: bool) -> bool:
 
 
 def _notices(world: World, monster: Thing, body: Thing, all_around: bool) -> bool:
+    world.follow(body, OUTLINE, monster)
     if all_around:
         return world.sight.sees(monster, body)
     if not world.sight.sees_from_rest(monster, body):
@@ -109,13 +111,16 @@ def look(world: World, monster: Thing) -> None:
     monster.threshold = 0
     heard = monster.sector.heard
     woken = False
-    if heard is not None and world.follow(heard).flags & flags.SHOOTABLE:
+    if heard is not None and world.follow(heard, VITALS, monster).flags & flags.SHOOTABLE:
         monster.target = heard
-        woken = not monster.flags & flags.AMBUSH or world.sight.sees_from_rest(monster, heard)
+        woken = not monster.flags & flags.AMBUSH or world.sight.sees_from_rest(
+            monster, world.follow(heard, OUTLINE, monster)
+        )
     if woken or look_for_players(world, monster, False):
         sound = monster.info.see_sound
         if sound in _ZOMBIE_GREETINGS or sound in _IMP_GREETINGS:
             world.rng.draw("A_Look")
+        start_sound_if_any(sound)
         world.log.reach("monster:" + monster.info.name)
         world.set_state(monster, monster.info.see_state)
 

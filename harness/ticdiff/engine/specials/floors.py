@@ -27,6 +27,7 @@ from ticdiff.engine.specials.planes import (
     idle_sectors,
     move_floor,
 )
+from ticdiff.engine.specials.switches import LOWER, texture_on
 
 if TYPE_CHECKING:
     from ticdiff.engine.world import World
@@ -140,7 +141,7 @@ def _shortest_lower_texture(world: World, sector: Sector) -> Fixed:
             world.log.undefined_in_sector("missing-side", sector.number, what)
             continue
         for side in (data.lines[line.number].front, data.lines[line.number].back):
-            height = world.session.resources.texture_height(data.sides[side].lower)
+            height = world.session.resources.texture_height(texture_on(world, side, LOWER) or "-")
             shortest = min(shortest, height << 16)
     return shortest
 

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Final
 
 from ticdiff.engine import kinds
 from ticdiff.engine.level import SECRET, Line
-from ticdiff.engine.log import VanillaAbortError
 from ticdiff.engine.specials.effects import (
     FOR_MONSTERS_ONLY,
     FOR_MONSTERS_TOO,
@@ -15,6 +14,7 @@ from ticdiff.engine.specials.effects import (
     Special,
     Trigger,
 )
+from ticdiff.engine.specials.switches import flip_switch
 from ticdiff.engine.thing import Thing
 
 if TYPE_CHECKING:
@@ -25,15 +25,6 @@ _MISSILES_THAT_TRIGGER_NOTHING: Final = (
     *(kinds.ROCKET, kinds.PLASMA, kinds.BFG_BALL),
     *(kinds.IMP_SHOT, kinds.CACODEMON_SHOT, kinds.BARON_SHOT),
 )
-
-_BUTTON_TICS: Final = 35
-_MAX_BUTTONS: Final = 16
-_SHAREWARE_SWITCHES: Final = (
-    "BRCOM BRN1 BRN2 BRNGN BROWN COMM COMP DIRT EXIT GRAY GRAY1 METAL PIPE SLAD STARG STON1 STON2 "
-    "STONE STRTN"
-)
-_REGISTERED_SWITCHES: Final = " BLUE CMT GARG GSTON HOT LION SATYR SKIN VINE WOOD"
-_COMMERCIAL_SWITCHES: Final = " PANEL ROCK MET2 WDMET BRIK MOD1 ZIM STON6 TEK MARB SKULL"
 
 
 def _special_for(line: Line, thing: Thing) -> Special | None:
@@ -90,25 +81,6 @@ def use_line(world: World, line: Line, user: Thing) -> bool:
 
 
 def _flip_switch(world: World, line: Line, special: Special) -> None:
-    """P_ChangeSwitchTexture. All that the game can feel of a button is running out of them."""
     if not special.repeats:
         line.special = 0
-    elif _has_switch_texture(world, line):
-        pressed = [button for button in world.machinery.buttons if button[1] > world.time]
-        if line.number not in [number for number, _ in pressed]:
-            pressed.append((line.number, world.time + _BUTTON_TICS))
-        if len(pressed) > _MAX_BUTTONS:
-            raise VanillaAbortError("too-many-buttons", "over 16 buttons are pressed at once")
-        world.machinery.buttons = pressed
-
-
-def _has_switch_texture(world: World, line: Line) -> bool:
-    names = _SHAREWARE_SWITCHES
-    names += "" if world.options.shareware else _REGISTERED_SWITCHES
-    names += _COMMERCIAL_SWITCHES if world.options.commercial else ""
-    data = world.level.data
-    side = data.sides[data.lines[line.number].front]
-    return any(
-        texture.startswith(("SW1", "SW2")) and texture[3:] in names.split()
-        for texture in (side.upper, side.lower, side.middle)
-    )
+    flip_switch(world, line, special.repeats)

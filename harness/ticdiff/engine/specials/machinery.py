@@ -2,11 +2,21 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, final
+from typing import TYPE_CHECKING, NamedTuple, final
 
 if TYPE_CHECKING:
     from ticdiff.engine.specials.ceilings import Ceiling
     from ticdiff.engine.specials.lifts import Lift
+
+
+class Button(NamedTuple):
+    """A switch that is pressed, and the texture that it will get back (button_t)."""
+
+    line: int
+    side: int
+    place: int
+    texture: str
+    release_time: int
 
 
 @final
@@ -16,8 +26,9 @@ class Machinery:
     def __init__(self) -> None:
         self.lifts: list[Lift] = []
         self.ceilings: list[Ceiling] = []
-        self.buttons: list[tuple[int, int]] = []
-        """The line of each pressed button, and the level time at which it is out again."""
+        self.buttons: list[Button] = []
+        self.textures: dict[tuple[int, int], str] = {}
+        """The textures that switches have changed, by side and by place on it."""
         self.crushing = False
         """crushchange."""
         self.obstructed = False

@@ -74,7 +74,7 @@ class Hit:
         """Name the first line or thing of the run."""
         if self.line is None and self.thing is None:
             self.line = line
-            self.thing = thing
+            self.thing = None if thing is None else thing.likeness()
 
 
 @final
@@ -85,7 +85,7 @@ class Hits:
         self.counted: list[Hit] = []
         """Those that have lasted long enough, in the order in which they did."""
         self._latest: list[dict[str, Hit]] = [{} for _ in range(MAX_PLAYERS)]
-        self._monsters: dict[Thing, dict[str, Hit]] = {}
+        self._monsters: dict[int, dict[str, Hit]] = {}
 
     def in_stride(self, kind: Kind, stride: Stride) -> Hit:
         """The player's hit of this kind that is going on, or a new one where the stride began."""
@@ -99,7 +99,7 @@ class Hits:
         return hit or self._begin(self._latest[player], Hit(kind, world, player, body))
 
     def by_monster(self, kind: Kind, world: World, player: i64, monster: Thing) -> Hit:
-        latest = self._monsters.setdefault(monster, {})
+        latest = self._monsters.setdefault(monster.number, {})
         hit = self._extend(latest, kind, world)
         return hit or self._begin(latest, Hit(kind, world, player, monster))
 

@@ -1,0 +1,92 @@
+"""The points at which vanilla aborts for want of a lump, a texture or a piece of music."""
+
+from collections.abc import Iterable
+
+from ticdiff.engine.log import VanillaAbortError
+from ticdiff.engine.session import Session
+from ticdiff.formats import required_lumps
+from ticdiff.formats.version import GameVersion
+
+
+def _require_lumps(session: Session, names: Iterable[str]) -> None:
+    if missing := session.resources.missing(names):
+        raise VanillaAbortError("missing-lump", f"the WADs lack the lump {missing[0]!r}")
+
+
+def _require_textures(session: Session, names: Iterable[str]) -> None:
+    for name in names:
+        if session.resources.texture(name) is None:
+            raise VanillaAbortError("missing-texture", f"the WADs lack the texture {name!r}")
+
+
+def _require_flat(session: Session, name: str) -> None:
+    if session.resources.holder(name) is None:
+        raise VanillaAbortError("missing-texture", f"the WADs lack the flat {name!r}")
+
+
+def require_music(session: Session, music: str) -> None:
+    """S_ChangeMusic, which looks for the lump even when there is no sound."""
+    _require_lumps(session, [required_lumps.music_lump(session.rules.texts, music)])
+
+
+def _require_order(first: str, last: str, steps: int) -> None:
+    if steps < 1:
+        raise VanillaAbortError("bad-animation", f"{last} does not come after {first}")
+
+
+def _check_animations(session: Session) -> None:
+    """P_InitPicAnims. An animation whose first picture is missing is passed over."""
+    resources = session.resources
+    for first, last in required_lumps.animations(session.rules.texts, True):
+        if (wad := resources.holder(first)) is not None:
+            _require_flat(session, last)
+            # The order of flats from several WADs depends on how those are merged.
+            if wad is resources.iwad and resources.holder(last) is wad:
+                _require_order(first, last, wad.index[last] - wad.index[first])
+    for first, last in required_lumps.animations(session.rules.texts, False):
+        if resources.texture(first) is not None:
+            _require_textures(session, [last])
+            steps = resources.texture_number(last) - resources.texture_number(first)
+            _require_order(first, last, steps)
+
+
+def _doom_ii_sky(session: Session) -> str:
+    return "SKY1" if session.map < 12 else "SKY2" if session.map < 21 else "SKY3"
+
+
+def check_start_up(session: Session) -> None:
+    """D_DoomMain and G_InitNew."""
+    texts = session.rules.texts
+    _require_lumps(session, required_lumps.start_up_lumps(texts))
+    status_bar = ["STBAR"] if session.resources.holder("STBAR") else ["STMBARL", "STMBARR"]
+    _require_lumps(session, [texts.name(name) for name in status_bar])
+    _require_textures(session, required_lumps.switch_textures(texts, session.options.mode))
+    _check_animations(session)
+    if session.options.commercial:
+        skies = ["SKY3", _doom_ii_sky(session)]
+    else:
+        skies = [f"SKY{session.episode}" if session.episode <= 4 else "SKY1"]
+    _require_textures(session, [texts.name(name) for name in skies])
+
+
+def check_level(session: Session) -> None:
+    """What G_DoLoadLevel needs before it reads the map."""
+    options = session.options
+    _require_flat(session, session.sky_flat)
+    if options.commercial and options.version is GameVersion.FINAL2:
+        _require_textures(session, [session.rules.texts.name(_doom_ii_sky(session))])
+    music = required_lumps.level_music(options.mode, session.episode, session.map)
+    if music is None:
+        raise VanillaAbortError("unknown-music", f"map {session.map} is beyond the table of music")
+    require_music(session, music)
+
+
+def check_intermission(session: Session) -> None:
+    """WI_loadData, and the music of its first tic."""
+    options = session.options
+    texts = session.rules.texts
+    _require_lumps(session, required_lumps.intermission_lumps(texts, options.mode, session.episode))
+    cooperative = options.netgame and not options.deathmatch
+    if not (cooperative and session.resources.holder(texts.name("WIOBJ"))):
+        _require_lumps(session, [texts.name("WIOSTI")])
+    require_music(session, "dm2int" if options.commercial else "inter")

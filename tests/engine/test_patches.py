@@ -1,0 +1,162 @@
+"""Patches whose result is determined, however odd: the engine must play them as Chocolate Doom."""
+
+from dataclasses import replace
+
+import pytest
+
+from engine.halls import (
+    FIRE,
+    IDLE,
+    ROOM,
+    RUN,
+    SHOOT,
+    TWO_SIDED,
+    USE,
+    hall,
+    pointer,
+    ring,
+    text,
+    tripwire,
+)
+from ticdiff.engine.rules import Rules
+from ticdiff.engine.thing import Thing
+from ticdiff.formats.dehacked import Change
+from ticdiff.formats.version import GameMode, map_lump
+from ticdiff.generate.blueprint import Line
+from ticdiff.targets.playing import new_game
+
+pytestmark = pytest.mark.differential
+
+PISTOL_SHOT, BARREL_IDLE = 14, 807
+FRAME_WITH = {state.action: state.number for state in Rules().states}
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "stale-target",
+        "sky-renamed",
+        "frame-966",
+        "exit-on-weapon",
+        "map-renamed",
+        "deep-chain",
+        "body-reused",
+        "ammo-type-6",
+    ],
+)
+def test_a_case_that_once_differed_agrees(cases, load, follows_chocolate, name):
+    patch = cases / "engine" / f"{name}.deh"
+    case = replace(load(f"engine/{name}"), deh=patch.read_bytes() if patch.exists() else None)
+    assert not follows_chocolate(case).events
+
+
+@pytest.mark.parametrize(
+    "action",
+    [
+        "KeenDie",
+        "BrainExplode",
+        "BFGSpray",
+        "Tracer",
+        "SpawnFly",
+        "TroopAttack",
+        "Fire",
+        "Fall",
+        "XScream",
+    ],
+)
+def test_a_things_action_on_a_weapon_reads_the_player(follows_chocolate, action):
+    door = ring(300, 300, 400, 400, 1, 0)
+    case = hall(
+        [(22, IDLE), (40, FIRE)],
+        door,
+        [ROOM._replace(ceiling=0, tag=666)],
+        patch=pointer(PISTOL_SHOT, FRAME_WITH[action]),
+    )
+    assert not follows_chocolate(case).events
+
+
+@pytest.mark.parametrize("action", ["ReFire", "CheckReload", "BFGsound"])
+def test_a_weapons_action_on_a_thing_may_do_nothing(follows_chocolate, action):
+    case = hall(
+        [(30, IDLE)], things=[(150, 70, 2035)], patch=pointer(BARREL_IDLE, FRAME_WITH[action])
+    )
+    assert not follows_chocolate(case).events
+
+
+@pytest.mark.parametrize("ammo", [4, 7, 8, 9, 11, 12, 13, 14, 18, 19, 22])
+def test_ammunition_past_the_table_is_another_field(follows_chocolate, ammo):
+    """The pistol's ready frame fires without asking whether there is any."""
+    patch = f"Weapon 1\nAmmo type = {ammo}\nBobbing frame = 13\n\nFrame 15\nNext frame = 13\n"
+    assert not follows_chocolate(hall([(30, IDLE), (15, USE), (15, FIRE)], patch=patch)).events
+
+
+@pytest.mark.parametrize("earlier_bodies", [0, 1])
+def test_a_first_body_is_never_reused_but_a_later_one_is(follows_chocolate, earlier_bodies):
+    starts = [(40, 200, 1)] * earlier_bodies
+    case = hall(
+        SHOOT, things=starts, room=ROOM._replace(special=7), patch="Thing 1\nInjury frame = 0\n"
+    )
+    trace = follows_chocolate(case)
+    assert ("rare:reused-thing" in trace.reached) == bool(earlier_bodies)
+    assert not trace.events
+
+
+def test_a_thousand_refires_run_inside_each_other(follows_chocolate):
+    frames = "".join(f"Frame {number}\nDuration = 0\n\n" for number in (13, 14, 15))
+    patch = frames + pointer(14, 61) + "Thing 34\nBits = 4624\n\nMisc 0\nInitial Bullets = 1000\n"
+    assert not follows_chocolate(hall([(20, IDLE), (3, FIRE)], patch=patch)).events
+
+
+@pytest.mark.parametrize("pause", [20, 60])
+def test_a_floor_rises_by_the_texture_that_a_switch_shows_now(follows_chocolate, pause):
+    button = Line(300, 10, 300, 130, 1, 0, TWO_SIDED, 46, 9, front_textures=("-", "SW1BRCOM", "-"))
+    tall = {"front_textures": ("-", "SKY1", "-"), "back_textures": ("-", "SKY1", "-")}
+    edges = [
+        Line(300, 130, 400, 70, 1, 0, TWO_SIDED, **tall),
+        Line(400, 70, 300, 10, 1, 0, TWO_SIDED, **tall),
+    ]
+    lines = [tripwire(60, 30, 5), button._replace(back_textures=tall["back_textures"]), *edges]
+    inputs = [(20, IDLE), (5, FIRE), (pause, IDLE), (8, RUN), (40, IDLE)]
+    case = hall(inputs, lines, [ROOM._replace(tag=5)], patch=text("SW2BRCOM", "STEP1"))
+    assert "line:46" in follows_chocolate(case).reached
+
+
+@pytest.mark.parametrize(
+    ("new", "lump"),
+    [
+        ("map%d", "MAP1"),
+        ("map%.2i", "MAP01"),
+        ("map07", "MAP07"),
+        ("map%s", "MAP01"),
+        ("m%i%i", "MAP01"),
+    ],
+)
+def test_the_first_map_is_the_lump_that_a_patch_names(follows_chocolate, new, lump):
+    assert map_lump(GameMode.COMMERCIAL, 1, 1, [Change("text", 0, "map0%i", 0, new)]) == lump
+    assert not follows_chocolate(hall([(30, RUN)], lump=lump, patch=text("map0%i", new))).events
+
+
+def test_the_last_sound_number_is_one_past_the_table(follows_chocolate):
+    case = hall(SHOOT, things=[(300, 70, 3001, 180)], patch="Thing 12\nAlert sound = 109\n")
+    assert "monster:imp" in follows_chocolate(case).reached
+
+
+@pytest.mark.parametrize("across", [0, 64])
+def test_a_line_whose_length_is_the_lowest_integer_is_played(follows_chocolate, across):
+    far = Line(200, -16384, 200 + across, 16384, 0, 0, TWO_SIDED)
+    assert not follows_chocolate(hall([(20, IDLE), (10, FIRE), (30, RUN)], [far])).events
+
+
+def test_a_thing_that_becomes_another_keeps_only_its_address():
+    game = new_game(hall([(1, IDLE)]))
+    game.start()
+    (old,) = game.world.things()
+    new = Thing(old.sector, old.info, old.state)
+    names = [name for name in dir(new) if name[0] != "_" and not callable(getattr(new, name))]
+    for number, name in enumerate(names, 1000):
+        if type(getattr(new, name)) is int:
+            setattr(new, name, number)
+    new.removed = True
+    new.target = new.tracer = new.next_in_cell = new.previous_in_cell = old
+    old.become(new)
+    assert [name for name in names if getattr(old, name) != getattr(new, name)] == ["address"]
