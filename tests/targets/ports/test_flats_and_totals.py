@@ -125,6 +125,14 @@ def test_flat_number_minus_one_has_no_name(local_ports, engine, ledge, assert_fl
             assert_flats(target, case, "FLOOR4_8", "")
 
 
+@pytest.mark.parametrize(("presses", "name"), [(2, "BLOOD1"), (3, "")])
+def test_each_press_reverses_the_flat(local_ports, engine, ledge, assert_flats, presses, name):
+    """BLOOD1 is Freedoom's flat number 1."""
+    case = ledge([(8, WALK), *[(2, USE), (2, IDLE)] * presses, (80, IDLE)])
+    for target in local_ports["chocolate"], engine:
+        assert_flats(target, case, "FLOOR4_8", name)
+
+
 def test_an_overrunning_donut_lays_flat_22(everyone, load, freedoom2, assert_flats):
     case = load("ports/donut_null_sector")
     body = case.demo.body + pack_ticcmds([IDLE] * 200, False)

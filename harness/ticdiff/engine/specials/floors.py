@@ -70,6 +70,8 @@ class Floor(Mover):
         """With a new flat, the sector gets a new special too when it arrives."""
         self.new_special: i64 = 0
         self.special_is_set = True
+        self.reads_as_closing = False
+        """Whether a door line has written -1 over the new flat and the padding after it."""
 
     def size(self) -> i64:
         return 64
@@ -87,10 +89,11 @@ class Floor(Mover):
         self.finish()
 
     def push(self, world: World, by_player: bool) -> None:
-        """A door's direction is a floor's new flat, which becomes one that no sector has."""
+        """A door's direction is a floor's new flat, which becomes number -1, then 1, and so on."""
         world.log.reach("rare:floor-as-door")
-        if by_player and self.new_flat is not None:
-            self.new_flat = ""
+        if self.new_flat is not None and (by_player or self.reads_as_closing):
+            self.reads_as_closing = not self.reads_as_closing
+            self.new_flat = "" if self.reads_as_closing else world.session.resources.flat_name(1)
 
 
 def _planned(world: World, sector: Sector, goal: Goal) -> Floor:
