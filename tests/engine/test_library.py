@@ -28,7 +28,7 @@ def test_steps_give_the_state_that_chocolate_doom_reaches_on_their_demo(freedoom
         assert player._asdict().items() <= dict(zip(COLUMNS, row, strict=True)).items()
     assert doom.things[0]._fields[1:] == trace.things.columns[1:]
     assert [list(thing[1:]) for thing in doom.things] == trace.things.rows()[:, 1:].tolist()
-    assert [list(sector[:-1]) for sector in doom.sectors] == trace.sectors.rows()[:, 1:].tolist()
+    assert [list(sector[:-1]) for sector in doom.sectors] == trace.sectors.rows()[:, 1:-1].tolist()
 
 
 @pytest.mark.parametrize("pick", range(SNAPSHOT_DEMOS))
