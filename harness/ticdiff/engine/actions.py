@@ -93,7 +93,7 @@ _WEAPON_ACTIONS: Final[dict[str, Callable[[World, Player, Overlay], None]]] = {
 def bind_actions(rules: Rules) -> None:
     """Give each state its function. A patch can put either kind where the other belongs."""
     for state in rules.states:
-        name = "A_" + state.action
+        name = state.action_name = "A_" + state.action
         if name in _THING_ACTIONS:
             state.thing_action = _THING_ACTIONS[name]
             state.weapon_action = thing_action_on_weapon

@@ -27,6 +27,7 @@ class Blasts:
 
     def explode(self, centre: Thing, source: Thing | None, damage: i64) -> None:
         """Hurt all in sight, less with distance. Height is ignored (P_RadiusAttack)."""
+        self._world.log.step("P_RadiusAttack")
         grid = self._world.blockmap
         self._centre = centre
         self._source = source
@@ -47,6 +48,7 @@ class Blasts:
         immune = thing.kind == kinds.CYBERDEMON or thing.kind == kinds.MASTERMIND
         if immune or not thing.flags & flags.SHOOTABLE:
             return
+        self._world.log.step("PIT_RadiusAttack", thing)
         apart = max(magnitude(thing.x - centre.x), magnitude(thing.y - centre.y))
         damage = self._damage - max(wrap(apart - thing.radius) >> 16, 0)
         if damage > 0 and self._world.sight.sees(thing, centre):

@@ -87,6 +87,7 @@ class Collision:
 
         This is more than a question: items there are picked up, and things there are hit.
         """
+        self._world.log.step("P_CheckPosition")
         self._begin(thing, x, y)
         if thing.flags & flags.NO_CLIP:
             return True
@@ -119,6 +120,7 @@ class Collision:
 
     def _passes(self, thing: Thing, other: Thing) -> bool:
         """Run into another thing (PIT_CheckThing)."""
+        self._world.log.step("PIT_CheckThing", other)
         if thing.flags & flags.CHARGING:
             self._slam(thing, other)
             return False
@@ -188,6 +190,7 @@ class Collision:
 
     def _straddles(self, thing: Thing, line: Line) -> bool:
         """Whether a thing may lie across a line. If so, narrow its room (PIT_CheckLine)."""
+        self._world.log.step("PIT_CheckLine")
         if line.back is None:
             return False
         if not thing.flags & flags.MISSILE:
@@ -265,6 +268,7 @@ class Collision:
 
     def try_move(self, thing: Thing, x: Fixed, y: Fixed) -> bool:
         """Jump to a place if there is room. Nothing on the way is looked at (P_TryMove)."""
+        self._world.log.step("P_TryMove")
         x = wrap(x)
         y = wrap(y)
         world = self._world
@@ -294,6 +298,7 @@ class Collision:
 
     def teleport(self, thing: Thing, x: Fixed, y: Fixed) -> bool:
         """Arrive, and kill whoever is there. Monsters may do so only on map 30 (P_TeleportMove)."""
+        self._world.log.step("P_TeleportMove")
         world = self._world
         grid = self._blockmap
         self._begin(thing, x, y)

@@ -99,9 +99,13 @@ def _accelerate(world: World, body: Thing, forward: i64, side: i64) -> None:
 
 def _steer(world: World, player: Player, body: Thing) -> None:
     """P_MovePlayer."""
+    if player.turn:
+        world.log.step("turning")
     body.angle = turn(body.angle + (player.turn << 16))
     world.session.on_ground = body.z <= body.floor_z
     if world.session.on_ground:
+        if player.forward or player.side:
+            world.log.step("P_Thrust")
         momx, momy = body.momx, body.momy
         _accelerate(world, body, player.forward, player.side)
         world.listener.steered(body, body.momx - momx, body.momy - momy)
@@ -139,12 +143,15 @@ def _straighten_up(player: Player) -> None:
 
 def _lie_dead(world: World, player: Player, body: Thing) -> None:
     """Sink, turn to the killer, and wait for use (P_DeathThink)."""
+    world.log.step("P_DeathThink")
     run_overlays(world, player)
     player.view_height = max(player.view_height - UNIT, _DEAD_VIEW_HEIGHT)
     player.view_height_delta = 0
     world.session.on_ground = body.z <= body.floor_z
     _place_view(world, player, body)
     killer = player.attacker
+    if killer is not None and killer.removed:
+        world.log.step("rare:freed-attacker")
     at_rest = (
         killer is None or killer is body or _turn_to(body, world.follow(killer, POSITION, body))
     )
@@ -169,6 +176,7 @@ def _turn_to(body: Thing, killer: Thing) -> bool:
 
 def _choose_weapon(world: World, player: Player, weapon: i64) -> None:
     """Two keys stand for two weapons each, and prefer the stronger."""
+    world.log.step("changing weapon")
     ready = player.ready_weapon
     if weapon == rules.FIST:
         if player.owns(rules.CHAINSAW) and not (ready == rules.CHAINSAW and player.strength):
@@ -185,6 +193,7 @@ def _choose_weapon(world: World, player: Player, weapon: i64) -> None:
 
 def _use(world: World, body: Thing) -> None:
     """Work the first special line ahead, unless a closed one comes first (P_UseLines)."""
+    world.log.step("P_UseLines")
     for crossing in ray_from(world, body, body.angle, _USE_RANGE).crossings(False):
         line = crossing.line
         assert line is not None

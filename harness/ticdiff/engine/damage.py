@@ -35,6 +35,7 @@ def hurt(
     world: World, victim: Thing, inflictor: Thing | None, source: Thing | None, damage: i64
 ) -> None:
     """P_DamageMobj. `inflictor` is what hit, and `source` is who gets the blame."""
+    world.log.step("P_DamageMobj", victim)
     if not victim.flags & flags.SHOOTABLE or victim.health <= 0:
         return
     if source is not None:
@@ -118,6 +119,7 @@ def _react(world: World, victim: Thing, source: Thing | None) -> None:
 
 def _kill(world: World, victim: Thing, source: Thing | None) -> None:
     """P_KillMobj."""
+    world.log.step("P_KillMobj", victim)
     info = victim.info
     world.log.reach("killed:" + info.name)
     victim.flags &= ~(flags.SHOOTABLE | flags.FLOAT | flags.CHARGING)

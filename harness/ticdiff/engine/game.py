@@ -93,6 +93,7 @@ class Game:
 
     def _fill_level(self) -> None:
         """Fill the current map (G_DoLoadLevel, P_SetupLevel)."""
+        self.session.log.step("P_SetupLevel")
         world = self.world
         session = self.session
         if lacking := session.resources.lacks(world.level.data):
@@ -139,9 +140,11 @@ class Game:
                 session.log.reach("rare:pause")
                 self.paused = not self.paused
         if self.state == IN_INTERMISSION:
+            session.log.step("WI_Ticker")
             if self.intermission.tick(session):
                 self._leave_intermission()
         elif self.state == IN_TEXT:
+            session.log.step("F_Ticker")
             if self.finale.tick(session):
                 self.pending = _NEXT_LEVEL
         elif not self.paused:
@@ -181,6 +184,7 @@ class Game:
 
     def _finish_level(self) -> None:
         """G_DoCompleted."""
+        self.session.log.step("G_DoCompleted")
         session = self.session
         session.log.reach("rare:secret-exit" if self.world.exit_is_secret else "rare:exit")
         for player in session.players:
@@ -211,6 +215,7 @@ class Game:
 
     def _leave_intermission(self) -> None:
         """G_WorldDone."""
+        self.session.log.step("G_WorldDone")
         level = self.session.map
         has_text = level in _TEXT_AFTER or (level in _SECRET_MAPS and self.world.exit_is_secret)
         if has_text and self.session.options.commercial:

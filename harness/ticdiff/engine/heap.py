@@ -62,11 +62,12 @@ class Heap:
                 high = middle
         return low
 
-    def _is_pointed_to(self, old: Thing) -> bool:
+    def _pointing_at(self, old: Thing) -> list[Thing]:
+        """A player's pointers count as their body's."""
         world = self._world
-        if any(player.attacker is old or player.thing is old for player in world.players):
-            return True
-        return any(thing.target is old or thing.tracer is old for thing in world.things())
+        bodies = [it.thing for it in world.players if it.attacker is old or it.thing is old]
+        things = [thing for thing in world.things() if thing.target is old or thing.tracer is old]
+        return [body for body in bodies if body is not None] + things
 
     def free(self, thinker: Thinker) -> None:
         if not isinstance(thinker, Thing):
@@ -88,8 +89,9 @@ class Heap:
             if old.address >= end:
                 break
             if old.address == start and isinstance(thinker, Thing):
-                if _attracts_pointers(old) and self._is_pointed_to(old):
-                    self._world.log.reach("rare:reused-thing")
+                if _attracts_pointers(old):
+                    for holder in self._pointing_at(old):
+                        self._world.log.reach("rare:reused-thing", holder)
                 old.become(thinker)
                 result = old
             else:

@@ -95,6 +95,7 @@ class Hitscan:
 
     def aim(self, shooter: Thing, angle: Angle, reach: Fixed) -> Fixed:
         """The slope to the first target in view in a direction, or 0 (P_AimLineAttack)."""
+        self._world.log.step("P_AimLineAttack")
         top: Fixed = _STEEPEST_AIM
         bottom: Fixed = -_STEEPEST_AIM
         self.target = None
@@ -130,6 +131,7 @@ class Hitscan:
 
     def shoot(self, shooter: Thing, angle: Angle, reach: Fixed, slope: Fixed, damage: i64) -> None:
         """Fire one bullet, or strike one blow (P_LineAttack)."""
+        self._world.log.step("P_LineAttack")
         world = self._world
         ray = self._begin(shooter, angle, reach)
         path = ray.crossings(True)

@@ -2,6 +2,7 @@
 
 from mypy_extensions import i64
 
+from ticdiff.engine.steps import StepLog
 from ticdiff.formats.event import EVERYTHING, Event
 
 
@@ -38,6 +39,8 @@ class Log:
         self.known: set[tuple[str, str]] = set()
         """The names and objects that this level has in `history`."""
         self.reached: set[str] = set()
+        self.steps: StepLog | None = None
+        """Set this before the game starts, to have every step recorded."""
 
     def undefined(self, name: str, detail: str, touched: tuple[str, ...] = (EVERYTHING,)) -> None:
         """Vanilla uses a value that the WADs and the demo do not determine."""
@@ -55,6 +58,16 @@ class Log:
         """Note why the game cannot go on."""
         self.history.append(Event(self.tic, error.name, error.detail, aborts=error.certain))
 
-    def reach(self, label: str) -> None:
+    def step(self, name: str, subject: object = None) -> None:
+        """Whoever's turn it is runs a function of vanilla's, or a branch of one, on a subject."""
+        if self.steps is not None:
+            self.steps.add(name, subject, self.tic)
+
+    def turn_of(self, actor: object) -> None:
+        if self.steps is not None:
+            self.steps.actor = actor
+
+    def reach(self, label: str, subject: object = None) -> None:
         """Note a special, a monster or a rare branch. Fuzzing steers by these."""
         self.reached.add(label)
+        self.step(label, subject)

@@ -32,6 +32,7 @@ def climb_rate(rise: Fixed, distance: Fixed, speed: Fixed) -> Fixed:
 
 def launch_at(world: World, kind: i64, shooter: Thing, target: Thing) -> Thing:
     """A monster's shot (P_SpawnMissile)."""
+    world.log.step("P_SpawnMissile")
     missile = world.spawn(kind, shooter.x, shooter.y, shooter.z + _LAUNCH_HEIGHT)
     start_sound_if_any(missile.info.see_sound)
     missile.target = shooter
@@ -47,6 +48,7 @@ def launch_at(world: World, kind: i64, shooter: Thing, target: Thing) -> Thing:
 
 def launch_ahead(world: World, kind: i64, shooter: Thing) -> None:
     """A player's shot (P_SpawnPlayerMissile)."""
+    world.log.step("P_SpawnPlayerMissile")
     angle, slope = world.hitscan.autoaim(shooter)
     missile = world.spawn(kind, shooter.x, shooter.y, shooter.z + _LAUNCH_HEIGHT)
     start_sound_if_any(missile.info.see_sound)

@@ -35,6 +35,7 @@ class Motion:
 
     def move_horizontally(self, thing: Thing) -> None:
         """P_XYMovement."""
+        self.world.log.step("P_XYMovement")
         if thing.momx == 0 and thing.momy == 0:
             # Only a lost soul comes here at rest: something has ended its charge.
             thing.flags &= ~flags.CHARGING
@@ -62,6 +63,7 @@ class Motion:
         dy = thing.momy
         if not self.needs_two_steps(dx, dy):
             return self._step(thing, dx, dy, False)
+        self.world.log.step("moving in halves")
         # One half is divided and the other shifted, so an odd positive move loses a bit.
         # The second half is tried even if the first was blocked, or teleported the thing.
         still_there = self._step(thing, halve(dx), halve(dy), True)
@@ -108,20 +110,23 @@ class Motion:
             return
         player = thing.player
         if speed >= STOP_SPEED or (player is not None and (player.forward or player.side)):
+            self.world.log.step("friction")
             thing.momx = mul(thing.momx, FRICTION)
             thing.momy = mul(thing.momy, FRICTION)
             return
+        self.world.log.step("stopping")
         if player is not None:
             # When a voodoo doll stops, it is the real player's legs that stand still.
             body = player.body
             if 0 <= body.state.number - states.PLAYER_RUN < _RUN_STATES:
                 if body is not thing:
-                    self.world.log.reach("rare:doll-stops-player")
+                    self.world.log.reach("rare:doll-stops-player", body)
                 self.world.set_state(body, states.PLAYER_STAND)
         thing.momx = thing.momy = 0
 
     def move_vertically(self, thing: Thing) -> None:
         """P_ZMovement."""
+        self.world.log.step("P_ZMovement")
         player = thing.player
         if player is not None and thing.z < thing.floor_z:
             # The body is up a step at once. The view follows smoothly.
@@ -137,6 +142,7 @@ class Motion:
         elif not thing.flags & flags.NO_GRAVITY:
             thing.momz = wrap(thing.momz - (GRAVITY if thing.momz else 2 * GRAVITY))
         if wrap(thing.z + thing.height) > thing.ceiling_z:
+            self.world.log.step("hitting the ceiling")
             thing.z = wrap(thing.ceiling_z - thing.height)
             thing.momz = min(thing.momz, 0)
             if thing.flags & flags.CHARGING:
@@ -144,6 +150,7 @@ class Motion:
             self._bursts(thing)
 
     def _float_to_target(self, thing: Thing) -> None:
+        self.world.log.step("floating")
         if thing.target is None:
             return
         target = self.world.follow(thing.target, POSITION, thing)
@@ -152,6 +159,7 @@ class Motion:
             thing.z += FLOAT_SPEED if rise > 0 else -FLOAT_SPEED
 
     def _land(self, thing: Thing) -> None:
+        self.world.log.step("landing")
         charging = thing.flags & flags.CHARGING != 0
         # Doom 1.9 bounces a lost soul only after it has lost its downward speed.
         bounces_late = charging and self.world.options.version is GameVersion.DOOM_1_9

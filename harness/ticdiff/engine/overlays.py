@@ -38,6 +38,7 @@ def _enter(world: World, player: Player, overlay: Overlay, state: State) -> None
         overlay.x = wrap(state.overlay_x << 16)
         overlay.y = wrap(state.overlay_y << 16)
     if state.weapon_action is not None:
+        world.log.step(state.action_name)
         world.nested_actions += 1
         if world.nested_actions % ACTIONS_PER_STACK:
             state.weapon_action(world, player, overlay)
@@ -49,6 +50,7 @@ def _enter(world: World, player: Player, overlay: Overlay, state: State) -> None
 
 def set_overlay(world: World, player: Player, overlay: Overlay, number: i64) -> None:
     """Enter a state and run its action, and so on while states last 0 tics (P_SetPsprite)."""
+    world.log.step("P_SetPsprite")
     for _ in range(i64(_MAX_INSTANT_STATES)):
         if number == states.NONE:
             overlay.state = None
@@ -77,6 +79,7 @@ def run_overlays(world: World, player: Player) -> None:
 
 def raise_weapon(world: World, player: Player) -> None:
     """Start the weapon in hand up from below the screen (P_BringUpWeapon)."""
+    world.log.step("P_BringUpWeapon")
     player.pending_weapon = NO_CHANGE
     player.weapon.y = WEAPON_BOTTOM
     set_overlay(world, player, player.weapon, weapon_in_hand(world, player).raise_state)

@@ -57,6 +57,7 @@ _POWERS: Final = ("PINV", "PSTR", "PINS", "SUIT", "PMAP", "PVIS")
 
 def touch_item(world: World, item: Thing, toucher: Thing) -> None:
     """Pick an item up, if it is in reach and of use (P_TouchSpecialThing)."""
+    world.log.step("P_TouchSpecialThing", item)
     if not -8 * UNIT <= wrap(item.z - toucher.z) <= toucher.height or toucher.health <= 0:
         return
     player = toucher.player
@@ -102,6 +103,7 @@ def _take(world: World, player: Player, item: Thing) -> bool:
 
 def _give_ammo(world: World, player: Player, ammo: i64, clips: i64) -> bool:
     """P_GiveAmmo. No clips means half a clip."""
+    world.log.step("P_GiveAmmo")
     if ammo == rules.NO_AMMO:
         return False
     if not 0 <= ammo <= rules.AMMO_TYPES:
@@ -148,6 +150,7 @@ def _reach_for_weapon(player: Player, ammo: i64) -> None:
 
 def _give_weapon(world: World, player: Player, weapon: i64, dropped: bool) -> bool:
     """P_GiveWeapon."""
+    world.log.step("P_GiveWeapon")
     options = world.options
     ammo = world.rules.weapons[weapon].ammo
     is_new = not player.owns(weapon)

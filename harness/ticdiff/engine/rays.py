@@ -77,6 +77,7 @@ class Ray:
 
     def crossings(self, with_things: bool) -> list[Crossing]:
         """What the path crosses, nearest first."""
+        self._world.log.step("P_PathTraverse")
         grid = self._world.blockmap
         x1 = wrap(self.x - grid.origin_x)
         y1 = wrap(self.y - grid.origin_y)

@@ -22,6 +22,7 @@ _DEATHMATCH_TRIES: Final = 20
 
 def respawn_player(world: World, player: Player) -> None:
     """Leave the corpse behind and start again at a free spot (G_DoReborn)."""
+    world.log.step("G_DoReborn", player.thing)
     world.log.reach("rare:player-respawn")
     world.disturb(player.body).player = None
     if world.options.deathmatch:
@@ -37,6 +38,7 @@ def respawn_player(world: World, player: Player) -> None:
 
 def spawn_for_deathmatch(world: World, player: Player) -> None:
     """G_DeathMatchSpawnPlayer."""
+    world.log.step("G_DeathMatchSpawnPlayer")
     starts = world.deathmatch_starts
     if len(starts) < _MIN_DEATHMATCH_STARTS:
         raise VanillaAbortError("too-few-starts", f"{len(starts)} deathmatch starts; 4 are needed")
@@ -59,6 +61,7 @@ def _own_start(world: World, player: Player) -> MapThing:
 
 def _claim(world: World, player: Player, start: MapThing) -> bool:
     """Whether a start is free. If so, queue the old body and flash (G_CheckSpot)."""
+    world.log.step("G_CheckSpot")
     x: Fixed = start.x << 16
     y: Fixed = start.y << 16
     corpse = player.thing

@@ -30,6 +30,7 @@ class Respawner:
 
     def tend_corpse(self, corpse: Thing) -> None:
         """Count a corpse's tics, and now and then bring it back (P_NightmareRespawn)."""
+        self._world.log.step("P_NightmareRespawn")
         world = self._world
         corpse.move_count += 1
         if corpse.move_count < _CORPSE_TICS or world.time & 31:

@@ -4,6 +4,8 @@ from typing import Final
 
 from mypy_extensions import i64
 
+from ticdiff.engine.log import Log
+
 _TABLE: Final = bytes.fromhex(
     "00086ddcdef1956b4bf8fe8c10424a15d32f50f29a1bcd80a1594d245f6e5530"
     "d48cd3f9164fc8321cbc348cca7844913e46b8be5bc598e0956819b2fcb6cab6"
@@ -19,7 +21,8 @@ _TABLE: Final = bytes.fromhex(
 class Rng:
     """A position in the table (prndindex). Menus and sounds have their own, which is not here."""
 
-    def __init__(self) -> None:
+    def __init__(self, log: Log) -> None:
+        self._log = log
         self.index: i64 = 0
         self.calls: list[tuple[str, int]] | None = None
         """Set this to a list to collect each caller and the index that it drew."""
@@ -27,6 +30,8 @@ class Rng:
     def draw(self, caller: str) -> i64:
         """The next number, from 0 to 255 (P_Random). `caller` is the C function that asks."""
         self.index = (self.index + 1) & 0xFF
+        self._log.step("P_Random")
+        self._log.step(caller)
         if self.calls is not None:
             self.calls.append((caller, self.index))
         return _TABLE[self.index]

@@ -48,6 +48,7 @@ class State:
         self.next = next_state
         self.overlay_x: i64 = 0
         self.overlay_y: i64 = 0
+        self.action_name = ""
         self.thing_action: Callable[[World, Thing], None] | None = None
         self.weapon_action: Callable[[World, Player, Overlay], None] | None = None
 

@@ -66,7 +66,7 @@ class Session:
         self.repairs = Repairs(repairs)
         self.log = Log()
         self.listener = Listener()
-        self.rng = Rng()
+        self.rng = Rng(self.log)
         self.tics: i64 = 0
         """Tics played so far, in levels or not (gametic)."""
         self.episode: i64 = episode

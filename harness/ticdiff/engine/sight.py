@@ -9,6 +9,7 @@ from mypy_extensions import i64
 from ticdiff.engine.bsp import Node
 from ticdiff.engine.fixed import Fixed, div, wrap
 from ticdiff.engine.level import TWO_SIDED, Level, Line
+from ticdiff.engine.log import Log
 from ticdiff.engine.rays import meeting_share
 from ticdiff.engine.repairs import Repairs
 from ticdiff.engine.thing import Thing
@@ -48,7 +49,8 @@ class Screen:
 class Sight:
     """Sight checks, and the line of the current one (strace)."""
 
-    def __init__(self, level: Level, repairs: Repairs) -> None:
+    def __init__(self, level: Level, repairs: Repairs, log: Log) -> None:
+        self._log = log
         self._level = level
         self._typo_repaired = repairs.sight_typo
         self._box_test = repairs.sight_bbox
@@ -69,6 +71,7 @@ class Sight:
 
     def sees(self, looker: Thing, other: Thing) -> bool:
         """P_CheckSight."""
+        self._log.step("P_CheckSight")
         if self.rejects(looker, other):
             return False
         self._aim(looker, other)
@@ -76,6 +79,7 @@ class Sight:
 
     def sees_from_rest(self, looker: Thing, other: Thing) -> bool:
         """The same answer as `sees`, with less work for one who keeps looking from one place."""
+        self._log.step("P_CheckSight")
         if self.rejects(looker, other):
             return False
         self._aim(looker, other)

@@ -23,9 +23,11 @@ def slide(world: World, thing: Thing) -> None:
 
     It works from the whole momentum even when only half a move was blocked: that is the wallrun.
     """
+    world.log.step("P_SlideMove")
     collision = world.collision
     if _slide_once(world, thing, 2):
         return
+    world.log.step("stairstepping")
     # The "stairstep". Momentum is left as it was, so it can build up against the obstacle.
     world.listener.stairstepping(thing)
     if not collision.try_move(thing, thing.x, thing.y + thing.momy):
@@ -54,6 +56,7 @@ def _slide_once(world: World, thing: Thing, tries: int) -> bool:
     if rest == 0:
         return True
     thing.momx, thing.momy = _along(wall, thing, mul(thing.momx, rest), mul(thing.momy, rest))
+    world.log.step("P_HitSlideLine")
     world.listener.deflected(thing, wall)
     if collision.try_move(thing, thing.x + thing.momx, thing.y + thing.momy):
         return True

@@ -32,7 +32,7 @@ _CHANGING_FIELDS: dict[type, tuple[str, ...]] = {
 _UNSAVED_FIELDS = frozenset(
     """resources rules options repairs session world motion intermission log rng opening players
     slots level blockmap sight icon machinery heap collision hitscan blasts respawner weapon flash
-    cells screen calls listener finale numbering nested_actions""".split()  # noqa: SIM905
+    cells screen calls listener finale numbering nested_actions steps""".split()  # noqa: SIM905
 )
 
 

@@ -61,6 +61,7 @@ def spawn_player(world: World, player: Player, start: MapThing) -> None:
     body.player = player
     body.health = player.health
     player.thing = body
+    world.log.step("P_SpawnPlayer", body)
     player.state = ALIVE
     player.refire = player.damage_count = player.bonus_count = player.extra_light = 0
     player.view_height = VIEW_HEIGHT
@@ -123,6 +124,7 @@ def _spawn_map_thing(world: World, spot: MapThing, types: dict[int, ThingInfo]) 
     if options.no_monsters and (info.flags & flags.COUNT_KILL or info.kind == kinds.LOST_SOUL):
         return
     thing = place(world, info, spot)
+    world.log.step("P_SpawnMapThing", thing)
     lie_in_wait(thing)
     if thing.tics > 0:
         thing.tics = world.rng.roll(thing.tics, "P_SpawnMapThing")

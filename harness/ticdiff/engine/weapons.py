@@ -36,6 +36,7 @@ _BFG_RAYS: Final = 40
 
 def _best_loaded(world: World, player: Player) -> i64:
     """The weapon to fall back on. The super shotgun and the BFG ask for one round too many."""
+    world.log.step("out of ammunition")
     ammo = player.ammo
     has_cell_weapons = not world.options.shareware
     for weapon, usable in (
@@ -55,6 +56,7 @@ def _best_loaded(world: World, player: Player) -> i64:
 
 def _check_ammo(world: World, player: Player) -> bool:
     """Whether there is enough for a shot. If not, start changing weapon (P_CheckAmmo)."""
+    world.log.step("P_CheckAmmo")
     ammo = weapon_in_hand(world, player).ammo
     needed: i64 = 1
     if player.ready_weapon == rules.BFG:
@@ -197,6 +199,7 @@ def _open_fire(world: World, player: Player, rounds: i64, flash_frame: i64) -> N
 
 
 def _bullet(world: World, body: Thing, accurate: bool) -> None:
+    world.log.step("P_GunShot")
     damage = 5 * world.rng.roll(3, "P_GunShot")
     angle = body.angle if accurate else body.angle + (world.rng.spread("P_GunShot") << 18)
     world.hitscan.shoot(body, angle, BULLET_RANGE, world.hitscan.bullet_slope, damage)

@@ -68,7 +68,7 @@ class World:
 
         self.level = Level(data, session.sky_flat)
         self.blockmap = Blockmap(self.level, session.log)
-        self.sight = Sight(self.level, session.repairs)
+        self.sight = Sight(self.level, session.repairs, session.log)
         self.icon = IconOfSin()
         self.machinery = Machinery()
         self.heap = Heap(self)
@@ -82,8 +82,10 @@ class World:
     def tick(self) -> None:
         """P_Ticker."""
         for player in self.players:
+            self.log.turn_of(player.thing)
             run_player(self, player)
         self._run_thinkers()
+        self.log.turn_of(None)
         self.respawner.return_item()
         for player in self.players:
             body = player.body
@@ -93,6 +95,7 @@ class World:
 
     def _run_thinkers(self) -> None:
         """P_RunThinkers. A thinker added on the way gets its turn in the same tic."""
+        steps = self.log.steps
         index: i64 = 0
         while index < len(self.thinkers):
             item = self.thinkers[index]
@@ -101,6 +104,8 @@ class World:
                 self.thinkers.pop(index)
                 self.heap.free(thinker)
             else:
+                if steps is not None:
+                    steps.actor = thinker if isinstance(thinker, Thing) else thinker.sector
                 thinker.think(self)
                 index += 1
 
@@ -140,6 +145,7 @@ class World:
         thing = cast(Thing, self.add(thing))
         self.blockmap.link(thing)
         self.numbering.has_new_things = True
+        self.log.step("P_SpawnMobj", thing)
         return thing
 
     def spawn_on_floor(self, kind: i64, x: Fixed, y: Fixed) -> Thing:
@@ -147,6 +153,7 @@ class World:
 
     def remove(self, thing: Thing) -> None:
         """P_RemoveMobj. The thing stays in the list until its next turn."""
+        self.log.step("P_RemoveMobj", thing)
         if thing.flags & flags.ITEM:
             self.respawner.remember_item(thing)
         self.blockmap.unlink(thing)
@@ -167,6 +174,7 @@ class World:
 
     def set_state(self, thing: Thing, number: i64) -> None:
         """Enter a state and run its action, and so on while states last 0 tics (P_SetMobjState)."""
+        self.log.step("P_SetMobjState", thing)
         for _ in range(i64(_MAX_INSTANT_STATES)):
             if number == states.NONE:
                 thing.state = self.rules.states[states.NONE]
@@ -176,6 +184,7 @@ class World:
             thing.state = state
             thing.tics = state.tics
             if state.thing_action is not None:
+                self.log.step(state.action_name, thing)
                 self._act(state.thing_action, thing)
             if thing.tics:
                 return
@@ -192,6 +201,7 @@ class World:
 
     def exit(self, secret: bool = False) -> None:
         """End the level after this tic (G_ExitLevel, G_SecretExitLevel)."""
+        self.log.step("G_ExitLevel")
         has_secret_level = self.session.resources.holder("MAP31") is not None
         self.exited = True
         self.exit_is_secret = secret and (has_secret_level or not self.options.commercial)

@@ -103,6 +103,7 @@ def next_step(monster: Thing) -> tuple[Fixed, Fixed]:
 
 def _step(world: World, monster: Thing) -> bool:
     """P_Move. Floating up or down, and trying a door, count as a step too."""
+    world.log.step("P_Move")
     if monster.move_dir == NO_DIRECTION:
         return False
     collision = world.collision
@@ -143,6 +144,7 @@ def _towards(offset: Fixed, positive: i64, negative: i64) -> i64:
 
 def _choose_direction(world: World, monster: Thing, target: Thing) -> None:
     """P_NewChaseDir: diagonally, along either axis, as before, anywhere, and only then back."""
+    world.log.step("P_NewChaseDir")
     old = monster.move_dir
     back = NO_DIRECTION if old == NO_DIRECTION else old ^ _WEST
     dx = wrap(target.x - monster.x)

@@ -38,6 +38,7 @@ def make_noise(world: World, maker: Thing) -> None:
     Sound passes any opening, and one sound-blocking line. The search is depth first, as vanilla's,
     because the opening that it measures last is left behind.
     """
+    world.log.step("P_NoiseAlert")
     stamp = world.level.new_stamp()
     last: Line | None = None
     path = [_hear(maker.sector, maker, stamp, False)]
@@ -75,6 +76,7 @@ def look_for_players(world: World, monster: Thing, all_around: bool) -> bool:
 
     The round stops one slot short of where it began, so a lone player can be passed over once.
     """
+    world.log.step("P_LookForPlayers")
     slots = world.session.slots
     last = (monster.last_look - 1) & 3
     tried: i64 = 0
@@ -127,12 +129,14 @@ def look(world: World, monster: Thing) -> None:
 
 def in_melee_range(world: World, monster: Thing, target: Thing) -> bool:
     """P_CheckMeleeRange. Height plays no part."""
+    world.log.step("P_CheckMeleeRange")
     reach = MELEE_RANGE - 20 * UNIT + target.info.radius
     return monster.distance_to(target) < reach and world.sight.sees(monster, target)
 
 
 def decides_to_shoot(world: World, monster: Thing, target: Thing) -> bool:
     """P_CheckMissileRange. The nearer the target, the likelier a shot."""
+    world.log.step("P_CheckMissileRange")
     if not world.sight.sees(monster, target):
         return False
     if monster.flags & flags.JUST_HIT:

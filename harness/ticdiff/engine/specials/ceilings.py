@@ -58,6 +58,7 @@ class Ceiling(Mover):
 
     def think(self, world: World) -> None:
         """T_MoveCeiling."""
+        world.log.step("T_MoveCeiling")
         if self.halted:
             return
         rising = self.direction == UP
@@ -77,7 +78,7 @@ class Ceiling(Mover):
 
     def push(self, world: World, by_player: bool) -> None:
         """A door's direction is a ceiling's speed."""
-        world.log.reach("rare:ceiling-as-door")
+        world.log.reach("rare:ceiling-as-door", self.sector)
         if self.speed == DOWN:
             self.speed = UP
         elif by_player:
@@ -86,6 +87,7 @@ class Ceiling(Mover):
 
 def start(world: World, tag: i64, kind: Kind) -> bool:
     """EV_DoCeiling. Restarting a halted crusher does not count as success."""
+    world.log.step("EV_DoCeiling")
     if kind is Kind.CRUSHER or kind is Kind.FAST_CRUSHER:
         set_halted(world, tag, False)
     sectors = idle_sectors(world, tag)

@@ -68,6 +68,7 @@ class Door(Mover):
 
     def think(self, world: World) -> None:
         """T_VerticalDoor."""
+        world.log.step("T_VerticalDoor")
         if self.direction == UP:
             self._open(world)
         elif self.direction == DOWN:
@@ -109,6 +110,7 @@ class Door(Mover):
 
 def start(world: World, tag: i64, cycle: Cycle, speed: Fixed) -> bool:
     """EV_DoDoor."""
+    world.log.step("EV_DoDoor")
     sectors = idle_sectors(world, tag)
     for sector in sectors:
         Door(sector, cycle, speed).start(world)
@@ -117,6 +119,7 @@ def start(world: World, tag: i64, cycle: Cycle, speed: Fixed) -> bool:
 
 def open_by_hand(world: World, line: Line, cycle: Cycle, speed: Fixed, by_player: bool) -> None:
     """Work the door behind a line (EV_VerticalDoor). One that stays open ignores a mover there."""
+    world.log.step("EV_VerticalDoor", line.back)
     sector = line.back
     if sector is None:
         raise VanillaAbortError("one-sided-door", f"line {line.number} is a door with no back side")
@@ -124,7 +127,7 @@ def open_by_hand(world: World, line: Line, cycle: Cycle, speed: Fixed, by_player
         sector.mover.push(world, by_player)
     else:
         if sector.mover is not None:
-            world.log.reach("rare:second-mover")
+            world.log.reach("rare:second-mover", sector)
         Door(sector, cycle, speed).start(world)
 
 

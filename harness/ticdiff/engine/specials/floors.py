@@ -78,6 +78,7 @@ class Floor(Mover):
 
     def think(self, world: World) -> None:
         """T_MoveFloor."""
+        world.log.step("T_MoveFloor")
         sector = self.sector
         if move_floor(world, sector, self.direction, self.speed, self.goal, self.crush) != ARRIVED:
             return
@@ -90,7 +91,7 @@ class Floor(Mover):
 
     def push(self, world: World, by_player: bool) -> None:
         """A door's direction is a floor's new flat, which becomes number -1, then 1, and so on."""
-        world.log.reach("rare:floor-as-door")
+        world.log.reach("rare:floor-as-door", self.sector)
         if self.new_flat is not None and (by_player or self.reads_as_closing):
             self.reads_as_closing = not self.reads_as_closing
             self.new_flat = "" if self.reads_as_closing else world.session.resources.flat_name(1)
@@ -121,6 +122,7 @@ def _planned(world: World, sector: Sector, goal: Goal) -> Floor:
 
 def start(world: World, tag: i64, goal: Goal, line: Line | None) -> bool:
     """EV_DoFloor."""
+    world.log.step("EV_DoFloor")
     sectors = idle_sectors(world, tag)
     for sector in sectors:
         floor = _planned(world, sector, goal)
@@ -203,6 +205,7 @@ def _build_flight(world: World, step: Sector, rise: Fixed, speed: Fixed) -> Sect
     while True:
         floor = Floor(step, UP, height, speed)
         floor.crush = HURT_AND_STOP
+        world.log.step("EV_BuildStairs", step)
         floor.start(world)
         for line in step.lines:
             if not line.flags & TWO_SIDED or line.front is not step:
@@ -221,6 +224,7 @@ def _build_flight(world: World, step: Sector, rise: Fixed, speed: Fixed) -> Sect
 
 def start_donut(world: World, tag: i64) -> bool:
     """Lower a pillar and raise the ring around it, to the floor outside (EV_DoDonut)."""
+    world.log.step("EV_DoDonut")
     started = False
     for pillar in world.level.tagged(tag):
         if pillar.mover is not None:

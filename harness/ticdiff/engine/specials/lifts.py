@@ -54,6 +54,7 @@ class Lift(Mover):
         return 72
 
     def start(self, world: World) -> None:
+        world.log.step("EV_DoPlat", self.sector)
         if len(world.machinery.lifts) == _MAX_LIFTS:
             raise VanillaAbortError("too-many-lifts", "over 30 platforms move at once")
         world.machinery.lifts.append(self)
@@ -66,6 +67,7 @@ class Lift(Mover):
 
     def think(self, world: World) -> None:
         """T_PlatRaise."""
+        world.log.step("T_PlatRaise")
         sector = self.sector
         if self.halted:
             return
@@ -92,7 +94,7 @@ class Lift(Mover):
 
     def push(self, world: World, by_player: bool) -> None:
         """A door's direction is a lift's wait in DOS. Chocolate Doom reads its countdown."""
-        world.log.reach("rare:lift-as-door")
+        world.log.reach("rare:lift-as-door", self.sector)
         # Only the wait can depend on it: a countdown is set afresh before it is first counted.
         if by_player and not self.halted and not self.countdown_is_set:
             world.log.undefined_in_sector(

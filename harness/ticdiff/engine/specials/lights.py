@@ -53,6 +53,7 @@ class Fire(Light):
         super().start(world)
 
     def think(self, world: World) -> None:
+        world.log.step("T_FireFlicker")
         self.countdown -= 1
         if self.countdown == 0:
             self.countdown = 4
@@ -73,6 +74,7 @@ class Blink(Light):
         super().start(world)
 
     def think(self, world: World) -> None:
+        world.log.step("T_LightFlash")
         self.countdown -= 1
         if self.countdown == 0:
             lit = self.sector.light == self.bright
@@ -99,6 +101,7 @@ class Strobe(Light):
         super().start(world)
 
     def think(self, world: World) -> None:
+        world.log.step("T_StrobeFlash")
         self.countdown -= 1
         if self.countdown == 0:
             dark = self.sector.light == self.dim
@@ -115,6 +118,7 @@ class Glow(Light):
         self.step: i64 = -_GLOW_STEP
 
     def think(self, world: World) -> None:
+        world.log.step("T_Glow")
         light = wrap_short(self.sector.light + self.step)
         if light <= self.dim if self.step < 0 else light >= self.bright:
             self.step = -self.step
@@ -131,6 +135,7 @@ def start_strobing(world: World, tag: i64) -> bool:
 
 def dim(world: World, tag: i64) -> bool:
     """EV_TurnTagLightsOff."""
+    world.log.step("EV_TurnTagLightsOff")
     for sector in world.level.tagged(tag):
         sector.light = _dimmest_around(sector)
     return True
@@ -138,6 +143,7 @@ def dim(world: World, tag: i64) -> bool:
 
 def set_level(world: World, tag: i64, level: i64) -> bool:
     """EV_LightTurnOn. For 0, the brightest light next to the first sector goes to them all."""
+    world.log.step("EV_LightTurnOn")
     for sector in world.level.tagged(tag):
         level = level or max([0] + [other.light for other in sector.neighbours()])
         sector.light = level

@@ -36,6 +36,14 @@ def _special_for(line: Line, thing: Thing) -> Special | None:
     return SPECIALS.get(line.special) if allowed else None
 
 
+def _note(world: World, function: str, line: Line) -> None:
+    """Record a step on the sectors that a line may work, be it spent or locked."""
+    if world.log.steps is not None:
+        for sector in [line.back, *(world.level.tagged(line.tag) if line.tag else [])]:
+            world.log.step(function, sector)
+            world.log.step(f"line:{world.level.data.lines[line.number].special}", sector)
+
+
 def _run(world: World, special: Special, line: Line, thing: Thing) -> bool:
     world.log.reach(f"line:{line.special}")
     world.listener.triggering(world, line, thing)
@@ -44,6 +52,7 @@ def _run(world: World, special: Special, line: Line, thing: Thing) -> bool:
 
 def cross_line(world: World, line: Line, thing: Thing, from_behind: bool) -> None:
     """P_CrossSpecialLine. A line that works once is spent even if nothing happened."""
+    _note(world, "P_CrossSpecialLine", line)
     special = _special_for(line, thing)
     if special is None or special.trigger is not Trigger.WALK:
         return
@@ -57,6 +66,7 @@ def cross_line(world: World, line: Line, thing: Thing, from_behind: bool) -> Non
 
 def shoot_line(world: World, line: Line, shooter: Thing) -> None:
     """P_ShootSpecialLine. The shot need only cross the line, at any height."""
+    _note(world, "P_ShootSpecialLine", line)
     special = _special_for(line, shooter)
     if special is not None and special.trigger is Trigger.GUN:
         _run(world, special, line, shooter)
@@ -65,6 +75,7 @@ def shoot_line(world: World, line: Line, shooter: Thing) -> None:
 
 def use_line(world: World, line: Line, user: Thing) -> bool:
     """P_UseSpecialLine. True if it is a line to use, even a locked one: monsters keep trying."""
+    _note(world, "P_UseSpecialLine", line)
     special = _special_for(line, user)
     if special is None or special.trigger not in (Trigger.SWITCH, Trigger.DOOR):
         return False
@@ -81,6 +92,7 @@ def use_line(world: World, line: Line, user: Thing) -> bool:
 
 
 def _flip_switch(world: World, line: Line, special: Special) -> None:
+    world.log.step("P_ChangeSwitchTexture")
     if not special.repeats:
         line.special = 0
     flip_switch(world, line, special.repeats)

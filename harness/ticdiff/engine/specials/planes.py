@@ -90,6 +90,7 @@ def _refit_things(world: World, sector: Sector, crush: i64) -> bool:
 
     Every thing in the cells around is checked, so one that is stuck elsewhere blocks it too.
     """
+    world.log.step("T_MovePlane")
     machinery = world.machinery
     machinery.obstructed = False
     machinery.crushing = crush != NO_CRUSH
@@ -106,6 +107,7 @@ def _refit_things(world: World, sector: Sector, crush: i64) -> bool:
 
 def _refit(world: World, thing: Thing) -> bool:
     """P_ThingHeightClip. A check that something blocks has not seen all the lines, but is used."""
+    world.log.step("P_ThingHeightClip", thing)
     standing = thing.z == thing.floor_z
     world.motion.measure_room(thing)
     if standing:

@@ -50,12 +50,13 @@ def start_sector(world: World, sector: Sector) -> None:
         if special == _SECRET:
             world.total_secrets += 1
         return
-    world.log.reach(f"sector:{special}")
+    world.log.reach(f"sector:{special}", sector)
     sector.special = special if special == _HURTS_AND_STROBES else 0
 
 
 def stand_in_sector(world: World, player: Player, body: Thing) -> None:
     """P_PlayerInSpecialSector. Only the sector under the centre counts, and only on its floor."""
+    world.log.step("P_PlayerInSpecialSector", body.sector)
     sector = body.sector
     special = sector.special
     if body.z != sector.floor:

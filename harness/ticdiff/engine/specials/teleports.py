@@ -30,6 +30,7 @@ def _exit_for(world: World, tag: i64) -> Thing | None:
 
 def teleport(world: World, tag: i64, thing: Thing) -> bool:
     """EV_Teleport."""
+    world.log.step("EV_Teleport")
     spot = None if thing.flags & flags.MISSILE else _exit_for(world, tag)
     old_x, old_y, old_z = thing.x, thing.y, thing.z
     if spot is None or not world.collision.teleport(thing, spot.x, spot.y):

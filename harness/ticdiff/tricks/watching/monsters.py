@@ -39,7 +39,7 @@ class BlindSpots:
 
     def __init__(self, world: World) -> None:
         self.world = world
-        self._true_sight = Sight(world.level, Repairs(["sight-typo"]))
+        self._true_sight = Sight(world.level, Repairs(["sight-typo"]), world.log)
         self._levels = {line.y1 for line in world.level.lines if line.dy == 0}
 
     def _coincides(self, x: Fixed) -> bool:
