@@ -108,6 +108,21 @@ def test_the_dockerfiles_pin_what_the_local_runner_unpacks(port_name):
     assert FREEDOOM_PACKAGE in dockerfile.split()
 
 
+def test_the_dockerfiles_name_their_platform_and_take_a_mirror(port_name):
+    stages = (source_folder() / f"Dockerfile.{port_name}").read_text().split("\nFROM ")[1:]
+    assert [stage.split()[0] for stage in stages] == ["--platform=linux/amd64"] * 2
+    assert all("ARG MIRROR" in stage and "apt-get" not in stage for stage in stages)
+
+
+def test_freedoom_that_is_at_hand_sets_no_runner_up(monkeypatch, tmp_path):
+    unpacked = iwad_folder("local")
+    root = cache_folder() / unpacked.relative_to(cache_folder()).parts[0]
+    (tmp_path / root.name).symlink_to(root)
+    monkeypatch.setenv("TICDIFF_CACHE", str(tmp_path))
+    assert iwad_folder("auto").samefile(unpacked)
+    assert [path.name for path in tmp_path.iterdir()] == [root.name]
+
+
 def test_the_runners_freedoom_is_the_pinned_one(runner):
     folder = iwad_folder(runner)
     found = {n: hashlib.sha256((folder / n).read_bytes()).hexdigest() for n in FREEDOOM_HASHES}

@@ -49,6 +49,11 @@ def choose_runner(name: str = "auto", ports: Sequence[str] = PORT_NAMES) -> Runn
 
 def iwad_folder(runner: str = "auto") -> Path:
     """A folder that holds freedoom1.wad and freedoom2.wad, set up on first use."""
+    if runner == "auto":
+        # Both have the same files, so a copy that is at hand saves building an image.
+        for candidate in map(make_runner, reversed(RUNNER_NAMES)):
+            if candidate.has_iwads():
+                return candidate.iwad_folder()
     return choose_runner(runner, PORT_NAMES[:1]).iwad_folder()
 
 

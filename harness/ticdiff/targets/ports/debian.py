@@ -13,7 +13,10 @@ from ticdiff.targets.ports.places import run_tool
 
 SUITE = "bookworm"
 KEYRING = Path("/usr/share/keyrings/debian-archive-keyring.gpg")
+MIRROR_VARIABLE = "TICDIFF_DEBIAN_MIRROR"
 
+# Where a later Debian keeps the keys of the releases that have been archived.
+_OLD_KEYRING = KEYRING.with_name("debian-archive-removed-keys.gpg")
 _DEBIAN_SUITES = (SUITE, "trixie", "forky", "oldoldstable", "oldstable", "stable", "testing", "sid")
 _HOST_ONLY_OPTIONS = ("Acquire::IndexTargets", "Acquire::Languages", "Acquire::Changelogs")
 
@@ -24,14 +27,26 @@ _NEEDLESS = ("libglx-mesa0", "timgm6mb-soundfont", "dpkg", "debconf")
 
 def find_mirror() -> str:
     """`TICDIFF_DEBIAN_MIRROR`, or the Debian mirror that this machine's apt uses."""
-    if chosen := os.environ.get("TICDIFF_DEBIAN_MIRROR"):
+    if chosen := os.environ.get(MIRROR_VARIABLE):
         return chosen
     for suite in _DEBIAN_SUITES:
         for release, uri in _host_sources():
             # Other vendors name their suites after Debian's; a mirror's path ends in "debian".
             if release == suite and uri.rstrip("/").endswith(("/debian", "/debian.list")):
                 return uri
-    raise SetupError("apt knows no Debian mirror here: set TICDIFF_DEBIAN_MIRROR to one's URL")
+    raise SetupError(f"apt knows no Debian mirror here: set {MIRROR_VARIABLE} to one's URL")
+
+
+def source_line(kind: str = "deb") -> str:
+    """Debian 12 on the mirror, for sources.list. An archived release's dates are not renewed."""
+    keys = ",".join(map(str, [KEYRING, *filter(Path.exists, [_OLD_KEYRING])]))
+    options = f"arch=amd64 check-valid-until=no signed-by={keys}"
+    return f"{kind} [{options}] {find_mirror()} {SUITE} main"
+
+
+def mirror_advice() -> str:
+    """A line to follow apt's own words, when it cannot get Debian 12's packages."""
+    return f"\nIf the mirror no longer has Debian 12, set {MIRROR_VARIABLE} to Debian's archive."
 
 
 @functools.cache
@@ -63,9 +78,7 @@ class PrivateApt:
         self.archives = folder / "archives"
         for name in ("lists/partial", "archives/partial", "empty"):
             (folder / name).mkdir(parents=True)
-        (folder / "sources.list").write_text(
-            f"{kind} [arch=amd64 signed-by={KEYRING}] {find_mirror()} {SUITE} main\n"
-        )
+        (folder / "sources.list").write_text(source_line(kind) + "\n")
         (folder / "status").write_text(
             "".join(
                 f"Package: {name}\nStatus: install ok installed\nVersion: 99\nArchitecture: all\n\n"
@@ -91,7 +104,10 @@ class PrivateApt:
         lines = [*network_options(), *(f'{name} "{value}";' for name, value in settings.items())]
         self._configuration = folder / "apt.conf"
         self._configuration.write_text("\n".join(lines) + "\n")
-        self.run("reach the Debian mirror", "update")
+        try:
+            self.run("reach the Debian mirror", "update")
+        except SetupError as error:
+            raise SetupError(f"{error}{mirror_advice()}") from None
 
     def run(self, purpose: str, *arguments: str) -> str:
         """Run apt-get in `archives`."""

@@ -1,16 +1,24 @@
 """The Docker images: the ports' own, and the Debian 12 that they are built on."""
 
+import hashlib
+import json
 import os
+import re
 import shutil
 import tempfile
+import warnings
+from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 import docker
+import docker.auth
 import docker.errors
 
 from ticdiff.errors import SetupError
 from ticdiff.targets.ports import debian
 from ticdiff.targets.ports.catalog import Port
+from ticdiff.targets.ports.docker_api import LABEL, PLATFORM, remove_container
 from ticdiff.targets.ports.places import (
     exclusive,
     last_lines,
@@ -20,10 +28,8 @@ from ticdiff.targets.ports.places import (
     source_folder,
 )
 
-PLATFORM = "linux/amd64"
-
 _PUBLISHED_BASE = "debian:12-slim"
-_BOOTSTRAPPED_BASE = "ticdiff-base:12"
+_BASE_REPOSITORY = "ticdiff-base"
 _PROXY_VARIABLES = ("http_proxy", "https_proxy", "no_proxy")
 
 
@@ -48,57 +54,122 @@ def build_image(api: docker.APIClient, port: Port) -> None:
         say(f"building the image {image_name(port)} (once)")
         failure = _build(api, port, base, "default")
         # Some engines give a build's own network no way out.
-        if failure and "apt-get" in failure:
+        if _is_apts(failure):
             failure = _build(api, port, base, "host")
         if failure:
-            raise SetupError(f"cannot build {image_name(port)}:{last_lines(failure)}")
+            advice = debian.mirror_advice() if _is_apts(failure) else ""
+            if "exec format error" in failure:
+                advice = f"\nThe engine cannot run {PLATFORM}: turn its emulation of x86-64 on."
+            raise SetupError(f"cannot build {image_name(port)}:{last_lines(failure)}{advice}")
+
+
+def _is_apts(failure: str) -> bool:
+    return "\nE: " in failure
 
 
 def _build(api: docker.APIClient, port: Port, base: str, network: str) -> str:
     """The end of the build's output if it fails, or nothing."""
     proxies = {name: os.environ[name] for name in _PROXY_VARIABLES if name in os.environ}
+    mirror = os.environ.get(debian.MIRROR_VARIABLE, "")
+    _forget_logins(api)
     events = api.build(
         path=str(source_folder()),
         dockerfile=f"Dockerfile.{port.name}",
         tag=image_name(port),
-        buildargs={"BASE": base, **proxies},
+        buildargs={"BASE": base, "MIRROR": mirror, **proxies},
         platform=PLATFORM,
         network_mode=network,
         rm=True,
         forcerm=True,
         decode=True,
     )
+    return _failure(events)
+
+
+def _failure(events: Iterable[dict[str, Any]]) -> str:
+    """The engine answers 200 before it starts work, and reports an error in its stream."""
     output = ""
     for event in events:
-        output = (output + event.get("stream", ""))[-2000:]
-        if "error" in event:
-            return f"{output}\n{event['error']}"
+        # Colours would come between a line's start and its first word.
+        output = (output + re.sub(r"\x1b\[\d*m", "", event.get("stream", "")))[-2000:]
+        if message := event.get("error") or event.get("errorDetail", {}).get("message"):
+            return f"{output}\n{message}"
     return ""
 
 
+def _forget_logins(api: docker.APIClient) -> None:
+    """A build needs none, but the SDK would ask every credential store, and fail if one does."""
+    with tempfile.TemporaryDirectory() as scratch:
+        path = Path(scratch, "config.json")
+        # Given no entry at all, the SDK reads the user's file again.
+        path.write_text(json.dumps({"auths": {"none": {}}}))
+        api.reload_config(str(path))
+
+
 def _base_image(api: docker.APIClient) -> str:
+    """A Debian 12 image that has only our platform."""
     if chosen := os.environ.get("TICDIFF_BASE_IMAGE"):
-        return chosen
-    for name in (_PUBLISHED_BASE, _BOOTSTRAPPED_BASE):
-        if has_image(api, name):
-            return name
+        tag = hashlib.sha256(f"{chosen} {source_fingerprint()}".encode()).hexdigest()[:12]
+    else:
+        tag = "12"
+    base = f"{_BASE_REPOSITORY}:{tag}"
+    if not has_image(api, base) and (failure := _copy_image(api, chosen or _PUBLISHED_BASE, tag)):
+        if chosen:
+            raise SetupError(f"TICDIFF_BASE_IMAGE: cannot pull {chosen}:{last_lines(failure)}")
+        say(f"{_PUBLISHED_BASE} cannot be pulled:{last_lines(failure)}")
+        _bootstrap(api, tag)
+    return base
+
+
+def _copy_image(api: docker.APIClient, name: str, tag: str) -> str:
+    """Make our platform of an image the base, pulling it if need be. Returns why not, or nothing.
+
+    In containerd's image store one name stands for several platforms. There, inspecting the name
+    describes the host's, and the builder that the SDK uses takes the host's or fails. Only
+    creating a container heeds the platform on every engine, so the base is committed from one.
+    """
+
+    def create() -> str:
+        return str(api.create_container(name, ["true"], labels=[LABEL], platform=PLATFORM)["Id"])
+
     try:
-        api.pull(_PUBLISHED_BASE, platform=PLATFORM)
-    except docker.errors.APIError:
-        say(f"{_PUBLISHED_BASE} cannot be pulled")
-    if has_image(api, _PUBLISHED_BASE):
-        return _PUBLISHED_BASE
-    _bootstrap(api)
-    return _BOOTSTRAPPED_BASE
+        container = create()
+    except docker.errors.NotFound:
+        if failure := _pull(api, name):
+            return failure
+        container = create()
+    try:
+        api.commit(container, _BASE_REPOSITORY, tag)
+    finally:
+        remove_container(api, container)
+    return ""
 
 
-def _bootstrap(api: docker.APIClient) -> None:
+def _pull(api: docker.APIClient, name: str) -> str:
+    """Why the image cannot be pulled, or nothing."""
+    registry, _ = docker.auth.resolve_repository_name(name)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            login = docker.auth.load_config().resolve_authconfig(registry)
+    except (docker.errors.DockerException, ValueError) as error:
+        say(f"pulling {name} without a login: {error.__cause__ or error}")
+        login = None
+    try:
+        return _failure(
+            api.pull(name, auth_config=login or {}, platform=PLATFORM, stream=True, decode=True)
+        )
+    except docker.errors.APIError as error:
+        return str(error.explanation or error)
+
+
+def _bootstrap(api: docker.APIClient, tag: str) -> None:
     if not shutil.which("mmdebstrap"):
         raise SetupError(
             f"{_PUBLISHED_BASE} cannot be pulled: install mmdebstrap to make a base image from "
             "Debian's packages, or name a Debian 12 image in TICDIFF_BASE_IMAGE"
         )
-    say(f"making {_BOOTSTRAPPED_BASE} from Debian's packages (once)")
+    base = f"{_BASE_REPOSITORY}:{tag}"
+    say(f"making {base} from Debian's packages (once)")
     unread = [f"--dpkgopt=path-exclude=/usr/share/{name}/*" for name in ("doc", "man", "locale")]
     with tempfile.TemporaryDirectory() as scratch:
         archive = Path(scratch, "base.tar")
@@ -109,8 +180,16 @@ def _bootstrap(api: docker.APIClient) -> None:
             [
                 *("mmdebstrap", "--variant=apt", "--architectures=amd64", *unread),
                 *("--dpkgopt=force-unsafe-io", f"--aptopt={options}", debian.SUITE, archive),
-                f"deb {debian.find_mirror()} {debian.SUITE} main",
+                debian.source_line(),
             ],
         )
-        repository, tag = _BOOTSTRAPPED_BASE.split(":")
-        api.import_image(str(archive), repository=repository, tag=tag)
+        # The SDK's import_image cannot name a platform, and the engine would assume its own.
+        with archive.open("rb") as content:
+            answer = api.post(
+                f"{api.base_url}/v{api.api_version}/images/create",
+                params={"fromSrc": "-", "repo": _BASE_REPOSITORY, "tag": tag, "platform": PLATFORM},
+                headers={"Content-Type": "application/tar"},
+                data=content,
+            )
+    if not has_image(api, base):
+        raise SetupError(f"Docker did not import {base} as {PLATFORM}:{last_lines(answer.text)}")

@@ -55,6 +55,9 @@ class LocalRunner:
     def iwad_folder(self) -> Path:
         return cached_folder(self._root.name, self._unpack) / FREEDOOM_FOLDER
 
+    def has_iwads(self) -> bool:
+        return self._root.is_dir()
+
     def connect(self, port: Port) -> Connection:
         return PipeConnection([*self._loader(), str(self._probe / "supervisor")])
 

@@ -47,3 +47,6 @@ class Runner(Launcher, Protocol):
 
     def iwad_folder(self) -> Path:
         """A folder on this machine that holds the runner's Freedoom."""
+
+    def has_iwads(self) -> bool:
+        """Whether `iwad_folder` has nothing to set up."""
