@@ -5,6 +5,7 @@ only once a test asks for a fixture.
 """
 
 import hashlib
+import json
 import os
 import re
 from collections import Counter
@@ -18,7 +19,7 @@ import pytest
 from ticdiff.errors import InputError, TicdiffError
 
 if TYPE_CHECKING:
-    from ticdiff.differential import Differential
+    from ticdiff.differential import Differential, Tally
     from ticdiff.targets.base import Target
 
 T = TypeVar("T")
@@ -38,7 +39,10 @@ _SETTINGS = {
 }
 _LISTS = ("against", "ignore")
 _TICS, _PAGE, _VERDICT = "ticdiff tics", "ticdiff report", "ticdiff verdict: "
+_SCOPE = "ticdiff scope"
 _DIFFERENTIAL = pytest.StashKey["Differential"]()
+_UNREPORTED = pytest.StashKey[list[tuple[str, Any]]]()
+"""The properties of a test that Ctrl-C ended. pytest makes no report of such a test."""
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -169,17 +173,24 @@ def pytest_runtest_call(item: pytest.Item) -> Generator[None, None, None]:
     try:
         with _one_message():
             yield
+    except KeyboardInterrupt:
+        item.config.stash[_UNREPORTED] = _properties(differential.take_tally())
+        raise
     except Exception as failure:
         _write_up(item, differential, failure)
         raise
     finally:
         tally = differential.take_tally()
-        # Properties reach the terminal summary from xdist's workers, and JUnit files too.
-        item.user_properties += [(_VERDICT + name, n) for name, n in tally.verdicts.items()]
-        item.user_properties.append((_TICS, tally.tics))
+        item.user_properties += _properties(tally)
     if objection := tally.objection():
         _write_up(item, differential, objection)
         pytest.fail(str(objection), pytrace=False)
+
+
+def _properties(tally: "Tally") -> list[tuple[str, Any]]:
+    """Properties reach the terminal summary from xdist's workers, and JUnit files too."""
+    verdicts = [(_VERDICT + name, count) for name, count in tally.verdicts.items()]
+    return [*verdicts, (_TICS, tally.tics), (_SCOPE, json.dumps(tally.scope.to_json()))]
 
 
 def _write_up(item: pytest.Item, differential: "Differential", failure: Exception) -> None:
@@ -189,6 +200,9 @@ def _write_up(item: pytest.Item, differential: "Differential", failure: Exceptio
         if isinstance(error, DifferenceError):
             page = differential.write_up(error, _folder(item))
             item.user_properties += [(_PAGE, str(page))] if page else []
+    if differential.interrupted:
+        # Raising the interrupt again would lose the failure. pytest reports it, and then stops.
+        item.session.shouldstop = "Ctrl-C ended the shrinking, and the case is kept as it was"
 
 
 def _leaves(error: BaseException) -> Iterator[BaseException]:
@@ -216,15 +230,20 @@ def pytest_terminal_summary(terminalreporter: "pytest.TerminalReporter") -> None
         if getattr(report, "when", None) == "call"
         for entry in getattr(report, "user_properties", ())
     ]
+    properties += terminalreporter.config.stash.get(_UNREPORTED, [])
     verdicts: Counter[str] = Counter()
     for name, value in properties:
         if str(name).startswith(_VERDICT):
             verdicts[name.removeprefix(_VERDICT)] += value
     if not verdicts:
         return
-    tics = sum(value for name, value in properties if name == _TICS)
+    from ticdiff.differential import describe_scopes
+
+    scopes = [value for name, value in properties if name == _SCOPE]
+    tics = sum(json.loads(scope)["tics"] for scope in scopes)
     counts = ", ".join(f"{count:,} {name}" for name, count in sorted(verdicts.items()))
     terminalreporter.section("ticdiff")
     terminalreporter.line(f"Compared {tics:,} tics. Cases: {counts}.")
+    terminalreporter.line(describe_scopes(scopes))
     for page in sorted(value for name, value in properties if name == _PAGE):
         terminalreporter.line(f"Report: {page}")

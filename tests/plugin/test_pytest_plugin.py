@@ -83,6 +83,57 @@ def test_the_marker_selects_the_tests_that_use_the_fixture(project):
     assert not (project.path / "reports").exists()
 
 
+def test_the_summary_says_what_was_compared_and_what_was_left_out(project):
+    result = run(project, CHECK.format("run", ", tics=100"), "--ticdiff-ignore=rng")
+    summary = " ".join(str(result.stdout).partition("= ticdiff =")[2].split())
+    assert re.search("compared x, y, .* player 0; 100 tics files: .*run.lmp, .*run.wad", summary)
+    assert re.search("left out .*ignored: rng.* past the tics asked for: 50 tics", summary)
+
+
+def interrupted(project, press, *options):
+    """A search in a process of its own, and a second test. `press` arranges for Ctrl-C."""
+    source = f"""
+import itertools, signal
+
+def pressing(function, turn):
+    calls = itertools.count(1)
+
+    def call(*arguments, **options):
+        if next(calls) == turn:
+            signal.raise_signal(signal.SIGINT)
+        return function(*arguments, **options)
+
+    return call
+
+def test_search(differential, ticdiff_target):
+    import ticdiff.differential as module
+    {press}
+    differential.search(features=["movement"], cases=40)
+
+def test_next():
+    pass
+"""
+    project.makepyfile(test_engine=source)
+    result = project.runpytest_subprocess(*PLUGIN, "--ticdiff-seed=7", *options)
+    assert result.ret == pytest.ExitCode.INTERRUPTED
+    assert "Traceback" not in f"{result.stdout}{result.stderr}"
+    return result
+
+
+def test_ctrl_c_in_a_search_ends_the_run_with_what_it_had_compared(project):
+    result = interrupted(project, "ticdiff_target.play = pressing(ticdiff_target.play, 4)")
+    result.assert_outcomes()
+    result.stdout.fnmatch_lines(["Compared * tics. Cases: 3 agree.", "  compared *"])
+
+
+def test_ctrl_c_in_shrinking_keeps_the_failure_and_starts_no_other_test(project):
+    press = "module.shrink_finding = pressing(module.shrink_finding, 1)"
+    result = interrupted(project, press, REPAIRED)
+    result.assert_outcomes(failed=1)
+    result.stdout.fnmatch_lines(["E*mismatch: *", "*Interrupted: Ctrl-C ended the shrinking*"])
+    assert not record(*pages(result))["shrunk"]
+
+
 def test_a_failure_shows_the_first_difference_and_its_report(project):
     result = run(project, CHECK.format("wallrun-control", ""), REPAIRED, "--junitxml=junit.xml")
     result.assert_outcomes(failed=1)
@@ -202,8 +253,9 @@ def test_xdist_workers_are_summed_up_and_keep_their_findings_apart(project):
     result = project.runpytest_subprocess(*PLUGIN, REPAIRED, "-n", "2")
     result.assert_outcomes(passed=1, failed=3)
     result.stdout.fnmatch_lines(
-        ["E*mismatch: * on tic *", "*423 tics. Cases: 1 agree, 3 mismatch."]
+        ["E*mismatch: * on tic *", "Compared 198 tics. Cases: 1 agree, 3 mismatch."]
     )
+    result.stdout.fnmatch_lines(["*player 0; 198 tics", "*after the verdict mismatch: 225 tics"])
     assert len({page for page in pages(result) if page.is_file()}) == 3
 
 
