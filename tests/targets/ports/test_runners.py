@@ -11,6 +11,7 @@ import pytest
 from ticdiff.errors import InputError, SetupError
 from ticdiff.targets.ports import PortTarget, choose_runner, iwad_folder
 from ticdiff.targets.ports.catalog import FREEDOOM_HASHES, FREEDOOM_PACKAGE, pinned_port
+from ticdiff.targets.ports.debian import PrivateApt
 from ticdiff.targets.ports.places import cache_folder, cached_folder, source_folder
 from ticdiff.targets.registry import open_target
 
@@ -94,6 +95,25 @@ def test_an_interrupted_set_up_leaves_nothing_that_looks_done(empty_cache):
     with pytest.raises(KeyboardInterrupt):
         cached_folder("step", interrupted)
     assert [path.name for path in cached_folder("step", lambda folder: None).iterdir()] == []
+
+
+def test_a_file_of_the_cache_that_cannot_be_written_is_named(empty_cache):
+    def fill(folder):
+        (folder / "sources.list").symlink_to("/dev/full")
+        PrivateApt(folder)
+
+    with pytest.raises(SetupError, match=r"sources\.list: cannot be written: No space.*_CACHE"):
+        cached_folder("step", fill)
+
+
+def test_a_receipt_that_cannot_be_written_is_named(monkeypatch, tmp_path):
+    choose_runner("local")
+    for folder in (*cache_folder().glob("debian-*"), *cache_folder().glob("probe-*")):
+        (tmp_path / folder.name).symlink_to(folder)
+    (tmp_path / "checked").touch()
+    monkeypatch.setenv("TICDIFF_CACHE", str(tmp_path))
+    with pytest.raises(SetupError, match=r"checked/local-chocolate-\w+: cannot be written"):
+        choose_runner("local")
 
 
 def test_a_mirror_that_fails_is_a_message(empty_cache, monkeypatch, tmp_path):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ticdiff.errors import InputError, SetupError
 from ticdiff.targets.ports.catalog import PORT_NAMES, Port, pinned_port
-from ticdiff.targets.ports.places import cache_folder, say, source_fingerprint
+from ticdiff.targets.ports.places import cache_folder, say, source_fingerprint, write_set_up_file
 from ticdiff.targets.ports.runner import Runner
 
 RUNNER_NAMES = ("docker", "local")
@@ -73,6 +73,4 @@ def _set_up(runner: Runner, port: Port) -> None:
 
     runner.install(port)
     check_known_case(runner, port)
-    receipt = _receipt(runner, port)
-    receipt.parent.mkdir(exist_ok=True)
-    receipt.touch()
+    write_set_up_file(_receipt(runner, port), b"")

@@ -1,9 +1,9 @@
 """The `docker` runner: one long-lived, locked-down container per target."""
 
 import functools
+import io
 import struct
 import tarfile
-import tempfile
 import time
 from pathlib import Path
 from typing import Any
@@ -29,7 +29,7 @@ from ticdiff.targets.ports.docker_api import (
     remove_container,
 )
 from ticdiff.targets.ports.images import build_image, has_image, image_name
-from ticdiff.targets.ports.places import cache_folder, cached_folder
+from ticdiff.targets.ports.places import cache_folder, cached_folder, write_set_up_file
 from ticdiff.targets.ports.runner import Invocation
 from ticdiff.targets.ports.session import GRACE_SECONDS, Connection
 
@@ -64,8 +64,7 @@ class DockerRunner:
 
     def install(self, port: Port) -> None:
         if not self.is_installed(port):
-            with explained(f"build {image_name(port)}"):
-                build_image(self._api, port)
+            build_image(self._api, port)
 
     def iwad_folder(self) -> Path:
         return cached_folder(_FREEDOOM_COPY, self._copy_freedoom)
@@ -114,18 +113,17 @@ class DockerRunner:
     def _copy_freedoom(self, folder: Path) -> None:
         port = pinned_port(PORT_NAMES[0])
         self.install(port)
-        with explained("copy Freedoom out of an image"), tempfile.TemporaryFile() as archive:
+        with explained("copy Freedoom out of an image"):
             container = self._create(port)
             try:
-                archive.writelines(self._api.get_archive(container, f"/{FREEDOOM_FOLDER}/.")[0])
+                archive = b"".join(self._api.get_archive(container, f"/{FREEDOOM_FOLDER}/.")[0])
             finally:
                 remove_container(self._api, container)
-            archive.seek(0)
-            with tarfile.open(fileobj=archive) as files:
+            with tarfile.open(fileobj=io.BytesIO(archive)) as files:
                 for member in files:
                     name = Path(member.name).name
                     if name in FREEDOOM_HASHES and (content := files.extractfile(member)):
-                        (folder / name).write_bytes(content.read())
+                        write_set_up_file(folder / name, content.read())
 
 
 class ContainerConnection:

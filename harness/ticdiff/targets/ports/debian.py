@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from ticdiff.errors import SetupError
-from ticdiff.targets.ports.places import run_tool
+from ticdiff.targets.ports.places import run_tool, write_set_up_file
 
 SUITE = "bookworm"
 KEYRING = Path("/usr/share/keyrings/debian-archive-keyring.gpg")
@@ -71,6 +71,11 @@ def network_options() -> list[str]:
     ]
 
 
+def write_lines(path: Path, lines: Iterable[str]) -> None:
+    """Write one of apt's files."""
+    write_set_up_file(path, os.fsencode("".join(f"{line}\n" for line in lines)))
+
+
 class PrivateApt:
     """An apt whose sources, lists and downloads are all in one folder."""
 
@@ -78,13 +83,9 @@ class PrivateApt:
         self.archives = folder / "archives"
         for name in ("lists/partial", "archives/partial", "empty"):
             (folder / name).mkdir(parents=True)
-        (folder / "sources.list").write_text(source_line(kind) + "\n")
-        (folder / "status").write_text(
-            "".join(
-                f"Package: {name}\nStatus: install ok installed\nVersion: 99\nArchitecture: all\n\n"
-                for name in _NEEDLESS
-            )
-        )
+        write_lines(folder / "sources.list", [source_line(kind)])
+        installed = "Status: install ok installed\nVersion: 99\nArchitecture: all\n"
+        write_lines(folder / "status", [f"Package: {name}\n{installed}" for name in _NEEDLESS])
         settings = {
             **dict.fromkeys(("Dir::State", "Dir::Cache", "Dir::Log"), folder),
             **dict.fromkeys(("Dir::Etc::Parts", "Dir::Etc::SourceParts"), folder / "empty"),
@@ -103,7 +104,7 @@ class PrivateApt:
         }
         lines = [*network_options(), *(f'{name} "{value}";' for name, value in settings.items())]
         self._configuration = folder / "apt.conf"
-        self._configuration.write_text("\n".join(lines) + "\n")
+        write_lines(self._configuration, lines)
         try:
             self.run("reach the Debian mirror", "update")
         except SetupError as error:

@@ -18,7 +18,7 @@ import docker.errors
 from ticdiff.errors import SetupError
 from ticdiff.targets.ports import debian
 from ticdiff.targets.ports.catalog import Port
-from ticdiff.targets.ports.docker_api import LABEL, PLATFORM, remove_container
+from ticdiff.targets.ports.docker_api import LABEL, PLATFORM, explained, remove_container
 from ticdiff.targets.ports.places import (
     exclusive,
     last_lines,
@@ -26,6 +26,7 @@ from ticdiff.targets.ports.places import (
     say,
     source_fingerprint,
     source_folder,
+    write_set_up_file,
 )
 
 _PUBLISHED_BASE = "debian:12-slim"
@@ -47,7 +48,7 @@ def has_image(api: docker.APIClient, name: str) -> bool:
 
 def build_image(api: docker.APIClient, port: Port) -> None:
     """Build a port's image, unless another process does it first."""
-    with exclusive("images"):
+    with exclusive("images"), explained(f"build {image_name(port)}"):
         if has_image(api, image_name(port)):
             return
         base = _base_image(api)
@@ -102,7 +103,7 @@ def _forget_logins(api: docker.APIClient) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         path = Path(scratch, "config.json")
         # Given no entry at all, the SDK reads the user's file again.
-        path.write_text(json.dumps({"auths": {"none": {}}}))
+        write_set_up_file(path, json.dumps({"auths": {"none": {}}}).encode())
         api.reload_config(str(path))
 
 
@@ -174,7 +175,7 @@ def _bootstrap(api: docker.APIClient, tag: str) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         archive = Path(scratch, "base.tar")
         options = Path(scratch, "apt.conf")
-        options.write_text("\n".join(debian.network_options()) + "\n")
+        debian.write_lines(options, debian.network_options())
         run_tool(
             "bootstrap Debian 12",
             [

@@ -10,7 +10,8 @@ import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
-from ticdiff.errors import SetupError
+from ticdiff.errors import InputError, SetupError
+from ticdiff.formats.output import writing
 
 _PACKAGE = Path(__file__).resolve().parents[2]
 _LINES_OF_OUTPUT = 8
@@ -43,6 +44,17 @@ def cache_folder() -> Path:
 def say(message: str) -> None:
     """Tell the user what set-up is doing. Standard output is kept for results."""
     print(f"ticdiff: {message}", file=sys.stderr, flush=True)
+
+
+def write_set_up_file(path: Path, data: bytes) -> None:
+    """Write one of set-up's files. A failure names it, and is not the fault of any input."""
+    try:
+        with writing(path):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(data)
+    except InputError as error:
+        variable = "TICDIFF_CACHE" if path.is_relative_to(cache_folder()) else "TMPDIR"
+        raise SetupError(f"{error}; {variable} chooses another folder") from None
 
 
 @contextlib.contextmanager
