@@ -15,6 +15,7 @@ from ticdiff.formats.dehacked import parse_dehacked
 from ticdiff.formats.demo import parse_demo
 from ticdiff.formats.version import GameVersion
 from ticdiff.formats.wad import pack_wad, parse_wad
+from ticdiff.targets import watched
 from ticdiff.targets.command import CommandTarget, split_command
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="quotes commands for POSIX")
@@ -134,6 +135,23 @@ def test_a_program_can_name_a_feature_that_it_lacks(judged):
 def test_naming_a_feature_does_not_hide_a_later_crash(judged, then):
     said = "print('ticdiff: unsupported: sound', file=sys.stderr, flush=True)"
     assert judged(f"trace.write_text(good[:100]); {said}; {then}").verdict == "crash"
+
+
+@pytest.mark.parametrize(
+    ("then", "verdict"),
+    [
+        ("sys.exit(0)", "unsupported"),
+        ("sys.exit(255)", "unsupported"),
+        ("os.kill(os.getpid(), 9)", "crash"),
+        ("os.truncate(trace, 1 << 25)", "crash"),
+        ("time.sleep(60)", "timeout"),
+    ],
+)
+def test_how_a_program_ended_is_not_read_from_the_message(judged, monkeypatch, then, verdict):
+    monkeypatch.setattr(watched, "_describe_status", lambda status: "it exited with status 139")
+    said = "print('ticdiff: unsupported: sound', file=sys.stderr, flush=True)"
+    code = f"trace.write_text(good[:100]); {said}; {then}"
+    assert judged(code, timeout=2).verdict == verdict
 
 
 def test_a_command_gets_the_lumps_and_the_settings_that_the_ports_get(judged, case, note):

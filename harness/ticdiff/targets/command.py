@@ -28,7 +28,6 @@ _MISSPELT = re.compile(r"\{(i?wads?|pwads?|file|lmp|csv|out|output|thing|version
 _SHELL_WORDS = frozenset({"|", "||", "&&", ">", ">>", "2>", "2>&1", "<"})
 _WINDOWS_WORD = re.compile(r'(?:"[^"]*"|[^\s"])+')
 _UNSUPPORTED = re.compile(r"^ticdiff: unsupported: (.+)\Z", re.MULTILINE)
-_EXIT_STATUS = re.compile(r"exited with status (\d+)$")
 _FATAL_STATUSES = range(129, 160)
 """What a shell script exits with when a signal kills the program that it started."""
 _EMPTY_PATCH = b"Patch File for DeHackEd v3.0\nDoom version = 19\nPatch format = 6\n\n"
@@ -109,10 +108,10 @@ class CommandTarget:
         quotas[things] = 64 * MIB + tics * MIB // 4
         seconds = self._timeout or _START_UP_SECONDS + tics / _TICS_PER_SECOND
         words = self._command(case, folder, {"trace": str(rows), "things": str(things)})
-        ending, why = run_watched(words, stdout, stderr, quotas, seconds)
+        ending, why, status = run_watched(words, stdout, stderr, quotas, seconds)
 
         said = _tail(stderr)
-        if (feature := _UNSUPPORTED.search(said)) and _chose_to_exit(ending, why):
+        if (feature := _UNSUPPORTED.search(said)) and _chose_to_exit(status):
             ending, why, said = Ending.UNSUPPORTED, feature[1], ""
         if ending is Ending.FINISHED and not _has_content(rows):
             where = "{trace}" if rows != stdout else "its standard output"
@@ -167,12 +166,10 @@ def _wad_path(wad: Wad, folder: Path, once: bool = False) -> str:
     return str(path)
 
 
-def _chose_to_exit(ending: Ending, why: str) -> bool:
+def _chose_to_exit(status: int | None) -> bool:
     """A program that goes on after naming a feature, and then dies or hangs, has still failed."""
-    if found := _EXIT_STATUS.search(why):
-        # Windows reports a crash as a status of 32 bits.
-        return int(found[1]) < 256 and int(found[1]) not in _FATAL_STATUSES
-    return ending is Ending.FINISHED
+    # Windows reports a crash as a status of 32 bits.
+    return status is not None and 0 <= status < 256 and status not in _FATAL_STATUSES
 
 
 def _has_content(path: Path) -> bool:

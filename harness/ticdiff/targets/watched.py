@@ -6,6 +6,7 @@ import subprocess
 import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from ticdiff.errors import SetupError
 from ticdiff.formats.trace import Ending
@@ -14,12 +15,22 @@ from ticdiff.targets.processes import started
 _POLL_SECONDS = 0.02
 
 
+class Stop(NamedTuple):
+    """How a program's run ended."""
+
+    ending: Ending
+    why: str
+    """Empty if it finished."""
+    status: int | None = None
+    """Its exit status, or minus the signal that killed it. None after a flood or a timeout."""
+
+
 def run_watched(
     words: Sequence[str], stdout: Path, stderr: Path, quotas: Mapping[Path, int], seconds: float
-) -> tuple[Ending, str]:
+) -> Stop:
     """Run a program until it ends, runs out of time or writes a file past its quota of bytes.
 
-    Returns how it ended and, unless it finished, why. None of its processes is left running.
+    None of its processes is left running.
     """
     with stdout.open("wb") as out, stderr.open("wb") as err, contextlib.ExitStack() as stack:
         try:
@@ -32,13 +43,15 @@ def run_watched(
                 process.wait(_POLL_SECONDS)
             for path, quota in quotas.items():
                 if path.exists() and path.stat().st_size > quota:
-                    return Ending.CRASH, f"it flooded its {path.stem}, past {quota >> 20} MiB"
+                    why = f"it flooded its {path.stem}, past {quota >> 20} MiB"
+                    return Stop(Ending.CRASH, why)
             if process.returncode == 0:
-                return Ending.FINISHED, ""
+                return Stop(Ending.FINISHED, "", 0)
             if process.returncode is not None:
-                return Ending.CRASH, _describe_status(process.returncode)
+                return Stop(Ending.CRASH, _describe_status(process.returncode), process.returncode)
             if time.monotonic() > deadline:
-                return Ending.TIMEOUT, f"it was stopped after {seconds:.3g} seconds (--timeout)"
+                why = f"it was stopped after {seconds:.3g} seconds (--timeout)"
+                return Stop(Ending.TIMEOUT, why)
 
 
 def _describe_status(status: int) -> str:
