@@ -1,7 +1,9 @@
 """`diff` on a folder or a manifest, with a baseline."""
 
 import json
+import shlex
 import shutil
+import sys
 
 import pytest
 
@@ -90,6 +92,21 @@ def test_only_differences_that_the_baseline_lacks_fail(diff, folder, cases, tmp_
     assert json.loads(baseline[1].read_text())["known"] == [
         "strafe.lmp: mismatch on tic 20, game rng"
     ]
+
+
+@pytest.mark.parametrize(
+    ("verdict", "words"), [("unsupported", "{demo} {trace}"), ("crash", "{demo} {trace} {files}")]
+)
+def test_only_agreement_takes_an_entry_from_the_baseline(cli, diff, folder, verdict, words):
+    path = folder.parent / "known.json"
+    options = ("--baseline", path, "--update-baseline")
+    spoil(folder / "run.csv", 20)
+    diff(*options)
+    target = f"cmd:{shlex.quote(sys.executable)} -c pass {words}"
+    result = cli("diff", folder, "--target", target, "--against", "python", "--json", *options)
+    assert result.json["verdicts"] == {verdict: 3}
+    assert [it["superseded"] for it in result.json["results"]] == [[]] * 3
+    assert "run.lmp: mismatch on tic 20, game rng" in json.loads(path.read_text())["known"]
 
 
 def test_an_ignored_column_is_left_out_and_the_result_says_so(diff, folder):

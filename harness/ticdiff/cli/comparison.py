@@ -162,11 +162,12 @@ class Comparison:
     def _consult(self, baseline: Baseline, outcome: Outcome) -> None:
         differs = outcome.finding.verdict is not Verdict.AGREE
         key = finding_key(outcome.finding, outcome.name)
-        outcome.superseded = [old for old in baseline.about(outcome.name) if old != key]
-        if self.update_baseline:
+        # Any other verdict may have ended the comparison before the listed difference.
+        outcome.superseded = [] if differs else baseline.about(outcome.name)
+        if self.update_baseline and differs:
+            baseline.add(key)
+        elif self.update_baseline:
             baseline.forget(outcome.name)
-            if differs:
-                baseline.add(key)
         outcome.known = differs and baseline.knows(key)
 
     def _shrink(self, finding: Finding, seconds: float) -> Finding:
