@@ -5,7 +5,7 @@ from typing import NamedTuple
 from ticdiff.case import Case
 from ticdiff.formats.level import MAP_LUMPS
 from ticdiff.formats.wad import Wad
-from ticdiff.generate.blueprint import map_name
+from ticdiff.loading.checks import first_map_lump
 
 _RECORD_SIZES = {"LINEDEFS": 14, "SECTORS": 26, "THINGS": 10}
 
@@ -25,7 +25,7 @@ def wad_with(case: Case, name: str) -> Wad | None:
 
 
 def case_size(case: Case) -> Size:
-    name = map_name(case.iwad, case.demo.episode, case.demo.map)
+    name = first_map_lump(case)
     wad = wad_with(case, name)
     lumps = wad.lumps[wad.index[name] + 1 :][: len(MAP_LUMPS)] if wad else ()
     sizes = {lump.name: lump.size for lump in lumps}

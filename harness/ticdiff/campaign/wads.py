@@ -43,9 +43,10 @@ class WadRef:
 
 
 class Shelf:
-    """Finds the WAD behind a reference, and reads each only once."""
+    """Finds the WAD behind a reference, and reads each only once. `runner` supplies Freedoom."""
 
-    def __init__(self, wads: Iterable[Wad] = ()) -> None:
+    def __init__(self, wads: Iterable[Wad] = (), runner: str = "auto") -> None:
+        self._runner = runner
         self._wads = {wad.sha256: wad for wad in wads}
 
     def find(self, ref: WadRef) -> Wad:
@@ -63,7 +64,7 @@ class Shelf:
                 return wad
         wanted = f"the case was made with a WAD of this name whose SHA-256 is {ref.sha256[:16]}..."
         try:
-            wad = find_iwad(ref.name)
+            wad = find_iwad(ref.name, self._runner)
         except InputError:
             advice = "give it with --iwad or --file, or put it in DOOMWADDIR"
             raise InputError(ref.name, f"not found; {wanted} ({advice})") from None
