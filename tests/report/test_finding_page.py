@@ -12,9 +12,12 @@ import pytest
 from ticdiff.compare import Verdict, judge_traces
 from ticdiff.compare.finding import Caller
 from ticdiff.formats.demo import Demo
+from ticdiff.formats.level import parse_level
 from ticdiff.formats.trace import COLUMNS, SECTOR_COLUMNS, Ending, Event, Table, Trace
 from ticdiff.formats.wad import pack_wad, parse_wad
 from ticdiff.report import finding_page
+from ticdiff.report.downloads import case_files, command_for
+from ticdiff.report.excerpt import Excerpt
 
 MARKUP = """</script></pre><img src=x onerror="alert('run')">{{ 7*7 }}&amp;"""
 
@@ -133,3 +136,35 @@ def test_a_mismatch_at_the_end_of_180000_tics_is_under_5_mb(show, case, players,
         link = page.get_attribute("a[download='wallrun.lmp.zip']", "href")
         archive = zipfile.ZipFile(io.BytesIO(base64.b64decode(link.partition(",")[2])))
         assert archive.read("wallrun.lmp") == demo.playable_bytes()
+
+
+def test_a_file_whose_name_starts_with_a_dash_is_no_option(finding, cli, tmp_path, monkeypatch):
+    wad = replace(finding.case.files[0], name="--json.wad")
+    case = replace(finding.case, name="-run.lmp", files=(wad,))
+    files = case_files(case)
+    monkeypatch.chdir(tmp_path)
+    for name, data in filter(None, (file.download for file in files)):
+        (tmp_path / name).write_bytes(data)
+    again = replace(finding, case=case, target="python", references=("chocolate",))
+    _, *words = command_for(again, files)
+    assert {"./-run.lmp", "./--json.wad"} <= set(words)
+    assert cli(*words, "--json").json["verdict"] == "agree"
+
+
+def test_the_page_shows_the_options_that_a_port_needs(finding):
+    assert "Port options" not in finding_page(finding)
+    demo = replace(finding.case.demo, solo_net=True, spechit_base=1234)
+    html = finding_page(replace(finding, case=replace(finding.case, demo=demo)))
+    assert re.search("(?s)Port options.{0,40}-solo-net -spechit 1234", html)
+
+
+@pytest.mark.parametrize("columns", [{}, {"episode": 1, "map": 1}])
+def test_a_map_that_a_patch_renames_is_the_one_shown(case, recorded, table_of, columns):
+    (wad,) = case.files
+    lumps = [(it.name.replace("MAP", "LEV"), wad.read(n)) for n, it in enumerate(wad.lumps)]
+    patch = b"Patch File for DeHackEd v3.0\nText 6 6\nmap0%ilev0%i"
+    renamed = replace(case, files=(parse_wad(pack_wad(lumps), "a.wad"),), deh=patch)
+    traces = dict.fromkeys(("mine", "chocolate"), Trace(table_of(recorded.assign(**columns))))
+    excerpt = Excerpt(judge_traces(renamed, traces))
+    assert excerpt.map_names == {0: "LEV01"}
+    assert excerpt.level.lines == parse_level(wad, "MAP01").lines

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from ticdiff.case import Case
 from ticdiff.compare.finding import Finding
+from ticdiff.report.pages import path_argument
 
 MOST_BYTES = 2_000_000
 """For all files together. In base 64 they take a third more of the page's 5 MB."""
@@ -63,8 +64,8 @@ def case_files(case: Case) -> list[CaseFile]:
 def command_for(finding: Finding, files: Sequence[CaseFile]) -> list[str]:
     """The comparison again, in a folder that holds the files, for one who has only the page."""
     demo, *others = files
-    words = ["ticdiff", "diff", demo.argument]
-    words += [word for file in others for word in (f"-{file.role}", file.argument)]
+    words = ["ticdiff", "diff", path_argument(demo.argument)]
+    words += [word for file in others for word in (f"-{file.role}", path_argument(file.argument))]
     words += ["--gameversion", finding.case.game_version, *["--dehlump"] * finding.case.dehlump]
     words += ["--target", finding.target]
     for name in finding.references:

@@ -9,13 +9,14 @@ from itertools import islice
 import numpy as np
 from numpy.typing import NDArray
 
-from ticdiff.case import Case, cut_case
+from ticdiff.case import Case, case_changes, cut_case
 from ticdiff.compare.finding import Finding
 from ticdiff.compare.judging import by_label
 from ticdiff.errors import InputError, TicdiffError
 from ticdiff.formats.level import LevelData, parse_level
 from ticdiff.formats.trace import Ending, Table, Trace
-from ticdiff.formats.version import first_level, game_mode, map_name
+from ticdiff.formats.version import GameMode, game_mode, map_lump, map_name
+from ticdiff.loading.checks import first_map_lump
 from ticdiff.targets.base import Target
 
 KINDS = ("player", "thing", "sector")
@@ -113,10 +114,9 @@ class Excerpt:
         return max(found, key=lambda rows: len(rows.matrix), default=None)
 
     def _map_names(self) -> dict[int, str]:
-        """The maps that are played, by the tic on which each starts to be shown."""
+        """The lumps of the maps that are played, by the tic on which each starts to be shown."""
         case = self.finding.case
-        names = {0: first_map_name(case)}
-        mode = game_mode(case.iwad, case.game_version)
+        names = {0: first_map_lump(case)}
         traces = self.finding.traces
         for trace in (traces[self.reference], *traces.values()):
             if trace.tics >= self.tics.start and {"episode", "map"} <= set(trace.rows.columns):
@@ -124,7 +124,7 @@ class Excerpt:
                 places = np.stack([rows["tic"], rows["episode"], rows["map"]], axis=1)
                 changes = np.diff(places[:, 1:], axis=0, prepend=-1).any(axis=1)
                 for index, (tic, episode, number) in enumerate(places[changes].tolist()):
-                    names[tic if index else 0] = map_name(mode, episode, number)
+                    names[tic if index else 0] = _lump_of(case, episode, number)
                 break
         return names
 
@@ -144,9 +144,12 @@ class Excerpt:
         return replays
 
 
-def first_map_name(case: Case) -> str:
+def _lump_of(case: Case, episode: int, number: int) -> str:
     mode = game_mode(case.iwad, case.game_version)
-    return map_name(mode, *first_level(mode, case.game_version, case.demo.episode, case.demo.map))
+    if mode is GameMode.COMMERCIAL:
+        return map_lump(mode, episode, number, case_changes(case))
+    # No patch renames these, and a broken trace's episode may fit no lump's name.
+    return map_name(mode, episode, number)
 
 
 def find_level(case: Case, name: str) -> LevelData | None:

@@ -114,8 +114,10 @@ def _settings(finding: Finding) -> dict[str, str]:
         "DEHACKED lumps loaded": case.dehlump,
     }
     game = [f"skill {demo.skill + 1}", counted(len(demo.players), "player")]
+    options = {"Port options": " ".join(demo.port_options)} if demo.port_options else {}
     return {
         "Game version": case.game_version,
+        **options,
         "Game": ", ".join([*game, *(mode for mode, on in modes.items() if on)]),
         "Demo": f"{counted(demo.tics, 'tic')} ({units.game_time(demo.tics)}){exits}",
     }
