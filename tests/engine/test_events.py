@@ -94,6 +94,19 @@ def renaming(old, new="NO"):
     return hall(WAIT, patch=text(old, new))
 
 
+def with_flats(*names):
+    lumps = [("FF_START", b""), *((name, bytes(4096)) for name in names), ("FF_END", b"")]
+    case = hall(WAIT)
+    return replace(case, files=(*case.files, parse_wad(pack_wad(lumps), "flats.wad")))
+
+
+def item_from_nowhere():
+    """A patch makes the puff an item that returns, and no thing has its editor number of 0."""
+    starts = [(40, 70 + 100 * n, 11) for n in range(4)]
+    inputs = [(20, IDLE), (6, FIRE), (1100, IDLE)]
+    return hall(inputs, things=starts, deathmatch=2, patch="Thing 38\nBits = 529\n")
+
+
 # The name of the event, what Chocolate Doom says, and the case or its name in tests/cases.
 ABORTS = [
     ("one-sided-door", "1-sided linedef", "ports/door_one_sided"),
@@ -103,6 +116,7 @@ ABORTS = [
     ("too-many-buttons", "no button slots", lambda: buttons("SW1BRCOM")),
     ("too-many-buttons", "no button slots", lambda: buttons("STEP1", text("SW2BRN1", "STEP1"))),
     ("unknown-thing", "Unknown type", "ports/unknown_thing"),
+    ("unknown-thing", "Failed to find mobj type", item_from_nowhere),
     ("unknown-sector", "unknown special", "ports/unknown_sector_special"),
     (
         "unknown-item",
@@ -186,6 +200,7 @@ ABORTS = [
         "bad cycle",
         lambda: hall(WAIT, patch=text("BFALL1", "DOOR3") + text("BFALL4", "STEP1")),
     ),
+    ("bad-animation", "bad cycle", lambda: with_flats("NUKAGE3", "NUKAGE1")),
     *(
         ("missing-lump", "NO not found", lambda old=old: renaming(old))
         for old in ("runnin", "STBAR", "STFST%d%d", "STCFN%.3d")
@@ -223,6 +238,7 @@ ABORTS = [
         lambda: hall([(30, RUN)], [tripwire(100, 8, 5), without_back(300, 300)], room=TAGGED),
     ),
     ("null-pointer", SEGFAULT, lambda: hall(SHOOT, patch=pointer(14, 188))),
+    ("null-pointer", SEGFAULT, lambda: hall(WAIT, console_player=1)),
     ("no-player-start", "start missing", lambda: hall(WAIT, in_game=TWO_PLAYERS)),
     ("too-few-starts", "deathmatch spots", lambda: hall(WAIT, in_game=TWO_PLAYERS, deathmatch=1)),
     (
@@ -332,11 +348,35 @@ def starts_overrun():
 
 
 def body_under_a_door():
-    """The body is the last thinker, and is removed when it is hurt. A door and a puff take its place."""
+    """The body is the last thinker, and is removed when hurt. A door and a puff take its place."""
     patch = "Thing 1\nInjury frame = 0\n"
     room = TAGGED._replace(special=7)
     things = [(900, 300, 34), (40, 120, 1)]
     return hall(SHOOT, [tripwire(200, 46, 5)], things=things, room=room, patch=patch)
+
+
+def model_behind_a_missing_side():
+    """The search goes on through the heap's own header, and finds what the engine gave up on."""
+    lines = [tripwire(100, 37, 5), without_back(350, 310)._replace(front=1)]
+    sectors = [TAGGED._replace(floor=8, floor_flat="CEIL3_5")]
+    return hall([(30, RUN)], [*lines, *ring(300, 300, 400, 400, 1, 0)], sectors)
+
+
+def shots_through_a_missing_side():
+    """An address stops the shot or not, by chance. The engine's stale height does each in turn."""
+    for wires in [], [tripwire(15, 0)]:
+        yield hall(SHOOT, [without_back(100, 40), *wires], things=candles(135))
+
+
+def shotgun_of_type_4():
+    """A limit of bullets far below 0 is not brought up to `attackdown`, and then caps a clip."""
+    patch = "Weapon 2\nAmmo type = 4\n\nAmmo 0\nMax ammo = -2000000000\n"
+    return hall([(30, RUN)], things=[(150, 70, 2001), (250, 70, 2007)], patch=patch)
+
+
+def endless_screaming():
+    patch = pointer(807, 780) + "Frame 807\nDuration = 0\nNext frame = 807\n"
+    return hall(WAIT, things=[BARREL], patch=patch)
 
 
 def changing_to_no_weapon():
@@ -349,26 +389,14 @@ GARBAGE = [
     ("floor-special", "sector 2", floor_without_model),
     ("door-top", "sector 0", blocked_doors),
     ("lift-as-door", "sector 2", lift_as_door),
-    (
-        "missing-side",
-        "sector 0",
-        lambda: hall([(60, RUN)], [tripwire(100, 30, 5), without_back(300, 300)], room=TAGGED),
-    ),
+    ("missing-side", "sector 1", model_behind_a_missing_side),
     ("sector-lines-overrun", "sector 1", past_the_last_line),
     ("par-time", "player 0", short_par),
     ("map-title", EVERYTHING, lambda: hall(WAIT, lump="E6M1", episode=6)),
-    (
-        "garbage-opening",
-        "thing 0",
-        lambda: hall(SHOOT, [without_back(100, 40)], things=candles(135)),
-    ),
+    ("garbage-opening", "thing 0", shots_through_a_missing_side),
     ("garbage-starts", "player 0", starts_overrun),
     ("overwritten-thing", "player 0", body_under_a_door),
-    (
-        "ammo-overrun",
-        "player 0",
-        lambda: hall([(30, RUN)], things=[(150, 70, 2001)], patch="Weapon 2\nAmmo type = 4\n"),
-    ),
+    ("ammo-overrun", "player 0", shotgun_of_type_4),
     ("ammo-overrun", EVERYTHING, lambda: hall(SHOOT, patch="Weapon 1\nAmmo type = -1\n")),
     ("intercepts-overflow", EVERYTHING, "ports/intercepts_400"),
     ("spechit-overflow", EVERYTHING, many_special_lines),
@@ -388,6 +416,7 @@ GARBAGE = [
     ("unknown-state", EVERYTHING, lambda: hall(SHOOT, patch="Frame 13\nNext frame = 99999999\n")),
     ("unknown-weapon", EVERYTHING, changing_to_no_weapon),
     ("misplaced-action", EVERYTHING, lambda: hall(SHOOT, patch=pointer(14, 176))),
+    ("out-of-memory", EVERYTHING, endless_screaming),
     ("stack-overflow", EVERYTHING, lambda: hall(SHOOT, patch=pointer(13, 16))),
 ]
 
@@ -465,7 +494,7 @@ def test_each_object_has_its_own_event_once(engine):
         *ring(500, 300, 600, 400, 2, 0),
         *ring(700, 300, 800, 400, 3, 0),
     ]
-    sectors = [TAGGED._replace(floor=-8), TAGGED._replace(floor=-8), ROOM]
+    sectors = [TAGGED._replace(floor=-8), TAGGED._replace(floor=-16), ROOM]
     lines = [
         tripwire(100, 84, 5),
         tripwire(150, 84, 5),

@@ -16,7 +16,12 @@ from ticdiff.engine.motion import Motion
 from ticdiff.engine.patching import rules_for
 from ticdiff.engine.player import DEAD, MAX_PLAYERS, REBORN, SPECIAL_BUTTON
 from ticdiff.engine.rebirth import respawn_player, spawn_for_deathmatch
-from ticdiff.engine.requirements import check_intermission, check_level, check_start_up
+from ticdiff.engine.requirements import (
+    check_console_player,
+    check_intermission,
+    check_level,
+    check_start_up,
+)
 from ticdiff.engine.scores import LevelResult, level_result, par_is_garbage
 from ticdiff.engine.session import NIGHTMARE, Session
 from ticdiff.engine.spawning import spawn_things, start_specials
@@ -89,6 +94,7 @@ class Game:
         check_start_up(self.session)
         check_level(self.session)
         self._fill_level()
+        check_console_player(self.session)
         self.world.numbering.finish_tic()
 
     def _fill_level(self) -> None:

@@ -1,4 +1,4 @@
-"""The points at which vanilla aborts for want of a lump, a texture or a piece of music."""
+"""The points at which vanilla aborts for want of a lump, a texture, music or a player."""
 
 from collections.abc import Iterable
 
@@ -29,8 +29,8 @@ def require_music(session: Session, music: str) -> None:
     _require_lumps(session, [required_lumps.music_lump(session.rules.texts, music)])
 
 
-def _require_order(first: str, last: str, steps: int) -> None:
-    if steps < 1:
+def _require_order(first: str, last: str, in_order: bool) -> None:
+    if not in_order:
         raise VanillaAbortError("bad-animation", f"{last} does not come after {first}")
 
 
@@ -38,16 +38,14 @@ def _check_animations(session: Session) -> None:
     """P_InitPicAnims. An animation whose first picture is missing is passed over."""
     resources = session.resources
     for first, last in required_lumps.animations(session.rules.texts, True):
-        if (wad := resources.holder(first)) is not None:
+        if resources.holder(first) is not None:
             _require_flat(session, last)
-            # The order of flats from several WADs depends on how those are merged.
-            if wad is resources.iwad and resources.holder(last) is wad:
-                _require_order(first, last, wad.index[last] - wad.index[first])
+            _require_order(first, last, resources.flat_follows(last, first))
     for first, last in required_lumps.animations(session.rules.texts, False):
         if resources.texture(first) is not None:
             _require_textures(session, [last])
-            steps = resources.texture_number(last) - resources.texture_number(first)
-            _require_order(first, last, steps)
+            in_order = resources.texture_number(last) > resources.texture_number(first)
+            _require_order(first, last, in_order)
 
 
 def _doom_ii_sky(session: Session) -> str:
@@ -67,6 +65,14 @@ def check_start_up(session: Session) -> None:
     else:
         skies = [f"SKY{session.episode}" if session.episode <= 4 else "SKY1"]
     _require_textures(session, [texts.name(name) for name in skies])
+
+
+def check_console_player(session: Session) -> None:
+    """ST_Ticker reads the player whose view is shown, which only their spawning sets."""
+    number = session.options.console_player
+    if all(player.number != number for player in session.players):
+        detail = f"the demo is seen by player {number + 1}, who is not in the game"
+        raise VanillaAbortError("null-pointer", detail)
 
 
 def check_level(session: Session) -> None:

@@ -17,7 +17,7 @@ from ticdiff.engine.fixed import INT_MAX, INT_MIN, Fixed, wrap
 from ticdiff.engine.heap import Heap, end_of
 from ticdiff.engine.hitscan import Hitscan
 from ticdiff.engine.level import Level
-from ticdiff.engine.log import VanillaAbortError
+from ticdiff.engine.log import VanillaAbortError, WildMemoryError
 from ticdiff.engine.monsters.bosses import IconOfSin
 from ticdiff.engine.motion import Motion
 from ticdiff.engine.nesting import ACTIONS_PER_STACK, run_on_new_stack
@@ -31,6 +31,8 @@ from ticdiff.engine.thing import Thing, Thinker
 from ticdiff.formats.level import LevelData, MapThing
 
 _MAX_INSTANT_STATES: Final = 1_000_000
+_MAX_THINKERS: Final = 950_000
+"""So many things leave some 16 MB of the heap that Chocolate Doom is given, for all the rest."""
 
 
 @final
@@ -116,6 +118,8 @@ class World:
 
     def add(self, thinker: Thinker) -> Thinker:
         """P_AddThinker. What is added may be an old object that has become the new thing."""
+        if len(self.thinkers) == _MAX_THINKERS:
+            raise WildMemoryError("out-of-memory", f"{_MAX_THINKERS:,} things fill the heap")
         thinker.address = self.heap_top()
         thinker = self.heap.allocate(thinker)
         self.thinkers.append(thinker)

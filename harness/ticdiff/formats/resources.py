@@ -2,10 +2,11 @@
 
 import struct
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from ticdiff.errors import InputError
 from ticdiff.formats.level import LevelData, parse_level
+from ticdiff.formats.sections import with_sound_sections
 from ticdiff.formats.texts import Texts
 from ticdiff.formats.wad import Wad, lump_name
 
@@ -20,6 +21,13 @@ def _texture_heights(first: bytes, second: bytes) -> dict[str, int]:
             name, height = struct.unpack_from("<8s6xh", lump, offset)
             heights.setdefault(lump_name(name), height)
     return heights
+
+
+def _flat_section(names: list[str]) -> slice:
+    """Where the flats lie between their markers."""
+    starts = [names.index(name) + 1 for name in ("F_START", "FF_START") if name in names]
+    ends = [names.index(name) for name in ("F_END", "FF_END") if name in names]
+    return slice(starts[0], ends[0]) if starts and ends else slice(0, 0)
 
 
 class Resources:
@@ -78,10 +86,36 @@ class Resources:
         """In map units. "No texture" is texture 0, whose height vanilla does not ignore."""
         return self._heights.get(name, next(iter(self._heights.values()), 0))
 
+    @cached_property
+    def _directory(self) -> list[str]:
+        """Every lump's name, with the flats in the order that -merge leaves (W_MergeFile).
+
+        A PWAD's flats go to the end of the IWAD's section, and those that they replace drop out.
+        """
+        names = [lump.name for lump in self.iwad.lumps]
+        for wad in self._files:
+            added = [lump.name for lump in with_sound_sections(wad).lumps]
+            own, merged = _flat_section(added), _flat_section(names)
+            flats = added[own]
+            if own.start:
+                del added[own.start - 1 : own.stop + 1]
+            names[merged] = [name for name in names[merged] if name not in flats] + flats
+            names += added
+        return names
+
+    def _position(self, name: str) -> int:
+        return max((n for n, other in enumerate(self._directory) if other == name), default=0)
+
+    def flat_follows(self, last: str, first: str) -> bool:
+        """Whether one flat has a higher number than another. Both must exist."""
+        if self.holder(first) is self.iwad is self.holder(last):
+            return self.iwad.index[last] > self.iwad.index[first]
+        return self._position(last) > self._position(first)
+
     def flat_name(self, number: int) -> str:
-        """The IWAD's flat with this number."""
-        position = self.iwad.index.get(self._texts.name("F_START"), 0) + 1 + number
-        return self.iwad.lumps[position].name if position < len(self.iwad.lumps) else ""
+        """The flat with this number."""
+        position = self._position(self._texts.name("F_START")) + 1 + number
+        return self._directory[position] if position < len(self._directory) else ""
 
     def lacks(self, level: LevelData) -> str:
         """A flat or texture that a map needs and the WADs lack, if any. Vanilla aborts on it."""

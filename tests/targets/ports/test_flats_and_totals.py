@@ -133,6 +133,17 @@ def test_each_press_reverses_the_flat(local_ports, engine, ledge, assert_flats, 
         assert_flats(target, case, "FLOOR4_8", name)
 
 
+@pytest.mark.parametrize("closed", [True, False])
+def test_merged_flats_renumber_the_rest(local_ports, engine, ledge, assert_flats, closed):
+    """Two PWADs take Freedoom's first three flats to the end."""
+    case = ledge([(8, WALK), *[(2, USE), (2, IDLE)] * 2, (80, IDLE)])
+    for names in ["BLOOD3"], ["BLOOD1", "BLOOD2"]:
+        flats = [(name, PIXELS) for name in names]
+        case = with_lumps(case, [("FF_START", b""), *flats, *[("F_END", b"")] * closed])
+    for target in local_ports["chocolate"], engine:
+        assert_flats(target, case, "FLOOR4_8", "CEIL1_2")
+
+
 def test_an_overrunning_donut_lays_flat_22(everyone, load, freedoom2, assert_flats):
     case = load("ports/donut_null_sector")
     body = case.demo.body + pack_ticcmds([IDLE] * 200, False)
