@@ -2,6 +2,7 @@
 
 import pickle
 import random
+from dataclasses import replace
 
 import pytest
 
@@ -64,6 +65,14 @@ def test_a_snapshot_can_be_gone_back_to_again_and_again(freedoom2):
 def test_a_snapshot_of_another_game_is_refused(freedoom2):
     with pytest.raises(InputError, match="other WADs or settings"):
         Doom(freedoom2.path, skill=1).restore(Doom(freedoom2.path, skill=2).snapshot())
+
+
+@pytest.mark.parametrize("setting", [{"solo_net": True}, {"spechit_base": 0x1000}])
+def test_a_snapshot_of_a_game_with_another_footer_is_refused(load, setting):
+    case = load("engine/stale-target")
+    other = replace(case, demo=replace(case.demo, **setting))
+    with pytest.raises(InputError, match="other WADs or settings"):
+        Doom.from_case(case).restore(Doom.from_case(other).snapshot())
 
 
 def test_an_aborted_game_stays_stopped_until_it_is_restored(load):

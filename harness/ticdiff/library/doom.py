@@ -193,7 +193,8 @@ class Doom:
         """A digest of all that a snapshot leaves out."""
         case = self._case
         wads = [wad.sha256 for wad in (case.iwad, *case.files)]
-        settings = (case.demo.header()[1:], case.game_version, case.deh, case.dehlump)
+        demo = (case.demo.header()[1:], case.demo.port_options)
+        settings = (demo, case.game_version, case.deh, case.dehlump)
         return hashlib.sha256(repr((wads, settings, self._repairs)).encode()).hexdigest()
 
     def snapshot(self) -> Snapshot:
