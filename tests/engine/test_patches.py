@@ -75,6 +75,11 @@ def test_a_things_action_on_a_weapon_reads_the_player(follows_chocolate, action)
     assert not follows_chocolate(case).events
 
 
+def test_a_weapon_explodes_near_the_origin_and_reaches_nobody(follows_chocolate):
+    case = hall([(30, RUN), (20, FIRE)], patch=pointer(PISTOL_SHOT, FRAME_WITH["Explode"]))
+    assert not follows_chocolate(case).events
+
+
 @pytest.mark.parametrize("action", ["ReFire", "CheckReload", "BFGsound"])
 def test_a_weapons_action_on_a_thing_may_do_nothing(follows_chocolate, action):
     case = hall(
@@ -83,11 +88,16 @@ def test_a_weapons_action_on_a_thing_may_do_nothing(follows_chocolate, action):
     assert not follows_chocolate(case).events
 
 
-@pytest.mark.parametrize("ammo", [4, 7, 8, 9, 11, 12, 13, 14, 18, 19, 22])
+@pytest.mark.parametrize("ammo", [4, 7, 8, 9, 11, 12, 13, 14, 18, 19, 22, 28, 29, 30, 34, 35, 36])
 def test_ammunition_past_the_table_is_another_field(follows_chocolate, ammo):
     """The pistol's ready frame fires without asking whether there is any."""
     patch = f"Weapon 1\nAmmo type = {ammo}\nBobbing frame = 13\n\nFrame 15\nNext frame = 13\n"
     assert not follows_chocolate(hall([(30, IDLE), (15, USE), (15, FIRE)], patch=patch)).events
+
+
+@pytest.mark.parametrize("ammo", [10, 15, 20, 21, 23, 24, 25, 31, 37, 39])
+def test_ammunition_in_a_word_that_is_zero_has_run_out(follows_chocolate, ammo):
+    assert not follows_chocolate(hall(SHOOT, patch=f"Weapon 1\nAmmo type = {ammo}\n")).events
 
 
 @pytest.mark.parametrize("earlier_bodies", [0, 1])

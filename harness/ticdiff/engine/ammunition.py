@@ -1,4 +1,7 @@
-"""A weapon's ammunition. A patch can give it a type past the table: another field of the player."""
+"""A weapon's ammunition. A patch can give it a type past the table: another field of the player.
+
+The places are those of 64-bit Chocolate Doom, in words from the start of the table.
+"""
 
 from typing import Final
 
@@ -8,7 +11,6 @@ from ticdiff.engine.fixed import wrap
 from ticdiff.engine.log import WildMemoryError
 from ticdiff.engine.player import Player
 
-_CHEATS: Final = 10
 _FIELDS_AFTER_AMMO: Final = {
     8: "attack_down",
     9: "use_down",
@@ -20,19 +22,40 @@ _FIELDS_AFTER_AMMO: Final = {
     19: "bonus_count",
     22: "extra_light",
 }
-"""By their places in 64-bit Chocolate Doom. Pointers lie in the gaps."""
+_WEAPON_FIELDS: Final = {28: "tics", 29: "x", 30: "y"}
+_FLASH_FIELDS: Final = {34: "tics", 35: "x", 36: "y"}
+_ALWAYS_ZERO: Final = (10, 15, 24, 25, 31, 37, 39)
+"""The cheats, the unused colour map, and padding."""
+_ATTACKER: Final = (20, 21)
+_FIXED_COLOUR_MAP: Final = 23
 
 
-def _field(ammo: i64) -> str:
-    if ammo not in _FIELDS_AFTER_AMMO:
-        raise WildMemoryError("ammo-overrun", f"a weapon uses ammunition of type {ammo}")
-    return _FIELDS_AFTER_AMMO[ammo]
+def _field(player: Player, ammo: i64) -> tuple[object, str]:
+    if ammo in _FIELDS_AFTER_AMMO:
+        return player, _FIELDS_AFTER_AMMO[ammo]
+    if ammo in _WEAPON_FIELDS:
+        return player.weapon, _WEAPON_FIELDS[ammo]
+    if ammo in _FLASH_FIELDS:
+        return player.flash, _FLASH_FIELDS[ammo]
+    raise WildMemoryError("ammo-overrun", f"a weapon uses ammunition of type {ammo}")
+
+
+def _is_zero(player: Player, ammo: i64) -> bool:
+    """Whether a word that the engine does not keep is known to be 0."""
+    if ammo in _ATTACKER:
+        return player.attacker is None
+    if ammo == _FIXED_COLOUR_MAP:
+        return not (player.invulnerability or player.light_amp)
+    return ammo in _ALWAYS_ZERO
 
 
 def rounds_left(player: Player, ammo: i64) -> i64:
     if 0 <= ammo < len(player.ammo):
         return player.ammo[ammo]
-    return 0 if ammo == _CHEATS else int(getattr(player, _field(ammo)))
+    if _is_zero(player, ammo):
+        return 0
+    owner, name = _field(player, ammo)
+    return int(getattr(owner, name))
 
 
 def spend(player: Player, ammo: i64, rounds: i64) -> None:
@@ -41,4 +64,5 @@ def spend(player: Player, ammo: i64, rounds: i64) -> None:
     if 0 <= ammo < len(player.ammo):
         player.ammo[ammo] = left
     else:
-        setattr(player, _field(ammo), left)
+        owner, name = _field(player, ammo)
+        setattr(owner, name, left)

@@ -9,8 +9,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
-from ticdiff.engine import kinds, rules
+from ticdiff.engine import flags, kinds, rules
 from ticdiff.engine.angles import turn
+from ticdiff.engine.collision import overlaps
+from ticdiff.engine.fixed import UNIT
 from ticdiff.engine.log import VanillaAbortError, WildMemoryError
 from ticdiff.engine.player import Overlay, Player
 from ticdiff.engine.thing import Thing, blank_thing
@@ -28,6 +30,7 @@ _READ_ONLY_A_TARGET: Final = """
 """.split()
 _READ_ONLY_A_TRACER: Final = "Fire StartFire FireCrackle Tracer".split()
 _REFIRE_ODDS: Final = {"CPosRefire": 40, "SpidRefire": 10}
+_BLAST_REACH: Final = 128 * UNIT
 
 
 def _as_thing(world: World, player: Player) -> Thing:
@@ -42,6 +45,13 @@ def _as_thing(world: World, player: Player) -> Thing:
     return thing
 
 
+def _blast_reaches_anyone(world: World, centre: Thing) -> bool:
+    return any(
+        thing.flags & flags.SHOOTABLE and overlaps(thing, centre.x, centre.y, _BLAST_REACH)
+        for thing in world.things()
+    )
+
+
 def thing_action_on_weapon(world: World, player: Player, overlay: Overlay) -> None:
     state = overlay.state
     assert state is not None
@@ -54,6 +64,7 @@ def thing_action_on_weapon(world: World, player: Player, overlay: Overlay) -> No
         or (action in _READ_ONLY_A_TARGET and not has_target)
         or (action in _READ_ONLY_A_TRACER and not has_tracer)
         or (action == "Tracer" and world.session.tics & 3)
+        or (action == "Explode" and not _blast_reaches_anyone(world, _as_thing(world, player)))
     ):
         state.thing_action(world, _as_thing(world, player))
         return

@@ -34,7 +34,8 @@ _BITS = (
     *(flags.NO_CLIP, flags.FLOAT, flags.TELEPORT, flags.MISSILE, flags.DROPPED, flags.SHADOW),
     *(flags.NO_BLOOD, flags.CORPSE, flags.COUNT_KILL, flags.CHARGING, flags.JUST_HIT),
 )
-_AMMO_TYPES = (5, 4, 6, 7, 8, 9, 10, 11, 12, 13, 14, 18, 19, 22)
+_AMMO_TYPES = (*(5, 4, 6, 7) * 4, *range(8, 40))
+"""None, the limits that follow the table, and the rest of the player's record."""
 _WEAPON_FIELDS = ("Shooting frame", "Firing frame", "Bobbing frame")
 _FIRST_THING_STATE = 90
 _LAST_STATE = 966
@@ -49,7 +50,7 @@ _FIST_FIELDS = {
 _TEXTS = (
     *(("F_SKY1", flat) for flat in (catalog.CEILING_FLAT, catalog.CEILING_FLAT, "FLAT0")),
     *(("map0%i", pattern) for pattern in ("map%.2i", "map%s")),
-    *(("map%i", pattern) for pattern in ("map01", "map%x")),
+    *(("map%i", pattern) for pattern in ("map01", "map%d")),
     *(("SW1BRCOM", "STEP1"), ("SW2BRCOM", "-"), ("SKY1", "SKY2"), ("STTMINUS", "NONE")),
     *(("stalks", "runnin"), ("dm2int", "none"), ("inter", "none"), ("WIF", "WIG")),
 )
