@@ -334,6 +334,13 @@ def many_special_lines():
     return with_lump(case, "BLOCKMAP", lambda _: blockmap)
 
 
+def wall_after_a_missing_line():
+    """Line 32767 lies in memory that is still blank, so Chocolate Doom goes on to the wall."""
+    blockmap = struct.pack("<24h", 0, 0, 4, 4, *[20] * 16, 0, 32767, 4, -1)
+    case = hall([(30, RUN)], [Line(100, 130, 100, 10, 0)])
+    return with_lump(case, "BLOCKMAP", lambda _: blockmap)
+
+
 def past_the_last_line():
     """The last sector has few lines, and its neighbour many."""
     box = ring(300, 300, 400, 400, 1, 0)
@@ -405,13 +412,7 @@ GARBAGE = [
         EVERYTHING,
         lambda: hall([(15, IDLE)], things=[BOSS_EYE, *[(900 + n, 50, 87) for n in range(900)]]),
     ),
-    (
-        "blockmap-overrun",
-        EVERYTHING,
-        lambda: with_lump(
-            hall([(60, RUN)]), "BLOCKMAP", lambda data: data[:-2].replace(b"\xff\xff", b"\xff\x7f")
-        ),
-    ),
+    ("blockmap-overrun", EVERYTHING, wall_after_a_missing_line),
     ("endless-cell", EVERYTHING, "engine/ring_of_things"),
     ("unknown-state", EVERYTHING, lambda: hall(SHOOT, patch="Frame 13\nNext frame = 99999999\n")),
     ("unknown-weapon", EVERYTHING, changing_to_no_weapon),

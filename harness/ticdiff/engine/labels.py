@@ -10,7 +10,7 @@ from ticdiff.engine.specials.sectors import SECTOR_SPECIALS
 _RARE: Final = """
 all-ghosts boss-action ceiling-as-door corpse-crushed crushed cube-hatches
 doll-stops-player donut-overrun donut-without-ring exit falls-forward floor-as-door
-ghost-monster infighting intercepts-overrun item-crushed item-respawn lift-as-door
+freed-attacker ghost-monster infighting intercepts-overrun item-crushed item-respawn lift-as-door
 missile-into-sky missing-back-side monster-respawn mover-blocked next-level null-target
 pause player-respawn restart resurrection reused-thing save-while-dead second-mover secret-exit
 slam-stops-victim soul-hits-floor soul-limit spechit-overrun telefrag text-screen
