@@ -20,9 +20,11 @@ from engine.halls import (
 )
 from ticdiff.engine.rules import Rules
 from ticdiff.engine.thing import Thing
-from ticdiff.formats.dehacked import Change
-from ticdiff.formats.version import GameMode, map_lump
+from ticdiff.formats.dehacked import Change, parse_dehacked
+from ticdiff.formats.version import GameMode, map_lump, map_name
 from ticdiff.generate.blueprint import Line
+from ticdiff.generate.dice import seeded
+from ticdiff.generate.patches import draw_patch
 from ticdiff.targets.playing import new_game
 
 pytestmark = pytest.mark.differential
@@ -170,3 +172,32 @@ def test_a_thing_that_becomes_another_keeps_only_its_address():
     new.target = new.tracer = new.next_in_cell = new.previous_in_cell = old
     old.become(new)
     assert [name for name in names if getattr(old, name) != getattr(new, name)] == ["address"]
+
+
+@pytest.fixture(scope="module")
+def generated():
+    dice = seeded(1)
+    return [parse_dehacked(draw_patch(dice, []), "patch") for _ in range(2000)]
+
+
+@pytest.mark.parametrize(
+    "is_of_kind",
+    [
+        lambda it: it.section == "text" and it.field == "F_SKY1",
+        lambda it: it.section == "text" and it.field.startswith("map"),
+        lambda it: it[:2] == ("frame", 966) and it.field != "duration",
+        lambda it: it.field == "ammo type" and it.value > 7,
+        lambda it: it.section == "pointer" and it.number < 90 <= it.value,
+        lambda it: it[:4] == ("thing", 1, "death frame", 0),
+    ],
+    ids=["sky", "map", "frame-966", "ammunition", "misplaced-action", "removed-body"],
+)
+def test_the_generator_writes_each_odd_kind(generated, is_of_kind):
+    assert any(is_of_kind(change) for patch in generated for change in patch)
+
+
+def test_a_generated_patch_names_only_maps_that_exist(generated):
+    """A case whose first map is missing is bad input, which would end a campaign."""
+    mode, levels = GameMode.COMMERCIAL, range(1, 33)
+    named = {map_lump(mode, 1, level, patch) for patch in generated for level in levels}
+    assert named == {map_name(mode, 1, level) for level in levels}
