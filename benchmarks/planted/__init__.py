@@ -25,11 +25,14 @@ NOT_GAME_LOGIC = frozenset(
     {
         "labels",
         "log",
+        "nesting",
+        "numbering",
         "recording",
         "repairs",
         "specials/machinery",
         "listener",
         "snapshot",
+        "steps",
         "survey",
     }
 )
