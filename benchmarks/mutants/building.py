@@ -15,7 +15,7 @@ from mutants.rewriting import Change, rewrite, selector
 from mutants.scope import FUNCTIONS
 from mutants.sites import find_sites, text
 
-# Without the second, the compiler may give a variable the very value whose assignment was deleted.
+# With the second, a variable whose assignment was deleted less often has that value all the same.
 _FLAGS = ("-O2", "-ftrivial-auto-var-init=pattern", "-w")
 _TYPE_ERRORS = ("-Werror=int-conversion", "-Werror=incompatible-pointer-types")
 _HOLDS_SELECTOR = "m_fixed.c"

@@ -9,7 +9,7 @@ from mutants.sites import ALWAYS, DELETED, NEVER, ONE_LESS, ONE_MORE, Site, chil
 
 # `mutant` notes that the mutant was reached with a different value, and says whether it is on.
 DECLARATIONS = """\
-extern unsigned char mutant_on[], *mutant_reached;
+extern unsigned char *mutant_on, *mutant_reached;
 static inline int mutant(int number, int differs)
 { if (differs) mutant_reached[number] = 1; return mutant_on[number]; }
 static inline int mutant_forces(int number, int value, int forced)
@@ -89,7 +89,8 @@ def _has_side_effects(node: Node) -> bool:
 def selector(count: int) -> str:
     """The C that switches mutants on by the program's name, such as mutant-17+203.
 
-    If a file of that name and ".reached" exists, its nth byte is set when mutant n is reached.
+    If a file of that name and ".switches" exists, it takes the name's place. Its first half says
+    which mutants are on, a byte for each from 0, and its second is marked with those reached.
     """
     return f"""
 #include <fcntl.h>
@@ -99,8 +100,8 @@ def selector(count: int) -> str:
 #include <sys/mman.h>
 #include <unistd.h>
 
-static unsigned char unrecorded[{count} + 1];
-unsigned char mutant_on[{count} + 1], *mutant_reached = unrecorded;
+static unsigned char switches[2][{count} + 1];
+unsigned char *mutant_on = switches[0], *mutant_reached = switches[1];
 
 __attribute__((constructor)) static void select_mutants(void)
 {{
@@ -120,10 +121,11 @@ __attribute__((constructor)) static void select_mutants(void)
         fprintf(stderr, "%s: name it mutant-N or mutant-N+M, from 0 to {count}\\n", path);
         _exit(2);
     }}
-    int record = open(strcat(path, ".reached"), O_RDWR);
-    if (record >= 0) {{
-        mutant_reached = mmap(NULL, {count} + 1, PROT_READ | PROT_WRITE, MAP_SHARED, record, 0);
-        close(record);
+    int shared = open(strcat(path, ".switches"), O_RDWR);
+    if (shared >= 0) {{
+        mutant_on = mmap(NULL, sizeof switches, PROT_READ | PROT_WRITE, MAP_SHARED, shared, 0);
+        mutant_reached = mutant_on + sizeof switches[0];
+        close(shared);
     }}
 }}
 """

@@ -39,6 +39,9 @@ FUNCTIONS = {
 }
 """For each file under src/, a pattern for the names of the functions that are mutated."""
 
+START_UP = ("P_Init", "P_InitSwitchList")
+"""Those that have already run when a port is ready for its first case."""
+
 OUTPUT = re.compile(
     r"(S_|I_|V_|AM_|HU_|ST_|M_snprintf|M_StringCopy|f?printf|DEH_f?printf)\w*\s*\("
     r"|[\w\[\]>.-]+(\.|->)message\s*="

@@ -117,8 +117,8 @@ def test_a_name_that_selects_nothing_is_refused(play, name):
 
 def test_only_mutants_that_meet_a_different_value_are_recorded(mutator, changes, tmp_path):
     code = mutator.rewriting.rewrite(SAMPLE, changes).decode() + mutator.rewriting.selector(20)
-    record = tmp_path / "mutant-0.reached"
-    record.write_bytes(bytes(21))
+    record = tmp_path / "mutant-0.switches"
+    record.write_bytes(bytes(2 * 21))
     subprocess.run(compiled(tmp_path / "mutant-0", code, "score(3, 2);"), check=True)
-    reached = [number for number, mark in enumerate(record.read_bytes()) if mark]
+    reached = [number for number, mark in enumerate(record.read_bytes()[21:]) if mark]
     assert reached == [1, 2, 3, 4, 12, 13, 18, 19, 20]
