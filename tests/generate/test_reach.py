@@ -10,7 +10,18 @@ from ticdiff.compare import Verdict, judge
 from ticdiff.engine.specials.effects import SCROLLER, SPECIALS
 from ticdiff.formats.demo import Demo
 from ticdiff.formats.version import detect
-from ticdiff.generate import curios, hazards, machines, stunts
+from ticdiff.generate import (
+    crowds,
+    curios,
+    exits,
+    extremes,
+    hazards,
+    headers,
+    machines,
+    stunts,
+    triggers,
+)
+from ticdiff.generate.blueprint import read_blueprint
 from ticdiff.generate.catalog import LINE_SPECIALS
 from ticdiff.generate.course import Course
 from ticdiff.generate.dice import seeded
@@ -63,16 +74,65 @@ def test_every_line_special_is_triggered_by_the_script_of_its_machine():
         ("rare:monster-respawn", curios.graveyard),
         ("rare:soul-limit", curios.soul_cage),
         ("rare:falls-forward", curios.gallery),
+        ("rare:monster-respawn", crowds.many_corpses),
+        ("rare:ghost-monster", crowds.many_raisings),
     ],
 )
 def test_a_map_made_for_something_rare_reaches_it(label, setting):
     assert first_to_reach(label, setting, 150)
 
 
+def levels_in(trace):
+    columns = [trace.rows.columns.index(name) for name in ("episode", "map")]
+    return [tuple(row) for row in trace.rows.rows()[:, columns].tolist()]
+
+
+def cases_of(setting, count, features=SOLO, commercial=True):
+    dice, iwads = seeded(1), [tiny_iwad(commercial)]
+    return [draw_stage(dice, iwads, features, setting=setting).play(dice) for _ in range(count)]
+
+
+@pytest.mark.parametrize(("commercial", "maps"), [(True, 32), (False, 36)])
+def test_runs_of_levels_visit_every_map(commercial, maps):
+    visited = set()
+    for case in cases_of(exits.many_levels, 150, parse_features("specials,exits"), commercial):
+        visited.update(levels_in(EngineTarget().play(case)))
+    assert len(visited) == maps
+
+
+def test_the_longest_walls_have_a_slope_that_divides_the_lowest_integer():
+    maps = [read_blueprint(it.files[0], "MAP01") for it in cases_of(extremes.longest_walls, 10)]
+    lines = [line for it in maps for line in it.lines]
+    assert any(abs(it.y2 - it.y1) == 32768 and it.x1 != it.x2 for it in lines)
+
+
+@pytest.mark.differential
+@pytest.mark.parametrize(
+    "setting",
+    [extremes.longest_walls, extremes.highest_rooms, triggers.full_movers, exits.many_levels],
+    ids=lambda it: it.__name__,
+)
+def test_chocolate_doom_plays_maps_at_its_limits_as_the_engine_does(setting, engine, ports):
+    for case in cases_of(setting, 12, SOLO | {"exits"}):
+        assert judge(case, engine, ports[:1]).verdict is Verdict.AGREE
+
+
+@pytest.mark.differential
+def test_a_header_out_of_range_leads_to_the_same_map(engine, ports):
+    dice, spellings = seeded(1), set()
+    for case in cases_of(exits.many_levels, 20, SOLO | {"exits"}, commercial=False):
+        demo = headers.with_long_tics(dice, headers.with_values_out_of_range(dice, case))
+        finding = judge(replace(case, demo=demo), engine, ports[:1])
+        level = levels_in(finding.traces["chocolate"])[0]
+        assert (finding.verdict, level) == (Verdict.AGREE, (case.demo.episode, case.demo.map))
+        spellings.add((demo.episode, demo.map))
+    assert all(0 in numbers for numbers in zip(*spellings, strict=True))
+
+
 @pytest.mark.differential
 @pytest.mark.parametrize("commercial", [True, False])
 def test_the_ports_play_the_tiny_iwads(commercial, engine, ports):
-    dice, iwad = seeded(1), tiny_iwad(commercial)
+    dice, iwad = seeded(2), tiny_iwad(commercial)
     for _ in range(10):
         case = draw_stage(dice, [iwad], parse_features("monsters,weapons")).play(dice)
         assert judge(case, engine, ports).verdict is Verdict.AGREE

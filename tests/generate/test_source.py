@@ -9,8 +9,8 @@ from ticdiff.case import Case
 from ticdiff.errors import InputError
 from ticdiff.formats.demo import Demo, parse_demo
 from ticdiff.formats.version import GameVersion
-from ticdiff.generate.blueprint import map_name, read_blueprint
-from ticdiff.generate.dice import seeded
+from ticdiff.generate.blueprint import read_blueprint
+from ticdiff.generate.dice import Turns, seeded
 from ticdiff.generate.fatal import MISTAKES
 from ticdiff.generate.features import parse_features
 from ticdiff.generate.iwad import tiny_iwad
@@ -50,13 +50,21 @@ def test_every_kind_of_map_has_a_script_that_runs(setting):
 def test_cases_span_the_games_modes_and_survive_being_saved():
     cases = draw(1500)
     assert {case.game_version for case in cases} == set(GameVersion)
-    assert {case.demo.skill for case in cases} == set(range(5))
-    assert {case.demo.episode for case in cases} == {1, 2, 3, 4}
+    assert {case.demo.skill for case in cases} == set(range(7))
+    assert {case.demo.episode for case in cases} >= {0, 1, 2, 3, 4}
+    assert {case.demo.map for case in cases} == set(range(33))
+    assert {case.demo.long_tics for case in cases} == {False, True}
     assert {len(case.demo.players) for case in cases} == {1, 2, 3, 4}
     assert {case.demo.deathmatch for case in cases} == {0, 1, 2}
     assert any(case.deh for case in cases)
     assert sum(case.demo.tics for case in cases) >= 300 * len(cases)
     assert all(parse_demo(case.demo.playable_bytes(), "x.lmp") == case.demo for case in cases)
+
+
+def test_a_rare_choice_gets_its_turn_in_every_round():
+    turns = Turns(seeded(1))
+    choices = [turns.weighted({"common": 99, "rare": 1}) for _ in range(1000)]
+    assert [choices[start : start + 100].count("rare") for start in range(0, 1000, 100)] == [1] * 10
 
 
 def test_inputs_span_the_bytes():
@@ -79,7 +87,7 @@ def test_cases_are_bred_from_the_one_that_reached_the_rarest_label():
     assert source.kept == [common, rare]
 
     def outline(case):
-        name = map_name(case.iwad, case.demo.episode, case.demo.map)
+        name = case.files[0].lumps[0].name
         return tuple(line[:4] for line in read_blueprint(case.files[0], name).lines)
 
     cases = [source.draw() for _ in range(400)]

@@ -26,6 +26,32 @@ def gallery(draft: Draft) -> Scene:
     return Scene(partial(battle, draft.bearings(catalog.FRAIL_MONSTERS)), home)
 
 
+def overhead(draft: Draft) -> Scene:
+    """Monsters far above or below, whose missiles and sight the player keeps running out of."""
+    dice = draft.dice
+    course = Course(draft, 200)
+    course.span = (-160, 160)
+    rise = dice.pick((128, 200, 96, -128, 64))
+    home = course.room(dice.between(400, 700), draft.sector(0, 400))
+    ledge = course.room(300, draft.sector(rise, 400 - rise), Gate(flags=IMPASSABLE))
+    for _ in range(dice.between(1, 3)):
+        draft.place(dice.pick(draft.game.monsters), ledge, anyhow=True)
+    draft.give(catalog.INVULNERABILITY, *[dice.pick(catalog.POWERS)] * dice.below(2))
+    course.close()
+
+    def script(pilot: Pilot) -> None:
+        dice = pilot.dice
+        pilot.hold(2, 10)
+        pilot.hold(18, buttons=ATTACK)
+        while not pilot.done:
+            pilot.hold(dice.between(15, 40), RUN)
+            pilot.hold(dice.below(40), buttons=ATTACK * dice.chance(0.2))
+            pilot.hold(dice.between(15, 40), -RUN)
+            pilot.hold(dice.below(40))
+
+    return Scene(script, home, tics=(600, 1000))
+
+
 def morgue(draft: Draft) -> Scene:
     """A crusher that makes corpses and flattens them, and an arch-vile to raise what is left."""
     dice = draft.dice
@@ -115,22 +141,28 @@ def echo(draft: Draft) -> Scene:
 
 
 def crossfire(draft: Draft) -> Scene:
-    """A monster that shoots across lines which its bullets, or its missiles, may set off."""
+    """Shots across lines which some bullets and missiles set off, and others do not."""
     dice = draft.dice
     course = Course(draft)
     home = course.room(128)
     for _ in range(dice.between(1, 2)):
         course.room(48, gate=Gate(dice.pick((88, 4, 10, 46, 39, 90)), 1, BLOCKS_MONSTERS))
-    draft.place(dice.pick(draft.game.monsters), course.room(256), anyhow=True)
+    stand = course.room(256)
+    for _ in range(dice.between(1, 3)):
+        draft.place(dice.pick(draft.game.monsters), stand)
+    if draft.has("weapons"):
+        draft.give(dice.pick((catalog.LAUNCHER, catalog.PLASMA_GUN, catalog.BFG)))
     course.room(64, draft.sector(32, 40, tag=1))
     draft.give(catalog.INVULNERABILITY)
     course.close()
 
     def script(pilot: Pilot) -> None:
         pilot.hold(2, 10)
-        pilot.hold(150)
+        pilot.hold(40)
+        pilot.hold(60, buttons=ATTACK * pilot.dice.below(2))
+        pilot.hold(100)
 
-    return Scene(script, home, tics=(150, 300))
+    return Scene(script, home, tics=(200, 300))
 
 
 def dry_spell(draft: Draft) -> Scene:
@@ -161,11 +193,11 @@ def vigil(draft: Draft) -> Scene:
     course = Course(draft)
     home = course.room(128, draft.sector(special=dice.pick((0, 7))))
     course.room(32, draft.sector(0, 72, 10), Gate(flags=IMPASSABLE))
-    course.room(32, draft.sector(0, 0, 14))
+    course.room(32, draft.sector(0, dice.pick((0, 24)), 14))
     course.room(64)
     draft.give(*catalog.POWERS)
     course.close()
-    wait = dice.pick((2150, 10_750))
+    wait = dice.pick((4250, 10_900, 10_900))
 
     def script(pilot: Pilot) -> None:
         pilot.hold(2, 10)

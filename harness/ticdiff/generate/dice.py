@@ -7,7 +7,7 @@ throw is always the plainest choice.
 
 from collections.abc import Callable, Mapping, Sequence
 from random import Random
-from typing import TypeVar
+from typing import Generic, TypeVar
 
 T = TypeVar("T")
 
@@ -51,6 +51,24 @@ class Dice:
     def shuffled(self, items: Sequence[T]) -> list[T]:
         rest = list(items)
         return [rest.pop(self.below(len(rest))) for _ in items]
+
+
+class Turns(Generic[T]):
+    """Choices by weight that are evenly spaced, so that a rare option is never long overdue."""
+
+    def __init__(self, dice: Dice) -> None:
+        self._dice = dice
+        self._owed: dict[T, float] = {}
+
+    def weighted(self, weights: Mapping[T, int]) -> T:
+        total = sum(weights.values())
+        for option, weight in weights.items():
+            if option not in self._owed:
+                self._owed[option] = self._dice.below(_GRAIN) / _GRAIN
+            self._owed[option] += weight / total
+        chosen = max(weights, key=self._owed.__getitem__)
+        self._owed[chosen] -= 1
+        return chosen
 
 
 def seeded(seed: int) -> Dice:

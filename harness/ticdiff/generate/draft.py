@@ -32,6 +32,8 @@ class Game:
     deathmatch: int = 0
     wanted: Sequence[int] = ()
     """Line specials to favour, because no case has triggered them yet."""
+    patches: bool = False
+    """Whether a map may come with a DeHackEd patch."""
 
     @property
     def monsters(self) -> tuple[int, ...]:

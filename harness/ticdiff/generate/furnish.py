@@ -78,11 +78,11 @@ def arm(draft: Draft, weapons: int) -> None:
         draft.give(dice.pick((catalog.INVULNERABILITY,) * 4 + (2019, 2018, 2013, 83, 2024, 2025)))
 
 
-def starts(draft: Draft, area: Area) -> None:
+def starts(draft: Draft, area: Area, facing: bool = False) -> None:
     """A start for every player, the first at the origin; rarely a voodoo doll as well."""
     dice, game = draft.dice, draft.game
     first, *others = game.players
-    if draft.has("specials") and dice.chance(0.01):
+    if draft.has("specials") and dice.chance(0.02):
         # Of two starts for one player the last is the real one, so the doll goes first.
         spot = draft.clearing(area, 16) or (0, 40)
         draft.put(catalog.PLAYER_STARTS[first], *spot)
@@ -93,11 +93,14 @@ def starts(draft: Draft, area: Area) -> None:
     spots = [(0, 0)]
     for player in others:
         x, y = draft.clearing(area, 16) or (0, 0)
-        draft.put(catalog.PLAYER_STARTS[player], x, y, dice.pick((0, 180, 45 * dice.below(8))))
+        angle = 0 if facing else dice.pick((0, 180, 45 * dice.below(8)))
+        draft.put(catalog.PLAYER_STARTS[player], x, y, angle)
         spots.append((x, y))
         if dice.chance(0.5):
             draft.put(dice.pick(catalog.WEAPONS), x, y)
     if game.deathmatch:
-        for number in range(dice.between(4, 6)):
+        # Vanilla keeps the first ten.
+        for number in range(dice.pick((4, 5, 6, 4, 10, 12))):
             spot = spots[number] if number < len(spots) else draft.clearing(area, 16) or (0, 0)
-            draft.put(catalog.DEATHMATCH_START, *spot, dice.pick((0, 45 * dice.below(8))))
+            angle = 0 if facing else dice.pick((0, 45 * dice.below(8)))
+            draft.put(catalog.DEATHMATCH_START, *spot, angle)

@@ -9,7 +9,7 @@ from ticdiff.generate import catalog, furnish
 from ticdiff.generate.blueprint import TWO_SIDED
 from ticdiff.generate.course import Course, Gate
 from ticdiff.generate.draft import Draft, ring
-from ticdiff.generate.pilot import ATTACK, RUN, Pilot
+from ticdiff.generate.pilot import ATTACK, RUN, WALK, Pilot
 from ticdiff.generate.scenes import Scene, battle, hall, travel
 from ticdiff.generate.stunts import SQUARE
 
@@ -19,14 +19,14 @@ def many_lines(draft: Draft) -> Scene:
     dice = draft.dice
     course = Course(draft)
     home = course.room(160)
-    for _ in range(dice.between(8, 15)):
+    for _ in range(dice.between(8, 16)):
         special = dice.pick((81, 79, 80, 35, 48, 92))
         course.room(2, draft.sector(tag=dice.pick((0, 0, 1))), Gate(special, 1))
     last = course.room(160, draft.sector(tag=1))
     furnish.monsters(draft, last, dice.below(2))
     course.close()
     script = partial(travel, course.stops[:1])
-    if dice.chance(0.5):
+    if dice.chance(0.35):
         return Scene(script, home, SQUARE)
     # The overrun writes addresses, which read as coordinates are near 448. Only lines that pass
     # there go on being touched.
@@ -68,6 +68,25 @@ def missing_side(draft: Draft) -> Scene:
         if dice.chance(0.5):
             draft.lines[number] = line._replace(flags=line.flags | TWO_SIDED)
     return Scene(partial(battle, (0, 64, 128, 192)), home)
+
+
+def short_reject(draft: Draft) -> Scene:
+    """A monster in every sector, who sees the player or not by what lies after the REJECT lump."""
+    dice = draft.dice
+    course = Course(draft, 16)
+    course.span = (-64, 200)
+    home = course.room(32)
+    for _ in range(dice.between(9, 13)):
+        area = course.room(48)
+        draft.put(dice.pick(catalog.FRAIL_MONSTERS), area.left + 24, dice.between(64, 170), 225)
+    draft.give(catalog.INVULNERABILITY)
+    course.close()
+
+    def script(pilot: Pilot) -> None:
+        pilot.hold(pilot.dice.below(24))
+        pilot.hold(200, pilot.dice.pick((RUN, WALK, 12)))
+
+    return Scene(script, home, tics=(100, 200), short_reject=True)
 
 
 def crowded_floor(neighbours: int, draft: Draft) -> Scene:

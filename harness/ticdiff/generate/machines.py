@@ -182,9 +182,12 @@ def _teleport(course: Course, gate: Gate) -> None:
     x = landing.left + 64
     if not dice.chance(0.08):
         draft.put(catalog.TELEPORT_LANDING, x, 0, dice.pick((0, 0, 180, 45 * dice.below(8))))
-    if dice.chance(0.35):
+    if dice.chance(0.5):
         kinds = draft.game.monsters if draft.has("monsters") else catalog.OBSTACLES
-        draft.put(dice.pick((catalog.BARREL, 2028, *kinds)), x + dice.around(40), 0, 0, 15)
+        kind = dice.pick((catalog.BARREL, 2028, *kinds))
+        touching = min(catalog.radius(kind) + 16, 60)
+        east, north = (dice.pick((0, dice.around(40), touching, -touching)) for _ in "xy")
+        draft.put(kind, x + east, north, 0, 15)
     if dice.chance(0.1):
         draft.place(catalog.TELEPORT_LANDING, dice.pick(course.areas))
 

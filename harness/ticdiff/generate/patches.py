@@ -92,13 +92,13 @@ def _section(dice: Dice, things: Sequence[MapThing]) -> str:
     return f"Misc 0\n{name} = {dice.pick(_MISC_FIELDS[name])}"
 
 
-def _patch(sections: Iterable[str]) -> bytes:
+def write_patch(sections: Iterable[str]) -> bytes:
     return (_HEADER + "".join(f"{section}\n\n" for section in sections)).encode("ascii")
 
 
 def draw_patch(dice: Dice, things: Sequence[MapThing]) -> bytes:
     """Some changes to monsters, weapons, ammunition and limits, a few of them odd."""
-    return _patch([_section(dice, things) for _ in range(dice.between(2, 12))])
+    return write_patch([_section(dice, things) for _ in range(dice.between(2, 12))])
 
 
 def restless_patch(dice: Dice, things: Sequence[MapThing]) -> bytes:
@@ -115,4 +115,4 @@ def restless_patch(dice: Dice, things: Sequence[MapThing]) -> bytes:
             skipped = 3 if info.editor_number == ARCH_VILE else 1
             changes += f"\nFar attack frame = {info.missile_state + skipped}"
         sections.append(f"Thing {info.kind + 1}\n{changes}")
-    return _patch(sections)
+    return write_patch(sections)

@@ -30,6 +30,12 @@ class Scene:
     """Whether monsters have to respawn."""
     patch: bytes | None = None
     """A DeHackEd patch that belongs to it."""
+    levels: int = 0
+    """Through how many exits the script is repeated, with presses timed to each tally."""
+    facing: bool = False
+    """Whether every player has to start facing along the map, as the first does."""
+    short_reject: bool = False
+    """Whether the REJECT lump has to be too short."""
 
 
 def travel(stops: Sequence[Stop], pilot: Pilot) -> None:
@@ -201,8 +207,9 @@ def way_out(draft: Draft) -> Scene:
         draft.give(dice.pick(dice.pick((catalog.PICKUPS, catalog.POWERS))))
     if draft.has("specials") and dice.chance(0.25):
         _machine(course)
-    if dice.chance(0.12):
+    if dice.chance(0.3):
         course.room(400, draft.sector(course.floor - 32, 160, catalog.EXIT_SECTOR))
+        draft.give(*[catalog.BONUS] * dice.pick((0, 1, 9, 10, 11)))
     else:
         machines.install(course, dice.pick(SPECIALS_OF[Effect.EXIT]))
     if draft.has("monsters") and dice.chance(0.4):

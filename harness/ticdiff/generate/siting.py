@@ -7,7 +7,7 @@ nodes' splits, REJECT, the order of things and lines, far coordinates, and equal
 import math
 
 from ticdiff.formats.level import NO_SIDE, MapThing
-from ticdiff.generate import catalog
+from ticdiff.generate import catalog, flaws
 from ticdiff.generate.blueprint import Blueprint, Line, reject_size
 from ticdiff.generate.dice import Dice
 from ticdiff.generate.draft import Draft
@@ -47,19 +47,35 @@ def site(draft: Draft, scene: Scene) -> tuple[Blueprint, int]:
     if dice.chance(0.5):
         first = dice.below(len(things))
         things = things[first:] + things[:first]
-    lift = dice.pick((dice.around(600), dice.around(20_000))) if dice.chance(0.15) else 0
+    lift = _lift(draft) if dice.chance(0.2) else 0
     sectors = [
         it._replace(floor=it.floor + lift, ceiling=it.ceiling + lift) for it in draft.sectors
     ]
+    if dice.chance(0.4):
+        # The player's room is drawn first, but any sector may be sector 0, or the last.
+        first, way = dice.below(len(sectors)), dice.sign()
+        order = [(first + way * place) % len(sectors) for place in range(len(sectors))]
+        number = {NO_SIDE: NO_SIDE} | {old: new for new, old in enumerate(order)}
+        sectors = [sectors[old] for old in order]
+        lines = [it._replace(front=number[it.front], back=number[it.back]) for it in lines]
     blueprint = Blueprint(
         tuple(lines),
         tuple(sectors),
-        tuple(things),
+        tuple(flaws.with_foreign_monster(draft, things)),
         origin=_grid_corner(dice, lines, things),
-        reject=_reject(dice, len(sectors)),
+        reject=_reject(dice, len(sectors), scene.short_reject),
         partitions=_partitions(dice, lines),
     )
     return blueprint, rest
+
+
+def _lift(draft: Draft) -> int:
+    """How far the whole map is raised. Searches for a height start from 0 and from -500."""
+    dice = draft.dice
+    heights = [height for sector in draft.sectors for height in sector[:2]]
+    near_a_start = dice.pick((0, -500)) - dice.pick(heights) + dice.around(1)
+    lift = dice.pick((dice.around(600), near_a_start, -dice.below(1000), dice.around(_FAR)))
+    return lift if all(abs(height + lift) <= _FAR + 2000 for height in heights) else 0
 
 
 def _offset(draft: Draft, scene: Scene, turned: dict[Point, Point]) -> Point:
@@ -94,12 +110,17 @@ def _grid_corner(dice: Dice, lines: list[Line], things: list[MapThing]) -> Point
     return x + dice.pick(nudges), y + dice.pick(nudges)
 
 
-def _reject(dice: Dice, sectors: int) -> bytes | None:
-    if not dice.chance(0.15):
+def _reject(dice: Dice, sectors: int, short: bool) -> bytes | None:
+    if not short and not dice.chance(0.15):
         return None
     size = reject_size(sectors)
+    if short:
+        return bytes(dice.below(4))
     # Vanilla reads a short lump on into the next block's header, of which 16 bytes are known.
-    length = dice.between(max(0, size - 16), size - 1) if dice.chance(0.5) else size
+    # Chocolate Doom reads zeros after them.
+    length = (
+        dice.between(max(0, size - dice.pick((16, 16, 40))), size - 1) if dice.chance(0.5) else size
+    )
     return bytes(dice.pick((0, dice.below(256))) for _ in range(length))
 
 

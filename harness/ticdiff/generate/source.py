@@ -8,18 +8,17 @@ from ticdiff.formats.dehacked import parse_dehacked
 from ticdiff.formats.wad import Wad
 from ticdiff.generate.blueprint import map_name
 from ticdiff.generate.catalog import LINE_SPECIALS
-from ticdiff.generate.dice import seeded
+from ticdiff.generate.dice import Turns, seeded
 from ticdiff.generate.fatal import MISTAKES
 from ticdiff.generate.features import parse_features
 from ticdiff.generate.mutate import LONGEST, mutate_inputs, mutate_map
 from ticdiff.generate.own import own_stages
-from ticdiff.generate.stage import Stage, draw_stage
+from ticdiff.generate.stage import Setting, Stage, draw_stage
 
-_DEMOS_PER_MAP = 2
-_DEMOS_PER_PATCH = 4
-"""More, because a port has to be started afresh for each patch."""
+_DEMOS_PER_PATCH = 3
+"""Other maps get one, but a port has to be started afresh for each patch."""
 _CASES_PER_MISTAKE = 500
-_MUTATED_SHARE = 0.25
+_MUTATED_SHARE = 0.125
 _WARM_UP = 100
 _TOURNAMENT = 12
 _MOST_KEPT_FOR_CONTEXT = 1600
@@ -51,6 +50,7 @@ class CaseSource:
         """The cases that were the first to reach something."""
         self._iwads = tuple(iwads)
         self._dice = seeded(seed)
+        self._turns: Turns[Setting] = Turns(self._dice)
         self._features = parse_features(features)
         self._own = own_stages(own, self._features) if own else None
         self._patches = patches
@@ -137,8 +137,10 @@ class CaseSource:
                 draw_stage(dice, self._iwads, features, patches=False, setting=self._mistakes[0])
             ]
         wanted = [special for special in LINE_SPECIALS if f"line:{special}" not in self._hits]
-        stage = draw_stage(dice, self._iwads, features, patches=self._patches, wanted=wanted)
-        return [stage] * (_DEMOS_PER_PATCH if stage.case.deh else _DEMOS_PER_MAP)
+        stage = draw_stage(
+            dice, self._iwads, features, patches=self._patches, wanted=wanted, turns=self._turns
+        )
+        return [stage] * (_DEMOS_PER_PATCH if stage.case.deh else 1)
 
     def _can_mutate(self, case: Case) -> bool:
         if case.demo.long_tics or not 0 < case.demo.tics <= LONGEST:

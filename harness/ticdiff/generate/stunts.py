@@ -12,6 +12,8 @@ from ticdiff.generate.pilot import RUN, STRAFE, WALK, Pilot
 from ticdiff.generate.scenes import Scene
 
 SQUARE = (0, 64, 128, 192)
+_DOORS = (26, 27, 28, 26, 27, 28, 32, 33, 34, 32, 33, 34, 31, 117, 118)
+"""Monsters try 32, 33 and 34, but have no key. They leave the others alone."""
 _EASTWARD = (0, 0, 64, *SQUARE)
 
 
@@ -179,7 +181,7 @@ def thin_door(draft: Draft) -> Scene:
     # Penned in, it tries every direction, and so the door.
     pen = course.room(2 * catalog.radius(kind) + dice.between(2, 24), gate=Gate(flags=IMPASSABLE))
     draft.put(kind, pen.right - catalog.radius(kind) - 1, 0, 180)
-    course.room(dice.pick((8, 4, 8, 14, 15, 16)), draft.sector(0, 0), Gate(dice.pick((26, 27, 28))))
+    course.room(dice.pick((8, 4, 8, 14, 15, 16)), draft.sector(0, 0), Gate(dice.pick(_DOORS)))
     course.room(128, gate=Gate(1, flags=dice.pick((0, 0, 0, SECRET)), flipped=True))
     course.close()
     draft.give(catalog.INVULNERABILITY)

@@ -1,0 +1,42 @@
+"""Mistakes that mappers make and that vanilla plays all the same. Any kind of map may get one."""
+
+from ticdiff.formats.level import NO_SIDE, MapThing
+from ticdiff.generate import catalog
+from ticdiff.generate.blueprint import TWO_SIDED
+from ticdiff.generate.draft import Draft
+
+_FROM_DOOM2 = (*sorted({*catalog.DOOM2_MONSTERS} - {*catalog.DOOM_MONSTERS}), catalog.BRAIN)
+
+
+def _unmarked_opening(draft: Draft) -> None:
+    """A line with two sides but not the flag. Things walk through it; sight and shots stop."""
+    if openings := [n for n, line in enumerate(draft.lines) if line.back != NO_SIDE]:
+        number = draft.dice.pick(openings)
+        line = draft.lines[number]
+        draft.lines[number] = line._replace(flags=line.flags & ~TWO_SIDED)
+
+
+def _no_starts_for_cooperation(draft: Draft) -> None:
+    if draft.game.deathmatch:
+        draft.things[:] = [it for it in draft.things if it.type not in catalog.PLAYER_STARTS[1:]]
+
+
+def _thing_of_no_type(draft: Draft) -> None:
+    draft.put(draft.dice.pick((0, -1)), 0, 0)
+
+
+def add_flaw(draft: Draft) -> None:
+    dice = draft.dice
+    if dice.chance(0.08):
+        dice.pick((_unmarked_opening, _unmarked_opening, _thing_of_no_type))(draft)
+    if dice.chance(0.1):
+        _no_starts_for_cooperation(draft)
+
+
+def with_foreign_monster(draft: Draft, things: list[MapThing]) -> list[MapThing]:
+    """Rarely, in the first Doom, a monster of the second. No thing after it is loaded."""
+    dice = draft.dice
+    if draft.game.commercial or not draft.has("monsters") or not dice.chance(0.05):
+        return things
+    last = things[-1]
+    return [*things, last._replace(type=dice.pick(_FROM_DOOM2)), last._replace(type=catalog.BONUS)]
