@@ -12,6 +12,7 @@ from ticdiff.generate.blueprint import WALL_TEXTURE, Line
 from ticdiff.generate.catalog import LINE_SPECIALS, Effect, Trigger
 from ticdiff.generate.course import Course, Gate
 from ticdiff.generate.draft import Area, Draft, ring
+from ticdiff.generate.flaws import flag_patch
 from ticdiff.generate.pilot import ATTACK, RUN, USE, WALK, Pilot
 from ticdiff.generate.scenes import Scene
 
@@ -77,7 +78,7 @@ def _cells(draft: Draft, tags: Sequence[int], *, spaced: bool = True) -> None:
         if not tag and place % 4 == 0:
             floor = min(floor, 0)
         ceiling = dice.pick((40, 32, 48, floor) if tag else (48, 40, 56, 32))
-        special = dice.pick((0, 0, 7, 9))
+        special = dice.pick((0, 0, 7, 9, dice.pick(catalog.LIGHT_SECTORS)))
         left, right = place * _CELL, (place + 1) * _CELL
         corners = [(left, 256), (left, 256 + _CELL), (right, 256 + _CELL), (right, 256)]
         draft.outline(corners, draft.sector(floor, ceiling - floor, special, tag))
@@ -144,10 +145,17 @@ def walk_lines(draft: Draft) -> Scene:
         gates[0] = gates[0]._replace(special=dice.pick(_THIRTY_SECOND_DOORS))
     home = _corridor(draft, gates)
     _cells(draft, _tags(draft, count), spaced=not dice.chance(0.25))
-    if dice.chance(0.3):
-        furnish.monsters(draft, home._replace(left=home.right - 96), 1)
+    patch = None
+    if dice.chance(0.35):
+        furnish.monsters(draft, home._replace(left=home.right - 96), dice.between(1, 3))
+        patch = flag_patch(draft, 0.15) if draft.things else None
         furnish.arm(draft, 1)
-    return Scene(partial(_to_and_fro, (0, 30, 30, 60, 140)), home, tics=_LONG if slow else _SHORT)
+    return Scene(
+        partial(_to_and_fro, (0, 30, 30, 60, 140)),
+        home,
+        tics=_LONG if slow else _SHORT,
+        patch=patch,
+    )
 
 
 def switches(draft: Draft) -> Scene:
