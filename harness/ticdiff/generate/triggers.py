@@ -6,6 +6,7 @@ So each line shares its tag with a repeatable one that undoes its work, or keeps
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import cycle, islice
 
 from ticdiff.generate import catalog, furnish
 from ticdiff.generate.blueprint import WALL_TEXTURE, Line
@@ -231,10 +232,10 @@ def full_buttons(draft: Draft) -> Scene:
     def script(pilot: Pilot) -> None:
         pilot.hold(1, 1)
         # A switch stays in for 35 tics, so the first is out just in time for the seventeenth.
+        lights = cycle(range(_LIGHT_SWITCHES))
         while not pilot.done:
-            others = pilot.dice.shuffled(range(_LIGHT_SWITCHES, len(gates)))
-            for other in others:
-                for side in other, *pilot.dice.shuffled(range(_LIGHT_SWITCHES))[:_MOST_BUTTONS]:
+            for other in range(_LIGHT_SWITCHES, len(gates)):
+                for side in other, *islice(lights, _MOST_BUTTONS):
                     _work(pilot, side, gates)
                 pilot.hold(1)
 
