@@ -3,10 +3,10 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 
 from ticdiff.compare.objects import Differing
-from ticdiff.compare.parting import DIGESTS, Parting
+from ticdiff.compare.parting import Parting
 from ticdiff.compare.rules import AUTHORITY
 from ticdiff.formats.event import EVERYTHING, Event
-from ticdiff.formats.trace import Ending, Trace
+from ticdiff.formats.trace import DIGESTS, Ending, Trace
 
 
 def events_that_hold(events: Sequence[Event], traces: Mapping[str, Trace]) -> list[Event]:

@@ -4,11 +4,10 @@ from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from ticdiff.compare.finding import PRESENT
-from ticdiff.compare.parting import GAME_COLUMNS, shared_columns
+from ticdiff.compare.parting import shared_columns
 from ticdiff.compare.tables import rows_on
-from ticdiff.formats.trace import Trace
-
-GAME = "game"
+from ticdiff.formats.steps import GAME
+from ticdiff.formats.trace import GAME_COLUMNS, Trace
 
 
 class Differing(NamedTuple):

@@ -8,14 +8,8 @@ import numpy as np
 from ticdiff.compare.finding import LENGTH, PRESENT, Difference
 from ticdiff.compare.tables import RowFilter, Split, first_split, row_at, same_rows
 from ticdiff.errors import InputError
-from ticdiff.formats.trace import Ending, Table, Trace
+from ticdiff.formats.trace import DIGESTS, GAME_COLUMNS, Ending, Table, Trace
 
-DIGESTS = {"sectors_v1": "sector", "flats_v1": "sector", "things_v1": "thing"}
-"""The kind of object that each digest sums up."""
-GAME_COLUMNS = (
-    *("rng", "game_state", "episode", "map", "level_time"),
-    *("total_kills", "total_items", "total_secrets", *DIGESTS),
-)
 KEYS = ("tic", "player", "thing", "sector")
 
 

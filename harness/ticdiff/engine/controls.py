@@ -106,6 +106,8 @@ def _steer(world: World, player: Player, body: Thing) -> None:
     if world.session.on_ground:
         if player.forward or player.side:
             world.log.step("P_Thrust")
+        if player.side:
+            world.log.step("strafing")
         momx, momy = body.momx, body.momy
         _accelerate(world, body, player.forward, player.side)
         world.listener.steered(body, body.momx - momx, body.momy - momy)
@@ -151,7 +153,7 @@ def _lie_dead(world: World, player: Player, body: Thing) -> None:
     _place_view(world, player, body)
     killer = player.attacker
     if killer is not None and killer.removed:
-        world.log.step("rare:freed-attacker")
+        world.log.step("rare:freed-attacker", killer)
     at_rest = (
         killer is None or killer is body or _turn_to(body, world.follow(killer, POSITION, body))
     )

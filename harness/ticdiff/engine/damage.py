@@ -147,6 +147,8 @@ def _keep_score(world: World, victim: Thing, source: Thing | None) -> None:
         fragger = loser if source is None else killer
         if fragger is not None:
             fragger.frags[loser.number] += 1
+    if killer is None and victim.flags & flags.COUNT_KILL:
+        world.log.step("a kill by no player", victim)
     if killer is None and not world.options.netgame:
         killer = world.session.slots[0]
     if killer is not None and victim.flags & flags.COUNT_KILL:

@@ -61,9 +61,10 @@ class Motion:
         """Move by the momentum, in one jump or two. False if the thing is gone."""
         dx = thing.momx
         dy = thing.momy
+        if magnitude(dx) > HALF_MAX_MOVE or magnitude(dy) > HALF_MAX_MOVE:
+            self.world.log.step("moving fast")
         if not self.needs_two_steps(dx, dy):
             return self._step(thing, dx, dy, False)
-        self.world.log.step("moving in halves")
         # One half is divided and the other shifted, so an odd positive move loses a bit.
         # The second half is tried even if the first was blocked, or teleported the thing.
         still_there = self._step(thing, halve(dx), halve(dy), True)

@@ -51,6 +51,14 @@ def _discard(file: IO[bytes]) -> None:
         file.close()
 
 
+DIGESTS = {"sectors_v1": "sector", "flats_v1": "sector", "things_v1": "thing"}
+"""The kind of object that each digest sums up."""
+GAME_COLUMNS = (
+    *("rng", "game_state", "episode", "map", "level_time"),
+    *("total_kills", "total_items", "total_secrets", *DIGESTS),
+)
+
+
 class Table:
     """Rows of little-endian integers, kept on disk once they are large, and read in chunks.
 

@@ -1,16 +1,23 @@
 """The table of differences between the two ports."""
 
+import itertools
+import random
 from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 
 import pytest
 
+from ticdiff.case import cut_case
 from ticdiff.compare import Verdict, judge
+from ticdiff.compare.tables import between_tics
 from ticdiff.formats.trace import Table
 from ticdiff.formats.wad import parse_wad
 from ticdiff.loading import load_case
 from ticdiff.targets.ports import explain_difference
 from ticdiff.targets.ports.differences import KNOWN_DIFFERENCES
+from ticdiff.targets.ports.evidence import parting_tic
+from ticdiff.targets.steps import steps_up_to
 
 ROOT = Path(__file__).parents[3]
 FOLDER = ROOT / "tests" / "cases" / "ports"
@@ -38,12 +45,13 @@ def port_case(freedoom1, freedoom2):
 
 @pytest.fixture(scope="session")
 def explained(local_ports, engine):
-    def explain(case, **changed):
-        traces = {name: port.play(case) for name, port in local_ports.items()} | changed
+    def explain(case):
+        traces = {name: port.play(case) for name, port in local_ports.items()}
         known = explain_difference(
             case,
             traces,
             engine.play(case),
+            steps_up_to=partial(steps_up_to, case),
             replay=lambda name, tics: local_ports[name].play(case, detail=tics),
         )
         return known and known.name
@@ -80,22 +88,80 @@ def test_settings_settle_the_emulated_overruns(name, port_case, engine, local_po
     assert judge(port_case(name), engine, list(local_ports.values())).verdict is Verdict.AGREE
 
 
-@pytest.mark.parametrize("column", ["x", "health", "bullets", "items", "things_v1", "sectors_v1"])
-def test_a_new_kind_of_difference_matches_no_row(column, port_case, local_ports, explained):
-    """On every case of the table, PrBoom+ is made to go wrong in some other way a tic earlier."""
-    tried = 0
-    for name in NAMES:
-        case = port_case(name)
-        chocolate, prboom = (port.play(case) for port in local_ports.values())
-        if name in UNSTEADY or chocolate.tics < 3:
-            continue
-        rows = prboom.rows.rows()
-        rows[rows[:, 0] == 2, prboom.rows.columns.index(column)] += 1
-        changed = Table(prboom.rows.columns)
-        changed.extend(rows)
-        assert explained(case, prboom=replace(prboom, rows=changed)) is None, name
-        tried += 1
-    assert tried > 10
+def corrupted(trace, table, tic, number, column, by):
+    """A trace up to a tic, with one value of that tic changed."""
+    old = getattr(trace, table)
+    rows = old.rows()
+    rows = rows[rows[:, 0] <= tic]
+    rows[(rows[:, 0] == tic) & (rows[:, 1] == number), old.columns.index(column)] += by
+    new = Table(old.columns)
+    new.extend(rows)
+    return replace(trace, **{table: new})
+
+
+def window(trace, tic):
+    """What a replay lists for a tic and the one before."""
+    lists = {
+        name: between_tics(getattr(trace, name), tic - 1, tic) for name in ("things", "sectors")
+    }
+    return replace(trace, **lists)
+
+
+def wrong_ports(prboom, tic):
+    """PrBoom+ with each field of the players, of one thing and of each sector wrong in turn."""
+    for table, digest in ("rows", None), ("things", "things_v1"), ("sectors", "sectors_v1"):
+        rows = between_tics(getattr(prboom, table), tic, tic)
+        numbers = rows.rows()[:, 1].tolist()
+        if table != "rows":
+            numbers = random.Random(tic).sample(numbers, min(len(numbers), 2))
+        for number, column in itertools.product(numbers, rows.columns[2:]):
+            wrong = corrupted(prboom, table, tic, number, column, -1 if tic % 2 else 1)
+            if digest:
+                wrong = corrupted(wrong, "rows", tic, int(wrong.rows.rows()[0, 1]), digest, 1)
+            yield f"{table} {number} {column} on tic {tic}", wrong
+
+
+@pytest.mark.parametrize("name", sorted({*NAMES, *SECOND_CASES} - UNSTEADY))
+def test_a_new_kind_of_difference_matches_no_row(name, port_case, local_ports, engine):
+    """While the ports still agree, PrBoom+ is made to go wrong in every field, on many tics."""
+    case = port_case(name)
+    plain = [port.play(case) for port in local_ports.values()]
+    last = parting_tic(*plain) - 1
+    if not last:
+        pytest.skip("Chocolate Doom aborts before its first tic")
+    ports = [
+        port.play(cut_case(case, last), detail=range(last + 1)) for port in local_ports.values()
+    ]
+    played, steps = engine.play(case), cache(partial(steps_up_to, case))
+    tics = {*range(1, last, 1 + last // 5), *range(max(last - 3, 1), last + 1)}
+    accepted = []
+    for tic in sorted(tics):
+        chocolate, prboom = (window(trace, tic) for trace in ports)
+        for what, wrong in wrong_ports(prboom, tic):
+            traces = {"chocolate": chocolate, "prboom": wrong}
+            assert parting_tic(chocolate, wrong) == tic
+            if known := explain_difference(case, traces, played, steps_up_to=steps):
+                accepted.append(f"{known.name}: {what}")
+    assert accepted == []
+
+
+@pytest.mark.parametrize(
+    "name", ["freed_attacker", "second_mover", "intermission_pause", "coop_kill_credit"]
+)
+def test_a_known_difference_covers_no_other_on_its_tic(name, port_case, local_ports, engine):
+    case = port_case(name)
+    tic = parting_tic(*(port.play(case) for port in local_ports.values()))
+    chocolate, prboom = (
+        it.play(case, detail=range(tic - 1, tic + 1)) for it in local_ports.values()
+    )
+    steps, player = cache(partial(steps_up_to, case)), case.demo.players[0]
+    assert explain_difference(case, {"chocolate": chocolate, "prboom": prboom}, steps_up_to=steps)
+    for column in "x", "health", "rng", "bullets", "items", "level_time", "total_kills":
+        traces = {
+            "chocolate": chocolate,
+            "prboom": corrupted(prboom, "rows", tic, player, column, 1),
+        }
+        assert explain_difference(case, traces, steps_up_to=steps) is None, column
 
 
 def test_equal_traces_need_no_explanation(load, explained):

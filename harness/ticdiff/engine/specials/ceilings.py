@@ -105,5 +105,7 @@ def set_halted(world: World, tag: i64, halted: bool) -> bool:
     """EV_CeilingCrushStop and P_ActivateInStasisCeiling."""
     for ceiling in world.machinery.ceilings:
         if ceiling.sector.tag == tag:
+            if ceiling.halted and not halted:
+                world.log.step("restarting a crusher", ceiling.sector)
             ceiling.halted = halted
     return True

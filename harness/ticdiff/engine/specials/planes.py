@@ -33,8 +33,16 @@ class Mover(Thinker):
     """A thinker that has a sector to itself while it moves the floor or the ceiling."""
 
     def start(self, world: World) -> None:
+        if world.log.steps is not None and self.sector.mover is None and self._has_rival(world):
+            world.log.step("starting beside a forgotten mover", self.sector)
         world.add(self)
         self.sector.mover = self
+
+    def _has_rival(self, world: World) -> bool:
+        return any(
+            isinstance(other, Mover) and other.sector is self.sector and not other.removed
+            for other in world.thinkers
+        )
 
     def finish(self) -> None:
         self.sector.mover = None

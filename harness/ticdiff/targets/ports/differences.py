@@ -4,10 +4,11 @@ docs/port-differences.md shows this table, and tests/cases/ports has the smalles
 name. A difference that matches no row is new, and a campaign reports it as a finding of its own.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from ticdiff.case import Case
+from ticdiff.formats.steps import Steps
 from ticdiff.formats.trace import Trace
 from ticdiff.targets.ports import signs
 from ticdiff.targets.ports.evidence import Evidence, Replay, parting_tic
@@ -129,25 +130,25 @@ _RULES = (
         "crusher_restart",
         "A one-time switch restarts a halted crusher: it stays usable in Chocolate, and is used "
         "up in PrBoom+.",
-        signs.switch_differs("ceiling", {"line:49"}, {"line:57", "line:74"}),
+        signs.crusher_restart,
     ),
     KnownDifference(
         "donut_without_ring",
         "A donut's pillar begins with a one-sided line. Chocolate gives up on the other pillars "
         "and uses the switch up; PrBoom+ skips that pillar.",
-        signs.switch_differs("floor", {"rare:donut-without-ring"}),
+        signs.donut_without_ring,
     ),
     KnownDifference(
         "ceiling_as_door",
         "A door line is used on a sector whose ceiling is moving. Chocolate writes the door's "
         "direction over the ceiling's speed; PrBoom+ leaves it.",
-        signs.plane_differs("ceiling", {"rare:ceiling-as-door"}),
+        signs.ceiling_as_door,
     ),
     KnownDifference(
         "lift_as_door",
         "A door line is used on a lift that an earlier use has left waiting for ever. Chocolate "
         "takes the lift's countdown for a door's direction and ends the wait; PrBoom+ does not.",
-        signs.plane_differs("floor", {"rare:lift-as-door"}),
+        signs.lift_as_door,
     ),
     KnownDifference(
         "second_mover",
@@ -198,15 +199,17 @@ def explain_difference(
     traces: Mapping[str, Trace],
     engine: Trace | None = None,
     *,
+    steps_up_to: Callable[[int], Steps],
     replay: Replay | None = None,
 ) -> KnownDifference | None:
     """Why the traces named `chocolate` and `prboom` first part, if it is for a known reason.
 
-    Some kinds are known by an event in the `engine`'s trace, and some by what a `replay` shows.
+    Kinds are known by the `engine`'s events and steps, and by what a `replay` shows.
     """
     chocolate, prboom = traces["chocolate"], traces["prboom"]
     tic = parting_tic(chocolate, prboom)
     if tic is None:
         return None
-    seen = Evidence(case, tic, chocolate, prboom, engine, replay)
-    return next((known for known in KNOWN_DIFFERENCES if known.matches(seen)), None)
+    seen = Evidence(case, tic, chocolate, prboom, engine, replay, steps_up_to)
+    rows = KNOWN_DIFFERENCES if seen.is_in_both else (*_ABORTS, *_UNDEFINED)
+    return next((known for known in rows if known.matches(seen)), None)

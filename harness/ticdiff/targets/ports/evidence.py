@@ -1,7 +1,7 @@
 """What can be seen at the tic on which Chocolate Doom and PrBoom+ first part."""
 
 import itertools
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -10,25 +10,35 @@ import numpy as np
 
 from ticdiff.case import Case
 from ticdiff.formats.demo import Ticcmd
-from ticdiff.formats.trace import Ending, Table, Trace
+from ticdiff.formats.event import Event
+from ticdiff.formats.steps import Steps
+from ticdiff.formats.trace import DIGESTS, GAME_COLUMNS, Ending, Table, Trace
 
 Replay = Callable[[str, range], Trace]
 """Plays the case again in the port of this name, listing things and sectors for these tics."""
 
 Row = dict[str, int]
 
+_HEIGHTS = frozenset(("z", "floor_z", "ceiling_z"))
+
 
 class Change(NamedTuple):
     """A player, thing or sector that differs. A row is empty if that port does not have it."""
 
+    kind: str
+    number: int
     chocolate: Row
     prboom: Row
+
+    @property
+    def name(self) -> str:
+        return f"{self.kind} {self.number}"
 
     @property
     def fields(self) -> frozenset[str]:
         if not self.chocolate or not self.prboom:
             return frozenset({"present"})
-        shared = self.chocolate.keys() & self.prboom.keys()
+        shared = (self.chocolate.keys() & self.prboom.keys()).difference(GAME_COLUMNS)
         return frozenset(name for name in shared if self.chocolate[name] != self.prboom[name])
 
 
@@ -42,22 +52,30 @@ class Evidence:
     prboom: Trace
     engine: Trace | None
     replay: Replay | None
+    steps_up_to: Callable[[int], Steps]
 
     def failure(self, trace: Trace) -> str | None:
         """What a port said, if it is its failure on this tic that parts the two."""
         failed = trace.ending is not Ending.FINISHED and trace.tics < self.tic
         return trace.message if failed else None
 
-    @cached_property
-    def events(self) -> frozenset[str]:
-        """The engine's events up to this tic."""
-        events = self.engine.events if self.engine else ()
-        return frozenset(event.name for event in events if event.tic <= self.tic)
-
     @property
-    def reached(self) -> frozenset[str]:
-        """The engine's labels, for the whole case."""
-        return self.engine.reached if self.engine else frozenset()
+    def events(self) -> list[Event]:
+        """The engine's events up to this tic."""
+        return [it for it in (self.engine.events if self.engine else ()) if it.tic <= self.tic]
+
+    @cached_property
+    def steps(self) -> Steps:
+        """The engine's, which are Chocolate Doom's."""
+        return self.steps_up_to(self.tic)
+
+    def happened(self, step: str, change: Change | None = None) -> bool:
+        """Whether an object, or any, took or underwent a step on this tic."""
+        return self.steps.last_tic(step, change.name if change else None) == self.tic
+
+    def has_happened(self, step: str, change: Change | None = None) -> bool:
+        """The same, on this tic or before."""
+        return self.steps.last_tic(step, change.name if change else None) is not None
 
     @property
     def is_patched(self) -> bool:
@@ -75,24 +93,94 @@ class Evidence:
         return {row[1]: dict(zip(trace.rows.columns, row, strict=True)) for row in rows}
 
     @cached_property
+    def before(self) -> dict[int, Row]:
+        """The players on the tic before, when the ports still agreed."""
+        return self.player_rows(self.chocolate, self.tic - 1)
+
+    @property
+    def state_before(self) -> int | None:
+        return next((row["game_state"] for row in self.before.values()), None)
+
+    @cached_property
+    def _now(self) -> tuple[dict[int, Row], dict[int, Row]]:
+        return self.player_rows(self.chocolate, self.tic), self.player_rows(self.prboom, self.tic)
+
+    @property
+    def is_in_both(self) -> bool:
+        """Whether both ports have played this tic."""
+        return bool(self._now[0]) and self._now[0].keys() == self._now[1].keys()
+
+    @property
+    def states(self) -> tuple[int, ...]:
+        """The `game_state` of Chocolate Doom, then of PrBoom+."""
+        return tuple(rows[min(rows)]["game_state"] for rows in self._now)
+
+    @cached_property
+    def game(self) -> frozenset[str]:
+        """The columns of the whole game that differ, but for digests that a replay accounts for."""
+        ours, theirs = self._now
+        differing = {
+            column
+            for column in GAME_COLUMNS
+            if any(ours[player][column] != theirs[player][column] for player in ours)
+        }
+        if differing & DIGESTS.keys():
+            listed = {"thing": self.things, "sector": self.sectors}
+            differing -= {digest for digest, kind in DIGESTS.items() if listed[kind]}
+        return frozenset(differing)
+
+    @cached_property
     def players(self) -> list[Change]:
-        """The players who differ in more than the digests."""
-        both = (self.player_rows(trace, self.tic) for trace in (self.chocolate, self.prboom))
-        digests = {"things_v1", "sectors_v1", "flats_v1"}
-        return [change for change in _changes(*both) if change.fields - digests]
+        return list(_changes("player", *self._now))
 
     @cached_property
     def things(self) -> list[Change]:
-        return list(_changes(*(self._rows(trace.things, self.tic) for trace in self._details)))
+        return list(_changes("thing", *(self._rows(it.things, self.tic) for it in self._details)))
 
     @cached_property
     def sectors(self) -> list[Change]:
-        return list(_changes(*(self._rows(trace.sectors, self.tic) for trace in self._details)))
+        return list(_changes("sector", *(self._rows(it.sectors, self.tic) for it in self._details)))
 
-    @cached_property
-    def things_before(self) -> dict[int, Row]:
-        """Every thing on the tic before, when the ports still agreed."""
-        return self._rows(self._details[0].things, self.tic - 1)
+    @property
+    def changes(self) -> list[Change]:
+        return [*self.players, *self.things, *self.sectors]
+
+    def only(self, changes: Sequence[Change], fields: Collection[str]) -> bool:
+        """Whether these objects differ, in no other fields than these, and nothing else does."""
+        return (
+            bool(changes)
+            and all(change.fields <= set(fields) for change in changes)
+            and not self.game
+            and len(changes) == len(self.changes)
+        )
+
+    def only_planes(self, planes: Collection[str]) -> bool:
+        """Whether sectors differ in these heights, and else only what they carry or crush."""
+        if not self.sectors or any(not sector.fields <= set(planes) for sector in self.sectors):
+            return False
+        carried = [it for it in (*self.players, *self.things) if it.fields & _HEIGHTS]
+        crushed = [it for it in self.things if "ceiling_z" in it.fields and it.fields - _HEIGHTS]
+        if crushed:
+            return self.follows_from([*self.sectors, *carried])
+        others = (*self.players, *self.things)
+        return not self.game and all(change.fields <= _HEIGHTS for change in others)
+
+    def follows_from(self, sources: Collection[Change] | Collection[str]) -> bool:
+        """Whether all that differs is one of these objects, or something that they can have moved.
+
+        That is what they touched or spawned on this tic, and after a draw of theirs all who drew.
+        """
+        names = {source if isinstance(source, str) else source.name for source in sources}
+        if not names or not self.game <= {"rng"}:
+            return False
+        steps = self.steps
+        if "rng" in self.game:
+            names |= steps.taking("P_Random")
+        names |= steps.reaching(names) | steps.reached(names)
+        names |= {alias for name in names for alias in steps.names_of(name)}
+        before = self._rows(self._details[0].things, self.tic - 1)
+        new = {thing.name for thing in self.things if thing.number not in before}
+        return all(change.name in names or change.name in new for change in self.changes)
 
     @cached_property
     def sectors_before(self) -> dict[int, Row]:
@@ -113,9 +201,9 @@ class Evidence:
         return {row[1]: dict(zip(table.columns, row, strict=True)) for row in rows}
 
 
-def _changes(chocolate: dict[int, Row], prboom: dict[int, Row]) -> Iterator[Change]:
+def _changes(kind: str, chocolate: dict[int, Row], prboom: dict[int, Row]) -> Iterator[Change]:
     for number in sorted(chocolate.keys() | prboom.keys()):
-        change = Change(chocolate.get(number, {}), prboom.get(number, {}))
+        change = Change(kind, number, chocolate.get(number, {}), prboom.get(number, {}))
         if change.fields:
             yield change
 
