@@ -1,6 +1,7 @@
 """Comparisons as assertions: what the pytest plugin's `differential` fixture gives a test."""
 
 import json
+import warnings
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -14,9 +15,10 @@ from ticdiff.campaign.store import PAGE, save_finding
 from ticdiff.campaign.traceless import is_unreadable, keep_unreadable, traceless_finding
 from ticdiff.case import Case, cut_case
 from ticdiff.compare import Finding, Verdict, explain, judge
-from ticdiff.compare.baseline import Baseline, finding_key
+from ticdiff.compare.baseline import Baseline
 from ticdiff.compare.result import describe, describe_scope
 from ticdiff.compare.scope import Scope
+from ticdiff.compare.symptom import Symptom
 from ticdiff.errors import NO_ROOM, InputError, SetupError, TicdiffError, describe_os_error
 from ticdiff.formats.trace import Ending
 from ticdiff.generate.features import parse_features
@@ -116,16 +118,16 @@ class Differential:
         __tracebackhide__ = True
         if isinstance(allow, str) or not set(allow) <= set(_BLAMELESS):
             raise InputError(f"allow={allow!r}", f"give a list from {', '.join(_BLAMELESS)}")
-        warnings: Sequence[str] = ()
+        notes: Sequence[str] = ()
         is_file = not isinstance(case, Case)
         if not isinstance(case, Case):
             iwad, runner = iwad or self._settings.iwad, self._settings.runner
             case = load_case(case, iwad, files, deh, game_version, dehlump, runner=runner)
-            warnings = case_warnings(case, default_iwad=iwad is None)
+            notes = case_warnings(case, default_iwad=iwad is None)
         elif iwad or files or deh or game_version or dehlump:
             raise InputError(case.name, "a Case has its own WADs, patch and game version")
         finding = self._judge(case, tics)
-        finding = replace(finding, notes=(*finding.notes, *warnings))
+        finding = replace(finding, notes=(*finding.notes, *notes))
         self._count(finding, allow, scope=Scope.of(finding, case.demo.tics, files=is_file))
         if finding.verdict.is_failure:
             raise DifferenceError(finding, shrink=shrink)
@@ -153,12 +155,16 @@ class Differential:
             if strategy is None
             else map(self._judge, _examples(strategy, count, seed))
         )
-        baseline = self._settings.baseline
+        baseline, failures = self._settings.baseline, Counter[Symptom]()
+        if baseline and baseline.warning():
+            warnings.warn(f"ticdiff: {baseline.warning()}", stacklevel=2)
         for number, finding in enumerate(findings, 1):
             failed = finding.verdict.is_failure
-            if failed and baseline and baseline.knows(finding_key(self._explained(finding))):
-                self._count(finding, label=_KNOWN)
-                continue
+            if failed and baseline and (symptom := self._explained(finding).symptom):
+                failures[symptom] += 1
+                if symptom in baseline.accepted(failures):
+                    self._count(finding, label=_KNOWN)
+                    continue
             self._count(finding)
             if failed:
                 remark = f"Found in case {number} with --ticdiff-seed={seed}."

@@ -13,11 +13,13 @@ from ticdiff.campaign.bench import Bench
 from ticdiff.campaign.plan import Limits, Plan
 from ticdiff.campaign.start import run_campaign
 from ticdiff.campaign.wads import WadRef
+from ticdiff.compare.tables import between_tics
 from ticdiff.formats.demo import pack_ticcmds
 from ticdiff.formats.level import MapSector, MapThing
 from ticdiff.formats.trace import COLUMNS, Ending, Table, Trace
-from ticdiff.generate.blueprint import Blueprint, Line
+from ticdiff.generate.blueprint import Blueprint, Line, pack_maps, read_blueprint
 from ticdiff.generate.iwad import tiny_iwad
+from ticdiff.loading.checks import first_map_lump
 from ticdiff.targets.python import EngineTarget
 
 CORNERS = [(-999, -999), (-999, 999), (999, 999), (999, -999), (-999, -999)]
@@ -41,6 +43,14 @@ def slow_turn(case):
     return with_inputs(case, lambda it: it._replace(turn=min(it.turn, 0x2000)))
 
 
+def short_sighted(case):
+    """Nothing sees anything on the first map."""
+    name = first_map_lump(case)
+    level = read_blueprint(case.files[-1], name)
+    blind = replace(level, reject=b"\xff" * (len(level.sectors) ** 2 // 8 + 1))
+    return replace(case, files=(*case.files, pack_maps({name: blind})))
+
+
 def one_in(count, case):
     return sum(case.demo.body) % count == 0
 
@@ -57,7 +67,7 @@ def endless_loop(case):
     return case
 
 
-FAULTS = {it.__name__: it for it in (slow_left, slow_turn, segfault, endless_loop)}
+FAULTS = {it.__name__: it for it in (slow_left, slow_turn, short_sighted, segfault, endless_loop)}
 
 
 class Faulty:
@@ -73,7 +83,11 @@ class Faulty:
             return Trace(Table(COLUMNS), Ending.CRASH, "Segmentation fault")
         for fault in self._faults:
             case = FAULTS.get(fault, lambda same: same)(case)
-        return self._engine.play(case, detail=detail)
+        trace = self._engine.play(case, detail=detail)
+        if "dies_late" in self._faults and one_in(3, case):
+            rows = between_tics(trace.rows, 0, trace.tics - 1)
+            return replace(trace, rows=rows, ending=Ending.CRASH, message="Aborted")
+        return trace
 
     def close(self):
         self._engine.close()

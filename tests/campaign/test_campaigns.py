@@ -40,28 +40,6 @@ def test_a_seed_repeats_in_an_empty_folder_and_a_resumed_run_moves_on(tmp_path):
     assert (totals["runs"], totals["cases"]) == (2, 20)
 
 
-def test_each_bug_is_one_finding_with_the_count_of_its_cases(tmp_path):
-    outcome = run(plan_for("slow_left+slow_turn", tmp_path), cases=40, shrink=600)
-    findings = outcome.to_json()["findings"]
-    assert outcome.exit_code == 1
-    signatures = sorted(finding["signature"] for finding in findings)
-    assert signatures == ["mismatch:player:angle", "mismatch:player:motion"]
-    counted = sum(record.count for record in stored(tmp_path).values())
-    assert sum(it["count"] for it in findings) == counted == outcome.tally.verdicts["mismatch"]
-
-
-def test_the_symptoms_of_one_bug_are_one_finding_and_keep_their_folders(tmp_path):
-    outcome = run(plan_for("slow_turn", tmp_path), cases=1000, findings=2, shrink=600)
-    (finding,) = outcome.to_json()["findings"]
-    (symptom,) = finding["symptoms"]
-    assert {finding["signature"], symptom["signature"]} == {
-        "mismatch:player:angle",
-        "mismatch:player:motion",
-    }
-    assert len(stored(tmp_path)) == 2
-    assert finding["count"] == outcome.tally.verdicts["mismatch"]
-
-
 def test_the_search_can_stop_at_the_first_finding(tmp_path):
     outcome = run(plan_for("slow_left", tmp_path), cases=1000, findings=1)
     assert outcome.tally.verdicts["mismatch"] == len(outcome.findings) == 1
@@ -125,13 +103,6 @@ def test_a_reference_that_plays_nothing_ends_the_campaign_with_its_words(tmp_pat
     outcome = run(plan_for("python", tmp_path, references=["dead"]))
     assert outcome.exit_code == 2
     assert "Segmentation fault" in outcome.error
-
-
-def test_a_baseline_excuses_only_the_bugs_that_it_lists(tmp_path):
-    known = {it.record.signature for it in run(plan_for("slow_left", tmp_path / "a")).findings}
-    assert run(plan_for("slow_left", tmp_path / "b"), excused=known.__contains__).exit_code == 0
-    both = run(plan_for("slow_left+slow_turn", tmp_path / "c"), 60, excused=known.__contains__)
-    assert (both.exit_code, len(both.failures), len(both.findings)) == (1, 1, 2)
 
 
 def test_kept_cases_are_inherited_only_by_campaigns_with_the_same_features(tmp_path):

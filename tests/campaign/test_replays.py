@@ -7,6 +7,7 @@ import pytest
 
 from campaign.fakes import Faulty, open_faulty, open_repaired, plan_for, run
 from ticdiff.campaign.store import read_record
+from ticdiff.compare.baseline import Baseline
 from ticdiff.errors import UnreadableTraceError
 from ticdiff.formats.trace import COLUMNS, Ending, Table, Trace
 
@@ -49,7 +50,8 @@ def test_a_replay_that_is_unsupported_fixes_nothing(finding, tmp_path):
     assert not read_record(finding).fixed
     assert "lacks doors" in outcome.to_json()["unchecked"][0]["why"]
     assert "the run is incomplete" in (tmp_path / "index.html").read_text("utf-8")
-    assert run(plan, cases=2, excused=lambda _: True).exit_code == 0
+    baseline = Baseline(tmp_path / "known.json", {read_record(finding).signature})
+    assert run(plan, cases=2, baseline=baseline).exit_code == 0
 
 
 def test_a_replay_that_cannot_be_read_keeps_the_finding_and_gains_the_trace(finding, tmp_path):

@@ -1,6 +1,8 @@
 import time
 from dataclasses import replace
 
+import numpy as np
+
 from campaign.fakes import HALL, Faulty
 from ticdiff.campaign.shrink import shrink_finding
 from ticdiff.campaign.shrink.search import Search
@@ -12,6 +14,7 @@ from ticdiff.case import Case
 from ticdiff.compare import judge
 from ticdiff.formats.demo import Demo, Ticcmd, pack_ticcmds
 from ticdiff.formats.level import MAP_LUMPS
+from ticdiff.formats.trace import Ending, Table, Trace
 from ticdiff.formats.wad import pack_wad, parse_wad
 from ticdiff.generate.blueprint import read_blueprint
 from ticdiff.generate.iwad import tiny_iwad
@@ -49,7 +52,8 @@ def in_hall(inputs):
 
 def shrunk(finding, target, seconds=120):
     small = shrink_finding(finding, target, [ENGINE], seconds=seconds)
-    assert judge(small.case, target, [ENGINE]).signature == finding.signature
+    again = judge(small.case, target, [ENGINE])
+    assert (again.verdict, again.first.field) == (finding.verdict, finding.first.field)
     return small
 
 
@@ -76,6 +80,55 @@ def test_shrinking_does_not_slip_to_an_easier_bug():
     inputs = [Ticcmd()] * 5 + [Ticcmd(turn=0x4000)] + [Ticcmd(side=-50)] * 5
     finding = judge(in_hall(inputs), target, [ENGINE])
     assert list(shrunk(finding, target).case.demo.ticcmds()) == [Ticcmd(turn=0x2100)]
+
+
+class Beginner(Faulty):
+    """Traces only x. It walks east through walls, with the wrong friction from some speed on."""
+
+    def __init__(self, wrong_from, dies_on=None):
+        super().__init__("beginner")
+        self._wrong_from, self._dies_on = wrong_from, dies_on
+
+    def play(self, case, *, detail=None, progress=None):
+        start = read_blueprint(case.files[-1], "MAP01").things[-1]
+        x, speed, rows = start.x << 16, 0, Table(("tic", "player", "x"))
+        for tic, ticcmd in enumerate(case.demo.ticcmds(), 1):
+            if ticcmd.buttons == self._dies_on:
+                return Trace(rows, Ending.CRASH, "Segmentation fault")
+            speed += ticcmd.forward * 2048 * 65535 >> 16
+            x += speed
+            speed = speed * (0xE800 if speed < self._wrong_from else 0xE700) >> 16
+            rows.extend(np.array([[tic, 0, x]]))
+        return Trace(rows)
+
+
+def steps_in(finding):
+    return finding.symptom.own_steps
+
+
+def test_wrong_friction_is_not_shrunk_to_a_missing_wall():
+    target = Beginner(wrong_from=10 << 16)
+    small = shrunk(judge(in_hall([Ticcmd(50)] * 100), target, [ENGINE]), target)
+    assert "P_SlideMove" not in steps_in(small)
+    assert judge(small.case, Beginner(wrong_from=1 << 30), [ENGINE]).verdict == "agree"
+
+
+def test_a_missing_wall_is_not_shrunk_to_wrong_friction():
+    target = Beginner(wrong_from=10 << 16)
+    finding = judge(in_hall([Ticcmd(25)] * 160), target, [ENGINE])
+    small = shrunk(finding, target)
+    assert "P_SlideMove" in steps_in(finding) & steps_in(small)
+    assert small.case.demo.tics < 20
+    assert judge(small.case, Beginner(wrong_from=1 << 30), [ENGINE]).verdict == "mismatch"
+
+
+def test_a_crash_after_a_difference_is_not_shrunk_away():
+    target = Beginner(wrong_from=0, dies_on=1)
+    case = in_hall([Ticcmd(50)] * 30 + [Ticcmd(buttons=1)] + [Ticcmd()] * 30)
+    finding = judge(case, target, [ENGINE])
+    assert (finding.verdict, finding.first.tic, finding.first.field) == ("crash", 2, "x")
+    small = shrunk(finding, target)
+    assert (small.verdict, small.case.demo.tics) == ("crash", 3)
 
 
 def test_hypothesis_finds_the_least_input_that_shows_the_bug():
@@ -108,4 +161,4 @@ def test_shrinking_stops_when_its_time_is_up(monkeypatch):
     monkeypatch.setattr(time, "monotonic", lambda: float(len(plays)))
     small = shrink_finding(finding, target, [ENGINE], seconds=10)
     assert 8 <= len(plays) <= 15
-    assert small.signature == finding.signature
+    assert small.first.field == finding.first.field

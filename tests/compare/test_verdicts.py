@@ -7,11 +7,10 @@ import pytest
 
 from ticdiff.case import Case
 from ticdiff.compare import NoReferenceError, judge_traces, judging
-from ticdiff.compare.parting import DIGESTS
 from ticdiff.errors import InputError
 from ticdiff.formats.demo import Demo
 from ticdiff.formats.event import Event
-from ticdiff.formats.trace import COLUMNS, Ending, Table, Trace
+from ticdiff.formats.trace import COLUMNS, DIGESTS, Ending, Table, Trace
 from ticdiff.generate.iwad import tiny_iwad
 
 TICS = 30

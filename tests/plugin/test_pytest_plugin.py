@@ -17,6 +17,7 @@ import ticdiff.targets.python  # noqa: F401
 MANUAL = Path(__file__).parents[2] / "docs" / "pytest.md"
 PLUGIN = ("-p", "ticdiff.pytest_plugin", "-p", "no:cacheprovider")
 REPAIRED = "--ticdiff-target=python+split-negative"
+WIDE = "mismatch:player:motion"
 RENAME = """
 import pytest
 
@@ -151,7 +152,7 @@ def test_a_failure_shows_the_first_difference_and_its_report(project):
     assert f'name="ticdiff report" value="{page}"' in (project.path / "junit.xml").read_text()
 
 
-def test_a_search_shrinks_what_it_finds_and_a_baseline_excuses_it(project):
+def test_a_search_shrinks_what_it_finds_and_a_baseline_excuses_it(project, cli):
     source = "def test_it(differential): differential.search(features=['movement'], cases=40)"
     result = run(project, source, REPAIRED, "--ticdiff-seed=7")
     result.stdout.fnmatch_lines(["E*Found in case * with --ticdiff-seed=7."])
@@ -159,9 +160,17 @@ def test_a_search_shrinks_what_it_finds_and_a_baseline_excuses_it(project):
     assert found["shrunk"]
     assert found["tics"] <= 60
 
-    project.makefile(".json", known=json.dumps({"format": 1, "known": [found["signature"]]}))
-    result = run(project, source, REPAIRED, "--ticdiff-seed=7", "--ticdiff-baseline=known.json")
-    result.assert_outcomes(passed=1)
+    known = ("--ticdiff-seed=7", "--ticdiff-baseline=known.json")
+    path = project.makefile(".json", known=json.dumps({"format": 1, "known": [WIDE]}))
+    result = run(project, source, REPAIRED, *known)
+    result.assert_outcomes(passed=1, warnings=1)
+    result.stdout.fnmatch_lines([f"*known.json is too wide: {WIDE}*"])
+
+    campaign = ["--against", "python", "--features", "movement", "--cases", "80", "--seed", "1"]
+    campaign += ["--shrink-time", "0", "--jobs", "1", "--baseline", path, "--update-baseline"]
+    assert cli("fuzz", "--target", "python+split-negative", *campaign).exit_code == 0
+    result = run(project, source, REPAIRED, *known)
+    result.assert_outcomes(passed=1, warnings=0)
     result.stdout.fnmatch_lines(["Compared * Cases: * agree, * in the baseline*"])
 
 

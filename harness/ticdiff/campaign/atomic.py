@@ -49,6 +49,13 @@ def write_folder(path: Path, files: Mapping[str, bytes]) -> None:
         _settle(path)
 
 
+def remove_folder(path: Path) -> None:
+    """It becomes a draft first, which `recover` removes should this be cut short."""
+    _settle(path)
+    path.rename(_beside(path, _NEW))
+    _settle(path)
+
+
 def _settle(path: Path) -> None:
     old = _beside(path, _OLD)
     if old.is_dir() and not path.exists():

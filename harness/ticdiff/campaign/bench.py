@@ -9,7 +9,7 @@ from ticdiff.campaign.store import FINDINGS, Dossier, Record, prepare_dossier
 from ticdiff.campaign.traceless import unreadable_dossier
 from ticdiff.campaign.wads import Shelf
 from ticdiff.case import Case
-from ticdiff.compare import Finding, Verdict, judge
+from ticdiff.compare import Finding, judge
 from ticdiff.errors import InputError
 from ticdiff.formats.demo import Demo
 from ticdiff.formats.trace import Ending
@@ -21,18 +21,12 @@ from ticdiff.tricks.labels import label_tricks
 ENGINE = "python"
 
 
-def is_reportable(finding: Finding) -> bool:
-    """Whether a result is news: the target failed, or the ports part in a way not yet known."""
-    unexplained = finding.verdict is Verdict.REFERENCES_DISAGREE and not finding.cause
-    return finding.verdict.is_failure or unexplained
-
-
 class Bench:
     """Opens what it needs when it is first needed, and can be used again after `close`."""
 
     def __init__(self, plan: Plan, watch: Callable[[Case | None], None] = lambda _: None) -> None:
         self.plan = plan
-        self.shelf = Shelf(plan.luggage)
+        self.shelf = Shelf(plan.luggage, plan.runner)
         self.watch = watch
         """Told the case in hand, so that it is known should the worker die of it."""
         self._targets: dict[str, Target] = {}

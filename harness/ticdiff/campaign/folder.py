@@ -89,6 +89,10 @@ class Folder:
                     self.full = True
                     self._reserve.unlink(missing_ok=True)
 
+    def remove(self, name: str) -> None:
+        with writing(self.path / name):
+            atomic.remove_folder(self.path / name)
+
     def read_totals(self) -> Totals:
         path = self.path / TOTALS
         try:

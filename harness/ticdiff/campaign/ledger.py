@@ -1,14 +1,18 @@
 """The findings of a campaign's folder: one for each distinct bug, and how each stands today."""
 
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import NamedTuple
 
 from ticdiff.campaign.folder import Folder
 from ticdiff.campaign.plan import Plan
+from ticdiff.campaign.sightings import Sighting, Sightings, Suspect
 from ticdiff.campaign.store import FINDINGS, RECORD, Dossier, Record, read_record
 from ticdiff.compare import Verdict
+from ticdiff.compare.baseline import Baseline
+from ticdiff.compare.signature import Signature
+from ticdiff.compare.symptom import Symptom
 from ticdiff.errors import InputError
 
 
@@ -35,6 +39,17 @@ class Item:
     unsaved: bool = False
     trouble: str = ""
     """Why its replay showed nothing."""
+    symptom: Symptom | None = None
+    """What its case showed in this run, before any shrinking."""
+    earlier_cases: int = 0
+    also_shown: Signature = field(default_factory=Signature)
+    """How its bug showed in earlier runs, and in its shrunk case."""
+    shared: frozenset[str] | None = None
+    """The traits that its case shares with others of its bug."""
+    excused: bool = False
+    """Whether the baseline knows its bug."""
+    same_as: "Item | None" = None
+    """The finding that stands for its bug, if that is another."""
 
     @property
     def is_open(self) -> bool:
@@ -42,7 +57,7 @@ class Item:
 
 
 class Bug(NamedTuple):
-    """The smallest of some kindred findings, and the others."""
+    """A finding, and the other folders that show the same bug."""
 
     item: Item
     symptoms: list[Item]
@@ -57,35 +72,24 @@ class Bug(NamedTuple):
 
 
 def distinct_bugs(items: Iterable[Item]) -> list[Bug]:
-    """The open findings, grouped: the target's bugs first, the commonest first.
-
-    Nothing stores the groups, so a symptom that outlives its supposed cause stands alone again.
-    """
-    groups: list[list[Item]] = []
-    for item in (item for item in items if item.is_open):
-        kin = [group for group in groups if any(_are_akin(item, other) for other in group)]
-        groups = [group for group in groups if group not in kin]
-        groups.append([item, *(other for group in kin for other in group)])
-    ranked = (sorted(group, key=_bulk) for group in groups)
-    bugs = [Bug(smallest, others) for smallest, *others in ranked]
+    """The open findings: the target's bugs first, the commonest first."""
+    found = [item for item in items if item.is_open]
+    bugs = [
+        Bug(item, [other for other in found if other.same_as is item])
+        for item in found
+        if item.same_as is None
+    ]
     return sorted(bugs, key=lambda bug: (not bug.item.record.verdict.is_failure, -bug.cases))
 
 
-def _are_akin(one: Item, other: Item) -> bool:
-    a, b = one.record, other.record
-    return a.signature in (b.signature, *b.akin) or b.signature in a.akin
-
-
-def _bulk(item: Item) -> tuple[int, ...]:
-    record = item.record
-    return not record.shrunk, len(record.akin), record.size.things, record.size.tics, -record.count
-
-
 class Ledger:
-    """No finding's folder is ever removed: a fixed one stays as a regression case."""
+    """No earlier run's folder is ever removed: a fixed one stays as a regression case."""
 
-    def __init__(self, folder: Folder, plan: Plan, warn: Callable[[str], None]) -> None:
+    def __init__(
+        self, folder: Folder, plan: Plan, baseline: Baseline | None, warn: Callable[[str], None]
+    ) -> None:
         self._folder = folder
+        self.sightings = Sightings(baseline)
         self.items: dict[str, Item] = {}
         self.damaged: list[str] = []
         """What is wrong with each folder that cannot be read."""
@@ -101,21 +105,70 @@ class Ledger:
                 continue  # `diff --out` saves results of any verdict.
             is_ours = (record.target, set(record.references), set(record.ignore)) == ours
             status = Status.UNCHECKED if is_ours else Status.FOREIGN
-            self.items[path.name] = Item(path.name, record, status)
+            item = self.items[path.name] = Item(path.name, record, status)
+            item.earlier_cases = record.count
+            item.excused = baseline is not None and baseline.knows_bug(record.signature)
 
-    def open_items(self) -> dict[str, Item]:
-        """By signature."""
-        return {it.record.signature: it for it in reversed(self.items.values()) if it.is_open}
+    def wanted(self, *, plainest: bool = False) -> list[Sighting]:
+        """A case to store for each bug without a finding, or with only a worse one of this run."""
+        wanted = []
+        for suspect in self.sightings.suspects(exact=plainest):
+            items, best = self._items_of(suspect), suspect.group.plainest()
+            if not items or (plainest and not any(_will_do(item, best) for item in items)):
+                wanted.append(self.sightings.earliest[best])
+        return wanted
 
-    def enter(self, dossier: Dossier, found_after: float | None = None) -> Item | None:
-        """Store a new finding, unless its bug has one already."""
-        if dossier.record.signature in self.open_items():
-            return None
-        item = self.items[dossier.name] = Item(
-            dossier.name, dossier.record, Status.NEW, found_after
-        )
-        self._folder.write(f"{FINDINGS}/{dossier.name}", dossier)
-        return item
+    def _items_of(self, suspect: Suspect) -> list[Item]:
+        cases = suspect.group.cases
+        return [item for item in self.items.values() if item.is_open and item.symptom in cases]
+
+    def has_finding(self, symptom: Symptom) -> bool:
+        """Whether the bug behind a symptom has one."""
+        suspects = self.sightings.suspects()
+        return any(symptom in it.group.cases and self._items_of(it) for it in suspects)
+
+    def enter(self, dossier: Dossier, found_after: float | None = None) -> Item:
+        """Store a new finding."""
+        if dossier.name in self.items:
+            self.confirm(dossier)
+        else:
+            self._folder.write(f"{FINDINGS}/{dossier.name}", dossier)
+            item = Item(dossier.name, dossier.record, Status.NEW, found_after)
+            self.items[item.name] = item
+            self._sight(item, dossier)
+        return self.items[dossier.name]
+
+    def _sight(self, item: Item, dossier: Dossier) -> None:
+        item.symptom = dossier.sighting.symptom
+        self.sightings.add(dossier.sighting, generated=False)
+
+    def arrange(self, *, exact: bool = False) -> None:
+        """Give each bug one finding that stands for it, with its signature and its count."""
+        for suspect in self.sightings.suspects(exact=exact):
+            best = suspect.group.plainest()
+            items = sorted(self._items_of(suspect), key=lambda item: _rank(item, best))
+            signature = str(Signature.union([suspect.signature, *(it.also_shown for it in items)]))
+            for place, item in enumerate(items):
+                assert item.symptom is not None
+                item.same_as, item.excused = items[0] if place else None, suspect.excused
+                item.shared = suspect.group.shared_with(item.symptom)
+                cases = item.earlier_cases + (0 if place else self.sightings.cases_of(suspect))
+                record = replace(item.record, signature=signature, count=max(cases, 1))
+                item.unsaved |= record != item.record
+                item.record = record
+
+    def drop_duplicates(self) -> None:
+        """Remove what this run stored before it knew that another finding has the same bug."""
+        self.arrange(exact=True)
+        for item in list(self.items.values()):
+            if item.same_as and item.status is Status.NEW:
+                times = [
+                    it.found_after for it in (item, item.same_as) if it.found_after is not None
+                ]
+                if item.same_as.status is Status.NEW:
+                    item.same_as.found_after = min(times, default=None)
+                self._folder.remove(f"{FINDINGS}/{item.name}")
+                del self.items[item.name]
 
     def keep_unreadable(self, dossier: Dossier, trouble: str, name: str | None = None) -> Item:
         """Store a trace that cannot be read, with the old finding of that name or as a new one."""
@@ -130,11 +183,22 @@ class Ledger:
 
     def confirm(self, dossier: Dossier) -> None:
         """Store what an old finding's case does today."""
-        old = self.items[dossier.name].record
-        same = old.signature == dossier.record.signature
-        self.rewrite(dossier.amended(shrunk=old.shrunk, akin=old.akin) if same else dossier)
+        item = self.items[dossier.name]
+        old, signature = item.record, Signature.parse(item.record.signature)
+        symptom = dossier.sighting.symptom
+        if signature.matches(symptom) or signature.is_related(symptom):
+            item.also_shown = signature
+        same = _outline(old) == _outline(dossier.record)
+        self._rewrite(dossier.amended(shrunk=old.shrunk and same))
+        self._sight(item, dossier)
 
-    def rewrite(self, dossier: Dossier) -> None:
+    def keep_shrunk(self, dossier: Dossier) -> None:
+        item, symptom = self.items[dossier.name], dossier.sighting.symptom
+        if not Signature.parse(item.record.signature).matches(symptom):
+            item.also_shown = Signature.union([item.also_shown, Signature.of(symptom)])
+        self._rewrite(dossier)
+
+    def _rewrite(self, dossier: Dossier) -> None:
         """Store a case in place of a finding's old one."""
         item = self.items[dossier.name]
         dossier = dossier.amended(count=item.record.count)
@@ -147,16 +211,26 @@ class Ledger:
         item.status, item.unsaved = Status.FIXED, not item.record.fixed
         item.record = replace(item.record, fixed=True)
 
-    def count(self, signatures: Mapping[str, int]) -> None:
-        """Add further cases that showed known bugs."""
-        open_items = self.open_items() if signatures else {}
-        for signature, cases in signatures.items():
-            if cases and (item := open_items.get(signature)):
-                item.record = replace(item.record, count=item.record.count + cases)
-                item.unsaved = True
-
     def save(self) -> None:
         for item in self.items.values():
             if item.unsaved:
                 self._folder.write(f"{FINDINGS}/{item.name}/{RECORD}", item.record.to_bytes())
                 item.unsaved = False
+
+
+def _outline(record: Record) -> tuple[object, ...]:
+    first = record.first or {}
+    return record.verdict, first.get("tic"), first.get("field")
+
+
+def _will_do(item: Item, best: Symptom) -> bool:
+    """An earlier run's case is kept on, unless the bug has since been seen to kill the target."""
+    assert item.symptom is not None
+    if item.status is Status.NEW:
+        return item.symptom == best
+    return bool(item.symptom.death) >= bool(best.death)
+
+
+def _rank(item: Item, best: Symptom) -> tuple[int, ...]:
+    record, is_new = item.record, item.status is Status.NEW
+    return not _will_do(item, best), is_new, not record.shrunk, record.size.things, record.size.tics

@@ -33,7 +33,8 @@ def markdown_summary(outcome: Outcome) -> str:
     for bug in outcome.bugs:
         item, record, size = bug.item, bug.item.record, bug.item.record.size
         numbers = (f"{n:,}" for n in (bug.cases, size.tics, size.lines, size.things))
-        lines.append(_row(record.summary, *numbers, ", ".join(outcome.tags(item)), item.name))
+        words = "; ".join([record.summary, *record.doing])
+        lines.append(_row(words, *numbers, ", ".join(outcome.tags(item)), item.name))
     return "\n".join(lines) + "\n"
 
 

@@ -1,6 +1,6 @@
 """How a campaign stands: for its exit status, for `--json` and for its index page."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -12,6 +12,7 @@ from ticdiff.campaign.store import FINDINGS, PAGE
 from ticdiff.campaign.tally import Tally
 from ticdiff.campaign.wads import Shelf
 from ticdiff.compare import Verdict
+from ticdiff.compare.baseline import Baseline
 from ticdiff.compare.scope import Scope
 from ticdiff.errors import InputError
 from ticdiff.generate.features import FEATURES
@@ -27,8 +28,7 @@ class Outcome:
     plan: Plan
     seed: int
     earlier: Totals
-    excused: Callable[[str], bool] = lambda _: False
-    """Whether the baseline knows a finding's signature."""
+    baseline: Baseline | None = None
     command: Sequence[str] = ()
     tally: Tally = field(default_factory=Tally)
     seconds: float = 0.0
@@ -44,7 +44,7 @@ class Outcome:
 
     @property
     def findings(self) -> list[Item]:
-        """The open findings, one for each signature: the target's first, the commonest first."""
+        """The open findings' folders: the target's first, the commonest first."""
         found = [item for item in self.items if item.is_open]
         return sorted(found, key=lambda it: (not it.record.verdict.is_failure, -it.record.count))
 
@@ -55,7 +55,7 @@ class Outcome:
     @property
     def failures(self) -> list[Item]:
         failing = [item for item in self.findings if item.record.verdict.is_failure]
-        return [item for item in failing if not self.excused(item.record.signature)]
+        return [item for item in failing if not item.excused]
 
     @property
     def unchecked(self) -> list[Item]:
@@ -67,8 +67,7 @@ class Outcome:
         doubts = [
             f"{self.folder_of(item)}: {item.trouble or 'it was not replayed'}"
             for item in self.unchecked
-            if item.record.verdict.is_failure
-            and not (item.record.fixed or self.excused(item.record.signature))
+            if item.record.verdict.is_failure and not (item.record.fixed or item.excused)
         ]
         return [*doubts, *self.damaged]
 
@@ -132,7 +131,7 @@ class Outcome:
         tags = [item.status.value]
         if item.record.verdict is Verdict.REFERENCES_DISAGREE:
             tags.append("ports differ")
-        if self.excused(item.record.signature):
+        if item.excused:
             tags.append("in the baseline")
         if item.is_open and not item.record.shrunk:
             tags.append("not shrunk")
@@ -145,6 +144,8 @@ class Outcome:
             f"The campaign stopped early: {self.error}": self.error,
             f"Workers that died: {self.lost_workers}.": self.lost_workers,
         }
+        if self.baseline and self.baseline.warning():
+            notes[f"{self.baseline.warning()}."] = True
         if not (self.running or self.error):
             notes |= {f"Not known to be fixed: {doubt}": True for doubt in self.doubts}
         return [note for note, applies in notes.items() if applies]
@@ -181,7 +182,6 @@ class Outcome:
         return {
             **self._item_json(bug.item),
             "count": bug.cases,
-            "in_baseline": all(self.excused(item.record.signature) for item in bug.items),
             "found_after": round(min(times), 3) if times else None,
             "symptoms": [self._item_json(item) for item in bug.symptoms],
         }
@@ -195,11 +195,12 @@ class Outcome:
             **record.size._asdict(),
             "summary": record.summary,
             "signature": record.signature,
+            "doing": list(record.doing),
             "first": record.first,
             "count": record.count,
             "status": item.status.value,
             "shrunk": record.shrunk,
-            "in_baseline": self.excused(record.signature),
+            "in_baseline": item.excused,
         }
 
     def summary(self, shelf: Shelf) -> Summary:
@@ -255,6 +256,7 @@ class Outcome:
             self.tags(bug.item),
             {_page(item): item.record.summary for item in bug.symptoms},
             closed=not bug.item.is_open,
+            doing=record.doing,
         )
 
 

@@ -3,20 +3,22 @@
 import math
 import threading
 import time
-from collections import Counter
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import Protocol
 
 from ticdiff.campaign.crews import Crew
 from ticdiff.campaign.dispatch import dispatch
 from ticdiff.campaign.folder import Folder
 from ticdiff.campaign.lanes import Lanes
-from ticdiff.campaign.ledger import Item, Ledger, Status
+from ticdiff.campaign.ledger import Ledger, Status
 from ticdiff.campaign.outcome import Outcome
+from ticdiff.campaign.parcel import Parcel
 from ticdiff.campaign.plan import MOST_NEW_FINDINGS, Limits
+from ticdiff.campaign.sightings import Sighting
 from ticdiff.campaign.store import FINDINGS, PAGE, Dossier, Record, prepare_dossier
 from ticdiff.campaign.tasks import Haul, Lost, Prepare, Replay, Shrink, Task
-from ticdiff.campaign.traceless import traceless_finding
+from ticdiff.campaign.traceless import traceless_finding, unrepeated_dossier
 from ticdiff.campaign.wads import Shelf
 from ticdiff.errors import SetupError, TicdiffError, describe_os_error
 from ticdiff.formats.trace import Ending
@@ -53,13 +55,15 @@ class Campaign:
         """Set it, from a signal handler or a thread, to end the campaign in good order."""
         self._outcome, self._plan, self._limits = outcome, outcome.plan, limits
         self._folder, self._crew, self._shelf, self._observer = folder, crew, shelf, observer
-        self._ledger = Ledger(folder, self._plan, observer.note)
+        self._ledger = Ledger(folder, self._plan, outcome.baseline, observer.note)
         outcome.damaged = self._ledger.damaged
         self._kept = folder.read_kept(self._plan.scope)
         self._kept_on_disk = len(self._kept)
         self._search_began: float | None = None
         self._next_checkpoint = 0.0
         self._deaths = self._unplayable = 0
+        self._asked: dict[Parcel, Sighting] = {}
+        """The failing cases that have been sent to be played again, so as to be stored."""
 
     def run(self) -> Outcome:
         """Errors of set-up are raised if nothing has been played; later they are in the outcome."""
@@ -68,6 +72,7 @@ class Campaign:
         try:
             self._replay()
             self._search()
+            self._choose_cases()
             self._shrink()
         except TicdiffError as error:
             outcome.error = str(error)
@@ -77,6 +82,7 @@ class Campaign:
         if self._folder.full:
             outcome.error = f"{self._folder.path}: the disk is full"
         try:
+            self._ledger.drop_duplicates()
             self._checkpoint()
         except TicdiffError as error:
             outcome.error = outcome.error or str(error)
@@ -98,10 +104,10 @@ class Campaign:
         self._replay_all(ours)
         self._replay_all(others)
 
-    def _replay_all(self, queue: list[Replay]) -> None:
+    def _replay_all(self, queue: list[Replay], phase: str = "replaying") -> None:
         total, retried = len(queue) or 1, set()
         for _, task, result in self._results(
-            "replaying", lambda _: queue.pop(0) if queue else None, lambda: 1 - len(queue) / total
+            phase, lambda _: queue.pop(0) if queue else None, lambda: 1 - len(queue) / total
         ):
             assert isinstance(task, Replay)
             if isinstance(result, Lost) and task not in retried:
@@ -121,6 +127,8 @@ class Campaign:
             self._keep_unreadable(result.unreadable, result.trouble, task.name)
         elif result.dossier and task.name:
             self._ledger.confirm(result.dossier)
+        elif sighting := self._asked.get(task.parcel):
+            self._enter(self._as_sighted(sighting, result.dossier), wanted=True)
         elif result.dossier:
             self._enter(result.dossier)
         elif result.trouble:
@@ -132,6 +140,12 @@ class Campaign:
             if not self._ledger.items[task.name].record.fixed:
                 self._observer.note(f"Fixed: {task.name}")
             self._ledger.mark_fixed(task.name)
+
+    def _as_sighted(self, sighting: Sighting, again: Dossier | None) -> Dossier:
+        """A failure stands even if it does not come back: reading uninitialised memory is a bug."""
+        if again is None:
+            again = unrepeated_dossier(sighting, sighting.parcel.open(self._shelf), self._plan)
+        return replace(again, sighting=sighting)
 
     def _keep_unreadable(self, dossier: Dossier, trouble: str, name: str | None = None) -> None:
         """The campaign ends, but only once the other workers have handed in what they found."""
@@ -151,19 +165,20 @@ class Campaign:
     def _search(self) -> None:
         limits, outcome = self._limits, self._outcome
         lanes = Lanes(outcome.seed, outcome.earlier.runs, limits.cases, outcome.workers, self._kept)
-        suspects: list[Replay] = []
+        replays: list[Replay] = []
         self._search_began = began = time.monotonic()
 
         def next_task(worker: int) -> Task | None:
-            if suspects:
-                return suspects.pop()
+            if replays:
+                return replays.pop()
             if outcome.error:
                 return None
             left = math.inf if limits.seconds is None else began + limits.seconds - time.monotonic()
-            new = [it for it in outcome.failures if it.status is Status.NEW]
+            self._refresh()
+            new = [it for it in outcome.failures if it.status is Status.NEW and not it.same_as]
             if left <= 0 or len(new) >= (limits.findings or MOST_NEW_FINDINGS):
                 return None
-            known = frozenset(self._ledger.open_items())
+            known = frozenset(symptom.kind for symptom in self._ledger.sightings.earliest)
             return lanes.batch(worker, min(left, _BATCH_SECONDS), known)
 
         def share() -> float:
@@ -179,31 +194,47 @@ class Campaign:
                 elif isinstance(result, Haul):
                     lanes.finish(worker, result.tally.cases, result.kept)
                     self._take(result)
+                    replays += self._ask_for(self._ledger.wanted())
                 elif result.in_hand:
-                    suspects.append(Replay(result.in_hand))
+                    replays.append(Replay(result.in_hand))
         finally:
             self._refresh()
             self._search_began = None
 
     def _take(self, haul: Haul) -> None:
         self._outcome.tally.add(haul.tally)
-        repeats = Counter(haul.tally.signatures)
-        if haul.dossier and self._enter(haul.dossier):
-            repeats[haul.dossier.record.signature] -= 1
-        self._ledger.count(repeats)
+        for sighting in haul.sightings:
+            self._ledger.sightings.add(sighting, generated=True)
+        if haul.dossier:
+            self._enter(haul.dossier)
         if haul.unreadable:
             self._keep_unreadable(haul.unreadable, haul.trouble)
         self._unplayable = 0 if haul.tally.cases else self._unplayable + haul.tally.unplayable
         if self._unplayable >= _UNPLAYABLE_IN_A_ROW:
             raise SetupError(haul.trouble)
 
-    def _enter(self, dossier: Dossier) -> Item | None:
-        self._refresh()
-        item = self._ledger.enter(dossier, self._outcome.seconds)
-        if item:
-            self._observer.note(f"Found: {item.record.summary}")
+    def _enter(self, dossier: Dossier, wanted: bool = False) -> None:
+        """Store a case whose bug has no finding, or one that is `wanted` all the same."""
+        self._ledger.sightings.add(dossier.sighting, generated=False)
+        is_new = not self._ledger.has_finding(dossier.sighting.symptom)
+        if is_new or wanted:
             self._refresh()
-        return item
+            self._ledger.enter(dossier, self._outcome.seconds)
+            self._refresh()
+        if is_new:
+            self._observer.note(f"Found: {dossier.record.summary}")
+
+    def _ask_for(self, sightings: list[Sighting]) -> list[Replay]:
+        new = {it.parcel: it for it in sightings if it.parcel not in self._asked}
+        self._asked |= new
+        return [Replay(parcel) for parcel in new]
+
+    def _choose_cases(self) -> None:
+        """Now that all failures are in, give each bug the case that shows it most plainly."""
+        self._asked.clear()
+        self._replay_all(self._ask_for(self._ledger.wanted(plainest=True)), "choosing cases")
+        self._ledger.drop_duplicates()
+        self._refresh()
 
     def _shrink(self) -> None:
         """Share the time among the findings. Those that get none are shrunk by the next run."""
@@ -218,16 +249,16 @@ class Campaign:
                 return None
             rounds = math.ceil(len(queue) / max(self._outcome.workers, 1))
             item = queue.pop(0)
-            return Shrink(
-                item.record.parcel, item.name, item.record.signature, max(least, left / rounds)
-            )
+            assert item.symptom is not None
+            seconds = max(least, left / rounds)
+            return Shrink(item.record.parcel, item.name, item.symptom, item.shared, seconds)
 
         for _, task, result in self._results(
             "shrinking", next_task, lambda: 1 - len(queue) / total
         ):
             assert isinstance(task, Shrink)
             if isinstance(result, Haul) and result.dossier:
-                self._ledger.rewrite(result.dossier)
+                self._ledger.keep_shrunk(result.dossier)
             else:
                 why = result.how if isinstance(result, Lost) else result.trouble
                 self._observer.note(f"Could not shrink {task.name}: {why}")
@@ -260,6 +291,7 @@ class Campaign:
 
     def _refresh(self) -> None:
         outcome = self._outcome
+        self._ledger.arrange()
         outcome.items, outcome.kept = list(self._ledger.items.values()), len(self._kept)
         if self._search_began is not None:
             outcome.seconds = time.monotonic() - self._search_began

@@ -13,6 +13,7 @@ from ticdiff.campaign.outcome import Outcome
 from ticdiff.campaign.plan import Limits, Plan
 from ticdiff.campaign.run import Campaign, Observer
 from ticdiff.campaign.wads import Shelf, WadRef, tiny_iwads
+from ticdiff.compare.baseline import Baseline
 from ticdiff.errors import SetupError
 from ticdiff.formats.wad import Wad
 
@@ -36,7 +37,7 @@ def run_campaign(
     observer: Observer,
     *,
     wads: Sequence[Wad] = (),
-    excused: Callable[[str], bool] = lambda _: False,
+    baseline: Baseline | None = None,
     command: Sequence[str] = (),
 ) -> Outcome:
     """Run or resume the campaign in `plan.out`, and close the crew."""
@@ -45,8 +46,8 @@ def run_campaign(
         for wad in tiny_iwads():
             if WadRef.of(wad) in plan.iwads:
                 folder.write(wad.name, wad.data)
-        outcome = Outcome(plan, seed, folder.read_totals(), excused, command)
-        campaign = Campaign(outcome, limits, folder, crew, Shelf(wads), observer)
+        outcome = Outcome(plan, seed, folder.read_totals(), baseline, command)
+        campaign = Campaign(outcome, limits, folder, crew, Shelf(wads, plan.runner), observer)
         with _on_interrupt(campaign.interrupt.set):
             return campaign.run()
 

@@ -13,18 +13,21 @@ from typing import Any
 
 from ticdiff.campaign import atomic
 from ticdiff.campaign.parcel import Parcel
+from ticdiff.campaign.sightings import Sighting
 from ticdiff.campaign.size import Size, case_size
 from ticdiff.campaign.wads import CASE_WAD, Shelf, WadRef, origins
 from ticdiff.case import Case
 from ticdiff.compare import Finding, Verdict
-from ticdiff.compare.result import describe, headline
+from ticdiff.compare.finding import LENGTH, family_of
+from ticdiff.compare.result import describe, headline, what_it_was_doing
 from ticdiff.compare.scope import Scope
 from ticdiff.errors import InputError
 from ticdiff.formats.output import writing
 from ticdiff.formats.wad import Wad, pack_wad
 from ticdiff.targets.base import Target
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+_READABLE = (1, FORMAT_VERSION)
 FINDINGS, RECORD, PAGE = "findings", "finding.json", "index.html"
 
 _NO_MAPS = pack_wad([("TICDIFF", b"")])
@@ -37,7 +40,7 @@ class Record:
 
     verdict: Verdict
     signature: str
-    """Equal for cases that probably show the same bug. A baseline lists these."""
+    """The ways in which its bug has shown. A baseline lists these."""
     summary: str
     first: dict[str, Any] | None
     target: str
@@ -51,8 +54,8 @@ class Record:
     shrunk: bool = False
     fixed: bool = False
     """Whether the case passed when it was last replayed."""
-    akin: tuple[str, ...] = ()
-    """The signatures that shrinking showed to be probable symptoms of the same bug."""
+    doing: tuple[str, ...] = ()
+    """What the game was doing on the tic of the difference, in words. Version 1 lacks it."""
 
     @classmethod
     def of(cls, finding: Finding, ignore: Collection[str] = (), shrunk: bool = False) -> "Record":
@@ -69,12 +72,17 @@ class Record:
             parcel,
             () if parcel.wad is None else origins(finding.case.files[-1]),
             shrunk=shrunk,
+            doing=what_it_was_doing(finding),
         )
 
     @property
     def folder_name(self) -> str:
         """A name for a new folder. The hash keeps it off those of other cases and targets."""
-        words = re.findall("[a-z0-9]+", self.signature.lower())
+        outline = self.signature.partition(" (while ")[0]
+        if self.first and self.first["field"] != LENGTH:
+            kind = self.first["object"].split()[0]
+            outline = f"{self.verdict} {kind} {family_of(self.first['field'])}"
+        words = re.findall("[a-z0-9]+", outline.lower())
         identity = repr((self.target, self.references, self.ignore, self.parcel.digest))
         return (
             f"{'-'.join(words)[:48].strip('-')}-{hashlib.sha256(identity.encode()).hexdigest()[:8]}"
@@ -86,7 +94,7 @@ class Record:
             "verdict": self.verdict.value,
             "summary": self.summary,
             "signature": self.signature,
-            "akin": self.akin,
+            "doing": self.doing,
             "first": self.first,
             "target": self.target,
             "references": self.references,
@@ -108,6 +116,7 @@ class Dossier:
     name: str
     record: Record
     page: bytes
+    sighting: Sighting
     traces: Mapping[str, bytes] = field(default_factory=dict)
     """By file name, what a program wrote that could not be read."""
 
@@ -149,7 +158,7 @@ def prepare_dossier(
     except Exception:  # Drawing replays the faulty target. The case matters more than its page.
         warnings.warn(f"no page for {folder.name}:\n{traceback.format_exc()}", stacklevel=1)
         page = f"<!doctype html><meta charset=utf-8><pre>{html.escape(describe(finding))}</pre>"
-    return Dossier(folder.name, record, page.encode(errors="replace"))
+    return Dossier(folder.name, record, page.encode(errors="replace"), Sighting.of(finding))
 
 
 def save_finding(
@@ -176,10 +185,8 @@ def read_record(folder: Path) -> Record:
     source = str(folder / RECORD)
     try:
         record = json.loads((folder / RECORD).read_bytes())
-        if record["version"] != FORMAT_VERSION:
-            cause = (
-                f"its format is version {record['version']}; this ticdiff reads {FORMAT_VERSION}"
-            )
+        if (version := record["version"]) not in _READABLE:
+            cause = f"its format is version {version}; this ticdiff reads 1 to {FORMAT_VERSION}"
             raise InputError(source, cause)
         return Record(
             Verdict(record["verdict"]),
@@ -195,7 +202,7 @@ def read_record(folder: Path) -> Record:
             int(record["count"]),
             bool(record["shrunk"]),
             bool(record["fixed"]),
-            tuple(map(str, record["akin"])),
+            tuple(map(str, record.get("doing", ()))),
         )
     except OSError as error:
         raise InputError(str(error.filename or folder), str(error.strerror)) from None
@@ -206,7 +213,7 @@ def read_record(folder: Path) -> Record:
 
 
 def load_finding(
-    folder: Path, iwad: Wad | None = None, files: Sequence[Wad] = ()
+    folder: Path, iwad: Wad | None = None, files: Sequence[Wad] = (), runner: str = "auto"
 ) -> tuple[Case, Record]:
     """The case of a finding. `iwad` and `files` supply WADs that are no longer where they were."""
     record = read_record(folder)
@@ -215,4 +222,4 @@ def load_finding(
     for wad in given:
         if wad.sha256 not in wanted:
             raise InputError(wad.name, f"not a WAD that {folder} was made with: its hash differs")
-    return record.parcel.open(Shelf(given)), record
+    return record.parcel.open(Shelf(given, runner)), record

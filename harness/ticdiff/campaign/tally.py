@@ -15,7 +15,6 @@ class Tally:
     causes: Counter[tuple[str, str]] = field(default_factory=Counter)
     """By verdict and the event, known difference or feature that explains it."""
     reached: Counter[str] = field(default_factory=Counter)
-    signatures: Counter[str] = field(default_factory=Counter)
     unplayable: int = 0
     """Cases that no reference could play. They have no verdict."""
     scope: Scope = field(default_factory=Scope)
@@ -31,4 +30,3 @@ class Tally:
         self.verdicts.update(other.verdicts)
         self.causes.update(other.causes)
         self.reached.update(other.reached)
-        self.signatures.update(other.signatures)

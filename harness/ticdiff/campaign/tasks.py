@@ -4,15 +4,18 @@ import time
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ticdiff.campaign.bench import Bench, is_reportable
+from ticdiff.campaign.bench import Bench
 from ticdiff.campaign.kept import Kept
 from ticdiff.campaign.parcel import Parcel
+from ticdiff.campaign.sightings import Sighting
 from ticdiff.campaign.store import Dossier
 from ticdiff.campaign.tally import Tally
 from ticdiff.campaign.traceless import is_unreadable
 from ticdiff.compare import Finding, NoReferenceError, Verdict
+from ticdiff.compare.judging import is_reportable
 from ticdiff.compare.result import headline
 from ticdiff.compare.scope import Scope
+from ticdiff.compare.symptom import Symptom
 from ticdiff.errors import InputError
 from ticdiff.generate.source import CaseSource
 from ticdiff.targets.registry import PORTS
@@ -24,6 +27,7 @@ class Haul:
 
     tally: Tally = field(default_factory=Tally)
     dossier: Dossier | None = None
+    sightings: list[Sighting] = field(default_factory=list)
     kept: list[Kept] = field(default_factory=list)
     trouble: str = ""
     """Why a case could not be played, or why its replay shows nothing."""
@@ -57,13 +61,13 @@ class Prepare:
 
 @dataclass(frozen=True)
 class Search:
-    """Play generated cases. A new finding ends the batch, so that it is on disk at once."""
+    """Play generated cases. A new kind of failure ends the batch, so that it is on disk at once."""
 
     seed: int
     cases: int
     seconds: float
     known: frozenset[str]
-    """The signatures that already have a finding."""
+    """The kinds of the symptoms that have been seen."""
     lessons: tuple[Kept, ...] = ()
     """Cases that other workers or earlier runs have kept."""
 
@@ -87,10 +91,11 @@ class Search:
             else:
                 reached = bench.reached(finding)
                 self._count(haul.tally, finding, reached)
+                if is_reportable(finding):
+                    haul.sightings.append(Sighting.of(finding))
                 if self._is_new(finding):
                     haul.dossier = bench.dossier(finding)
-                fault = "" if finding.verdict is Verdict.AGREE else finding.signature
-                labels = source.describe(case, reached, fault)
+                labels = source.describe(case, reached, _fault(finding))
                 if source.learn(case, labels):
                     haul.kept.append(Kept(Parcel.of(case), labels))
             if time.monotonic() > deadline:
@@ -98,7 +103,7 @@ class Search:
         return haul
 
     def _is_new(self, finding: Finding) -> bool:
-        return is_reportable(finding) and finding.signature not in self.known
+        return is_reportable(finding) and _fault(finding) not in self.known
 
     def _confirmed(self, bench: Bench, finding: Finding) -> Finding:
         """Play again what a busy machine or a killed port may have caused.
@@ -119,8 +124,13 @@ class Search:
         tally.reached.update(reached)
         if finding.cause:
             tally.causes[finding.verdict.value, finding.cause] += 1
-        if is_reportable(finding):
-            tally.signatures[finding.signature] += 1
+
+
+def _fault(finding: Finding) -> str:
+    """The broad kind of a result that is no agreement."""
+    if finding.verdict is Verdict.AGREE:
+        return ""
+    return finding.bare_symptom.kind if is_reportable(finding) else finding.signature
 
 
 @dataclass(frozen=True)
@@ -156,7 +166,9 @@ class Shrink:
 
     parcel: Parcel
     name: str
-    signature: str
+    symptom: Symptom
+    shared: frozenset[str] | None
+    """The traits that the case shares with others of its bug."""
     seconds: float
 
     def run(self, bench: Bench) -> Haul:
@@ -166,14 +178,13 @@ class Shrink:
             finding = bench.judge(self.parcel.open(bench.shelf))
         except (InputError, NoReferenceError) as error:
             return Haul(trouble=str(error))
-        if finding.signature != self.signature:
+        if finding.bare_symptom.kind != self.symptom.kind:
             return Haul(trouble="it does not show the same difference every time")
         search = shrink.Search(
-            finding, bench.target, bench.references, bench.plan.ignore, bench.watch
+            finding, bench.target, bench.references, bench.plan.ignore, bench.watch, self.shared
         )
-        smallest, akin = shrink.shrink(search, self.seconds)
-        dossier = bench.dossier(smallest, self.name)
-        return Haul(dossier=dossier.amended(shrunk=True, akin=tuple(sorted(akin))))
+        dossier = bench.dossier(shrink.shrink(search, self.seconds), self.name)
+        return Haul(dossier=dossier.amended(shrunk=True))
 
 
 Task = Prepare | Search | Replay | Shrink

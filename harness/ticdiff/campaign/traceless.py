@@ -6,6 +6,8 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from ticdiff.campaign.plan import Plan
+from ticdiff.campaign.sightings import Sighting
 from ticdiff.campaign.store import FINDINGS, Dossier, Record, prepare_dossier
 from ticdiff.case import Case
 from ticdiff.compare import Finding, Verdict
@@ -31,6 +33,15 @@ def traceless_finding(
         between=(target, references[0]),
         message=message,
     )
+
+
+def unrepeated_dossier(sighting: Sighting, case: Case, plan: Plan) -> Dossier:
+    """For a case that failed in the search, and did not when it was played again."""
+    summary = f"{sighting.summary} (only once: a second try did not show it)"
+    finding = traceless_finding(case, plan.target, plan.references, Ending.CRASH, summary)
+    finding = replace(finding, verdict=sighting.symptom.verdict, symptom=sighting.symptom)
+    record = replace(Record.of(finding, plan.ignore, shrunk=True), summary=summary)
+    return prepare_dossier(finding, record, plan.out / FINDINGS / record.folder_name)
 
 
 def is_unreadable(error: InputError) -> bool:

@@ -28,7 +28,7 @@ def load_listing(listing: Listing, runner: str) -> tuple[Case, list[str]]:
     _, demo, iwad, files, deh, game_version, dehlump = listing
     if store.is_finding(Path(demo)):
         own_iwad = find_iwad(iwad, runner) if iwad else None
-        return store.load_finding(Path(demo), own_iwad, [*map(load_wad, files)])[0], []
+        return store.load_finding(Path(demo), own_iwad, [*map(load_wad, files)], runner)[0], []
     case = load_case(demo, iwad, files, deh, game_version, dehlump, runner=runner)
     return case, case_warnings(case, default_iwad=iwad is None)
 
@@ -160,15 +160,17 @@ class Comparison:
             raise keep_unreadable(played, error, targets, self.ignore, self.out) from None
 
     def _consult(self, baseline: Baseline, outcome: Outcome) -> None:
-        differs = outcome.finding.verdict is not Verdict.AGREE
-        key = finding_key(outcome.finding, outcome.name)
-        # Any other verdict may have ended the comparison before the listed difference.
-        outcome.superseded = [] if differs else baseline.about(outcome.name)
+        finding, name = outcome.finding, outcome.name
+        differs = finding.verdict is not Verdict.AGREE
+        # Any other result may have ended the comparison before the listed difference.
+        if not differs or (finding.verdict.is_failure and finding.bare_symptom.family):
+            entry = baseline.entry_for(finding, name)
+            outcome.superseded = [old for old in baseline.about(name) if old != entry]
+            if self.update_baseline:
+                baseline.forget(name)
         if self.update_baseline and differs:
-            baseline.add(key)
-        elif self.update_baseline:
-            baseline.forget(outcome.name)
-        outcome.known = differs and baseline.knows(key)
+            baseline.add(finding_key(finding, name))
+        outcome.known = differs and baseline.entry_for(finding, name) is not None
 
     def _shrink(self, finding: Finding, seconds: float) -> Finding:
         from ticdiff.campaign.shrink import shrink_finding

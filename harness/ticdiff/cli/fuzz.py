@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from rich.progress import Progress
 
     from ticdiff.campaign.outcome import Outcome
+    from ticdiff.compare.baseline import Baseline
 
 _DEFAULT_SECONDS = 60.0
 _SECONDS_BETWEEN_LOG_LINES = 30.0
@@ -153,6 +154,11 @@ def fuzz(
         seed = secrets.randbelow(10**9)
         command += ["--seed", str(seed)] if command else []
     note(f"Fuzzing {target} against {' and '.join(plan.references)}, seed {seed}")
+    too_wide = baseline.too_wide if baseline else []
+    if baseline and update_baseline:
+        baseline.keys.difference_update(too_wide)
+    elif baseline and too_wide:
+        note(f"warning: {baseline.warning()}")
     with progress_bar() as bar:
         outcome = run_campaign(
             plan,
@@ -161,13 +167,11 @@ def fuzz(
             hire_crew(plan, jobs, scheduler),
             _Display(bar),
             wads=wads,
-            excused=lambda signature: baseline is not None and baseline.knows(signature),
+            baseline=baseline,
             command=command,
         )
     if baseline and update_baseline:
-        for item in outcome.failures:
-            baseline.add(item.record.signature)
-        baseline.save()
+        _update_baseline(baseline, too_wide, outcome)
 
     if summary:
         with writing(summary.name):
@@ -183,6 +187,18 @@ def fuzz(
     if outcome.error or outcome.exit_code == 2:
         note(f"error: {outcome.objection}")
     raise typer.Exit(outcome.exit_code)
+
+
+def _update_baseline(baseline: "Baseline", too_wide: list[str], outcome: "Outcome") -> None:
+    """List this run's bugs. They replace the entries that were too wide, if it was a whole run."""
+    for item in outcome.failures:
+        baseline.add(item.record.signature)
+        item.excused = True
+    if outcome.interrupted or outcome.error or not (outcome.tally.cases or outcome.findings):
+        baseline.keys.update(too_wide)
+    elif too_wide:
+        note(f"Replaced in {baseline.path} by the bugs of this run: {', '.join(too_wide)}")
+    baseline.save()
 
 
 class _Display:
@@ -215,11 +231,12 @@ def _print_summary(outcome: "Outcome") -> None:
     print_text(describe_scope(outcome.scope))
     for bug in outcome.bugs:
         item, record, size = bug.item, bug.item.record, bug.item.record.size
+        doing = f"\n  doing: {', '.join(record.doing)}" if record.doing else ""
         print_text(
-            f"\n{record.summary}\n  cases: {bug.cases:,}; tics: {size.tics:,}, "
+            f"\n{record.summary}{doing}\n  cases: {bug.cases:,}; tics: {size.tics:,}, "
             f"lines: {size.lines:,}, things: {size.things:,}; {', '.join(outcome.tags(item))}"
             f"\n  {outcome.folder_of(item)}"
         )
         for symptom in bug.symptoms:
-            print_text(f"  probably the same bug: {outcome.folder_of(symptom)}")
+            print_text(f"  an earlier case of the same look: {outcome.folder_of(symptom)}")
     print_text("\n".join(["", *outcome.notes(), f"Report: {outcome.index}"]))

@@ -1,26 +1,38 @@
 """The differences that a project knows of already, so that only new ones fail its checks."""
 
 import json
+import re
+from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
 from ticdiff.compare.finding import Finding
+from ticdiff.compare.grouping import Alike, few_beside, group_failures
+from ticdiff.compare.signature import Signature
+from ticdiff.compare.symptom import Symptom
+from ticdiff.compare.verdict import Verdict
 from ticdiff.errors import InputError
 from ticdiff.formats.output import replacing
 from ticdiff.formats.text import decode_text
 
-FORMAT = 1
+FORMAT = 2
+_READABLE = (1, FORMAT)
+
+_OUTLINE = re.compile(r"[a-z-]+:(player|thing|sector|game):\w+")
 
 
-def finding_key(finding: Finding, name: str | None = None) -> str:
-    """The exact difference in the case called `name`; without a name, the kind of bug."""
-    if name is None:
-        return finding.signature
+def finding_key(finding: Finding, name: str) -> str:
+    """The exact difference in the case called `name`."""
+    return _key(finding, name, finding.verdict)
+
+
+def _key(finding: Finding, name: str, verdict: Verdict) -> str:
     if finding.first is None:
-        return f"{name}: {finding.verdict} after tic {finding.tics}"
+        return f"{name}: {verdict} after tic {finding.tics}"
     first = finding.first
-    return f"{name}: {finding.verdict} on tic {first.tic}, {first.object} {first.field}"
+    return f"{name}: {verdict} on tic {first.tic}, {first.object} {first.field}"
 
 
 @dataclass
@@ -29,6 +41,7 @@ class Baseline:
 
     path: Path
     keys: set[str]
+    """Exact differences in named cases, and the signatures of bugs."""
 
     @classmethod
     def load(cls, path: Path, *, create: bool = False) -> Self:
@@ -44,14 +57,74 @@ class Baseline:
         except (ValueError, RecursionError) as error:
             raise InputError(str(path), f"not a baseline: it is not JSON ({error})") from None
         match stored:
-            case {"format": version} if version != FORMAT:
-                raise InputError(str(path), f"its format is {version}; this ticdiff reads {FORMAT}")
+            case {"format": version} if version not in _READABLE:
+                cause = f"its format is {version}; this ticdiff reads 1 to {FORMAT}"
+                raise InputError(str(path), cause)
             case {"format": _, "known": list(keys)} if all(isinstance(key, str) for key in keys):
                 return cls(path, set(keys))
         raise InputError(str(path), "not a baseline: it needs 'format' and a list 'known'")
 
     def knows(self, key: str) -> bool:
         return key in self.keys
+
+    def knows_bug(self, signature: str) -> bool:
+        """Whether an entry shares a way of showing with a stored finding's signature."""
+        bug = Signature.parse(signature)
+        entries = map(Signature.parse, self.keys)
+        return any(bug.patterns & it.patterns or bug.deaths & it.deaths for it in entries)
+
+    def entry_for(self, finding: Finding, name: str) -> str | None:
+        """The entry that lists what the case called `name` does now.
+
+        Format 1 has a death that follows a difference as a mismatch.
+        """
+        verdicts = [finding.verdict]
+        if finding.verdict.is_failure and finding.bare_symptom.family:
+            verdicts.append(Verdict.MISMATCH)
+        return next(filter(self.knows, (_key(finding, name, it) for it in verdicts)), None)
+
+    def accepted(self, cases: Mapping[Symptom, int]) -> set[Symptom]:
+        """Those of a search's failures that are known bugs. `cases` says how often each was seen.
+
+        Failures that are only related to a known bug pass as long as they are few.
+        """
+        signatures = [Signature.parse(key) for key in sorted(self.keys)]
+        accepted = {symptom for symptom in cases if self.knows(symptom.outline)}
+        matched: Counter[Signature] = Counter()
+        narrower: set[Symptom] = set()
+        for signature in signatures:
+            matching = Alike({it: count for it, count in cases.items() if signature.matches(it)})
+            if matching.is_narrower_than(signature):
+                narrower.update(matching.cases)
+            else:
+                matched[signature] = matching.count
+                accepted.update(matching.cases)
+        others = {it: n for it, n in cases.items() if it not in accepted and it not in narrower}
+        looks = [alike for group in group_failures(others) for alike in group.looks]
+        for signature in signatures:
+            for alike in looks:
+                if alike.resembles(signature):
+                    matched[signature] += alike.count
+                    accepted.update(alike.cases)
+        for signature in +matched:
+            related = [it for it in others if it not in accepted and signature.is_related(it)]
+            if sum(cases[symptom] for symptom in related) <= few_beside(matched[signature]):
+                accepted.update(related)
+        return accepted
+
+    @property
+    def too_wide(self) -> list[str]:
+        """The entries that do not say what the game was doing, as in format 1."""
+        return sorted(filter(_OUTLINE.fullmatch, self.keys))
+
+    def warning(self) -> str:
+        """Empty, unless some entries are too wide."""
+        if not self.too_wide:
+            return ""
+        return (
+            f"{self.path} is too wide: {', '.join(self.too_wide)} can hide many other bugs. "
+            "`ticdiff fuzz --update-baseline` replaces such entries"
+        )
 
     def add(self, key: str) -> None:
         self.keys.add(key)

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from ticdiff.case import Case
+from ticdiff.compare.signature import Signature
+from ticdiff.compare.symptom import Symptom
 from ticdiff.compare.verdict import Verdict
 from ticdiff.formats.event import Event
 from ticdiff.formats.trace import Trace
@@ -24,10 +26,16 @@ _FAMILIES = {
     **dict.fromkeys(("state", "tics"), "state"),
     **dict.fromkeys(("floor", "ceiling"), "plane"),
     **dict.fromkeys(("bullets", "shells", "cells", "rockets"), "ammo"),
+    **dict.fromkeys(("armor", "armor_type"), "armor"),
+    **dict.fromkeys(("health", "player_health"), "health"),
     **dict.fromkeys(("frags0", "frags1", "frags2", "frags3"), "frags"),
     **dict.fromkeys(("weapon_state", "weapon_tics", "flash_state", "flash_tics"), "weapon"),
     **dict.fromkeys(("weapon_x", "weapon_y"), "weapon_position"),
 }
+
+
+def family_of(field: str) -> str:
+    return _FAMILIES.get(field, field)
 
 
 @dataclass(frozen=True)
@@ -99,6 +107,8 @@ class Finding:
     drift_tic: int | None = None
     """For a trace from outside: the first tic on which it is more than one map unit off."""
     notes: tuple[str, ...] = ()
+    symptom: Symptom | None = None
+    """For a failure that has been explained: what the game was doing when it showed."""
 
     @property
     def tics(self) -> int:
@@ -107,14 +117,26 @@ class Finding:
 
     @property
     def signature(self) -> str:
-        """A guess at which bug this is: equal for two cases that probably show the same one."""
+        """The field's family and what the game was doing, in the form that a baseline lists."""
         if self.verdict is Verdict.AGREE:
             return self.verdict.value
         if self.cause:
             return f"{self.verdict}:{self.cause}"
-        if self.first is None or (self.first.field == LENGTH and self.message):
-            last_words = self.message.strip().rpartition("\n")[2]
-            varying = r"ticdiff-[\w-]+|0x[0-9a-fA-F]+|-?[0-9]+"  # Our scratch folders, and numbers.
-            return f"{self.verdict}:{re.sub(varying, 'N', last_words)[:100]}"
-        family = _FAMILIES.get(self.first.field, self.first.field)
-        return f"{self.verdict}:{self.first.kind}:{family}"
+        return str(Signature.of(self.symptom)) if self.symptom else self.bare_symptom.outline
+
+    @property
+    def bare_symptom(self) -> Symptom:
+        """As much of the symptom as the traces alone give."""
+        first, verdict = self.first, self.verdict
+        last_words = self.message.strip().rpartition("\n")[2]
+        varying = r"ticdiff-[\w-]+|0x[0-9a-fA-F]+|-?[0-9]+"  # Our scratch folders, and numbers.
+        ending = f"{verdict}:{re.sub(varying, 'N', last_words)[:100]}"
+        death = ending.replace("|", "/")
+        died = verdict in (Verdict.CRASH, Verdict.TIMEOUT)
+        if first is None or (first.field == LENGTH and (self.message or died)):
+            return Symptom(verdict, ending, death=death)
+        family = family_of(first.field)
+        if died:
+            outline = f"{Verdict.MISMATCH}:{first.kind}:{family}"
+            return Symptom(verdict, outline, family, death=death)
+        return Symptom(verdict, f"{verdict}:{first.kind}:{family}", family)

@@ -9,7 +9,8 @@ from ticdiff.case import Case, cut_case
 from ticdiff.compare.events import event_behind, events_that_hold
 from ticdiff.compare.finding import Caller, Difference, Finding
 from ticdiff.compare.objects import Differing, differing_objects
-from ticdiff.compare.parting import DIGESTS, KEYS, find_parting, shared_columns, table_difference
+from ticdiff.compare.observing import observe
+from ticdiff.compare.parting import KEYS, find_parting, shared_columns, table_difference
 from ticdiff.compare.playing import in_detail, play_all
 from ticdiff.compare.rules import ENGINE, decide
 from ticdiff.compare.slips import check_slips, check_whole, first_drift
@@ -18,7 +19,7 @@ from ticdiff.compare.verdict import Verdict
 from ticdiff.errors import InputError
 from ticdiff.formats.event import Event
 from ticdiff.formats.outside_csv import OutsideTrace
-from ticdiff.formats.trace import COLUMNS, SECTOR_COLUMNS, THING_COLUMNS, Ending, Trace
+from ticdiff.formats.trace import COLUMNS, DIGESTS, SECTOR_COLUMNS, THING_COLUMNS, Ending, Trace
 from ticdiff.targets.base import Target
 
 if TYPE_CHECKING:
@@ -198,7 +199,7 @@ def _engine() -> "EngineTarget":
 def explain(
     finding: Finding, targets: Iterable[Target], ignore: Collection[str] | None = None
 ) -> Finding:
-    """Follow a difference up: name its thing or sector, its random draws, or its known cause.
+    """Follow a difference up: name its object, what the game was doing, or its known cause.
 
     `targets` are the finding's target and references, still open.
     """
@@ -209,11 +210,17 @@ def _explain(finding: Finding, targets: Iterable[Target], ignore: Collection[str
     labelled = by_label(targets)
     if finding.verdict is Verdict.REFERENCES_DISAGREE:
         finding = _with_known_difference(finding, labelled)
-    if (first := finding.first) is None:
-        return finding
-    if _rng_differs(finding, first.tic) and "rng" not in ignore:
-        finding = replace(finding, callers=_callers(finding, first.tic))
-    return _with_details(finding, first, labelled, ignore)
+    if first := finding.first:
+        if _rng_differs(finding, first.tic) and "rng" not in ignore:
+            finding = replace(finding, callers=_callers(finding, first.tic))
+        finding = _with_details(finding, first, labelled, ignore)
+    return replace(finding, symptom=observe(finding, ignore)) if is_reportable(finding) else finding
+
+
+def is_reportable(finding: Finding) -> bool:
+    """Whether a result is news: the target failed, or the ports part in a way not yet known."""
+    unexplained = finding.verdict is Verdict.REFERENCES_DISAGREE and not finding.cause
+    return finding.verdict.is_failure or unexplained
 
 
 def _rng_differs(finding: Finding, tic: int) -> bool:
@@ -256,12 +263,14 @@ def _with_known_difference(finding: Finding, targets: Mapping[str, Target]) -> F
     if not all(port in finding.traces for port in _PORTS):
         return finding
     from ticdiff.targets.ports import explain_difference
+    from ticdiff.targets.steps import steps_up_to
 
     case = finding.case
     known = explain_difference(
         case,
         finding.traces,
         finding.traces.get(ENGINE) or _engine().play(case),
+        steps_up_to=functools.partial(steps_up_to, case),
         replay=lambda name, tics: targets[name].play(case, detail=tics),
     )
     return replace(finding, cause=known.name, message=known.cause) if known else finding

@@ -10,6 +10,7 @@ from typing import Any
 from ticdiff.case import Case
 from ticdiff.compare.finding import LENGTH, PRESENT, Difference, Finding
 from ticdiff.compare.scope import KINDS, STATE_COLUMNS, Scope
+from ticdiff.compare.step_names import step_phrases
 from ticdiff.compare.verdict import Verdict
 from ticdiff.formats.cells import FIXED_COLUMNS, FRACUNIT
 from ticdiff.formats.outside_csv import OutsideTrace
@@ -101,7 +102,8 @@ def headline(finding: Finding) -> str:
     target, reference = (names[name] for name in finding.between)
     if verdict in (Verdict.CRASH, Verdict.TIMEOUT):
         failed = "crashed" if verdict is Verdict.CRASH else "timed out"
-        return f"{target} {failed} after {tics}"
+        before = "" if first is None or first.field == LENGTH else _before_death(first)
+        return f"{target} {failed} after {tics}{before}"
     if verdict is Verdict.UNSUPPORTED:
         return f"equal for {tics}; then {target} lacks {finding.cause}"
     if first is None or first.field == LENGTH:
@@ -109,6 +111,15 @@ def headline(finding: Finding) -> str:
     else:
         where = f"{target} leaves {reference} on tic {first.tic:,}: {_what_differs(first)}"
     return f"{where} ({finding.cause})" if finding.cause else where
+
+
+def _before_death(first: Difference) -> str:
+    return f"; before that, on tic {first.tic:,}, {_what_differs(first)}"
+
+
+def what_it_was_doing(finding: Finding) -> tuple[str, ...]:
+    """The rarest steps that the objects which differ took on that tic, in words."""
+    return step_phrases(finding.symptom.steps) if finding.symptom else ()
 
 
 def _ended(name: str, trace: Trace) -> str:
@@ -150,6 +161,8 @@ def _difference_rows(finding: Finding) -> Iterator[tuple[str, str]]:
             yield "also", _wrapped(others)
     for difference in finding.related:
         yield "same tic", f"{_what_differs(difference)}\n{_values(difference, names)}"
+    if doing := what_it_was_doing(finding):
+        yield "doing", _wrapped(doing)
     if finding.callers:
         runs = itertools.groupby(caller.name for caller in finding.callers)
         lengths = ((name, len(list(run))) for name, run in runs)
@@ -248,6 +261,7 @@ def result_json(finding: Finding, scope: Scope | None = None) -> dict[str, Any]:
         "cause": finding.cause or None,
         "message": finding.message or None,
         "signature": finding.signature,
+        "doing": list(what_it_was_doing(finding)),
         "random_calls": [{"caller": c.name, "index": c.rng} for c in finding.callers],
         "drift_tic": finding.drift_tic,
         "events": [event._asdict() for event in finding.events],

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from markupsafe import Markup
 
 from ticdiff.compare.finding import LENGTH, PRESENT, Difference, Finding
-from ticdiff.compare.result import object_name, reached_exit
+from ticdiff.compare.result import object_name, reached_exit, what_it_was_doing
 from ticdiff.compare.rules import ENGINE
 from ticdiff.compare.scope import Scope
 from ticdiff.compare.verdict import Verdict
@@ -54,6 +54,7 @@ def finding_page(
         first_values={
             name: tables.value_of(first.field, raw) for name, raw in values.items() if first
         },
+        doing=what_it_was_doing(finding),
         related=[_what_differs(difference) for difference in finding.related],
         notes=[*notes, *finding.notes],
         subject=f"{kind} {number}",

@@ -26,9 +26,11 @@ class Entry:
     tags: Sequence[str] = ()
     """Words such as `new`, `fixed` or `in the baseline`."""
     symptoms: Mapping[str, str] = field(default_factory=dict)
-    """By page, the summaries of other findings that are probably the same bug."""
+    """By page, the summaries of earlier runs' cases that look like the same bug."""
     closed: bool = False
     """Whether it is only kept from an earlier run: fixed since, or not checked by this one."""
+    doing: Sequence[str] = ()
+    """What the game was doing, in words."""
 
 
 @dataclass(frozen=True)

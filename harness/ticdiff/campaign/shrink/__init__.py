@@ -7,7 +7,6 @@ inputs that are left.
 import contextlib
 import time
 from collections.abc import Callable, Collection, Sequence
-from typing import NamedTuple
 
 from ticdiff.campaign.shrink import demos, maps, rooms, shortcuts
 from ticdiff.campaign.shrink.search import OutOfTimeError, Search
@@ -15,7 +14,7 @@ from ticdiff.campaign.shrink.values import shrink_inputs
 from ticdiff.compare import Finding, Verdict
 from ticdiff.targets.base import Target
 
-__all__ = ["Search", "Shrunk", "shrink", "shrink_finding"]
+__all__ = ["Search", "shrink", "shrink_finding"]
 
 _PASSES: tuple[Callable[[Search], None], ...] = (
     demos.cut_end,
@@ -41,15 +40,6 @@ _PASSES: tuple[Callable[[Search], None], ...] = (
 _STRUCTURAL_SHARE = 0.85
 
 
-class Shrunk(NamedTuple):
-    finding: Finding
-    akin: frozenset[str] = frozenset()
-    """Signatures that the smallest case turns into, no later, when one more piece is taken away.
-
-    So little is left of the case by then that they are probably symptoms of the same bug.
-    """
-
-
 def shrink_finding(
     finding: Finding,
     target: Target,
@@ -58,31 +48,29 @@ def shrink_finding(
     seconds: float = 60.0,
     ignore: Collection[str] = (),
 ) -> Finding:
-    """The smallest case with the finding's signature that can be found in about this time.
+    """The smallest case with the same bug that can be found in about this time.
 
     A map cut from a user's WAD or an IWAD is marked as derived from it.
     """
     if finding.verdict is Verdict.AGREE:
         return finding
-    return shrink(Search(finding, target, references, ignore), seconds).finding
+    return shrink(Search(finding, target, references, ignore), seconds)
 
 
-def shrink(search: Search, seconds: float) -> Shrunk:
-    start, akin = time.monotonic(), frozenset[str]()
+def shrink(search: Search, seconds: float) -> Finding:
+    start = time.monotonic()
     search.deadline = start + seconds * _STRUCTURAL_SHARE
     with contextlib.suppress(OutOfTimeError):
         search.adopt_map()
         for search.thorough in False, True:
             _repeat_passes(search)
-        akin = frozenset(search.akin)
     search.deadline = start + seconds
     with contextlib.suppress(OutOfTimeError):
         before = search.cost
         shrink_inputs(search)
         if search.cost < before:
             _repeat_passes(search)
-            akin |= search.akin
-    return Shrunk(search.result(), akin)
+    return search.result()
 
 
 def _repeat_passes(search: Search) -> None:

@@ -11,6 +11,8 @@ from ticdiff.formats.version import GameVersion
 
 _PLAIN_SETTINGS: tuple[Callable[[Demo], Demo], ...] = (
     lambda demo: replace(demo, deathmatch=0),
+    lambda demo: replace(demo, solo_net=False),
+    lambda demo: replace(demo, spechit_base=Demo().spechit_base),
     lambda demo: replace(demo, respawn=0),
     lambda demo: replace(demo, fast=0),
     lambda demo: replace(demo, no_monsters=0),

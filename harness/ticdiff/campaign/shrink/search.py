@@ -9,13 +9,14 @@ from typing import TypeVar
 
 from ticdiff.campaign.shrink.draft import Draft
 from ticdiff.campaign.shrink.floorplan import outside
+from ticdiff.campaign.shrink.same_bug import SameBug, tics_needed
 from ticdiff.campaign.wads import marked
 from ticdiff.case import Case
 from ticdiff.compare import Finding, NoReferenceError, explain, judge
-from ticdiff.compare.finding import LENGTH
 from ticdiff.errors import InputError
 from ticdiff.formats.trace import Trace
-from ticdiff.generate.blueprint import Blueprint, map_name
+from ticdiff.generate.blueprint import Blueprint
+from ticdiff.loading.checks import first_map_lump
 from ticdiff.targets.base import Target
 
 T = TypeVar("T")
@@ -42,11 +43,14 @@ class Search:
         references: Sequence[Target],
         ignore: Collection[str],
         watch: Callable[[Case], None] = lambda _: None,
+        shared: frozenset[str] | None = None,
     ) -> None:
+        """`shared` are the traits that the bug's other cases have too, if it has any."""
         self._original = self.finding = finding
         self._target, self._references, self._ignore = target, references, ignore
         self._watch = watch
-        self._tried: dict[bytes, tuple[str, int] | None] = {}
+        self._bug = SameBug(finding, shared)
+        self._tried: dict[bytes, bool] = {}
         self._sound = False
         self.deadline = math.inf
         self.thorough = False
@@ -58,11 +62,12 @@ class Search:
         state, demo = self.state(self.tics), self.draft.demo
         episode, number = state.get("episode", demo.episode), state.get("map", demo.map)
         try:
-            draft = self.draft.editing(map_name(self.draft.base.iwad, episode, number))
+            start = replace(self.draft.base, demo=replace(demo, episode=episode, map=number))
+            draft = self.draft.editing(first_map_lump(start))
             finding = self._judge(draft.case())
         except InputError:
             return
-        if finding and finding.signature == self._original.signature:
+        if finding:
             self._accept(draft, finding)
             self._sound = draft.map.is_sound()
 
@@ -75,19 +80,12 @@ class Search:
         except InputError:
             return False
         key = _fingerprint(case)
-        finding = None
         if key not in self._tried:
             finding = self._judge(case) if draft.inputs else None
-            self._tried[key] = (finding.signature, _tics_needed(finding)) if finding else None
-        if (seen := self._tried[key]) is None:
-            return False
-        signature, tics = seen
-        if draft.cost(tics) < self.cost:
-            if signature != self._original.signature:
-                self.akin |= {signature} if tics <= self.tics else set()
-            elif finding:
+            self._tried[key] = finding is not None
+            if finding and draft.cost(tics_needed(finding)) < self.cost:
                 self._accept(draft, finding)
-        return signature == self._original.signature
+        return self._tried[key]
 
     def attempt(self, draft: Draft | None) -> bool:
         """Try an edit, and say whether it was kept."""
@@ -161,13 +159,12 @@ class Search:
                 case = replace(
                     case, files=(*case.files[:-1], marked(case.files[-1], self.draft.sources))
                 )
-            finding = self._judge(case)
-            if finding and finding.signature == self._original.signature:
+            if finding := self._judge(case):
                 return finding
         return self._original
 
     def _judge(self, case: Case) -> Finding | None:
-        """The case's finding, if it has the verdict that we began with."""
+        """The case's finding, if it shows the bug that we began with."""
         self._watch(case)
         try:
             finding = judge(
@@ -177,21 +174,14 @@ class Search:
             return None
         if finding.verdict is not self._original.verdict:
             return None
-        return explain(finding, [self._target, *self._references], self._ignore)
+        finding = explain(finding, [self._target, *self._references], self._ignore)
+        return finding if self._bug.shows_in(finding) else None
 
     def _accept(self, draft: Draft, finding: Finding) -> None:
         self.finding = finding
-        self.akin: set[str] = set()
-        """The other signatures that show when one more piece is taken from the best case."""
-        self.tics = _tics_needed(finding)
+        self.tics = tics_needed(finding)
         self.draft = draft.with_inputs(draft.inputs[: self.tics + _SLACK])
         self.cost = draft.cost(self.tics)
-
-
-def _tics_needed(finding: Finding) -> int:
-    # A program that dies may not have written its last rows, so its trace proves nothing.
-    first, whole = finding.first, finding.case.demo.tics
-    return whole if first is None or first.field == LENGTH else min(max(first.tic, 1), whole)
 
 
 def _fingerprint(case: Case) -> bytes:

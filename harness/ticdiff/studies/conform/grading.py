@@ -12,7 +12,7 @@ from enum import StrEnum
 from ticdiff.campaign.traceless import is_unreadable
 from ticdiff.case import Case
 from ticdiff.compare import Finding, Verdict, judge
-from ticdiff.compare.baseline import Baseline, finding_key
+from ticdiff.compare.baseline import Baseline
 from ticdiff.compare.result import headline
 from ticdiff.compare.scope import Scope
 from ticdiff.errors import InputError
@@ -171,7 +171,7 @@ def _play(
         return result
     if finding.verdict is Verdict.UNSUPPORTED:
         mark = Mark.UNSUPPORTED
-    elif baseline and baseline.knows(finding_key(finding, exercise.name)):
+    elif baseline and baseline.entry_for(finding, exercise.name):
         mark = Mark.KNOWN
     else:
         mark = Mark.FAILED

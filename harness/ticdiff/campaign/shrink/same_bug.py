@@ -1,0 +1,57 @@
+"""The test that keeps a shrink from slipping to another bug."""
+
+from ticdiff.case import cut_case
+from ticdiff.compare import Finding
+from ticdiff.compare.finding import LENGTH
+from ticdiff.compare.observing import HOLDING_A_WEAPON, LOADING
+from ticdiff.compare.symptom import EVERYDAY
+
+_BACKGROUND = EVERYDAY | HOLDING_A_WEAPON | LOADING
+"""Steps that a case gains merely by being short and plain."""
+
+_MOVEMENT_FAMILIES = ("motion", "height")
+_MOVEMENT = frozenset(
+    ("EV_Teleport", "P_DamageMobj", "P_Move", "P_SlideMove", "P_ThingHeightClip", "P_ZMovement")
+)
+"""Ways of being moved, each of which is code of its own."""
+
+
+class SameBug:
+    """The verdict, the field and what the game was doing must stay, and no control be new."""
+
+    def __init__(self, original: Finding, shared: frozenset[str] | None) -> None:
+        self._outline = _outline(original)
+        symptom = original.symptom or original.bare_symptom
+        self._allowed = symptom.steps | _BACKGROUND
+        self._controls = _controls(original)
+        # Other cases of the bug tell which steps it needs. A single case cannot.
+        needed = symptom.own_steps & _MOVEMENT if symptom.family in _MOVEMENT_FAMILIES else set()
+        self._needed = (symptom.steps & (needed if shared is None else shared)) - _BACKGROUND
+
+    def shows_in(self, finding: Finding) -> bool:
+        steps = finding.symptom.steps if finding.symptom else frozenset()
+        return (
+            _outline(finding) == self._outline
+            and self._needed <= steps <= self._allowed
+            and _controls(finding) <= self._controls
+        )
+
+
+def tics_needed(finding: Finding) -> int:
+    # A program that dies may not have written its last rows, so its trace proves nothing.
+    first, whole = finding.first, finding.case.demo.tics
+    if first is None or finding.bare_symptom.death or first.field == LENGTH:
+        return whole
+    return min(max(first.tic, 1), whole)
+
+
+def _controls(finding: Finding) -> set[str]:
+    """Which of forward, side, turn and buttons are used before the bug shows."""
+    ticcmds = set(cut_case(finding.case, tics_needed(finding)).demo.ticcmds())
+    return {name for it in ticcmds for name, value in it._asdict().items() if value}
+
+
+def _outline(finding: Finding) -> tuple[object, ...]:
+    first, symptom = finding.first, finding.bare_symptom
+    place = (first.kind, first.field) if first and (symptom.family or finding.cause) else None
+    return finding.verdict, finding.cause, "" if finding.cause else symptom.death, place

@@ -1,0 +1,213 @@
+"""Which of many failures are one bug. docs/fuzzing.md gives the method."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from ticdiff.compare.signature import Signature
+from ticdiff.compare.symptom import EVERYDAY, Symptom, is_rare, telling, weight
+
+_CHANCE_WEIGHT = 3.0
+"""What two failures of different bugs share by chance."""
+_NEARLY_ALL = 0.9
+_MOST = 0.5
+_ENOUGH_TO_TELL = 10
+_ON_THE_WAY = EVERYDAY - {"P_XYMovement", "P_Thrust"}
+
+
+def few_beside(cases: int) -> float:
+    """How many failures of other looks one bug of so many cases usually has as well."""
+    return 3 + cases / 10
+
+
+@dataclass(frozen=True)
+class Alike:
+    """Failures that look alike."""
+
+    cases: Mapping[Symptom, int]
+
+    @cached_property
+    def count(self) -> int:
+        return sum(self.cases.values())
+
+    @cached_property
+    def shared(self) -> frozenset[str]:
+        return frozenset.intersection(*(symptom.traits for symptom in self.cases))
+
+    @cached_property
+    def signature(self) -> Signature:
+        return Signature.union(Signature.of(symptom, self.shared) for symptom in self.cases)
+
+    def resembles(self, signature: Signature) -> bool:
+        """Whether most of what these share is in a pattern, or the reverse, and a rare trait is.
+
+        A pattern made from a few cases has traits that they shared by chance.
+        """
+        ours = self.shared - EVERYDAY
+        return any(
+            any(map(is_rare, common := ours & {*pattern.traits, pattern.kind}))
+            and _weigh(common) >= _MOST * min(_weigh(ours), _weigh(pattern.traits))
+            for pattern in signature.patterns
+            if all(
+                pattern in signature.patterns_for(it) and pattern.is_related(it)
+                for it in self.cases
+            )
+        )
+
+    def is_narrower_than(self, signature: Signature) -> bool:
+        """Whether all these failures have more in common than a bug that they match ever had."""
+        if len(self.cases) < _ENOUGH_TO_TELL / 2 or not all(it.family for it in self.cases):
+            return False
+        return all(
+            not any(map(is_rare, pattern.traits))
+            and _weigh(telling(self.shared - pattern.traits - signature.deaths)) > _CHANCE_WEIGHT
+            for pattern in signature.patterns
+            if any(map(pattern.matches, self.cases))
+        )
+
+
+@dataclass
+class Group:
+    """The failures of one bug."""
+
+    looks: list[Alike]
+    """The commonest first."""
+
+    @property
+    def cases(self) -> dict[Symptom, int]:
+        return {symptom: n for alike in self.looks for symptom, n in alike.cases.items()}
+
+    @property
+    def count(self) -> int:
+        return sum(alike.count for alike in self.looks)
+
+    @property
+    def usual_looks(self) -> list[Alike]:
+        return [self.looks[0], *(alike for alike in self.looks[1:] if alike.count > 1)]
+
+    def shared_with(self, symptom: Symptom) -> frozenset[str] | None:
+        """What one of its failures has in common with those like it, unless they are too few."""
+        alike = next(alike for alike in self.looks if symptom in alike.cases)
+        return alike.shared if alike.count >= _ENOUGH_TO_TELL else None
+
+    def plainest(self) -> Symptom:
+        """The failure to show: a death if there is one, in the commonest look, with least else."""
+        ranked = (
+            (not symptom.death, place, len(symptom.traits), -cases, symptom)
+            for place, alike in enumerate(self.looks)
+            for symptom, cases in alike.cases.items()
+        )
+        return min(ranked, key=lambda rank: rank[:-1])[-1]
+
+    def signature(self) -> Signature:
+        """It leaves out single cases as long as a baseline would accept them anyway."""
+        usual = Signature.union(alike.signature for alike in self.usual_looks)
+        single = [symptom for symptom in self.cases if not usual.matches(symptom)]
+        related = [symptom for symptom in single if usual.is_related(symptom)]
+        if len(related) <= few_beside(self.count - len(single)) / 2:
+            single = [symptom for symptom in single if symptom not in related]
+        return Signature.union([usual, *map(Signature.of, single)])
+
+
+def group_failures(cases: Mapping[Symptom, int]) -> list[Group]:
+    """`cases` says how often each symptom was seen. The commonest bug comes first."""
+    groups: list[Group] = []
+    for blamed in True, False:
+        looks = _looks({it: n for it, n in cases.items() if it.verdict.is_failure is blamed})
+        groups += _absorb_few(_join_by_trait(_join_to_plainer(looks)))
+    return groups
+
+
+def _looks(cases: Mapping[Symptom, int]) -> list[Alike]:
+    """Take off, again and again, the failures whose likeness is hardest to put down to chance."""
+    deaths: defaultdict[str, dict[Symptom, int]] = defaultdict(dict)
+    for symptom, count in cases.items():
+        deaths["" if symptom.family else symptom.death][symptom] = count
+    left = deaths.pop("", {})
+    looks = list(map(Alike, deaths.values()))
+    while left:
+        having: defaultdict[str, dict[Symptom, int]] = defaultdict(dict)
+        for symptom, count in left.items():
+            for trait in symptom.traits:
+                having[trait][symptom] = count
+        best = max((Alike(having[trait]) for trait in sorted(having)), key=_surprise)
+        if _surprise(best) <= 0:
+            break
+        looks.append(best)
+        left = {symptom: count for symptom, count in left.items() if symptom not in best.cases}
+    looks += (Alike({symptom: count}) for symptom, count in left.items())
+    return sorted(looks, key=lambda alike: -alike.count)
+
+
+def _weigh(traits: Iterable[str]) -> float:
+    return math.fsum(map(weight, traits))
+
+
+def _surprise(alike: Alike) -> float:
+    return (alike.count - 1) * (_weigh(alike.shared) - _CHANCE_WEIGHT)
+
+
+def _join_to_plainer(looks: list[Alike]) -> list[Alike]:
+    """A bug in plain walking shows along walls too: a look plus only common steps is that look."""
+    joined: list[Alike] = []
+    for alike in sorted(looks, key=lambda it: (len(telling(it.shared)), -it.count)):
+        left = dict(alike.cases)
+        for place, plain in enumerate(joined):
+            if same := _cases_of_plainer(plain, alike):
+                joined[place] = Alike({**plain.cases, **same})
+                left = {symptom: count for symptom, count in left.items() if symptom not in same}
+                break
+        joined += [Alike(left)] if left else []
+    return sorted(joined, key=lambda alike: -alike.count)
+
+
+def _cases_of_plainer(plain: Alike, other: Alike) -> Mapping[Symptom, int]:
+    """Those of a look's cases that have the marks of a plainer look, if most of them do."""
+    marks = plain.shared - _ON_THE_WAY
+    if not marks or 3 * plain.count < other.count or any(map(is_rare, other.shared - plain.shared)):
+        return {}
+    same = Alike({symptom: n for symptom, n in other.cases.items() if marks <= symptom.traits})
+    return same.cases if 2 * same.count > other.count else {}
+
+
+def _join_by_trait(looks: list[Alike]) -> list[Alike]:
+    """One bug has many looks if they share a rare step, or if nearly all share a telling one."""
+    left, joined, total = list(looks), [], Group(looks).count
+    while left:
+        having = {
+            trait: Group([alike for alike in left if trait in alike.shared])
+            for trait in sorted({trait for alike in left for trait in telling(alike.shared)})
+        }
+        marked = [
+            group
+            for trait, group in having.items()
+            if len(group.looks) > 1 and (is_rare(trait) or group.count >= _NEARLY_ALL * total)
+        ]
+        if not marked:
+            break
+        widest = max(marked, key=lambda group: group.count)
+        joined.append(Alike(widest.cases))
+        left = [alike for alike in left if alike not in widest.looks]
+    return sorted(joined + left, key=lambda alike: -alike.count)
+
+
+def _absorb_few(looks: list[Alike]) -> list[Group]:
+    """A few failures that are related to a common bug are its rarer signs."""
+    kept: list[Group] = []
+    for alike in looks:
+        if host := next((group for group in kept if _can_absorb(group, alike)), None):
+            host.looks.append(alike)
+        else:
+            kept.append(Group([alike]))
+    return kept
+
+
+def _can_absorb(host: Group, alike: Alike) -> bool:
+    related = sum(
+        cases
+        for symptom, cases in alike.cases.items()
+        if any(symptom.is_related(usual.shared) for usual in host.usual_looks)
+    )
+    return alike.count <= few_beside(host.count) and 2 * related > alike.count
