@@ -100,10 +100,14 @@ def test_runs_of_levels_visit_every_map(commercial, maps):
     assert len(visited) == maps
 
 
-def test_the_longest_walls_have_a_slope_that_divides_the_lowest_integer():
-    maps = [read_blueprint(it.files[0], "MAP01") for it in cases_of(extremes.longest_walls, 10)]
-    lines = [line for it in maps for line in it.lines]
+def test_far_coordinates_differ_by_the_lowest_integer():
+    def maps(setting):
+        return [read_blueprint(it.files[0], "MAP01") for it in cases_of(setting, 10)]
+
+    lines = [line for it in maps(extremes.longest_walls) for line in it.lines]
     assert any(abs(it.y2 - it.y1) == 32768 and it.x1 != it.x2 for it in lines)
+    sectors = [sector for it in maps(extremes.highest_rooms) for sector in it.sectors]
+    assert any(it.ceiling - (it.floor + 42) == 32768 for it in sectors)
 
 
 @pytest.mark.differential

@@ -80,7 +80,7 @@ def test_patches_can_be_turned_off():
 
 def test_cases_are_bred_from_the_one_that_reached_the_rarest_label():
     source = CaseSource(IWADS, 1)
-    common, rare = draw(3, seed=9)[::2]
+    common, rare = draw(2, seed=9, features=["movement"])
     assert source.learn(common, frozenset({"common"}))
     assert source.learn(rare, frozenset({"common", "rare"}))
     assert not any(source.learn(common, frozenset({"common"})) for _ in range(200))

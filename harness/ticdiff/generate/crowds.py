@@ -6,6 +6,7 @@ from ticdiff.generate.catalog import SPECIALS_OF, Effect
 from ticdiff.generate.course import Course, Gate
 from ticdiff.generate.draft import Draft, box
 from ticdiff.generate.exits import TURNING_BACK_TICS, turn_back
+from ticdiff.generate.flaws import flag_patch
 from ticdiff.generate.patches import write_patch
 from ticdiff.generate.pilot import ATTACK, HALF_TURN, RUN, USE, WALK, Pilot
 from ticdiff.generate.scenes import Scene
@@ -39,7 +40,7 @@ def many_corpses(draft: Draft) -> Scene:
         pilot.hold(20, WALK)
         pilot.hold(1000)
 
-    return Scene(script, home, tics=(800, 1000), respawn=True)
+    return Scene(script, home, tics=(800, 1000), respawn=True, patch=flag_patch(draft, 0.1))
 
 
 def many_cubes(draft: Draft) -> Scene:
@@ -77,7 +78,12 @@ def many_items(draft: Draft) -> Scene:
         pilot.hold(80, WALK)
         pilot.hold(2 * _ITEM_RESPAWN_TICS)
 
-    return Scene(script, home, tics=(_ITEM_RESPAWN_TICS + 120, _ITEM_RESPAWN_TICS + 220))
+    return Scene(
+        script,
+        home,
+        tics=(_ITEM_RESPAWN_TICS + 120, _ITEM_RESPAWN_TICS + 220),
+        patch=flag_patch(draft, 0.2),
+    )
 
 
 def many_deaths(draft: Draft) -> Scene:
@@ -130,7 +136,9 @@ def many_bosses(draft: Draft) -> Scene:
         slot = 1, dice.pick((7, 7, 7, 8, 6))
     else:
         kinds = [catalog.BARON, catalog.CYBERDEMON, catalog.MASTERMIND]
-        slot = dice.pick((1, 2, 3, 4, 4)), dice.pick((8, 8, 8, 6, 6, 7, 9))
+        slot = dice.pick(((1, 8), (2, 8), (3, 8), (4, 8), (4, 6)))
+        if dice.chance(0.3):
+            slot = dice.between(1, 4), dice.pick((6, 6, 7, 9))
     victims = dice.shuffled([*kinds, *dice.shuffled(kinds)[: dice.below(4)]])
     if dice.chance(0.15):
         # A voodoo doll, so that the player is dead by the time that a boss has fallen.

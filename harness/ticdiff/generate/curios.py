@@ -194,6 +194,8 @@ def vigil(draft: Draft) -> Scene:
     home = course.room(128, draft.sector(special=dice.pick((0, 7))))
     course.room(32, draft.sector(0, 72, 10), Gate(flags=IMPASSABLE))
     course.room(32, draft.sector(0, dice.pick((0, 24)), 14))
+    for special in catalog.LIGHT_SECTORS:
+        course.room(8, draft.sector(0, dice.pick((64, 100)), special))
     course.room(64)
     draft.give(*catalog.POWERS)
     course.close()
@@ -213,6 +215,9 @@ def junction(draft: Draft) -> Scene:
     home = course.room(128)
     lift = dice.chance(0.5)
     special = dice.pick((88, 10, 120, 121) if lift else (3, 75, 107, 16, 2, 90))
+    if dice.chance(0.15):
+        # Nor need it be either: the door's line then writes into a ceiling's or a floor's mover.
+        special = dice.pick((44, 25, 5, 58))
     course.room(24, gate=Gate(special, 1))
     course.room(16, gate=Gate(dice.pick((0, 89)), 2))
     sector = draft.sector(dice.pick((32, 40)) if lift else 0, dice.pick((72, 100)), tag=1)

@@ -45,7 +45,10 @@ def tally(draft: Draft) -> Scene:
     course.span = (-64, 64)
     course.room(48)
     exit_line = Gate(dice.pick(SPECIALS_OF[Effect.EXIT]), flipped=True)
-    home = course.room(144, draft.sector(tag=1), exit_line)
+    company = len(draft.game.players) > 1
+    # Death by the floor counts against a player's own frags.
+    harmful = company and dice.chance(0.25)
+    home = course.room(144, draft.sector(special=16 * harmful, tag=1), exit_line)
     for _ in range(dice.below(3)):
         course.room(24, draft.sector(special=_SECRET))
     course.room(48, gate=Gate(97, 1))
@@ -63,8 +66,7 @@ def tally(draft: Draft) -> Scene:
             for _ in range(dice.below(4)):
                 draft.put(catalog.ZOMBIE, x, 0, 180, 15)
     slow = dice.chance(0.08)
-    company = len(draft.game.players) > 1
-    laps = dice.pick((30, 30, 40, 100, 200)) if company else 30
+    laps = 200 if harmful else dice.pick((30, 30, 40, 100, 200)) if company else 30
 
     def script(pilot: Pilot) -> None:
         if pilot.dice.chance(0.6 if company else 0.9):

@@ -48,13 +48,15 @@ def highest_rooms(draft: Draft) -> Scene:
     floor = -way * dice.between(17_000, 30_000)
     course = Course(draft)
     home = course.room(128, draft.sector(floor))
-    for _ in range(dice.between(1, 2)):
-        edge = floor + dice.pick((_GUN_HEIGHT, _EYE_HEIGHT, _BODY_HEIGHT, 0)) + way * _HALF_RANGE
-        for _ in "ab":
-            low, high = (floor, edge) if way > 0 else (edge, floor + 128)
-            course.room(dice.between(24, 64), draft.sector(low, high - low))
-    last = course.room(160, draft.sector(floor + dice.pick((0, 24, -24))))
-    furnish.monsters(draft, last, dice.between(1, 2))
+    level = floor + dice.pick((_EYE_HEIGHT, _EYE_HEIGHT, _EYE_HEIGHT, _GUN_HEIGHT, _BODY_HEIGHT))
+    # A line is looked at only if the heights on its two sides differ.
+    for beyond in 0, 8:
+        edge = level + way * (_HALF_RANGE + beyond)
+        low, high = (floor, edge) if way > 0 else (edge, floor + 128)
+        course.room(dice.between(24, 64), draft.sector(low, high - low))
+    last = course.room(160, draft.sector(floor))
+    draft.place(dice.pick(catalog.FRAIL_MONSTERS), last)
+    furnish.monsters(draft, last, dice.below(2))
     draft.place(catalog.BARREL, last)
     furnish.arm(draft, dice.below(2))
     course.close()

@@ -1,10 +1,14 @@
 """Mistakes that mappers make and that vanilla plays all the same. Any kind of map may get one."""
 
+from ticdiff.engine import flags
+from ticdiff.engine.rules import Rules
 from ticdiff.formats.level import NO_SIDE, MapThing
 from ticdiff.generate import catalog
 from ticdiff.generate.blueprint import TWO_SIDED
 from ticdiff.generate.draft import Draft
+from ticdiff.generate.patches import write_patch
 
+_PLACING_FLAGS = (flags.SPAWN_CEILING, flags.NO_CLIP, flags.SPAWN_CEILING, flags.TELEPORT)
 _FROM_DOOM2 = (*sorted({*catalog.DOOM2_MONSTERS} - {*catalog.DOOM_MONSTERS}), catalog.BRAIN)
 
 
@@ -23,6 +27,19 @@ def _no_starts_for_cooperation(draft: Draft) -> None:
 
 def _thing_of_no_type(draft: Draft) -> None:
     draft.put(draft.dice.pick((0, -1)), 0, 0)
+
+
+def flag_patch(draft: Draft, probability: float) -> bytes | None:
+    """At times, a patch by which the map's things pass walls and lines, or start on the ceiling."""
+    dice = draft.dice
+    if not draft.game.patches or not dice.chance(probability):
+        return None
+    kinds = {thing.type for thing in draft.things}
+    return write_patch(
+        f"Thing {info.kind + 1}\nBits = {info.flags ^ dice.pick(_PLACING_FLAGS)}"
+        for info in Rules().things
+        if info.editor_number in kinds
+    )
 
 
 def add_flaw(draft: Draft) -> None:

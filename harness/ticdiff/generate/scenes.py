@@ -207,9 +207,8 @@ def way_out(draft: Draft) -> Scene:
         draft.give(dice.pick(dice.pick((catalog.PICKUPS, catalog.POWERS))))
     if draft.has("specials") and dice.chance(0.25):
         _machine(course)
-    if dice.chance(0.3):
+    if dice.chance(0.12):
         course.room(400, draft.sector(course.floor - 32, 160, catalog.EXIT_SECTOR))
-        draft.give(*[catalog.BONUS] * dice.pick((0, 1, 9, 10, 11)))
     else:
         machines.install(course, dice.pick(SPECIALS_OF[Effect.EXIT]))
     if draft.has("monsters") and dice.chance(0.4):

@@ -37,11 +37,11 @@ SETTINGS: dict[Setting, tuple[int, tuple[str, ...]]] = {
     scenes.larder: (25, ()),
     scenes.works: (190, ("specials",)),
     scenes.arena: (220, ()),
-    scenes.way_out: (40, ("exits",)),
+    scenes.way_out: (28, ("exits",)),
     scenes.boss: (15, ("monsters", "weapons", "specials", "exits")),
     scenes.icon_of_sin: (14, ("monsters", "exits", "doom2")),
     scenes.melee: (100, ("weapons", "specials", "company")),
-    exits.tally: (70, ("exits", "specials")),
+    exits.tally: (56, ("exits", "specials")),
     exits.many_levels: (24, ("exits", "specials")),
     triggers.walk_lines: (50, ("specials",)),
     triggers.switches: (50, ("specials",)),
@@ -87,7 +87,10 @@ SETTINGS: dict[Setting, tuple[int, tuple[str, ...]]] = {
     extremes.point_blank: (50, ("monsters",)),
     extremes.narrow_openings: (24, ("specials",)),
     extremes.shortest_frames: (3, ("monsters", "weapons", "patches")),
-    supplies.last_rounds: (32, ("weapons",)),
+    supplies.last_rounds: (24, ("weapons",)),
+    supplies.empty_weapons: (16, ("weapons",)),
+    supplies.last_health: (8, ("exits",)),
+    supplies.deadly_steps: (10, ("specials",)),
     supplies.full_pockets: (20, ()),
     curios.menagerie: (7, ("monsters", "patches")),
 }
@@ -279,7 +282,7 @@ def draw_stage(
 ) -> Stage:
     """A new map, on the first IWAD or, with the `versions` feature, on any."""
     vary = "versions" in features
-    iwad = dice.pick(iwads[1:]) if vary and iwads[1:] and dice.chance(0.2) else iwads[0]
+    iwad = dice.pick(iwads[1:]) if vary and iwads[1:] and dice.chance(0.25) else iwads[0]
     version = _draw_version(dice, iwad, vary)
     game = draw_game(dice, features, "MAP01" in iwad.index)
     game = replace(game, wanted=wanted, patches=patches and vary)

@@ -6,12 +6,14 @@ So each line shares its tag with a repeatable one that undoes its work, or keeps
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import cycle, islice
 
 from ticdiff.generate import catalog, furnish
 from ticdiff.generate.blueprint import WALL_TEXTURE, Line
 from ticdiff.generate.catalog import LINE_SPECIALS, Effect, Trigger
 from ticdiff.generate.course import Course, Gate
 from ticdiff.generate.draft import Area, Draft, ring
+from ticdiff.generate.flaws import flag_patch
 from ticdiff.generate.pilot import ATTACK, RUN, USE, WALK, Pilot
 from ticdiff.generate.scenes import Scene
 
@@ -77,7 +79,7 @@ def _cells(draft: Draft, tags: Sequence[int], *, spaced: bool = True) -> None:
         if not tag and place % 4 == 0:
             floor = min(floor, 0)
         ceiling = dice.pick((40, 32, 48, floor) if tag else (48, 40, 56, 32))
-        special = dice.pick((0, 0, 7, 9))
+        special = dice.pick((0, 0, 7, 9, dice.pick(catalog.LIGHT_SECTORS)))
         left, right = place * _CELL, (place + 1) * _CELL
         corners = [(left, 256), (left, 256 + _CELL), (right, 256 + _CELL), (right, 256)]
         draft.outline(corners, draft.sector(floor, ceiling - floor, special, tag))
@@ -144,10 +146,17 @@ def walk_lines(draft: Draft) -> Scene:
         gates[0] = gates[0]._replace(special=dice.pick(_THIRTY_SECOND_DOORS))
     home = _corridor(draft, gates)
     _cells(draft, _tags(draft, count), spaced=not dice.chance(0.25))
-    if dice.chance(0.3):
-        furnish.monsters(draft, home._replace(left=home.right - 96), 1)
+    patch = None
+    if dice.chance(0.35):
+        furnish.monsters(draft, home._replace(left=home.right - 96), dice.between(1, 3))
+        patch = flag_patch(draft, 0.15) if draft.things else None
         furnish.arm(draft, 1)
-    return Scene(partial(_to_and_fro, (0, 30, 30, 60, 140)), home, tics=_LONG if slow else _SHORT)
+    return Scene(
+        partial(_to_and_fro, (0, 30, 30, 60, 140)),
+        home,
+        tics=_LONG if slow else _SHORT,
+        patch=patch,
+    )
 
 
 def switches(draft: Draft) -> Scene:
@@ -223,10 +232,10 @@ def full_buttons(draft: Draft) -> Scene:
     def script(pilot: Pilot) -> None:
         pilot.hold(1, 1)
         # A switch stays in for 35 tics, so the first is out just in time for the seventeenth.
+        lights = cycle(range(_LIGHT_SWITCHES))
         while not pilot.done:
-            others = pilot.dice.shuffled(range(_LIGHT_SWITCHES, len(gates)))
-            for other in others:
-                for side in other, *pilot.dice.shuffled(range(_LIGHT_SWITCHES))[:_MOST_BUTTONS]:
+            for other in range(_LIGHT_SWITCHES, len(gates)):
+                for side in other, *islice(lights, _MOST_BUTTONS):
                     _work(pilot, side, gates)
                 pilot.hold(1)
 
