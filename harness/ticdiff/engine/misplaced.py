@@ -56,6 +56,7 @@ def thing_action_on_weapon(world: World, player: Player, overlay: Overlay) -> No
     state = overlay.state
     assert state is not None
     assert state.thing_action is not None
+    world.log.step("a misplaced action")
     action = state.action
     has_target = player.ammo[rules.CELLS] != 0 or player.ammo[rules.ROCKETS] != 0
     has_tracer = player.kills != 0 or player.items != 0
@@ -87,6 +88,7 @@ def thing_action_on_weapon(world: World, player: Player, overlay: Overlay) -> No
 
 
 def weapon_action_on_thing(world: World, thing: Thing) -> None:
+    world.log.step("a misplaced action", thing)
     action = thing.state.action
     # The weapon in hand reads as the fist, and the one to change to as the thing's type.
     if world.rules.weapons[rules.FIST].ammo == rules.NO_AMMO:

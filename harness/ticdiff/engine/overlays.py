@@ -12,7 +12,7 @@ from ticdiff.engine.fixed import UNIT, wrap
 from ticdiff.engine.log import VanillaAbortError, WildMemoryError
 from ticdiff.engine.nesting import ACTIONS_PER_STACK, run_on_new_stack
 from ticdiff.engine.player import Overlay, Player
-from ticdiff.engine.rules import NO_CHANGE, State, WeaponInfo
+from ticdiff.engine.rules import FIST, NO_CHANGE, State, WeaponInfo
 from ticdiff.engine.thing import FOREVER
 
 if TYPE_CHECKING:
@@ -87,4 +87,6 @@ def raise_weapon(world: World, player: Player) -> None:
 
 def lower_weapon(world: World, player: Player) -> None:
     """P_DropWeapon."""
+    if player.ready_weapon == FIST:
+        world.log.step("lowering the fist")
     set_overlay(world, player, player.weapon, weapon_in_hand(world, player).lower_state)

@@ -19,6 +19,10 @@ _BACK: Final = 1
 _ON: Final = 2
 
 
+def _lacks_back_side(line: Line) -> bool:
+    return line.back is None and line.flags & TWO_SIDED != 0
+
+
 def _is_opaque(line: Line) -> bool:
     """Whether a line blocks sight at every height."""
     front = line.front
@@ -131,7 +135,7 @@ class Sight:
     def _screen(self) -> Screen | None:
         """What stopped the last walk, if it stops sight at every height."""
         wall = self.blocker
-        if wall is None or not _is_opaque(wall):
+        if wall is None or not _is_opaque(wall) or _lacks_back_side(wall):
             return None
         partitions = []
         node = self._last_leaf
@@ -184,6 +188,8 @@ class Sight:
         """Narrow the view to a line's opening (P_CrossSubsector)."""
         front = line.front
         back = line.back
+        if _lacks_back_side(line):
+            self._log.step("looking at a missing back side")
         if back is None or _is_opaque(line):
             return False
         if front.floor == back.floor and front.ceiling == back.ceiling:

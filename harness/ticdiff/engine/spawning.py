@@ -92,6 +92,7 @@ def spawn_things(world: World) -> None:
     for spot in world.level.data.things:
         if spot.type in _DOOM_II_ONLY and not world.options.commercial:
             # Vanilla means to skip this thing, and skips all the rest with it.
+            world.log.step("skipping the remaining things")
             break
         if spot.type == _DEATHMATCH_START:
             if len(world.deathmatch_starts) < _MAX_DEATHMATCH_STARTS:

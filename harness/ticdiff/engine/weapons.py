@@ -54,10 +54,17 @@ def _best_loaded(world: World, player: Player) -> i64:
     return rules.FIST
 
 
+def _ammo_in_use(world: World, player: Player) -> i64:
+    ammo = weapon_in_hand(world, player).ammo
+    if ammo != rules.NO_AMMO and not 0 <= ammo < rules.AMMO_TYPES:
+        world.log.step("using ammunition past the table")
+    return ammo
+
+
 def _check_ammo(world: World, player: Player) -> bool:
     """Whether there is enough for a shot. If not, start changing weapon (P_CheckAmmo)."""
     world.log.step("P_CheckAmmo")
-    ammo = weapon_in_hand(world, player).ammo
+    ammo = _ammo_in_use(world, player)
     needed: i64 = 1
     if player.ready_weapon == rules.BFG:
         needed = world.rules.bfg_cells
@@ -157,7 +164,7 @@ def gun_flash(world: World, player: Player, overlay: Overlay) -> None:
 
 
 def _spend(world: World, player: Player, rounds: i64) -> None:
-    spend(player, weapon_in_hand(world, player).ammo, rounds)
+    spend(player, _ammo_in_use(world, player), rounds)
 
 
 def _strike(world: World, body: Thing, reach: Fixed, damage: i64, caller: str) -> Thing | None:
@@ -211,7 +218,7 @@ def fire_pistol(world: World, player: Player, overlay: Overlay) -> None:
 
 
 def fire_chaingun(world: World, player: Player, overlay: Overlay) -> None:
-    if rounds_left(player, weapon_in_hand(world, player).ammo) and overlay.state is not None:
+    if rounds_left(player, _ammo_in_use(world, player)) and overlay.state is not None:
         _open_fire(world, player, 1, overlay.state.number - states.CHAINGUN_FIRE)
         _bullet(world, player.body, player.refire == 0)
 

@@ -158,6 +158,8 @@ class World:
     def remove(self, thing: Thing) -> None:
         """P_RemoveMobj. The thing stays in the list until its next turn."""
         self.log.step("P_RemoveMobj", thing)
+        if thing.player is not None:
+            self.log.step(f"removing the body of player {thing.player.number}", thing)
         if thing.flags & flags.ITEM:
             self.respawner.remember_item(thing)
         self.blockmap.unlink(thing)

@@ -26,19 +26,33 @@ SETTLED_BY_SETTINGS = ["donut_null_sector", "missing_back_side"]
 SECOND_CASES = {
     "raise_plat_aslr": "raise_plat_blocked",
     "crusher_restart_monster": "crusher_restart",
+    "body_attacks_without_target": "attack_without_target",
+    "door_on_changing_floor": "floor_as_door",
+    "ammo_past_table_crash": "ammo_past_table",
+    "body_removed_crash": "body_removed",
 }
+VERSIONS = {"episode_4_in_1_9": "1.9"}
 # What an uninitialised read gives depends on where the system puts the heap, and can by chance be
 # what PrBoom+ uses.
 UNSTEADY = {"raise_plat_blocked", "raise_plat_aslr", "lower_and_change"}
+# These have no tic on which the ports still agree.
+ABORT_AT_ONCE = {"scrollers_65", "unknown_thing", "unknown_sector_special", "missing_player_start"}
+LOAD_DIFFERENTLY = {
+    *("episode_0", "episode_4_in_1_9", "map_renamed"),
+    *("doom2_monster_in_doom", "boom_secret_bit", "unmarked_flat"),
+}
 
 
 @pytest.fixture(scope="session")
 def port_case(freedoom1, freedoom2):
     def load(name):
         wad, deh = FOLDER / f"{name}.wad", FOLDER / f"{name}.deh"
-        is_doom2 = parse_wad(wad.read_bytes(), name).lumps[0].name.startswith("MAP")
+        is_doom2 = any(
+            lump.name.startswith("MAP") for lump in parse_wad(wad.read_bytes(), name).lumps
+        )
         iwad = freedoom2 if is_doom2 else freedoom1
-        return load_case(FOLDER / f"{name}.lmp", iwad, [wad], deh if deh.exists() else None)
+        patch = deh if deh.exists() else None
+        return load_case(FOLDER / f"{name}.lmp", iwad, [wad], patch, VERSIONS.get(name))
 
     return load
 
@@ -74,7 +88,8 @@ def test_each_case_is_known_as_its_own_kind(name, port_case, explained):
 @pytest.mark.parametrize("name", [*NAMES, *SECOND_CASES])
 def test_the_engine_is_not_blamed_and_the_cause_is_named(name, port_case, engine, local_ports):
     finding = judge(port_case(name), engine, list(local_ports.values()))
-    if finding.events:
+    # In the one exception the engine does as Chocolate Doom, and it is PrBoom+ that stops.
+    if finding.events and name != "texture_of_missing_side":
         assert (finding.verdict, bool(finding.cause)) == (Verdict.UNDEFINED, True)
     else:
         assert (finding.verdict, finding.cause) == (
@@ -121,14 +136,15 @@ def wrong_ports(prboom, tic):
             yield f"{table} {number} {column} on tic {tic}", wrong
 
 
-@pytest.mark.parametrize("name", sorted({*NAMES, *SECOND_CASES} - UNSTEADY))
+@pytest.mark.parametrize(
+    "name", sorted({*NAMES, *SECOND_CASES} - UNSTEADY - ABORT_AT_ONCE - LOAD_DIFFERENTLY)
+)
 def test_a_new_kind_of_difference_matches_no_row(name, port_case, local_ports, engine):
     """While the ports still agree, PrBoom+ is made to go wrong in every field, on many tics."""
     case = port_case(name)
     plain = [port.play(case) for port in local_ports.values()]
     last = parting_tic(*plain) - 1
-    if not last:
-        pytest.skip("Chocolate Doom aborts before its first tic")
+    assert last > 0
     ports = [
         port.play(cut_case(case, last), detail=range(last + 1)) for port in local_ports.values()
     ]
@@ -146,7 +162,11 @@ def test_a_new_kind_of_difference_matches_no_row(name, port_case, local_ports, e
 
 
 @pytest.mark.parametrize(
-    "name", ["freed_attacker", "second_mover", "intermission_pause", "coop_kill_credit"]
+    "name",
+    [
+        *("freed_attacker", "second_mover", "intermission_pause", "coop_kill_credit"),
+        *("boom_secret_bit", "unmarked_flat", "crushers_31", "floor_as_door", "donut_merged_flats"),
+    ],
 )
 def test_a_known_difference_covers_no_other_on_its_tic(name, port_case, local_ports, engine):
     case = port_case(name)

@@ -97,7 +97,7 @@ def start(world: World, tag: i64, kind: Kind) -> bool:
         if len(world.machinery.ceilings) < _MAX_CEILINGS:
             world.machinery.ceilings.append(ceiling)
         else:
-            world.log.reach("rare:unlisted-ceiling")
+            world.log.reach("rare:unlisted-ceiling", sector)
     return bool(sectors)
 
 

@@ -85,6 +85,7 @@ class Floor(Mover):
         if self.new_flat is not None:
             if not self.special_is_set:
                 world.log.undefined_in_sector("floor-special", sector.number, "had no model")
+            world.log.step("arriving with a new flat")
             sector.flat = self.new_flat
             sector.special = self.new_special
         self.finish()
@@ -240,7 +241,7 @@ def start_donut(world: World, tag: i64) -> bool:
             break
         for line in ring.lines:
             if line.back is not pillar:
-                height, flat = _outside_of_donut(world, line.back)
+                height, flat = _outside_of_donut(world, ring, line.back)
                 rising = Floor(ring, UP, height, UNIT // 2)
                 rising.new_flat = flat
                 rising.start(world)
@@ -249,9 +250,9 @@ def start_donut(world: World, tag: i64) -> bool:
     return started
 
 
-def _outside_of_donut(world: World, outside: Sector | None) -> tuple[Fixed, str]:
+def _outside_of_donut(world: World, ring: Sector, outside: Sector | None) -> tuple[Fixed, str]:
     """Behind a one-sided line, DOS reads a sector at address 0 (DonutOverrun)."""
     if outside is not None:
         return outside.floor, outside.flat
-    world.log.reach("rare:donut-overrun")
+    world.log.reach("rare:donut-overrun", ring)
     return _NULL_SECTOR_FLOOR, world.session.resources.flat_name(_NULL_SECTOR_FLAT)

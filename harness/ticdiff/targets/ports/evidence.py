@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ticdiff.case import Case
+from ticdiff.case import Case, case_changes
+from ticdiff.formats import dehacked
 from ticdiff.formats.demo import Ticcmd
 from ticdiff.formats.event import Event
 from ticdiff.formats.steps import Steps
@@ -19,6 +20,11 @@ Replay = Callable[[str, range], Trace]
 
 Row = dict[str, int]
 
+PLAYER_TYPE = 0
+HELD_BUTTONS = {"attack_down": 0x01, "use_down": 0x02}
+"""The columns that remember a button, and its bit."""
+
+_SPECIAL_BUTTON = 0x80
 _HEIGHTS = frozenset(("z", "floor_z", "ceiling_z"))
 
 
@@ -60,6 +66,12 @@ class Evidence:
         return trace.message if failed else None
 
     @property
+    def prboom_segfaults(self) -> bool:
+        """Whether it does so on this tic, while Chocolate Doom plays on."""
+        said = self.failure(self.prboom) or ""
+        return "Segmentation fault" in said and self.failure(self.chocolate) is None
+
+    @property
     def events(self) -> list[Event]:
         """The engine's events up to this tic."""
         return [it for it in (self.engine.events if self.engine else ()) if it.tic <= self.tic]
@@ -81,10 +93,19 @@ class Evidence:
     def is_patched(self) -> bool:
         return self.case.deh is not None or self.case.dehlump
 
+    @cached_property
+    def patch(self) -> tuple[dehacked.Change, ...]:
+        return case_changes(self.case) if self.is_patched else ()
+
     def ticcmd(self, player: int, tic: int) -> Ticcmd:
         players = self.case.demo.players
         position = (tic - 1) * len(players) + players.index(player)
         return next(itertools.islice(self.case.demo.ticcmds(), position, None))
+
+    def special_buttons(self, player: int, tic: int) -> int:
+        """A player's buttons, if they are the code for pausing or saving."""
+        buttons = self.ticcmd(player, tic).buttons if tic > 0 else 0
+        return buttons if buttons & _SPECIAL_BUTTON else 0
 
     def player_rows(self, trace: Trace, tic: int) -> dict[int, Row]:
         """A trace's rows for one tic, by player."""
@@ -110,10 +131,13 @@ class Evidence:
         """Whether both ports have played this tic."""
         return bool(self._now[0]) and self._now[0].keys() == self._now[1].keys()
 
+    def values(self, column: str) -> tuple[int, ...]:
+        """A column of the whole game, in Chocolate Doom and then in PrBoom+."""
+        return tuple(rows[min(rows)][column] for rows in self._now)
+
     @property
     def states(self) -> tuple[int, ...]:
-        """The `game_state` of Chocolate Doom, then of PrBoom+."""
-        return tuple(rows[min(rows)]["game_state"] for rows in self._now)
+        return self.values("game_state")
 
     @cached_property
     def game(self) -> frozenset[str]:
@@ -135,11 +159,11 @@ class Evidence:
 
     @cached_property
     def things(self) -> list[Change]:
-        return list(_changes("thing", *(self._rows(it.things, self.tic) for it in self._details)))
+        return self._differing("thing", *(it.things for it in self._details))
 
     @cached_property
     def sectors(self) -> list[Change]:
-        return list(_changes("sector", *(self._rows(it.sectors, self.tic) for it in self._details)))
+        return self._differing("sector", *(it.sectors for it in self._details))
 
     @property
     def changes(self) -> list[Change]:
@@ -178,9 +202,24 @@ class Evidence:
             names |= steps.taking("P_Random")
         names |= steps.reaching(names) | steps.reached(names)
         names |= {alias for name in names for alias in steps.names_of(name)}
-        before = self._rows(self._details[0].things, self.tic - 1)
-        new = {thing.name for thing in self.things if thing.number not in before}
+        new = {thing.name for thing in self.new_things}
         return all(change.name in names or change.name in new for change in self.changes)
+
+    @cached_property
+    def new_things(self) -> list[Change]:
+        """Those spawned on this tic in either port, whether or not they differ."""
+        ours, theirs = (self._rows(it.things, self.tic) for it in self._details)
+        numbers = sorted((ours.keys() | theirs.keys()) - self.things_before.keys())
+        return [Change("thing", it, ours.get(it, {}), theirs.get(it, {})) for it in numbers]
+
+    @cached_property
+    def things_before(self) -> dict[int, Row]:
+        return self._rows(self._details[0].things, self.tic - 1)
+
+    @cached_property
+    def sectors_now(self) -> dict[int, Row]:
+        """Chocolate Doom's."""
+        return self._rows(self._details[0].sectors, self.tic)
 
     @cached_property
     def sectors_before(self) -> dict[int, Row]:
@@ -193,18 +232,33 @@ class Evidence:
         tics = range(self.tic - 1, self.tic + 1)
         return self.replay("chocolate", tics), self.replay("prboom", tics)
 
+    def _differing(self, kind: str, chocolate: Table | None, prboom: Table | None) -> list[Change]:
+        ours, theirs = _values(chocolate, self.tic), _values(prboom, self.tic)
+        rows = _by_number(chocolate, ours - theirs), _by_number(prboom, theirs - ours)
+        return list(_changes(kind, *rows))
+
     @staticmethod
     def _rows(table: Table | None, tic: int) -> dict[int, Row]:
-        if table is None:
-            return {}
-        rows = (row for chunk in table.chunks() for row in chunk[chunk[:, 0] == tic].tolist())
-        return {row[1]: dict(zip(table.columns, row, strict=True)) for row in rows}
+        return _by_number(table, _values(table, tic))
+
+
+Sign = Callable[[Evidence], bool]
+
+
+def _values(table: Table | None, tic: int) -> set[tuple[int, ...]]:
+    chunks = () if table is None else table.chunks()
+    return {tuple(row) for chunk in chunks for row in chunk[chunk[:, 0] == tic].tolist()}
+
+
+def _by_number(table: Table | None, rows: Collection[tuple[int, ...]]) -> dict[int, Row]:
+    columns = () if table is None else table.columns
+    return {row[1]: dict(zip(columns, row, strict=True)) for row in rows}
 
 
 def _changes(kind: str, chocolate: dict[int, Row], prboom: dict[int, Row]) -> Iterator[Change]:
     for number in sorted(chocolate.keys() | prboom.keys()):
         change = Change(kind, number, chocolate.get(number, {}), prboom.get(number, {}))
-        if change.fields:
+        if change.chocolate != change.prboom and change.fields:
             yield change
 
 

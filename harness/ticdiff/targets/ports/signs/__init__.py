@@ -1,0 +1,5 @@
+"""How each known difference shows in the evidence, as narrowly as can be told.
+
+A sign asks for its cause on the tic and in the object that differs, and for nothing else to differ
+that this cause cannot have touched.
+"""
