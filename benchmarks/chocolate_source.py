@@ -9,9 +9,9 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from ticdiff.targets.ports.catalog import pinned_port
-from ticdiff.targets.ports.debian import PrivateApt
-from ticdiff.targets.ports.places import run_tool
+from ticdiff.targets.ports.descriptors import pinned_port
+from ticdiff.targets.ports.runners.cache import run_tool
+from ticdiff.targets.ports.runners.debian import PrivateApt
 
 
 def fetch(folder: Path) -> Path:

@@ -22,8 +22,8 @@ from rich.table import Table
 
 from ticdiff import Case, TicdiffError, Verdict, judge, load_case, open_target
 from ticdiff.compare.result import headline
-from ticdiff.loading.collection import MANIFEST, Listing, read_manifest
-from ticdiff.targets.statistics import level_statistics
+from ticdiff.loading.manifest import MANIFEST, Listing, read_manifest
+from ticdiff.targets.statdump import level_statistics
 
 IWADS = ("freedoom1.wad", "freedoom2.wad", "freedm.wad")
 

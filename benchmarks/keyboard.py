@@ -15,8 +15,8 @@ from ticdiff.generate.human import controls, setups
 from ticdiff.loading import find_iwad, load_wad
 from ticdiff.models.keyboard import Controls, Key, Setup, ticcmds
 from ticdiff.studies.sampling import examples
-from ticdiff.targets.ports import PortTarget
 from ticdiff.targets.ports.recording import record
+from ticdiff.targets.ports.target import PortTarget
 
 ROOM = Path(__file__).parents[1] / "tests/cases/tricks/run.wad"
 

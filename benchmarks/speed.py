@@ -16,8 +16,8 @@ from pathlib import Path
 
 from corpus import Entry, corpus
 
-from ticdiff.targets.ports import PortTarget
-from ticdiff.targets.ports.launch import plan_launch
+from ticdiff.targets.ports.command_line import plan_launch
+from ticdiff.targets.ports.target import PortTarget
 
 DEMOS = ("mm/30mm8356.lmp", "hr/hqr-4339.lmp")
 

@@ -20,7 +20,7 @@ from typing import NamedTuple
 
 from ticdiff.generate.source import CaseSource
 from ticdiff.loading import find_iwad
-from ticdiff.targets.ports import PortTarget
+from ticdiff.targets.ports.target import PortTarget
 
 
 class Rate(NamedTuple):

@@ -69,7 +69,7 @@ def load(freedoom2):
 
 @pytest.fixture(scope="session", params=["docker", "local"])
 def runner(request):
-    from ticdiff.targets.ports import choose_runner
+    from ticdiff.targets.ports.runners.choice import choose_runner
 
     with needing_ports():
         return choose_runner(request.param).name

@@ -28,8 +28,8 @@ from ticdiff.case import Case
 from ticdiff.compare import Finding, NoReferenceError, judge_traces
 from ticdiff.formats.trace import Trace
 from ticdiff.targets.base import Target
-from ticdiff.targets.ports.build import HostLauncher, read_build
 from ticdiff.targets.ports.target import PortTarget
+from ticdiff.targets.ports.user_build import HostLauncher, read_build
 
 _REFERENCE = "chocolate"
 _CASES_BETWEEN_READINGS = 10

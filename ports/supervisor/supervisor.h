@@ -1,5 +1,5 @@
 /* The supervisor: the host's agent beside the ports, in a container or not.
- * harness/ticdiff/targets/ports/session.py is the other end, and describes the protocol. */
+ * harness/ticdiff/targets/ports/protocol.py is the other end, and describes the protocol. */
 #pragma once
 
 #include <stddef.h>

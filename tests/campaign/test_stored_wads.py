@@ -15,7 +15,7 @@ def test_freedoom_comes_from_the_runner_that_was_chosen(freedoom2, monkeypatch):
         return freedoom2.path.parent
 
     monkeypatch.setattr("ticdiff.loading.wads._search", lambda name: None)
-    monkeypatch.setattr("ticdiff.targets.ports.iwad_folder", iwad_folder)
+    monkeypatch.setattr("ticdiff.targets.ports.runners.choice.iwad_folder", iwad_folder)
     assert Shelf(runner="local").find(WadRef.of(freedoom2)) == freedoom2
     assert asked == ["local"]
 

@@ -7,8 +7,8 @@ import pytest
 from ticdiff.compare import judge
 from ticdiff.compare.parting import listed_tics
 from ticdiff.errors import InputError
+from ticdiff.formats.csv_reader import OutsideTrace
 from ticdiff.formats.demo import Demo
-from ticdiff.formats.outside_csv import OutsideTrace
 from ticdiff.formats.trace import Table
 
 pytestmark = pytest.mark.differential

@@ -3,7 +3,7 @@ import pytest
 
 from ticdiff.formats.trace import Ending
 from ticdiff.loading import load_case
-from ticdiff.loading.collection import MANIFEST, Listing, read_manifest
+from ticdiff.loading.manifest import MANIFEST, Listing, read_manifest
 
 
 @pytest.fixture(scope="session")

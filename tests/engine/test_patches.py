@@ -25,7 +25,7 @@ from ticdiff.formats.version import GameMode, map_lump, map_name
 from ticdiff.generate.blueprint import Line
 from ticdiff.generate.dice import seeded
 from ticdiff.generate.patches import draw_patch
-from ticdiff.targets.playing import new_game
+from ticdiff.targets.new_game import new_game
 
 pytestmark = pytest.mark.differential
 

@@ -11,7 +11,7 @@ import pytest
 
 import ticdiff
 from ticdiff.loading import load_case
-from ticdiff.targets.statistics import level_statistics
+from ticdiff.targets.statdump import level_statistics
 
 TRICKS = sorted(path.stem for path in (Path(__file__).parents[1] / "cases/tricks").glob("*.csv"))
 

@@ -7,7 +7,7 @@ import pytest
 from ticdiff import load_case
 from ticdiff.engine.fixed import INT_MAX, INT_MIN, UNIT
 from ticdiff.engine.recording import Playback
-from ticdiff.targets.playing import new_game
+from ticdiff.targets.new_game import new_game
 
 
 @pytest.fixture

@@ -9,14 +9,14 @@ import pytest
 
 from ticdiff.compare.baseline import Baseline
 from ticdiff.errors import InputError
+from ticdiff.formats.csv_reader import read_trace
 from ticdiff.formats.dehacked import parse_dehacked
 from ticdiff.formats.demo import parse_demo
 from ticdiff.formats.demo_text import format_demo_text, parse_demo_text
 from ticdiff.formats.level import parse_level
-from ticdiff.formats.outside_csv import read_trace
 from ticdiff.formats.wad import parse_wad
-from ticdiff.loading.collection import Listing, read_manifest
 from ticdiff.loading.files import DEMO, read_input
+from ticdiff.loading.manifest import Listing, read_manifest
 
 ROUNDS = 500
 SPLICES = (

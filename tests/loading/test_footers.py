@@ -9,13 +9,13 @@ from ticdiff.campaign.wads import Shelf
 from ticdiff.compare import judge
 from ticdiff.errors import InputError
 from ticdiff.formats.demo import Demo, parse_demo
+from ticdiff.formats.demo_footer import parse_footer
 from ticdiff.formats.demo_text import format_demo_text, parse_demo_text
-from ticdiff.formats.footer import parse_footer
 from ticdiff.formats.wad import pack_wad
 from ticdiff.generate.iwad import tiny_iwad
 from ticdiff.loading import case_warnings, cut_case, load_case, load_demo
 from ticdiff.report.downloads import case_files
-from ticdiff.targets.ports import PortTarget
+from ticdiff.targets.ports.target import PortTarget
 
 DEMO = Demo(body=bytes([50, 0, 0, 0]) * 5)
 PATCH = b"Patch File for DeHackEd v3.0\n\nMisc 0\nInitial Health = 5\n"

@@ -4,8 +4,8 @@ import pytest
 
 from ticdiff.compare import judge
 from ticdiff.formats.demo import Demo
-from ticdiff.formats.sections import with_sound_sections
 from ticdiff.formats.wad import pack_wad, parse_wad
+from ticdiff.formats.wad_sections import with_sound_sections
 from ticdiff.loading import case_warnings, load_case
 
 

@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from ticdiff.formats.outside_csv import read_trace
+from ticdiff.formats.csv_reader import read_trace
 from ticdiff.generate.features import FEATURES
 from ticdiff.studies.conform.grading import select
 from ticdiff.studies.conform.suite import GRADES, load_suite, pack_suite, unpack_suite

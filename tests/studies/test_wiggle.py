@@ -11,10 +11,10 @@ from ticdiff.formats.demo import Ticcmd
 from ticdiff.models.projection.edges import Exact, Vanilla, View, Workaround
 from ticdiff.models.projection.screen import Screen
 from ticdiff.studies.wiggle import study
+from ticdiff.studies.wiggle.capture import UNDRAWN
 from ticdiff.studies.wiggle.error import WALL, ceiling_edge, measure
 from ticdiff.studies.wiggle.frames import Tally, compare, shoot
 from ticdiff.studies.wiggle.scenes import Scene, turning_in_place
-from ticdiff.targets.ports.frames import UNDRAWN
 
 
 @pytest.fixture(scope="module")

@@ -15,7 +15,7 @@ from ticdiff.formats.dehacked import parse_dehacked
 from ticdiff.formats.demo import parse_demo
 from ticdiff.formats.version import GameVersion
 from ticdiff.formats.wad import pack_wad, parse_wad
-from ticdiff.targets import watched
+from ticdiff.targets import run_program
 from ticdiff.targets.command import CommandTarget, split_command
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="quotes commands for POSIX")
@@ -148,7 +148,7 @@ def test_naming_a_feature_does_not_hide_a_later_crash(judged, then):
     ],
 )
 def test_how_a_program_ended_is_not_read_from_the_message(judged, monkeypatch, then, verdict):
-    monkeypatch.setattr(watched, "_describe_status", lambda status: "it exited with status 139")
+    monkeypatch.setattr(run_program, "_describe_status", lambda status: "it exited with status 139")
     said = "print('ticdiff: unsupported: sound', file=sys.stderr, flush=True)"
     code = f"trace.write_text(good[:100]); {said}; {then}"
     assert judged(code, timeout=2).verdict == verdict

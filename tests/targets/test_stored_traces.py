@@ -7,8 +7,8 @@ import pytest
 
 from ticdiff.compare import judge
 from ticdiff.errors import InputError
-from ticdiff.formats.trace_csv import write_csv
-from ticdiff.targets.stored import CsvTarget
+from ticdiff.formats.csv_writer import write_csv
+from ticdiff.targets.csv_file import CsvTarget
 
 NAME = "tricks/line-skip-south"
 FIXED = ("x", "y", "z", "momx", "momy", "momz")

@@ -15,7 +15,7 @@ from ticdiff.campaign import atomic
 from ticdiff.campaign.kept import KEPT, Kept, pack_kept, read_kept
 from ticdiff.campaign.store import FINDINGS, Dossier
 from ticdiff.errors import InputError
-from ticdiff.formats.output import writing
+from ticdiff.formats.atomic import writing
 
 FORMAT_VERSION = 1
 TOTALS = "campaign.json"

@@ -65,7 +65,7 @@ def make_plan(
 
     ports = [name for name in PORTS if name in names]
     if ports and not on_cluster:
-        from ticdiff.targets.ports import choose_runner
+        from ticdiff.targets.ports.runners.choice import choose_runner
 
         runner = choose_runner(runner, ports).name
     if game.iwad or own_maps:

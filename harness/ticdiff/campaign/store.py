@@ -22,7 +22,7 @@ from ticdiff.compare.finding import LENGTH, family_of
 from ticdiff.compare.result import describe, headline, what_it_was_doing
 from ticdiff.compare.scope import Scope
 from ticdiff.errors import InputError
-from ticdiff.formats.output import writing
+from ticdiff.formats.atomic import writing
 from ticdiff.formats.wad import Wad, pack_wad
 from ticdiff.targets.base import Target
 

@@ -12,8 +12,8 @@ from ticdiff.campaign.store import FINDINGS, Dossier, Record, prepare_dossier
 from ticdiff.case import Case
 from ticdiff.compare import Finding, Verdict
 from ticdiff.errors import InputError, UnreadableTraceError
+from ticdiff.formats.csv_writer import write_csv
 from ticdiff.formats.trace import COLUMNS, Ending, Table, Trace
-from ticdiff.formats.trace_csv import write_csv
 from ticdiff.targets.base import Target
 from ticdiff.targets.command import PREFIX
 

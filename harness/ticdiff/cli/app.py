@@ -13,7 +13,7 @@ import typer
 
 from ticdiff.cli.output import INTERRUPTED, STDOUT, note, print_json
 from ticdiff.errors import InputError, TicdiffError, describe_os_error
-from ticdiff.formats.output import writing
+from ticdiff.formats.atomic import writing
 
 COMMANDS = {
     "diff": "ticdiff.cli.diff:diff",

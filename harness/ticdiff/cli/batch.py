@@ -17,9 +17,9 @@ from ticdiff.compare import NoReferenceError, Verdict
 from ticdiff.compare.result import FORMAT, counted, describe_scope, headline
 from ticdiff.compare.scope import Scope
 from ticdiff.errors import InputError
-from ticdiff.formats.output import write_file
-from ticdiff.formats.outside_csv import OutsideTrace
-from ticdiff.loading.collection import Listing
+from ticdiff.formats.atomic import write_file
+from ticdiff.formats.csv_reader import OutsideTrace
+from ticdiff.loading.manifest import Listing
 from ticdiff.report import Entry, Summary, index_page
 
 _ERROR = "error"

@@ -9,8 +9,8 @@ from ticdiff.campaign import store
 from ticdiff.campaign.folder import TOTALS
 from ticdiff.campaign.kept import KEPT
 from ticdiff.errors import InputError
-from ticdiff.loading.collection import MANIFEST, Listing, read_manifest
-from ticdiff.loading.folders import demos_in, is_hidden, walk
+from ticdiff.loading.demo_folders import demos_in, is_hidden, walk
+from ticdiff.loading.manifest import MANIFEST, Listing, read_manifest
 
 
 class Cases(NamedTuple):

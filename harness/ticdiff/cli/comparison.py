@@ -19,7 +19,7 @@ from ticdiff.compare.result import counted, headline, result_json
 from ticdiff.compare.scope import Scope
 from ticdiff.errors import InputError
 from ticdiff.loading import case_warnings, find_iwad, load_case, load_wad
-from ticdiff.loading.collection import Listing
+from ticdiff.loading.manifest import Listing
 from ticdiff.targets.base import Target
 
 

@@ -60,7 +60,7 @@ def conform(
     """
     from ticdiff.campaign.crews.local import all_cores
     from ticdiff.compare.baseline import finding_key
-    from ticdiff.formats.output import write_file
+    from ticdiff.formats.atomic import write_file
     from ticdiff.generate.features import parse_features
     from ticdiff.studies.conform import files
     from ticdiff.studies.conform.grading import Mark, UnreadableCaseError, grade, select

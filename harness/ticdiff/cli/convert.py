@@ -32,8 +32,8 @@ def convert(
     as_json: options.Json = False,
 ) -> None:
     """Turn a demo into text that a person can edit, or back, losing no byte."""
+    from ticdiff.formats.atomic import replacing
     from ticdiff.formats.demo_text import format_demo_text
-    from ticdiff.formats.output import replacing
     from ticdiff.loading import find_iwad, load_wad
     from ticdiff.loading.demos import is_lump_name, read_demo, read_demo_lump
 

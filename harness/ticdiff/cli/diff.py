@@ -53,7 +53,7 @@ def diff(
     """Compare a target with its references on every tic of a demo."""
     from ticdiff.campaign.store import is_finding
     from ticdiff.cli.comparison import Comparison, load_listing, other_target_notes
-    from ticdiff.loading.collection import Listing
+    from ticdiff.loading.manifest import Listing
 
     path = Path(demo)
     given = Listing(path.name, demo, iwad, files or (), deh or (), game_version, dehlump)

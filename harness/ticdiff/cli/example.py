@@ -7,7 +7,7 @@ import typer
 
 from ticdiff.cli.output import print_text
 from ticdiff.errors import InputError
-from ticdiff.formats.output import replacing
+from ticdiff.formats.atomic import replacing
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 _PLACES = (_PACKAGE / "_examples", _PACKAGE.parents[1] / "examples")

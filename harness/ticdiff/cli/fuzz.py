@@ -133,7 +133,7 @@ def fuzz(
     from ticdiff.campaign.plan import Limits
     from ticdiff.campaign.planning import Game, make_plan
     from ticdiff.campaign.start import hire_crew, run_campaign
-    from ticdiff.formats.output import writing
+    from ticdiff.formats.atomic import writing
 
     baseline = options.open_baseline(baseline_file, update_baseline)
     plan, wads = make_plan(

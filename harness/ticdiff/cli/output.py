@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import typer
 
-from ticdiff.formats.output import writing
+from ticdiff.formats.atomic import writing
 
 if TYPE_CHECKING:
     from rich.progress import Progress

@@ -9,7 +9,7 @@ from ticdiff.cli.output import print_json, print_text
 from ticdiff.errors import SetupError
 
 if TYPE_CHECKING:
-    from ticdiff.targets import ports
+    from ticdiff.targets.ports.runners import base
 
 app = typer.Typer(no_args_is_help=True, help="Set up Chocolate Doom and PrBoom+, or list them.")
 
@@ -26,7 +26,7 @@ class _Status(NamedTuple):
 @app.command("setup")
 def set_up(runner: Runner = "auto", json: Json = False) -> None:
     """Build or unpack both ports, and check each on a known demo."""
-    from ticdiff.targets.ports import choose_runner
+    from ticdiff.targets.ports.runners.choice import choose_runner
 
     _show(_statuses(choose_runner(runner)), json)
 
@@ -34,15 +34,15 @@ def set_up(runner: Runner = "auto", json: Json = False) -> None:
 @app.command("list")
 def list_ports(runner: Runner = "auto", json: Json = False) -> None:
     """Show which ports are ready in which runner. Sets nothing up."""
-    from ticdiff.targets.ports.choice import RUNNER_NAMES, make_runner
+    from ticdiff.targets.ports.runners.choice import RUNNER_NAMES, make_runner
 
     names = RUNNER_NAMES if runner == "auto" else (runner,)
     _show([status for name in names for status in _statuses(make_runner(name))], json)
 
 
-def _statuses(runner: "ports.Runner") -> list[_Status]:
-    from ticdiff.targets.ports.catalog import PORT_NAMES, pinned_port
-    from ticdiff.targets.ports.choice import is_ready
+def _statuses(runner: "base.Runner") -> list[_Status]:
+    from ticdiff.targets.ports.descriptors import PORT_NAMES, pinned_port
+    from ticdiff.targets.ports.runners.choice import is_ready
 
     statuses = []
     for port in map(pinned_port, PORT_NAMES):

@@ -26,12 +26,12 @@ def stats(
     gc.set_threshold(_OBJECTS_PER_COLLECTION)
     case, warnings = options.open_case(demo, iwad, files, deh, game_version, dehlump, runner)
     if target.partition("+")[0] == "python":
-        from ticdiff.targets.statistics import level_statistics
+        from ticdiff.targets.statdump import level_statistics
 
         text = level_statistics(case, target)
     elif target == "swept":
         from ticdiff.models.swept.motion import SweptMotion
-        from ticdiff.targets.statistics import level_statistics
+        from ticdiff.targets.statdump import level_statistics
 
         text = level_statistics(case, motion=SweptMotion)
     else:

@@ -48,8 +48,8 @@ def trace(
 ) -> None:
     """Play a demo, and write the state after each tic as CSV."""
     from ticdiff.case import cut_case
-    from ticdiff.formats.output import replacing
-    from ticdiff.formats.trace_csv import write_csv
+    from ticdiff.formats.atomic import replacing
+    from ticdiff.formats.csv_writer import write_csv
 
     case, warnings = options.open_case(demo, iwad, files, deh, game_version, dehlump, runner)
     case = cut_case(case, tics or case.demo.tics)
@@ -97,7 +97,7 @@ def trace(
 
 @contextlib.contextmanager
 def _opened(output: Path | None) -> Iterator[BinaryIO]:
-    from ticdiff.formats.output import replacing, writing
+    from ticdiff.formats.atomic import replacing, writing
 
     if output:
         with replacing(output) as file:

@@ -26,7 +26,7 @@ def tricks(
     json: options.Json = False,
 ) -> None:
     """Play the 14 tricks and their controls. Exit 1 unless all come out as in vanilla."""
-    from ticdiff.formats.output import write_file
+    from ticdiff.formats.atomic import write_file
     from ticdiff.tricks.scope import trial_scope
     from ticdiff.tricks.trials import run_trials
 

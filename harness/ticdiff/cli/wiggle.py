@@ -21,11 +21,12 @@ def wiggle(
     json: options.Json = False,
 ) -> None:
     """Compare the wall projection model with Chocolate Doom's frames, and measure the wiggle."""
-    from ticdiff.formats.output import write_file
+    from ticdiff.formats.atomic import write_file
     from ticdiff.formats.wad import parse_wad
     from ticdiff.studies.wiggle.page import wiggle_page
     from ticdiff.studies.wiggle.study import NEAR, run_study
-    from ticdiff.targets.ports import PortTarget, iwad_folder
+    from ticdiff.targets.ports.runners.choice import iwad_folder
+    from ticdiff.targets.ports.target import PortTarget
 
     out.mkdir(parents=True, exist_ok=True)
     with PortTarget.open("chocolate", runner) as chocolate:

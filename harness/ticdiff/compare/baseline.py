@@ -14,8 +14,8 @@ from ticdiff.compare.signature import Signature
 from ticdiff.compare.symptom import Symptom
 from ticdiff.compare.verdict import Verdict
 from ticdiff.errors import InputError
-from ticdiff.formats.output import replacing
-from ticdiff.formats.text import decode_text
+from ticdiff.formats.atomic import replacing
+from ticdiff.formats.encoding import decode_text
 
 FORMAT = 2
 _READABLE = (1, FORMAT)

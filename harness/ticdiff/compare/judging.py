@@ -17,8 +17,8 @@ from ticdiff.compare.slips import check_slips, check_whole, first_drift
 from ticdiff.compare.tables import between_tics
 from ticdiff.compare.verdict import Verdict
 from ticdiff.errors import InputError
+from ticdiff.formats.csv_reader import OutsideTrace
 from ticdiff.formats.event import Event
-from ticdiff.formats.outside_csv import OutsideTrace
 from ticdiff.formats.trace import COLUMNS, DIGESTS, SECTOR_COLUMNS, THING_COLUMNS, Ending, Trace
 from ticdiff.targets.base import Target
 
@@ -262,8 +262,8 @@ def _repeats(inner: Difference, first: Difference) -> bool:
 def _with_known_difference(finding: Finding, targets: Mapping[str, Target]) -> Finding:
     if not all(port in finding.traces for port in _PORTS):
         return finding
-    from ticdiff.targets.ports import explain_difference
-    from ticdiff.targets.steps import steps_up_to
+    from ticdiff.targets.ports.deviations.known import explain_difference
+    from ticdiff.targets.step_log import steps_up_to
 
     case = finding.case
     known = explain_difference(

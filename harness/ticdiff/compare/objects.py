@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ticdiff.compare.finding import PRESENT
 from ticdiff.compare.parting import shared_columns
 from ticdiff.compare.tables import rows_on
-from ticdiff.formats.steps import GAME
+from ticdiff.formats.step_log import GAME
 from ticdiff.formats.trace import GAME_COLUMNS, Trace
 
 

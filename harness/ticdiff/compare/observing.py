@@ -6,8 +6,8 @@ from dataclasses import replace
 from ticdiff.compare.finding import Difference, Finding, family_of
 from ticdiff.compare.objects import differing_objects
 from ticdiff.compare.symptom import Symptom
-from ticdiff.formats.outside_csv import OutsideTrace
-from ticdiff.formats.steps import GAME, Steps
+from ticdiff.formats.csv_reader import OutsideTrace
+from ticdiff.formats.step_log import GAME, Steps
 from ticdiff.formats.trace import DIGESTS
 
 HOLDING_A_WEAPON = frozenset(("A_Raise", "A_WeaponReady", "P_BringUpWeapon", "P_SetPsprite"))
@@ -34,7 +34,7 @@ _Fields = Mapping[str, tuple[str, ...]]
 
 def observe(finding: Finding, ignore: Collection[str]) -> Symptom:
     """The symptom of a finding whose things and sectors have been looked at."""
-    from ticdiff.targets.steps import steps_up_to
+    from ticdiff.targets.step_log import steps_up_to
 
     symptom, first = finding.bare_symptom, finding.first
     steps = steps_up_to(finding.case, first.tic if first else finding.tics + 1)

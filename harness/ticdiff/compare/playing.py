@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from ticdiff.case import Case, cut_case
 from ticdiff.compare.parting import listed_tics
-from ticdiff.formats.outside_csv import OutsideTrace
+from ticdiff.formats.csv_reader import OutsideTrace
 from ticdiff.formats.trace import Table, Trace
 from ticdiff.targets.base import Target
 

@@ -12,8 +12,8 @@ from ticdiff.compare.finding import LENGTH, PRESENT, Difference, Finding
 from ticdiff.compare.scope import KINDS, STATE_COLUMNS, Scope
 from ticdiff.compare.step_names import step_phrases
 from ticdiff.compare.verdict import Verdict
-from ticdiff.formats.cells import FIXED_COLUMNS, FRACUNIT
-from ticdiff.formats.outside_csv import OutsideTrace
+from ticdiff.formats.csv_numbers import FIXED_COLUMNS, FRACUNIT
+from ticdiff.formats.csv_reader import OutsideTrace
 from ticdiff.formats.trace import Ending, Trace
 
 FORMAT = 1

@@ -9,7 +9,7 @@ import numpy as np
 
 from ticdiff.compare.finding import Finding
 from ticdiff.compare.verdict import Verdict
-from ticdiff.formats.outside_csv import OutsideTrace
+from ticdiff.formats.csv_reader import OutsideTrace
 from ticdiff.formats.trace import COLUMNS, Table, Trace
 
 STATE_COLUMNS = COLUMNS[2:]

@@ -9,8 +9,8 @@ from ticdiff.case import Case
 from ticdiff.compare.parting import listed_tics, player_filter, shared_columns
 from ticdiff.compare.tables import Matrix, aligned, between_tics, select
 from ticdiff.errors import InputError
-from ticdiff.formats.cells import FIXED_COLUMNS, FRACUNIT
-from ticdiff.formats.outside_csv import OutsideTrace
+from ticdiff.formats.csv_numbers import FIXED_COLUMNS, FRACUNIT
+from ticdiff.formats.csv_reader import OutsideTrace
 from ticdiff.formats.trace import Ending, Table, Trace
 
 _AXES = ("x", "y", "z")

@@ -6,7 +6,7 @@ from typing import Final
 from ticdiff.engine.actions import bind_actions
 from ticdiff.engine.rules import AMMO_TYPES, Rules
 from ticdiff.formats.dehacked import Change
-from ticdiff.formats.texts import Texts
+from ticdiff.formats.dehacked_strings import Texts
 
 _THING_FIELDS: Final = {
     "id #": "editor_number",

@@ -10,7 +10,7 @@ from mypy_extensions import i64
 from ticdiff.engine import kinds, states, tables
 from ticdiff.engine.fixed import UNIT, Fixed
 from ticdiff.engine.log import WildMemoryError
-from ticdiff.formats.texts import Texts
+from ticdiff.formats.dehacked_strings import Texts
 
 if TYPE_CHECKING:
     from ticdiff.engine.player import Overlay, Player

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ticdiff.errors import InputError
 from ticdiff.formats import limits
 from ticdiff.formats.dehacked_fields import FIELDS, LAST_FRAME, LAST_FRAME_FIELDS, NUMBERS, VALUES
-from ticdiff.formats.text import decode_text
+from ticdiff.formats.encoding import decode_text
 
 _SIGNATURES = ("Patch File for DeHackEd v2.3", "Patch File for DeHackEd v3.0")
 _LOOSE_SIGNATURE = re.compile(
@@ -56,12 +56,12 @@ class Patch(NamedTuple):
 
 def parse_dehacked(data: bytes, name: str) -> tuple[Change, ...]:
     """The changes that a patch makes, in order. `name` is what messages call it."""
-    return tuple(_Reader(Patch(name, data)).changes)
+    return tuple(_PatchReader(Patch(name, data)).changes)
 
 
 def patch_warnings(patch: Patch) -> list[str]:
     """The lines that Chocolate Doom drops, or reads otherwise than they are written."""
-    warnings = _Reader(patch).warnings
+    warnings = _PatchReader(patch).warnings
     if len(warnings) > _MOST_WARNINGS:
         more = len(warnings) - _MOST_WARNINGS
         warnings[_MOST_WARNINGS:] = [f"{patch.name}: {more:,} more lines are dropped or misread"]
@@ -84,7 +84,7 @@ def join_patches(patches: Sequence[Patch]) -> bytes:
     """One patch that does what these do when a port loads them one after another."""
     if len(patches) == 1:
         return patches[0].data
-    readers = [_Reader(patch) for patch in patches]
+    readers = [_PatchReader(patch) for patch in patches]
     return _BETWEEN_PATCHES.join(it.self_contained() for it in readers).encode("latin-1")
 
 
@@ -99,7 +99,7 @@ def _wrapped(number: int) -> int:
     return (min(max(number, -(2**63)), 2**63 - 1) + 2**31) % 2**32 - 2**31
 
 
-class _Reader:
+class _PatchReader:
     """Reads a whole patch (DEH_ParseContext). What Chocolate Doom aborts on is an InputError."""
 
     def __init__(self, patch: Patch) -> None:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ticdiff.errors import InputError
 from ticdiff.formats import limits
-from ticdiff.formats.footer import pack_footer, parse_footer, spechit_address
+from ticdiff.formats.demo_footer import pack_footer, parse_footer, spechit_address
 from ticdiff.formats.foreign_demo import is_text, name_foreign_demo
 
 END_MARKER = b"\x80"

@@ -9,7 +9,7 @@ from dataclasses import replace
 from ticdiff.errors import InputError
 from ticdiff.formats import limits
 from ticdiff.formats.demo import END_MARKER, VERSION_NAMES, Demo, Ticcmd, pack_body, parse_demo
-from ticdiff.formats.text import decode_text
+from ticdiff.formats.encoding import decode_text
 
 MAGIC = "ticdiff-demo"
 FORMAT = 1
@@ -78,7 +78,7 @@ def format_buttons(buttons: int) -> str:
 
 def parse_demo_text(data: bytes, name: str) -> Demo:
     """Read the text form. `name` is what messages call it."""
-    reader = _Reader()
+    reader = _DemoTextReader()
     for number, line in enumerate(io.StringIO(decode_text(data), newline=None), 1):
         try:
             reader.read(line.partition("#")[0].lower())
@@ -90,7 +90,7 @@ def parse_demo_text(data: bytes, name: str) -> Demo:
     return parse_demo(reader.demo.header() + reader.body + trailer, name)
 
 
-class _Reader:
+class _DemoTextReader:
     """Takes the lines one by one. What it cannot take is a ValueError that says why."""
 
     def __init__(self) -> None:

@@ -1,6 +1,6 @@
 """Names for the files that people take for vanilla demos."""
 
-from ticdiff.formats.text import decode_text
+from ticdiff.formats.encoding import decode_text
 
 _SIGNATURES = {
     b"IWAD": "a WAD",

@@ -3,7 +3,7 @@
 
 from functools import lru_cache
 
-from ticdiff.formats.texts import Texts
+from ticdiff.formats.dehacked_strings import Texts
 from ticdiff.formats.version import GameMode
 from ticdiff.formats.wad import lump_name
 

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 
 from ticdiff.errors import InputError
+from ticdiff.formats.dehacked_strings import Texts
 from ticdiff.formats.level import LevelData, parse_level
-from ticdiff.formats.sections import with_sound_sections
-from ticdiff.formats.texts import Texts
 from ticdiff.formats.wad import Wad, lump_name
+from ticdiff.formats.wad_sections import with_sound_sections
 
 
 @lru_cache(maxsize=8)

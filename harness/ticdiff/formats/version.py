@@ -6,7 +6,7 @@ from pathlib import PurePath
 
 from ticdiff.errors import InputError
 from ticdiff.formats.dehacked import Change
-from ticdiff.formats.texts import Texts
+from ticdiff.formats.dehacked_strings import Texts
 from ticdiff.formats.wad import Wad
 
 _FINAL_DOOM_IWADS = ("tnt.wad", "plutonia.wad")

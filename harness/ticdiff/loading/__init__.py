@@ -7,10 +7,10 @@ from pathlib import Path
 from ticdiff.case import Case, cut_case
 from ticdiff.errors import InputError
 from ticdiff.formats.demo import Demo
-from ticdiff.formats.footer import parse_footer
+from ticdiff.formats.demo_footer import parse_footer
 from ticdiff.formats.version import GameMode, GameVersion, detect
 from ticdiff.formats.wad import Wad
-from ticdiff.loading import footers
+from ticdiff.loading import footer_options
 from ticdiff.loading.checks import case_warnings, check_case, check_demo
 from ticdiff.loading.demos import LoadedDemo, is_lump_name, read_demo, read_demo_lump
 from ticdiff.loading.files import PATCH, read_input
@@ -65,13 +65,13 @@ def load_case(
     check_demo(played, name)
 
     footer = parse_footer(played.trailer)
-    footers.check_footer(footer, played, name)
+    footer_options.check_footer(footer, played, name)
     mode, own_version = detect(iwad)
     episode = 0 if mode is GameMode.COMMERCIAL else played.episode
-    version = version or footers.footer_game_version(footer, episode, name) or own_version
-    patches = patches or footers.footer_patches(footer, name, _places(name, files, pwads))
+    version = version or footer_options.footer_game_version(footer, episode, name) or own_version
+    patches = patches or footer_options.footer_patches(footer, name, _places(name, files, pwads))
     wad_names = [wad.name for wad in (iwad, *pwads)]
-    warnings = footers.footer_warnings(footer, wad_names, [patch.name for patch in patches])
+    warnings = footer_options.footer_warnings(footer, wad_names, [patch.name for patch in patches])
     patch = combine_patches(patches, warnings.append)
     case = Case(iwad, played, pwads, version, patch, dehlump, name, tuple(warnings))
     check_case(case)
@@ -99,7 +99,7 @@ def _places(demo: str, files: Iterable[str | Path | Wad], pwads: Iterable[Wad]) 
 
 def _default_iwad(recording: LoadedDemo | None, pwads: tuple[Wad, ...]) -> str:
     demo = recording.demo if recording else Demo()
-    named = "".join(footers.footer_files(parse_footer(demo.trailer), ["-iwad"])[:1])
+    named = "".join(footer_options.footer_files(parse_footer(demo.trailer), ["-iwad"])[:1])
     if recording and (game := other_game_named(named)):
         cause = f"its footer says that it was recorded on {named}: it is a demo of {game}, not Doom"
         raise InputError(recording.name, cause)

@@ -6,7 +6,6 @@ from ticdiff.formats.dehacked import patch_warnings
 from ticdiff.formats.demo import LONG_TICS_VERSION, VERSION_NAMES, Demo
 from ticdiff.formats.level import parse_level
 from ticdiff.formats.resources import Resources
-from ticdiff.formats.sections import section_fault
 from ticdiff.formats.version import (
     GameMode,
     GameVersion,
@@ -16,6 +15,7 @@ from ticdiff.formats.version import (
     map_name,
 )
 from ticdiff.formats.wad import Wad
+from ticdiff.formats.wad_sections import section_fault
 from ticdiff.loading.wads import check_iwad, map_names
 
 _PLAYABLE_VERSIONS = (109, LONG_TICS_VERSION)

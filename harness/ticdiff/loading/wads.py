@@ -64,7 +64,7 @@ def map_names(wad: Wad) -> list[str]:
 
 
 def _runners_copy(name: str, runner: str) -> Path:
-    from ticdiff.targets.ports import iwad_folder
+    from ticdiff.targets.ports.runners.choice import iwad_folder
 
     try:
         return iwad_folder(runner) / name

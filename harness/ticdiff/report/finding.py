@@ -9,7 +9,7 @@ from ticdiff.compare.result import object_name, reached_exit, what_it_was_doing
 from ticdiff.compare.rules import ENGINE
 from ticdiff.compare.scope import Scope
 from ticdiff.compare.verdict import Verdict
-from ticdiff.formats.cells import FRACUNIT
+from ticdiff.formats.csv_numbers import FRACUNIT
 from ticdiff.formats.trace import Ending
 from ticdiff.report import names, tables, units
 from ticdiff.report.downloads import case_files, command_for

@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 
-from ticdiff.formats.cells import FIXED_COLUMNS, FRACUNIT
+from ticdiff.formats.csv_numbers import FIXED_COLUMNS, FRACUNIT
 from ticdiff.tricks.words import game_time as game_time
 
 _BIT_FIELDS = frozenset({"flags", "weapons", "keys"})

@@ -16,7 +16,7 @@ from ticdiff.models.swept.broad import things_near
 from ticdiff.models.swept.motion import SweptMotion
 from ticdiff.models.swept.narrow import Sweep, find_contacts, meet_thing
 from ticdiff.studies.containment import Outline
-from ticdiff.targets.playing import new_game
+from ticdiff.targets.new_game import new_game
 
 _RADII = (6, 16, 20, 31, 48, 128)
 _LONGEST_MOVE = {"point": 0, "ray": 2048 * UNIT, "box": 30 * UNIT}

@@ -10,15 +10,15 @@ from pathlib import Path
 
 from ticdiff.case import Case, case_patches
 from ticdiff.errors import InputError
+from ticdiff.formats.csv_reader import OutsideTrace, read_trace
 from ticdiff.formats.dehacked import join_patches
 from ticdiff.formats.limits import MIB
-from ticdiff.formats.outside_csv import OutsideTrace, read_trace
-from ticdiff.formats.sections import with_sound_sections
 from ticdiff.formats.trace import Ending, Table, Trace
 from ticdiff.formats.version import detect
 from ticdiff.formats.wad import Wad
+from ticdiff.formats.wad_sections import with_sound_sections
 from ticdiff.targets.base import Progress
-from ticdiff.targets.watched import run_watched
+from ticdiff.targets.run_program import run_watched
 
 PREFIX = "cmd:"
 PLACEHOLDERS = ("iwad", "files", "demo", "trace", "things", "deh", "gameversion")

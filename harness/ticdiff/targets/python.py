@@ -22,7 +22,7 @@ from ticdiff.formats.trace import (
     Trace,
 )
 from ticdiff.targets.base import Progress
-from ticdiff.targets.playing import MotionModel, new_game, repairs_in
+from ticdiff.targets.new_game import MotionModel, new_game, repairs_in
 
 __all__ = ["REACHABLE", "EngineTarget", "RandomCall"]
 

@@ -23,11 +23,11 @@ def open_target(name: str, runner: str = "auto", *, timeout: float | None = None
 
         return SweptTarget()
     if name in PORTS:
-        from ticdiff.targets.ports import PortTarget
+        from ticdiff.targets.ports.target import PortTarget
 
         return PortTarget.open(name, runner, timeout=timeout)
     if name.startswith("build:"):
-        from ticdiff.targets.ports.build import open_build
+        from ticdiff.targets.ports.user_build import open_build
 
         return open_build(name, timeout)
     if name.startswith("cmd:"):
@@ -35,7 +35,7 @@ def open_target(name: str, runner: str = "auto", *, timeout: float | None = None
 
         return CommandTarget(name, timeout=timeout)
     if name.startswith("csv:"):
-        from ticdiff.targets.stored import CsvTarget
+        from ticdiff.targets.csv_file import CsvTarget
 
         return CsvTarget(name)
     raise InputError(name, f"no such target: choose {_NAMES}")

@@ -8,7 +8,7 @@ from ticdiff.case import Case
 from ticdiff.engine.game import IN_INTERMISSION
 from ticdiff.engine.player import DEAD, Player
 from ticdiff.errors import InputError
-from ticdiff.formats.cells import FRACUNIT
+from ticdiff.formats.csv_numbers import FRACUNIT
 from ticdiff.formats.demo import Ticcmd
 from ticdiff.models.keyboard import why_impossible
 from ticdiff.tricks.entries import Entry

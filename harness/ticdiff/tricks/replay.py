@@ -5,7 +5,7 @@ from ticdiff.engine.game import IN_LEVEL
 from ticdiff.engine.log import VanillaAbortError
 from ticdiff.engine.recording import Playback
 from ticdiff.formats.version import map_name
-from ticdiff.targets.playing import new_game
+from ticdiff.targets.new_game import new_game
 from ticdiff.tricks.entries import Entry, entry_of
 from ticdiff.tricks.watching.strides import Stride
 from ticdiff.tricks.watching.watcher import Push, Watcher

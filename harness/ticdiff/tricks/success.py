@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ticdiff.formats.cells import FRACUNIT
+from ticdiff.formats.csv_numbers import FRACUNIT
 from ticdiff.formats.trace import Trace
 
 Values = NDArray[np.float64]

@@ -6,7 +6,7 @@ import re
 from ticdiff.engine.level import BLOCKING, Line
 from ticdiff.engine.thing import Thing
 from ticdiff.errors import InputError
-from ticdiff.formats.cells import FRACUNIT
+from ticdiff.formats.csv_numbers import FRACUNIT
 
 TICS_PER_SECOND = 35
 

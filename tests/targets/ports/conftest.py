@@ -7,7 +7,7 @@ from ticdiff.case import Case
 from ticdiff.formats.demo import Demo, Ticcmd, pack_ticcmds
 from ticdiff.formats.level import MapSector, MapThing
 from ticdiff.generate.blueprint import Blueprint, Line, pack_maps
-from ticdiff.targets.ports import PortTarget
+from ticdiff.targets.ports.target import PortTarget
 
 ALL_SKILLS = 7
 EXIT_SWITCH = 11

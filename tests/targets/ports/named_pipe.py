@@ -81,8 +81,8 @@ def main():
     import docker.api.client
 
     from ticdiff.errors import SetupError
-    from ticdiff.targets.ports.catalog import pinned_port
-    from ticdiff.targets.ports.containers import DockerRunner
+    from ticdiff.targets.ports.descriptors import pinned_port
+    from ticdiff.targets.ports.runners.docker import DockerRunner
 
     docker.api.client.IS_WINDOWS_PLATFORM = True
     runner, port = DockerRunner(), pinned_port("chocolate")

@@ -12,8 +12,8 @@ from ticdiff.compare import Verdict, judge
 from ticdiff.errors import InputError
 from ticdiff.formats.demo import parse_demo
 from ticdiff.formats.trace import COLUMNS, SECTOR_COLUMNS
-from ticdiff.targets.ports.build import open_build
-from ticdiff.targets.ports.places import cached_folder
+from ticdiff.targets.ports.runners.cache import cached_folder
+from ticdiff.targets.ports.user_build import open_build
 from ticdiff.targets.registry import open_target
 
 RECIPE = Path(__file__).parents[3] / "benchmarks" / "chocolate_source.py"

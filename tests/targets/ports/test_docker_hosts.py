@@ -14,9 +14,9 @@ import pytest
 
 from targets.ports.mock_docker import Image, MockEngine
 from ticdiff.errors import SetupError
-from ticdiff.targets.ports.catalog import pinned_port
-from ticdiff.targets.ports.containers import DockerRunner
-from ticdiff.targets.ports.images import image_name
+from ticdiff.targets.ports.descriptors import pinned_port
+from ticdiff.targets.ports.runners.docker import DockerRunner
+from ticdiff.targets.ports.runners.docker_images import image_name
 
 PORT = pinned_port("chocolate")
 AMD64 = Image(("amd64",))

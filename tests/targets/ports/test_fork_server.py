@@ -7,9 +7,9 @@ from ticdiff.formats.demo import Ticcmd
 from ticdiff.formats.trace import Ending
 from ticdiff.generate.iwad import tiny_iwad
 from ticdiff.generate.source import CaseSource
-from ticdiff.targets.ports import PortTarget
-from ticdiff.targets.ports.slot import split_case
-from ticdiff.targets.ports.workspace import MAX_PROCESSES
+from ticdiff.targets.ports.fork_server import split_case
+from ticdiff.targets.ports.process_table import MAX_PROCESSES
+from ticdiff.targets.ports.target import PortTarget
 
 IDLE, USE = Ticcmd(), Ticcmd(buttons=2)
 DEMON = 3002

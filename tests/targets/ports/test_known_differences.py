@@ -14,10 +14,9 @@ from ticdiff.compare.tables import between_tics
 from ticdiff.formats.trace import Table
 from ticdiff.formats.wad import parse_wad
 from ticdiff.loading import load_case
-from ticdiff.targets.ports import explain_difference
-from ticdiff.targets.ports.differences import KNOWN_DIFFERENCES
-from ticdiff.targets.ports.evidence import parting_tic
-from ticdiff.targets.steps import steps_up_to
+from ticdiff.targets.ports.deviations.evidence import parting_tic
+from ticdiff.targets.ports.deviations.known import KNOWN_DIFFERENCES, explain_difference
+from ticdiff.targets.step_log import steps_up_to
 
 ROOT = Path(__file__).parents[3]
 FOLDER = ROOT / "tests" / "cases" / "ports"

@@ -16,17 +16,17 @@ from ticdiff.errors import SetupError
 from ticdiff.formats.demo import Ticcmd
 from ticdiff.formats.trace import Ending
 from ticdiff.generate.iwad import tiny_iwad
-from ticdiff.targets.ports import PortTarget
-from ticdiff.targets.ports.selfcheck import check_known_case
+from ticdiff.targets.ports.self_check import check_known_case
+from ticdiff.targets.ports.target import PortTarget
 
 HANG_FOR_EVER = """
 import pickle, sys
-from ticdiff.targets.ports import PortTarget
+from ticdiff.targets.ports.target import PortTarget
 
 case = pickle.load(sys.stdin.buffer)
 target = PortTarget.open("chocolate", sys.argv[1], timeout=600)
 target.run(["-version"])
-print(getattr(target._workspace.session._connection, "container", ""), flush=True)
+print(getattr(target._processes.supervisor._connection, "container", ""), flush=True)
 target.play(case)
 """
 

@@ -9,15 +9,16 @@ import docker
 import pytest
 
 from ticdiff.errors import InputError, SetupError
-from ticdiff.targets.ports import PortTarget, choose_runner, iwad_folder
-from ticdiff.targets.ports.catalog import FREEDOOM_HASHES, FREEDOOM_PACKAGE, pinned_port
-from ticdiff.targets.ports.debian import PrivateApt
-from ticdiff.targets.ports.places import cache_folder, cached_folder, source_folder
+from ticdiff.targets.ports.descriptors import FREEDOOM_HASHES, FREEDOOM_PACKAGE, pinned_port
+from ticdiff.targets.ports.runners.cache import cache_folder, cached_folder, source_folder
+from ticdiff.targets.ports.runners.choice import choose_runner, iwad_folder
+from ticdiff.targets.ports.runners.debian import PrivateApt
+from ticdiff.targets.ports.target import PortTarget
 from ticdiff.targets.registry import open_target
 
 SLOW_SET_UP = """
 import time
-from ticdiff.targets.ports.places import cached_folder
+from ticdiff.targets.ports.runners.cache import cached_folder
 
 def fill(folder):
     print("filled")

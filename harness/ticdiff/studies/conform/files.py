@@ -11,8 +11,8 @@ from ticdiff.campaign.store import PAGE, Record, prepare_dossier
 from ticdiff.campaign.traceless import keep_unreadable
 from ticdiff.campaign.wads import CASE_WAD
 from ticdiff.errors import InputError
-from ticdiff.formats.output import replacing, write_file, writing
-from ticdiff.formats.trace_csv import write_csv
+from ticdiff.formats.atomic import replacing, write_file, writing
+from ticdiff.formats.csv_writer import write_csv
 from ticdiff.report.pages import render
 from ticdiff.studies.conform.grading import Mark, Recording, UnreadableCaseError
 from ticdiff.studies.conform.scorecard import Scorecard

@@ -20,7 +20,7 @@ from ticdiff.formats.trace import Trace
 from ticdiff.studies.conform.suite import GRADES, Exercise
 from ticdiff.targets.base import Progress, Target
 from ticdiff.targets.command import CommandTarget
-from ticdiff.targets.processes import end_running
+from ticdiff.targets.process_tree import end_running
 from ticdiff.targets.registry import open_target
 
 RECORDING = "vanilla"

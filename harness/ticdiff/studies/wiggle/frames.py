@@ -11,10 +11,10 @@ from ticdiff.formats.level import LevelData, parse_level
 from ticdiff.formats.wad import Wad
 from ticdiff.models.projection.edges import Projection, View
 from ticdiff.models.projection.outline import outline
+from ticdiff.studies.wiggle.capture import HEIGHT, UNDRAWN, WIDTH, Frame, capture
 from ticdiff.studies.wiggle.paint import COLOURS, paint_wad
 from ticdiff.studies.wiggle.scenes import Scene
-from ticdiff.targets.ports import PortTarget
-from ticdiff.targets.ports.frames import HEIGHT, UNDRAWN, WIDTH, Frame, capture
+from ticdiff.targets.ports.target import PortTarget
 
 
 @dataclass(frozen=True)

@@ -12,10 +12,10 @@ from ticdiff.models.projection.edges import Projection
 from ticdiff.models.projection.screen import Screen
 from ticdiff.report.pages import data_url, render
 from ticdiff.studies.wiggle import error
+from ticdiff.studies.wiggle.capture import Frame
 from ticdiff.studies.wiggle.error import DISTANCES, Error, Sweep, ceiling_edge
 from ticdiff.studies.wiggle.frames import Shot
 from ticdiff.studies.wiggle.study import NEAR, VARIANTS, Study
-from ticdiff.targets.ports.frames import Frame
 
 _PLOT_LEFT, _PLOT_WIDTH, _PLOT_BOTTOM, _PLOT_HEIGHT = 40, 330, 200, 180
 _GRID_STEP = 0.05

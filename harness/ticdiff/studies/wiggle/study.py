@@ -10,7 +10,7 @@ from ticdiff.studies.sampling import examples
 from ticdiff.studies.wiggle.error import DISTANCES, SCREENS, Sweep, sweep
 from ticdiff.studies.wiggle.frames import Shot, Tally, compare, shoot
 from ticdiff.studies.wiggle.scenes import scenes, turning_in_place
-from ticdiff.targets.ports import PortTarget
+from ticdiff.targets.ports.target import PortTarget
 
 VARIANTS = {"vanilla": Vanilla, "workaround": Workaround, "exact": Exact}
 NEAR = 4

@@ -6,7 +6,7 @@ from ticdiff.errors import SetupError
 from ticdiff.formats.demo import Demo, parse_demo
 from ticdiff.formats.wad import Wad
 from ticdiff.models.keyboard import WEAPON_KEYS, Controls, Key, Setup
-from ticdiff.targets.ports import PortTarget
+from ticdiff.targets.ports.target import PortTarget
 
 # The default bindings, as SDL names them.
 _SCANCODES = {

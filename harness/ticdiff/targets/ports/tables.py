@@ -6,7 +6,7 @@ from ticdiff.case import Case
 from ticdiff.errors import SetupError
 from ticdiff.formats.demo import Demo
 from ticdiff.formats.wad import Wad
-from ticdiff.targets.ports.launch import plan_launch
+from ticdiff.targets.ports.command_line import plan_launch
 from ticdiff.targets.ports.target import PortTarget
 
 THING_FIELDS = (

@@ -10,17 +10,17 @@ from ticdiff.errors import InputError, SetupError
 from ticdiff.formats.trace import COLUMNS, SECTOR_COLUMNS, THING_COLUMNS, Ending, Table, Trace
 from ticdiff.formats.wad import Wad
 from ticdiff.targets.base import Progress
-from ticdiff.targets.ports.catalog import Family, Port, pinned_port
-from ticdiff.targets.ports.launch import (
+from ticdiff.targets.ports.command_line import (
     DEMO_FILE,
     plan_launch,
     probe_environment,
     server_environment,
 )
-from ticdiff.targets.ports.runner import Launcher, Runner
-from ticdiff.targets.ports.session import Exit, SessionLostError
-from ticdiff.targets.ports.slot import SLOT_FILE, SLOT_SIZE, Split, split_case
-from ticdiff.targets.ports.workspace import Process, Workspace
+from ticdiff.targets.ports.descriptors import Family, Port, pinned_port
+from ticdiff.targets.ports.fork_server import SLOT_FILE, SLOT_SIZE, ServedCase, split_case
+from ticdiff.targets.ports.process_table import Process, ProcessTable
+from ticdiff.targets.ports.protocol import Exit, SupervisorLostError
+from ticdiff.targets.ports.runners.base import Launcher, Runner
 
 DEFAULT_TIMEOUT = 10.0
 """Seconds that a port may spend on one tic, before it counts as hung."""
@@ -37,7 +37,7 @@ _SLOWEST_TICS_PER_SECOND = 200
 _Result = TypeVar("_Result")
 
 
-class Outcome(NamedTuple):
+class RunResult(NamedTuple):
     """What came of `PortTarget.run`."""
 
     status: int
@@ -64,7 +64,7 @@ class PortTarget:
         self._sector_columns = port.reported(SECTOR_COLUMNS)
         self._timeout = min(timeout or DEFAULT_TIMEOUT, _LONGEST_TIMEOUT)
         self._fork = fork
-        self._workspace: Workspace | None = None
+        self._processes: ProcessTable | None = None
         self._release: Callable[[], object] = lambda: None
 
     @classmethod
@@ -77,7 +77,7 @@ class PortTarget:
         fork: bool = True,
     ) -> Self:
         """A pinned port, set up first if need be."""
-        from ticdiff.targets.ports.choice import choose_runner
+        from ticdiff.targets.ports.runners.choice import choose_runner
 
         chosen = choose_runner(runner, [name]) if isinstance(runner, str) else runner
         return cls(pinned_port(name), chosen, timeout=timeout, fork=fork)
@@ -89,13 +89,13 @@ class PortTarget:
         self.close()
 
     def close(self) -> None:
-        self._workspace = None
+        self._processes = None
         self._release()
 
     def play(
         self, case: Case, *, detail: range | None = None, progress: Progress | None = None
     ) -> Trace:
-        return self._attempt(lambda workspace: self._play(workspace, case, detail, progress))
+        return self._attempt(lambda processes: self._play(processes, case, detail, progress))
 
     def statistics(self, case: Case) -> str:
         """The level statistics that the port itself writes with -statdump. No probe is loaded."""
@@ -123,44 +123,44 @@ class PortTarget:
         preload: str | None = None,
         collect: Iterable[str] = (),
         timeout: float = 30.0,
-    ) -> Outcome:
+    ) -> RunResult:
         """Run the port once, without the probe, in a scratch folder that holds `files`.
 
         `preload` names one of `ports/extras`; `collect` names the files to bring back.
         """
         wanted = list(collect)
 
-        def run_once(workspace: Workspace) -> Outcome:
-            process = workspace.create(_ONE_OFF, files or {})
-            workspace.start(process, preload, arguments, env or {})
-            ended = workspace.session.play(process.slot, timeout)
+        def run_once(processes: ProcessTable) -> RunResult:
+            process = processes.create(_ONE_OFF, files or {})
+            processes.start(process, preload, arguments, env or {})
+            ended = processes.supervisor.play(process.slot, timeout)
             self._check_probe(ended)
-            found = {name: workspace.session.get(process.path(name)) for name in wanted}
-            workspace.discard(_ONE_OFF)
+            found = {name: processes.supervisor.get(process.path(name)) for name in wanted}
+            processes.discard(_ONE_OFF)
             left = {name: data for name, data in found.items() if data is not None}
-            return Outcome(ended.status, ended.stderr, ended.timed_out, left)
+            return RunResult(ended.status, ended.stderr, ended.timed_out, left)
 
         return self._attempt(run_once)
 
-    def _attempt(self, work: Callable[[Workspace], _Result]) -> _Result:
+    def _attempt(self, work: Callable[[ProcessTable], _Result]) -> _Result:
         """A supervisor that is lost is no fault of the case's, so the work gets a second one."""
         try:
-            return self._with_workspace(work)
-        except SessionLostError:
-            return self._with_workspace(work)
+            return self._with_processes(work)
+        except SupervisorLostError:
+            return self._with_processes(work)
 
-    def _with_workspace(self, work: Callable[[Workspace], _Result]) -> _Result:
-        if not self._workspace:
-            self._workspace = Workspace(self.port, self.runner)
-            self._release = weakref.finalize(self, self._workspace.session.close)
+    def _with_processes(self, work: Callable[[ProcessTable], _Result]) -> _Result:
+        if not self._processes:
+            self._processes = ProcessTable(self.port, self.runner)
+            self._release = weakref.finalize(self, self._processes.supervisor.close)
         try:
-            return work(self._workspace)
+            return work(self._processes)
         except BaseException:
             self.close()  # The stream may have been left in the middle of a reply.
             raise
 
     def _play(
-        self, workspace: Workspace, case: Case, detail: range | None, progress: Progress | None
+        self, processes: ProcessTable, case: Case, detail: range | None, progress: Progress | None
     ) -> Trace:
         tables = [Table(self.columns)]
         if detail is not None:
@@ -173,56 +173,58 @@ class PortTarget:
 
         def play_in(process: Process) -> Exit:
             wanted = detail or range(0)
-            return workspace.session.play(process.slot, self._timeout, case.demo.tics, wanted, sink)
+            return processes.supervisor.play(
+                process.slot, self._timeout, case.demo.tics, wanted, sink
+            )
 
-        ended = (self._play_forked if self._fork else self._play_fresh)(workspace, case, play_in)
+        ended = (self._play_forked if self._fork else self._play_fresh)(processes, case, play_in)
         self._check_probe(ended)
         ending, message = self._interpret(ended)
         things, sectors = tables[1:] or (None, None)
         return Trace(tables[0], ending, message, things, sectors)
 
     def _play_fresh(
-        self, workspace: Workspace, case: Case, play_in: Callable[[Process], Exit]
+        self, processes: ProcessTable, case: Case, play_in: Callable[[Process], Exit]
     ) -> Exit:
         launch = plan_launch(self.port.family, case)
-        process = workspace.create(_ONE_OFF, launch.files)
-        workspace.start(process, "probe", launch.arguments, probe_environment(self.port))
+        process = processes.create(_ONE_OFF, launch.files)
+        processes.start(process, "probe", launch.arguments, probe_environment(self.port))
         ended = play_in(process)
-        workspace.discard(_ONE_OFF)
+        processes.discard(_ONE_OFF)
         return ended
 
     def _play_forked(
-        self, workspace: Workspace, case: Case, play_in: Callable[[Process], Exit]
+        self, processes: ProcessTable, case: Case, play_in: Callable[[Process], Exit]
     ) -> Exit:
-        session = workspace.session
+        supervisor = processes.supervisor
         split = split_case(case)
         key = split.key
-        process = workspace.find(key)
+        process = processes.find(key)
         if not process:
-            process = self._start_server(workspace, split)
-            started = session.play(process.slot, max(self._timeout, _START_UP_SECONDS))
+            process = self._start_server(processes, split)
+            started = supervisor.play(process.slot, max(self._timeout, _START_UP_SECONDS))
             if not started.still_serving:
-                workspace.discard(key)
+                processes.discard(key)
                 return started
         if split.slot:
-            session.put(process.path(SLOT_FILE), split.slot)
-        session.put(process.path(DEMO_FILE), case.demo.playable_bytes())
+            supervisor.put(process.path(SLOT_FILE), split.slot)
+        supervisor.put(process.path(DEMO_FILE), case.demo.playable_bytes())
         ended = play_in(process)
         if not ended.still_serving:
-            workspace.discard(key)
+            processes.discard(key)
             if not ended.timed_out:  # A case can only crash its own copy of the port.
                 self._check_probe(ended)
-                raise SessionLostError(f"{self.name}'s fork server {ended.describe_status()}")
+                raise SupervisorLostError(f"{self.name}'s fork server {ended.describe_status()}")
         return ended
 
-    def _start_server(self, workspace: Workspace, split: Split) -> Process:
+    def _start_server(self, processes: ProcessTable, split: ServedCase) -> Process:
         last_file = SLOT_FILE if split.slot else None
         launch = plan_launch(self.port.family, split.fixed_case(), last_file)
-        process = workspace.create(split.key, launch.files)
+        process = processes.create(split.key, launch.files)
         if split.slot:
-            workspace.session.put(process.path(SLOT_FILE), split.placeholder(), SLOT_SIZE)
+            processes.supervisor.put(process.path(SLOT_FILE), split.placeholder(), SLOT_SIZE)
         environment = server_environment(self.port)
-        workspace.start(process, "probe", launch.arguments, environment)
+        processes.start(process, "probe", launch.arguments, environment)
         return process
 
     def _check_probe(self, ended: Exit) -> None:

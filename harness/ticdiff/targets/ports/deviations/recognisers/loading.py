@@ -1,0 +1,62 @@
+"""Signs on the first tic of a level."""
+
+from ticdiff.formats.version import GameVersion, game_mode, map_lump
+from ticdiff.targets.ports.deviations.evidence import Evidence
+
+_BOOM_SECRET = 0x80
+_FALLBACK_FLAT = 0x419FDBE7
+"""The `flat` of a floor for which PrBoom+ found none."""
+
+
+def _starts_in_episodes(seen: Evidence, chocolate: int, prboom: int) -> bool:
+    return seen.tic == 1 and seen.values("episode") == (chocolate, prboom)
+
+
+def episode_0(seen: Evidence) -> bool:
+    return seen.case.demo.episode == 0 and _starts_in_episodes(seen, 4, 1)
+
+
+def episode_4_in_1_9(seen: Evidence) -> bool:
+    asked = seen.case.demo.episode
+    is_old = seen.case.game_version is GameVersion.DOOM_1_9
+    return is_old and asked > 3 and _starts_in_episodes(seen, 3, asked)
+
+
+def map_renamed(seen: Evidence) -> bool:
+    """The two ports are on the same level by number, and have just loaded different lumps."""
+    mode = game_mode(seen.case.iwad, seen.case.game_version)
+    level = mode, seen.values("episode")[0], seen.values("map")[0]
+    return (
+        map_lump(*level, seen.patch) != map_lump(*level)
+        and seen.happened("P_SetupLevel")
+        and seen.game.isdisjoint(("game_state", "episode", "map", "level_time"))
+    )
+
+
+def doom2_monster_in_doom(seen: Evidence) -> bool:
+    """PrBoom+ has more things, or more deathmatch starts. Their draws can retime a light."""
+    return (
+        seen.happened("skipping the remaining things")
+        and seen.game <= {"rng", "total_kills", "total_items"}
+        and (
+            any(not thing.chocolate for thing in seen.things)
+            or bool(seen.case.demo.deathmatch and any("x" in it.fields for it in seen.things))
+        )
+        and all(sector.fields == {"light"} for sector in seen.sectors)
+    )
+
+
+def boom_secret_bit(seen: Evidence) -> bool:
+    if seen.game != {"total_secrets"} or seen.changes or not seen.happened("P_SetupLevel"):
+        return False
+    chocolate, prboom = seen.values("total_secrets")
+    marked = [row for row in seen.sectors_now.values() if row["special"] & _BOOM_SECRET]
+    return prboom - chocolate == len(marked) > 0
+
+
+def unmarked_flat(seen: Evidence) -> bool:
+    return (
+        seen.only(seen.sectors, {"flat"})
+        and all(sector.prboom["flat"] == _FALLBACK_FLAT for sector in seen.sectors)
+        and seen.happened("P_SetupLevel")
+    )

@@ -1,0 +1,40 @@
+"""Signs in what monsters see, follow and spawn."""
+
+from ticdiff.targets.ports.deviations.evidence import PLAYER_TYPE, Evidence
+
+_CUBE_TYPE = 28
+_EASY = 1
+
+
+def boss_eye_rhythm(seen: Evidence) -> bool:
+    cubes = [
+        thing
+        for thing in seen.things
+        if thing.fields & {"present", "type"}
+        and _CUBE_TYPE in (thing.chocolate.get("type"), thing.prboom.get("type"))
+    ]
+    is_easy = seen.case.demo.skill <= _EASY
+    return is_easy and seen.happened("A_BrainSpit") and seen.follows_from(cubes)
+
+
+def reused_target(seen: Evidence) -> bool:
+    """Following another target shows first in a monster's aim, its patience or its height."""
+    monsters = [
+        thing
+        for thing in seen.things
+        if thing.fields & {"angle", "move_dir", "threshold", "z"}
+        and thing.chocolate["type"] != PLAYER_TYPE
+        and seen.has_happened("rare:reused-thing", thing)
+        and (seen.happened("P_SetMobjState", thing) or seen.happened("P_ZMovement", thing))
+    ]
+    return seen.follows_from(monsters)
+
+
+def sight_past_missing_side(seen: Evidence) -> bool:
+    """A monster that sees wakes or attacks in PrBoom+, or draws a number to decide on it."""
+    lookers = seen.steps.taking("looking at a missing back side")
+    has_seen = "rng" in seen.game or any(
+        thing.name in lookers and "state" in thing.fields and len(thing.fields) > 1
+        for thing in seen.things
+    )
+    return has_seen and seen.follows_from(lookers)

@@ -1,0 +1,126 @@
+"""Signs of what only a DeHackEd patch can bring about."""
+
+from ticdiff.formats.dehacked_strings import Texts
+from ticdiff.targets.ports.deviations.evidence import Evidence, Row
+
+_PUFF_TYPE = 37
+_MISSILE = 0x10000
+_SKY_FLAT = "F_SKY1"
+_FIST = 0
+_LAST_FRAME = 966
+_FIST_FRAMES = {
+    "duration": ("out of ammunition", 5),
+    "codep frame": ("P_BringUpWeapon", 4),
+    "next frame": ("lowering the fist", 3),
+    "unknown 1": ("A_Raise", 2),
+    "unknown 2": ("weapon:fist", 5),
+}
+"""By field of the last frame: the step that reads it as the fist's, and where PrBoom+ goes then."""
+_SHOTS = (
+    *("A_FirePistol", "A_FireShotgun", "A_FireShotgun2", "A_FireCGun"),
+    *("A_FireMissile", "A_FirePlasma", "A_FireBFG"),
+)
+_SPENT_AS_AMMUNITION = frozenset(
+    (
+        *("attack_down", "use_down", "refire", "kills", "items", "secrets"),
+        *("damage_count", "bonus_count", "extra_light"),
+        *("weapon_tics", "weapon_x", "weapon_y", "flash_tics"),
+    )
+)
+_PLACE = ("x", "y", "z", "health")
+
+
+def empty_weapon_choice(seen: Evidence) -> bool:
+    return (
+        seen.is_patched
+        and seen.only(seen.players, {"pending_weapon"})
+        and all(
+            player.chocolate["pending_weapon"] == player.chocolate["ready_weapon"]
+            and seen.happened("out of ammunition", player)
+            for player in seen.players
+        )
+    )
+
+
+def attack_without_target(seen: Evidence) -> bool:
+    attackers = seen.steps.taking("rare:null-target")
+    is_missing = any(not thing.prboom for thing in seen.things)
+    return is_missing and seen.follows_from(attackers)
+
+
+def ammo_past_table(seen: Evidence) -> bool:
+    """One port finds the weapon empty, or the two take the shot from different fields."""
+    step = "using ammunition past the table"
+    if not seen.is_in_both:
+        return seen.prboom_segfaults and seen.happened(step)
+    users = [player for player in seen.players if seen.happened(step, player)]
+    if any(
+        player.fields >= {"pending_weapon", "weapon_state"}
+        or ("flash_state" in player.fields and "rng" in seen.game)
+        for player in users
+    ):
+        return seen.follows_from(users)
+    shooters = [it for it in users if any(seen.happened(shot, it) for shot in _SHOTS)]
+    return seen.only(shooters, _SPENT_AS_AMMUNITION)
+
+
+def frame_966(seen: Evidence) -> bool:
+    changed = {it.field for it in seen.patch if (it.section, it.number) == ("frame", _LAST_FRAME)}
+    frames = [_FIST_FRAMES[field] for field in changed & _FIST_FRAMES.keys()]
+    players = [
+        player
+        for player in seen.players
+        if player.prboom["ready_weapon"] == _FIST
+        and "weapon_state" in player.fields
+        and any(
+            player.prboom["weapon_state"] == state and seen.happened(step, player)
+            for step, state in frames
+        )
+    ]
+    return seen.follows_from(players)
+
+
+def body_removed(seen: Evidence) -> bool:
+    """In one port the player is now a thing that has just been spawned."""
+    removal = "removing the body of player {}".format
+    if not seen.is_in_both:
+        return seen.prboom_segfaults and any(
+            seen.steps.last_tic(removal(number), f"player {number}")
+            for number in seen.case.demo.players
+        )
+
+    def has_become(player: Row, thing: Row) -> bool:
+        return bool(thing) and all(player[field] == thing[field] for field in _PLACE)
+
+    sources = {
+        name
+        for player in seen.players
+        if seen.has_happened(removal(player.number), player) and player.fields & set(_PLACE)
+        for thing in seen.new_things
+        if has_become(player.prboom, thing.prboom) or has_become(player.chocolate, thing.chocolate)
+        for name in (player.name, thing.name)
+    }
+    return seen.follows_from(sources)
+
+
+def misplaced_action(seen: Evidence) -> bool:
+    return seen.prboom_segfaults and seen.happened("a misplaced action")
+
+
+def sky_renamed(seen: Evidence) -> bool:
+    """The sky swallows a bullet's puff, or a missile, in one port only."""
+    if Texts(seen.patch).name(_SKY_FLAT) == _SKY_FLAT:
+        return False
+    missiles = {
+        thing.name
+        for thing in seen.things
+        if "present" in thing.fields
+        and seen.things_before.get(thing.number, {}).get("flags", 0) & _MISSILE
+        and seen.happened("P_XYMovement", thing)
+    }
+    extra_puffs = sum(
+        (thing.chocolate.get("type") == _PUFF_TYPE) - (thing.prboom.get("type") == _PUFF_TYPE)
+        for thing in seen.new_things
+    )
+    shooters = seen.steps.taking("P_LineAttack") if extra_puffs else set()
+    return seen.follows_from(missiles | shooters)

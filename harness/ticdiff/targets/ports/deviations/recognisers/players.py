@@ -1,0 +1,130 @@
+"""Signs in players who kill, die and respawn."""
+
+from ticdiff.targets.ports.deviations.evidence import (
+    HELD_BUTTONS,
+    PLAYER_TYPE,
+    DifferingObject,
+    Evidence,
+)
+
+_STANDING, _RUNNING = 149, range(150, 154)
+_DEAD, _REBORN = 1, 2
+_SOLID = 0x02
+_FIVE_DEGREES = 2**30 // 18
+
+
+def coop_kill_credit(seen: Evidence) -> bool:
+    credits = [player.prboom["kills"] - player.chocolate["kills"] for player in seen.players]
+    return (
+        len(seen.case.demo.players) > 1
+        and not seen.case.demo.deathmatch
+        and seen.only(seen.players, {"kills"})
+        and min(credits) > 0
+        and sum(credits) <= len(seen.steps.taking("a kill by no player"))
+    )
+
+
+def dead_save_button(seen: Evidence) -> bool:
+    """Pause has the attack bit set and save the use bit; a corpse may still refire."""
+
+    def has_pressed(player: DifferingObject) -> bool:
+        if player.prboom["player_state"] != _DEAD:
+            return False
+        if player.fields == {"player_state"}:
+            is_reborn = player.chocolate["player_state"] == _REBORN
+            return is_reborn and seen.happened("rare:save-while-dead", player)
+        return (
+            bool(seen.special_buttons(player.number, seen.tic) & HELD_BUTTONS["attack_down"])
+            and seen.happened("A_ReFire", player)
+            and player.chocolate["refire"] > player.prboom["refire"] == 0
+        )
+
+    return seen.follows_from(list(filter(has_pressed, seen.players)))
+
+
+def voodoo_run_frame(seen: Evidence) -> bool:
+    return seen.only(seen.things, {"state", "tics"}) and all(
+        thing.chocolate["state"] == _STANDING
+        and thing.prboom["state"] in _RUNNING
+        and seen.happened("rare:doll-stops-player", thing)
+        for thing in seen.things
+    )
+
+
+def _were_reborn(seen: Evidence) -> set[int]:
+    return {number for number, row in seen.before.items() if row["player_state"] == _REBORN}
+
+
+def respawn_at_missing_start(seen: Evidence) -> bool:
+    """Chocolate has a new body, and has drawn a random number for it before anything else moved."""
+    return (
+        not seen.case.demo.deathmatch
+        and "rng" in seen.game
+        and any(
+            player.number in _were_reborn(seen)
+            and player.prboom["player_state"] == _REBORN != player.chocolate["player_state"]
+            for player in seen.players
+        )
+        and seen.happened("rare:player-respawn")
+    )
+
+
+def respawn_from_living_body(seen: Evidence) -> bool:
+    bodies = [
+        thing
+        for thing in seen.things
+        if "flags" in thing.fields
+        and thing.chocolate["type"] == PLAYER_TYPE
+        and thing.chocolate["flags"] == thing.prboom["flags"] | _SOLID
+        and seen.happened("G_DoReborn", thing)
+    ]
+    return seen.follows_from(bodies)
+
+
+def restart_without_player_2(seen: Evidence) -> bool:
+    """In PrBoom+ the living begin again with what the dead player has."""
+    dead = _were_reborn(seen)
+    if 1 in seen.case.demo.players or not dead or not seen.happened("rare:restart"):
+        return False
+    fresh = seen.player_rows(seen.prboom, seen.tic)[min(dead)]
+    return (
+        bool(seen.players)
+        and not (seen.game or seen.sectors)
+        and all(
+            player.number not in dead
+            and player.fields.isdisjoint(("x", "y", "z", "momx", "momy", "momz", "angle"))
+            and any(player.prboom[field] == fresh[field] for field in player.fields)
+            for player in seen.players
+        )
+    )
+
+
+def _has_turned_as_a_corpse(player: DifferingObject, before: dict[str, int]) -> bool:
+    """By five degrees, or by less to face its killer. Only then does its pain fade."""
+    turn = abs((player.prboom["angle"] - before["angle"] + 2**31) % 2**32 - 2**31)
+    fading = min(before["damage_count"], 1) if turn < _FIVE_DEGREES else 0
+    return (
+        turn <= _FIVE_DEGREES and player.prboom["damage_count"] == before["damage_count"] - fading
+    )
+
+
+def freed_attacker(seen: Evidence) -> bool:
+    def has_lost_its_killer(player: DifferingObject) -> bool:
+        if seen.has_happened("rare:reused-thing", player):
+            return True
+        freed = seen.steps.taking("rare:freed-attacker")
+        removals = (seen.steps.last_tic("P_RemoveMobj", name) for name in freed)
+        last_spawn = seen.steps.last_tic("P_SpawnMobj") or 0
+        return player.name in freed and any(tic and tic <= last_spawn for tic in removals)
+
+    return (
+        bool(seen.players)
+        and seen.only([*seen.players, *seen.things], {"angle", "damage_count"})
+        and len(seen.things) == sum("angle" in player.fields for player in seen.players)
+        and all(
+            seen.happened("P_DeathThink", player)
+            and has_lost_its_killer(player)
+            and _has_turned_as_a_corpse(player, seen.before[player.number])
+            for player in seen.players
+        )
+    )

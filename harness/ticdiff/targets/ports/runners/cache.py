@@ -1,0 +1,120 @@
+"""Where the ports' sources and set-up files are, and how set-up shares them between processes."""
+
+import contextlib
+import functools
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
+
+from ticdiff.errors import InputError, SetupError
+from ticdiff.formats.atomic import writing
+
+_PACKAGE = Path(__file__).resolve().parents[3]
+_LINES_OF_OUTPUT = 8
+
+
+def source_folder() -> Path:
+    """The Dockerfiles, C sources and layouts: package data in a wheel, `ports/` in a checkout."""
+    shipped = _PACKAGE / "_ports"
+    return shipped if shipped.is_dir() else _PACKAGE.parents[1] / "ports"
+
+
+@functools.cache
+def source_fingerprint() -> str:
+    """A name for this release of `source_folder`, so that nothing built from another is used."""
+    folder = source_folder()
+    digest = hashlib.sha256()
+    for path in sorted(path for path in folder.rglob("*") if path.is_file()):
+        digest.update(path.relative_to(folder).as_posix().encode() + b"\0" + path.read_bytes())
+    return digest.hexdigest()[:12]
+
+
+def cache_folder() -> Path:
+    """Where set-up keeps what it makes: `TICDIFF_CACHE`, or the user's cache."""
+    import platformdirs
+
+    chosen = os.environ.get("TICDIFF_CACHE")
+    return Path(chosen).absolute() if chosen else platformdirs.user_cache_path("ticdiff")
+
+
+def say(message: str) -> None:
+    """Tell the user what set-up is doing. Standard output is kept for results."""
+    print(f"ticdiff: {message}", file=sys.stderr, flush=True)
+
+
+def write_set_up_file(path: Path, data: bytes) -> None:
+    """Write one of set-up's files. A failure names it, and is not the fault of any input."""
+    try:
+        with writing(path):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(data)
+    except InputError as error:
+        variable = "TICDIFF_CACHE" if path.is_relative_to(cache_folder()) else "TMPDIR"
+        raise SetupError(f"{error}; {variable} chooses another folder") from None
+
+
+@contextlib.contextmanager
+def exclusive(name: str) -> Iterator[None]:
+    """Keep other processes out of one step of set-up."""
+    import filelock
+
+    folder = cache_folder() / "locks"
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with filelock.FileLock(folder / name):
+            yield
+    except OSError as error:
+        raise SetupError(
+            f"cannot set up in {cache_folder()} (TICDIFF_CACHE moves it): {error}"
+        ) from error
+
+
+def cached_folder(name: str, fill: Callable[[Path], None]) -> Path:
+    """A folder in the cache, made by `fill` if it is not there. It appears whole or not at all."""
+    folder = cache_folder() / name
+    if not folder.is_dir():
+        with exclusive(name):
+            if not folder.is_dir():
+                partial = folder.with_name(f"{name}.partial")
+                shutil.rmtree(partial, ignore_errors=True)
+                partial.mkdir()
+                try:
+                    fill(partial)
+                    partial.rename(folder)
+                finally:
+                    shutil.rmtree(partial, ignore_errors=True)
+    return folder
+
+
+def last_lines(output: str) -> str:
+    """The end of a tool's output, indented to follow a message."""
+    lines = [line for line in output.splitlines() if line.strip()]
+    return "".join(f"\n  {line}" for line in lines[-_LINES_OF_OUTPUT:])
+
+
+def run_tool(
+    purpose: str,
+    command: Sequence[str | Path],
+    environment: Mapping[str, str] | None = None,
+    folder: Path | None = None,
+) -> str:
+    """Run one of set-up's tools and return its output. `purpose` follows the word "cannot"."""
+    try:
+        result = subprocess.run(
+            command,
+            env={**os.environ, **(environment or {})},
+            cwd=folder,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            errors="replace",
+        )
+    except OSError as error:
+        raise SetupError(f"cannot {purpose}: {command[0]}: {error.strerror}") from error
+    if result.returncode:
+        raise SetupError(f"cannot {purpose}:{last_lines(result.stderr or result.stdout)}")
+    return result.stdout

@@ -1,0 +1,81 @@
+"""Choosing a runner and setting it up."""
+
+import functools
+from collections.abc import Sequence
+from pathlib import Path
+
+from ticdiff.errors import InputError, SetupError
+from ticdiff.targets.ports.descriptors import PORT_NAMES, Port, pinned_port
+from ticdiff.targets.ports.runners.base import Runner
+from ticdiff.targets.ports.runners.cache import (
+    cache_folder,
+    say,
+    source_fingerprint,
+    write_set_up_file,
+)
+
+RUNNER_NAMES = ("docker", "local")
+"""In the order that `auto` tries them."""
+
+_say_once = functools.cache(say)
+
+
+def make_runner(name: str) -> Runner:
+    """A runner that may not be set up, or even usable here."""
+    if name == "docker":
+        from ticdiff.targets.ports.runners.docker import DockerRunner
+
+        return DockerRunner()
+    if name == "local":
+        from ticdiff.targets.ports.runners.local import LocalRunner
+
+        return LocalRunner()
+    raise InputError(name, "no such runner: choose auto, docker or local")
+
+
+def choose_runner(name: str = "auto", ports: Sequence[str] = PORT_NAMES) -> Runner:
+    """A runner with these ports set up and checked. `auto` says on stderr which one it took."""
+    refusals: list[str] = []
+    for candidate in RUNNER_NAMES if name == "auto" else (name,):
+        runner = make_runner(candidate)
+        try:
+            runner.check_host()
+            for port in ports:
+                _set_up(runner, pinned_port(port))
+        except SetupError as error:
+            refusals.append(f"the {candidate} runner cannot serve: {error}")
+            continue
+        if name == "auto":
+            _say_once("; ".join([f"using the {candidate} runner", *refusals]))
+        return runner
+    advice = "Without a port, --against python compares with ticdiff's own engine."
+    raise SetupError("\n".join([*refusals, advice]))
+
+
+def iwad_folder(runner: str = "auto") -> Path:
+    """A folder that holds freedoom1.wad and freedoom2.wad, set up on first use."""
+    if runner == "auto":
+        # Both have the same files, so a copy that is at hand saves building an image.
+        for candidate in map(make_runner, reversed(RUNNER_NAMES)):
+            if candidate.has_iwads():
+                return candidate.iwad_folder()
+    return choose_runner(runner, PORT_NAMES[:1]).iwad_folder()
+
+
+def is_ready(runner: Runner, port: Port) -> bool:
+    """Whether the port is installed and has passed its self-check."""
+    return runner.is_installed(port) and _receipt(runner, port).exists()
+
+
+def _receipt(runner: Runner, port: Port) -> Path:
+    return cache_folder() / "checked" / f"{runner.name}-{port.name}-{source_fingerprint()}"
+
+
+def _set_up(runner: Runner, port: Port) -> None:
+    if is_ready(runner, port):
+        return
+    from ticdiff.targets.ports.self_check import check_known_case
+
+    runner.install(port)
+    check_known_case(runner, port)
+    write_set_up_file(_receipt(runner, port), b"")
