@@ -16,8 +16,8 @@ from ticdiff.engine import flags
 from ticdiff.engine.rules import Rules
 from ticdiff.formats.demo import Demo, Ticcmd, pack_ticcmds
 from ticdiff.formats.level import MapSector, MapThing
-from ticdiff.formats.version import GameVersion
-from ticdiff.generate.blueprint import Blueprint, Line, map_name, read_blueprint
+from ticdiff.formats.version import GameVersion, map_name
+from ticdiff.generate.blueprint import Blueprint, Line, read_blueprint
 from ticdiff.generate.dice import seeded
 from ticdiff.generate.features import FEATURES
 from ticdiff.generate.iwad import tiny_iwad

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 
 from ticdiff.formats.dehacked import Change, Patch, parse_dehacked, plain_patch
 from ticdiff.formats.demo import END_MARKER, Demo
-from ticdiff.formats.version import GameVersion
+from ticdiff.formats.version import GameVersion, first_level, game_mode, map_name
 from ticdiff.formats.wad import Wad
 
 
@@ -47,6 +47,22 @@ def dehacked_lumps(wad: Wad) -> list[Patch]:
         for position, lump in enumerate(wad.lumps)
         if lump.name == "DEHACKED" and wad.stored_name(position) == b"DEHACKED"
     ]
+
+
+def starting_level(case: Case) -> tuple[int, int]:
+    """The numbers of the episode and the map on which the demo starts."""
+    mode = game_mode(case.iwad, case.game_version)
+    return first_level(mode, case.game_version, case.demo.episode, case.demo.map)
+
+
+def first_map(case: Case) -> str:
+    """The name of that map's lump, which a patch can change."""
+    return map_name(case.iwad, *starting_level(case), case_changes(case))
+
+
+def wad_with(case: Case, name: str) -> Wad | None:
+    """The WAD from which the game takes a lump."""
+    return next((wad for wad in (*reversed(case.files), case.iwad) if name in wad.index), None)
 
 
 def cut_case(case: Case, tics: int) -> Case:

@@ -13,13 +13,13 @@ from ticdiff.campaign.bench import Bench
 from ticdiff.campaign.plan import Limits, Plan
 from ticdiff.campaign.start import run_campaign
 from ticdiff.campaign.wads import WadRef
+from ticdiff.case import first_map
 from ticdiff.compare.tables import between_tics
 from ticdiff.formats.demo import pack_ticcmds
 from ticdiff.formats.level import MapSector, MapThing
 from ticdiff.formats.trace import COLUMNS, Ending, Table, Trace
 from ticdiff.generate.blueprint import Blueprint, Line, pack_maps, read_blueprint
 from ticdiff.generate.iwad import tiny_iwad
-from ticdiff.loading.checks import first_map_lump
 from ticdiff.targets.python import EngineTarget
 
 CORNERS = [(-999, -999), (-999, 999), (999, 999), (999, -999), (-999, -999)]
@@ -45,7 +45,7 @@ def slow_turn(case):
 
 def short_sighted(case):
     """Nothing sees anything on the first map."""
-    name = first_map_lump(case)
+    name = first_map(case)
     level = read_blueprint(case.files[-1], name)
     blind = replace(level, reject=b"\xff" * (len(level.sectors) ** 2 // 8 + 1))
     return replace(case, files=(*case.files, pack_maps({name: blind})))

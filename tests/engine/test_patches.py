@@ -21,9 +21,10 @@ from engine.halls import (
 from ticdiff.engine.rules import Rules
 from ticdiff.engine.thing import Thing
 from ticdiff.formats.dehacked import Change, parse_dehacked
-from ticdiff.formats.version import GameMode, map_lump, map_name
+from ticdiff.formats.version import map_name
 from ticdiff.generate.blueprint import Line
 from ticdiff.generate.dice import seeded
+from ticdiff.generate.iwad import tiny_iwad
 from ticdiff.generate.patches import draw_patch
 from ticdiff.targets.new_game import new_game
 
@@ -144,7 +145,7 @@ def test_a_floor_rises_by_the_texture_that_a_switch_shows_now(follows_chocolate,
     ],
 )
 def test_the_first_map_is_the_lump_that_a_patch_names(follows_chocolate, new, lump):
-    assert map_lump(GameMode.COMMERCIAL, 1, 1, [Change("text", 0, "map0%i", 0, new)]) == lump
+    assert map_name(tiny_iwad(), 1, 1, [Change("text", 0, "map0%i", 0, new)]) == lump
     assert not follows_chocolate(hall([(30, RUN)], lump=lump, patch=text("map0%i", new))).events
 
 
@@ -198,6 +199,6 @@ def test_the_generator_writes_each_odd_kind(generated, is_of_kind):
 
 def test_a_generated_patch_names_only_maps_that_exist(generated):
     """A case whose first map is missing is bad input, which would end a campaign."""
-    mode, levels = GameMode.COMMERCIAL, range(1, 33)
-    named = {map_lump(mode, 1, level, patch) for patch in generated for level in levels}
-    assert named == {map_name(mode, 1, level) for level in levels}
+    iwad, levels = tiny_iwad(), range(1, 33)
+    named = {map_name(iwad, 1, level, patch) for patch in generated for level in levels}
+    assert named == {map_name(iwad, 1, level) for level in levels}

@@ -8,8 +8,9 @@ from ticdiff import generate
 from ticdiff.case import Case
 from ticdiff.errors import InputError
 from ticdiff.formats.demo import Demo, pack_ticcmds, parse_demo
+from ticdiff.formats.version import map_name
 from ticdiff.generate import catalog
-from ticdiff.generate.blueprint import map_name, read_blueprint
+from ticdiff.generate.blueprint import read_blueprint
 
 SEEDED = settings(
     derandomize=True, deadline=None, max_examples=60, phases=[Phase.generate, Phase.shrink]

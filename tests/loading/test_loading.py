@@ -8,7 +8,7 @@ import pytest
 
 from ticdiff.compare import judge
 from ticdiff.errors import InputError
-from ticdiff.formats import limits
+from ticdiff.formats import level, limits
 from ticdiff.formats.demo import Demo
 from ticdiff.formats.wad import pack_wad
 from ticdiff.generate.iwad import tiny_iwad
@@ -193,3 +193,12 @@ def test_signs_of_the_wrong_wads_are_warned_of(write, lumps, freedoom2):
 
 def test_a_demo_inside_the_default_iwad_needs_no_warning(freedoom2):
     assert case_warnings(load_case("DEMO1"), default_iwad=True) == []
+
+
+def test_a_command_parses_its_map_once(cli, cases, monkeypatch):
+    parsed = []
+    monkeypatch.setattr(level, "_fault", lambda it: parsed.append(it.name) or "")
+    level._unpack.cache_clear()
+    files = (cases / "tricks/run.lmp", "--file", cases / "tricks/run.wad")
+    assert cli("diff", *files, "--target", "swept", "--against", "python").exit_code in (0, 1)
+    assert parsed == ["MAP01"]

@@ -8,11 +8,12 @@ from pathlib import Path
 from ticdiff.campaign.plan import Plan
 from ticdiff.campaign.wads import WadRef, tiny_iwads
 from ticdiff.errors import InputError
+from ticdiff.formats.version import map_names
 from ticdiff.formats.wad import Wad
 from ticdiff.generate.features import parse_features
 from ticdiff.loading import find_iwad, load_wad, parse_game_version, read_patches
 from ticdiff.loading.checks import wad_warnings
-from ticdiff.loading.wads import DEFAULT_EPISODIC_IWAD, DEFAULT_IWAD, map_names
+from ticdiff.loading.wads import DEFAULT_EPISODIC_IWAD, DEFAULT_IWAD, holds_only_episodes
 from ticdiff.targets import command
 from ticdiff.targets.registry import PORTS
 
@@ -46,7 +47,7 @@ def make_plan(
     names = (target, *references)
     features, lacking = parse_features(game.features), _lacking_placeholders(names)
     files = [load_wad(name) for name in game.files]
-    own_maps = game.own_maps or any(map(map_names, files))
+    own_maps = game.own_maps or bool(map_names(*files))
     _check_game(game, own_maps, lacking)
     warnings = [it for wad in files for it in wad_warnings(wad, dehlump=game.dehlump)]
     patch = read_patches(game.deh, warnings.append)
@@ -69,8 +70,7 @@ def make_plan(
 
         runner = choose_runner(runner, ports).name
     if game.iwad or own_maps:
-        maps = [name for wad in files for name in map_names(wad)]
-        episodic = bool(maps) and not any(name.startswith("MAP") for name in maps)
+        episodic = holds_only_episodes(files)
         iwads = [find_iwad(game.iwad or (DEFAULT_EPISODIC_IWAD if episodic else None), runner)]
     elif ports or "iwad" in lacking:
         iwads = [find_iwad(name, runner) for name in (DEFAULT_IWAD, DEFAULT_EPISODIC_IWAD)]

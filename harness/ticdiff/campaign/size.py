@@ -2,10 +2,8 @@
 
 from typing import NamedTuple
 
-from ticdiff.case import Case
+from ticdiff.case import Case, first_map, wad_with
 from ticdiff.formats.level import MAP_LUMPS
-from ticdiff.formats.wad import Wad
-from ticdiff.loading.checks import first_map_lump
 
 _RECORD_SIZES = {"LINEDEFS": 14, "SECTORS": 26, "THINGS": 10}
 
@@ -19,13 +17,8 @@ class Size(NamedTuple):
     things: int
 
 
-def wad_with(case: Case, name: str) -> Wad | None:
-    """The WAD from which the game takes a map."""
-    return next((wad for wad in (*reversed(case.files), case.iwad) if name in wad.index), None)
-
-
 def case_size(case: Case) -> Size:
-    name = first_map_lump(case)
+    name = first_map(case)
     wad = wad_with(case, name)
     lumps = wad.lumps[wad.index[name] + 1 :][: len(MAP_LUMPS)] if wad else ()
     sizes = {lump.name: lump.size for lump in lumps}

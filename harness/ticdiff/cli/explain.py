@@ -98,15 +98,16 @@ def _kinds(only: list[str] | None) -> list[str]:
 
 
 def _map_name(text: str, case: "Case") -> str:
-    from ticdiff.loading.checks import first_map
+    from ticdiff.case import starting_level
+    from ticdiff.formats.version import map_name
 
     match = _MAP.fullmatch(text.strip().upper())
     if match is None:
         raise InputError("--map", f"{text!r} is not a map such as 7, MAP07 or E1M7")
     if match[1] is None:
         return match[0]
-    first = first_map(case)
-    return f"MAP{int(match[1]):02}" if first.startswith("MAP") else f"{first[:3]}{int(match[1])}"
+    episode, _ = starting_level(case)
+    return map_name(case.iwad, episode, int(match[1]))
 
 
 def _print_entries(entries: list["Entry"], noun: str, case: "Case") -> None:

@@ -29,7 +29,7 @@ from ticdiff.engine.world import World
 from ticdiff.formats.dehacked import Change
 from ticdiff.formats.demo import Demo
 from ticdiff.formats.resources import Resources
-from ticdiff.formats.version import GameVersion, map_lump
+from ticdiff.formats.version import GameVersion, map_name
 
 IN_LEVEL: Final = 0
 IN_INTERMISSION: Final = 1
@@ -83,7 +83,7 @@ class Game:
 
     def _map_lump(self) -> str:
         session = self.session
-        return map_lump(session.options.mode, session.episode, session.map, self._changes)
+        return map_name(session.resources.iwad, session.episode, session.map, self._changes)
 
     def empty_world(self) -> World:
         """The current map, with nothing in it."""

@@ -2,6 +2,7 @@
 
 import struct
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 from ticdiff.errors import InputError
@@ -86,7 +87,7 @@ class MapSector(NamedTuple):
 
 @dataclass(frozen=True)
 class LevelData:
-    """A map in whole map units."""
+    """A map in whole map units. It is shared, so its lists must not be changed."""
 
     name: str
     things: list[MapThing]
@@ -170,9 +171,16 @@ def parse_level(wad: Wad, name: str) -> LevelData:
         raise InputError(wad.name, f"{name} is a nodeless map: run a node builder on it")
     if marker + len(MAP_LUMPS) >= len(wad.lumps):
         raise InputError(wad.name, f"{name} lacks some of a map's ten lumps")
-    things, lines, sides, vertices, segs, subsectors, nodes, sectors, reject, blockmap = (
-        wad.read(marker + 1 + offset) for offset in range(len(MAP_LUMPS))
-    )
+    level, fault = _unpack(name, *(wad.read(marker + 1 + n) for n in range(len(MAP_LUMPS))))
+    if fault:
+        raise InputError(wad.name, f"{name} {fault}")
+    return level
+
+
+@lru_cache(maxsize=8)
+def _unpack(name: str, *lumps: bytes) -> tuple[LevelData, str]:
+    """A map and its fault. The checks, the engine and the report all share one copy."""
+    things, lines, sides, vertices, segs, subsectors, nodes, sectors, reject, blockmap = lumps
     level = LevelData(
         name,
         list(map(MapThing._make, struct.iter_unpack("<5h", _whole(things, 10)))),
@@ -194,6 +202,4 @@ def parse_level(wad: Wad, name: str) -> LevelData:
         reject,
         struct.unpack_from(f"<{len(blockmap) // 2}h", blockmap),
     )
-    if fault := _fault(level):
-        raise InputError(wad.name, f"{name} {fault}")
-    return level
+    return level, _fault(level)

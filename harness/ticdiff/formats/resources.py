@@ -39,7 +39,6 @@ class Resources:
         self._texts = texts or Texts()
         first, second = self._texts.name("TEXTURE1"), self._texts.name("TEXTURE2")
         self._last_first = (*reversed(files), iwad)
-        self._levels: dict[str, LevelData] = {}
         try:
             self._heights = _texture_heights(self._read(first), self._read(second))
         except struct.error:
@@ -67,10 +66,7 @@ class Resources:
         return wad.read(wad.index[name]) if wad else b""
 
     def level(self, name: str) -> LevelData:
-        """A map. The last one read is kept, since a player who dies plays it again."""
-        if name not in self._levels:
-            self._levels = {name: parse_level(self.holder(name) or self.iwad, name)}
-        return self._levels[name]
+        return parse_level(self.holder(name) or self.iwad, name)
 
     def texture(self, name: str) -> str | None:
         """The texture that a name stands for, if any. A dash stands for the first."""

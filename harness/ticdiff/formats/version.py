@@ -1,5 +1,6 @@
-"""Which Doom a set of files is played as."""
+"""Which Doom a set of files is played as, and what its maps are called."""
 
+import re
 from collections.abc import Iterable
 from enum import StrEnum
 from pathlib import PurePath
@@ -10,6 +11,7 @@ from ticdiff.formats.dehacked_strings import Texts
 from ticdiff.formats.wad import Wad
 
 _FINAL_DOOM_IWADS = ("tnt.wad", "plutonia.wad")
+_MAP_NAME = re.compile(r"MAP\d\d|E\dM\d")
 
 
 class GameVersion(StrEnum):
@@ -58,13 +60,14 @@ def first_level(mode: GameMode, version: GameVersion, episode: int, level: int) 
     return episode, max(1, level if mode is GameMode.COMMERCIAL else min(level, 9))
 
 
-def map_name(mode: GameMode, episode: int, level: int) -> str:
-    return f"MAP{level:02}" if mode is GameMode.COMMERCIAL else f"E{episode}M{level}"
-
-
-def map_lump(mode: GameMode, episode: int, level: int, changes: Iterable[Change] = ()) -> str:
-    """The lump that holds a map (P_SetupLevel). A patch can rename Doom II's, but no others."""
-    if mode is GameMode.COMMERCIAL:
+def map_name(iwad: Wad, episode: int, level: int, changes: Iterable[Change] = ()) -> str:
+    """The name of a map's lump (P_SetupLevel). A patch can rename Doom II's, but no others."""
+    if "MAP01" in iwad.index:
         return Texts(changes).name("map0%i" if level < 10 else "map%i", level)
-    # The episode is written as one character, whatever its size.
-    return f"E{chr(ord('0') + episode)}M{level}"
+    # Doom writes the episode as one character. Only a broken trace has one that is no byte.
+    return f"E{chr(ord('0') + episode) if 0 <= episode < 256 else episode}M{level}"
+
+
+def map_names(*wads: Wad) -> list[str]:
+    """The maps that some WADs hold under names that Doom can load."""
+    return [name for wad in wads for name in wad.index if _MAP_NAME.fullmatch(name)]

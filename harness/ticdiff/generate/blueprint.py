@@ -228,11 +228,6 @@ def pack_maps(maps: Mapping[str, Blueprint], name: str = "case.wad") -> Wad:
     return parse_wad(pack_wad(lumps), name)
 
 
-def map_name(iwad: Wad, episode: int, number: int) -> str:
-    """The marker lump of a demo's map."""
-    return f"MAP{number:02}" if "MAP01" in iwad.index else f"E{episode}M{number}"
-
-
 def read_blueprint(wad: Wad, name: str) -> Blueprint:
     """Read any vanilla map. Only texture offsets, which no game logic reads, are lost."""
     level = parse_level(wad, name)

@@ -3,8 +3,9 @@
 from dataclasses import replace
 
 from ticdiff.case import Case
+from ticdiff.formats.version import map_name
 from ticdiff.generate import catalog
-from ticdiff.generate.blueprint import Blueprint, map_name, read_blueprint
+from ticdiff.generate.blueprint import Blueprint, read_blueprint
 from ticdiff.generate.dice import Dice
 from ticdiff.generate.pilot import interleave
 from ticdiff.generate.stage import Stage, pack_level

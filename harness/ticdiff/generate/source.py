@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 
 from ticdiff.case import Case
 from ticdiff.formats.dehacked import parse_dehacked
+from ticdiff.formats.version import map_name
 from ticdiff.formats.wad import Wad
-from ticdiff.generate.blueprint import map_name
 from ticdiff.generate.catalog import LINE_SPECIALS
 from ticdiff.generate.dice import Turns, seeded
 from ticdiff.generate.fatal import MISTAKES

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from ticdiff.case import Case
 from ticdiff.formats.demo import Demo
-from ticdiff.formats.version import GameVersion
+from ticdiff.formats.version import GameVersion, map_name
 from ticdiff.formats.wad import Wad
 from ticdiff.generate import (
     catalog,
@@ -22,7 +22,7 @@ from ticdiff.generate import (
     supplies,
     triggers,
 )
-from ticdiff.generate.blueprint import Blueprint, map_name, pack_maps
+from ticdiff.generate.blueprint import Blueprint, pack_maps
 from ticdiff.generate.dice import Dice, Turns
 from ticdiff.generate.draft import Draft, Game
 from ticdiff.generate.patches import draw_patch

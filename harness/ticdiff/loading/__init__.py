@@ -8,7 +8,7 @@ from ticdiff.case import Case, cut_case
 from ticdiff.errors import InputError
 from ticdiff.formats.demo import Demo
 from ticdiff.formats.demo_footer import parse_footer
-from ticdiff.formats.version import GameMode, GameVersion, detect
+from ticdiff.formats.version import GameMode, GameVersion, detect, map_names
 from ticdiff.formats.wad import Wad
 from ticdiff.loading import footer_options
 from ticdiff.loading.checks import case_warnings, check_case, check_demo
@@ -19,8 +19,8 @@ from ticdiff.loading.wads import (
     DEFAULT_EPISODIC_IWAD,
     DEFAULT_IWAD,
     find_iwad,
+    holds_only_episodes,
     load_wad,
-    map_names,
     other_game_named,
 )
 
@@ -69,7 +69,9 @@ def load_case(
     mode, own_version = detect(iwad)
     episode = 0 if mode is GameMode.COMMERCIAL else played.episode
     version = version or footer_options.footer_game_version(footer, episode, name) or own_version
-    patches = patches or footer_options.footer_patches(footer, name, _places(name, files, pwads))
+    patches = patches or footer_options.footer_patches(
+        footer, name, _source_folders(name, files, pwads)
+    )
     wad_names = [wad.name for wad in (iwad, *pwads)]
     warnings = footer_options.footer_warnings(footer, wad_names, [patch.name for patch in patches])
     patch = combine_patches(patches, warnings.append)
@@ -90,11 +92,13 @@ def parse_game_version(name: str) -> GameVersion:
         raise InputError(name, f"no such game version: they are {', '.join(GameVersion)}") from None
 
 
-def _places(demo: str, files: Iterable[str | Path | Wad], pwads: Iterable[Wad]) -> list[Path]:
+def _source_folders(
+    demo: str, files: Iterable[str | Path | Wad], pwads: Iterable[Wad]
+) -> list[Path]:
     """The folders and the zips that the demo and the PWADs came from."""
     paths = [Path(demo), *(Path(file) for file in files if not isinstance(file, Wad))]
     paths += [wad.path for wad in pwads if wad.path]
-    return [place for path in paths for place in (path.parent, path)]
+    return [folder for path in paths for folder in (path.parent, path)]
 
 
 def _default_iwad(recording: LoadedDemo | None, pwads: tuple[Wad, ...]) -> str:
@@ -103,8 +107,8 @@ def _default_iwad(recording: LoadedDemo | None, pwads: tuple[Wad, ...]) -> str:
     if recording and (game := other_game_named(named)):
         cause = f"its footer says that it was recorded on {named}: it is a demo of {game}, not Doom"
         raise InputError(recording.name, cause)
-    if maps := [name for wad in pwads for name in map_names(wad)]:
-        episodic = not any(name.startswith("MAP") for name in maps)
+    if map_names(*pwads):
+        episodic = holds_only_episodes(pwads)
     else:
         episodic = named.lower() in _EPISODIC_IWADS or (demo.episode > 1 and demo.map <= 9)
     return DEFAULT_EPISODIC_IWAD if episodic else DEFAULT_IWAD

@@ -1,22 +1,15 @@
 """Whether a demo and its WADs belong together. Many desyncs are the wrong WAD."""
 
-from ticdiff.case import Case, case_changes, dehacked_lumps
+from ticdiff.case import Case, dehacked_lumps, first_map
 from ticdiff.errors import InputError
 from ticdiff.formats.dehacked import patch_warnings
 from ticdiff.formats.demo import LONG_TICS_VERSION, VERSION_NAMES, Demo
 from ticdiff.formats.level import parse_level
 from ticdiff.formats.resources import Resources
-from ticdiff.formats.version import (
-    GameMode,
-    GameVersion,
-    first_level,
-    game_mode,
-    map_lump,
-    map_name,
-)
+from ticdiff.formats.version import GameMode, GameVersion, game_mode, map_names
 from ticdiff.formats.wad import Wad
 from ticdiff.formats.wad_sections import section_fault
-from ticdiff.loading.wads import check_iwad, map_names
+from ticdiff.loading.wads import check_iwad
 
 _PLAYABLE_VERSIONS = (109, LONG_TICS_VERSION)
 _EXTENSION_LUMPS = ("UMAPINFO", "ANIMATED", "SWITCHES")
@@ -42,7 +35,7 @@ def check_demo(demo: Demo, name: str) -> None:
 def check_case(case: Case) -> None:
     """Refuse, by name, WADs and patches on which the demo cannot start."""
     check_iwad(case.iwad, case.iwad.name)
-    name = first_map_lump(case)
+    name = first_map(case)
     resources = Resources(case.iwad, case.files)
     if (holder := resources.holder(name)) is None:
         wads = ", ".join(wad.name for wad in (case.iwad, *case.files))
@@ -55,21 +48,6 @@ def check_case(case: Case) -> None:
         )
 
 
-def first_map(case: Case) -> str:
-    """The map on which the demo starts, as players call it."""
-    return map_name(*_start(case))
-
-
-def first_map_lump(case: Case) -> str:
-    """The lump that holds that map. A patch can rename it."""
-    return map_lump(*_start(case), case_changes(case))
-
-
-def _start(case: Case) -> tuple[GameMode, int, int]:
-    mode = game_mode(case.iwad, case.game_version)
-    return mode, *first_level(mode, case.game_version, case.demo.episode, case.demo.map)
-
-
 def case_warnings(case: Case, *, default_iwad: bool) -> list[str]:
     """Signs that the game which is about to be played is not the one that was meant."""
     warnings = []
@@ -78,10 +56,9 @@ def case_warnings(case: Case, *, default_iwad: bool) -> list[str]:
             f"no --iwad was given, so {case.name} plays on the default IWAD, {case.iwad.name}; "
             "a demo recorded on another IWAD will desync"
         )
-    name = first_map_lump(case)
+    name = first_map(case)
     warnings += _game_warnings(case, name)
-    own_maps = [name for wad in case.files for name in map_names(wad)]
-    if own_maps and not any(name in wad.index for wad in case.files):
+    if map_names(*case.files) and not any(name in wad.index for wad in case.files):
         warnings.append(f"the demo starts on {name}, which comes from the IWAD and not a PWAD")
     warnings += case.load_warnings
     for wad in case.files:

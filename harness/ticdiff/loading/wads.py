@@ -2,11 +2,11 @@
 
 import functools
 import os
-import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from ticdiff.errors import InputError, SetupError
+from ticdiff.formats.version import map_names
 from ticdiff.formats.wad import Wad, parse_wad
 from ticdiff.loading import files
 
@@ -28,7 +28,6 @@ _OTHER_GAMES = {
 """For each game, the sets of lumps that only its IWADs have."""
 _OTHER_GAMES_FILES = {"chex.wad": "Chex Quest", "hacx.wad": "Hacx"}
 """Chocolate Doom changes its rules for an IWAD of such a name, whatever it holds."""
-_MAP_NAME = re.compile(r"MAP\d\d|E\dM\d")
 
 
 def load_wad(name: str | Path) -> Wad:
@@ -58,9 +57,10 @@ def find_iwad(name: str | Path | None = None, runner: str = "auto") -> Wad:
     return _read_iwad(path)
 
 
-def map_names(wad: Wad) -> list[str]:
-    """The maps that a WAD holds under names that Doom can load."""
-    return [name for name in wad.index if _MAP_NAME.fullmatch(name)]
+def holds_only_episodes(pwads: Sequence[Wad]) -> bool:
+    """Whether these PWADs have maps, and all of them are named as Doom's and not Doom II's."""
+    maps = map_names(*pwads)
+    return bool(maps) and not any(name.startswith("MAP") for name in maps)
 
 
 def _runners_copy(name: str, runner: str) -> Path:

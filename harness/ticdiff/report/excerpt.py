@@ -9,14 +9,13 @@ from itertools import islice
 import numpy as np
 from numpy.typing import NDArray
 
-from ticdiff.case import Case, case_changes, cut_case
+from ticdiff.case import Case, case_changes, cut_case, first_map, wad_with
 from ticdiff.compare.finding import Finding
 from ticdiff.compare.judging import by_label
 from ticdiff.errors import InputError, TicdiffError
 from ticdiff.formats.level import LevelData, parse_level
 from ticdiff.formats.trace import Ending, Table, Trace
-from ticdiff.formats.version import GameMode, game_mode, map_lump, map_name
-from ticdiff.loading.checks import first_map_lump
+from ticdiff.formats.version import map_name
 from ticdiff.targets.base import Target
 
 KINDS = ("player", "thing", "sector")
@@ -116,15 +115,15 @@ class Excerpt:
     def _map_names(self) -> dict[int, str]:
         """The lumps of the maps that are played, by the tic on which each starts to be shown."""
         case = self.finding.case
-        names = {0: first_map_lump(case)}
+        names, changes = {0: first_map(case)}, case_changes(case)
         traces = self.finding.traces
         for trace in (traces[self.reference], *traces.values()):
             if trace.tics >= self.tics.start and {"episode", "map"} <= set(trace.rows.columns):
                 rows = Rows.of(trace.rows, self.tics)
                 places = np.stack([rows["tic"], rows["episode"], rows["map"]], axis=1)
-                changes = np.diff(places[:, 1:], axis=0, prepend=-1).any(axis=1)
-                for index, (tic, episode, number) in enumerate(places[changes].tolist()):
-                    names[tic if index else 0] = _lump_of(case, episode, number)
+                moves = np.diff(places[:, 1:], axis=0, prepend=-1).any(axis=1)
+                for index, (tic, episode, number) in enumerate(places[moves].tolist()):
+                    names[tic if index else 0] = map_name(case.iwad, episode, number, changes)
                 break
         return names
 
@@ -144,19 +143,8 @@ class Excerpt:
         return replays
 
 
-def _lump_of(case: Case, episode: int, number: int) -> str:
-    mode = game_mode(case.iwad, case.game_version)
-    if mode is GameMode.COMMERCIAL:
-        return map_lump(mode, episode, number, case_changes(case))
-    # No patch renames these, and a broken trace's episode may fit no lump's name.
-    return map_name(mode, episode, number)
-
-
 def find_level(case: Case, name: str) -> LevelData | None:
     """A map as the game would load it, or None if it is missing or unreadable."""
-    for wad in (*reversed(case.files), case.iwad):
-        if name in wad.index:
-            with suppress(InputError):
-                return parse_level(wad, name)
-            break
+    with suppress(InputError):
+        return parse_level(wad_with(case, name) or case.iwad, name)
     return None

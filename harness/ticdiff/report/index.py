@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
+from ticdiff.case import first_map
 from ticdiff.compare.verdict import Verdict
-from ticdiff.loading.checks import first_map_lump
 from ticdiff.report.drawing import Drawing
 from ticdiff.report.excerpt import find_level
 from ticdiff.report.pages import counted, render
@@ -78,7 +78,7 @@ def _duration(seconds: float) -> str:
 def _picture(entry: Entry) -> Markup | None:
     if entry.case is None:
         return None
-    level = find_level(entry.case, first_map_lump(entry.case))
+    level = find_level(entry.case, first_map(entry.case))
     if level is None or len(level.lines) > _MOST_PICTURE_LINES:
         return None
     drawing = Drawing(level, "The finding's map")

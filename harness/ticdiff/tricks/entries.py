@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ticdiff.formats.version import GameMode, map_name
+from ticdiff.formats.version import map_name
+from ticdiff.formats.wad import Wad
 from ticdiff.tricks.watching.hits import NOBODY, Hit
 from ticdiff.tricks.words import game_time, thing_name
 
@@ -93,7 +94,7 @@ KINDS = (*_WORDINGS, IMPOSSIBLE_INPUT)
 """Every name that an entry can have."""
 
 
-def entry_of(hit: Hit, mode: GameMode) -> Entry:
+def entry_of(hit: Hit, iwad: Wad) -> Entry:
     wording = _WORDINGS[hit.kind.name]
     line = "" if hit.line is None else f"line {hit.line.number}"
     thing = "" if hit.thing is None else thing_name(hit.thing)
@@ -106,7 +107,7 @@ def entry_of(hit: Hit, mode: GameMode) -> Entry:
         hit.kind.name,
         hit.tic,
         hit.last_tic,
-        map_name(mode, hit.episode, hit.map),
+        map_name(iwad, hit.episode, hit.map),
         hit.level_time,
         None if hit.player == NOBODY else hit.player,
         round(hit.x, 5),

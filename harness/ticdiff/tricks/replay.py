@@ -31,7 +31,7 @@ class Replay:
 
     @property
     def map(self) -> str:
-        return map_name(self.session.options.mode, self.session.episode, self.session.map)
+        return map_name(self.session.resources.iwad, self.session.episode, self.session.map)
 
     @property
     def in_level(self) -> bool:
@@ -63,4 +63,4 @@ class Replay:
         """End the replay, and list the tricks and boosts so far."""
         self._watcher.finished()
         hits = sorted(self._watcher.hits.counted, key=lambda hit: (hit.tic, hit.player))
-        return [entry_of(hit, self.session.options.mode) for hit in hits]
+        return [entry_of(hit, self.session.resources.iwad) for hit in hits]

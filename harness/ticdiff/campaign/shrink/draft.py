@@ -5,9 +5,8 @@ from dataclasses import dataclass, field, replace
 from itertools import chain, groupby, pairwise
 from typing import NamedTuple
 
-from ticdiff.campaign.size import wad_with
 from ticdiff.campaign.wads import WadRef, is_ours, origins
-from ticdiff.case import Case
+from ticdiff.case import Case, wad_with
 from ticdiff.formats.demo import END_MARKER, Demo, Ticcmd, pack_ticcmds
 from ticdiff.formats.level import MAP_LUMPS
 from ticdiff.formats.version import GameVersion

@@ -11,12 +11,11 @@ from ticdiff.campaign.shrink.draft import Draft
 from ticdiff.campaign.shrink.floorplan import outside
 from ticdiff.campaign.shrink.same_bug import SameBug, tics_needed
 from ticdiff.campaign.wads import marked
-from ticdiff.case import Case
+from ticdiff.case import Case, first_map
 from ticdiff.compare import Finding, NoReferenceError, explain, judge
 from ticdiff.errors import InputError
 from ticdiff.formats.trace import Trace
 from ticdiff.generate.blueprint import Blueprint
-from ticdiff.loading.checks import first_map_lump
 from ticdiff.targets.base import Target
 
 T = TypeVar("T")
@@ -63,7 +62,7 @@ class Search:
         episode, number = state.get("episode", demo.episode), state.get("map", demo.map)
         try:
             start = replace(self.draft.base, demo=replace(demo, episode=episode, map=number))
-            draft = self.draft.editing(first_map_lump(start))
+            draft = self.draft.editing(first_map(start))
             finding = self._judge(draft.case())
         except InputError:
             return

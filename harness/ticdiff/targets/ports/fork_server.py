@@ -4,19 +4,18 @@ The server starts with a placeholder as its last PWAD, the slot. For each case t
 overwritten, and the forked port is made to read it again (ports/probe/{chocolate,dsda}.c).
 """
 
-import re
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from ticdiff.case import Case
 from ticdiff.formats.level import MAP_LUMPS
+from ticdiff.formats.version import map_names
 from ticdiff.formats.wad import Wad, pack_wad
 
 SLOT_FILE = "slot.wad"
 SLOT_SIZE = 8 << 20
 
-_MAP_NAME = re.compile(r"MAP\d\d|E\dM\d")
 _MAP_SIZE = 1 + len(MAP_LUMPS)
 
 
@@ -62,7 +61,7 @@ def _only_maps(wad: Wad) -> list[str]:
     """The names of a PWAD's maps, if it fits the slot and holds nothing else."""
     markers = range(0, len(wad.lumps), _MAP_SIZE)
     names = [wad.lumps[marker].name for marker in markers]
-    fits = len(wad.data) <= SLOT_SIZE and all(map(_MAP_NAME.fullmatch, names))
+    fits = len(wad.data) <= SLOT_SIZE and set(names) <= set(map_names(wad))
     return names if fits and all(_is_whole_map(wad, marker) for marker in markers) else []
 
 

@@ -1,6 +1,6 @@
 """Signs on the first tic of a level."""
 
-from ticdiff.formats.version import GameVersion, game_mode, map_lump
+from ticdiff.formats.version import GameVersion, map_name
 from ticdiff.targets.ports.deviations.evidence import Evidence
 
 _BOOM_SECRET = 0x80
@@ -24,10 +24,9 @@ def episode_4_in_1_9(seen: Evidence) -> bool:
 
 def map_renamed(seen: Evidence) -> bool:
     """The two ports are on the same level by number, and have just loaded different lumps."""
-    mode = game_mode(seen.case.iwad, seen.case.game_version)
-    level = mode, seen.values("episode")[0], seen.values("map")[0]
+    level = seen.case.iwad, seen.values("episode")[0], seen.values("map")[0]
     return (
-        map_lump(*level, seen.patch) != map_lump(*level)
+        map_name(*level, seen.patch) != map_name(*level)
         and seen.happened("P_SetupLevel")
         and seen.game.isdisjoint(("game_state", "episode", "map", "level_time"))
     )
