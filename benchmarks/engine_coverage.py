@@ -32,7 +32,7 @@ REPAIR = re.compile(r"repairs\.|_box_test")
 def replay(cases: Iterable["Case"]) -> tuple[set[str], dict[str, Any]]:
     """The labels that some cases reach, and coverage.py's report on each module of game logic."""
     from ticdiff.engine import world
-    from ticdiff.engine.log import VanillaAbortError
+    from ticdiff.engine.core.aborts import VanillaAbortError
     from ticdiff.targets.python import EngineTarget
 
     if Path(world.__file__) != ROOT / ENGINE / "world.py":

@@ -22,9 +22,9 @@ from pathlib import Path
 from corpus import Entry, corpus
 
 from ticdiff import open_target
-from ticdiff.engine.log import VanillaAbortError
-from ticdiff.engine.recording import Playback
-from ticdiff.engine.repairs import REPAIRS
+from ticdiff.engine.core.aborts import VanillaAbortError
+from ticdiff.engine.observe.playback import Playback
+from ticdiff.engine.rules.repairs import REPAIRS
 from ticdiff.loading import find_iwad
 from ticdiff.targets.python import EngineTarget
 from ticdiff.tricks.catalogue import TRICKS

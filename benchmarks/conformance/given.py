@@ -12,8 +12,8 @@ from ticdiff.campaign.store import RECORD, load_finding
 from ticdiff.campaign.wads import origins
 from ticdiff.case import Case, cut_case
 from ticdiff.compare import Verdict, judge_traces
-from ticdiff.engine import flags
-from ticdiff.engine.rules import Rules
+from ticdiff.engine.core import flags
+from ticdiff.engine.core.definitions import Definitions
 from ticdiff.formats.demo import Demo, Ticcmd, pack_ticcmds
 from ticdiff.formats.level import MapSector, MapThing
 from ticdiff.formats.version import GameVersion, map_name
@@ -109,7 +109,9 @@ def _graded(name: str, about: str, case: Case, lowest: str) -> Given:
 def _features_of(case: Case) -> frozenset[str]:
     demo = case.demo
     level = read_blueprint(case.files[0], map_name(case.iwad, demo.episode, demo.map))
-    shootable = {kind.editor_number for kind in Rules().things if kind.flags & flags.SHOOTABLE}
+    shootable = {
+        kind.editor_number for kind in Definitions().things if kind.flags & flags.SHOOTABLE
+    }
     reached = EngineTarget().play(case).reached
     needs = {
         "movement": True,

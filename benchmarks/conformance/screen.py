@@ -16,7 +16,7 @@ from ticdiff.campaign.parcel import Parcel
 from ticdiff.campaign.size import case_size
 from ticdiff.campaign.wads import tiny_iwads
 from ticdiff.case import Case
-from ticdiff.engine.log import VanillaAbortError
+from ticdiff.engine.core.aborts import VanillaAbortError
 from ticdiff.generate.source import CaseSource
 from ticdiff.targets.python import EngineTarget
 

@@ -23,17 +23,20 @@ VARIABLE = "TICDIFF_PLANTED_BUG"
 
 NOT_GAME_LOGIC = frozenset(
     {
-        "labels",
-        "log",
-        "nesting",
-        "numbering",
-        "recording",
-        "repairs",
-        "specials/machinery",
+        "core/aborts",
+        "core/arms",
+        "core/log",
+        "core/nested_actions",
+        "core/steps",
         "listener",
-        "snapshot",
-        "steps",
-        "survey",
+        "observe/labels",
+        "observe/playback",
+        "observe/snapshot",
+        "physics/queries",
+        "rules/repairs",
+        "session",
+        "specials/active",
+        "state/numbering",
     }
 )
 """Modules of the engine that decide nothing about a vanilla game."""

@@ -18,8 +18,8 @@ from engine.halls import (
     text,
     tripwire,
 )
-from ticdiff.engine.rules import Rules
-from ticdiff.engine.thing import Thing
+from ticdiff.engine.core.definitions import Definitions
+from ticdiff.engine.state.thing import Thing
 from ticdiff.formats.dehacked import Change, parse_dehacked
 from ticdiff.formats.version import map_name
 from ticdiff.generate.blueprint import Line
@@ -31,7 +31,7 @@ from ticdiff.targets.new_game import new_game
 pytestmark = pytest.mark.differential
 
 PISTOL_SHOT, BARREL_IDLE = 14, 807
-FRAME_WITH = {state.action: state.number for state in Rules().states}
+FRAME_WITH = {state.action: state.number for state in Definitions().states}
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,8 @@ import random
 import pytest
 
 from ticdiff import load_case
-from ticdiff.engine.fixed import INT_MAX, INT_MIN, UNIT
-from ticdiff.engine.recording import Playback
+from ticdiff.engine.core.fixed import INT_MAX, INT_MIN, UNIT
+from ticdiff.engine.observe.playback import Playback
 from ticdiff.targets.new_game import new_game
 
 
@@ -40,7 +40,7 @@ def test_a_remembered_wall_hides_only_what_the_whole_walk_hides(playback):
         playback.run_to(tic)
         body = world.players[0].body
         for thing in world.things():
-            remembered = thing.screen is not None
+            remembered = thing.occluder is not None
             visible = world.sight.sees(thing, body)
             assert world.sight.sees_from_rest(thing, body) == visible
             answers.add((remembered, visible))

@@ -43,6 +43,6 @@ def test_all_bugs_apply_and_only_a_selected_one_changes_the_game(planted, tmp_pa
 
 
 def test_a_patch_that_no_longer_fits_is_named(planted):
-    bug = planted.Bug("stale", "", "motion", "gone()", "pass")
+    bug = planted.Bug("stale", "", "physics/motion", "gone()", "pass")
     with pytest.raises(planted.grafting.PatchError, match=r"stale: 'gone\(\)' occurs 0 times"):
         planted.graft('"""A module."""\n', {1: bug})

@@ -7,7 +7,7 @@ import pytest
 
 from ticdiff.case import Case
 from ticdiff.compare import Verdict, judge
-from ticdiff.engine.specials.effects import SCROLLER, SPECIALS
+from ticdiff.engine.specials.line_types import SCROLLER, SPECIALS
 from ticdiff.formats.demo import Demo
 from ticdiff.formats.version import detect
 from ticdiff.generate import (

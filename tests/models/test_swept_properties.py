@@ -9,7 +9,7 @@ import pytest
 
 from models import rooms
 from models.rooms import case_of, corridor, room, sector, square, thing
-from ticdiff.engine.fixed import UNIT
+from ticdiff.engine.core.fixed import UNIT
 from ticdiff.formats.demo import Ticcmd
 from ticdiff.formats.trace import Ending
 from ticdiff.generate import human_ticcmds

@@ -6,8 +6,8 @@ import pytest
 
 from models import rooms
 from models.rooms import case_of, corridor, player_in, room, sector, square, thing, things_in
-from ticdiff.engine import kinds
-from ticdiff.engine.damage import hurt
+from ticdiff.engine.combat.damage import hurt
+from ticdiff.engine.core import kinds
 from ticdiff.formats.demo import Ticcmd
 from ticdiff.generate.blueprint import Blueprint, Line
 from ticdiff.targets.swept import SweptTarget

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from ticdiff.engine.fixed import UNIT
+from ticdiff.engine.core.fixed import UNIT
 from ticdiff.formats.demo import Ticcmd
 from ticdiff.models.projection.edges import Exact, Vanilla, View, Workaround
 from ticdiff.models.projection.screen import Screen

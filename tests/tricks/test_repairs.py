@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from ticdiff.engine.repairs import REPAIRS
+from ticdiff.engine.rules.repairs import REPAIRS
 from ticdiff.generate.blueprint import read_blueprint
 from ticdiff.generate.iwad import tiny_iwad
 from ticdiff.targets.python import EngineTarget

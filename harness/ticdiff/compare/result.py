@@ -71,9 +71,9 @@ def format_value(field: str, raw: int | None) -> str:
 
 @functools.cache
 def _thing_names() -> dict[int, str]:
-    from ticdiff.engine.rules import Rules
+    from ticdiff.engine.core.definitions import Definitions
 
-    return {number: kind.name for number, kind in enumerate(Rules().things)}
+    return {number: kind.name for number, kind in enumerate(Definitions().things)}
 
 
 def object_name(difference: Difference) -> str:

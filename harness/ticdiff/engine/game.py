@@ -7,24 +7,25 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from ticdiff.engine.finale import LAST_MAP, Finale
-from ticdiff.engine.fixed import wrap_short
-from ticdiff.engine.intermission import Intermission
+from ticdiff.engine.core.aborts import VanillaAbortError
+from ticdiff.engine.core.fixed import wrap_short
+from ticdiff.engine.core.options import NIGHTMARE
+from ticdiff.engine.core.patching import definitions_for
 from ticdiff.engine.listener import Listener
-from ticdiff.engine.log import VanillaAbortError
-from ticdiff.engine.motion import Motion
-from ticdiff.engine.patching import rules_for
-from ticdiff.engine.player import DEAD, MAX_PLAYERS, REBORN, SPECIAL_BUTTON
-from ticdiff.engine.rebirth import respawn_player, spawn_for_deathmatch
+from ticdiff.engine.physics.motion import Motion
 from ticdiff.engine.requirements import (
     check_console_player,
     check_intermission,
     check_level,
     check_start_up,
 )
-from ticdiff.engine.scores import LevelResult, level_result, par_is_garbage
-from ticdiff.engine.session import NIGHTMARE, Session
-from ticdiff.engine.spawning import spawn_things, start_specials
+from ticdiff.engine.screens.finale import LAST_MAP, Finale
+from ticdiff.engine.screens.intermission import Intermission
+from ticdiff.engine.screens.scores import LevelResult, level_result, par_is_garbage
+from ticdiff.engine.session import Session
+from ticdiff.engine.spawns.map_things import spawn_things, start_specials
+from ticdiff.engine.spawns.player_starts import respawn_player, spawn_for_deathmatch
+from ticdiff.engine.state.player import DEAD, MAX_PLAYERS, REBORN, SPECIAL_BUTTON
 from ticdiff.engine.world import World
 from ticdiff.formats.dehacked import Change
 from ticdiff.formats.demo import Demo
@@ -72,8 +73,10 @@ class Game:
         self.intermission = Intermission()
         self.finale = Finale()
         self._changes = changes
-        rules = rules_for(changes, header.fast != 0 or header.skill >= NIGHTMARE)
-        self.session = Session(resources.patched(rules.texts), rules, header, version, repairs)
+        definitions = definitions_for(changes, header.fast != 0 or header.skill >= NIGHTMARE)
+        self.session = Session(
+            resources.patched(definitions.texts), definitions, header, version, repairs
+        )
         self.motion = motion
         self.world = self.empty_world()
 

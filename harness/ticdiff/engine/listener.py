@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 from mypy_extensions import i64, mypyc_attr
 
-from ticdiff.engine.fixed import Fixed
-from ticdiff.engine.level import Line
-from ticdiff.engine.thing import Thing
+from ticdiff.engine.core.fixed import Fixed
+from ticdiff.engine.state.level import Line
+from ticdiff.engine.state.thing import Thing
 
 if TYPE_CHECKING:
     from ticdiff.engine.world import World

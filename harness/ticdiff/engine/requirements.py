@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from ticdiff.engine.log import VanillaAbortError
+from ticdiff.engine.core.aborts import VanillaAbortError
 from ticdiff.engine.session import Session
 from ticdiff.formats import required_lumps
 from ticdiff.formats.version import GameVersion
@@ -26,7 +26,7 @@ def _require_flat(session: Session, name: str) -> None:
 
 def require_music(session: Session, music: str) -> None:
     """S_ChangeMusic, which looks for the lump even when there is no sound."""
-    _require_lumps(session, [required_lumps.music_lump(session.rules.texts, music)])
+    _require_lumps(session, [required_lumps.music_lump(session.definitions.texts, music)])
 
 
 def _require_order(first: str, last: str, in_order: bool) -> None:
@@ -37,11 +37,11 @@ def _require_order(first: str, last: str, in_order: bool) -> None:
 def _check_animations(session: Session) -> None:
     """P_InitPicAnims. An animation whose first picture is missing is passed over."""
     resources = session.resources
-    for first, last in required_lumps.animations(session.rules.texts, True):
+    for first, last in required_lumps.animations(session.definitions.texts, True):
         if resources.holder(first) is not None:
             _require_flat(session, last)
             _require_order(first, last, resources.flat_follows(last, first))
-    for first, last in required_lumps.animations(session.rules.texts, False):
+    for first, last in required_lumps.animations(session.definitions.texts, False):
         if resources.texture(first) is not None:
             _require_textures(session, [last])
             in_order = resources.texture_number(last) > resources.texture_number(first)
@@ -54,7 +54,7 @@ def _doom_ii_sky(session: Session) -> str:
 
 def check_start_up(session: Session) -> None:
     """D_DoomMain and G_InitNew."""
-    texts = session.rules.texts
+    texts = session.definitions.texts
     _require_lumps(session, required_lumps.start_up_lumps(texts))
     status_bar = ["STBAR"] if session.resources.holder("STBAR") else ["STMBARL", "STMBARR"]
     _require_lumps(session, [texts.name(name) for name in status_bar])
@@ -80,7 +80,7 @@ def check_level(session: Session) -> None:
     options = session.options
     _require_flat(session, session.sky_flat)
     if options.commercial and options.version is GameVersion.FINAL2:
-        _require_textures(session, [session.rules.texts.name(_doom_ii_sky(session))])
+        _require_textures(session, [session.definitions.texts.name(_doom_ii_sky(session))])
     music = required_lumps.level_music(options.mode, session.episode, session.map)
     if music is None:
         raise VanillaAbortError("unknown-music", f"map {session.map} is beyond the table of music")
@@ -90,7 +90,7 @@ def check_level(session: Session) -> None:
 def check_intermission(session: Session) -> None:
     """WI_loadData, and the music of its first tic."""
     options = session.options
-    texts = session.rules.texts
+    texts = session.definitions.texts
     _require_lumps(session, required_lumps.intermission_lumps(texts, options.mode, session.episode))
     cooperative = options.netgame and not options.deathmatch
     if not (cooperative and session.resources.holder(texts.name("WIOBJ"))):

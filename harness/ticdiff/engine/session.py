@@ -3,46 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Collection
-from typing import Final, final
+from typing import final
 
 from mypy_extensions import i64
 
-from ticdiff.engine.fixed import Fixed
-from ticdiff.engine.level import SKY_FLAT, Opening
+from ticdiff.engine.core.definitions import Definitions
+from ticdiff.engine.core.fixed import Fixed
+from ticdiff.engine.core.log import Log
+from ticdiff.engine.core.options import Options
+from ticdiff.engine.core.rng import Rng
 from ticdiff.engine.listener import Listener
-from ticdiff.engine.log import Log
-from ticdiff.engine.player import MAX_PLAYERS, Player
-from ticdiff.engine.repairs import Repairs
-from ticdiff.engine.rng import Rng
-from ticdiff.engine.rules import Rules
-from ticdiff.engine.thing import NOWHERE
+from ticdiff.engine.rules.repairs import Repairs
+from ticdiff.engine.state.level import SKY_FLAT, Opening
+from ticdiff.engine.state.player import MAX_PLAYERS, Player
+from ticdiff.engine.state.thing import NOWHERE
 from ticdiff.formats.demo import Demo
 from ticdiff.formats.resources import Resources
-from ticdiff.formats.version import GameMode, GameVersion, first_level, game_mode
-
-BABY: Final = 0
-EASY: Final = 1
-NIGHTMARE: Final = 4
-
-
-@final
-class Options:
-    """How a game was started: a demo's header, and the executable that plays it."""
-
-    def __init__(self, header: Demo, mode: GameMode, version: GameVersion) -> None:
-        self.mode = mode
-        self.version = version
-        self.commercial = mode is GameMode.COMMERCIAL
-        self.shareware = mode is GameMode.SHAREWARE
-        self.skill: i64 = min(header.skill, NIGHTMARE)
-        self.deathmatch: i64 = header.deathmatch
-        self.no_monsters = header.no_monsters != 0
-        self.fast = header.fast != 0 or header.skill >= NIGHTMARE
-        self.respawn = header.respawn != 0 or header.skill >= NIGHTMARE
-        self.console_player: i64 = header.console_player
-        # Players 1 and 3 alone play by single-player rules.
-        self.netgame = header.in_game[1] != 0 or header.solo_net
-        self.spechit_base: i64 = header.spechit_base
+from ticdiff.formats.version import GameVersion, first_level, game_mode
 
 
 @final
@@ -52,7 +29,7 @@ class Session:
     def __init__(
         self,
         resources: Resources,
-        rules: Rules,
+        definitions: Definitions,
         header: Demo,
         version: GameVersion,
         repairs: Collection[str],
@@ -60,9 +37,9 @@ class Session:
         mode = game_mode(resources.iwad, version)
         episode, level = first_level(mode, version, header.episode, header.map)
         self.resources = resources
-        self.rules = rules
+        self.definitions = definitions
         self.options = Options(header, mode, version)
-        self.sky_flat = rules.texts.name(SKY_FLAT)
+        self.sky_flat = definitions.texts.name(SKY_FLAT)
         self.repairs = Repairs(repairs)
         self.log = Log()
         self.listener = Listener()

@@ -8,26 +8,27 @@ from typing import Final, cast, final
 
 from mypy_extensions import i64
 
-from ticdiff.engine import flags, states
-from ticdiff.engine.blast import Blasts
-from ticdiff.engine.blockmap import Blockmap
-from ticdiff.engine.collision import Collision
-from ticdiff.engine.controls import run_player
-from ticdiff.engine.fixed import INT_MAX, INT_MIN, Fixed, wrap
-from ticdiff.engine.heap import Heap, end_of
-from ticdiff.engine.hitscan import Hitscan
-from ticdiff.engine.level import Level
-from ticdiff.engine.log import VanillaAbortError, WildMemoryError
+from ticdiff.engine.combat.blast import Blasts
+from ticdiff.engine.combat.hitscan import Hitscan
+from ticdiff.engine.core import flags, states
+from ticdiff.engine.core.aborts import VanillaAbortError, WildMemoryError
+from ticdiff.engine.core.fixed import INT_MAX, INT_MIN, Fixed, wrap
+from ticdiff.engine.core.nested_actions import ACTIONS_PER_STACK, run_on_new_stack
+from ticdiff.engine.core.options import NIGHTMARE
+from ticdiff.engine.dos.heap import Heap, end_of
 from ticdiff.engine.monsters.bosses import IconOfSin
-from ticdiff.engine.motion import Motion
-from ticdiff.engine.nesting import ACTIONS_PER_STACK, run_on_new_stack
-from ticdiff.engine.numbering import Numbering
-from ticdiff.engine.player import MAX_PLAYERS
-from ticdiff.engine.respawning import Respawner
-from ticdiff.engine.session import NIGHTMARE, Session
-from ticdiff.engine.sight import Sight
-from ticdiff.engine.specials.machinery import Machinery
-from ticdiff.engine.thing import Thing, Thinker
+from ticdiff.engine.physics.collision import Collision
+from ticdiff.engine.physics.motion import Motion
+from ticdiff.engine.physics.sight import Sight
+from ticdiff.engine.players.controls import run_player
+from ticdiff.engine.session import Session
+from ticdiff.engine.spawns.respawning import Respawner
+from ticdiff.engine.specials.active import ActiveSpecials
+from ticdiff.engine.state.blockmap import Blockmap
+from ticdiff.engine.state.level import Level
+from ticdiff.engine.state.numbering import Numbering
+from ticdiff.engine.state.player import MAX_PLAYERS
+from ticdiff.engine.state.thing import Thing, Thinker
 from ticdiff.formats.level import LevelData, MapThing
 
 _MAX_INSTANT_STATES: Final = 1_000_000
@@ -61,7 +62,7 @@ class World:
         self.options = session.options
         self.monsters_respawn = session.options.respawn
         self.repairs = session.repairs
-        self.rules = session.rules
+        self.definitions = session.definitions
         self.players = session.players
         self.opening = session.opening
         self.rng = session.rng
@@ -72,7 +73,7 @@ class World:
         self.blockmap = Blockmap(self.level, session.log)
         self.sight = Sight(self.level, session.repairs, session.log)
         self.icon = IconOfSin()
-        self.machinery = Machinery()
+        self.active = ActiveSpecials()
         self.heap = Heap(self)
         self.numbering = Numbering(self)
         self.collision = Collision(self)
@@ -133,8 +134,8 @@ class World:
         """P_SpawnMobj. The first state's action is not run."""
         x = wrap(x)
         y = wrap(y)
-        info = self.rules.things[kind]
-        thing = Thing(self.level.sector_at(x, y), info, self.rules.state(info.spawn_state))
+        info = self.definitions.things[kind]
+        thing = Thing(self.level.sector_at(x, y), info, self.definitions.state(info.spawn_state))
         thing.x = x
         thing.y = y
         thing.z = z = wrap(z)
@@ -183,10 +184,10 @@ class World:
         self.log.step("P_SetMobjState", thing)
         for _ in range(i64(_MAX_INSTANT_STATES)):
             if number == states.NONE:
-                thing.state = self.rules.states[states.NONE]
+                thing.state = self.definitions.states[states.NONE]
                 self.remove(thing)
                 return
-            state = self.rules.state(number)
+            state = self.definitions.state(number)
             thing.state = state
             thing.tics = state.tics
             if state.thing_action is not None:

@@ -10,8 +10,8 @@ from contextlib import suppress
 from dataclasses import replace
 
 from ticdiff.case import Case
+from ticdiff.engine.core.aborts import VanillaAbortError
 from ticdiff.engine.game import IN_INTERMISSION, IN_LEVEL, Game
-from ticdiff.engine.log import VanillaAbortError
 from ticdiff.formats.resources import Resources
 from ticdiff.generate import catalog
 from ticdiff.generate.catalog import SPECIALS_OF, Effect

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from ticdiff.engine.rules import Rules
+from ticdiff.engine.core.definitions import Definitions
 from ticdiff.generate import catalog, furnish
 from ticdiff.generate.course import Course, Gate
 from ticdiff.generate.draft import Draft
@@ -121,7 +121,7 @@ def narrow_openings(draft: Draft) -> Scene:
 
 def shortest_frames(draft: Draft) -> Scene:
     """A fight in which every first frame of a missile, a puff or a death lasts hardly a tic."""
-    dice, rules = draft.dice, Rules()
+    dice, rules = draft.dice, Definitions()
     course = Course(draft)
     course.span = (-200, 200)
     home = course.room(400)

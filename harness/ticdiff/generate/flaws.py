@@ -1,7 +1,7 @@
 """Mistakes that mappers make and that vanilla plays all the same. Any kind of map may get one."""
 
-from ticdiff.engine import flags
-from ticdiff.engine.rules import Rules
+from ticdiff.engine.core import flags
+from ticdiff.engine.core.definitions import Definitions
 from ticdiff.formats.level import NO_SIDE, MapThing
 from ticdiff.generate import catalog
 from ticdiff.generate.blueprint import TWO_SIDED
@@ -37,7 +37,7 @@ def flag_patch(draft: Draft, probability: float) -> bytes | None:
     kinds = {thing.type for thing in draft.things}
     return write_patch(
         f"Thing {info.kind + 1}\nBits = {info.flags ^ dice.pick(_PLACING_FLAGS)}"
-        for info in Rules().things
+        for info in Definitions().things
         if info.editor_number in kinds
     )
 

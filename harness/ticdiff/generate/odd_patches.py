@@ -6,8 +6,8 @@ Most of them play on in some determined way. Some abort, or make vanilla read ga
 from collections.abc import Callable, Sequence
 from functools import cache
 
-from ticdiff.engine import flags, kinds
-from ticdiff.engine.rules import Rules, State, ThingInfo
+from ticdiff.engine.core import flags, kinds
+from ticdiff.engine.core.definitions import Definitions, State, ThingInfo
 from ticdiff.generate import catalog
 from ticdiff.generate.dice import Dice
 
@@ -57,8 +57,8 @@ _TEXTS = (
 
 
 @cache
-def _rules() -> Rules:
-    return Rules()
+def _rules() -> Definitions:
+    return Definitions()
 
 
 @cache

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from functools import cache
 
-from ticdiff.engine.rules import Rules, ThingInfo
+from ticdiff.engine.core.definitions import Definitions, ThingInfo
 from ticdiff.formats.level import MapThing
 from ticdiff.generate.catalog import ARCH_VILE
 from ticdiff.generate.dice import Dice
@@ -48,7 +48,7 @@ _FIRING_POINTERS = {6: 4, 14: 11, 22: 18, 52: 42, 61: 49, 77: 63}
 
 @cache
 def _types() -> dict[int, ThingInfo]:
-    return Rules().by_editor_number()
+    return Definitions().by_editor_number()
 
 
 def _monsters(things: Iterable[MapThing]) -> list[ThingInfo]:

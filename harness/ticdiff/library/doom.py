@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Literal, Self
 
 from ticdiff.case import Case
-from ticdiff.engine import snapshot
-from ticdiff.engine.log import VanillaAbortError
+from ticdiff.engine.core.aborts import VanillaAbortError
+from ticdiff.engine.observe import snapshot
 from ticdiff.errors import InputError, TicdiffError
 from ticdiff.formats.demo import LONG_TICS_VERSION, Demo, Ticcmd, pack_ticcmds
 from ticdiff.formats.version import detect

@@ -4,7 +4,7 @@ import struct
 from typing import NamedTuple
 
 from ticdiff.engine.game import IN_LEVEL, Game
-from ticdiff.engine.recording import player_row, thing_row
+from ticdiff.engine.observe.playback import player_row, thing_row
 
 
 class PlayerState(NamedTuple):

@@ -14,7 +14,7 @@ from ticdiff.tricks.moments import Moment, Square, deciding_moment
 from ticdiff.tricks.scope import trial_scope
 from ticdiff.tricks.success import MissingColumnError, Run
 from ticdiff.tricks.trials import Play, Trial, top_speeds
-from ticdiff.tricks.watching.strides import Stride, units
+from ticdiff.tricks.watching.moves import PlayerMove, units
 
 _MADE, _FAILED, _INVOLVED = range(3)
 _NEARBY = 96
@@ -98,7 +98,7 @@ def _draw_involved(drawing: Drawing, thing: Square, player: Square, moment: Mome
         drawing.label((thing.x, thing.x), f"line's y = his x = {thing.x:g}", (0, 18))
 
 
-def _draw_attempts(drawing: Drawing, stride: Stride) -> None:
+def _draw_attempts(drawing: Drawing, stride: PlayerMove) -> None:
     radius = units(stride.body.radius)
     for attempt in sorted(stride.attempts, key=lambda it: it.made):
         start = units(attempt.x), units(attempt.y)

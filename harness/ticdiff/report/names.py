@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from ticdiff.engine.rules import Rules
+from ticdiff.engine.core.definitions import Definitions
 
 _ATTACK, _USE, _CHANGE_WEAPON, _SPECIAL = 1, 2, 4, 0x80
 _SPECIAL_BUTTONS = {1: "pause", 2: "save"}
@@ -11,7 +11,7 @@ _SPECIAL_BUTTONS = {1: "pause", 2: "save"}
 @cache
 def thing_types() -> dict[int, str]:
     """By their place in mobjinfo."""
-    return {kind: info.name for kind, info in enumerate(Rules().things)}
+    return {kind: info.name for kind, info in enumerate(Definitions().things)}
 
 
 def button_names(buttons: int) -> str:

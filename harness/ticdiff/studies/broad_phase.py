@@ -7,10 +7,10 @@ from random import Random
 import numpy as np
 
 from ticdiff.case import Case
-from ticdiff.engine import flags
-from ticdiff.engine.fixed import UNIT
-from ticdiff.engine.log import VanillaAbortError
-from ticdiff.engine.thing import Thing
+from ticdiff.engine.core import flags
+from ticdiff.engine.core.aborts import VanillaAbortError
+from ticdiff.engine.core.fixed import UNIT
+from ticdiff.engine.state.thing import Thing
 from ticdiff.engine.world import World
 from ticdiff.models.swept.broad import things_near
 from ticdiff.models.swept.motion import SweptMotion

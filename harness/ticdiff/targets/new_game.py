@@ -4,8 +4,8 @@ from collections.abc import Callable, Collection
 
 from ticdiff.case import Case, case_changes
 from ticdiff.engine.game import Game
-from ticdiff.engine.motion import Motion
-from ticdiff.engine.repairs import REPAIRS
+from ticdiff.engine.physics.motion import Motion
+from ticdiff.engine.rules.repairs import REPAIRS
 from ticdiff.engine.world import World
 from ticdiff.errors import InputError
 from ticdiff.formats.resources import Resources

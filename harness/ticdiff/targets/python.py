@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ticdiff.case import Case
+from ticdiff.engine.core.aborts import VanillaAbortError
 from ticdiff.engine.game import Game
-from ticdiff.engine.labels import REACHABLE
 from ticdiff.engine.listener import Listener
-from ticdiff.engine.log import VanillaAbortError
-from ticdiff.engine.motion import Motion
-from ticdiff.engine.recording import Playback
+from ticdiff.engine.observe.labels import REACHABLE
+from ticdiff.engine.observe.playback import Playback
+from ticdiff.engine.physics.motion import Motion
 from ticdiff.formats.trace import (
     COLUMNS,
     SECTOR_COLUMNS,

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from ticdiff.case import Case
-from ticdiff.engine.fixed import quotient, wrap_short
-from ticdiff.engine.log import VanillaAbortError
-from ticdiff.engine.motion import Motion
-from ticdiff.engine.recording import Playback
-from ticdiff.engine.scores import LevelResult
+from ticdiff.engine.core.aborts import VanillaAbortError
+from ticdiff.engine.core.fixed import quotient, wrap_short
+from ticdiff.engine.observe.playback import Playback
+from ticdiff.engine.physics.motion import Motion
+from ticdiff.engine.screens.scores import LevelResult
 from ticdiff.errors import InputError
 from ticdiff.targets.new_game import MotionModel, new_game, repairs_in
 

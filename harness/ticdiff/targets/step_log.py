@@ -3,12 +3,12 @@
 from contextlib import suppress
 
 from ticdiff.case import Case
+from ticdiff.engine.core.aborts import VanillaAbortError
+from ticdiff.engine.core.steps import StepLog
 from ticdiff.engine.game import Game
-from ticdiff.engine.level import Sector
-from ticdiff.engine.log import VanillaAbortError
-from ticdiff.engine.recording import Playback
-from ticdiff.engine.steps import StepLog
-from ticdiff.engine.thing import Thing
+from ticdiff.engine.observe.playback import Playback
+from ticdiff.engine.state.level import Sector
+from ticdiff.engine.state.thing import Thing
 from ticdiff.formats.step_log import GAME, Steps
 from ticdiff.targets.new_game import new_game
 

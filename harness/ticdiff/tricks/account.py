@@ -6,14 +6,14 @@ from itertools import islice
 
 from ticdiff.case import Case
 from ticdiff.engine.game import IN_INTERMISSION
-from ticdiff.engine.player import DEAD, Player
+from ticdiff.engine.state.player import DEAD, Player
 from ticdiff.errors import InputError
 from ticdiff.formats.csv_numbers import FRACUNIT
 from ticdiff.formats.demo import Ticcmd
 from ticdiff.models.keyboard import why_impossible
 from ticdiff.tricks.entries import Entry
 from ticdiff.tricks.replay import Replay
-from ticdiff.tricks.watching.strides import APPROACH, SLIDE, STAIRSTEP, STEP, Attempt, Stride
+from ticdiff.tricks.watching.moves import APPROACH, SLIDE, STAIRSTEP, STEP, Attempt, PlayerMove
 from ticdiff.tricks.watching.watcher import Push
 from ticdiff.tricks.words import exact, game_time, obstacle_name, place, thing_name, vector
 
@@ -31,7 +31,7 @@ class Account:
     map: str
     level_time: int
     steps: list[str]
-    stride: Stride | None
+    stride: PlayerMove | None
     tricks: list[Entry] = field(default_factory=list)
     """Those that are going on."""
 
@@ -124,7 +124,7 @@ def _account(replay: Replay, player: Player, ticcmd: Ticcmd) -> Account:
             if isinstance(event, Push) and event.victim is body:
                 push = f"pushes by {vector(event.dx, event.dy)}"
                 steps.append(f"Damage of {event.damage} from {thing_name(event.inflictor)} {push}.")
-            elif isinstance(event, Stride) and event.body is body:
+            elif isinstance(event, PlayerMove) and event.body is body:
                 stride = event
                 steps += _movement(event, player, ticcmd)
         if stride is None:
@@ -150,7 +150,7 @@ def _input(ticcmd: Ticcmd) -> str:
     return f"{sentence} No keyboard gives this: it {fault}." if fault else sentence
 
 
-def _movement(stride: Stride, player: Player, ticcmd: Ticcmd) -> Iterator[str]:
+def _movement(stride: PlayerMove, player: Player, ticcmd: Ticcmd) -> Iterator[str]:
     momentum = vector(stride.uncapped_x, stride.uncapped_y)
     if stride.thrust_x or stride.thrust_y:
         yield f"Thrust of {vector(stride.thrust_x, stride.thrust_y)} makes the momentum {momentum}."
@@ -171,7 +171,7 @@ def _movement(stride: Stride, player: Player, ticcmd: Ticcmd) -> Iterator[str]:
         yield "There is no friction off the ground."
 
 
-def _attempts(stride: Stride) -> Iterator[str]:
+def _attempts(stride: PlayerMove) -> Iterator[str]:
     names = iter(("First half", "Second half") if stride.steps > 1 else ("Move",))
     previous = None
     for attempt in stride.attempts:

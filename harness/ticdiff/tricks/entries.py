@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ticdiff.formats.version import map_name
 from ticdiff.formats.wad import Wad
-from ticdiff.tricks.watching.hits import NOBODY, Hit
+from ticdiff.tricks.watching.detections import NOBODY, Detection
 from ticdiff.tricks.words import game_time, thing_name
 
 IMPOSSIBLE_INPUT = "impossible-input"
@@ -94,7 +94,7 @@ KINDS = (*_WORDINGS, IMPOSSIBLE_INPUT)
 """Every name that an entry can have."""
 
 
-def entry_of(hit: Hit, iwad: Wad) -> Entry:
+def entry_of(hit: Detection, iwad: Wad) -> Entry:
     wording = _WORDINGS[hit.kind.name]
     line = "" if hit.line is None else f"line {hit.line.number}"
     thing = "" if hit.thing is None else thing_name(hit.thing)

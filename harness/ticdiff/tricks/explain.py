@@ -12,7 +12,7 @@ from ticdiff.targets.base import Progress
 from ticdiff.tricks.entries import IMPOSSIBLE_INPUT, Entry
 from ticdiff.tricks.misses import MissFinder
 from ticdiff.tricks.replay import Replay
-from ticdiff.tricks.watching.strides import Stride, units
+from ticdiff.tricks.watching.moves import PlayerMove, units
 
 _PROGRESS_TICS = 2048
 _INPUT_PAUSE = 35
@@ -45,7 +45,7 @@ def find_misses(case: Case, progress: Progress | None = None) -> Explanation:
     finder = MissFinder()
     while replay.advance():
         for stride in replay.history:
-            if isinstance(stride, Stride):
+            if isinstance(stride, PlayerMove):
                 finder.follow(stride, replay)
         if progress is not None and replay.tic % _PROGRESS_TICS == 0:
             progress(replay.tic)

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations
 
-from ticdiff.engine.fixed import UNIT
-from ticdiff.engine.survey import touches
+from ticdiff.engine.core.fixed import UNIT
+from ticdiff.engine.physics.queries import touches
+from ticdiff.tricks.watching.moves import Attempt, PlayerMove, units
 from ticdiff.tricks.watching.obstacles import Corner, corners_within, lines_within, stops
-from ticdiff.tricks.watching.strides import Attempt, Stride, units
 
 PLAYER_WIDTH = 32
 
@@ -78,7 +78,7 @@ class Gap:
         return (-y, x) if dot(minus(self.middle, start), (-y, x)) > 0 else (y, -x)
 
 
-def gap_ahead(stride: Stride, attempt: Attempt) -> Gap | None:
+def gap_ahead(stride: PlayerMove, attempt: Attempt) -> Gap | None:
     """The gap whose mouth the move was best aimed at, if it is one for a glide."""
     start = units(attempt.x), units(attempt.y)
     move = units(attempt.dx), units(attempt.dy)
@@ -96,7 +96,7 @@ def gap_ahead(stride: Stride, attempt: Attempt) -> Gap | None:
     return min(aimed_at, key=lambda gap: math.dist(gap.middle, start), default=None)
 
 
-def _gaps_near(stride: Stride, attempt: Attempt) -> Iterator[Gap]:
+def _gaps_near(stride: PlayerMove, attempt: Attempt) -> Iterator[Gap]:
     x, y = attempt.x + attempt.dx, attempt.y + attempt.dy
     arms: dict[Point, list[Point]] = defaultdict(list)
     for corner in corners_within(stride.world, stride.body, x, y, stride.z, _SEARCH):
@@ -124,7 +124,7 @@ def _arms(corner: Corner) -> list[Point]:
     return [(way * units(line.dx), way * units(line.dy))]
 
 
-def _leads_on(stride: Stride, gap: Gap, way: Point) -> bool:
+def _leads_on(stride: PlayerMove, gap: Gap, way: Point) -> bool:
     """Whether there is room behind the gap: a niche for a switch has none."""
     for depth in _PASSAGE:
         x, y = (round((gap.middle[axis] + depth * way[axis]) * UNIT) for axis in (0, 1))

@@ -4,7 +4,7 @@ from typing import TypeVar
 
 from ticdiff.targets.base import Target
 from ticdiff.targets.python import EngineTarget
-from ticdiff.tricks.watching.hits import TRICK_KINDS
+from ticdiff.tricks.watching.detections import TRICK_KINDS
 from ticdiff.tricks.watching.watcher import Watcher
 
 TRICK_LABELS = frozenset(f"trick:{kind.name}" for kind in TRICK_KINDS)

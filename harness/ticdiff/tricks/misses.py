@@ -5,16 +5,16 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from ticdiff.engine import flags
-from ticdiff.engine.fixed import UNIT
-from ticdiff.engine.level import Line
-from ticdiff.engine.specials.effects import TELEPORTS
-from ticdiff.engine.thing import Thing
+from ticdiff.engine.core import flags
+from ticdiff.engine.core.fixed import UNIT
+from ticdiff.engine.specials.line_types import TELEPORTS
+from ticdiff.engine.state.level import Line
+from ticdiff.engine.state.thing import Thing
 from ticdiff.tricks.entries import Entry
 from ticdiff.tricks.gaps import PLAYER_WIDTH, Gap, dot, gap_ahead
 from ticdiff.tricks.replay import Replay
+from ticdiff.tricks.watching.moves import STEP, Attempt, PlayerMove, units
 from ticdiff.tricks.watching.obstacles import things_within
-from ticdiff.tricks.watching.strides import STEP, Attempt, Stride, units
 from ticdiff.tricks.watching.triggers import clearance, shortfall
 from ticdiff.tricks.words import compass, thing_name
 
@@ -53,7 +53,7 @@ class MissFinder:
         self._tries: list[_Try] = []
         self._latest: dict[tuple[int, Hashable], _Try] = {}
 
-    def follow(self, stride: Stride, replay: Replay) -> None:
+    def follow(self, stride: PlayerMove, replay: Replay) -> None:
         for attempt in stride.attempts if stride.body.health > 0 else ():
             for item in attempt.items:
                 self._forget_try_at(item, stride.player, replay.tic)
@@ -89,7 +89,7 @@ def _ends(miss: Entry, hit: Entry) -> bool:
     return alike and hit.tic <= miss.last_tic + _PAUSE and hit.last_tic >= miss.tic
 
 
-def _entry(failure: _Failure, stride: Stride, attempt: Attempt, replay: Replay) -> Entry:
+def _entry(failure: _Failure, stride: PlayerMove, attempt: Attempt, replay: Replay) -> Entry:
     x, y, z = (round(units(value), 5) for value in (attempt.x, attempt.y, stride.z))
     thing = failure.thing
     details: dict[str, float | str] = {"miss": True, "reason": failure.reason}
@@ -122,7 +122,7 @@ def _aim(details: dict[str, float | str]) -> str:
     return f": {where}, {drift.format_map(details)}"
 
 
-def _failures(stride: Stride, attempt: Attempt) -> Iterator[_Failure]:
+def _failures(stride: PlayerMove, attempt: Attempt) -> Iterator[_Failure]:
     for line, special in attempt.triggered:
         yield from _line_skip(stride, attempt, line, special)
     if attempt.made or attempt.purpose != STEP:
@@ -132,7 +132,7 @@ def _failures(stride: Stride, attempt: Attempt) -> Iterator[_Failure]:
     yield from _item_bumps(stride, attempt)
 
 
-def _glide(stride: Stride, attempt: Attempt, gap: Gap) -> _Failure:
+def _glide(stride: PlayerMove, attempt: Attempt, gap: Gap) -> _Failure:
     move = units(attempt.dx), units(attempt.dy)
     end = units(attempt.x + attempt.dx), units(attempt.y + attempt.dy)
     offset, drift = gap.offset(end), dot(move, gap.across)
@@ -156,7 +156,7 @@ def _glide(stride: Stride, attempt: Attempt, gap: Gap) -> _Failure:
     return _Failure("squeeze-glide", gap, abs(offset), reason, details, attempt.line, attempt.thing)
 
 
-def _why_no_skip(stride: Stride, attempt: Attempt, gap: Gap) -> tuple[float, str]:
+def _why_no_skip(stride: PlayerMove, attempt: Attempt, gap: Gap) -> tuple[float, str]:
     """On each axis, the player's square overlaps a corner for 32 units less the gap's extent."""
     start = units(attempt.x), units(attempt.y)
     move = units(attempt.dx), units(attempt.dy)
@@ -176,7 +176,9 @@ def _why_no_skip(stride: Stride, attempt: Attempt, gap: Gap) -> tuple[float, str
     return short + lacking, f"{opening}: the move is {cause}, at {speed}"
 
 
-def _line_skip(stride: Stride, attempt: Attempt, line: Line, special: int) -> Iterator[_Failure]:
+def _line_skip(
+    stride: PlayerMove, attempt: Attempt, line: Line, special: int
+) -> Iterator[_Failure]:
     """A line set off at a speed that could have cleared it."""
     radius = stride.body.radius
     if clearance(line, line.x1 + stride.momx, line.y1 + stride.momy, radius) <= 0:
@@ -190,7 +192,7 @@ def _line_skip(stride: Stride, attempt: Attempt, line: Line, special: int) -> It
         yield _Failure("line-skip", line, short, reason, details, line)
 
 
-def _item_bumps(stride: Stride, attempt: Attempt) -> Iterator[_Failure]:
+def _item_bumps(stride: PlayerMove, attempt: Attempt) -> Iterator[_Failure]:
     """Items just out of the move's reach, behind the line that blocked it."""
     line, body = attempt.line, stride.body
     if line is None:

@@ -4,17 +4,17 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ticdiff.case import Case
-from ticdiff.engine import flags
-from ticdiff.engine.fixed import Fixed
-from ticdiff.engine.level import Line
+from ticdiff.engine.core import flags
+from ticdiff.engine.core.fixed import Fixed
 from ticdiff.engine.listener import Listener
-from ticdiff.engine.thing import Thing
+from ticdiff.engine.state.level import Line
+from ticdiff.engine.state.thing import Thing
 from ticdiff.engine.world import World
 from ticdiff.tricks.account import Account, tell_tic
 from ticdiff.tricks.entries import Entry
 from ticdiff.tricks.explain import find_tricks
 from ticdiff.tricks.replay import Replay
-from ticdiff.tricks.watching.strides import units
+from ticdiff.tricks.watching.moves import units
 
 _AT_THEIR_BEST_LAST = ("sr40", "sr50", "wallrun", "thingrun", "momentum-preservation")
 

@@ -1,13 +1,13 @@
 """A demo played in the engine, tic by tic, with the detectors listening."""
 
 from ticdiff.case import Case
+from ticdiff.engine.core.aborts import VanillaAbortError
 from ticdiff.engine.game import IN_LEVEL
-from ticdiff.engine.log import VanillaAbortError
-from ticdiff.engine.recording import Playback
+from ticdiff.engine.observe.playback import Playback
 from ticdiff.formats.version import map_name
 from ticdiff.targets.new_game import new_game
 from ticdiff.tricks.entries import Entry, entry_of
-from ticdiff.tricks.watching.strides import Stride
+from ticdiff.tricks.watching.moves import PlayerMove
 from ticdiff.tricks.watching.watcher import Push, Watcher
 
 
@@ -17,7 +17,7 @@ class Replay:
     def __init__(self, case: Case) -> None:
         self.game = new_game(case)
         self.session = self.game.session
-        self.history: list[Stride | Push] = []
+        self.history: list[PlayerMove | Push] = []
         self.abort = ""
         """Why vanilla stops before the demo's end, once it has."""
         self._watcher = Watcher(self.game)
@@ -62,5 +62,5 @@ class Replay:
     def finish(self) -> list[Entry]:
         """End the replay, and list the tricks and boosts so far."""
         self._watcher.finished()
-        hits = sorted(self._watcher.hits.counted, key=lambda hit: (hit.tic, hit.player))
+        hits = sorted(self._watcher.detections.counted, key=lambda hit: (hit.tic, hit.player))
         return [entry_of(hit, self.session.resources.iwad) for hit in hits]

@@ -3,8 +3,8 @@
 import math
 import re
 
-from ticdiff.engine.level import BLOCKING, Line
-from ticdiff.engine.thing import Thing
+from ticdiff.engine.state.level import BLOCKING, Line
+from ticdiff.engine.state.thing import Thing
 from ticdiff.errors import InputError
 from ticdiff.formats.csv_numbers import FRACUNIT
 

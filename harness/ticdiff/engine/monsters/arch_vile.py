@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
-from ticdiff.engine import flags, kinds, states
-from ticdiff.engine.angles import cosine, sine
-from ticdiff.engine.blockmap import MAX_RADIUS
-from ticdiff.engine.damage import hurt
-from ticdiff.engine.fixed import UNIT, Fixed, magnitude, mul, quotient, wrap
-from ticdiff.engine.log import VanillaAbortError
+from ticdiff.engine.combat.damage import hurt
+from ticdiff.engine.core import flags, kinds, states
+from ticdiff.engine.core.aborts import VanillaAbortError
+from ticdiff.engine.core.angles import cosine, sine
+from ticdiff.engine.core.fixed import UNIT, Fixed, magnitude, mul, quotient, wrap
 from ticdiff.engine.monsters.attacks import faced_target
 from ticdiff.engine.monsters.chase import NO_DIRECTION, chase, next_step
-from ticdiff.engine.thing import ANGLE, FOREVER, OUTLINE, Thing
+from ticdiff.engine.state.blockmap import MAX_RADIUS
+from ticdiff.engine.state.thing import ANGLE, FOREVER, OUTLINE, Thing
 
 if TYPE_CHECKING:
     from ticdiff.engine.world import World
@@ -56,7 +56,7 @@ def _can_rise(world: World, thing: Thing, x: Fixed, y: Fixed) -> bool:
     """PIT_VileCheck. A corpse in reach stops sliding even if it has no room to rise."""
     if not thing.flags & flags.CORPSE or thing.tics != FOREVER or not thing.info.raise_state:
         return False
-    reach = thing.info.radius + world.rules.things[kinds.ARCH_VILE].radius
+    reach = thing.info.radius + world.definitions.things[kinds.ARCH_VILE].radius
     if magnitude(thing.x - x) > reach or magnitude(thing.y - y) > reach:
         return False
     thing.momx = thing.momy = 0

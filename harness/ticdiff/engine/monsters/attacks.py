@@ -6,15 +6,15 @@ from typing import TYPE_CHECKING, Final
 
 from mypy_extensions import i64
 
-from ticdiff.engine import flags, kinds
-from ticdiff.engine.angles import ANGLE_90, ANGLE_180, ANGLE_270, Angle, cosine, sine, turn
-from ticdiff.engine.damage import hurt
-from ticdiff.engine.fixed import UNIT, halve, mul, wrap
-from ticdiff.engine.hitscan import BULLET_RANGE, spawn_puff
-from ticdiff.engine.missiles import climb_rate, head, launch_at
-from ticdiff.engine.monsters.senses import in_melee_range, pointee
-from ticdiff.engine.sounds import start_sound, start_sound_if_any
-from ticdiff.engine.thing import OUTLINE, POSITION, SIZE, TYPE, VITALS, Thing
+from ticdiff.engine.combat.damage import hurt
+from ticdiff.engine.combat.hitscan import BULLET_RANGE, spawn_puff
+from ticdiff.engine.combat.missiles import climb_rate, head, launch_at
+from ticdiff.engine.core import flags, kinds
+from ticdiff.engine.core.angles import ANGLE_90, ANGLE_180, ANGLE_270, Angle, cosine, sine, turn
+from ticdiff.engine.core.fixed import UNIT, halve, mul, wrap
+from ticdiff.engine.core.sounds import start_sound, start_sound_if_any
+from ticdiff.engine.monsters.targeting import in_melee_range, pointee
+from ticdiff.engine.state.thing import OUTLINE, POSITION, SIZE, TYPE, VITALS, Thing
 
 if TYPE_CHECKING:
     from ticdiff.engine.world import World
@@ -209,7 +209,7 @@ def _spit_soul(world: World, monster: Thing, angle: Angle) -> None:
     if len(souls) >= _MAX_LOST_SOULS:
         world.log.reach("rare:soul-limit")
         return
-    radii = monster.info.radius + world.rules.things[kinds.LOST_SOUL].radius
+    radii = monster.info.radius + world.definitions.things[kinds.LOST_SOUL].radius
     away = 4 * UNIT + halve(wrap(3 * radii))
     x = monster.x + mul(away, cosine(angle))
     y = monster.y + mul(away, sine(angle))

@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Final, final
 
 from mypy_extensions import i64
 
-from ticdiff.engine import flags, kinds, states
-from ticdiff.engine.fixed import UNIT, Fixed, quotient, wrap
-from ticdiff.engine.log import VanillaAbortError, WildMemoryError
-from ticdiff.engine.missiles import launch_at
-from ticdiff.engine.monsters.senses import look_for_players, pointee
-from ticdiff.engine.session import EASY
+from ticdiff.engine.combat.missiles import launch_at
+from ticdiff.engine.core import flags, kinds, states
+from ticdiff.engine.core.aborts import VanillaAbortError, WildMemoryError
+from ticdiff.engine.core.fixed import UNIT, Fixed, quotient, wrap
+from ticdiff.engine.core.options import EASY
+from ticdiff.engine.monsters.targeting import look_for_players, pointee
 from ticdiff.engine.specials import doors, floors
-from ticdiff.engine.thing import POSITION, Thing
+from ticdiff.engine.state.thing import POSITION, Thing
 from ticdiff.formats.version import GameVersion
 
 if TYPE_CHECKING:

@@ -6,15 +6,15 @@ from typing import TYPE_CHECKING, Final
 
 from mypy_extensions import i64
 
-from ticdiff.engine import flags
-from ticdiff.engine.angles import ANGLE_45, turn
-from ticdiff.engine.fixed import UNIT, Fixed, magnitude, wrap
-from ticdiff.engine.log import VanillaAbortError
-from ticdiff.engine.monsters.senses import decides_to_shoot, in_melee_range, look_for_players
-from ticdiff.engine.motion import FLOAT_SPEED
-from ticdiff.engine.sounds import start_sound, start_sound_if_any
-from ticdiff.engine.specials.lines import use_line
-from ticdiff.engine.thing import OUTLINE, TYPE, VITALS, Thing
+from ticdiff.engine.core import flags
+from ticdiff.engine.core.aborts import VanillaAbortError
+from ticdiff.engine.core.angles import ANGLE_45, turn
+from ticdiff.engine.core.fixed import UNIT, Fixed, magnitude, wrap
+from ticdiff.engine.core.sounds import start_sound, start_sound_if_any
+from ticdiff.engine.monsters.targeting import decides_to_shoot, in_melee_range, look_for_players
+from ticdiff.engine.physics.motion import FLOAT_SPEED
+from ticdiff.engine.specials.triggers import use_line
+from ticdiff.engine.state.thing import OUTLINE, TYPE, VITALS, Thing
 
 if TYPE_CHECKING:
     from ticdiff.engine.world import World

@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, Final, final
 
 from mypy_extensions import i64
 
-from ticdiff.engine.fixed import UNIT, Fixed, wrap
-from ticdiff.engine.level import Sector
+from ticdiff.engine.core.fixed import UNIT, Fixed, wrap
 from ticdiff.engine.specials.heights import highest_ceiling
 from ticdiff.engine.specials.planes import (
     ARRIVED,
@@ -21,6 +20,7 @@ from ticdiff.engine.specials.planes import (
     idle_sectors,
     move_ceiling,
 )
+from ticdiff.engine.state.level import Sector
 
 if TYPE_CHECKING:
     from ticdiff.engine.world import World
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 _MAX_CEILINGS: Final = 30
 
 
-class Kind(Enum):
+class CeilingKind(Enum):
     """ceiling_e."""
 
     TO_FLOOR = 0
@@ -43,14 +43,16 @@ class Kind(Enum):
 class Ceiling(Mover):
     """ceiling_t."""
 
-    def __init__(self, sector: Sector, kind: Kind = Kind.TO_FLOOR) -> None:
+    def __init__(self, sector: Sector, kind: CeilingKind = CeilingKind.TO_FLOOR) -> None:
         super().__init__(sector)
         self.kind = kind
-        self.crushes = kind is Kind.CRUSHER or kind is Kind.FAST_CRUSHER
-        self.direction: i64 = UP if kind is Kind.TO_HIGHEST else DOWN
-        self.speed: Fixed = 2 * UNIT if kind is Kind.FAST_CRUSHER else UNIT
-        self.top = highest_ceiling(sector) if kind is Kind.TO_HIGHEST else sector.ceiling
-        self.bottom = sector.floor if kind is Kind.TO_FLOOR else wrap(sector.floor + 8 * UNIT)
+        self.crushes = kind is CeilingKind.CRUSHER or kind is CeilingKind.FAST_CRUSHER
+        self.direction: i64 = UP if kind is CeilingKind.TO_HIGHEST else DOWN
+        self.speed: Fixed = 2 * UNIT if kind is CeilingKind.FAST_CRUSHER else UNIT
+        self.top = highest_ceiling(sector) if kind is CeilingKind.TO_HIGHEST else sector.ceiling
+        self.bottom = (
+            sector.floor if kind is CeilingKind.TO_FLOOR else wrap(sector.floor + 8 * UNIT)
+        )
         self.halted = False
 
     def size(self) -> i64:
@@ -65,15 +67,15 @@ class Ceiling(Mover):
         goal = self.top if rising else self.bottom
         crush = CRUSH if self.crushes and not rising else NO_CRUSH
         result = move_ceiling(world, self.sector, self.direction, self.speed, goal, crush)
-        if result == BLOCKED and self.kind in (Kind.CRUSHER, Kind.TO_ABOVE_FLOOR):
+        if result == BLOCKED and self.kind in (CeilingKind.CRUSHER, CeilingKind.TO_ABOVE_FLOOR):
             self.speed = UNIT // 8
         elif result == ARRIVED and self.crushes:
             self.direction = -self.direction
-            if self.kind is Kind.CRUSHER and not rising:
+            if self.kind is CeilingKind.CRUSHER and not rising:
                 self.speed = UNIT
-        elif result == ARRIVED and self in world.machinery.ceilings:
+        elif result == ARRIVED and self in world.active.ceilings:
             # One that found no place in the list can neither stop nor finish.
-            world.machinery.ceilings.remove(self)
+            world.active.ceilings.remove(self)
             self.finish()
 
     def push(self, world: World, by_player: bool) -> None:
@@ -85,17 +87,17 @@ class Ceiling(Mover):
             self.speed = DOWN
 
 
-def start(world: World, tag: i64, kind: Kind) -> bool:
+def start(world: World, tag: i64, kind: CeilingKind) -> bool:
     """EV_DoCeiling. Restarting a halted crusher does not count as success."""
     world.log.step("EV_DoCeiling")
-    if kind is Kind.CRUSHER or kind is Kind.FAST_CRUSHER:
+    if kind is CeilingKind.CRUSHER or kind is CeilingKind.FAST_CRUSHER:
         set_halted(world, tag, False)
     sectors = idle_sectors(world, tag)
     for sector in sectors:
         ceiling = Ceiling(sector, kind)
         ceiling.start(world)
-        if len(world.machinery.ceilings) < _MAX_CEILINGS:
-            world.machinery.ceilings.append(ceiling)
+        if len(world.active.ceilings) < _MAX_CEILINGS:
+            world.active.ceilings.append(ceiling)
         else:
             world.log.reach("rare:unlisted-ceiling", sector)
     return bool(sectors)
@@ -103,7 +105,7 @@ def start(world: World, tag: i64, kind: Kind) -> bool:
 
 def set_halted(world: World, tag: i64, halted: bool) -> bool:
     """EV_CeilingCrushStop and P_ActivateInStasisCeiling."""
-    for ceiling in world.machinery.ceilings:
+    for ceiling in world.active.ceilings:
         if ceiling.sector.tag == tag:
             if ceiling.halted and not halted:
                 world.log.step("restarting a crusher", ceiling.sector)

@@ -7,9 +7,8 @@ from typing import TYPE_CHECKING, Final, final
 
 from mypy_extensions import i64
 
-from ticdiff.engine.fixed import UNIT, Fixed, wrap
-from ticdiff.engine.level import Line, Sector
-from ticdiff.engine.log import VanillaAbortError
+from ticdiff.engine.core.aborts import VanillaAbortError
+from ticdiff.engine.core.fixed import UNIT, Fixed, wrap
 from ticdiff.engine.specials.heights import lowest_ceiling
 from ticdiff.engine.specials.planes import (
     ARRIVED,
@@ -21,6 +20,7 @@ from ticdiff.engine.specials.planes import (
     idle_sectors,
     move_ceiling,
 )
+from ticdiff.engine.state.level import Line, Sector
 
 if TYPE_CHECKING:
     from ticdiff.engine.world import World

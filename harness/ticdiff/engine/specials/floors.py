@@ -7,9 +7,8 @@ from typing import TYPE_CHECKING, Final, final
 
 from mypy_extensions import i64
 
-from ticdiff.engine.fixed import INT_MAX, UNIT, Fixed, wrap
-from ticdiff.engine.level import TWO_SIDED, Line, Sector
-from ticdiff.engine.log import VanillaAbortError
+from ticdiff.engine.core.aborts import VanillaAbortError
+from ticdiff.engine.core.fixed import INT_MAX, UNIT, Fixed, wrap
 from ticdiff.engine.specials.heights import (
     highest_floor,
     lowest_ceiling,
@@ -28,6 +27,7 @@ from ticdiff.engine.specials.planes import (
     move_floor,
 )
 from ticdiff.engine.specials.switches import LOWER, texture_on
+from ticdiff.engine.state.level import TWO_SIDED, Line, Sector
 
 if TYPE_CHECKING:
     from ticdiff.engine.world import World

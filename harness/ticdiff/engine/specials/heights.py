@@ -2,9 +2,9 @@
 
 from typing import Final
 
-from ticdiff.engine.fixed import INT_MAX, UNIT, Fixed
-from ticdiff.engine.level import Sector
-from ticdiff.engine.log import VanillaAbortError
+from ticdiff.engine.core.aborts import VanillaAbortError
+from ticdiff.engine.core.fixed import INT_MAX, UNIT, Fixed
+from ticdiff.engine.state.level import Sector
 
 _CANDIDATES: Final = 20
 

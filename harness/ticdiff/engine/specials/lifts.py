@@ -6,9 +6,8 @@ from typing import TYPE_CHECKING, Final, final
 
 from mypy_extensions import i64
 
-from ticdiff.engine.fixed import UNIT, Fixed, wrap
-from ticdiff.engine.level import Line, Sector
-from ticdiff.engine.log import VanillaAbortError
+from ticdiff.engine.core.aborts import VanillaAbortError
+from ticdiff.engine.core.fixed import UNIT, Fixed, wrap
 from ticdiff.engine.specials.heights import highest_floor, lowest_floor, next_floor_up
 from ticdiff.engine.specials.planes import (
     ARRIVED,
@@ -20,6 +19,7 @@ from ticdiff.engine.specials.planes import (
     idle_sectors,
     move_floor,
 )
+from ticdiff.engine.state.level import Line, Sector
 
 if TYPE_CHECKING:
     from ticdiff.engine.world import World
@@ -55,9 +55,9 @@ class Lift(Mover):
 
     def start(self, world: World) -> None:
         world.log.step("EV_DoPlat", self.sector)
-        if len(world.machinery.lifts) == _MAX_LIFTS:
+        if len(world.active.lifts) == _MAX_LIFTS:
             raise VanillaAbortError("too-many-lifts", "over 30 platforms move at once")
-        world.machinery.lifts.append(self)
+        world.active.lifts.append(self)
         super().start(world)
 
     def _turn(self, direction: i64) -> None:
@@ -78,7 +78,7 @@ class Lift(Mover):
             elif result == ARRIVED and self.perpetual:
                 self._turn(_WAITING)
             elif result == ARRIVED:
-                world.machinery.lifts.remove(self)
+                world.active.lifts.remove(self)
                 self.finish()
         elif self.direction == DOWN:
             if not self.low_is_set:
@@ -148,7 +148,7 @@ def start_perpetual(world: World, tag: i64) -> bool:
 
 def set_halted(world: World, tag: i64, halted: bool) -> bool:
     """EV_StopPlat and P_ActivateInStasis. They take lifts of every kind."""
-    for lift in world.machinery.lifts:
+    for lift in world.active.lifts:
         if lift.sector.tag == tag:
             lift.halted = halted
     return True

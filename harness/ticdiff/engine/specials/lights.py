@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Final, final
 
 from mypy_extensions import i64
 
-from ticdiff.engine.fixed import wrap_short
-from ticdiff.engine.level import Sector
+from ticdiff.engine.core.fixed import wrap_short
 from ticdiff.engine.specials.planes import idle_sectors
-from ticdiff.engine.thing import Thinker
+from ticdiff.engine.state.level import Sector
+from ticdiff.engine.state.thing import Thinker
 
 if TYPE_CHECKING:
     from ticdiff.engine.world import World

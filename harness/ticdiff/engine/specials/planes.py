@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Final
 
 from mypy_extensions import i64
 
-from ticdiff.engine import flags, kinds, states
-from ticdiff.engine.damage import hurt
-from ticdiff.engine.fixed import Fixed, halve, wrap
-from ticdiff.engine.level import Sector
-from ticdiff.engine.thing import Thing, Thinker
+from ticdiff.engine.combat.damage import hurt
+from ticdiff.engine.core import flags, kinds, states
+from ticdiff.engine.core.fixed import Fixed, halve, wrap
+from ticdiff.engine.state.level import Sector
+from ticdiff.engine.state.thing import Thing, Thinker
 
 if TYPE_CHECKING:
     from ticdiff.engine.world import World
@@ -99,9 +99,9 @@ def _refit_things(world: World, sector: Sector, crush: i64) -> bool:
     Every thing in the cells around is checked, so one that is stuck elsewhere blocks it too.
     """
     world.log.step("T_MovePlane")
-    machinery = world.machinery
-    machinery.obstructed = False
-    machinery.crushing = crush != NO_CRUSH
+    active = world.active
+    active.obstructed = False
+    active.crushing = crush != NO_CRUSH
     first_column, last_column, first_row, last_row = sector.cells
     for column in range(first_column, last_column + 1):
         for row in range(first_row, last_row + 1):
@@ -110,7 +110,7 @@ def _refit_things(world: World, sector: Sector, crush: i64) -> bool:
                 if not _refit(world, thing):
                     _squeeze(world, thing)
                 thing = thing.next_in_cell
-    return machinery.obstructed
+    return active.obstructed
 
 
 def _refit(world: World, thing: Thing) -> bool:
@@ -137,8 +137,8 @@ def _squeeze(world: World, thing: Thing) -> None:
         world.remove(thing)
     elif thing.flags & flags.SHOOTABLE:
         world.log.reach("rare:mover-blocked")
-        world.machinery.obstructed = True
-        if world.machinery.crushing and world.time & 3 == 0:
+        world.active.obstructed = True
+        if world.active.crushing and world.time & 3 == 0:
             world.log.reach("rare:crushed")
             hurt(world, thing, None, None, 10)
             blood = world.spawn(kinds.BLOOD, thing.x, thing.y, thing.z + halve(thing.height))

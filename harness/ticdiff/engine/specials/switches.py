@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
-from ticdiff.engine.level import Line
-from ticdiff.engine.log import VanillaAbortError
-from ticdiff.engine.specials.machinery import Button
+from ticdiff.engine.core.aborts import VanillaAbortError
+from ticdiff.engine.specials.active import Button
+from ticdiff.engine.state.level import Line
 from ticdiff.formats.required_lumps import switch_textures
 
 if TYPE_CHECKING:
@@ -23,16 +23,16 @@ _MAX_BUTTONS: Final = 16
 
 def _release_buttons(world: World) -> None:
     """P_UpdateSpecials does this on time. Here it waits until a texture is looked at."""
-    machinery = world.machinery
-    while machinery.buttons and machinery.buttons[0].release_time <= world.time:
-        button = machinery.buttons.pop(0)
-        machinery.textures[button.side, button.place] = button.texture
+    active = world.active
+    while active.buttons and active.buttons[0].release_time <= world.time:
+        button = active.buttons.pop(0)
+        active.textures[button.side, button.place] = button.texture
 
 
 def texture_on(world: World, side: int, place: int) -> str | None:
     """The texture that a side has now."""
     _release_buttons(world)
-    name = world.machinery.textures.get((side, place)) or str(world.level.data.sides[side][place])
+    name = world.active.textures.get((side, place)) or str(world.level.data.sides[side][place])
     return world.session.resources.texture(name)
 
 
@@ -41,12 +41,12 @@ def flip_switch(world: World, line: Line, springs_back: bool) -> None:
     side = world.level.data.lines[line.number].front
     places = [_UPPER, _MIDDLE, LOWER]
     shown = [texture_on(world, side, place) for place in places]
-    switches = switch_textures(world.rules.texts, world.options.mode)
+    switches = switch_textures(world.definitions.texts, world.options.mode)
     for index, name in enumerate(switches):
         texture = world.session.resources.texture(name)
         if texture in shown:
             place = places[shown.index(texture)]
-            world.machinery.textures[side, place] = switches[index ^ 1]
+            world.active.textures[side, place] = switches[index ^ 1]
             if springs_back:
                 _press(world, Button(line.number, side, place, name, world.time + _BUTTON_TICS))
             return
@@ -54,7 +54,7 @@ def flip_switch(world: World, line: Line, springs_back: bool) -> None:
 
 def _press(world: World, button: Button) -> None:
     """P_StartButton."""
-    pressed = world.machinery.buttons
+    pressed = world.active.buttons
     if button.line not in [other.line for other in pressed]:
         if len(pressed) == _MAX_BUTTONS:
             raise VanillaAbortError("too-many-buttons", "over 16 buttons are pressed at once")

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Final
 
 from mypy_extensions import i64
 
-from ticdiff.engine import flags, kinds
-from ticdiff.engine.angles import cosine, sine
-from ticdiff.engine.fixed import wrap
-from ticdiff.engine.thing import Thing
+from ticdiff.engine.core import flags, kinds
+from ticdiff.engine.core.angles import cosine, sine
+from ticdiff.engine.core.fixed import wrap
+from ticdiff.engine.state.thing import Thing
 from ticdiff.formats.version import GameVersion
 
 if TYPE_CHECKING:

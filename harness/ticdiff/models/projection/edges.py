@@ -6,7 +6,7 @@ from typing import Final, NamedTuple
 
 from mypy_extensions import i64
 
-from ticdiff.engine.angles import (
+from ticdiff.engine.core.angles import (
     ANGLE_90,
     ANGLE_180,
     TANGENT_TO_ANGLE,
@@ -15,7 +15,7 @@ from ticdiff.engine.angles import (
     sine,
     turn,
 )
-from ticdiff.engine.fixed import UNIT, Fixed, clamp, div, magnitude, mul, quotient, wrap
+from ticdiff.engine.core.fixed import UNIT, Fixed, clamp, div, magnitude, mul, quotient, wrap
 from ticdiff.models.projection.screen import Screen
 
 _MIN_SCALE: Final = 256

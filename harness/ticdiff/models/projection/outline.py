@@ -8,9 +8,9 @@ import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ticdiff.engine.bsp import Node
-from ticdiff.engine.fixed import UNIT
-from ticdiff.engine.level import Sector
+from ticdiff.engine.core.fixed import UNIT
+from ticdiff.engine.map.bsp import Node
+from ticdiff.engine.state.level import Sector
 from ticdiff.formats.level import NO_SIDE, SUBSECTOR_BIT, LevelData, MapSector, MapSeg, Sidedef
 from ticdiff.models.projection.edges import Projection, View, Wall
 

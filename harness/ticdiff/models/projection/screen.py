@@ -4,8 +4,8 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from ticdiff.engine.angles import ANGLE_90, FINE_SHIFT, FINE_TANGENT, Angle, turn
-from ticdiff.engine.fixed import UNIT, Fixed, clamp, div, mul
+from ticdiff.engine.core.angles import ANGLE_90, FINE_SHIFT, FINE_TANGENT, Angle, turn
+from ticdiff.engine.core.fixed import UNIT, Fixed, clamp, div, mul
 
 _LEFT_EDGE: Final = 3072
 """Where 45 degrees lies in the tangent table. Like every entry, it is half a step too large."""

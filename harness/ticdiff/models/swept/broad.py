@@ -6,12 +6,12 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from ticdiff.engine import flags
-from ticdiff.engine.blockmap import Blockmap
-from ticdiff.engine.bsp import Node
-from ticdiff.engine.fixed import UNIT, Fixed
-from ticdiff.engine.level import Level, Line
-from ticdiff.engine.thing import Thing
+from ticdiff.engine.core import flags
+from ticdiff.engine.core.fixed import UNIT, Fixed
+from ticdiff.engine.map.bsp import Node
+from ticdiff.engine.state.blockmap import Blockmap
+from ticdiff.engine.state.level import Level, Line
+from ticdiff.engine.state.thing import Thing
 from ticdiff.models.swept.narrow import Sweep
 
 _SLACK: Final = UNIT

@@ -2,18 +2,18 @@
 
 from typing import Final, final
 
-from ticdiff.engine import flags
-from ticdiff.engine.collision import MAX_STEP
-from ticdiff.engine.fixed import INT_MAX, INT_MIN, Fixed, wrap
-from ticdiff.engine.level import Line
-from ticdiff.engine.missiles import explode
-from ticdiff.engine.motion import Motion
-from ticdiff.engine.specials.lines import cross_line
-from ticdiff.engine.thing import Thing
+from ticdiff.engine.combat.missiles import explode
+from ticdiff.engine.core import flags
+from ticdiff.engine.core.fixed import INT_MAX, INT_MIN, Fixed, wrap
+from ticdiff.engine.physics.collision import MAX_STEP
+from ticdiff.engine.physics.motion import Motion
+from ticdiff.engine.specials.triggers import cross_line
+from ticdiff.engine.state.level import Line
+from ticdiff.engine.state.thing import Thing
 from ticdiff.engine.world import World
 from ticdiff.models.swept.broad import LineTree, things_near
 from ticdiff.models.swept.narrow import Contact, Sweep, find_contacts
-from ticdiff.models.swept.obstacles import Gap, gap_in, is_wall, level_with, line_stops
+from ticdiff.models.swept.obstacles import Clearance, gap_in, is_wall, level_with, line_stops
 from ticdiff.models.swept.response import along, approach
 
 _GHOST: Final = flags.NO_CLIP | flags.TELEPORT
@@ -27,7 +27,7 @@ class SweptMotion(Motion):
     def __init__(self, world: World) -> None:
         super().__init__(world)
         self.tree = LineTree(world.level)
-        self.widest: Fixed = max([info.radius for info in world.rules.things])
+        self.widest: Fixed = max([info.radius for info in world.definitions.things])
         self._perched: set[Thing] = set()
         """Those whose `floor_z` is the top of another thing."""
 
@@ -147,7 +147,7 @@ class SweptMotion(Motion):
 
         A ledge above `highest` is a wall that the thing is stuck in, not a floor.
         """
-        gap = Gap(thing.sector)
+        gap = Clearance(thing.sector)
         for contact in contacts:
             line = contact.line
             if line is None or contact.end <= 1 or line.back is None:
@@ -180,7 +180,7 @@ class SweptMotion(Motion):
 
     def _tell_why_blocked(self, monster: Thing, obstacle: Contact, contacts: list[Contact]) -> None:
         """Leave what P_Move reads after a failed step: whether to float, and which lines to use."""
-        gap = Gap(monster.sector)
+        gap = Clearance(monster.sector)
         usable: list[Line] = []
         for contact in contacts:
             line = contact.line

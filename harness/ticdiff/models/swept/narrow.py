@@ -8,9 +8,9 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from ticdiff.engine.fixed import Fixed
-from ticdiff.engine.level import Line
-from ticdiff.engine.thing import Thing
+from ticdiff.engine.core.fixed import Fixed
+from ticdiff.engine.state.level import Line
+from ticdiff.engine.state.thing import Thing
 
 ALREADY: Final = -1.0
 """The time of a contact that began before the move."""

@@ -2,16 +2,16 @@
 
 from typing import final
 
-from ticdiff.engine import flags
-from ticdiff.engine.collision import MAX_STEP
-from ticdiff.engine.fixed import Fixed
-from ticdiff.engine.level import BLOCKING, BLOCKS_MONSTERS, Line, Sector
-from ticdiff.engine.thing import Thing
+from ticdiff.engine.core import flags
+from ticdiff.engine.core.fixed import Fixed
+from ticdiff.engine.physics.collision import MAX_STEP
+from ticdiff.engine.state.level import BLOCKING, BLOCKS_MONSTERS, Line, Sector
+from ticdiff.engine.state.thing import Thing
 from ticdiff.models.swept.narrow import Contact, Sweep
 
 
 @final
-class Gap:
+class Clearance:
     """The heights that some sectors leave open."""
 
     def __init__(self, sector: Sector) -> None:
@@ -38,8 +38,8 @@ class Gap:
         )
 
 
-def gap_in(line: Line) -> Gap:
-    gap = Gap(line.front)
+def gap_in(line: Line) -> Clearance:
+    gap = Clearance(line.front)
     gap.add(line)
     return gap
 

@@ -8,10 +8,10 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from ticdiff.engine import flags
-from ticdiff.engine.fixed import Fixed
-from ticdiff.engine.level import Line
-from ticdiff.engine.thing import Thing
+from ticdiff.engine.core import flags
+from ticdiff.engine.core.fixed import Fixed
+from ticdiff.engine.state.level import Line
+from ticdiff.engine.state.thing import Thing
 from ticdiff.models.swept.narrow import Contact, Sweep, find_contacts
 from ticdiff.models.swept.obstacles import level_with, line_stops
 

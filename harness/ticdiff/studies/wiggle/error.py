@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from ticdiff.engine.fixed import UNIT
+from ticdiff.engine.core.fixed import UNIT
 from ticdiff.models.projection.edges import Edge, Exact, Projection, Vanilla, View, Wall, Workaround
 from ticdiff.models.projection.screen import Screen
 

@@ -6,7 +6,7 @@ import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ticdiff.engine.fixed import wrap
+from ticdiff.engine.core.fixed import wrap
 from ticdiff.formats.wad import Wad
 from ticdiff.models.projection.edges import Projection
 from ticdiff.models.projection.screen import Screen

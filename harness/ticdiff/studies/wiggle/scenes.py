@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from hypothesis import strategies as st
 
-from ticdiff.engine.fixed import UNIT
+from ticdiff.engine.core.fixed import UNIT
 from ticdiff.formats.demo import LONG_TICS_VERSION, Demo, Ticcmd, pack_ticcmds
 from ticdiff.formats.level import MapSector, MapThing
 from ticdiff.generate.blueprint import TWO_SIDED, Blueprint, Line

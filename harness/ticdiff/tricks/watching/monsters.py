@@ -2,22 +2,22 @@
 
 from typing import Final, final
 
-from ticdiff.engine.fixed import UNIT, Fixed
-from ticdiff.engine.level import SECRET, Line
-from ticdiff.engine.monsters.senses import is_exposed_to
-from ticdiff.engine.repairs import Repairs
-from ticdiff.engine.sight import Sight
-from ticdiff.engine.thing import Thing
+from ticdiff.engine.core.fixed import UNIT, Fixed
+from ticdiff.engine.monsters.targeting import is_exposed_to
+from ticdiff.engine.physics.sight import Sight
+from ticdiff.engine.rules.repairs import Repairs
+from ticdiff.engine.state.level import SECRET, Line
+from ticdiff.engine.state.thing import Thing
 from ticdiff.engine.world import World
-from ticdiff.tricks.watching import hits as kinds
-from ticdiff.tricks.watching.hits import Hits
-from ticdiff.tricks.watching.strides import length, player_of
+from ticdiff.tricks.watching import detections as tricks
+from ticdiff.tricks.watching.detections import Detections
+from ticdiff.tricks.watching.moves import length, player_of
 
 _UNLOCKED_DOOR: Final = 1
 """The only special that a monster can work by hand."""
 
 
-def find_monster_door(hits: Hits, world: World, line: Line, monster: Thing) -> None:
+def find_monster_door(detections: Detections, world: World, line: Line, monster: Thing) -> None:
     """A shut door is opened by its far line, and has no near line that a monster could open."""
     door = line.back
     if line.special != _UNLOCKED_DOOR or door is None or door.mover is not None:
@@ -28,13 +28,15 @@ def find_monster_door(hits: Hits, world: World, line: Line, monster: Thing) -> N
         opens = near.special == _UNLOCKED_DOOR and near.back is door and not near.flags & SECRET
         if opens and not near.side_of(monster.x, monster.y):
             return
-    hit = hits.by_monster(kinds.MONSTER_DOOR, world, player_of(monster.target), monster)
-    hit.involves(line, monster)
-    hit.figure = float(door.number)
+    detection = detections.by_monster(
+        tricks.MONSTER_DOOR, world, player_of(monster.target), monster
+    )
+    detection.involves(line, monster)
+    detection.figure = float(door.number)
 
 
 @final
-class BlindSpots:
+class SleepingSergeants:
     """The sleeping sergeant, on one level: a look that fails only for the mix-up of x and y."""
 
     def __init__(self, world: World) -> None:
@@ -45,7 +47,7 @@ class BlindSpots:
     def _coincides(self, x: Fixed) -> bool:
         return x & (UNIT - 1) == 0 and x in self._levels
 
-    def examine(self, hits: Hits, monster: Thing, body: Thing) -> None:
+    def examine(self, detections: Detections, monster: Thing, body: Thing) -> None:
         if not (self._coincides(monster.x) or self._coincides(body.x)):
             return
         if not is_exposed_to(body, monster) or not self._true_sight.sees(monster, body):
@@ -53,8 +55,10 @@ class BlindSpots:
         sight = self.world.sight
         line = None if sight.sees(monster, body) else sight.blocker
         if line is not None and line.dy == 0 and line.y1 in (monster.x, body.x):
-            hit = hits.by_monster(kinds.SLEEPING_SERGEANT, self.world, player_of(body), monster)
-            hit.involves(line, monster)
+            detection = detections.by_monster(
+                tricks.SLEEPING_SERGEANT, self.world, player_of(body), monster
+            )
+            detection.involves(line, monster)
             distance = length(body.x - monster.x, body.y - monster.y)
-            hit.gain = float(hit.last_tic - hit.tic + 1)
-            hit.figure = min(hit.figure, distance) if hit.figure else distance
+            detection.gain = float(detection.last_tic - detection.tic + 1)
+            detection.figure = min(detection.figure, distance) if detection.figure else distance

@@ -2,13 +2,13 @@
 
 from typing import final
 
-from ticdiff.engine import flags
-from ticdiff.engine.blockmap import MAX_RADIUS
-from ticdiff.engine.collision import MAX_STEP
-from ticdiff.engine.fixed import Fixed
-from ticdiff.engine.level import BLOCKING, Line
-from ticdiff.engine.survey import lines_around, touches
-from ticdiff.engine.thing import Thing
+from ticdiff.engine.core import flags
+from ticdiff.engine.core.fixed import Fixed
+from ticdiff.engine.physics.collision import MAX_STEP
+from ticdiff.engine.physics.queries import lines_around, touches
+from ticdiff.engine.state.blockmap import MAX_RADIUS
+from ticdiff.engine.state.level import BLOCKING, Line
+from ticdiff.engine.state.thing import Thing
 from ticdiff.engine.world import World
 
 

@@ -2,14 +2,14 @@
 
 from typing import Final, final
 
-from ticdiff.engine.fixed import UNIT, Fixed, magnitude
-from ticdiff.engine.level import Line
-from ticdiff.engine.specials.effects import FOR_MONSTERS_ONLY, SPECIALS, TELEPORTS, Trigger
-from ticdiff.engine.survey import lines_jumped
-from ticdiff.engine.thing import Thing
-from ticdiff.tricks.watching import hits as kinds
-from ticdiff.tricks.watching.hits import Hit, Hits, hit_in
-from ticdiff.tricks.watching.strides import Attempt, Stride, length, units
+from ticdiff.engine.core.fixed import UNIT, Fixed, magnitude
+from ticdiff.engine.physics.queries import lines_jumped
+from ticdiff.engine.specials.line_types import FOR_MONSTERS_ONLY, SPECIALS, TELEPORTS, Trigger
+from ticdiff.engine.state.level import Line
+from ticdiff.engine.state.thing import Thing
+from ticdiff.tricks.watching import detections as tricks
+from ticdiff.tricks.watching.detections import Detection, Detections, detection_in
+from ticdiff.tricks.watching.moves import Attempt, PlayerMove, length, units
 
 _PATIENCE: Final = 35
 """Tics within which reaching an item's place makes its early pickup no trick."""
@@ -30,18 +30,18 @@ def clearance(line: Line, x: Fixed, y: Fixed, radius: Fixed) -> float:
     return (across - units(radius) * (abs(dx) + abs(dy))) / length(line.dx, line.dy)
 
 
-def find_line_skip(hits: Hits, stride: Stride, jump: Attempt) -> None:
-    radius = stride.body.radius
+def find_line_skip(detections: Detections, move: PlayerMove, jump: Attempt) -> None:
+    radius = move.body.radius
     if max(magnitude(jump.dx), magnitude(jump.dy)) < radius:
         return
     x = jump.x + jump.dx
     y = jump.y + jump.dy
-    for line in lines_jumped(stride.world.blockmap, jump.x, jump.y, x, y, radius):
+    for line in lines_jumped(move.world.blockmap, jump.x, jump.y, x, y, radius):
         if is_walkover(line, jump.x, jump.y) and line not in [it for it, _ in jump.triggered]:
-            hit = hits.in_stride(kinds.LINE_SKIP, stride)
-            hit.involves(line, None)
-            hit.gain = max(clearance(line, x, y, radius), 0.0)
-            hit.figure = float(line.special)
+            detection = detections.in_move(tricks.LINE_SKIP, move)
+            detection.involves(line, None)
+            detection.gain = max(clearance(line, x, y, radius), 0.0)
+            detection.figure = float(line.special)
 
 
 def shortfall(item: Thing, x: Fixed, y: Fixed, radius: Fixed) -> Fixed:
@@ -50,37 +50,41 @@ def shortfall(item: Thing, x: Fixed, y: Fixed, radius: Fixed) -> Fixed:
 
 
 @final
-class Bumps:
+class ItemBumps:
     """One player's pickups by moves that failed, kept until it is clear that they were early."""
 
     def __init__(self) -> None:
-        self._doubtful: list[Hit] = []
+        self._doubtful: list[Detection] = []
 
-    def follow(self, hits: Hits, stride: Stride) -> None:
-        for attempt in stride.attempts:
+    def follow(self, detections: Detections, move: PlayerMove) -> None:
+        for attempt in move.attempts:
             if attempt.items and not attempt.made:
                 for item in attempt.items:
-                    hit = hit_in(kinds.ITEM_BUMP, stride)
-                    hit.involves(attempt.line, item)
-                    hit.gain = units(shortfall(item, attempt.x, attempt.y, stride.body.radius))
-                    self._doubtful.append(hit)
+                    detection = detection_in(tricks.ITEM_BUMP, move)
+                    detection.involves(attempt.line, item)
+                    detection.gain = units(shortfall(item, attempt.x, attempt.y, move.body.radius))
+                    self._doubtful.append(detection)
         if self._doubtful:
-            self._doubtful = [hit for hit in self._doubtful if _stays_open(hits, stride, hit)]
+            self._doubtful = [
+                detection
+                for detection in self._doubtful
+                if _stays_open(detections, move, detection)
+            ]
 
-    def finish(self, hits: Hits) -> None:
-        hits.counted += self._doubtful
+    def finish(self, detections: Detections) -> None:
+        detections.counted += self._doubtful
         self._doubtful = []
 
 
-def _stays_open(hits: Hits, stride: Stride, hit: Hit) -> bool:
-    item = hit.thing
+def _stays_open(detections: Detections, move: PlayerMove, detection: Detection) -> bool:
+    item = detection.thing
     assert item is not None
-    if not 0 <= stride.world.time + 1 - hit.level_time <= _PATIENCE:
-        hits.counted.append(hit)
+    if not 0 <= move.world.time + 1 - detection.level_time <= _PATIENCE:
+        detections.counted.append(detection)
         return False
-    body = stride.body
-    for attempt in stride.attempts:
-        if attempt.made and -8 * UNIT <= item.z - stride.z <= body.height:
+    body = move.body
+    for attempt in move.attempts:
+        if attempt.made and -8 * UNIT <= item.z - move.z <= body.height:
             short = shortfall(item, attempt.x + attempt.dx, attempt.y + attempt.dy, body.radius)
-            hit.gain = min(hit.gain, units(short))
-    return hit.gain >= 0
+            detection.gain = min(detection.gain, units(short))
+    return detection.gain >= 0

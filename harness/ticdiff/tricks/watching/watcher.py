@@ -4,17 +4,17 @@ from typing import final
 
 from mypy_extensions import i64
 
-from ticdiff.engine.fixed import Fixed
+from ticdiff.engine.core.fixed import Fixed
 from ticdiff.engine.game import Game
-from ticdiff.engine.level import Line
-from ticdiff.engine.player import MAX_PLAYERS
-from ticdiff.engine.thing import Thing
+from ticdiff.engine.state.level import Line
+from ticdiff.engine.state.player import MAX_PLAYERS
+from ticdiff.engine.state.thing import Thing
 from ticdiff.engine.world import World
 from ticdiff.tricks.watching import glides, speed
-from ticdiff.tricks.watching.hits import ARCH_VILE_JUMP, BLAST_BOOST, TRICK_KINDS, Hits
-from ticdiff.tricks.watching.monsters import BlindSpots, find_monster_door
-from ticdiff.tricks.watching.strides import Stride, StrideRecorder, length, player_of, units
-from ticdiff.tricks.watching.triggers import Bumps, find_line_skip
+from ticdiff.tricks.watching.detections import ARCH_VILE_JUMP, BLAST_BOOST, TRICK_KINDS, Detections
+from ticdiff.tricks.watching.monsters import SleepingSergeants, find_monster_door
+from ticdiff.tricks.watching.moves import MoveRecorder, PlayerMove, length, player_of, units
+from ticdiff.tricks.watching.triggers import ItemBumps, find_line_skip
 
 
 @final
@@ -30,50 +30,50 @@ class Push:
 
 
 @final
-class _Runner:
+class _PlayerWatch:
     """What the detectors remember of one player."""
 
     def __init__(self) -> None:
-        self.flight = speed.Flight()
-        self.bumps = Bumps()
+        self.air_control = speed.AirControl()
+        self.bumps = ItemBumps()
         self.squeezing = False
 
 
 @final
-class Watcher(StrideRecorder):
+class Watcher(MoveRecorder):
     """Finds the tricks of one game. When it is over, they are labels in the game's log too."""
 
     def __init__(self, game: Game) -> None:
         super().__init__()
         self._game = game
-        self.hits = Hits()
-        self.history: list[Stride | Push] | None = None
-        """Set it to a list, and the players' strides and pushes are added to it."""
-        self._runners = [_Runner() for _ in range(MAX_PLAYERS)]
+        self.detections = Detections()
+        self.history: list[PlayerMove | Push] | None = None
+        """Set it to a list, and the players' moves and pushes are added to it."""
+        self._watchs = [_PlayerWatch() for _ in range(MAX_PLAYERS)]
         self._push: Push | None = None
-        self._blind_spots: BlindSpots | None = None
+        self._sergeants: SleepingSergeants | None = None
 
-    def strode(self, stride: Stride) -> None:
+    def moved(self, move: PlayerMove) -> None:
         if self.history is not None:
-            self.history.append(stride)
-        if stride.body.health <= 0:
+            self.history.append(move)
+        if move.body.health <= 0:
             return
-        hits = self.hits
-        runner = self._runners[stride.player]
+        detections = self.detections
+        watch = self._watchs[move.player]
         through_a_wall = False
-        for jump in stride.attempts:
+        for jump in move.attempts:
             if jump.made and (jump.dx or jump.dy):
-                through_a_wall |= glides.find_void_glide(hits, stride, jump)
-                glides.find_skip_glide(hits, stride, jump)
-                runner.squeezing = glides.find_squeeze_glide(hits, stride, jump, runner.squeezing)
-                find_line_skip(hits, stride, jump)
-        speed.find_straferun(hits, stride)
+                through_a_wall |= glides.find_void_glide(detections, move, jump)
+                glides.find_skip_glide(detections, move, jump)
+                watch.squeezing = glides.find_squeeze_glide(detections, move, jump, watch.squeezing)
+                find_line_skip(detections, move, jump)
+        speed.find_straferun(detections, move)
         if not through_a_wall:
-            speed.find_wallrun(hits, stride)
-        speed.find_preserved_momentum(hits, stride)
-        speed.find_elastic_collision(hits, stride)
-        runner.flight.follow(hits, stride)
-        runner.bumps.follow(hits, stride)
+            speed.find_wallrun(detections, move)
+        speed.find_preserved_momentum(detections, move)
+        speed.find_elastic_collision(detections, move)
+        watch.air_control.follow(detections, move)
+        watch.bumps.follow(detections, move)
 
     def pushed(self, victim: Thing, inflictor: Thing, damage: i64, dx: Fixed, dy: Fixed) -> None:
         self._push = None
@@ -88,32 +88,36 @@ class Watcher(StrideRecorder):
         if push is None or push.inflictor is not centre or push.victim is not victim:
             return
         if victim.health > 0:
-            hit = self.hits.on_player(BLAST_BOOST, self._game.world, player_of(victim), victim)
-            hit.involves(None, centre)
-            hit.gain += length(push.dx, push.dy)
-            hit.figure += float(push.damage)
+            detection = self.detections.on_player(
+                BLAST_BOOST, self._game.world, player_of(victim), victim
+            )
+            detection.involves(None, centre)
+            detection.gain += length(push.dx, push.dy)
+            detection.figure += float(push.damage)
 
     def tossed(self, victim: Thing, vile: Thing) -> None:
         if player_of(victim) >= 0 and victim.health > 0:
-            hit = self.hits.on_player(ARCH_VILE_JUMP, self._game.world, player_of(victim), victim)
-            hit.involves(None, vile)
-            hit.gain = units(victim.momz)
+            detection = self.detections.on_player(
+                ARCH_VILE_JUMP, self._game.world, player_of(victim), victim
+            )
+            detection.involves(None, vile)
+            detection.gain = units(victim.momz)
 
     def triggering(self, world: World, line: Line, thing: Thing) -> None:
         if thing.player is None:
-            find_monster_door(self.hits, world, line, thing)
+            find_monster_door(self.detections, world, line, thing)
         else:
             super().triggering(world, line, thing)
 
     def overlooked(self, world: World, monster: Thing, body: Thing) -> None:
-        spots = self._blind_spots
-        if spots is None or spots.world is not world:
-            spots = self._blind_spots = BlindSpots(world)
-        spots.examine(self.hits, monster, body)
+        sergeants = self._sergeants
+        if sergeants is None or sergeants.world is not world:
+            sergeants = self._sergeants = SleepingSergeants(world)
+        sergeants.examine(self.detections, monster, body)
 
     def finished(self) -> None:
-        for runner in self._runners:
-            runner.bumps.finish(self.hits)
-        for hit in self.hits.counted:
-            if hit.kind in TRICK_KINDS:
-                self._game.session.log.reach("trick:" + hit.kind.name)
+        for watch in self._watchs:
+            watch.bumps.finish(self.detections)
+        for detection in self.detections.counted:
+            if detection.kind in TRICK_KINDS:
+                self._game.session.log.reach("trick:" + detection.kind.name)

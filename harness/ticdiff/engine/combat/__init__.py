@@ -1,0 +1,1 @@
+"""Weapons, shots, explosions and damage."""

@@ -1,0 +1,93 @@
+"""The state machines of a player's weapon and its flash."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING, Final
+
+from mypy_extensions import i64
+
+from ticdiff.engine.core import states
+from ticdiff.engine.core.aborts import VanillaAbortError, WildMemoryError
+from ticdiff.engine.core.arms import FIST, NO_CHANGE
+from ticdiff.engine.core.definitions import State, WeaponInfo
+from ticdiff.engine.core.fixed import UNIT, wrap
+from ticdiff.engine.core.nested_actions import ACTIONS_PER_STACK, run_on_new_stack
+from ticdiff.engine.state.player import Overlay, Player
+from ticdiff.engine.state.thing import FOREVER
+
+if TYPE_CHECKING:
+    from ticdiff.engine.world import World
+
+WEAPON_TOP: Final = 32 * UNIT
+WEAPON_BOTTOM: Final = 128 * UNIT
+
+_MAX_INSTANT_STATES: Final = 1_000_000
+
+
+def weapon_in_hand(world: World, player: Player) -> WeaponInfo:
+    if player.ready_weapon == NO_CHANGE:
+        # A player at 0 health who is healed while the weapon sinks changes to "no change".
+        raise WildMemoryError("unknown-weapon", "a player holds a weapon beyond the table")
+    return world.definitions.weapons[player.ready_weapon]
+
+
+def _enter(world: World, player: Player, overlay: Overlay, state: State) -> None:
+    overlay.state = state
+    overlay.tics = state.tics
+    if state.overlay_x:
+        overlay.x = wrap(state.overlay_x << 16)
+        overlay.y = wrap(state.overlay_y << 16)
+    if state.weapon_action is not None:
+        world.log.step(state.action_name)
+        world.nested_actions += 1
+        if world.nested_actions % ACTIONS_PER_STACK:
+            state.weapon_action(world, player, overlay)
+        else:
+            action = partial(state.weapon_action, world, player, overlay)
+            run_on_new_stack(world.nested_actions, action)
+        world.nested_actions -= 1
+
+
+def set_overlay(world: World, player: Player, overlay: Overlay, number: i64) -> None:
+    """Enter a state and run its action, and so on while states last 0 tics (P_SetPsprite)."""
+    world.log.step("P_SetPsprite")
+    for _ in range(i64(_MAX_INSTANT_STATES)):
+        if number == states.NONE:
+            overlay.state = None
+            return
+        _enter(world, player, overlay, world.definitions.state(number))
+        if overlay.state is None or overlay.tics:
+            return
+        number = overlay.state.next
+    raise VanillaAbortError("endless-states", f"state {number} is in a loop of 0 tics")
+
+
+def _run(world: World, player: Player, overlay: Overlay) -> None:
+    if overlay.state is not None and overlay.tics != FOREVER:
+        overlay.tics -= 1
+        if overlay.tics == 0:
+            set_overlay(world, player, overlay, overlay.state.next)
+
+
+def run_overlays(world: World, player: Player) -> None:
+    """P_MovePsprites."""
+    _run(world, player, player.weapon)
+    _run(world, player, player.flash)
+    player.flash.x = player.weapon.x
+    player.flash.y = player.weapon.y
+
+
+def raise_weapon(world: World, player: Player) -> None:
+    """Start the weapon in hand up from below the screen (P_BringUpWeapon)."""
+    world.log.step("P_BringUpWeapon")
+    player.pending_weapon = NO_CHANGE
+    player.weapon.y = WEAPON_BOTTOM
+    set_overlay(world, player, player.weapon, weapon_in_hand(world, player).raise_state)
+
+
+def lower_weapon(world: World, player: Player) -> None:
+    """P_DropWeapon."""
+    if player.ready_weapon == FIST:
+        world.log.step("lowering the fist")
+    set_overlay(world, player, player.weapon, weapon_in_hand(world, player).lower_state)

@@ -1,0 +1,271 @@
+"""The actions of the weapons' states."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final
+
+from mypy_extensions import i64
+
+from ticdiff.engine.combat.damage import hurt
+from ticdiff.engine.combat.hitscan import AIM_RANGE, BULLET_RANGE, MELEE_RANGE
+from ticdiff.engine.combat.missiles import launch_ahead
+from ticdiff.engine.combat.weapon_states import (
+    WEAPON_BOTTOM,
+    WEAPON_TOP,
+    lower_weapon,
+    raise_weapon,
+    set_overlay,
+    weapon_in_hand,
+)
+from ticdiff.engine.core import arms, flags, kinds, states
+from ticdiff.engine.core.angles import ANGLE_45, ANGLE_90, ANGLE_180, FINE_SHIFT, cosine, sine, turn
+from ticdiff.engine.core.fixed import UNIT, Fixed, mul, wrap
+from ticdiff.engine.dos.ammo_overrun import rounds_left, spend
+from ticdiff.engine.monsters.targeting import make_noise, pointee
+from ticdiff.engine.state.player import ATTACK_BUTTON, DEAD, Overlay, Player
+from ticdiff.engine.state.thing import POSITION, SIZE, Thing
+
+if TYPE_CHECKING:
+    from ticdiff.engine.world import World
+
+_CHANGE_SPEED: Final = 6 * UNIT
+_SAW_TURN: Final = ANGLE_90 // 20
+_SAW_OVERSHOOT: Final = ANGLE_90 // 21
+_BFG_RAYS: Final = 40
+
+
+def _best_loaded(world: World, player: Player) -> i64:
+    """The weapon to fall back on. The super shotgun and the BFG ask for one round too many."""
+    world.log.step("out of ammunition")
+    ammo = player.ammo
+    has_cell_weapons = not world.options.shareware
+    for weapon, usable in (
+        (arms.PLASMA_RIFLE, has_cell_weapons and ammo[arms.CELLS] != 0),
+        (arms.SUPER_SHOTGUN, world.options.commercial and ammo[arms.SHELLS] > 2),
+        (arms.CHAINGUN, ammo[arms.BULLETS] != 0),
+        (arms.SHOTGUN, ammo[arms.SHELLS] != 0),
+        (arms.PISTOL, ammo[arms.BULLETS] != 0),
+        (arms.CHAINSAW, True),
+        (arms.LAUNCHER, ammo[arms.ROCKETS] != 0),
+        (arms.BFG, has_cell_weapons and ammo[arms.CELLS] > 40),
+    ):
+        if usable and player.owns(weapon):
+            return weapon
+    return arms.FIST
+
+
+def _ammo_in_use(world: World, player: Player) -> i64:
+    ammo = weapon_in_hand(world, player).ammo
+    if ammo != arms.NO_AMMO and not 0 <= ammo < arms.AMMO_TYPES:
+        world.log.step("using ammunition past the table")
+    return ammo
+
+
+def _check_ammo(world: World, player: Player) -> bool:
+    """Whether there is enough for a shot. If not, start changing weapon (P_CheckAmmo)."""
+    world.log.step("P_CheckAmmo")
+    ammo = _ammo_in_use(world, player)
+    needed: i64 = 1
+    if player.ready_weapon == arms.BFG:
+        needed = world.definitions.bfg_cells
+    elif player.ready_weapon == arms.SUPER_SHOTGUN:
+        needed = 2
+    if ammo == arms.NO_AMMO or rounds_left(player, ammo) >= needed:
+        return True
+    player.pending_weapon = _best_loaded(world, player)
+    lower_weapon(world, player)
+    return False
+
+
+def _pull_trigger(world: World, player: Player) -> None:
+    """P_FireWeapon."""
+    if _check_ammo(world, player):
+        weapon = weapon_in_hand(world, player)
+        world.log.reach("weapon:" + weapon.name)
+        world.set_state(player.body, states.PLAYER_AIM)
+        set_overlay(world, player, player.weapon, weapon.attack_state)
+        make_noise(world, player.body)
+
+
+def ready(world: World, player: Player, overlay: Overlay) -> None:
+    """Change weapon, fire, or sway."""
+    body = player.body
+    if body.state.number == states.PLAYER_AIM or body.state.number == states.PLAYER_FIRE:
+        world.set_state(body, states.PLAYER_STAND)
+    if player.pending_weapon != arms.NO_CHANGE or player.health == 0:
+        lower_weapon(world, player)
+        return
+    dangerous = player.ready_weapon == arms.LAUNCHER or player.ready_weapon == arms.BFG
+    if not player.buttons & ATTACK_BUTTON:
+        player.attack_down = 0
+    elif not (player.attack_down and dangerous):
+        player.attack_down = 1
+        _pull_trigger(world, player)
+        return
+    phase = 128 * world.time << FINE_SHIFT
+    overlay.x = UNIT + mul(player.bob, cosine(phase))
+    overlay.y = WEAPON_TOP + mul(player.bob, sine(phase & (ANGLE_180 - 1)))
+
+
+def refire(world: World, player: Player, overlay: Overlay) -> None:
+    keeps_weapon = player.pending_weapon == arms.NO_CHANGE
+    if player.buttons & ATTACK_BUTTON and keeps_weapon and player.health:
+        player.refire += 1
+        _pull_trigger(world, player)
+    else:
+        player.refire = 0
+        _check_ammo(world, player)
+
+
+def check_reload(world: World, player: Player, overlay: Overlay) -> None:
+    _check_ammo(world, player)
+
+
+def lower(world: World, player: Player, overlay: Overlay) -> None:
+    overlay.y += _CHANGE_SPEED
+    if overlay.y < WEAPON_BOTTOM:
+        return
+    if player.state == DEAD:
+        overlay.y = WEAPON_BOTTOM
+    elif player.health == 0:
+        world.log.reach("rare:zombie-player")
+        set_overlay(world, player, player.weapon, states.NONE)
+    else:
+        player.ready_weapon = player.pending_weapon
+        raise_weapon(world, player)
+
+
+def lift(world: World, player: Player, overlay: Overlay) -> None:
+    overlay.y -= _CHANGE_SPEED
+    if overlay.y <= WEAPON_TOP:
+        overlay.y = WEAPON_TOP
+        set_overlay(world, player, player.weapon, weapon_in_hand(world, player).ready_state)
+
+
+def light_off(world: World, player: Player, overlay: Overlay) -> None:
+    player.extra_light = 0
+
+
+def light_dim(world: World, player: Player, overlay: Overlay) -> None:
+    player.extra_light = 1
+
+
+def light_bright(world: World, player: Player, overlay: Overlay) -> None:
+    player.extra_light = 2
+
+
+def _flash(world: World, player: Player, frame: i64) -> None:
+    set_overlay(world, player, player.flash, weapon_in_hand(world, player).flash_state + frame)
+
+
+def gun_flash(world: World, player: Player, overlay: Overlay) -> None:
+    world.set_state(player.body, states.PLAYER_FIRE)
+    _flash(world, player, 0)
+
+
+def _spend(world: World, player: Player, rounds: i64) -> None:
+    spend(player, _ammo_in_use(world, player), rounds)
+
+
+def _strike(world: World, body: Thing, reach: Fixed, damage: i64, caller: str) -> Thing | None:
+    angle = body.angle + (world.rng.spread(caller) << 18)
+    world.hitscan.shoot(body, angle, reach, world.hitscan.aim(body, angle, reach), damage)
+    return world.hitscan.target
+
+
+def punch(world: World, player: Player, overlay: Overlay) -> None:
+    damage = world.rng.roll(10, "A_Punch") * (20 if player.strength else 2)
+    victim = _strike(world, player.body, MELEE_RANGE, damage, "A_Punch")
+    if victim is not None:
+        player.body.angle = player.body.angle_to(victim)
+
+
+def saw(world: World, player: Player, overlay: Overlay) -> None:
+    body = player.body
+    # The extra 1/65536 of reach makes the puffs spark.
+    victim = _strike(world, body, MELEE_RANGE + 1, 2 * world.rng.roll(10, "A_Saw"), "A_Saw")
+    if victim is None:
+        return
+    # The view is thrown from side to side of the victim.
+    bearing = body.angle_to(victim)
+    left = turn(bearing - body.angle)
+    if left > ANGLE_180:
+        far = wrap(left) < -_SAW_TURN
+        body.angle = turn(bearing + _SAW_OVERSHOOT if far else body.angle - _SAW_TURN)
+    else:
+        body.angle = turn(bearing - _SAW_OVERSHOOT if left > _SAW_TURN else body.angle + _SAW_TURN)
+    body.flags |= flags.JUST_ATTACKED
+
+
+def _open_fire(world: World, player: Player, rounds: i64, flash_frame: i64) -> None:
+    """What all guns do before their bullets fly, the aim included (P_BulletSlope)."""
+    world.set_state(player.body, states.PLAYER_FIRE)
+    _spend(world, player, rounds)
+    _flash(world, player, flash_frame)
+    _, world.hitscan.bullet_slope = world.hitscan.autoaim(player.body)
+
+
+def _bullet(world: World, body: Thing, accurate: bool) -> None:
+    world.log.step("P_GunShot")
+    damage = 5 * world.rng.roll(3, "P_GunShot")
+    angle = body.angle if accurate else body.angle + (world.rng.spread("P_GunShot") << 18)
+    world.hitscan.shoot(body, angle, BULLET_RANGE, world.hitscan.bullet_slope, damage)
+
+
+def fire_pistol(world: World, player: Player, overlay: Overlay) -> None:
+    _open_fire(world, player, 1, 0)
+    _bullet(world, player.body, player.refire == 0)
+
+
+def fire_chaingun(world: World, player: Player, overlay: Overlay) -> None:
+    if rounds_left(player, _ammo_in_use(world, player)) and overlay.state is not None:
+        _open_fire(world, player, 1, overlay.state.number - states.CHAINGUN_FIRE)
+        _bullet(world, player.body, player.refire == 0)
+
+
+def fire_shotgun(world: World, player: Player, overlay: Overlay) -> None:
+    _open_fire(world, player, 1, 0)
+    for _ in range(7):
+        _bullet(world, player.body, False)
+
+
+def fire_super_shotgun(world: World, player: Player, overlay: Overlay) -> None:
+    _open_fire(world, player, 2, 0)
+    body = player.body
+    for _ in range(20):
+        damage = 5 * world.rng.roll(3, "A_FireShotgun2")
+        angle = body.angle + (world.rng.spread("A_FireShotgun2") << 19)
+        slope = world.hitscan.bullet_slope + (world.rng.spread("A_FireShotgun2") << 5)
+        world.hitscan.shoot(body, angle, BULLET_RANGE, slope, damage)
+
+
+def fire_rocket(world: World, player: Player, overlay: Overlay) -> None:
+    _spend(world, player, 1)
+    launch_ahead(world, kinds.ROCKET, player.body)
+
+
+def fire_plasma(world: World, player: Player, overlay: Overlay) -> None:
+    _spend(world, player, 1)
+    _flash(world, player, world.rng.draw("A_FirePlasma") & 1)
+    launch_ahead(world, kinds.PLASMA, player.body)
+
+
+def fire_bfg(world: World, player: Player, overlay: Overlay) -> None:
+    _spend(world, player, world.definitions.bfg_cells)
+    launch_ahead(world, kinds.BFG_BALL, player.body)
+
+
+def bfg_spray(world: World, ball: Thing) -> None:
+    """A fan of rays in the ball's direction, from wherever the player is by now."""
+    for ray in range(i64(_BFG_RAYS)):
+        angle = ball.angle - ANGLE_45 + ANGLE_90 // _BFG_RAYS * ray
+        shooter = pointee(world, ball.target)
+        if shooter.garbage & (POSITION | SIZE):
+            # The rays start from anywhere, and so can hurt anyone.
+            world.log.undefined("overwritten-thing", f"a freed {shooter.info.name} sprays")
+        world.hitscan.aim(shooter, angle, AIM_RANGE)
+        victim = world.hitscan.target
+        if victim is not None:
+            world.spawn(kinds.BFG_FLASH, victim.x, victim.y, victim.z + (victim.height >> 2))
+            damage = sum([world.rng.roll(8, "A_BFGSpray") for _ in range(15)])
+            hurt(world, victim, ball.target, ball.target, damage)

@@ -1,0 +1,21 @@
+"""The errors that end a game where vanilla stops, or may."""
+
+
+class VanillaAbortError(Exception):
+    """Vanilla stops here, by I_Error, a crash or an endless loop. `name` is that of the event."""
+
+    def __init__(self, name: str, detail: str) -> None:
+        super().__init__(detail)
+        self.name = name
+        self.detail = detail
+        self.certain = True
+        self.verb = "aborts"
+
+
+class WildMemoryError(VanillaAbortError):
+    """Vanilla goes on by garbage that the engine has no stand-in for. It may or may not crash."""
+
+    def __init__(self, name: str, detail: str) -> None:
+        super().__init__(name, detail)
+        self.certain = False
+        self.verb = "may crash"

@@ -1,0 +1,152 @@
+"""The numbers that DeHackEd can change: states, thing types, weapons and limits."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Final, final
+
+from mypy_extensions import i64
+
+from ticdiff.engine.core import arms, kinds, states, tables
+from ticdiff.engine.core.aborts import WildMemoryError
+from ticdiff.engine.core.fixed import UNIT, Fixed
+from ticdiff.formats.dehacked_strings import Texts
+
+if TYPE_CHECKING:
+    from ticdiff.engine.state.player import Overlay, Player
+    from ticdiff.engine.state.thing import Thing
+    from ticdiff.engine.world import World
+
+
+@final
+class State:
+    """One step of an animation, and what happens on entering it (state_t)."""
+
+    def __init__(self, number: i64, sprite: i64, tics: i64, action: str, next_state: i64) -> None:
+        self.number = number
+        self.sprite = sprite
+        self.tics = tics
+        self.action = action
+        self.next = next_state
+        self.overlay_x: i64 = 0
+        self.overlay_y: i64 = 0
+        self.action_name = ""
+        self.thing_action: Callable[[World, Thing], None] | None = None
+        self.weapon_action: Callable[[World, Player, Overlay], None] | None = None
+
+
+@final
+class ThingInfo:
+    """What all things of a type share (mobjinfo_t)."""
+
+    def __init__(self, kind: i64, row: list[str]) -> None:
+        self.kind = kind
+        self.name = row[0]
+        self.editor_number: i64 = int(row[1])
+        self.health: i64 = int(row[2])
+        self.speed: i64 = int(row[3][:-1]) * UNIT if row[3].endswith("u") else int(row[3])
+        """Whole units a step for a monster, fixed point a tic for a missile."""
+        self.radius: Fixed = int(row[4]) * UNIT
+        self.height: Fixed = int(row[5]) * UNIT
+        self.mass: i64 = int(row[6])
+        self.damage: i64 = int(row[7])
+        self.reaction_time: i64 = int(row[8])
+        self.pain_chance: i64 = int(row[9])
+        self.flags: i64 = int(row[10], 16)
+        self.spawn_state: i64 = int(row[11])
+        self.see_state: i64 = int(row[12])
+        self.pain_state: i64 = int(row[13])
+        self.melee_state: i64 = int(row[14])
+        self.missile_state: i64 = int(row[15])
+        self.death_state: i64 = int(row[16])
+        self.gib_state: i64 = int(row[17])
+        self.raise_state: i64 = int(row[18])
+        # Choosing among sounds draws random numbers, and a bad one aborts.
+        self.see_sound: i64 = int(row[19])
+        self.death_sound: i64 = int(row[20])
+        self.idle_sound: i64 = int(row[21])
+        self.attack_sound: i64 = int(row[22])
+        self.pain_sound: i64 = int(row[23])
+
+
+@final
+class WeaponInfo:
+    """A weapon's ammunition and states (weaponinfo_t)."""
+
+    def __init__(self, name: str, ammo: i64, ready: i64, up: i64, flash: i64) -> None:
+        self.name = name
+        self.ammo = ammo
+        self.ready_state = ready
+        self.lower_state = up - 1
+        self.raise_state = up
+        self.attack_state = up + 1
+        self.flash_state = flash
+
+
+SPRITES: Final = tables.SPRITES.split()
+
+
+def _vanilla_states() -> list[State]:
+    numbers = {name: number for number, name in enumerate(SPRITES)}
+    table: list[State] = []
+    for row in tables.STATES.splitlines():
+        words = row.split()
+        for word in words[2:]:
+            step, _, jump = word.partition(">")
+            tics, _, action = step.partition(":")
+            following = int(jump) if jump else len(table) + 1
+            table.append(State(len(table), numbers[words[1]], int(tics), action, following))
+    return table
+
+
+@final
+class Definitions:
+    """Vanilla's numbers. They are patched before a game starts, and only read from then on."""
+
+    def __init__(self) -> None:
+        self.states = _vanilla_states()
+        self.things = [
+            ThingInfo(kind, row.split()) for kind, row in enumerate(tables.THINGS.splitlines())
+        ]
+        self.weapons = [
+            WeaponInfo("fist", arms.NO_AMMO, 2, 4, states.NONE),
+            WeaponInfo("pistol", arms.BULLETS, 10, 12, 17),
+            WeaponInfo("shotgun", arms.SHELLS, 18, 20, 30),
+            WeaponInfo("chaingun", arms.BULLETS, 49, 51, 55),
+            WeaponInfo("launcher", arms.ROCKETS, 57, 59, 63),
+            WeaponInfo("plasma-rifle", arms.CELLS, 74, 76, 79),
+            WeaponInfo("bfg", arms.CELLS, 81, 83, 88),
+            WeaponInfo("chainsaw", arms.NO_AMMO, 67, 70, states.NONE),
+            WeaponInfo("super-shotgun", arms.SHELLS, 32, 34, 47),
+        ]
+        self.max_ammo: list[i64] = [200, 50, 300, 50]
+        self.clip_size: list[i64] = [10, 4, 20, 1]
+        self.initial_health: i64 = 100
+        self.initial_bullets: i64 = 50
+        self.max_health: i64 = 200
+        self.max_armor: i64 = 200
+        self.green_armor_class: i64 = 1
+        self.blue_armor_class: i64 = 2
+        self.max_soulsphere: i64 = 200
+        self.soulsphere_health: i64 = 100
+        self.megasphere_health: i64 = 200
+        self.bfg_cells: i64 = 40
+        self.species_infight = False
+        self.texts = Texts()
+        self.patched = False
+
+    def state(self, number: i64) -> State:
+        if not 0 <= number < len(self.states):
+            raise WildMemoryError("unknown-state", f"state {number} is beyond the table")
+        return self.states[number]
+
+    def by_editor_number(self) -> dict[int, ThingInfo]:
+        """The type that each number in a map's THINGS spawns. Of two, the first wins."""
+        return {info.editor_number: info for info in reversed(self.things)}
+
+    def make_fast(self) -> None:
+        """Speed up demons and three fireballs, for -fast and Nightmare (G_InitNew)."""
+        for state in self.states[states.DEMON_RUN : states.DEMON_PAIN_END + 1]:
+            state.tics >>= 1
+        for kind in (kinds.BARON_SHOT, kinds.CACODEMON_SHOT, kinds.IMP_SHOT):
+            self.things[kind].speed = 20 * UNIT

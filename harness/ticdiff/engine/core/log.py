@@ -1,0 +1,54 @@
+"""What a game says about itself: where vanilla is undefined, and what a run has met."""
+
+from mypy_extensions import i64
+
+from ticdiff.engine.core.aborts import VanillaAbortError
+from ticdiff.engine.core.steps import StepLog
+from ticdiff.formats.event import EVERYTHING, Event
+
+
+class Log:
+    """The events and the labels of one game."""
+
+    def __init__(self) -> None:
+        self.tic: i64 = 1
+        """The tic being played. Loading the first level is part of tic 1."""
+        self.events: dict[str, tuple[int, str]] = {}
+        """The tic and detail of the first event of each name."""
+        self.history: list[Event] = []
+        """The first event of each name on each object of each level."""
+        self.known: set[tuple[str, str]] = set()
+        """The names and objects that this level has in `history`."""
+        self.reached: set[str] = set()
+        self.steps: StepLog | None = None
+        """Set this before the game starts, to have every step recorded."""
+
+    def undefined(self, name: str, detail: str, touched: tuple[str, ...] = (EVERYTHING,)) -> None:
+        """Vanilla uses a value that the WADs and the demo do not determine."""
+        if name not in self.events:
+            self.events[name] = (self.tic, detail)
+        pairs = {(name, place) for place in touched}
+        if not pairs.issubset(self.known):
+            self.known.update(pairs)
+            self.history.append(Event(self.tic, name, detail, touched))
+
+    def undefined_in_sector(self, name: str, sector: i64, what: str) -> None:
+        self.undefined(name, f"sector {sector} {what}", (f"sector {sector}",))
+
+    def stopped(self, error: VanillaAbortError) -> None:
+        """Note why the game cannot go on."""
+        self.history.append(Event(self.tic, error.name, error.detail, aborts=error.certain))
+
+    def step(self, name: str, subject: object = None) -> None:
+        """Whoever's turn it is runs a function of vanilla's, or a branch of one, on a subject."""
+        if self.steps is not None:
+            self.steps.add(name, subject, self.tic)
+
+    def turn_of(self, actor: object) -> None:
+        if self.steps is not None:
+            self.steps.actor = actor
+
+    def reach(self, label: str, subject: object = None) -> None:
+        """Note a special, a monster or a rare branch. Fuzzing steers by these."""
+        self.reached.add(label)
+        self.step(label, subject)

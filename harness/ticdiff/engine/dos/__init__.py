@@ -1,0 +1,1 @@
+"""The heap and the overruns that vanilla demos depend on."""

@@ -1,0 +1,1 @@
+"""What never changes in a level. Games and snapshots share it."""

@@ -1,0 +1,130 @@
+"""The BSP tree: partitions that cut a map into convex leaves."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final, final
+
+from mypy_extensions import i64
+
+from ticdiff.engine.core.fixed import UNIT, Fixed, wrap
+from ticdiff.formats.level import SUBSECTOR_BIT, LevelData
+
+if TYPE_CHECKING:
+    from ticdiff.engine.state.level import Line, Sector
+
+_TILE_SHIFT: Final = 23
+_TILE: Final = 1 << _TILE_SHIFT
+_TILES_ACROSS: Final = 1 << (32 - _TILE_SHIFT)
+_MAX_PRUNED_DEPTH: Final = 8
+
+
+@final
+class Node:
+    """A partition of the BSP tree (node_t) or, with no children, a leaf (subsector_t)."""
+
+    def __init__(self, sector: Sector, lines: list[Line]) -> None:
+        self.x: Fixed = 0
+        self.y: Fixed = 0
+        self.dx: Fixed = 0
+        self.dy: Fixed = 0
+        self.front: Node | None = None
+        self.back: Node | None = None
+        self.parent: Node | None = None
+        self.sector = sector
+        self.lines = lines
+
+    def side_of(self, x: Fixed, y: Fixed) -> bool:
+        """Whether a point is behind the partition (R_PointOnSide)."""
+        if self.dx == 0:
+            return self.dy > 0 if x <= self.x else self.dy < 0
+        if self.dy == 0:
+            return self.dx < 0 if y <= self.y else self.dx > 0
+        dx = wrap(x - self.x)
+        dy = wrap(y - self.y)
+        if (self.dy ^ self.dx ^ dx ^ dy) < 0:
+            return (self.dy ^ dx) < 0
+        return (dy * (self.dx >> 16)) >> 16 >= ((self.dy >> 16) * dx) >> 16
+
+    def clear_side(self, x: Fixed, y: Fixed) -> i64:
+        """1 if a point is behind and -1 if in front, whatever `side_of` rounds. Otherwise 0."""
+        dx = x - self.x
+        dy = y - self.y
+        cross = dy * (self.dx >> 16) - dx * (self.dy >> 16)
+        if dx != wrap(dx) or dy != wrap(dy) or -UNIT <= cross <= UNIT:
+            return 0
+        return 1 if cross > 0 else -1
+
+
+def _build_tree(data: LevelData, lines: list[Line]) -> Node:
+    leaves = []
+    for subsector in data.subsectors:
+        first = data.segs[subsector.first_seg]
+        line = lines[first.line]
+        sector = line.back if first.side and line.back is not None else line.front
+        segs = data.segs[subsector.first_seg : subsector.first_seg + subsector.seg_count]
+        leaves.append(Node(sector, [lines[seg.line] for seg in segs]))
+    no_lines: list[Line] = []
+    nodes = [Node(leaves[0].sector, no_lines) for _ in data.nodes]
+    for node, partition in zip(nodes, data.nodes):  # noqa: B905
+        node.x = partition.x << 16
+        node.y = partition.y << 16
+        node.dx = partition.dx << 16
+        node.dy = partition.dy << 16
+        node.front = _child(partition.front, nodes, leaves)
+        node.back = _child(partition.back, nodes, leaves)
+    root = nodes[-1] if nodes else leaves[0]
+    _adopt_children(root)
+    return root
+
+
+def _adopt_children(node: Node) -> None:
+    for child in (node.front, node.back):
+        if child is not None and child.parent is None:
+            child.parent = node
+            _adopt_children(child)
+
+
+def _child(number: int, nodes: list[Node], leaves: list[Node]) -> Node | None:
+    # Only a node that the root does not lead to can have a child that does not exist.
+    among = leaves if number & SUBSECTOR_BIT else nodes
+    number &= ~SUBSECTOR_BIT
+    return among[number] if number < len(among) else None
+
+
+def _pruned(node: Node, left: Fixed, bottom: Fixed, depth: i64) -> Node:
+    """A copy of the tree without the partitions that pass a tile by."""
+    if node.front is None or node.back is None or depth == 0:
+        return node
+    corners: i64 = 0
+    for x in (left, left + _TILE - 1):
+        corners += node.clear_side(x, bottom) + node.clear_side(x, bottom + _TILE - 1)
+    if corners == 4 or corners == -4:
+        return _pruned(node.back if corners > 0 else node.front, left, bottom, depth)
+    copy = Node(node.sector, node.lines)
+    copy.x, copy.y, copy.dx, copy.dy = node.x, node.y, node.dx, node.dy
+    copy.front = _pruned(node.front, left, bottom, depth - 1)
+    copy.back = _pruned(node.back, left, bottom, depth - 1)
+    return copy
+
+
+@final
+class BspTree:
+    """The whole tree and, to save descending it, a pruned one for each tile that has been used."""
+
+    def __init__(self, data: LevelData, lines: list[Line]) -> None:
+        self.root = _build_tree(data, lines)
+        self._unused_row: list[Node | None] = [None] * _TILES_ACROSS
+        self._tiles = [self._unused_row] * _TILES_ACROSS
+
+    def leaf_at(self, x: Fixed, y: Fixed) -> Node:
+        row = y >> _TILE_SHIFT & _TILES_ACROSS - 1
+        column = x >> _TILE_SHIFT & _TILES_ACROSS - 1
+        node = self._tiles[row][column]
+        if node is None:
+            node = _pruned(self.root, x & -_TILE, y & -_TILE, _MAX_PRUNED_DEPTH)
+            if self._tiles[row] is self._unused_row:
+                self._tiles[row] = self._unused_row.copy()
+            self._tiles[row][column] = node
+        while node.front is not None and node.back is not None:
+            node = node.back if node.side_of(x, y) else node.front
+        return node

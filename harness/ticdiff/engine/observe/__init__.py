@@ -1,0 +1,1 @@
+"""Reading a game from outside: traces, digests, labels and snapshots."""

@@ -1,0 +1,1 @@
+"""Collision, sliding, momentum, rays and sight."""

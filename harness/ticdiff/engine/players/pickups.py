@@ -1,0 +1,248 @@
+"""Items, and what they give."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final
+
+from mypy_extensions import i64
+
+from ticdiff.engine.core import arms, flags
+from ticdiff.engine.core.aborts import VanillaAbortError
+from ticdiff.engine.core.definitions import SPRITES
+from ticdiff.engine.core.fixed import UNIT, halve, wrap
+from ticdiff.engine.core.options import BABY, NIGHTMARE
+from ticdiff.engine.state.player import BLUE_KEY, RED_KEY, SKULL_SHIFT, YELLOW_KEY, Player
+from ticdiff.engine.state.thing import Thing
+
+if TYPE_CHECKING:
+    from ticdiff.engine.world import World
+
+_SECOND: Final = 35
+_BONUS_FLASH: Final = 6
+_FULL_HEALTH: Final = 100
+_ITEMS_RESPAWN: Final = 2
+
+# Items are known by their sprites.
+_KEYS: Final = {
+    "BKEY": BLUE_KEY,
+    "YKEY": YELLOW_KEY,
+    "RKEY": RED_KEY,
+    "BSKU": BLUE_KEY << SKULL_SHIFT,
+    "YSKU": YELLOW_KEY << SKULL_SHIFT,
+    "RSKU": RED_KEY << SKULL_SHIFT,
+}
+_AMMO_AND_CLIPS: Final = {
+    "CLIP": (arms.BULLETS, 1),
+    "AMMO": (arms.BULLETS, 5),
+    "SHEL": (arms.SHELLS, 1),
+    "SBOX": (arms.SHELLS, 5),
+    "CELL": (arms.CELLS, 1),
+    "CELP": (arms.CELLS, 5),
+    "ROCK": (arms.ROCKETS, 1),
+    "BROK": (arms.ROCKETS, 5),
+}
+_WEAPONS: Final = {
+    "SHOT": arms.SHOTGUN,
+    "SGN2": arms.SUPER_SHOTGUN,
+    "MGUN": arms.CHAINGUN,
+    "LAUN": arms.LAUNCHER,
+    "PLAS": arms.PLASMA_RIFLE,
+    "BFUG": arms.BFG,
+    "CSAW": arms.CHAINSAW,
+}
+_DROPPABLE: Final = ("CLIP", "SHOT", "SGN2", "MGUN")
+_HEALTH: Final = ("STIM", "MEDI", "BON1", "SOUL", "MEGA")
+_ARMOR: Final = ("ARM1", "ARM2", "BON2")
+_POWERS: Final = ("PINV", "PSTR", "PINS", "SUIT", "PMAP", "PVIS")
+
+
+def touch_item(world: World, item: Thing, toucher: Thing) -> None:
+    """Pick an item up, if it is in reach and of use (P_TouchSpecialThing)."""
+    world.log.step("P_TouchSpecialThing", item)
+    if not -8 * UNIT <= wrap(item.z - toucher.z) <= toucher.height or toucher.health <= 0:
+        return
+    player = toucher.player
+    if player is None:
+        if item.state.sprite == SPRITES.index("MEGA") and not world.options.commercial:
+            return
+        raise VanillaAbortError("pickup-without-player", "a body with no player touches an item")
+    if _take(world, player, item):
+        world.log.reach("item:" + item.info.name)
+        world.listener.picked_up(toucher, item)
+        if item.flags & flags.COUNT_ITEM:
+            player.items += 1
+        world.remove(item)
+        player.bonus_count += _BONUS_FLASH
+
+
+def _take(world: World, player: Player, item: Thing) -> bool:
+    """Give what an item gives. True if that uses it up."""
+    number = item.state.sprite
+    sprite = SPRITES[number] if 0 <= number < len(SPRITES) else str(number)
+    dropped = item.flags & flags.DROPPED != 0 and sprite in _DROPPABLE
+    if sprite in _AMMO_AND_CLIPS:
+        ammo, clips = _AMMO_AND_CLIPS[sprite]
+        return _give_ammo(world, player, ammo, 0 if dropped else clips)
+    if sprite in _WEAPONS:
+        return _give_weapon(world, player, _WEAPONS[sprite], dropped)
+    if sprite in _HEALTH:
+        return _give_health(world, player, sprite)
+    if sprite in _ARMOR:
+        return _give_armor(world, player, sprite)
+    if sprite in _POWERS:
+        return _give_power(player, sprite)
+    if sprite in _KEYS:
+        if not player.keys & _KEYS[sprite]:
+            player.keys |= _KEYS[sprite]
+            player.bonus_count = _BONUS_FLASH
+        return not world.options.netgame
+    if sprite == "BPAK":
+        _give_backpack(world, player)
+        return True
+    raise VanillaAbortError("unknown-item", f"a thing with the sprite {sprite} is picked up")
+
+
+def _give_ammo(world: World, player: Player, ammo: i64, clips: i64) -> bool:
+    """P_GiveAmmo. No clips means half a clip."""
+    world.log.step("P_GiveAmmo")
+    if ammo == arms.NO_AMMO:
+        return False
+    if not 0 <= ammo <= arms.AMMO_TYPES:
+        raise VanillaAbortError("unknown-ammo", f"ammunition of type {ammo} is picked up")
+    if ammo == arms.AMMO_TYPES:
+        return _give_past_the_table(world, player)
+    had = player.ammo[ammo]
+    limit = player.ammo[arms.AMMO_TYPES + ammo]
+    if had == limit:
+        return False
+    clip = world.definitions.clip_size[ammo]
+    amount = clips * clip if clips else halve(clip)
+    if world.options.skill == BABY or world.options.skill == NIGHTMARE:
+        amount *= 2
+    player.ammo[ammo] = min(wrap(had + amount), limit)
+    if had == 0:
+        _reach_for_weapon(player, ammo)
+    return True
+
+
+def _give_past_the_table(world: World, player: Player) -> bool:
+    """Vanilla's check lets type 4 through: the limit of bullets, itself limited by `attackdown`."""
+    if player.ammo[arms.AMMO_TYPES] == player.attack_down:
+        return False
+    detail = "the size of a clip of type 4 is read from beyond the table"
+    world.log.undefined("ammo-overrun", detail, (f"player {player.number}",))
+    player.ammo[arms.AMMO_TYPES] = player.attack_down
+    return True
+
+
+def _reach_for_weapon(player: Player, ammo: i64) -> None:
+    """Having run out, change back up from the fist, and for shells or cells from the pistol."""
+    bare_handed = player.ready_weapon == arms.FIST
+    weakly_armed = bare_handed or player.ready_weapon == arms.PISTOL
+    if ammo == arms.BULLETS and bare_handed:
+        player.pending_weapon = arms.CHAINGUN if player.owns(arms.CHAINGUN) else arms.PISTOL
+    elif ammo == arms.SHELLS and weakly_armed and player.owns(arms.SHOTGUN):
+        player.pending_weapon = arms.SHOTGUN
+    elif ammo == arms.CELLS and weakly_armed and player.owns(arms.PLASMA_RIFLE):
+        player.pending_weapon = arms.PLASMA_RIFLE
+    elif ammo == arms.ROCKETS and bare_handed and player.owns(arms.LAUNCHER):
+        player.pending_weapon = arms.LAUNCHER
+
+
+def _give_weapon(world: World, player: Player, weapon: i64, dropped: bool) -> bool:
+    """P_GiveWeapon."""
+    world.log.step("P_GiveWeapon")
+    options = world.options
+    ammo = world.definitions.weapons[weapon].ammo
+    is_new = not player.owns(weapon)
+    player.weapons |= 1 << weapon
+    if options.netgame and options.deathmatch != _ITEMS_RESPAWN and not dropped:
+        # The weapon stays for the others, and each player gets it once.
+        if is_new:
+            player.bonus_count += _BONUS_FLASH
+            _give_ammo(world, player, ammo, 5 if options.deathmatch else 2)
+            player.pending_weapon = weapon
+        return False
+    gave_ammo = _give_ammo(world, player, ammo, 1 if dropped else 2)
+    if is_new:
+        player.pending_weapon = weapon
+    return is_new or gave_ammo
+
+
+def _give_backpack(world: World, player: Player) -> None:
+    for ammo in range(arms.AMMO_TYPES):
+        if not player.backpack:
+            player.ammo[arms.AMMO_TYPES + ammo] *= 2
+        _give_ammo(world, player, ammo, 1)
+    player.backpack = True
+
+
+def _set_health(player: Player, health: i64) -> None:
+    player.health = player.body.health = wrap(health)
+
+
+def _heal(player: Player, amount: i64) -> bool:
+    """P_GiveBody."""
+    if player.health >= _FULL_HEALTH:
+        return False
+    _set_health(player, min(player.health + amount, _FULL_HEALTH))
+    return True
+
+
+def _give_health(world: World, player: Player, sprite: str) -> bool:
+    limits = world.definitions
+    if sprite == "BON1":
+        _set_health(player, min(player.health + 1, limits.max_health))
+    elif sprite == "SOUL":
+        _set_health(player, min(player.health + limits.soulsphere_health, limits.max_soulsphere))
+    elif sprite == "MEGA":
+        if not world.options.commercial:
+            return False
+        _set_health(player, limits.megasphere_health)
+        _wear(player, 2)
+    else:
+        return _heal(player, 10 if sprite == "STIM" else 25)
+    return True
+
+
+def _wear(player: Player, armor_type: i64) -> bool:
+    """P_GiveArmor."""
+    points = wrap(armor_type * 100)
+    if player.armor >= points:
+        return False
+    player.armor_type = armor_type
+    player.armor = points
+    return True
+
+
+def _give_armor(world: World, player: Player, sprite: str) -> bool:
+    if sprite == "ARM1":
+        return _wear(player, world.definitions.green_armor_class)
+    if sprite == "ARM2":
+        return _wear(player, world.definitions.blue_armor_class)
+    player.armor = min(player.armor + 1, world.definitions.max_armor)
+    player.armor_type = player.armor_type or 1
+    return True
+
+
+def _give_power(player: Player, sprite: str) -> bool:
+    """P_GivePower."""
+    if sprite == "PINV":
+        player.invulnerability = 30 * _SECOND
+    elif sprite == "PINS":
+        player.invisibility = 60 * _SECOND
+        player.body.flags |= flags.SHADOW
+    elif sprite == "SUIT":
+        player.radiation_suit = 60 * _SECOND
+    elif sprite == "PVIS":
+        player.light_amp = 120 * _SECOND
+    elif sprite == "PSTR":
+        _heal(player, _FULL_HEALTH)
+        player.strength = 1
+        if player.ready_weapon != arms.FIST:
+            player.pending_weapon = arms.FIST
+    elif player.area_map:
+        return False
+    else:
+        player.area_map = 1
+    return True

@@ -1,0 +1,1 @@
+"""Rule sets: vanilla's, and the versions and repairs that override it."""

@@ -1,0 +1,1 @@
+"""Between levels: the scores, the intermission and the text screens."""

@@ -1,0 +1,121 @@
+"""The screen between levels. Nothing is drawn, but a demo must spend the same tics on it."""
+
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from ticdiff.engine.core.fixed import quotient
+from ticdiff.engine.core.options import Options
+from ticdiff.engine.screens.scores import LevelResult, Score
+from ticdiff.engine.session import Session
+from ticdiff.engine.state.player import ATTACK_BUTTON, USE_BUTTON, Player
+
+_SECOND: Final = 35
+_MAP_TICS: Final = 4 * _SECOND
+_LEAVING_TICS: Final = 10
+_MOST_FRAGS_SHOWN: Final = 99
+_FOREVER: Final = 1 << 40
+
+_COUNTING: Final = 0
+_SHOWING_TOTALS: Final = 1
+_SHOWING_MAP: Final = 2
+_LEAVING: Final = 3
+
+
+def _tics_to_count(distance: int, step: int) -> int:
+    return max(-(-distance // step), 1)
+
+
+def _net_frags(score: Score) -> int:
+    """WI_fragSum."""
+    return sum(score.frags) - 2 * score.frags[score.player]
+
+
+def _percentages(result: LevelResult, score: Score) -> list[int]:
+    return [
+        score.kills * 100 // max(result.kills, 1),
+        score.items * 100 // max(result.items, 1),
+        score.secrets * 100 // max(result.secrets, 1),
+    ]
+
+
+@final
+class Intermission:
+    """wi_stuff.c. Its counters only matter for how long they run, which is worked out at once."""
+
+    def __init__(self) -> None:
+        self.stage: i64 = _COUNTING
+        self.countdown: i64 = 0
+        self.par_is_garbage = False
+        self.counts_frags = False
+        """Once a co-op game has had frags, vanilla carries that over to the next level's sum."""
+
+    def start(self, result: LevelResult, options: Options) -> None:
+        if options.deathmatch:
+            most = max([max(score.frags) for score in result.scores])
+            counts = [most + 1 if most <= _MOST_FRAGS_SHOWN else _FOREVER]
+        elif options.netgame:
+            counts = self._cooperative_counts(result)
+        else:
+            counts = self._solo_counts(result, options)
+        self.stage = _COUNTING
+        # There is a second's pause before each count, and after the last.
+        self.countdown = sum(counts) + _SECOND * (len(counts) + 1)
+
+    def _solo_counts(self, result: LevelResult, options: Options) -> list[int]:
+        """WI_updateStats. Each figure starts from -1."""
+        shown = [score for score in result.scores if score.player == options.console_player]
+        percentages = _percentages(result, shown[0]) if shown else [0, 0, 0]
+        seconds = max(result.time // _SECOND, quotient(result.par, _SECOND))
+        counts = [_tics_to_count(percent + 1, 2) for percent in percentages]
+        return [*counts, _tics_to_count(seconds + 1, 3)]
+
+    def _cooperative_counts(self, result: LevelResult) -> list[int]:
+        """WI_updateNetgameStats."""
+        rows = [_percentages(result, score) for score in result.scores]
+        counts = [_tics_to_count(max([row[column] for row in rows]), 2) for column in range(3)]
+        frags = [_net_frags(score) for score in result.scores]
+        self.counts_frags = sum(frags) + int(self.counts_frags) != 0
+        return [*counts, _tics_to_count(max(frags), 1)] if self.counts_frags else counts
+
+    def tick(self, session: Session) -> bool:
+        """WI_Ticker. True when it is over."""
+        options = session.options
+        pressed = _anyone_presses(session.players)
+        self.countdown -= 1
+        if self.stage == _COUNTING:
+            if pressed or self.countdown == 0:
+                self.stage = _SHOWING_TOTALS
+                if (
+                    self.par_is_garbage
+                    and not pressed
+                    and not options.netgame
+                    and not options.deathmatch
+                ):
+                    # The count ends here with no par time, and later with a long one.
+                    detail = f"map {session.map} is beyond the table of par times"
+                    players = [f"player {player.number}" for player in session.players]
+                    session.log.undefined("par-time", detail, tuple(players))
+        elif self.stage == _SHOWING_TOTALS:
+            if pressed:
+                self.stage = _LEAVING if options.commercial else _SHOWING_MAP
+                self.countdown = _LEAVING_TICS if options.commercial else _MAP_TICS
+        elif self.stage == _SHOWING_MAP:
+            if pressed or self.countdown == 0:
+                self.stage = _LEAVING
+                self.countdown = _LEAVING_TICS
+        else:
+            return self.countdown == 0
+        return False
+
+
+def _anyone_presses(players: list[Player]) -> bool:
+    """Whether attack or use has just gone down (WI_checkForAccelerate)."""
+    pressed = False
+    for player in players:
+        attack = player.buttons & ATTACK_BUTTON != 0
+        use = player.buttons & USE_BUTTON != 0
+        pressed |= (attack and not player.attack_down) or (use and not player.use_down)
+        player.attack_down = int(attack)
+        player.use_down = int(use)
+    return pressed

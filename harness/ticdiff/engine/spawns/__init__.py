@@ -1,0 +1,1 @@
+"""Putting things into a level, and putting them back."""

@@ -1,0 +1,70 @@
+"""Monsters that come back on Nightmare, and items that come back in deathmatch 2."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final, final
+
+from ticdiff.engine.core import flags, kinds
+from ticdiff.engine.core.aborts import VanillaAbortError
+from ticdiff.engine.core.fixed import Fixed
+from ticdiff.engine.spawns.map_things import lie_in_wait, place
+from ticdiff.engine.state.thing import Thing
+from ticdiff.formats.level import MapThing
+
+if TYPE_CHECKING:
+    from ticdiff.engine.world import World
+
+_CORPSE_TICS: Final = 12 * 35
+_ITEM_TICS: Final = 30 * 35
+_MAX_WAITING_ITEMS: Final = 127
+_ITEMS_RESPAWN: Final = 2
+
+
+@final
+class Respawner:
+    """The items that wait to return, and when each was taken (itemrespawnque)."""
+
+    def __init__(self, world: World) -> None:
+        self.waiting: list[tuple[MapThing, int]] = []
+        self._world = world
+
+    def tend_corpse(self, corpse: Thing) -> None:
+        """Count a corpse's tics, and now and then bring it back (P_NightmareRespawn)."""
+        self._world.log.step("P_NightmareRespawn")
+        world = self._world
+        corpse.move_count += 1
+        if corpse.move_count < _CORPSE_TICS or world.time & 31:
+            return
+        # A monster that was not on the map has no start, and comes back at the origin.
+        spot = corpse.spawn_point
+        x: Fixed = spot.x << 16
+        y: Fixed = spot.y << 16
+        if world.rng.draw("P_MobjThinker") > 4 or not world.collision.check_position(corpse, x, y):
+            return
+        world.log.reach("rare:monster-respawn")
+        world.spawn(kinds.TELEPORT_FOG, corpse.x, corpse.y, corpse.sector.floor)
+        world.spawn_on_floor(kinds.TELEPORT_FOG, x, y)
+        monster = place(world, corpse.info, spot)
+        lie_in_wait(monster)
+        monster.reaction_time = 18
+        world.remove(corpse)
+
+    def remember_item(self, item: Thing) -> None:
+        too_good = item.kind == kinds.INVULNERABILITY or item.kind == kinds.INVISIBILITY
+        returns = not too_good and not item.flags & flags.DROPPED
+        if returns and self._world.options.deathmatch == _ITEMS_RESPAWN:
+            self.waiting.append((item.spawn_point, self._world.time))
+            del self.waiting[:-_MAX_WAITING_ITEMS]
+
+    def return_item(self) -> None:
+        """P_RespawnSpecials. One item a tic at most."""
+        world = self._world
+        if not self.waiting or world.time - self.waiting[0][1] < _ITEM_TICS:
+            return
+        spot, _ = self.waiting.pop(0)
+        world.log.reach("rare:item-respawn")
+        world.spawn_on_floor(kinds.ITEM_FOG, spot.x << 16, spot.y << 16)
+        info = world.definitions.by_editor_number().get(spot.type)
+        if info is None:
+            raise VanillaAbortError("unknown-thing", "an item that was not on the map returns")
+        place(world, info, spot)

@@ -1,0 +1,98 @@
+"""Setting off a line's special: by walking over it, using it or shooting it."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final
+
+from ticdiff.engine.core import kinds
+from ticdiff.engine.specials.line_types import (
+    FOR_MONSTERS_ONLY,
+    FOR_MONSTERS_TOO,
+    SPECIALS,
+    TELEPORTS,
+    Special,
+    Trigger,
+)
+from ticdiff.engine.specials.switches import flip_switch
+from ticdiff.engine.state.level import SECRET, Line
+from ticdiff.engine.state.thing import Thing
+
+if TYPE_CHECKING:
+    from ticdiff.engine.world import World
+
+# The list was not kept up for Doom II, whose new missiles work lines as monsters do.
+_MISSILES_THAT_TRIGGER_NOTHING: Final = (
+    *(kinds.ROCKET, kinds.PLASMA, kinds.BFG_BALL),
+    *(kinds.IMP_SHOT, kinds.CACODEMON_SHOT, kinds.BARON_SHOT),
+)
+
+
+def _special_for(line: Line, thing: Thing) -> Special | None:
+    """The line's special, if it answers to this thing."""
+    if thing.player is None:
+        allowed = line.special in FOR_MONSTERS_TOO
+    else:
+        allowed = line.special not in FOR_MONSTERS_ONLY
+    return SPECIALS.get(line.special) if allowed else None
+
+
+def _note(world: World, function: str, line: Line) -> None:
+    """Record a step on the sectors that a line may work, be it spent or locked."""
+    if world.log.steps is not None:
+        for sector in [line.back, *(world.level.tagged(line.tag) if line.tag else [])]:
+            world.log.step(function, sector)
+            world.log.step(f"line:{world.level.data.lines[line.number].special}", sector)
+
+
+def _run(world: World, special: Special, line: Line, thing: Thing) -> bool:
+    world.log.reach(f"line:{line.special}")
+    world.listener.triggering(world, line, thing)
+    return special.effect(world, line, thing)
+
+
+def cross_line(world: World, line: Line, thing: Thing, from_behind: bool) -> None:
+    """P_CrossSpecialLine. A line that works once is spent even if nothing happened."""
+    _note(world, "P_CrossSpecialLine", line)
+    special = _special_for(line, thing)
+    if special is None or special.trigger is not Trigger.WALK:
+        return
+    if thing.kind in _MISSILES_THAT_TRIGGER_NOTHING:
+        return
+    if not (from_behind and line.special in TELEPORTS):
+        _run(world, special, line, thing)
+    if not special.repeats:
+        line.special = 0
+
+
+def shoot_line(world: World, line: Line, shooter: Thing) -> None:
+    """P_ShootSpecialLine. The shot need only cross the line, at any height."""
+    _note(world, "P_ShootSpecialLine", line)
+    special = _special_for(line, shooter)
+    if special is not None and special.trigger is Trigger.GUN:
+        _run(world, special, line, shooter)
+        _flip_switch(world, line, special)
+
+
+def use_line(world: World, line: Line, user: Thing) -> bool:
+    """P_UseSpecialLine. True if it is a line to use, even a locked one: monsters keep trying."""
+    _note(world, "P_UseSpecialLine", line)
+    special = _special_for(line, user)
+    if special is None or special.trigger not in (Trigger.SWITCH, Trigger.DOOR):
+        return False
+    player = user.player
+    if player is None and line.flags & SECRET:
+        return False
+    unlocked = not special.key or (player is not None and player.has_key(special.key))
+    if unlocked and _run(world, special, line, user):
+        if special.trigger is Trigger.SWITCH:
+            _flip_switch(world, line, special)
+        elif not special.repeats:
+            line.special = 0
+    return True
+
+
+def _flip_switch(world: World, line: Line, special: Special) -> None:
+    world.log.step("P_ChangeSwitchTexture")
+    if not special.repeats:
+        line.special = 0
+    flip_switch(world, line, special.repeats)

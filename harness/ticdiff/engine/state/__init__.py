@@ -1,0 +1,1 @@
+"""What changes in play: sectors, lines, things and players."""

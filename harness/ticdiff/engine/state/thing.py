@@ -1,0 +1,181 @@
+"""Thinkers, and the commonest of them: things."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final, final
+
+from mypy_extensions import i64
+
+from ticdiff.engine.core import flags
+from ticdiff.engine.core.angles import Angle, angle_to
+from ticdiff.engine.core.definitions import State, ThingInfo
+from ticdiff.engine.core.fixed import Fixed, rough_distance
+from ticdiff.engine.state.level import Sector
+from ticdiff.formats.level import MapThing
+
+if TYPE_CHECKING:
+    from ticdiff.engine.physics.sight import Occluder
+    from ticdiff.engine.state.player import Player
+    from ticdiff.engine.world import World
+
+FOREVER: Final = -1
+"""The tics of a state that never ends."""
+NOWHERE: Final = MapThing(0, 0, 0, 0, 0)
+
+THING_SIZE: Final = 224
+# Parts of a thing, with a bit for each eight-byte word of mobj_t that holds them.
+POSITION: Final = 0b11 << 3
+ANGLE: Final = 1 << 7
+SECTOR: Final = 1 << 11
+SIZE: Final = 1 << 13
+TYPE: Final = 0b11 << 16
+VITALS: Final = 1 << 20
+"""The flags and the health."""
+PLAYER: Final = 1 << 24
+OUTLINE: Final = POSITION | SECTOR | SIZE
+"""What a sight check reads."""
+
+
+class Thinker:
+    """Anything that acts once a tic (thinker_t)."""
+
+    def __init__(self, sector: Sector) -> None:
+        self.sector = sector
+        self.removed = False
+        self.address: i64 = 0
+        """Where Chocolate Doom's heap would hold it, counted from the level's first thinker."""
+
+    def size(self) -> i64:
+        """The bytes of its C structure in 64-bit Chocolate Doom."""
+        raise NotImplementedError
+
+    def think(self, world: World) -> None:
+        raise NotImplementedError
+
+
+@final
+class Thing(Thinker):
+    """A player's body, a monster, an item, a missile or a puff of smoke (mobj_t)."""
+
+    def __init__(self, sector: Sector, info: ThingInfo, state: State) -> None:
+        super().__init__(sector)
+        self.x: Fixed = 0
+        self.y: Fixed = 0
+        self.z: Fixed = 0
+        self.momx: Fixed = 0
+        self.momy: Fixed = 0
+        self.momz: Fixed = 0
+        self.floor_z = sector.floor
+        self.ceiling_z = sector.ceiling
+        self.flags = info.flags
+        self.tics = state.tics
+        self.state = state
+        self.radius = info.radius
+        self.height = info.height
+        self.next_in_cell: Thing | None = None
+        self.previous_in_cell: Thing | None = None
+        self.info = info
+        self.kind = info.kind
+        self.angle: Angle = 0
+        self.health = info.health
+        self.move_dir: i64 = 0
+        self.move_count: i64 = 0
+        """Steps until a monster turns; for a corpse, the tics since it died."""
+        self.reaction_time: i64 = 0
+        self.threshold: i64 = 0
+        """While above 0, a monster keeps its target whoever hurts it."""
+        self.last_look: i64 = 0
+        self.target: Thing | None = None
+        """Whom a monster is after, or who fired a missile."""
+        self.tracer: Thing | None = None
+        self.player: Player | None = None
+        self.spawn_point = NOWHERE
+        self.occluder: Occluder | None = None
+        self.garbage: i64 = 0
+        """The parts of a removed thing that something of another shape has been written over."""
+        self.number: i64 = -1
+        """Its number in traces, once it has one."""
+
+    def size(self) -> i64:
+        return THING_SIZE
+
+    def become(self, new: Thing) -> None:
+        """Take on all that another thing is, but for its address."""
+        self.sector = new.sector
+        self.removed = new.removed
+        self.x = new.x
+        self.y = new.y
+        self.z = new.z
+        self.momx = new.momx
+        self.momy = new.momy
+        self.momz = new.momz
+        self.floor_z = new.floor_z
+        self.ceiling_z = new.ceiling_z
+        self.flags = new.flags
+        self.tics = new.tics
+        self.state = new.state
+        self.radius = new.radius
+        self.height = new.height
+        self.next_in_cell = new.next_in_cell
+        self.previous_in_cell = new.previous_in_cell
+        self.info = new.info
+        self.kind = new.kind
+        self.angle = new.angle
+        self.health = new.health
+        self.move_dir = new.move_dir
+        self.move_count = new.move_count
+        self.reaction_time = new.reaction_time
+        self.threshold = new.threshold
+        self.last_look = new.last_look
+        self.target = new.target
+        self.tracer = new.tracer
+        self.player = new.player
+        self.spawn_point = new.spawn_point
+        self.occluder = new.occluder
+        self.garbage = new.garbage
+        self.number = new.number
+
+    def likeness(self) -> Thing:
+        """A copy to keep for later, when this object may have become another thing."""
+        copy = Thing(self.sector, self.info, self.state)
+        copy.become(self)
+        return copy
+
+    def angle_to(self, other: Thing) -> Angle:
+        return angle_to(other.x - self.x, other.y - self.y)
+
+    def distance_to(self, other: Thing) -> Fixed:
+        return rough_distance(other.x - self.x, other.y - self.y)
+
+    def stop(self) -> None:
+        self.momx = 0
+        self.momy = 0
+        self.momz = 0
+
+    def hasten(self, tics: i64) -> None:
+        """Cut the current state short, so that things which start together drift apart."""
+        self.tics = max(self.tics - tics, 1)
+
+    def think(self, world: World) -> None:
+        """Move, then count down the state (P_MobjThinker)."""
+        if self.momx or self.momy or self.flags & flags.CHARGING:
+            world.motion.move_horizontally(self)
+            if self.removed:
+                return
+        if self.z != self.floor_z or self.momz:
+            world.motion.move_vertically(self)
+            if self.removed:
+                return
+        if self.tics != FOREVER:
+            self.tics -= 1
+            if self.tics == 0:
+                world.set_state(self, self.state.next)
+        elif self.flags & flags.COUNT_KILL and world.monsters_respawn:
+            world.respawner.tend_corpse(self)
+
+
+def blank_thing(world: World) -> Thing:
+    """A thing that is no part of the world, with no size, health or flags, at the origin."""
+    blank = Thing(world.level.sectors[0], world.definitions.things[0], world.definitions.states[0])
+    blank.flags = blank.height = blank.health = 0
+    return blank
