@@ -31,6 +31,14 @@ class UnreadableTraceError(InputError):
         """The trace, then the table of things if there is one."""
 
 
+class WriteError(InputError):
+    """A file or a folder cannot be written."""
+
+    def __init__(self, source: str, cause: str, errno: int | None = None) -> None:
+        super().__init__(source, cause)
+        self.errno = errno
+
+
 class SetupError(TicdiffError):
     """A port, a runner or a tool is missing or broken. The message says what to do."""
 

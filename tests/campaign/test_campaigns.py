@@ -7,13 +7,13 @@ from pathlib import Path
 import pytest
 
 from campaign.fakes import Listener, open_repaired, plan_for, run
-from ticdiff.campaign import atomic
 from ticdiff.campaign.folder import Folder
 from ticdiff.campaign.kept import kept_cases
 from ticdiff.campaign.ledger import Status
 from ticdiff.campaign.markdown import markdown_summary
 from ticdiff.campaign.store import read_record
 from ticdiff.errors import InputError
+from ticdiff.formats import atomic
 
 
 def stored(out):
@@ -124,14 +124,14 @@ def test_ctrl_c_ends_the_campaign_with_its_findings_and_its_index(tmp_path):
 
 
 def test_a_full_disk_ends_the_campaign_but_keeps_the_finding_in_hand(tmp_path, monkeypatch):
-    write = atomic._write
+    create = atomic._synced
 
-    def write_unless_full(path: Path, data):
+    def create_unless_full(path: Path):
         if path.name == "case.lmp" and (tmp_path / ".reserve").exists():
             raise OSError(errno.ENOSPC, "No space left on device")
-        write(path, data)
+        return create(path)
 
-    monkeypatch.setattr(atomic, "_write", write_unless_full)
+    monkeypatch.setattr(atomic, "_synced", create_unless_full)
     outcome = run(plan_for("slow_left", tmp_path), cases=10**6)
     assert "the disk is full" in outcome.error
     assert (outcome.exit_code, len(stored(tmp_path))) == (1, 1)

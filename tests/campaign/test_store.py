@@ -5,10 +5,10 @@ from pathlib import Path
 import pytest
 
 from campaign.fakes import Faulty
-from ticdiff.campaign import atomic
 from ticdiff.campaign.store import load_finding, read_record, save_finding
 from ticdiff.compare import judge
 from ticdiff.errors import InputError
+from ticdiff.formats import atomic
 from ticdiff.formats.demo import Ticcmd, pack_ticcmds
 from ticdiff.formats.version import GameVersion
 from ticdiff.formats.wad import pack_wad, parse_wad
@@ -103,7 +103,7 @@ def test_a_folder_is_old_or_new_wherever_its_writer_is_killed(tmp_path, monkeypa
         return step
 
     with monkeypatch.context() as patch:
-        patch.setattr(atomic, "_write", mortal(atomic._write))
+        patch.setattr(atomic, "_synced", mortal(atomic._synced))
         patch.setattr(Path, "rename", mortal(Path.rename))
         patch.setattr(atomic.shutil, "rmtree", mortal(atomic.shutil.rmtree))
         with pytest.raises(Killed):

@@ -11,11 +11,10 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from ticdiff.campaign import atomic
 from ticdiff.campaign.kept import KEPT, Kept, pack_kept, read_kept
 from ticdiff.campaign.store import FINDINGS, Dossier
-from ticdiff.errors import InputError
-from ticdiff.formats.atomic import writing
+from ticdiff.errors import InputError, WriteError
+from ticdiff.formats import atomic
 
 FORMAT_VERSION = 1
 TOTALS = "campaign.json"
@@ -57,7 +56,7 @@ class Folder:
             with self._writing():
                 for parent in self.path / FINDINGS, *(self.path / KEPT).glob("*/"):
                     atomic.recover(parent)
-            with writing(self._reserve):
+            with atomic.writing(self._reserve):
                 # Random bytes, because some file systems store zeros in no space.
                 self._reserve.write_bytes(os.urandom(_RESERVE_BYTES))
             yield self
@@ -75,23 +74,21 @@ class Folder:
 
     def write(self, name: str, content: bytes | Dossier) -> None:
         path = self.path / name
-        with writing(path):
-            while True:
-                try:
-                    if isinstance(content, Dossier):
-                        content.write(path)
-                    else:
-                        atomic.write_file(path, content)
-                    return
-                except OSError as error:
-                    if self.full or error.errno not in (errno.ENOSPC, errno.EDQUOT):
-                        raise
-                    self.full = True
-                    self._reserve.unlink(missing_ok=True)
+        while True:
+            try:
+                if isinstance(content, Dossier):
+                    content.write(path)
+                else:
+                    atomic.write_file(path, content, sync=True)
+                return
+            except WriteError as error:
+                if self.full or error.errno not in (errno.ENOSPC, errno.EDQUOT):
+                    raise
+                self.full = True
+                self._reserve.unlink(missing_ok=True)
 
     def remove(self, name: str) -> None:
-        with writing(self.path / name):
-            atomic.remove_folder(self.path / name)
+        atomic.remove_folder(self.path / name)
 
     def read_totals(self) -> Totals:
         path = self.path / TOTALS

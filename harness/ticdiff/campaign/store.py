@@ -11,7 +11,6 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from ticdiff.campaign import atomic
 from ticdiff.campaign.parcel import Parcel
 from ticdiff.campaign.sightings import Sighting
 from ticdiff.campaign.size import Size, case_size
@@ -22,7 +21,7 @@ from ticdiff.compare.finding import LENGTH, family_of
 from ticdiff.compare.result import describe, headline, what_it_was_doing
 from ticdiff.compare.scope import Scope
 from ticdiff.errors import InputError
-from ticdiff.formats.atomic import writing
+from ticdiff.formats import atomic
 from ticdiff.formats.wad import Wad, pack_wad
 from ticdiff.targets.base import Target
 
@@ -127,8 +126,7 @@ class Dossier:
     def save(self, out: Path) -> Path:
         """Write it into a folder of its own under `out`, and return that folder."""
         folder = out / FINDINGS / self.name
-        with writing(folder):
-            self.write(folder)
+        self.write(folder)
         return folder
 
     def amended(self, **changes: Any) -> "Dossier":

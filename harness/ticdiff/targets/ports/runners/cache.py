@@ -4,14 +4,13 @@ import contextlib
 import functools
 import hashlib
 import os
-import shutil
 import subprocess
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
-from ticdiff.errors import InputError, SetupError
-from ticdiff.formats.atomic import writing
+from ticdiff.errors import SetupError, WriteError
+from ticdiff.formats.atomic import replacing_folder, write_file
 
 _PACKAGE = Path(__file__).resolve().parents[3]
 _LINES_OF_OUTPUT = 8
@@ -49,10 +48,8 @@ def say(message: str) -> None:
 def write_set_up_file(path: Path, data: bytes) -> None:
     """Write one of set-up's files. A failure names it, and is not the fault of any input."""
     try:
-        with writing(path):
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(data)
-    except InputError as error:
+        write_file(path, data)
+    except WriteError as error:
         variable = "TICDIFF_CACHE" if path.is_relative_to(cache_folder()) else "TMPDIR"
         raise SetupError(f"{error}; {variable} chooses another folder") from None
 
@@ -79,14 +76,8 @@ def cached_folder(name: str, fill: Callable[[Path], None]) -> Path:
     if not folder.is_dir():
         with exclusive(name):
             if not folder.is_dir():
-                partial = folder.with_name(f"{name}.partial")
-                shutil.rmtree(partial, ignore_errors=True)
-                partial.mkdir()
-                try:
-                    fill(partial)
-                    partial.rename(folder)
-                finally:
-                    shutil.rmtree(partial, ignore_errors=True)
+                with replacing_folder(folder) as draft:
+                    fill(draft)
     return folder
 
 
