@@ -13,11 +13,11 @@ from contextlib import ExitStack, closing
 from itertools import chain, islice, zip_longest
 
 from corpus import corpus
-from evidence import CHECKS, Evidence
+from trick_checks import CHECKS, Evidence
 
 from ticdiff import open_target
-from ticdiff.tricks.entries import KINDS
-from ticdiff.tricks.explain import find_misses, find_tricks
+from ticdiff.tricks.demo_explanation import find_misses, find_tricks
+from ticdiff.tricks.occurrences import KINDS
 
 
 def main() -> int:
@@ -32,10 +32,10 @@ def main() -> int:
     misses = Counter()
     for demo in demos:
         case = demo.case()
-        for entry in find_tricks(case).entries:
-            found[entry.trick].append((demo, entry))
+        for occurrence in find_tricks(case).occurrences:
+            found[occurrence.trick].append((demo, occurrence))
         if options.misses:
-            misses.update(entry.trick for entry in find_misses(case).entries)
+            misses.update(occurrence.trick for occurrence in find_misses(case).occurrences)
 
     print(f"| Kind | Entries | Demos, of {len(demos)} |\n| --- | --: | --: |")
     for kind in KINDS:
@@ -44,18 +44,21 @@ def main() -> int:
     if options.misses:
         print("Near misses:", dict(misses))
 
-    dice = random.Random(options.seed)
-    shuffled = [dice.sample(found[kind], len(found[kind])) for kind in CHECKS]
+    chooser = random.Random(options.seed)
+    shuffled = [chooser.sample(found[kind], len(found[kind])) for kind in CHECKS]
     sample = list(islice(filter(None, chain(*zip_longest(*shuffled))), options.hits))
     wrong = 0
     with ExitStack() as stack:
         ports = [stack.enter_context(closing(open_target(it))) for it in ("chocolate", "prboom")]
-        for demo, entry in sample:
+        for demo, occurrence in sample:
             case = demo.case()
-            holds = [CHECKS[entry.trick](Evidence(case, entry, port)) for port in ports]
+            holds = [CHECKS[occurrence.trick](Evidence(case, occurrence, port)) for port in ports]
             wrong += not all(holds)
             verdict = "holds" if all(holds) else f"WRONG {holds}"
-            print(f"{verdict}  {demo.listing.name}, tic {entry.tic}, {entry.trick}: {entry.text}")
+            print(
+                f"{verdict}  {demo.listing.name}, tic {occurrence.tic}, "
+                f"{occurrence.trick}: {occurrence.text}"
+            )
     print(f"{len(sample) - wrong} of {len(sample)} hits hold in both ports")
     return 1 if wrong or len(sample) < options.hits else 0
 

@@ -20,6 +20,7 @@ from contextlib import closing
 from pathlib import Path
 
 from corpus import Entry, corpus
+from trick_starts import shifted_starts, successes
 
 from ticdiff import open_target
 from ticdiff.engine.core.aborts import VanillaAbortError
@@ -28,7 +29,6 @@ from ticdiff.engine.rules.repairs import REPAIRS
 from ticdiff.loading import find_iwad
 from ticdiff.targets.python import EngineTarget
 from ticdiff.tricks.catalogue import TRICKS
-from ticdiff.tricks.sweeps import successes
 
 PAGE = Path(__file__).parents[1] / "docs" / "repairs.md"
 REMOVES = {
@@ -59,7 +59,7 @@ def sweeps() -> Result:
     rows, failures = [], []
     with closing(open_target("chocolate")) as chocolate:
         for trick in TRICKS:
-            starts = trick.starts(iwad)
+            starts = shifted_starts(trick, iwad)
             vanilla = successes(trick, chocolate, starts)
             if not vanilla:
                 failures.append(f"Chocolate Doom performs {trick.name} from no start")

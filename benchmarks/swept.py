@@ -10,13 +10,14 @@ import time
 from collections import Counter
 from collections.abc import Iterator
 
+from swept_broad_phase import search_both_ways
+from swept_containment import at_full_tilt, audit
+
 from ticdiff.case import Case
 from ticdiff.formats.demo import Demo
 from ticdiff.formats.wad import Wad
 from ticdiff.generate.source import CaseSource
 from ticdiff.loading import find_iwad, load_case
-from ticdiff.studies.broad_phase import search_both_ways
-from ticdiff.studies.containment import at_full_tilt, audit
 from ticdiff.targets.python import EngineTarget
 from ticdiff.targets.swept import SweptTarget
 

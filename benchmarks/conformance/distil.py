@@ -20,6 +20,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from given import fixed_cases, found_cases, patched_cases
+from packing import pack_suite
 from probes import write_probed_copy
 from screen import Candidate, Pool
 
@@ -27,7 +28,7 @@ from ticdiff.campaign.size import case_size
 from ticdiff.campaign.wads import Shelf, tiny_iwads
 from ticdiff.case import Case, cut_case
 from ticdiff.compare import NoReferenceError, Verdict, judge
-from ticdiff.studies.conform.suite import GRADES, SUITE_FILE, Exercise, pack_suite
+from ticdiff.studies.conform.suite import GRADES, SUITE_FILE, SuiteCase
 from ticdiff.targets.base import Target
 from ticdiff.targets.registry import open_target
 
@@ -54,7 +55,7 @@ class Recorder:
     def __init__(self, engine: Target, ports: list[Target]) -> None:
         self._engine, self._ports = engine, ports
         self._names: Counter[str] = Counter()
-        self.exercises: list[Exercise] = []
+        self.suite_cases: list[SuiteCase] = []
         self.refused: Counter[str] = Counter()
 
     def add(self, name: str, features: frozenset[str], about: str, case: Case) -> bool:
@@ -69,7 +70,7 @@ class Recorder:
         self._names[name] += 1
         name += f"-{self._names[name]}" if self._names[name] > 1 else ""
         rows = finding.traces["chocolate"].rows
-        self.exercises.append(Exercise(name, features, about, case, rows.packed(0, len(rows))))
+        self.suite_cases.append(SuiteCase(name, features, about, case, rows.packed(0, len(rows))))
         return True
 
 
@@ -176,15 +177,15 @@ def main() -> None:
     )
     for given in fixed_cases(ROOT / "tests/cases"):
         recorder.add(*given)
-    fixed = len(recorder.exercises)
+    fixed = len(recorder.suite_cases)
     for given in *patched_cases(), *found_cases([HERE / "findings", *arguments.findings]):
         recorder.add(*given)
     met = cover(pools, recorder)
     wait_for_timers(pools, recorder)
 
-    generated = sorted(recorder.exercises[fixed:], key=lambda it: sum(case_size(it.case)))
+    generated = sorted(recorder.suite_cases[fixed:], key=lambda it: sum(case_size(it.case)))
     suite = sorted(
-        recorder.exercises[:fixed] + generated, key=lambda it: list(GRADES).index(it.grade)
+        recorder.suite_cases[:fixed] + generated, key=lambda it: list(GRADES).index(it.grade)
     )
     arguments.out.write_bytes(pack_suite(suite))
     goals = {goal for pool in pools for goal in pool.best}

@@ -9,16 +9,16 @@ import multiprocessing
 import os
 import sys
 
-from ticdiff.studies.conform.suite import Exercise, load_suite
+from ticdiff.studies.conform.suite import SuiteCase, load_suite
 
 
-def report(suite: list[Exercise], variable: str, bug: str) -> None:
+def report(suite: list[SuiteCase], variable: str, bug: str) -> None:
     os.environ[variable] = bug
     from ticdiff.studies.conform.grading import Mark, grade
     from ticdiff.targets.registry import open_target
 
     failing = (it for it in grade(suite, [open_target("python")]) if it.mark is not Mark.PASSED)
-    print(next((it.exercise.name for it in failing), ""), flush=True)
+    print(next((it.suite_case.name for it in failing), ""), flush=True)
 
 
 def main(variable: str, *bugs: str) -> None:

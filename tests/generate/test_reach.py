@@ -31,7 +31,7 @@ from ticdiff.generate.own import own_stages
 from ticdiff.generate.scenes import Scene, travel
 from ticdiff.generate.stage import draw_stage
 from ticdiff.targets.python import EngineTarget
-from ticdiff.tricks.labels import label_tricks
+from ticdiff.tricks.feedback_labels import label_tricks
 
 SOLO = parse_features("specials,weapons,monsters")
 

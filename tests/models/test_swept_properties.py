@@ -6,6 +6,8 @@ from itertools import islice
 
 import numpy as np
 import pytest
+from swept_broad_phase import search_both_ways
+from swept_containment import at_full_tilt, audit
 
 from models import rooms
 from models.rooms import case_of, corridor, room, sector, square, thing
@@ -15,8 +17,6 @@ from ticdiff.formats.trace import Ending
 from ticdiff.generate import human_ticcmds
 from ticdiff.generate.source import CaseSource
 from ticdiff.loading import load_case
-from ticdiff.studies.broad_phase import search_both_ways
-from ticdiff.studies.containment import at_full_tilt, audit
 from ticdiff.studies.sampling import examples
 from ticdiff.targets.swept import SweptTarget
 

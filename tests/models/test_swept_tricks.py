@@ -4,10 +4,10 @@ import re
 from pathlib import Path
 
 import pytest
+from trick_starts import performed, successes
 
 from ticdiff.targets.swept import SweptTarget
 from ticdiff.tricks.catalogue import TRICKS
-from ticdiff.tricks.sweeps import performed, successes
 
 SURVIVORS = {"sr40", "sr50", "sleeping-sergeant"}
 DOCS = Path(__file__).parents[2] / "docs/swept.md"

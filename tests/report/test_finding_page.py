@@ -17,7 +17,7 @@ from ticdiff.formats.trace import COLUMNS, SECTOR_COLUMNS, Ending, Event, Table,
 from ticdiff.formats.wad import pack_wad, parse_wad
 from ticdiff.report import finding_page
 from ticdiff.report.downloads import case_files, command_for
-from ticdiff.report.excerpt import Excerpt
+from ticdiff.report.trace_excerpt import Excerpt
 
 MARKUP = """</script></pre><img src=x onerror="alert('run')">{{ 7*7 }}&amp;"""
 
@@ -89,7 +89,7 @@ def test_a_port_that_reports_a_million_sectors_is_cut_short(finding):
 
 
 def test_the_deciding_tic_is_told_step_by_step(show, finding, recorded):
-    steps = show(finding_page(finding)).locator("#account li").all_inner_texts()
+    steps = show(finding_page(finding)).locator("#steps li").all_inner_texts()
     assert any("split into two halves" in step for step in steps)
     ending = next(step for step in steps if step.startswith("The tic ends at"))
     place = [float(number) for number in re.findall(r"-?\d+\.?\d*", ending)[:2]]
@@ -125,7 +125,7 @@ def test_a_mismatch_at_the_end_of_180000_tics_is_under_5_mb(show, case, players,
     finding = judge_traces(case, traces)
     assert (finding.verdict, finding.first.tic) == (Verdict.MISMATCH, tics)
 
-    html = finding_page(finding, account=())
+    html = finding_page(finding, tic_steps=())
     assert len(html.encode()) < 5_000_000
     page = show(html)
     assert page.input_value("#tic") == "180000"

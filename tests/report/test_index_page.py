@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from ticdiff.report import Entry, Summary, index_page
+from ticdiff.report import IndexEntry, Summary, index_page
 
 CLEAN = Summary("python", ("chocolate", "prboom"), 2000, 612_345, 50.0, {"agree": 2000})
 
@@ -29,7 +29,7 @@ def test_only_agreement_is_shown_as_agreement(verdicts, badge, headline):
     [(False, "1 earlier finding not yet fixed"), (True, "No difference in 2,000 cases")],
 )
 def test_a_resumed_run_is_clean_only_once_its_old_findings_pass(closed, headline):
-    summary = replace(CLEAN, findings=[Entry("mismatch", "x differs", "", closed=closed)])
+    summary = replace(CLEAN, findings=[IndexEntry("mismatch", "x differs", "", closed=closed)])
     assert f"<h1>{headline}</h1>" in index_page(summary)
 
 
@@ -47,10 +47,10 @@ def test_a_clean_run_shows_its_counts_and_what_it_never_reached(show):
 def test_failures_come_first_and_link_to_their_pages(show, case, tmp_path):
     markup = "<img src=x onerror=alert(1)>"
     entries = [
-        Entry(
+        IndexEntry(
             "undefined", markup, "javascript:alert(1)", tags=[markup], symptoms={"b.html": markup}
         ),
-        Entry("mismatch", "x differs", "a #1?/index.html", 12, tics=40, lines=1, case=case),
+        IndexEntry("mismatch", "x differs", "a #1?/index.html", 12, tics=40, lines=1, case=case),
     ]
     verdicts = {"mismatch": 12, "undefined": 1}
     summary = replace(CLEAN, target=markup, verdicts=verdicts, findings=entries)

@@ -4,11 +4,12 @@ import sys
 from xml.etree import ElementTree
 
 import pytest
+from conformance.packing import pack_suite
 
 from ticdiff.formats.csv_reader import read_trace
 from ticdiff.generate.features import FEATURES
 from ticdiff.studies.conform.grading import select
-from ticdiff.studies.conform.suite import GRADES, load_suite, pack_suite, unpack_suite
+from ticdiff.studies.conform.suite import GRADES, load_suite, unpack_suite
 
 STATUE = """\
 import sys

@@ -12,14 +12,14 @@ from ticdiff.models.projection.edges import Exact, Vanilla, View, Workaround
 from ticdiff.models.projection.screen import Screen
 from ticdiff.studies.wiggle import study
 from ticdiff.studies.wiggle.capture import UNDRAWN
-from ticdiff.studies.wiggle.error import WALL, ceiling_edge, measure
-from ticdiff.studies.wiggle.frames import Tally, compare, shoot
-from ticdiff.studies.wiggle.scenes import Scene, turning_in_place
+from ticdiff.studies.wiggle.edge_error import WALL, ceiling_edge, measure
+from ticdiff.studies.wiggle.frame_comparison import ColumnCounts, compare, take_screenshots
+from ticdiff.studies.wiggle.rooms import Room, turning_in_place
 
 
 @pytest.fixture(scope="module")
 def turn(chocolate, freedoom2):
-    return shoot(chocolate, freedoom2, turning_in_place(distance=1, steps=16))
+    return take_screenshots(chocolate, freedoom2, turning_in_place(distance=1, steps=16))
 
 
 @pytest.mark.differential
@@ -36,8 +36,8 @@ def test_the_command_finds_the_model_equal_and_the_exact_variant_different(cli, 
     page = (tmp_path / "index.html").read_text("utf-8")
     assert "The error grows with resolution" in page
     assert f"{found['errors'][0]['removed']:.0%} of it at 320×200" in page  # noqa: RUF001
-    films = json.loads(re.search(r'<script id="films"[^>]*>(.*?)</script>', page)[1])
-    assert len({step["frame"] for step in films["1"]}) > 30
+    turns = json.loads(re.search(r'<script id="turns"[^>]*>(.*?)</script>', page)[1])
+    assert len({step["frame"] for step in turns["1"]}) > 30
 
 
 @pytest.mark.differential
@@ -51,7 +51,7 @@ def test_the_command_fails_when_the_model_is_wrong(cli, tmp_path, monkeypatch):
 
 @pytest.mark.differential
 def test_the_clamp_is_what_the_port_draws(turn):
-    assert compare(turn, Vanilla(Screen())) == Tally(16 * 320, 0, 0)
+    assert compare(turn, Vanilla(Screen())) == ColumnCounts(16 * 320, 0, 0)
     assert compare(turn, Workaround(Screen())).wrong > 100
 
 
@@ -60,7 +60,7 @@ def test_one_moved_pixel_is_wrong_and_a_strange_one_unreadable(turn):
     frame = turn[8].frame.copy()
     frame[0, 10] = frame[-1, 10]
     frame[50, 20] = 1
-    assert compare([replace(turn[8], frame=frame)], Vanilla(Screen())) == Tally(319, 1, 1)
+    assert compare([replace(turn[8], frame=frame)], Vanilla(Screen())) == ColumnCounts(319, 1, 1)
 
 
 @pytest.mark.differential
@@ -69,12 +69,12 @@ def test_holes_left_by_an_eye_exactly_on_the_line_are_predicted(chocolate, freed
     shots = [
         shot
         for end in [(256, 0), (0, 256), (-256, 0), (0, -256), (200, 200), (-200, 200)]
-        for shot in shoot(
-            chocolate, freedoom2, Scene(end, 128, 56, 45, 200, (end[0] // 2, end[1] // 2), moves)
+        for shot in take_screenshots(
+            chocolate, freedoom2, Room(end, 128, 56, 45, 200, (end[0] // 2, end[1] // 2), moves)
         )
     ]
     assert any((shot.frame == UNDRAWN).any() for shot in shots)
-    assert compare(shots, Vanilla(Screen())) == Tally(len(shots) * 320, 0, 0)
+    assert compare(shots, Vanilla(Screen())) == ColumnCounts(len(shots) * 320, 0, 0)
 
 
 def test_the_exact_edge_is_plain_perspective():

@@ -3,13 +3,14 @@
 from dataclasses import replace
 
 import pytest
+from trick_starts import TRICK_BY_NAME
 
 from ticdiff.case import cut_case
 from ticdiff.errors import InputError
 from ticdiff.formats.trace import Ending, Table, Trace
 from ticdiff.generate.iwad import tiny_iwad
-from ticdiff.tricks.catalogue import TRICKS, trick_named
-from ticdiff.tricks.labels import TRICK_LABELS
+from ticdiff.tricks.catalogue import TRICKS
+from ticdiff.tricks.feedback_labels import TRICK_LABELS
 from ticdiff.tricks.trials import run_trials, top_speeds
 
 # As both ports give them.
@@ -50,7 +51,7 @@ def test_each_trick_has_a_label():
 
 def test_a_run_that_was_cut_short_shows_no_trick(engine):
     # The sergeant has not fired by then, so the trace alone would pass.
-    trick = trick_named("sleeping-sergeant")
+    trick = TRICK_BY_NAME["sleeping-sergeant"]
     control = trick.control(tiny_iwad())
     assert not trick.works(control, engine.play(cut_case(control, 5)))
 

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import pytest
+from trick_starts import TRICK_BY_NAME, shifted_starts
 
 from ticdiff.case import Case
 from ticdiff.formats.demo import Demo, Ticcmd, pack_ticcmds
@@ -11,9 +12,9 @@ from ticdiff.generate.blueprint import read_blueprint
 from ticdiff.generate.iwad import tiny_iwad
 from ticdiff.generate.source import CaseSource
 from ticdiff.targets.python import EngineTarget
-from ticdiff.tricks.catalogue import MAP, TRICKS, stored_case, trick_named
-from ticdiff.tricks.explain import find_tricks
-from ticdiff.tricks.labels import label_tricks
+from ticdiff.tricks.catalogue import MAP, TRICKS, stored_case
+from ticdiff.tricks.demo_explanation import find_tricks
+from ticdiff.tricks.feedback_labels import label_tricks
 
 PLAYER_2, ARCH_VILE, BARREL = 2, 64, 2035
 FIRE = Ticcmd(buttons=1)
@@ -23,7 +24,7 @@ each_trick = pytest.mark.parametrize("trick", TRICKS, ids=lambda trick: trick.na
 
 
 def named(case, name):
-    return [entry for entry in find_tricks(case).entries if entry.trick == name]
+    return [occurrence for occurrence in find_tricks(case).occurrences if occurrence.trick == name]
 
 
 def moved(case, by):
@@ -54,9 +55,12 @@ def in_a_hall(iwad, ticcmds, *things, **header):
 def test_a_trick_is_named_in_its_case_and_not_in_its_control(trick, by):
     iwad = tiny_iwad()
     unmoved = named(trick.case(iwad), trick.name)
-    entries = named(moved(trick.case(iwad), by), trick.name)
-    assert len(entries) == 1
-    assert (entries[0].tic, entries[0].x) == (unmoved[0].tic, pytest.approx(unmoved[0].x + by))
+    occurrences = named(moved(trick.case(iwad), by), trick.name)
+    assert len(occurrences) == 1
+    assert (occurrences[0].tic, occurrences[0].x) == (
+        unmoved[0].tic,
+        pytest.approx(unmoved[0].x + by),
+    )
     assert not named(moved(trick.control(iwad), by), trick.name)
 
 
@@ -88,7 +92,9 @@ def test_a_trick_is_named_in_its_case_and_not_in_its_control(trick, by):
     ],
 )
 def test_a_hit_is_on_the_tic_of_the_trick(load, stem, name, tic):
-    assert [entry.tic for entry in named(load(f"tricks/{stem}"), name)] == ([tic] if tic else [])
+    assert [occurrence.tic for occurrence in named(load(f"tricks/{stem}"), name)] == (
+        [tic] if tic else []
+    )
 
 
 @pytest.mark.parametrize(
@@ -100,21 +106,21 @@ def test_a_hit_is_on_the_tic_of_the_trick(load, stem, name, tic):
     ],
 )
 def test_a_long_run_is_one_entry(load, stem, name):
-    (entry,) = named(load(f"tricks/{stem}"), name)
-    assert entry.last_tic - entry.tic > 60
+    (occurrence,) = named(load(f"tricks/{stem}"), name)
+    assert occurrence.last_tic - occurrence.tic > 60
 
 
 @each_trick
 def test_the_detector_and_the_test_of_success_agree_from_every_start(trick, engine):
     # These four can happen, for a moment or to no avail, without the case's goal being reached.
     lenient = trick.name in ("wallrun", "thingrun", "elastic-collision", "momentum-preservation")
-    for case in trick.starts(tiny_iwad())[::3]:
+    for case in shifted_starts(trick, tiny_iwad())[::3]:
         works, found = trick.works(case, engine.play(case)), bool(named(case, trick.name))
         assert found >= works if lenient else found == works, case.name
 
 
 def test_an_item_that_the_player_goes_on_to_touch_is_not_bumped():
-    case = trick_named("item-bump").case(tiny_iwad())
+    case = TRICK_BY_NAME["item-bump"].case(tiny_iwad())
     blueprint = read_blueprint(case.files[0], MAP)
     start, item = blueprint.things
     # The move that fails takes it, and the slide that follows would have.
@@ -148,7 +154,7 @@ def test_each_player_has_entries_of_their_own():
     ticcmds = [Ticcmd(50, 40), Ticcmd(50, 50, 256)] * 40
     second = MapThing(0, -200, 0, PLAYER_2, 7)
     case = in_a_hall(tiny_iwad(), ticcmds, second, in_game=(1, 1, 0, 0))
-    assert {(it.trick, it.player, it.last_tic) for it in find_tricks(case).entries} == {
+    assert {(it.trick, it.player, it.last_tic) for it in find_tricks(case).occurrences} == {
         ("sr40", 0, 40),
         ("sr50", 1, 40),
         ("impossible-input", 1, 40),

@@ -6,16 +6,16 @@ from functools import cache
 from pathlib import Path
 
 import pytest
+from trick_starts import TRICK_BY_NAME, outcomes, shifted_starts
 
 from ticdiff.engine.rules.repairs import REPAIRS
 from ticdiff.generate.blueprint import read_blueprint
 from ticdiff.generate.iwad import tiny_iwad
 from ticdiff.targets.python import EngineTarget
-from ticdiff.tricks.catalogue import TRICKS, trick_named
-from ticdiff.tricks.explain import find_tricks
-from ticdiff.tricks.labels import label_tricks
-from ticdiff.tricks.success import Run
-from ticdiff.tricks.sweeps import outcomes
+from ticdiff.tricks.catalogue import TRICKS
+from ticdiff.tricks.demo_explanation import find_tricks
+from ticdiff.tricks.feedback_labels import label_tricks
+from ticdiff.tricks.success_criteria import PlayerTrace
 
 PAGE = Path(__file__).parents[2] / "docs" / "repairs.md"
 NAMES = {trick.name for trick in TRICKS}
@@ -37,19 +37,19 @@ EFFECTS = {
 
 @cache
 def starts(name):
-    return trick_named(name).starts(tiny_iwad())
+    return shifted_starts(TRICK_BY_NAME[name], tiny_iwad())
 
 
 @cache
 def sweep(target, name):
-    return outcomes(trick_named(name), EngineTarget(target), starts(name))
+    return outcomes(TRICK_BY_NAME[name], EngineTarget(target), starts(name))
 
 
 @pytest.mark.parametrize("repair", REPAIRS)
 def test_a_repair_removes_its_trick_and_no_unrelated_one(repair, chocolate):
     removed, related = EFFECTS[repair]
     for name in removed:
-        assert sum(outcomes(trick_named(name), chocolate, starts(name))) >= 10
+        assert sum(outcomes(TRICK_BY_NAME[name], chocolate, starts(name))) >= 10
         assert not any(sweep(f"python+{repair}", name)), name
     for name in NAMES - removed - related:
         assert any(sweep("python", name))
@@ -77,9 +77,13 @@ def test_the_documented_table_is_what_the_sweeps_give():
 
 
 def test_splitting_every_direction_gives_southward_wallruns():
-    trick = trick_named("wallrun")
+    trick = TRICK_BY_NAME["wallrun"]
     southward = trick.control(tiny_iwad())
-    assert not [entry for entry in find_tricks(southward).entries if entry.trick == "wallrun"]
+    assert not [
+        occurrence
+        for occurrence in find_tricks(southward).occurrences
+        if occurrence.trick == "wallrun"
+    ]
     assert trick.works(southward, EngineTarget("python+split-negative").play(southward))
 
 
@@ -92,24 +96,24 @@ def test_splitting_every_direction_gives_southward_wallruns():
     ],
 )
 def test_repaired_input_gives_the_speed_of_the_plainer_input(repair, stem, like, load, chocolate):
-    repaired = Run(EngineTarget(f"python+{repair}").play(load(f"tricks/{stem}")))
-    expected = Run(chocolate.play(load(f"tricks/{like}")))
+    repaired = PlayerTrace(EngineTarget(f"python+{repair}").play(load(f"tricks/{stem}")))
+    expected = PlayerTrace(chocolate.play(load(f"tricks/{like}")))
     assert repaired.top_speed() == pytest.approx(expected.top_speed(), abs=0.001)
 
 
 def test_one_thrust_keeps_the_heading_of_two(load, chocolate):
     case = load("tricks/sr40")
     repaired, vanilla = (
-        Run(EngineTarget("python+diagonal-thrust").play(case)),
-        Run(chocolate.play(case)),
+        PlayerTrace(EngineTarget("python+diagonal-thrust").play(case)),
+        PlayerTrace(chocolate.play(case)),
     )
     slopes = [run.units("y")[-1] / run.units("x")[-1] for run in (repaired, vanilla)]
     assert slopes[0] == pytest.approx(slopes[1], abs=0.002)
 
 
 def test_a_repaired_wallrun_still_slides_at_full_speed(load, chocolate):
-    repaired = Run(EngineTarget("python+wallrun").play(load("tricks/wallrun")))
-    southward = Run(chocolate.play(load("tricks/wallrun-control")))
+    repaired = PlayerTrace(EngineTarget("python+wallrun").play(load("tricks/wallrun")))
+    southward = PlayerTrace(chocolate.play(load("tricks/wallrun-control")))
     assert southward.top_speed() <= repaired.top_speed() < 23.57
 
 
@@ -120,13 +124,13 @@ def test_a_repaired_line_teleports_from_any_direction(stem, load):
 
 
 def test_items_are_still_picked_up_without_the_bump(engine):
-    case = trick_named("item-bump").case(tiny_iwad())
+    case = TRICK_BY_NAME["item-bump"].case(tiny_iwad())
     blueprint = read_blueprint(case.files[0], "MAP01")
     start, item = blueprint.things
     case = replace(case, files=(replace(blueprint, things=(start, item._replace(y=300))).to_wad(),))
-    health = Run(EngineTarget("python+item-bump").play(case)).raw("health")
+    health = PlayerTrace(EngineTarget("python+item-bump").play(case)).raw("health")
     assert health[-1] == 101
-    assert list(health) == list(Run(engine.play(case)).raw("health"))
+    assert list(health) == list(PlayerTrace(engine.play(case)).raw("health"))
 
 
 @pytest.mark.parametrize("repair", ["sight-typo", "sight-bbox"])
@@ -134,4 +138,4 @@ def test_items_are_still_picked_up_without_the_bump(engine):
 def test_the_sergeant_wakes_under_either_sight_repair(repair, stem, load):
     trace = EngineTarget(f"python+{repair}").play(load(f"tricks/{stem}"))
     assert "monster:shotgun-guy" in trace.reached
-    assert Run(trace).raw("health")[-1] < 100
+    assert PlayerTrace(trace).raw("health")[-1] < 100

@@ -16,7 +16,7 @@ from ticdiff.formats.trace import Ending
 from ticdiff.formats.version import detect
 from ticdiff.generate.source import CaseSource
 from ticdiff.targets.base import Target
-from ticdiff.tricks.labels import label_tricks
+from ticdiff.tricks.feedback_labels import label_tricks
 
 ENGINE = "python"
 

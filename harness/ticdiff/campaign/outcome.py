@@ -16,7 +16,7 @@ from ticdiff.compare.baseline import Baseline
 from ticdiff.compare.scope import Scope
 from ticdiff.errors import InputError
 from ticdiff.generate.features import FEATURES
-from ticdiff.report import Entry, Summary
+from ticdiff.report import IndexEntry, Summary
 
 _MOST_LINES_DRAWN = 400
 
@@ -205,7 +205,7 @@ class Outcome:
 
     def summary(self, shelf: Shelf) -> Summary:
         from ticdiff.targets.python import REACHABLE
-        from ticdiff.tricks.labels import TRICK_LABELS
+        from ticdiff.tricks.feedback_labels import TRICK_LABELS
 
         plan, totals = self.plan, self.totals
         facts = {
@@ -238,13 +238,13 @@ class Outcome:
             incomplete=bool(self.error or self.doubts),
         )
 
-    def _entry(self, bug: Bug, shelf: Shelf) -> Entry:
+    def _entry(self, bug: Bug, shelf: Shelf) -> IndexEntry:
         record, size = bug.item.record, bug.item.record.size
         try:
             case = record.parcel.open(shelf) if size.lines <= _MOST_LINES_DRAWN else None
         except InputError:
             case = None
-        return Entry(
+        return IndexEntry(
             record.verdict,
             record.summary,
             _page(bug.item),

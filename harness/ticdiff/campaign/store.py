@@ -142,7 +142,7 @@ def prepare_dossier(
 ) -> Dossier:
     """Render the page of a finding that will be kept in `folder`. `replay` lists its things."""
     from ticdiff.report import finding_page
-    from ticdiff.report.pages import path_argument
+    from ticdiff.report.templating import path_argument
 
     command = ["ticdiff", "diff", path_argument(folder), "--target", record.target]
     command += [word for name in record.references for word in ("--against", name)]

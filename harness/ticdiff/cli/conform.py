@@ -62,20 +62,20 @@ def conform(
     from ticdiff.compare.baseline import finding_key
     from ticdiff.formats.atomic import write_file
     from ticdiff.generate.features import parse_features
-    from ticdiff.studies.conform import files
+    from ticdiff.studies.conform import output
     from ticdiff.studies.conform.grading import Mark, UnreadableCaseError, grade, select
     from ticdiff.studies.conform.scorecard import Scorecard
     from ticdiff.studies.conform.suite import load_suite
 
     suite = load_suite()
-    exercises = select(suite, parse_features(features), only or ())
+    suite_cases = select(suite, parse_features(features), only or ())
     if export_to:
-        files.export(exercises, export_to)
+        output.export(suite_cases, export_to)
         manifest = export_to / "manifest.json"
         if as_json:
-            print_json({"cases": len(exercises), "manifest": str(manifest)})
+            print_json({"cases": len(suite_cases), "manifest": str(manifest)})
         else:
-            print_text(f"Wrote {len(exercises)} cases, listed in {manifest}")
+            print_text(f"Wrote {len(suite_cases)} cases, listed in {manifest}")
         return
     if target.startswith("csv:"):
         raise InputError(target, "one stored trace cannot play many cases: give a program as cmd:")
@@ -86,7 +86,7 @@ def conform(
     with options.open_targets([target] * copies, runner, timeout) as targets:
         with progress_bar() as bar:
             results = grade(
-                exercises,
+                suite_cases,
                 targets,
                 ignored,
                 baseline,
@@ -95,21 +95,21 @@ def conform(
             )
             try:
                 with contextlib.closing(results):
-                    graded = list(bar.track(results, len(exercises), description=""))
+                    graded = list(bar.track(results, len(suite_cases), description=""))
             except UnreadableCaseError as stop:
-                raise files.keep_unreadable_case(stop, targets[0], ignored, out) from None
-        chosen = {exercise.name for exercise in exercises}
-        unchosen = [exercise.name for exercise in suite if exercise.name not in chosen]
+                raise output.keep_unreadable_case(stop, targets[0], ignored, out) from None
+        chosen = {suite_case.name for suite_case in suite_cases}
+        unchosen = [suite_case.name for suite_case in suite if suite_case.name not in chosen]
         card = Scorecard(target, graded, ignored, unchosen)
-        files.write_report(card, targets[0], out)
+        output.write_report(card, targets[0], out)
     if junit:
         write_file(junit, card.to_junit())
     if baseline and update_baseline:
         for result in card.results:
             if result.mark is not Mark.SKIPPED:
-                baseline.forget(result.exercise.name)
+                baseline.forget(result.suite_case.name)
             if result.mark is Mark.KNOWN and result.finding:
-                baseline.add(finding_key(result.finding, result.exercise.name))
+                baseline.add(finding_key(result.finding, result.suite_case.name))
         baseline.save()
 
     if as_json:
@@ -124,7 +124,7 @@ def conform(
 
 def _print_scorecard(card: "Scorecard") -> None:
     from ticdiff.compare.result import describe, describe_scope
-    from ticdiff.report.pages import path_argument, shell_command
+    from ticdiff.report.templating import path_argument, shell_command
     from ticdiff.studies.conform.grading import Mark
 
     for name, results in {**card.grades, "all": card.results}.items():
@@ -138,8 +138,8 @@ def _print_scorecard(card: "Scorecard") -> None:
         print_text(line)
     for result in card.failures[:1]:
         assert result.finding
-        folder = card.folders[result.exercise.name]
-        print_text(f"\nFix this first: {result.exercise.name}\n{result.exercise.about}")
+        folder = card.folders[result.suite_case.name]
+        print_text(f"\nFix this first: {result.suite_case.name}\n{result.suite_case.about}")
         print_text(describe(result.finding))
         command = [
             "ticdiff",

@@ -1,16 +1,25 @@
 """`ticdiff diff`."""
 
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from ticdiff.cli import options
-from ticdiff.cli.output import INTERRUPTED, note, print_json, print_text, print_verdict, warn
+from ticdiff.cli.output import (
+    INTERRUPTED,
+    note,
+    print_json,
+    print_text,
+    print_verdict,
+    tic_progress,
+    warn,
+)
 from ticdiff.errors import InputError
 
 if TYPE_CHECKING:
-    from ticdiff.cli.comparison import Outcome
+    from ticdiff.demo_diff.one_case import DiffResult
 
 _DEFAULT_OUT = Path("reports")
 
@@ -52,7 +61,7 @@ def diff(
 ) -> None:
     """Compare a target with its references on every tic of a demo."""
     from ticdiff.campaign.store import is_finding
-    from ticdiff.cli.comparison import Comparison, load_listing, other_target_notes
+    from ticdiff.demo_diff.one_case import Comparison, load_listing, other_target_notes
     from ticdiff.loading.manifest import Listing
 
     path = Path(demo)
@@ -71,8 +80,8 @@ def diff(
         if deh or dehlump or game_version:
             raise InputError(demo, "a finding brings its own patch and game version")
     elif path.is_dir() or path.suffix.lower() == ".json":
-        from ticdiff.cli.batch import Batch
-        from ticdiff.cli.cases import list_cases
+        from ticdiff.demo_diff.listing import list_cases
+        from ticdiff.demo_diff.many_cases import Batch
 
         cases = list_cases(path, given)
     notes = other_target_notes(cases.listings if cases else [given], target)
@@ -93,25 +102,46 @@ def diff(
             update_baseline,
             shrink_time if shrink else None,
             out or (_DEFAULT_OUT if shrink else None),
+            note,
+            tic_progress,
         )
         if cases is None:
-            outcome = comparison.run(case, given.name)
-            _print_outcome(outcome, [*warnings, *notes], as_json)
-            status = INTERRUPTED if outcome.interrupted else outcome.exit_code
+            result = comparison.run(case, given.name)
+            _print_result(result, [*warnings, *notes], as_json)
+            status = INTERRUPTED if result.interrupted else result.exit_code
         else:
-            status = Batch(comparison, cases, notes, runner, as_json).run()
+            batch = Batch(comparison, cases, notes, runner, None if as_json else _print_briefly)
+            batch.run()
+            page = comparison.out and batch.write_index(comparison.out, ["ticdiff", *sys.argv[1:]])
+            if as_json:
+                print_json(batch.to_json())
+            else:
+                report = [f"report: {page}"] if page else []
+                print_text("\n".join(["", *batch.summary_lines(), *report]))
+            status = INTERRUPTED if batch.interrupted else batch.worst["status"]
     if known is not None and update_baseline:
         known.save()
     raise typer.Exit(status)
 
 
-def _print_outcome(outcome: "Outcome", warnings: list[str], as_json: bool) -> None:
+def _print_result(result: "DiffResult", warnings: list[str], as_json: bool) -> None:
     from ticdiff.compare.result import describe, labelled
 
     if as_json:
-        print_json({**outcome.to_json(), "warnings": warnings})
+        print_json({**result.to_json(), "warnings": warnings})
         return
-    verdict = outcome.finding.verdict
-    print_verdict(verdict, describe(outcome.finding, outcome.scope).removeprefix(verdict))
-    for label, text in outcome.remarks():
+    verdict = result.finding.verdict
+    print_verdict(verdict, describe(result.finding, result.scope).removeprefix(verdict))
+    for label, text in result.remarks():
         print_text(labelled(label, text))
+
+
+def _print_briefly(result: "DiffResult") -> None:
+    from ticdiff.compare import Verdict
+    from ticdiff.compare.result import counted, headline
+
+    finding, width = result.finding, max(map(len, Verdict))
+    what = counted(finding.tics, "tic") if finding.verdict is Verdict.AGREE else headline(finding)
+    print_verdict(f"{finding.verdict:{width}}", f" {result.name}: {what}")
+    for label, text in result.remarks():
+        print_text(f"{label:>{width}} {text}")

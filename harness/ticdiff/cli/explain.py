@@ -13,8 +13,8 @@ from ticdiff.errors import InputError
 
 if TYPE_CHECKING:
     from ticdiff.case import Case
-    from ticdiff.tricks.account import Account
-    from ticdiff.tricks.entries import Entry
+    from ticdiff.tricks.occurrences import Occurrence
+    from ticdiff.tricks.tic_explanation import TicExplanation
 
 _MAP = re.compile(r"(?:MAP)?(\d\d?)|E\dM\d", re.ASCII)
 
@@ -48,9 +48,9 @@ def explain(
     json: options.Json = False,
 ) -> None:
     """List the tricks in a demo, or its near misses, or tell one tic step by step."""
-    from ticdiff.tricks.account import tell_tic, tic_at
-    from ticdiff.tricks.explain import find_misses, find_tricks
-    from ticdiff.tricks.words import parse_game_time
+    from ticdiff.tricks.demo_explanation import find_misses, find_tricks
+    from ticdiff.tricks.phrases import parse_game_time
+    from ticdiff.tricks.tic_explanation import explain_tic, tic_at
 
     if tic is not None and (at is not None or level is not None):
         raise InputError("--tic", "it names a tic by itself: leave out --map and --at")
@@ -66,7 +66,7 @@ def explain(
     if time is not None:
         tic = tic_at(case, map_name, time)
     if tic is not None:
-        _print_accounts([it for it in tell_tic(case, tic) if player in (None, it.player)], json)
+        _print_tic([it for it in explain_tic(case, tic) if player in (None, it.player)], json)
         return
 
     if map_name is not None:
@@ -76,19 +76,21 @@ def explain(
         found = (find_misses if misses else find_tricks)(case, progress)
     for warning in found.warnings:
         warn(warning)
-    entries = [
-        entry
-        for entry in found.entries
-        if entry.trick in kinds and map_name in (None, entry.map) and player in (None, entry.player)
+    occurrences = [
+        occurrence
+        for occurrence in found.occurrences
+        if occurrence.trick in kinds
+        and map_name in (None, occurrence.map)
+        and player in (None, occurrence.player)
     ]
     if json:
-        print_json([entry.as_json() for entry in entries])
+        print_json([occurrence.as_json() for occurrence in occurrences])
     else:
-        _print_entries(entries, "near misses" if misses else "tricks", case)
+        _print_occurrences(occurrences, "near misses" if misses else "tricks", case)
 
 
 def _kinds(only: list[str] | None) -> list[str]:
-    from ticdiff.tricks.entries import KINDS
+    from ticdiff.tricks.occurrences import KINDS
 
     kinds = [name.strip().lower() for given in only or KINDS for name in given.split(",")]
     for name in kinds:
@@ -110,8 +112,8 @@ def _map_name(text: str, case: "Case") -> str:
     return map_name(case.iwad, episode, int(match[1]))
 
 
-def _print_entries(entries: list["Entry"], noun: str, case: "Case") -> None:
-    if not entries:
+def _print_occurrences(occurrences: list["Occurrence"], noun: str, case: "Case") -> None:
+    if not occurrences:
         print_text(f"No {noun} in {case.demo.tics:,} tics.")
         return
     rows = [("tics", "map", "time", "player", "place", "trick", "")] + [
@@ -124,21 +126,21 @@ def _print_entries(entries: list["Entry"], noun: str, case: "Case") -> None:
             it.trick,
             it.text,
         )
-        for it in entries
+        for it in occurrences
     ]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     print_text("\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows))
-    counts = Counter(entry.trick for entry in entries).most_common()
+    counts = Counter(occurrence.trick for occurrence in occurrences).most_common()
     print_text("\n" + ", ".join(f"{count:,} {name}" for name, count in counts))
 
 
-def _print_accounts(accounts: list["Account"], json: bool) -> None:
-    from ticdiff.tricks.words import game_time
+def _print_tic(explanations: list["TicExplanation"], json: bool) -> None:
+    from ticdiff.tricks.phrases import game_time
 
     if json:
-        print_json([account.as_json() for account in accounts])
+        print_json([explanation.as_json() for explanation in explanations])
         return
-    for it in accounts:
+    for it in explanations:
         print_text(f"Tic {it.tic}, {it.map} at {game_time(it.level_time)}, player {it.player}")
         for number, sentence in enumerate(it.sentences(), 1):
             print_text(f"{number:4}. {sentence}")

@@ -27,15 +27,14 @@ def tricks(
 ) -> None:
     """Play the 14 tricks and their controls. Exit 1 unless all come out as in vanilla."""
     from ticdiff.formats.atomic import write_file
-    from ticdiff.tricks.scope import trial_scope
-    from ticdiff.tricks.trials import run_trials
+    from ticdiff.tricks.trials import run_trials, trial_scope
 
     if out is not None:
         out.mkdir(parents=True, exist_ok=True)
     with options.open_targets([target], runner, timeout) as (opened,):
         trials = run_trials(opened, _iwad_for(opened, iwad, runner))
     if out is not None:
-        from ticdiff.report.gallery import gallery_files
+        from ticdiff.report.trick_gallery import gallery_files
 
         command = ["ticdiff", "tricks", "--target", target, "--out", str(out)]
         command += [] if iwad is None else ["--iwad", iwad]
@@ -65,8 +64,7 @@ def _iwad_for(target: "Target", name: str | None, runner: str) -> "Wad":
 def _print_trials(trials: list["Trial"], target: str) -> None:
     from ticdiff.compare.result import describe_scope
     from ticdiff.compare.scope import Scope
-    from ticdiff.tricks.scope import trial_scope
-    from ticdiff.tricks.trials import top_speeds
+    from ticdiff.tricks.trials import top_speeds, trial_scope
 
     print_text(f"{'trick':<23}{'works':<7}{'control':<9}the player")
     for trial in trials:

@@ -43,18 +43,18 @@ def wiggle(
     if json:
         print_json(study.as_json() | {"page": str(page)})
     else:
-        model = comparison.tallies["vanilla"]
+        model = comparison.counts["vanilla"]
         print_text(
             f"{comparison.poses:,} poses, {comparison.near_poses:,} within {NEAR} units of a line\n"
             f"{model.columns:,} columns compared with Chocolate, {model.unreadable:,} unreadable"
         )
-        for name, tally in comparison.tallies.items():
-            print_text(f"  {name:<11}{tally.wrong:>7,} differ")
+        for name, count in comparison.counts.items():
+            print_text(f"  {name:<11}{count.wrong:>7,} differ")
         print_text("Mean error of the edge in pixels (only 320x200 is checked against a port):")
-        for sweep in study.sweeps:
+        for screen in study.screens:
             print_text(
-                f"  {f'{sweep.width}x{sweep.height}':<11}vanilla {sweep.vanilla_mean:5.1f}, "
-                f"workaround {sweep.workaround_mean:4.1f} ({sweep.removed:.0%} less)"
+                f"  {f'{screen.width}x{screen.height}':<11}vanilla {screen.vanilla_mean:5.1f}, "
+                f"workaround {screen.workaround_mean:4.1f} ({screen.removed:.0%} less)"
             )
         print_text(f"Page: {page}")
     if not comparison.passed:

@@ -2,6 +2,6 @@
 
 from ticdiff.report.finding import finding_page
 from ticdiff.report.index import index_page
-from ticdiff.report.summary import Entry, Summary
+from ticdiff.report.summary import IndexEntry, Summary
 
-__all__ = ["Entry", "Summary", "finding_page", "index_page"]
+__all__ = ["IndexEntry", "Summary", "finding_page", "index_page"]

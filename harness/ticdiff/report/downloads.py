@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from ticdiff.case import Case
 from ticdiff.compare.finding import Finding
-from ticdiff.report.pages import path_argument
+from ticdiff.report.templating import path_argument
 
 MOST_BYTES = 2_000_000
 """For all files together. In base 64 they take a third more of the page's 5 MB."""

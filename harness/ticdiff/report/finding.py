@@ -11,14 +11,16 @@ from ticdiff.compare.scope import Scope
 from ticdiff.compare.verdict import Verdict
 from ticdiff.formats.csv_numbers import FRACUNIT
 from ticdiff.formats.trace import Ending
-from ticdiff.report import names, tables, units
+from ticdiff.report import finding_tables
 from ticdiff.report.downloads import case_files, command_for
-from ticdiff.report.drawing import Drawing
-from ticdiff.report.excerpt import Excerpt
-from ticdiff.report.pages import counted, path_argument, render
-from ticdiff.report.scene import packed_scene
+from ticdiff.report.explorer_data import packed_explorer_data
+from ticdiff.report.map_svg import Drawing
+from ticdiff.report.readable_values import button_names, caption
+from ticdiff.report.templating import counted, path_argument, render
+from ticdiff.report.trace_excerpt import Excerpt
 from ticdiff.targets.base import Target
-from ticdiff.tricks.account import account_of
+from ticdiff.tricks.phrases import game_time
+from ticdiff.tricks.tic_explanation import tic_sentences
 
 _MOST_MESSAGE = 8000
 _MOST_STILL_LINES = 4000
@@ -31,19 +33,19 @@ def finding_page(
     command: Sequence[str] = (),
     replay: Iterable[Target] = (),
     notes: Sequence[str] = (),
-    account: Sequence[str] | None = None,
+    tic_steps: Sequence[str] | None = None,
     scope: Scope | None = None,
 ) -> str:
     """One offline HTML file about a finding of any verdict.
 
     `command` reproduces it. The targets in `replay` play the case again, to list the things
-    around the first difference; without them the page shows what the finding holds. `account`
+    around the first difference; without them the page shows what the finding holds. `tic_steps`
     tells the deciding tic, a sentence per step; by default the engine plays up to it and tells it.
     """
     excerpt = Excerpt(finding, replay)
     first = finding.first
     values = first.values if first else {}
-    kind, number = tables.subject(excerpt)
+    kind, number = finding_tables.subject(excerpt)
     files = case_files(finding.case)
     program, verb, demo, *options = command_for(finding, files)
     return render(
@@ -52,24 +54,24 @@ def finding_page(
         excerpt=excerpt,
         headline=_headline(finding),
         first_values={
-            name: tables.value_of(first.field, raw) for name, raw in values.items() if first
+            name: finding_tables.value_of(first.field, raw) for name, raw in values.items() if first
         },
         doing=what_it_was_doing(finding),
         related=[_what_differs(difference) for difference in finding.related],
         notes=[*notes, *finding.notes],
         subject=f"{kind} {number}",
-        values=tables.values_around(excerpt),
-        inputs=tables.inputs_before(excerpt),
-        account=_account(finding) if account is None else account,
+        values=finding_tables.values_around(excerpt),
+        inputs=finding_tables.inputs_before(excerpt),
+        tic_steps=_tic_steps(finding) if tic_steps is None else tic_steps,
         command=command,
         files=files,
         command_for_files=[program, verb, path_argument(demo), *options],
         scope=scope or Scope.of(finding),
         settings=_settings(finding),
-        scene=packed_scene(excerpt),
+        explorer_data=packed_explorer_data(excerpt),
         still=_still(excerpt),
-        button_names=names.button_names,
-        unit_caption=units.caption,
+        button_names=button_names,
+        unit_caption=caption,
         end_of=_end_of,
     )
 
@@ -95,12 +97,12 @@ def _what_differs(difference: Difference) -> str:
     return f"{object_name(difference)} differs in {difference.field}"
 
 
-def _account(finding: Finding) -> list[str]:
+def _tic_steps(finding: Finding) -> list[str]:
     first, engine = finding.first, finding.traces.get(ENGINE)
     # An engine that has just failed on this case would fail again, and take the page with it.
     if first is None or (engine and engine.ending is not Ending.FINISHED):
         return []
-    return account_of(finding.case, first.tic, first.number if first.kind == "player" else None)
+    return tic_sentences(finding.case, first.tic, first.number if first.kind == "player" else None)
 
 
 def _settings(finding: Finding) -> dict[str, str]:
@@ -120,7 +122,7 @@ def _settings(finding: Finding) -> dict[str, str]:
         "Game version": case.game_version,
         **options,
         "Game": ", ".join([*game, *(mode for mode, on in modes.items() if on)]),
-        "Demo": f"{counted(demo.tics, 'tic')} ({units.game_time(demo.tics)}){exits}",
+        "Demo": f"{counted(demo.tics, 'tic')} ({game_time(demo.tics)}){exits}",
     }
 
 

@@ -7,10 +7,10 @@ from markupsafe import Markup
 
 from ticdiff.case import first_map
 from ticdiff.compare.verdict import Verdict
-from ticdiff.report.drawing import Drawing
-from ticdiff.report.excerpt import find_level
-from ticdiff.report.pages import counted, render
-from ticdiff.report.summary import Entry, Summary
+from ticdiff.report.map_svg import Drawing
+from ticdiff.report.summary import IndexEntry, Summary
+from ticdiff.report.templating import counted, render
+from ticdiff.report.trace_excerpt import find_level
 
 _FAILURES = frozenset(verdict.value for verdict in Verdict if verdict.is_failure)
 _MOST_PICTURES = 48
@@ -26,7 +26,7 @@ _GROUP_TITLES = {
 }
 
 
-class Group(NamedTuple):
+class LabelGroup(NamedTuple):
     """The labels that share a prefix: the cases that met each, and those that none met."""
 
     title: str
@@ -75,7 +75,7 @@ def _duration(seconds: float) -> str:
     return f"{hours} h {minutes} min" if hours else f"{minutes} min"
 
 
-def _picture(entry: Entry) -> Markup | None:
+def _picture(entry: IndexEntry) -> Markup | None:
     if entry.case is None:
         return None
     level = find_level(entry.case, first_map(entry.case))
@@ -91,8 +91,8 @@ def _natural(name: str) -> tuple[int, str]:
     return int(name) if name.isdecimal() else 0, name
 
 
-def _groups(summary: Summary) -> list[Group]:
-    groups: dict[str, Group] = {}
+def _groups(summary: Summary) -> list[LabelGroup]:
+    groups: dict[str, LabelGroup] = {}
     members = defaultdict(list)
     for label in {*summary.reachable, *summary.reached}:
         prefix, _, name = label.partition(":")
@@ -100,7 +100,7 @@ def _groups(summary: Summary) -> list[Group]:
     for prefix in [*_GROUP_TITLES, *sorted(members)]:
         counts = sorted(members[prefix], key=lambda member: _natural(member[0]))
         if counts:
-            groups[prefix] = Group(
+            groups[prefix] = LabelGroup(
                 _GROUP_TITLES.get(prefix, f"{prefix.capitalize()}s"),
                 {name: count for name, count in counts if count},
                 [name for name, count in counts if not count],

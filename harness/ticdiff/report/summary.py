@@ -8,7 +8,7 @@ from ticdiff.compare.scope import Scope
 
 
 @dataclass(frozen=True)
-class Entry:
+class IndexEntry:
     """One finding of a run."""
 
     verdict: str
@@ -43,7 +43,7 @@ class Summary:
     tics: int
     seconds: float
     verdicts: Mapping[str, int]
-    findings: Sequence[Entry] = ()
+    findings: Sequence[IndexEntry] = ()
     command: Sequence[str] = ()
     causes: Mapping[str, Mapping[str, int]] = field(default_factory=dict)
     """For a verdict, how many of its cases each event, known difference or feature explains."""

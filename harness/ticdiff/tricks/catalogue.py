@@ -1,7 +1,7 @@
 """The 14 tricks, each with a case, a control, a test of success and an explanation."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 from importlib import resources
 
@@ -11,12 +11,10 @@ from ticdiff.formats.demo import Demo, parse_demo
 from ticdiff.formats.trace import Ending, Trace
 from ticdiff.formats.version import detect
 from ticdiff.formats.wad import Wad, parse_wad
-from ticdiff.generate.blueprint import read_blueprint
-from ticdiff.tricks import success
-from ticdiff.tricks.success import Run
+from ticdiff.tricks import success_criteria as criteria
+from ticdiff.tricks.success_criteria import PlayerTrace
 
 MAP = "MAP01"
-_PLAYER_START = 1
 
 
 @cache
@@ -47,11 +45,9 @@ class Trick:
     explanation: str
     goal: str
     """What `test` looks for."""
-    test: Callable[[Run], bool]
-    control_story: str
+    test: Callable[[PlayerTrace], bool]
+    control_explanation: str
     """How the control differs, and what comes of it."""
-    shifts: tuple[range, range]
-    """How far the sweep moves the player's start, along x and along y."""
     stem: str = ""
     """The case's files, if not named as the trick."""
     control_stem: str = ""
@@ -66,25 +62,7 @@ class Trick:
     def works(self, case: Case, trace: Trace) -> bool:
         """Whether the trace of a whole case shows the trick. It may raise MissingColumnError."""
         is_whole = trace.ending is Ending.FINISHED and len(trace.rows) == case.demo.tics
-        return is_whole and self.test(Run(trace))
-
-    def starts(self, iwad: Wad) -> list[Case]:
-        """The case from many starts. Vanilla performs the trick from some of them."""
-        return shifted_starts(self.case(iwad), *self.shifts)
-
-
-def shifted_starts(case: Case, along_x: range, along_y: range) -> list[Case]:
-    blueprint = read_blueprint(case.files[0], MAP)
-
-    def shifted(dx: int, dy: int) -> Case:
-        things = tuple(
-            it._replace(x=it.x + dx, y=it.y + dy) if it.type == _PLAYER_START else it
-            for it in blueprint.things
-        )
-        wad = replace(blueprint, things=things).to_wad(MAP)
-        return replace(case, files=(wad,), name=f"{case.name} from {dx:+}, {dy:+}")
-
-    return [shifted(dx, dy) for dx in along_x for dy in along_y]
+        return is_whole and self.test(PlayerTrace(trace))
 
 
 TRICKS = (
@@ -94,9 +72,8 @@ TRICKS = (
         "Forward and sideways input each add a whole thrust, at right angles. Running at 50 while "
         "strafing at 40 thrusts as 64 would, 38.6 degrees off the way the player faces.",
         "settles above 21 units a tic",
-        success.outruns_a_runner,
+        criteria.outruns_a_runner,
         "Running alone settles at 16.67.",
-        (range(0, 50, 10), range(-40, 10, 10)),
         control_stem="run",
     ),
     Trick(
@@ -105,9 +82,8 @@ TRICKS = (
         "With the strafe toggle held, a turn key strafes too, and adds to the strafe key. The sum "
         "is capped at the forward limit of 50 in place of 40. The price is that nothing can turn.",
         "settles above 23 units a tic",
-        success.outruns_sr40,
+        criteria.outruns_sr40,
         "Strafing alone settles at 13.33.",
-        (range(0, 50, 10), range(-40, 10, 10)),
         control_stem="strafe",
     ),
     Trick(
@@ -117,9 +93,8 @@ TRICKS = (
         "corners under 32 units apart on both axes, but one fast diagonal move can start before "
         "them and end behind them.",
         "reaches the other room",
-        success.reaches_the_other_room,
+        criteria.reaches_the_other_room,
         "At a walk, every move ends between the corners and fails.",
-        (range(-12, 13), range(-12, 13, 3)),
     ),
     Trick(
         "squeeze-glide",
@@ -128,9 +103,8 @@ TRICKS = (
         "No angle lies exactly along an axis, so a player who pushes at the gap creeps sideways, "
         "and enters if a move happens to end on that position.",
         "passes between the bars",
-        success.passes_the_bars,
+        criteria.passes_the_bars,
         "The gap is 31 units wide.",
-        (range(-100, 24), range(1)),
     ),
     Trick(
         "line-skip",
@@ -139,9 +113,8 @@ TRICKS = (
         "over 16 units can start before the line and end clear of it. Northward and eastward moves "
         "that fast are split in two, so there it takes a wallrun.",
         "crosses a teleporter's line and stays",
-        success.gets_past_the_teleporter,
+        criteria.gets_past_the_teleporter,
         "From 9 units further on, the move ends touching the line, and the player is teleported.",
-        (range(-20, 21, 20), range(-24, 24)),
         stem="line-skip-south",
     ),
     Trick(
@@ -150,9 +123,8 @@ TRICKS = (
         "Items are picked up while a move's end is being checked, before the walls there are "
         "looked at. A fast move into a wall fails, but has already taken what lies behind it.",
         "takes a bonus from the next room",
-        success.takes_the_bonus_from_outside,
+        criteria.takes_the_bonus_from_outside,
         "At a walk, no move reaches far enough.",
-        (range(-10, 11, 10), range(-17, 17)),
     ),
     Trick(
         "monster-door",
@@ -161,9 +133,8 @@ TRICKS = (
         "side. An arch-vile's step of 15 units reaches through a thinner door, and opens it by the "
         "unlocked line on the far side.",
         "gets into a doorway without its key",
-        success.enters_the_doorway,
+        criteria.enters_the_doorway,
         "Both sides of the door are locked.",
-        (range(-20, 21, 10), range(-10, 31, 10)),
     ),
     Trick(
         "wallrun",
@@ -171,9 +142,8 @@ TRICKS = (
         "A move of over 15 units north or east is made in two halves. A half that is blocked "
         "slides along the wall with the whole momentum, so two blocked halves go twice as far.",
         "keeps up over 30 units a tic",
-        success.outruns_any_input,
+        criteria.outruns_any_input,
         "Southward, the move is not split.",
-        (range(-3, 9, 2), range(0, 50, 10)),
     ),
     Trick(
         "thingrun",
@@ -181,9 +151,8 @@ TRICKS = (
         "A slide looks only for walls. Blocked by a thing, it falls back on moving along one axis, "
         "again with the whole momentum for each half of a split move.",
         "keeps up over 30 units a tic",
-        success.outruns_any_input,
+        criteria.outruns_any_input,
         "Southward, the move is not split.",
-        (range(0, 10, 2), range(0, 32, 6)),
     ),
     Trick(
         "air-control",
@@ -192,9 +161,8 @@ TRICKS = (
         "notice is held back, not lost. Where the wall ends the drift resumes, and the player "
         "seems to turn in mid-air onto a ledge.",
         "lands on the ledge beside the pit",
-        success.lands_on_the_ledge,
+        criteria.lands_on_the_ledge,
         "One tic of pressing into the wall makes a real slide, which takes the drift away.",
-        (range(-30, 31), range(1)),
     ),
     Trick(
         "momentum-preservation",
@@ -203,9 +171,8 @@ TRICKS = (
         "drifts into. Its approach fails, so it gives up before it has touched the momentum. The "
         "player stands still at full speed, and is off at once when the way opens.",
         "stands still with a momentum of over 10",
-        success.stands_still_at_speed,
+        criteria.stands_still_at_speed,
         "Away from the corner the slide works, and stops the player.",
-        (range(-30, 31), range(1)),
     ),
     Trick(
         "void-glide",
@@ -214,9 +181,8 @@ TRICKS = (
         "long. In an acute corner up to four slides fail each tic, and the momentum grows until "
         "one move is longer than the player is wide and ends beyond the wall.",
         "leaves the map",
-        success.leaves_the_map,
+        criteria.leaves_the_map,
         "A square corner stops the same input.",
-        (range(-8, 9), range(-8, 9, 2)),
     ),
     Trick(
         "elastic-collision",
@@ -225,9 +191,8 @@ TRICKS = (
         "player is moving away from. The slide then turns the momentum round, and the player "
         "leaves backwards along that line.",
         "bounces back",
-        success.bounces_back,
+        criteria.bounces_back,
         "From three units further north, the player just stops.",
-        (range(-20, 21, 2), range(-2, 3)),
     ),
     Trick(
         "sleeping-sergeant",
@@ -236,15 +201,7 @@ TRICKS = (
         "happen to be equal, a step behind the monster is taken to be in between, and blinds it. "
         "Noise still wakes it.",
         "stands unharmed before a sergeant",
-        success.is_never_shot,
+        criteria.is_never_shot,
         "The sergeant stands one unit further east, and wakes.",
-        (range(-90, 91, 30), range(-100, 61, 40)),
     ),
 )
-
-
-def trick_named(name: str) -> Trick:
-    for trick in TRICKS:
-        if trick.name == name:
-            return trick
-    raise InputError(name, f"no such trick. Known: {', '.join(trick.name for trick in TRICKS)}")

@@ -5,21 +5,25 @@ from ticdiff.engine.core.aborts import VanillaAbortError
 from ticdiff.engine.game import IN_LEVEL
 from ticdiff.engine.observe.playback import Playback
 from ticdiff.formats.version import map_name
+from ticdiff.targets.base import Progress
 from ticdiff.targets.new_game import new_game
-from ticdiff.tricks.entries import Entry, entry_of
+from ticdiff.tricks.occurrences import Occurrence, occurrence_of
 from ticdiff.tricks.watching.moves import PlayerMove
 from ticdiff.tricks.watching.watcher import Push, Watcher
 
+_PROGRESS_TICS = 2048
 
-class Replay:
+
+class DetectorReplay:
     """`history` holds the strides and pushes of the last tic played."""
 
-    def __init__(self, case: Case) -> None:
+    def __init__(self, case: Case, progress: Progress | None = None) -> None:
         self.game = new_game(case)
         self.session = self.game.session
         self.history: list[PlayerMove | Push] = []
         self.abort = ""
         """Why vanilla stops before the demo's end, once it has."""
+        self._progress = progress
         self._watcher = Watcher(self.game)
         self._watcher.history = self.history
         self._playback = Playback(self.game, case.demo)
@@ -50,6 +54,8 @@ class Replay:
         except VanillaAbortError as abort:
             self.abort = f"vanilla {abort.verb} on tic {tic + 1}: {abort.detail}"
             return False
+        if self._progress and self.tic % _PROGRESS_TICS == 0:
+            self._progress(self.tic)
         return True
 
     def run_to(self, tic: int) -> bool:
@@ -59,8 +65,8 @@ class Replay:
                 return False
         return True
 
-    def finish(self) -> list[Entry]:
+    def finish(self) -> list[Occurrence]:
         """End the replay, and list the tricks and boosts so far."""
         self._watcher.finished()
         hits = sorted(self._watcher.detections.counted, key=lambda hit: (hit.tic, hit.player))
-        return [entry_of(hit, self.session.resources.iwad) for hit in hits]
+        return [occurrence_of(hit, self.session.resources.iwad) for hit in hits]

@@ -1,13 +1,14 @@
-"""The catalogue, played in a target."""
+"""Playing each trick of the catalogue, and its control, in a target."""
 
 from dataclasses import dataclass
 
 from ticdiff.case import Case
-from ticdiff.formats.trace import Ending, Trace
+from ticdiff.compare.scope import STATE_COLUMNS, Scope
+from ticdiff.formats.trace import Ending, Table, Trace
 from ticdiff.formats.wad import Wad
 from ticdiff.targets.base import Target
 from ticdiff.tricks.catalogue import TRICKS, Trick
-from ticdiff.tricks.success import MissingColumnError, Run
+from ticdiff.tricks.success_criteria import MissingColumnError, PlayerTrace
 
 _SPEED_TRICKS = ("sr40", "sr50")
 _SPEED_ORDER = ("run", "strafe", "sr40", "sr50")
@@ -24,7 +25,7 @@ class Play:
     """Why the trace could not be judged, if it could not."""
 
     def top_speed(self) -> float | None:
-        return None if self.problem else Run(self.trace).top_speed()
+        return None if self.problem else PlayerTrace(self.trace).top_speed()
 
 
 @dataclass(frozen=True)
@@ -86,3 +87,32 @@ def _play(trick: Trick, case: Case, target: Target) -> Play:
         return Play(case, trace, trick.works(case, trace))
     except MissingColumnError as missing:
         return Play(case, trace, False, f"the trace has no column {missing}")
+
+
+def trial_scope(trial: Trial) -> Scope:
+    """What a trial says about a target: far less than a comparison of every column does."""
+    scope = Scope()
+    for play in trial.attempt, trial.control:
+        if play.problem:
+            scope.leave_out("files", "could not be judged", [play.case.name])
+            continue
+        scope.add(Scope(1, play.trace.tics, players={0}, files={play.case.name: None}))
+        read = _columns_read(trial.trick, play)
+        scope.columns.update(read)
+        unread = (name for name in STATE_COLUMNS if name not in read)
+        scope.leave_out("columns", "not read by the trick's test", unread)
+    return scope
+
+
+def _columns_read(trick: Trick, play: Play) -> list[str]:
+    """Found by giving the test one more column each time that it asks for one."""
+    rows, columns = play.trace.rows, ["tic"]
+    while True:
+        table = Table(columns, wide=True)
+        table.extend(rows.rows()[:, [rows.columns.index(name) for name in columns]])
+        try:
+            trick.works(play.case, Trace(table))
+        except MissingColumnError as missing:
+            columns.append(str(missing))
+        else:
+            return columns[1:]

@@ -13,13 +13,13 @@ const PAN_PIXELS = 60;
 const DRAG_PIXELS = 4;
 
 class Explorer {
-  constructor(scene) {
-    this.scene = scene;
-    this.state = { tic: scene.focus, selected: scene.subject };
-    this.map = new MapView(scene, byId("map"));
-    this.inspector = new Inspector(scene, (object) => this.select(object));
-    this.plots = new Plots(scene, (tic) => this.seek(tic));
-    this.map.overview(scene.subject, scene.focus);
+  constructor(data) {
+    this.data = data;
+    this.state = { tic: data.focus, selected: data.subject };
+    this.map = new MapView(data, byId("map"));
+    this.inspector = new Inspector(data, (object) => this.select(object));
+    this.plots = new Plots(data, (tic) => this.seek(tic));
+    this.map.overview(data.subject, data.focus);
     this.drawTimeline();
     this.listenToControls();
     this.listenToMap();
@@ -29,11 +29,11 @@ class Explorer {
   actions = {
     back: (event) => this.seek(this.state.tic - (event.shiftKey ? TICS_PER_SECOND : 1)),
     forward: (event) => this.seek(this.state.tic + (event.shiftKey ? TICS_PER_SECOND : 1)),
-    toStart: () => this.seek(this.scene.start),
-    toEnd: () => this.seek(this.scene.end),
+    toStart: () => this.seek(this.data.start),
+    toEnd: () => this.seek(this.data.end),
     toFocus: () => {
-      this.state.selected = this.scene.subject;
-      this.seek(this.scene.focus);
+      this.state.selected = this.data.subject;
+      this.seek(this.data.focus);
     },
     play: () => (this.playing ? this.pause() : this.play()),
     zoomIn: () => this.look((camera) => camera.zoom(1.5)),
@@ -70,18 +70,18 @@ class Explorer {
   }
 
   show(wanted) {
-    const { scene, state } = this;
-    const tic = clamp(wanted, scene.start, scene.end);
-    if (scene.stage(tic).name !== scene.stage(state.tic).name) this.map.overview(state.selected, tic);
+    const { data, state } = this;
+    const tic = clamp(wanted, data.start, data.end);
+    if (data.stage(tic).name !== data.stage(state.tic).name) this.map.overview(state.selected, tic);
     state.tic = tic;
-    const place = scene.position(state.selected, tic);
+    const place = data.position(state.selected, tic);
     if (place) this.map.camera.follow(place);
     this.draw();
   }
 
   /** At the game's own speed, dropping tics if drawing is slower. */
   play() {
-    const { start, end } = this.scene;
+    const { start, end } = this.data;
     const from = this.state.tic < end ? this.state.tic : start;
     const began = performance.now();
     const step = () => {
@@ -102,16 +102,16 @@ class Explorer {
 
   /** Under the scrubber, a bar on each tic on which a player's row differs. */
   drawTimeline() {
-    const { scene } = this;
-    const { start, end, lastTic } = scene;
+    const { data } = this;
+    const { start, end, lastTic } = data;
     for (const id of ["scrubber", "tic"]) Object.assign(byId(id), { min: start, max: end });
-    const players = scene.ofKind("player");
-    const differing = span(start, end).filter((tic) => players.some((player) => scene.differs(player, tic)));
+    const players = data.ofKind("player");
+    const differing = span(start, end).filter((tic) => players.some((player) => data.differs(player, tic)));
     const width = Math.max(1, (end - start) / 300);
     byId("strip").setAttribute("viewBox", `${start} 0 ${Math.max(1, end - start)} 1`);
     byId("strip").append(path("", differing.map((tic) => `M${tic - width / 2} 0h${width}v1h${-width}Z`).join("")));
 
-    const [from, to] = extent(scene.tracks.flatMap(({ tables: { thing } }) => (thing ? [thing.start, thing.end] : [])));
+    const [from, to] = extent(data.tracks.flatMap(({ tables: { thing } }) => (thing ? [thing.start, thing.end] : [])));
     const remarks = [];
     if (start > 1 || end < lastTic) remarks.push(`Tics ${grouped(start)} to ${grouped(end)} of ${grouped(lastTic)}.`);
     if (from > to) remarks.push("Dots are the map's things, where they start.");
@@ -181,5 +181,5 @@ class Explorer {
   }
 }
 
-new Explorer(await Scene.load(byId("scene").textContent));
+new Explorer(await ExplorerData.load(byId("explorer-data").textContent));
 byId("explorer").removeAttribute("aria-busy");

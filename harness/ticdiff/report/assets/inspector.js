@@ -3,27 +3,27 @@
 const MOST_SHORTCUTS = 3;
 
 class Inspector {
-  constructor(scene, select) {
-    this.scene = scene;
+  constructor(data, select) {
+    this.data = data;
     this.select = select;
     this.menu = byId("object");
-    this.menu.addEventListener("change", () => select(scene.objects[this.menu.value]));
-    const options = scene.objects.map((object, value) => {
-      const born = scene.tracks.map((track) => track.history(object)?.rows.keys().next().value);
-      return html("option", { value }, scene.title(object, born.find((tic) => tic !== undefined)));
+    this.menu.addEventListener("change", () => select(data.objects[this.menu.value]));
+    const options = data.objects.map((object, value) => {
+      const born = data.tracks.map((track) => track.history(object)?.rows.keys().next().value);
+      return html("option", { value }, data.title(object, born.find((tic) => tic !== undefined)));
     });
     this.menu.append(...options);
   }
 
   draw({ tic, selected, raw }) {
-    this.menu.value = this.scene.objects.indexOf(selected);
+    this.menu.value = this.data.objects.indexOf(selected);
     byId("differing").replaceChildren(...this.differing(tic));
     byId("fields").replaceChildren(this.head(), html("tbody", {}, ...this.rows(selected, tic, raw)));
     byId("input").replaceChildren(...this.input(selected, tic));
   }
 
   differing(tic) {
-    const objects = this.scene.objects.filter((object) => this.scene.differs(object, tic));
+    const objects = this.data.objects.filter((object) => this.data.differs(object, tic));
     if (!objects.length) return ["= The traces are equal on this tic."];
     const shortcuts = objects.slice(0, MOST_SHORTCUTS).map((object) => {
       const button = html("button", { type: "button" }, `${object.kind} ${object.number}`);
@@ -35,25 +35,25 @@ class Inspector {
   }
 
   head() {
-    const names = this.scene.tracks.map((t) => html("th", { class: "right", title: t.name }, t.name, swatch(t)));
+    const names = this.data.tracks.map((t) => html("th", { class: "right", title: t.name }, t.name, swatch(t)));
     return html("thead", {}, html("tr", {}, html("th", {}, "Field"), ...names));
   }
 
   /** The fields that differ come first. */
   rows(object, tic, raw) {
-    const { scene } = this;
-    if (!scene.tracks.some((track) => track.has(object, tic))) {
-      const listed = scene.tracks.some((track) => track.covers(object.kind, tic));
+    const { data } = this;
+    if (!data.tracks.some((track) => track.has(object, tic))) {
+      const listed = data.tracks.some((track) => track.covers(object.kind, tic));
       const why = listed ? "Not there on this tic." : `The page has no ${object.kind}s for this tic.`;
-      return [html("tr", {}, html("td", { colspan: scene.tracks.length + 1 }, why))];
+      return [html("tr", {}, html("td", { colspan: data.tracks.length + 1 }, why))];
     }
-    const differing = scene.fields[object.kind].filter((field) => scene.fieldDiffers(object, field, tic));
-    return [...new Set([...differing, ...scene.fields[object.kind]])].map((field) => {
+    const differing = data.fields[object.kind].filter((field) => data.fieldDiffers(object, field, tic));
+    return [...new Set([...differing, ...data.fields[object.kind]])].map((field) => {
       const differs = differing.includes(field);
-      const cells = scene.tracks.map((track) => {
+      const cells = data.tracks.map((track) => {
         const value = track.get(object, field, tic);
-        const odd = differs && value !== undefined && value !== scene.get(object, field, tic);
-        const words = value === undefined ? "–" : raw ? String(value) : scene.readable(field, value);
+        const odd = differs && value !== undefined && value !== data.get(object, field, tic);
+        const words = value === undefined ? "–" : raw ? String(value) : data.readable(field, value);
         return html("td", { class: odd ? "number differs" : "number" }, words);
       });
       const name = html("th", {}, differs ? `≠ ${field}` : field);
@@ -62,7 +62,7 @@ class Inspector {
   }
 
   input(object, tic) {
-    const { inputs, start } = this.scene;
+    const { inputs, start } = this.data;
     const player = object.kind === "player" ? object.number : Object.keys(inputs)[0];
     const ticcmd = inputs[player]?.[tic - Math.max(start, 1)];
     if (!ticcmd) return ["No input on this tic."];

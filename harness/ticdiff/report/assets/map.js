@@ -9,8 +9,8 @@ const MOST_LABELS = 30;
 class MapView {
   camera = new Camera();
 
-  constructor(scene, element) {
-    this.scene = scene;
+  constructor(data, element) {
+    this.data = data;
     this.element = element;
     this.measure();
   }
@@ -21,22 +21,22 @@ class MapView {
   }
 
   corners(tic) {
-    return this.scene.stage(tic).level?.lines.flatMap((line) => [line.slice(1, 3), line.slice(3, 5)]) ?? [];
+    return this.data.stage(tic).level?.lines.flatMap((line) => [line.slice(1, 3), line.slice(3, 5)]) ?? [];
   }
 
   /** Where an object is in each trace; for a sector, its outline. */
   places(object, tic) {
-    if (object.kind !== "sector") return this.scene.tracks.map((t) => t.position(object, tic)).filter(Boolean);
-    return this.scene.stage(tic).level?.floors.find(([number]) => number === object.number)?.[2].flat() ?? [];
+    if (object.kind !== "sector") return this.data.tracks.map((t) => t.position(object, tic)).filter(Boolean);
+    return this.data.stage(tic).level?.floors.find(([number]) => number === object.number)?.[2].flat() ?? [];
   }
 
   wholeMap(tic) {
-    const players = this.scene.ofKind("player").flatMap((player) => this.places(player, tic));
+    const players = this.data.ofKind("player").flatMap((player) => this.places(player, tic));
     this.camera.fit([...this.corners(tic), ...players], 16);
   }
 
   closeUp(object, tic, margin = 64) {
-    const recent = span(Math.max(tic - 3, this.scene.stage(tic).start), tic);
+    const recent = span(Math.max(tic - 3, this.data.stage(tic).start), tic);
     const places = recent.flatMap((earlier) => this.places(object, earlier));
     if (places.length) this.camera.fit(places, margin);
     else this.wholeMap(tic);
@@ -49,14 +49,14 @@ class MapView {
   }
 
   draw(state) {
-    const stage = this.scene.stage(state.tic);
+    const stage = this.data.stage(state.tic);
     const layers = {
       floors: stage.level ? this.floors(stage.level, state) : [],
       blockmap: state.blockmap && stage.level?.grid ? this.blockmap(stage.level.grid) : [],
       lines: stage.level ? this.lines(stage.level, state) : [],
       things: state.things ? this.things(stage, state.tic) : [],
       paths: this.paths(stage, state),
-      players: this.scene.ofKind("player").flatMap((player) => this.boxes(player, state.tic)),
+      players: this.data.ofKind("player").flatMap((player) => this.boxes(player, state.tic)),
       marks: [...this.marks(stage, state), ...this.ruler(stage, state.tic)],
     };
     this.element.replaceChildren(
@@ -73,7 +73,7 @@ class MapView {
       const outline = pixels.map((loop) => `${through(loop)}Z`).join("");
       fills.push(path(`floor shade${shade}`, outline));
       if (selected.kind === "sector" && selected.number === number) borders.push(path("picked", outline));
-      if (this.scene.differs({ kind: "sector", number }, tic)) {
+      if (this.data.differs({ kind: "sector", number }, tic)) {
         const below = [middle(pixels.flat())[0], extent(pixels.flat().map(([, y]) => y))[1] + 18];
         borders.push(path("disputed", outline), text("label", below, `≠ sector ${number}`));
       }
@@ -106,29 +106,29 @@ class MapView {
   }
 
   things(stage, tic) {
-    const { scene, camera } = this;
-    if (!scene.tracks.some((track) => track.covers("thing", tic))) {
+    const { data, camera } = this;
+    if (!data.tracks.some((track) => track.covers("thing", tic))) {
       const spots = (stage.level?.spots ?? []).map((spot) => `${through([camera.toScreen(spot)])}h0`);
       return [path("spot", spots.join(""))];
     }
-    const players = scene.ofKind("player").map((player) => String(scene.position(player, tic)));
+    const players = data.ofKind("player").map((player) => String(data.position(player, tic)));
     const labels = [];
-    const boxes = scene.ofKind("thing").flatMap((thing) => {
-      const place = scene.position(thing, tic);
+    const boxes = data.ofKind("thing").flatMap((thing) => {
+      const place = data.position(thing, tic);
       if (!place) return [];
       // A player's own thing is already drawn as the player. A voodoo doll is not.
-      if (scene.get(thing, "type", tic) === 0 && players.includes(String(place))) return [];
+      if (data.get(thing, "type", tic) === 0 && players.includes(String(place))) return [];
       const pixel = camera.toScreen(place);
-      const reach = this.radius(scene, thing, tic) * camera.scale;
+      const reach = this.radius(data, thing, tic) * camera.scale;
       const below = [pixel[0], pixel[1] + reach + 13];
-      const name = scene.thingTypes[scene.get(thing, "type", tic)] ?? "thing";
-      if (scene.differs(thing, tic)) {
+      const name = data.thingTypes[data.get(thing, "type", tic)] ?? "thing";
+      if (data.differs(thing, tic)) {
         if (camera.sees([pixel])) labels.unshift(text("label", below, `≠ ${name} ${thing.number}`));
         return this.boxes(thing, tic);
       }
       if (!camera.sees([pixel], reach)) return [];
       if (camera.scale >= 1) labels.push(text("label minor", below, name));
-      const solid = (scene.get(thing, "flags", tic) ?? MF_SOLID) & MF_SOLID;
+      const solid = (data.get(thing, "flags", tic) ?? MF_SOLID) & MF_SOLID;
       return [path(`box thing neutral${solid ? "" : " intangible"}`, this.square(pixel, reach))];
     });
     return [...boxes, ...labels.slice(0, MOST_LABELS)];
@@ -145,7 +145,7 @@ class MapView {
 
   /** An object's box and the way it faces, in each trace. */
   boxes(object, tic) {
-    return this.scene.tracks.flatMap((track) => {
+    return this.data.tracks.flatMap((track) => {
       const place = track.position(object, tic);
       if (!place) return [];
       const [x, y] = this.camera.toScreen(place);
@@ -161,9 +161,9 @@ class MapView {
   }
 
   paths(stage, { tic, selected }) {
-    const movers = [...this.scene.ofKind("player"), ...(selected.kind === "thing" ? [selected] : [])];
+    const movers = [...this.data.ofKind("player"), ...(selected.kind === "thing" ? [selected] : [])];
     const layer = (classes, start, end) =>
-      svg("g", { class: classes }, ...this.scene.tracks.flatMap((t) => movers.flatMap((m) => this.route(t, m, start, end))));
+      svg("g", { class: classes }, ...this.data.tracks.flatMap((t) => movers.flatMap((m) => this.route(t, m, start, end))));
     return [layer("future", tic, stage.end), layer("past", stage.start, tic)];
   }
 
@@ -190,23 +190,23 @@ class MapView {
 
   /** A ring where the first difference is, and brackets around a selected thing. */
   marks(stage, { tic, selected }) {
-    const { scene, camera } = this;
+    const { data, camera } = this;
     const shapes = [];
-    const place = selected.kind === "thing" && scene.position(selected, tic);
+    const place = selected.kind === "thing" && data.position(selected, tic);
     if (place) {
-      const reach = this.radius(scene, selected, tic) * camera.scale + 5;
+      const reach = this.radius(data, selected, tic) * camera.scale + 5;
       const [x, y] = camera.toScreen(place);
       const brackets = [-1, 1].flatMap((dx) => [-1, 1].map((dy) => `M${x + dx * (reach - 6)} ${y + dy * reach}h${dx * 6}v${-dy * 6}`));
       shapes.push(path("selected", brackets.join("")));
     }
-    const places = [scene.focus, scene.focus - 1].map((t) => this.places(scene.subject, t)).find((p) => p.length);
-    if (scene.first && places && stage.start <= scene.focus && scene.focus <= stage.end) {
-      const pixels = (scene.subject.kind === "sector" ? places : places.slice(0, 1)).map(camera.toScreen);
+    const places = [data.focus, data.focus - 1].map((t) => this.places(data.subject, t)).find((p) => p.length);
+    if (data.first && places && stage.start <= data.focus && data.focus <= stage.end) {
+      const pixels = (data.subject.kind === "sector" ? places : places.slice(0, 1)).map(camera.toScreen);
       const [cx, cy] = middle(pixels);
-      const reach = this.radius(scene, scene.subject, scene.focus) * camera.scale;
-      const r = scene.subject.kind === "sector" ? 48 : clamp(reach * 1.5 + 6, 14, 130);
+      const reach = this.radius(data, data.subject, data.focus) * camera.scale;
+      const r = data.subject.kind === "sector" ? 48 : clamp(reach * 1.5 + 6, 14, 130);
       shapes.push(svg("circle", { class: "mark", cx, cy, r }));
-      shapes.push(text("label first", [cx, cy - r - 7], `first difference, tic ${scene.focus}`));
+      shapes.push(text("label first", [cx, cy - r - 7], `first difference, tic ${data.focus}`));
     }
     return shapes;
   }
@@ -215,7 +215,7 @@ class MapView {
   ruler(stage, tic) {
     const { scale, width, height } = this.camera;
     const units = 2 ** Math.floor(Math.log2(140 / scale));
-    const gameState = this.scene.get(this.scene.objects[0] ?? this.scene.subject, "game_state", tic);
+    const gameState = this.data.get(this.data.objects[0] ?? this.data.subject, "game_state", tic);
     const remark = stage.level ? (["", "Intermission", "Text screen"][gameState] ?? "") : `${stage.name} could not be read`;
     return [
       path("ruler", `M14 ${height - 19}v5h${units * scale}v-5`),
@@ -226,24 +226,24 @@ class MapView {
 
   /** The player or thing under a pixel; else the sector. */
   objectAt(pixel, tic) {
-    const { scene, camera } = this;
+    const { data, camera } = this;
     const [x, y] = camera.toMap(pixel);
     const distance = (object) => Math.min(...this.places(object, tic).map((p) => Math.max(Math.abs(p[0] - x), Math.abs(p[1] - y))));
-    const hits = scene.objects.filter((o) => o.kind !== "sector" && distance(o) <= this.radius(scene, o, tic) + 4 / camera.scale);
-    const floor = scene.stage(tic).level?.floors.find(([, , loops]) => encloses(loops, x, y));
-    return hits.sort((a, b) => distance(a) - distance(b))[0] ?? scene.ofKind("sector").find((s) => s.number === floor?.[0]);
+    const hits = data.objects.filter((o) => o.kind !== "sector" && distance(o) <= this.radius(data, o, tic) + 4 / camera.scale);
+    const floor = data.stage(tic).level?.floors.find(([, , loops]) => encloses(loops, x, y));
+    return hits.sort((a, b) => distance(a) - distance(b))[0] ?? data.ofKind("sector").find((s) => s.number === floor?.[0]);
   }
 
   /** Words for what is under a pixel. */
   describe(pixel, tic) {
     const [x, y] = this.camera.toMap(pixel);
-    const { level } = this.scene.stage(tic);
+    const { level } = this.data.stage(tic);
     const words = [[x, y].map((value) => value.toFixed(this.camera.scale > 2 ? 2 : 0)).join(", ")];
     if (level?.grid) words.push(`block ${[x, y].map((value, axis) => Math.floor((value - level.grid[axis]) / BLOCK_SIZE))}`);
     const line = level?.lines.find((l) => distanceToSegment(x, y, ...l.slice(1, 5)) < 5 / this.camera.scale);
     const object = this.objectAt(pixel, tic);
     if (line) words.push(`line ${line[0]}${line[6] ? `, special ${line[6]}, tag ${line[7]}` : ""}`);
-    if (object) words.push(this.scene.title(object, tic));
+    if (object) words.push(this.data.title(object, tic));
     return words.join(" · ");
   }
 }

@@ -8,18 +8,18 @@ const VALUE_BAND = [118, 10];
 const GAP_BAND = [188, 146];
 
 class Plots {
-  constructor(scene, seek) {
-    this.scene = scene;
+  constructor(data, seek) {
+    this.data = data;
     this.seek = seek;
   }
 
   /** The fields that differ, earliest first. An object that never differs shows its position. */
   choose(object) {
-    const { scene } = this;
-    const tics = span(scene.start, scene.end);
-    const fields = scene.fields[object.kind];
-    const onset = (field) => tics.find((tic) => scene.fieldDiffers(object, field, tic));
-    const named = (field) => Number(field === scene.first?.field);
+    const { data } = this;
+    const tics = span(data.start, data.end);
+    const fields = data.fields[object.kind];
+    const onset = (field) => tics.find((tic) => data.fieldDiffers(object, field, tic));
+    const named = (field) => Number(field === data.first?.field);
     const differing = fields
       .filter((field) => !isDigest(field))
       .map((field) => [field, onset(field)])
@@ -38,7 +38,7 @@ class Plots {
 
   chart(field) {
     const element = svg("svg", { class: "drawing", role: "img", "aria-label": `${field} by tic` });
-    const unit = { fixed: "map units", angle: "degrees" }[this.scene.units[field]] ?? "";
+    const unit = { fixed: "map units", angle: "degrees" }[this.data.units[field]] ?? "";
     const caption = html("figcaption", {}, html("code", {}, html("b", {}, field)), " ", html("span", { class: "soft" }, unit));
     html("figure", { "data-field": field }, caption, element);
     const scrub = (event) => {
@@ -57,12 +57,12 @@ class Plots {
 
   /** The tics in view stay put until the cursor leaves them. */
   frame(tic, all) {
-    const { scene } = this;
+    const { data } = this;
     if (all) {
-      [this.start, this.end] = [scene.start, scene.end];
+      [this.start, this.end] = [data.start, data.end];
     } else if (!(this.start <= tic && tic <= this.end) || this.end - this.start > NEAR_TICS) {
-      this.start = Math.max(scene.start, Math.min(tic - NEAR_TICS / 2, scene.end - NEAR_TICS));
-      this.end = Math.min(scene.end, this.start + NEAR_TICS);
+      this.start = Math.max(data.start, Math.min(tic - NEAR_TICS / 2, data.end - NEAR_TICS));
+      this.end = Math.min(data.end, this.start + NEAR_TICS);
     }
   }
 
@@ -72,18 +72,18 @@ class Plots {
     for (const { field, element } of this.charts) {
       const right = element.getBoundingClientRect().width - 6;
       const x = (t) => LEFT + ((t - this.start) / Math.max(1, this.end - this.start)) * (right - LEFT);
-      const others = this.scene.tracks.filter((track) => track !== this.scene.reference);
+      const others = this.data.tracks.filter((track) => track !== this.data.reference);
       element.replaceChildren(
         ...this.backdrop(x, right),
-        ...this.band(VALUE_BAND, field, x, this.scene.tracks, (track, t) => track.get(selected, field, t), []),
-        ...this.band(GAP_BAND, field, x, others, (track, t) => this.scene.gap(track, selected, field, t), [0]),
+        ...this.band(VALUE_BAND, field, x, this.data.tracks, (track, t) => track.get(selected, field, t), []),
+        ...this.band(GAP_BAND, field, x, others, (track, t) => this.data.gap(track, selected, field, t), [0]),
         path("cursor", `M${x(tic)} ${VALUE_BAND[1] - 6}V${GAP_BAND[0] + 4}`),
       );
     }
   }
 
   backdrop(x, right) {
-    const { first, focus, reference } = this.scene;
+    const { first, focus, reference } = this.data;
     const onset = x(first ? clamp(focus, this.start, this.end) : this.end);
     return [
       svg("rect", { class: "after", x: onset, y: 4, width: Math.max(0, right - onset), height: GAP_BAND[0] }),
@@ -102,7 +102,7 @@ class Plots {
     const y = (value) => (low === high ? (bottom + top) / 2 : bottom + ((value - low) / (high - low)) * (top - bottom));
     const axes = [...new Set([low, high])].flatMap((value) => [
       path("axis", `M${LEFT} ${y(value)}H${x(this.end)}`),
-      text("end", [LEFT - 8, y(value) + 4], this.scene.readable(field, value).replace(/\.0+$/, "")),
+      text("end", [LEFT - 8, y(value) + 4], this.data.readable(field, value).replace(/\.0+$/, "")),
     ]);
     const outline = (line) => (line.length ? `${through(line.map(([t, value]) => [x(t), y(value)]))}h0` : "");
     return [...axes, ...lines.map((line, i) => path(`route ${tracks[i].style}`, outline(line)))];

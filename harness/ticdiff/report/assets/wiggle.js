@@ -1,15 +1,15 @@
 // Plays the turn in place back and forth: the three edges, and the port's frame beside them.
 
 const byId = (id) => document.getElementById(id);
-const films = JSON.parse(byId("films").textContent);
+const turns = JSON.parse(byId("turns").textContent);
 const [play, distance, slider] = ["play", "distance", "step"].map(byId);
 let timer = null;
 let direction = 1;
 
 function show() {
-  const film = films[distance.value];
-  slider.max = film.length - 1;
-  const { degrees, frame, edges } = film[slider.valueAsNumber];
+  const turn = turns[distance.value];
+  slider.max = turn.length - 1;
+  const { degrees, frame, edges } = turn[slider.valueAsNumber];
   byId("heading").textContent = `${degrees}° from the line`;
   byId("frame").src = frame;
   document.querySelectorAll("#edges .edge").forEach((path, i) => path.setAttribute("d", edges[i]));

@@ -17,7 +17,7 @@ from ticdiff.compare.result import headline
 from ticdiff.compare.scope import Scope
 from ticdiff.errors import InputError
 from ticdiff.formats.trace import Trace
-from ticdiff.studies.conform.suite import GRADES, Exercise
+from ticdiff.studies.conform.suite import GRADES, SuiteCase
 from ticdiff.targets.base import Progress, Target
 from ticdiff.targets.command import CommandTarget
 from ticdiff.targets.process_tree import end_running
@@ -40,8 +40,8 @@ class Mark(StrEnum):
 
 
 @dataclass(frozen=True)
-class Result:
-    exercise: Exercise
+class CaseResult:
+    suite_case: SuiteCase
     mark: Mark
     summary: str = ""
     finding: Finding | None = None
@@ -51,15 +51,15 @@ class Result:
 
 
 class UnreadableCaseError(InputError):
-    """The target's trace of an exercise cannot be read, which ends the run."""
+    """The target's trace of a suite case cannot be read, which ends the run."""
 
-    def __init__(self, exercise: Exercise, error: InputError) -> None:
+    def __init__(self, suite_case: SuiteCase, error: InputError) -> None:
         super().__init__(error.source, error.cause)
-        self.exercise, self.error = exercise, error
+        self.suite_case, self.error = suite_case, error
 
 
-class Recording:
-    """An exercise's stored trace as a target.
+class RecordedTrace:
+    """A suite case's stored trace as a target.
 
     It holds digests of the things and sectors, and not their lists. The engine supplies those, as
     long as its own digests are the recorded ones.
@@ -67,8 +67,8 @@ class Recording:
 
     name = RECORDING
 
-    def __init__(self, exercise: Exercise) -> None:
-        self._exercise = exercise
+    def __init__(self, suite_case: SuiteCase) -> None:
+        self._suite_case = suite_case
 
     def play(
         self, case: Case, *, detail: range | None = None, progress: Progress | None = None
@@ -77,18 +77,18 @@ class Recording:
             with contextlib.closing(open_target("python")) as engine:
                 listed = engine.play(case, detail=detail)
             rows = listed.rows.packed(0, len(listed.rows))
-            if listed.tics == case.demo.tics and self._exercise.rows.startswith(rows):
+            if listed.tics == case.demo.tics and self._suite_case.rows.startswith(rows):
                 return replace(listed, events=())
-        return self._exercise.trace()
+        return self._suite_case.trace()
 
     def close(self) -> None:
         """It holds nothing."""
 
 
 def select(
-    suite: Sequence[Exercise], features: Collection[str], patterns: Sequence[str]
-) -> list[Exercise]:
-    """The exercises that need only these features and, if any are given, match a name or grade."""
+    suite: Sequence[SuiteCase], features: Collection[str], patterns: Sequence[str]
+) -> list[SuiteCase]:
+    """The cases that need only these features and, if any are given, match a name or grade."""
     chosen = [it for it in suite if it.features <= set(features)]
     matches = {
         pattern: {
@@ -107,27 +107,27 @@ def select(
 
 
 def grade(
-    exercises: Sequence[Exercise],
+    suite_cases: Sequence[SuiteCase],
     targets: Sequence[Target],
     ignore: Collection[str] = (),
     baseline: Baseline | None = None,
     *,
     excuse_all: bool = False,
     fail_fast: bool = False,
-) -> Generator[Result, None, None]:
+) -> Generator[CaseResult, None, None]:
     """The results, in order. `targets` are copies of one target, to be played side by side."""
     idle: queue.SimpleQueue[Target] = queue.SimpleQueue()
     for target in targets:
         idle.put(target)
     timeouts, given_up = 0, ""
 
-    def play(exercise: Exercise) -> Result:
+    def play(suite_case: SuiteCase) -> CaseResult:
         nonlocal timeouts, given_up
         if given_up:
-            return Result(exercise, Mark.SKIPPED, given_up)
+            return CaseResult(suite_case, Mark.SKIPPED, given_up)
         target = idle.get()
         try:
-            result = _play(exercise, target, ignore, baseline)
+            result = _play(suite_case, target, ignore, baseline)
         finally:
             idle.put(target)
         if result.mark is not Mark.FAILED:
@@ -142,11 +142,11 @@ def grade(
         return replace(result, mark=Mark.KNOWN) if excuse_all else result
 
     if len(targets) == 1:
-        yield from map(play, exercises)
+        yield from map(play, suite_cases)
         return
     with ThreadPoolExecutor(len(targets)) as pool:
         try:
-            yield from pool.map(play, exercises)
+            yield from pool.map(play, suite_cases)
         finally:
             # After Ctrl-C or an error, the pool would wait for programs that hang.
             given_up = "the run has ended"
@@ -154,24 +154,24 @@ def grade(
 
 
 def _play(
-    exercise: Exercise, target: Target, ignore: Collection[str], baseline: Baseline | None
-) -> Result:
-    if isinstance(target, CommandTarget) and (placeholder := target.lacking(exercise.case)):
-        return Result(exercise, Mark.SKIPPED, f"the command has no {{{placeholder}}}")
+    suite_case: SuiteCase, target: Target, ignore: Collection[str], baseline: Baseline | None
+) -> CaseResult:
+    if isinstance(target, CommandTarget) and (placeholder := target.lacking(suite_case.case)):
+        return CaseResult(suite_case, Mark.SKIPPED, f"the command has no {{{placeholder}}}")
     start = time.perf_counter()
     try:
-        finding = judge(exercise.case, target, [Recording(exercise)], ignore=ignore)
+        finding = judge(suite_case.case, target, [RecordedTrace(suite_case)], ignore=ignore)
     except InputError as error:
         if is_unreadable(error):
-            raise UnreadableCaseError(exercise, error) from None
+            raise UnreadableCaseError(suite_case, error) from None
         raise
     scope = Scope.of(finding, files=False)
-    result = Result(exercise, Mark.PASSED, "", None, scope, time.perf_counter() - start)
+    result = CaseResult(suite_case, Mark.PASSED, "", None, scope, time.perf_counter() - start)
     if finding.verdict is Verdict.AGREE:
         return result
     if finding.verdict is Verdict.UNSUPPORTED:
         mark = Mark.UNSUPPORTED
-    elif baseline and baseline.entry_for(finding, exercise.name):
+    elif baseline and baseline.entry_for(finding, suite_case.name):
         mark = Mark.KNOWN
     else:
         mark = Mark.FAILED

@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 
 from ticdiff.compare.result import describe, describe_scope
 from ticdiff.compare.scope import STATE_COLUMNS, Scope
-from ticdiff.studies.conform.grading import Mark, Result
+from ticdiff.studies.conform.grading import CaseResult, Mark
 
 FORMAT_VERSION = 1
 
@@ -20,10 +20,10 @@ _NOT_XML = re.compile("[^\t\n\r -\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
 @dataclass
 class Scorecard:
     target: str
-    results: Sequence[Result]
+    results: Sequence[CaseResult]
     ignore: Sequence[str] = ()
     unchosen: Sequence[str] = ()
-    """The names of the suite's other exercises."""
+    """The names of the suite's other cases."""
     folders: dict[str, Path] = field(default_factory=dict)
     """By name, the findings that were written."""
 
@@ -32,17 +32,17 @@ class Scorecard:
         return Counter(result.mark for result in self.results)
 
     @property
-    def grades(self) -> dict[str, list[Result]]:
-        grades: dict[str, list[Result]] = {}
+    def grades(self) -> dict[str, list[CaseResult]]:
+        grades: dict[str, list[CaseResult]] = {}
         for result in self.results:
-            grades.setdefault(result.exercise.grade, []).append(result)
+            grades.setdefault(result.suite_case.grade, []).append(result)
         return grades
 
     @property
-    def failures(self) -> list[Result]:
+    def failures(self) -> list[CaseResult]:
         """The most basic first: by grade, and within one by how soon the target goes wrong."""
 
-        def tic(result: Result) -> int:
+        def tic(result: CaseResult) -> int:
             assert result.finding
             return result.finding.first.tic if result.finding.first else result.finding.tics
 
@@ -58,11 +58,11 @@ class Scorecard:
     @property
     def scope(self) -> Scope:
         scope = Scope.total(result.scope for result in self.results)
-        scope.files = {it.exercise.name: None for it in self.results if it.scope.tics}
+        scope.files = {it.suite_case.name: None for it in self.results if it.scope.tics}
         for result in self.results:
             if not result.scope.tics:
                 why = result.summary if result.mark is Mark.SKIPPED else "the target played no tic"
-                scope.leave_out("files", why, [result.exercise.name])
+                scope.leave_out("files", why, [result.suite_case.name])
         scope.leave_out("files", "not chosen", self.unchosen)
         return scope
 
@@ -92,10 +92,10 @@ class Scorecard:
             "results": [self._result_json(result) for result in self.results],
         }
 
-    def _result_json(self, result: Result) -> dict[str, Any]:
-        finding, folder = result.finding, self.folders.get(result.exercise.name)
+    def _result_json(self, result: CaseResult) -> dict[str, Any]:
+        finding, folder = result.finding, self.folders.get(result.suite_case.name)
         return {
-            "name": result.exercise.name,
+            "name": result.suite_case.name,
             "result": result.mark.value,
             "summary": result.summary or None,
             "first": finding.first.to_json() if finding and finding.first else None,
@@ -107,7 +107,7 @@ class Scorecard:
         for grade, results in self.grades.items():
             suite = ElementTree.SubElement(root, "testsuite", _totals(grade, results))
             for result in results:
-                name, seconds = result.exercise.name.partition("/")[2], f"{result.seconds:.3f}"
+                name, seconds = result.suite_case.name.partition("/")[2], f"{result.seconds:.3f}"
                 case = ElementTree.SubElement(
                     suite, "testcase", classname=grade, name=name, time=seconds
                 )
@@ -125,12 +125,12 @@ class Scorecard:
         return document + b"\n"
 
 
-def _counts(results: Sequence[Result]) -> dict[str, int]:
+def _counts(results: Sequence[CaseResult]) -> dict[str, int]:
     marks = Counter(result.mark for result in results)
     return {"cases": len(results), **{mark.value: marks[mark] for mark in Mark}}
 
 
-def _totals(name: str, results: Sequence[Result]) -> dict[str, str]:
+def _totals(name: str, results: Sequence[CaseResult]) -> dict[str, str]:
     counts = _counts(results)
     return {
         "name": name,

@@ -3,7 +3,6 @@
 import io
 import json
 import zipfile
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from importlib import resources
 from typing import Any
@@ -33,11 +32,9 @@ GRADES = {
 }
 """In the order in which one would build an engine. A case needs only its grade and earlier ones."""
 
-_TIMELESS = (1980, 1, 1, 0, 0, 0)
-
 
 @dataclass(frozen=True)
-class Exercise:
+class SuiteCase:
     """A case, and what Chocolate Doom did with it. PrBoom+ did the same."""
 
     name: str
@@ -59,7 +56,7 @@ class Exercise:
         return Trace(table)
 
 
-def load_suite() -> list[Exercise]:
+def load_suite() -> list[SuiteCase]:
     """The suite that ships with ticdiff, in order."""
     try:
         return unpack_suite(resources.files(__package__).joinpath(SUITE_FILE).read_bytes())
@@ -67,41 +64,7 @@ def load_suite() -> list[Exercise]:
         raise SetupError(f"the suite is missing or damaged ({error}): reinstall ticdiff") from None
 
 
-def pack_suite(exercises: Sequence[Exercise]) -> bytes:
-    """The same bytes for the same exercises. Each distinct WAD, demo and patch is stored once."""
-    blobs: dict[bytes, int] = {}
-
-    def stored(data: bytes) -> int:
-        return blobs.setdefault(data, len(blobs))
-
-    records = [
-        {
-            "name": it.name,
-            "features": sorted(it.features),
-            "about": it.about,
-            "iwad": [it.case.iwad.name, stored(it.case.iwad.data)],
-            "wad": stored(it.case.files[0].data),
-            "demo": stored(it.case.demo.playable_bytes()),
-            "deh": None if it.case.deh is None else stored(it.case.deh),
-            "game_version": it.case.game_version.value,
-            "row_bytes": len(it.rows),
-        }
-        for it in exercises
-    ]
-    index = {"version": FORMAT_VERSION, "sizes": list(map(len, blobs)), "exercises": records}
-    members = {
-        "index.json": json.dumps(index).encode(),
-        "files.bin": b"".join(blobs),
-        "rows.bin": _squeeze(b"".join(it.rows for it in exercises)),
-    }
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for name, data in members.items():
-            archive.writestr(zipfile.ZipInfo(name, _TIMELESS), data, zipfile.ZIP_LZMA)
-    return buffer.getvalue()
-
-
-def unpack_suite(data: bytes) -> list[Exercise]:
+def unpack_suite(data: bytes) -> list[SuiteCase]:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         index = json.loads(archive.read("index.json"))
         if index["version"] != FORMAT_VERSION:
@@ -112,7 +75,7 @@ def unpack_suite(data: bytes) -> list[Exercise]:
     names = dict(record["iwad"] for record in index["exercises"])
     iwads = {name: parse_wad(blobs[number], name) for name, number in names.items()}
 
-    def exercise(record: dict[str, Any]) -> Exercise:
+    def suite_case(record: dict[str, Any]) -> SuiteCase:
         case = Case(
             iwads[record["iwad"][0]],
             parse_demo(blobs[record["demo"]], record["name"]),
@@ -122,17 +85,12 @@ def unpack_suite(data: bytes) -> list[Exercise]:
             name=record["name"],
         )
         features = frozenset(record["features"])
-        return Exercise(case.name, features, record["about"], case, rows.read(record["row_bytes"]))
+        return SuiteCase(case.name, features, record["about"], case, rows.read(record["row_bytes"]))
 
-    return [exercise(record) for record in index["exercises"]]
-
-
-def _squeeze(rows: bytes) -> bytes:
-    """Each column's changes from row to row, one column after another: mostly runs of zeros."""
-    matrix = np.frombuffer(rows, "<u4").reshape(-1, len(COLUMNS))
-    return np.diff(matrix, axis=0, prepend=np.zeros_like(matrix[:1])).T.tobytes()
+    return [suite_case(record) for record in index["exercises"]]
 
 
 def _expand(changes: bytes) -> bytes:
+    """The file holds each column's changes from row to row, one column after another."""
     matrix = np.frombuffer(changes, "<u4").reshape(len(COLUMNS), -1)
     return matrix.cumsum(axis=1, dtype=np.dtype("<u4")).T.tobytes()

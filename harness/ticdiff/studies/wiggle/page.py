@@ -10,11 +10,11 @@ from ticdiff.engine.core.fixed import wrap
 from ticdiff.formats.wad import Wad
 from ticdiff.models.projection.edges import Projection
 from ticdiff.models.projection.screen import Screen
-from ticdiff.report.pages import data_url, render
-from ticdiff.studies.wiggle import error
+from ticdiff.report.templating import data_url, render
+from ticdiff.studies.wiggle import edge_error
 from ticdiff.studies.wiggle.capture import Frame
-from ticdiff.studies.wiggle.error import DISTANCES, Error, Sweep, ceiling_edge
-from ticdiff.studies.wiggle.frames import Shot
+from ticdiff.studies.wiggle.edge_error import DISTANCES, EdgeError, ScreenErrors, ceiling_edge
+from ticdiff.studies.wiggle.frame_comparison import Screenshot
 from ticdiff.studies.wiggle.study import NEAR, VARIANTS, Study
 
 _PLOT_LEFT, _PLOT_WIDTH, _PLOT_BOTTOM, _PLOT_HEIGHT = 40, 330, 200, 180
@@ -23,30 +23,30 @@ _GRID_STEP = 0.05
 
 @dataclass(frozen=True)
 class _Chart:
-    """Error against distance. All charts share one scale: the share of the screen's height."""
+    """EdgeError against distance. All charts share one scale: the share of the screen's height."""
 
-    sweep: Sweep
+    screen: ScreenErrors
     top: float
 
     def x(self, index: int) -> float:
         return round(_PLOT_LEFT + _PLOT_WIDTH * index / (len(DISTANCES) - 1), 1)
 
     def y(self, pixels: float) -> float:
-        return round(_PLOT_BOTTOM - _PLOT_HEIGHT * pixels / self.sweep.height / self.top, 1)
+        return round(_PLOT_BOTTOM - _PLOT_HEIGHT * pixels / self.screen.height / self.top, 1)
 
-    def curve(self, errors: Sequence[Error]) -> str:
+    def curve(self, errors: Sequence[EdgeError]) -> str:
         return "M" + "L".join(f"{self.x(i)} {self.y(it.mean)}" for i, it in enumerate(errors))
 
     @property
     def grid(self) -> list[int]:
         steps = round(self.top / _GRID_STEP)
-        return [round(step * _GRID_STEP * self.sweep.height) for step in range(steps + 1)]
+        return [round(step * _GRID_STEP * self.screen.height) for step in range(steps + 1)]
 
 
 def wiggle_page(study: Study, iwad: Wad, command: Sequence[str]) -> str:
     palette = iwad.read(iwad.index["PLAYPAL"])[: 3 * 256]
     projections = [variant(Screen()) for variant in VARIANTS.values()]
-    films = {
+    turns = {
         distance: [
             {
                 "degrees": round(wrap(shot.view.angle) * 360 / 2**32, 1),
@@ -55,17 +55,17 @@ def wiggle_page(study: Study, iwad: Wad, command: Sequence[str]) -> str:
             }
             for shot in shots
         ]
-        for distance, shots in study.films.items()
+        for distance, shots in study.turns.items()
     }
-    highest = max(it.mean / sweep.height for sweep in study.sweeps for it in sweep.vanilla)
+    highest = max(it.mean / screen.height for screen in study.screens for it in screen.vanilla)
     top = math.ceil(highest / _GRID_STEP) * _GRID_STEP
     return render(
         "wiggle.html",
         comparison=study.comparison,
-        sweeps=study.sweeps,
-        charts=[_Chart(sweep, top) for sweep in study.sweeps],
-        films=films,
-        method=error,
+        screens=study.screens,
+        charts=[_Chart(screen, top) for screen in study.screens],
+        turns=turns,
+        method=edge_error,
         near=NEAR,
         command=command,
     )
@@ -86,7 +86,7 @@ def png(frame: Frame, palette: bytes) -> bytes:
     )
 
 
-def _edge_path(projection: Projection, shot: Shot) -> str:
+def _edge_path(projection: Projection, shot: Screenshot) -> str:
     edge = ceiling_edge(projection, shot.view)
     if not edge:
         return ""

@@ -7,9 +7,14 @@ from ticdiff.formats.wad import Wad
 from ticdiff.models.projection.edges import Exact, Vanilla, Workaround
 from ticdiff.models.projection.screen import Screen
 from ticdiff.studies.sampling import examples
-from ticdiff.studies.wiggle.error import DISTANCES, SCREENS, Sweep, sweep
-from ticdiff.studies.wiggle.frames import Shot, Tally, compare, shoot
-from ticdiff.studies.wiggle.scenes import scenes, turning_in_place
+from ticdiff.studies.wiggle.edge_error import DISTANCES, SCREENS, ScreenErrors, screen_errors
+from ticdiff.studies.wiggle.frame_comparison import (
+    ColumnCounts,
+    Screenshot,
+    compare,
+    take_screenshots,
+)
+from ticdiff.studies.wiggle.rooms import rooms, turning_in_place
 from ticdiff.targets.ports.target import PortTarget
 
 VARIANTS = {"vanilla": Vanilla, "workaround": Workaround, "exact": Exact}
@@ -17,32 +22,32 @@ NEAR = 4
 """Within this many units of the line, a pose counts as near."""
 MOST_UNREADABLE = 0.1
 
-_FILM_DISTANCES = (1, 2, 4)
-_FILM_STEPS = 64
+_TURN_DISTANCES = (1, 2, 4)
+_TURN_STEPS = 64
 
 
 @dataclass(frozen=True)
-class Comparison:
+class FrameComparison:
     """Each variant against the same frames."""
 
     seed: int
     poses: int
     near_poses: int
-    tallies: dict[str, Tally]
+    counts: dict[str, ColumnCounts]
 
     @property
     def passed(self) -> bool:
         """Whether the model equals the port, in a comparison that was able to say otherwise."""
-        model = self.tallies["vanilla"]
+        model = self.counts["vanilla"]
         readable = model.unreadable < MOST_UNREADABLE * (model.columns + model.unreadable)
-        return readable and not model.wrong and self.tallies["exact"].wrong > 0
+        return readable and not model.wrong and self.counts["exact"].wrong > 0
 
 
 @dataclass(frozen=True)
 class Study:
-    comparison: Comparison
-    sweeps: tuple[Sweep, ...]
-    films: dict[int, list[Shot]]
+    comparison: FrameComparison
+    screens: tuple[ScreenErrors, ...]
+    turns: dict[int, list[Screenshot]]
     """A turn in place, by distance from the line."""
 
     def as_json(self) -> dict[str, object]:
@@ -53,10 +58,10 @@ class Study:
             "seed": comparison.seed,
             "poses": comparison.poses,
             "near_poses": comparison.near_poses,
-            **asdict(comparison.tallies["vanilla"]),
-            "variants": {name: asdict(tally) for name, tally in comparison.tallies.items()},
+            **asdict(comparison.counts["vanilla"]),
+            "variants": {name: asdict(count) for name, count in comparison.counts.items()},
             "distances": DISTANCES,
-            "errors": [asdict(it) | {"removed": it.removed} for it in self.sweeps],
+            "errors": [asdict(it) | {"removed": it.removed} for it in self.screens],
         }
 
 
@@ -66,18 +71,20 @@ def compare_with_port(
     poses: int,
     seed: int,
     progress: Callable[[int], None] | None = None,
-) -> Comparison:
+) -> FrameComparison:
     """Compare all three variants with the port's frames, on this many different poses."""
-    shots: dict[object, Shot] = {}
-    drawn = examples(scenes(), seed)
+    shots: dict[object, Screenshot] = {}
+    drawn = examples(rooms(), seed)
     while len(shots) < poses:
-        shots |= {(shot.scene, shot.view): shot for shot in shoot(chocolate, iwad, next(drawn))}
+        shots |= {
+            (shot.room, shot.view): shot for shot in take_screenshots(chocolate, iwad, next(drawn))
+        }
         if progress:
             progress(min(len(shots), poses))
     kept = list(shots.values())[:poses]
-    near = sum(shot.scene.distance(shot.view) <= NEAR for shot in kept)
-    tallies = {name: compare(kept, variant(Screen())) for name, variant in VARIANTS.items()}
-    return Comparison(seed, len(kept), near, tallies)
+    near = sum(shot.room.distance(shot.view) <= NEAR for shot in kept)
+    counts = {name: compare(kept, variant(Screen())) for name, variant in VARIANTS.items()}
+    return FrameComparison(seed, len(kept), near, counts)
 
 
 def run_study(
@@ -89,9 +96,9 @@ def run_study(
 ) -> Study:
     return Study(
         compare_with_port(chocolate, iwad, poses, seed, progress),
-        tuple(sweep(width, height) for width, height in SCREENS),
+        tuple(screen_errors(width, height) for width, height in SCREENS),
         {
-            distance: shoot(chocolate, iwad, turning_in_place(distance, _FILM_STEPS))
-            for distance in _FILM_DISTANCES
+            distance: take_screenshots(chocolate, iwad, turning_in_place(distance, _TURN_STEPS))
+            for distance in _TURN_DISTANCES
         },
     )

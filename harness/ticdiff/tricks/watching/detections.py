@@ -68,7 +68,7 @@ class Detection:
         self.thing: Thing | None = None
         self.gain = 0.0
         self.figure = 0.0
-        """A second measure. What the two mean depends on the kind: see tricks/entries.py."""
+        """A second measure. What the two mean depends on the kind: see tricks/occurrences.py."""
 
     def involves(self, line: Line | None, thing: Thing | None) -> None:
         """Name the first line or thing of the run."""

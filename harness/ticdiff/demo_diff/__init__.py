@@ -1,0 +1,1 @@
+"""What `ticdiff diff` does with a demo, a finding, or a folder or manifest of them."""

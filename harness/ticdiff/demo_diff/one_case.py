@@ -1,0 +1,188 @@
+"""What `diff` does with one case, be it alone or one of many."""
+
+import contextlib
+import shlex
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from ticdiff.campaign import store
+from ticdiff.campaign.size import case_size
+from ticdiff.campaign.traceless import is_unreadable, keep_unreadable
+from ticdiff.case import Case, cut_case
+from ticdiff.compare import Finding, Verdict, judge
+from ticdiff.compare.baseline import Baseline, finding_key
+from ticdiff.compare.result import counted, headline, result_json
+from ticdiff.compare.scope import Scope
+from ticdiff.errors import InputError
+from ticdiff.loading import case_warnings, find_iwad, load_case, load_wad
+from ticdiff.loading.manifest import Listing
+from ticdiff.targets.base import Target
+
+TicProgress = Callable[[str, int], None]
+
+
+def load_listing(listing: Listing, runner: str) -> tuple[Case, list[str]]:
+    """A demo's case or a finding's, and the warnings about it."""
+    _, demo, iwad, files, deh, game_version, dehlump = listing
+    if store.is_finding(Path(demo)):
+        own_iwad = find_iwad(iwad, runner) if iwad else None
+        return store.load_finding(Path(demo), own_iwad, [*map(load_wad, files)], runner)[0], []
+    case = load_case(demo, iwad, files, deh, game_version, dehlump, runner=runner)
+    return case, case_warnings(case, default_iwad=iwad is None)
+
+
+def other_target_notes(listings: Sequence[Listing], target: str) -> list[str]:
+    """A finding may come from a stranger, so the command that it records is shown, never run."""
+    commands: Counter[str] = Counter()
+    for folder in filter(store.is_finding, (Path(listing.demo) for listing in listings)):
+        with contextlib.suppress(InputError):  # Loading the finding will say what is wrong.
+            record = store.read_record(folder)
+            if record.target != target:
+                words = ["--target", record.target]
+                words += (word for name in record.references for word in ("--against", name))
+                commands[shlex.join(words)] += 1
+    return [
+        f"this plays {target}; {_findings_were(count, len(listings))} made with {command}"
+        for command, count in commands.items()
+    ]
+
+
+def _findings_were(count: int, among: int) -> str:
+    if among == 1:
+        return "the finding was"
+    return f"{counted(count, 'finding')} {'was' if count == 1 else 'were'}"
+
+
+@dataclass
+class DiffResult:
+    """A finding, and what was done about it."""
+
+    name: str
+    finding: Finding
+    scope: Scope
+    known: bool = False
+    """Whether the baseline lists this very difference."""
+    superseded: list[str] = field(default_factory=list)
+    """What the baseline lists for this case, and is no longer so."""
+    shrunk: Finding | None = None
+    folder: Path | None = None
+    interrupted: bool = False
+    """Whether Ctrl-C ended the shrinking. The case is then stored as it was."""
+
+    @property
+    def exit_code(self) -> int:
+        return 0 if self.known else self.finding.verdict.exit_code
+
+    def remarks(self) -> list[tuple[str, str]]:
+        """Labelled lines to follow the finding's description."""
+        remarks = [("baseline", "it lists this difference")] if self.known else []
+        remarks += [("baseline", f"no longer so: {key}") for key in self.superseded]
+        if self.shrunk:
+            size = case_size(self.shrunk.case)
+            counts = {"tic": size.tics, "line": size.lines, "thing": size.things}
+            remarks.append(("shrunk", ", ".join(counted(n, noun) for noun, n in counts.items())))
+            remarks.append(("", headline(self.shrunk)))
+        if self.interrupted:
+            remarks.append(("shrunk", "no: it was interrupted"))
+        if self.folder:
+            remarks.append(("report", str(self.folder / store.PAGE)))
+        return remarks
+
+    def to_json(self) -> dict[str, Any]:
+        shrunk = self.shrunk
+        return {
+            **result_json(self.finding, self.scope),
+            "name": self.name,
+            "in_baseline": self.known,
+            "superseded": self.superseded,
+            "interrupted": self.interrupted,
+            "path": self.folder and str(self.folder),
+            "shrunk": shrunk
+            and {
+                **case_size(shrunk.case)._asdict(),
+                "first": shrunk.first and shrunk.first.to_json(),
+            },
+        }
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """The open targets and the options of one `diff`."""
+
+    target: Target
+    references: Sequence[Target]
+    ignore: tuple[str, ...]
+    tics: int | None
+    baseline: Baseline | None
+    update_baseline: bool
+    shrink_seconds: float | None
+    out: Path | None
+    note: Callable[[str], None]
+    progress: Callable[[int, str], contextlib.AbstractContextManager[TicProgress | None]]
+    """Given a number of tics and a title, what shows how far each target has played."""
+
+    def run(self, case: Case, name: str, *, title: str = "", keep_all: bool = True) -> DiffResult:
+        """Judge a case. Its report is kept if it differs, or in any event with `keep_all`."""
+        finding = self._judge(case, title)
+        result = DiffResult(name, finding, Scope.of(finding, case.demo.tics))
+        if self.baseline is not None:
+            self._consult(self.baseline, result)
+        differs = finding.verdict is not Verdict.AGREE
+        if differs and self.shrink_seconds and (keep_all or not result.known):
+            try:
+                result.shrunk = self._shrink(finding, self.shrink_seconds)
+            except KeyboardInterrupt:
+                result.interrupted = True
+        if self.out and (differs or keep_all):
+            result.folder = store.save_finding(
+                result.shrunk or finding,
+                self.out,
+                ignore=self.ignore,
+                shrunk=result.shrunk is not None,
+                # A port that was interrupted is in the middle of another case.
+                replay=[] if result.interrupted else [self.target, *self.references],
+                scope=None if result.shrunk else result.scope,
+            )
+        return result
+
+    def _judge(self, case: Case, title: str) -> Finding:
+        tics = min(case.demo.tics, self.tics or case.demo.tics)
+        try:
+            with self.progress(tics, title) as progress:
+                return judge(
+                    case,
+                    self.target,
+                    self.references,
+                    ignore=self.ignore,
+                    tics=self.tics,
+                    progress=progress,
+                )
+        except InputError as error:
+            if not (self.out and is_unreadable(error)):
+                raise
+            played, targets = cut_case(case, tics), [self.target, *self.references]
+            raise keep_unreadable(played, error, targets, self.ignore, self.out) from None
+
+    def _consult(self, baseline: Baseline, result: DiffResult) -> None:
+        finding, name = result.finding, result.name
+        differs = finding.verdict is not Verdict.AGREE
+        # Any other result may have ended the comparison before the listed difference.
+        if not differs or (finding.verdict.is_failure and finding.bare_symptom.family):
+            entry = baseline.entry_for(finding, name)
+            result.superseded = [old for old in baseline.about(name) if old != entry]
+            if self.update_baseline:
+                baseline.forget(name)
+        if self.update_baseline and differs:
+            baseline.add(finding_key(finding, name))
+        result.known = differs and baseline.entry_for(finding, name) is not None
+
+    def _shrink(self, finding: Finding, seconds: float) -> Finding:
+        from ticdiff.campaign.shrink import shrink_finding
+
+        self.note(f"shrinking for up to {seconds:g} seconds: {headline(finding)}")
+        return shrink_finding(
+            finding, self.target, self.references, seconds=seconds, ignore=self.ignore
+        )

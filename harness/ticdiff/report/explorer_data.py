@@ -1,0 +1,118 @@
+"""The data behind a finding's explorer. assets/explorer_data.js reads it."""
+
+import base64
+import gzip
+import json
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ticdiff.formats.demo import Demo, Ticcmd
+from ticdiff.formats.level import LevelData
+from ticdiff.formats.trace import COLUMNS, SECTOR_COLUMNS, THING_COLUMNS
+from ticdiff.report.map_geometry import geometry_of
+from ticdiff.report.readable_values import button_names, thing_types, unit_of
+from ticdiff.report.trace_excerpt import KINDS, Excerpt, Rows, find_level, window
+
+MOST_BYTES = 1_600_000
+"""Of the page's 5 MB. Data that is larger shows fewer tics."""
+
+_FEWEST_TICS = 12
+
+
+def packed_explorer_data(excerpt: Excerpt) -> str:
+    """The data as gzipped JSON in base 64, in which no text of a user's can be markup."""
+    tics, detail = excerpt.tics, excerpt.detail_tics
+    while True:
+        text = json.dumps(_explorer_data(excerpt, tics, detail), separators=(",", ":"))
+        packed = base64.b64encode(gzip.compress(text.encode(), 6, mtime=0)).decode()
+        if len(packed) <= MOST_BYTES or len(tics) <= _FEWEST_TICS:
+            return packed
+        tics = window(excerpt.focus, max(_FEWEST_TICS, len(tics) // 2), tics)
+        detail = window(excerpt.focus, max(_FEWEST_TICS, len(detail) // 2), detail)
+
+
+def ticcmds_of(demo: Demo, tics: range) -> dict[int, list[Ticcmd]]:
+    """Each player's input on some tics, which count from 1."""
+    start, stop = (max(tic - 1, 0) * demo.tic_size for tic in (tics.start, tics.stop))
+    ticcmds = list(replace(demo, body=demo.body[start:stop]).ticcmds())
+    return {player: ticcmds[turn :: len(demo.players)] for turn, player in enumerate(demo.players)}
+
+
+def _explorer_data(excerpt: Excerpt, tics: range, detail: range) -> dict[str, Any]:
+    finding, first = excerpt.finding, excerpt.finding.first
+    shown = {excerpt.map_name_at(tic) for tic in tics}
+    levels = {name: find_level(finding.case, name) for name in sorted(shown)}
+    return {
+        "start": tics.start,
+        "end": tics.stop - 1,
+        "focus": excerpt.focus,
+        "lastTic": excerpt.last_tic,
+        "first": first and {"kind": first.kind, "number": first.number, "field": first.field},
+        "reference": list(finding.traces).index(excerpt.reference),
+        "ignored": finding.ignored,
+        "units": {f: unit_of(f) for f in (*COLUMNS, *THING_COLUMNS, *SECTOR_COLUMNS)},
+        "thingTypes": thing_types(),
+        "mapStarts": sorted(excerpt.map_names.items()),
+        "levels": {name: _level(level) for name, level in levels.items() if level},
+        "inputs": {
+            player: [(*ticcmd[:3], button_names(ticcmd.buttons)) for ticcmd in ticcmds]
+            for player, ticcmds in ticcmds_of(finding.case.demo, tics).items()
+        },
+        "tracks": [
+            {
+                "name": name,
+                "tables": {
+                    kind: _table(
+                        excerpt.rows(name, kind, tics if kind == "player" else detail), kind
+                    )
+                    for kind in KINDS
+                },
+            }
+            for name in finding.traces
+        ],
+    }
+
+
+def _level(level: LevelData) -> dict[str, Any]:
+    geometry = geometry_of(level)
+    return {
+        "lines": [(s.number, *s.start, *s.end, s.kind, s.special, s.tag) for s in geometry.strokes],
+        "floors": geometry.floors,
+        "grid": geometry.grid,
+        "spots": [(thing.x, thing.y) for thing in level.things],
+    }
+
+
+def _table(rows: Rows | None, kind: str) -> dict[str, Any] | None:
+    if rows is None or not len(rows.matrix):
+        return None
+    fields = [column for column in rows.columns if column not in ("tic", kind)]
+    positions = [rows.columns.index(field) for field in fields]
+    return {
+        "fields": fields,
+        "start": int(rows["tic"].min()),
+        "end": int(rows["tic"].max()),
+        "objects": [
+            {
+                "number": number,
+                "count": len(own.matrix),
+                # Less the row's position, an unbroken run of tics is a constant.
+                "tics": _steps((own["tic"] - np.arange(len(own.matrix)))[:, None])[0],
+                "values": _steps(own.matrix[:, positions]),
+            }
+            for number, own in rows.by_number(kind)
+        ],
+    }
+
+
+def _steps(matrix: NDArray[np.int64]) -> list[list[int]]:
+    """Each column as its changes from row to row, up to the last change.
+
+    Most things never move, and so cost one number per field.
+    """
+    steps = np.diff(matrix, axis=0, prepend=0)
+    lengths = ((steps != 0) * np.arange(1, len(steps) + 1)[:, None]).max(axis=0)
+    return [column[:length].tolist() for column, length in zip(steps.T, lengths, strict=True)]

@@ -1,0 +1,123 @@
+"""An occurrence of a trick in a demo: one line of `ticdiff explain`."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from ticdiff.formats.version import map_name
+from ticdiff.formats.wad import Wad
+from ticdiff.tricks.phrases import game_time, thing_name
+from ticdiff.tricks.watching.detections import NOBODY, Detection
+
+IMPOSSIBLE_INPUT = "impossible-input"
+
+
+@dataclass(frozen=True)
+class Occurrence:
+    """A trick, a boost, an impossible input or a near miss. Distances are in map units."""
+
+    trick: str
+    tic: int
+    last_tic: int
+    map: str
+    level_time: int
+    player: int | None
+    x: float
+    y: float
+    z: float
+    text: str
+    line: int | None = None
+    thing: int | None = None
+    """Its number in the things CSV."""
+    thing_type: str | None = None
+    gain: float | None = None
+    unit: str | None = None
+    details: dict[str, float | str] = field(default_factory=dict)
+
+    @property
+    def time(self) -> str:
+        return game_time(self.level_time)
+
+    def as_json(self) -> dict[str, object]:
+        fields = {"tic": self.tic, **vars(self), "time": self.time}
+        del fields["details"]
+        return fields | self.details
+
+
+class _Wording(NamedTuple):
+    unit: str | None
+    """Of the hit's gain."""
+    figure: str | None
+    """What its second measure is called."""
+    sentence: str
+
+
+_SPEED = "units a tic"
+_STRAFERUN = _Wording("units", "speed", "{gain:.0f} units ahead of running, at up to {figure:.2f}")
+_WALLRUN = _Wording(
+    "units", "speed", "along {obstacle}: {gain:.0f} units gained, at up to {figure:.2f} a tic"
+)
+_WORDINGS = {
+    "sr40": _STRAFERUN,
+    "sr50": _STRAFERUN,
+    "skip-glide": _Wording(
+        "units", "gap", "jumps {gain:.2f} units through a gap of {figure:.2f} at {obstacle}"
+    ),
+    "squeeze-glide": _Wording("units", None, "goes {gain:.0f} units in a gap of 32 at {obstacle}"),
+    "line-skip": _Wording(
+        "units", "special", "skips {line} (special {figure:.0f}), landing {gain:.2f} clear of it"
+    ),
+    "item-bump": _Wording("units", None, "takes {thing} from {gain:.2f} units out of reach"),
+    "monster-door": _Wording(
+        None, "sector", "{thing} opens sector {figure:.0f} by {line}, on its far side"
+    ),
+    "wallrun": _WALLRUN,
+    "thingrun": _WALLRUN,
+    "air-control": _Wording(
+        "units", "drop", "veers {gain:.2f} units past {obstacle}, and misses a drop of {figure:.0f}"
+    ),
+    "momentum-preservation": _Wording(
+        _SPEED, None, "stands at {obstacle} with a momentum of {gain:.2f}"
+    ),
+    "void-glide": _Wording("units", None, "jumps {gain:.2f} units through {obstacle}"),
+    "elastic-collision": _Wording(
+        _SPEED, "speed", "comes at {figure:.2f} and bounces off {obstacle} at {gain:.2f}"
+    ),
+    "sleeping-sergeant": _Wording(
+        "tics", "distance", "{thing} is blinded by {line}, at a distance of {figure:.0f}"
+    ),
+    "blast-boost": _Wording(
+        _SPEED, "damage", "{thing} adds {gain:.2f} to the momentum, for {figure:.0f} damage"
+    ),
+    "arch-vile-jump": _Wording(_SPEED, None, "{thing} throws the player up at {gain:.2f} a tic"),
+}
+KINDS = (*_WORDINGS, IMPOSSIBLE_INPUT)
+"""Every name that an occurrence can have."""
+
+
+def occurrence_of(hit: Detection, iwad: Wad) -> Occurrence:
+    wording = _WORDINGS[hit.kind.name]
+    line = "" if hit.line is None else f"line {hit.line.number}"
+    thing = "" if hit.thing is None else thing_name(hit.thing)
+    obstacle = line or thing or "a sector with no room"
+    text = wording.sentence.format(
+        gain=hit.gain, figure=hit.figure, line=line, thing=thing, obstacle=obstacle
+    )
+    figure = int(hit.figure) if hit.figure.is_integer() else round(hit.figure, 5)
+    return Occurrence(
+        hit.kind.name,
+        hit.tic,
+        hit.last_tic,
+        map_name(iwad, hit.episode, hit.map),
+        hit.level_time,
+        None if hit.player == NOBODY else hit.player,
+        round(hit.x, 5),
+        round(hit.y, 5),
+        round(hit.z, 5),
+        text=text,
+        line=None if hit.line is None else hit.line.number,
+        thing=None if hit.thing is None or hit.thing.number < 0 else hit.thing.number,
+        thing_type=None if hit.thing is None else hit.thing.info.name,
+        gain=round(hit.gain, 5) if wording.unit else None,
+        unit=wording.unit,
+        details={wording.figure: figure} if wording.figure else {},
+    )

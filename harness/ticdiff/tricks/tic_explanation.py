@@ -1,0 +1,224 @@
+"""One tic of a player's movement, told step by step."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+
+from ticdiff.case import Case
+from ticdiff.engine.game import IN_INTERMISSION
+from ticdiff.engine.state.player import DEAD, Player
+from ticdiff.errors import InputError
+from ticdiff.formats.csv_numbers import FRACUNIT
+from ticdiff.formats.demo import Ticcmd
+from ticdiff.models.keyboard import why_impossible
+from ticdiff.tricks.occurrences import Occurrence
+from ticdiff.tricks.phrases import exact, game_time, obstacle_name, place, thing_name, vector
+from ticdiff.tricks.replay import DetectorReplay
+from ticdiff.tricks.watching.moves import APPROACH, SLIDE, STAIRSTEP, STEP, Attempt, PlayerMove
+from ticdiff.tricks.watching.watcher import Push
+
+_PURPOSES = {STEP: "step", APPROACH: "approach", SLIDE: "slide", STAIRSTEP: "stairstep"}
+_LOOK_AHEAD = 70
+"""Tics that are played on, because some tricks are known only by what comes of them."""
+
+
+@dataclass(frozen=True)
+class TicExplanation:
+    """What vanilla does with one player on one tic."""
+
+    tic: int
+    player: int
+    map: str
+    level_time: int
+    steps: list[str]
+    stride: PlayerMove | None
+    tricks: list[Occurrence] = field(default_factory=list)
+    """Those that are going on."""
+
+    def sentences(self) -> list[str]:
+        return [*self.steps, *(f"This is {it.trick}: {it.text}." for it in self.tricks)]
+
+    def as_json(self) -> dict[str, object]:
+        return {
+            "tic": self.tic,
+            "player": self.player,
+            "map": self.map,
+            "time": game_time(self.level_time),
+            "steps": self.steps,
+            "moves": [_move_json(it) for it in self.stride.attempts] if self.stride else [],
+            "tricks": [occurrence.as_json() for occurrence in self.tricks],
+        }
+
+
+def _move_json(attempt: Attempt) -> dict[str, object]:
+    """In raw fixed point, as traces are."""
+    return {
+        "purpose": _PURPOSES[attempt.purpose],
+        "x": attempt.x,
+        "y": attempt.y,
+        "dx": attempt.dx,
+        "dy": attempt.dy,
+        "made": attempt.made,
+        "line": None if attempt.line is None else attempt.line.number,
+        "thing": None if attempt.thing is None else attempt.thing.number,
+    }
+
+
+def explain_tic(case: Case, tic: int) -> list[TicExplanation]:
+    """An explanation for each player."""
+    if not 1 <= tic <= case.demo.tics:
+        raise InputError(case.name, f"there is no tic {tic}: the demo has {case.demo.tics:,}")
+    replay = DetectorReplay(case)
+    if not replay.run_to(tic):
+        raise InputError(case.name, f"tic {tic} is not reached: {replay.abort}")
+    players = replay.session.players
+    ticcmds = islice(case.demo.ticcmds(), (tic - 1) * len(players), None)
+    explanations = [_explain_player(replay, player, next(ticcmds)) for player in players]
+    replay.run_to(tic + _LOOK_AHEAD)
+    for occurrence in replay.finish():
+        for explanation in explanations:
+            if occurrence.tic <= tic <= occurrence.last_tic and occurrence.player in (
+                None,
+                explanation.player,
+            ):
+                explanation.tricks.append(occurrence)
+    return explanations
+
+
+def tic_sentences(case: Case, tic: int, player: int | None = None) -> list[str]:
+    """The sentences for one player, or for all. There are none if vanilla has no such tic."""
+    try:
+        explanations = [it for it in explain_tic(case, tic) if player in (None, it.player)]
+    except InputError:
+        return []
+    if len(explanations) == 1:
+        return explanations[0].sentences()
+    return [f"Player {it.player}: {sentence}" for it in explanations for sentence in it.sentences()]
+
+
+def tic_at(case: Case, map_name: str | None, level_time: int) -> int:
+    """The first tic on which a map's clock shows a time. By default it is the demo's first map."""
+    replay = DetectorReplay(case)
+    wanted = map_name or replay.map
+    reached: dict[str, int] = {}
+    while replay.advance():
+        if replay.in_level:
+            time = replay.game.world.time
+            if replay.map == wanted and time >= level_time:
+                return replay.tic
+            reached[replay.map] = max(time, reached.get(replay.map, 0))
+    if wanted in reached:
+        cause = f"{wanted} lasts only {game_time(reached[wanted])}"
+    else:
+        cause = f"the demo does not play {wanted}, but {', '.join(reached) or 'nothing'}"
+    raise InputError(case.name, f"{cause}; {replay.abort}" if replay.abort else cause)
+
+
+def _explain_player(replay: DetectorReplay, player: Player, ticcmd: Ticcmd) -> TicExplanation:
+    steps = [_input(ticcmd)]
+    stride = None
+    if not replay.in_level:
+        screen = "intermission" if replay.game.state == IN_INTERMISSION else "text screen"
+        steps.append(f"Nothing moves during the {screen}.")
+    elif replay.game.paused:
+        steps.append("Nothing moves while the game is paused.")
+    elif (body := player.thing) is not None:
+        for event in replay.history:
+            if isinstance(event, Push) and event.victim is body:
+                push = f"pushes by {vector(event.dx, event.dy)}"
+                steps.append(f"Damage of {event.damage} from {thing_name(event.inflictor)} {push}.")
+            elif isinstance(event, PlayerMove) and event.body is body:
+                stride = event
+                steps += _movement(event, player, ticcmd)
+        if stride is None:
+            steps.append("There is no momentum, so no move is tried.")
+        height = f"height {exact(body.z)}"
+        if body.z > body.floor_z:
+            height += f", {exact(body.z - body.floor_z)} above the floor"
+        rest = f"momentum {vector(body.momx, body.momy)}"
+        steps.append(f"The tic ends at {place(body.x, body.y)}, {height}, with {rest}.")
+    return TicExplanation(
+        replay.tic, player.number, replay.map, replay.game.world.time, steps, stride
+    )
+
+
+def _input(ticcmd: Ticcmd) -> str:
+    degrees = abs(ticcmd.turn) * 360 / FRACUNIT
+    parts = {
+        f"{'forward' if ticcmd.forward > 0 else 'back'} {abs(ticcmd.forward)}": ticcmd.forward,
+        f"strafe {'right' if ticcmd.side > 0 else 'left'} {abs(ticcmd.side)}": ticcmd.side,
+        f"turn {'left' if ticcmd.turn > 0 else 'right'} {degrees:.2f} degrees": ticcmd.turn,
+        f"buttons {ticcmd.buttons:#04x}": ticcmd.buttons,
+    }
+    sentence = f"Input: {', '.join(part for part, given in parts.items() if given) or 'none'}."
+    fault = why_impossible(ticcmd)
+    return f"{sentence} No keyboard gives this: it {fault}." if fault else sentence
+
+
+def _movement(stride: PlayerMove, player: Player, ticcmd: Ticcmd) -> Iterator[str]:
+    momentum = vector(stride.uncapped_x, stride.uncapped_y)
+    if stride.thrust_x or stride.thrust_y:
+        yield f"Thrust of {vector(stride.thrust_x, stride.thrust_y)} makes the momentum {momentum}."
+    elif not (ticcmd.forward or ticcmd.side):
+        yield f"No thrust: the momentum is {momentum}."
+    else:
+        state = "dead" if player.state == DEAD else "in the air" if stride.airborne else "frozen"
+        yield f"No thrust while {state}: the momentum is {momentum}."
+    if (stride.momx, stride.momy) != (stride.uncapped_x, stride.uncapped_y):
+        yield f"The momentum is capped at 30 on each axis, to {vector(stride.momx, stride.momy)}."
+    if stride.steps > 1:
+        yield "The move is over 15 units north or east, so it is split into two halves."
+    yield from _attempts(stride)
+    kept, final = vector(stride.kept_x, stride.kept_y), vector(stride.final_x, stride.final_y)
+    if kept != final:
+        yield f"Friction takes the momentum from {kept} to {final}."
+    elif stride.kept_x or stride.kept_y:
+        yield "There is no friction off the ground."
+
+
+def _attempts(stride: PlayerMove) -> Iterator[str]:
+    names = iter(("First half", "Second half") if stride.steps > 1 else ("Move",))
+    previous = None
+    for attempt in stride.attempts:
+        if attempt.purpose == STEP:
+            name = f"{next(names)} from {place(attempt.x, attempt.y)}"
+        else:
+            assert previous is not None
+            yield from _turning_point(attempt, previous)
+            name = _name(attempt, previous)
+        yield f"{name}: {vector(attempt.dx, attempt.dy)} {_outcome(attempt)}."
+        for item in attempt.items:
+            yield f"It picks up {thing_name(item)}{'' if attempt.made else ', although it fails'}."
+        for line, special in attempt.triggered:
+            yield f"It crosses line {line.number}, and sets off its special {special}."
+        if attempt.teleported:
+            yield "The player is teleported, and loses all momentum."
+        previous = attempt
+
+
+def _turning_point(attempt: Attempt, previous: Attempt) -> Iterator[str]:
+    """What the slide has decided between two attempts."""
+    if attempt.wall is not None and previous.purpose != APPROACH:
+        share = f"{attempt.share / FRACUNIT:.1%} of the momentum"
+        skipped = ", too near for an approach" if attempt.purpose == SLIDE else ""
+        yield f"The slide meets line {attempt.wall.number} after {share}{skipped}."
+    elif attempt.purpose == STAIRSTEP and previous.purpose != STAIRSTEP:
+        cause = {STEP: "finds no wall", APPROACH: "cannot reach the wall", SLIDE: "gives up"}
+        yield f"The slide {cause[previous.purpose]}. Each axis is tried alone; momentum is kept."
+
+
+def _name(attempt: Attempt, previous: Attempt) -> str:
+    if attempt.purpose == STAIRSTEP:
+        return "Along x alone" if previous.purpose == STAIRSTEP else "Along y alone"
+    return "Approach" if attempt.purpose == APPROACH else "Slide, with the rest as new momentum"
+
+
+def _outcome(attempt: Attempt) -> str:
+    end = place(attempt.x + attempt.dx, attempt.y + attempt.dy)
+    if attempt.made:
+        return f"to {end} succeeds"
+    if attempt.thing is not None:
+        return f"to {end} is blocked by {thing_name(attempt.thing)}"
+    if attempt.line is not None:
+        return f"to {end} is blocked by {obstacle_name(attempt.line)}"
+    return f"to {end} fails, because the floor or the ceiling there leaves no room"
