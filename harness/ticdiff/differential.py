@@ -18,7 +18,6 @@ from ticdiff.compare import Finding, Verdict, explain, judge
 from ticdiff.compare.baseline import Baseline
 from ticdiff.compare.result import describe, describe_scope
 from ticdiff.compare.scope import Scope
-from ticdiff.compare.symptom import Symptom
 from ticdiff.errors import NO_ROOM, InputError, SetupError, TicdiffError, describe_os_error
 from ticdiff.formats.trace import Ending
 from ticdiff.generate.features import parse_features
@@ -155,18 +154,23 @@ class Differential:
             if strategy is None
             else map(self._judge, _examples(strategy, count, seed))
         )
-        baseline, failures = self._settings.baseline, Counter[Symptom]()
+        baseline, failures = self._settings.baseline, list[tuple[int, Finding]]()
         if baseline and baseline.warning():
             warnings.warn(f"ticdiff: {baseline.warning()}", stacklevel=2)
         for number, finding in enumerate(findings, 1):
-            failed = finding.verdict.is_failure
-            if failed and baseline and (symptom := self._explained(finding).symptom):
-                failures[symptom] += 1
-                if symptom in baseline.accepted(failures):
-                    self._count(finding, label=_KNOWN)
-                    continue
-            self._count(finding)
-            if failed:
+            if not finding.verdict.is_failure:
+                self._count(finding)
+                continue
+            failures.append((number, self._explained(finding) if baseline else finding))
+            if not baseline:
+                break
+        # Which failures are a known bug's rarer signs shows only once all of them are in.
+        symptoms = Counter(finding.symptom for _, finding in failures if finding.symptom)
+        known = baseline.accepted(symptoms) if baseline else set()
+        for _, finding in failures:
+            self._count(finding, label=_KNOWN if finding.symptom in known else "")
+        for number, finding in failures:
+            if finding.symptom not in known:
                 remark = f"Found in case {number} with --ticdiff-seed={seed}."
                 raise DifferenceError(finding, shrink=True, remark=remark)
 

@@ -10,9 +10,12 @@ import pytest
 from campaign.fakes import Faulty, open_faulty, plan_for, run
 from ticdiff.campaign.plan import Plan
 from ticdiff.campaign.store import load_finding, read_record
+from ticdiff.campaign.tasks import Replay, Search
 from ticdiff.campaign.wads import WadRef
-from ticdiff.compare import judge
+from ticdiff.compare import Finding, Verdict, judge
 from ticdiff.compare.baseline import Baseline
+from ticdiff.compare.finding import Difference
+from ticdiff.errors import SetupError
 from ticdiff.generate.iwad import tiny_iwad
 
 RELEASED = Path(__file__).parents[1] / "cases" / "released"
@@ -74,6 +77,36 @@ def test_two_bugs_are_two_findings(tmp_path):
     assert sum(item.record.count for item in outcome.findings) == outcome.tally.verdicts["mismatch"]
 
 
+def test_a_rare_bug_is_not_lost_beside_a_common_one(tmp_path):
+    def campaign(repairs, seed, **options):
+        plan = generated(f"python+{repairs}", tmp_path / f"{repairs}{seed}", "movement", "weapons")
+        return run(plan, 150, seed=seed, **options)
+
+    known = baseline_of(campaign("strafe-cap", 1))
+    for baseline in None, known:
+        outcome = campaign("strafe-cap+item-bump", 2, baseline=baseline)
+        assert any("P_TouchSpecialThing" in item.record.signature for item in outcome.failures)
+
+
+def test_a_known_bug_does_not_count_towards_the_limit_of_findings(sight_bug, tmp_path):
+    plan, baseline = replace(sight_bug.plan, out=tmp_path), baseline_of(sight_bug)
+    outcome = run(plan, 40, seed=2, findings=1, baseline=baseline)
+    assert (outcome.exit_code, outcome.tally.cases) == (0, 40)
+
+
+def test_an_interrupted_campaign_stores_every_bug_that_it_has_seen(tmp_path, monkeypatch):
+    def broken(*_):
+        raise SetupError("the port is gone")
+
+    plan = generated("short_sighted+slow_left", tmp_path, "monsters")
+    monkeypatch.setattr(Replay, "run", broken)
+    monkeypatch.setattr(Search, "_is_new", lambda *_: False)
+    outcome = run(plan, 60)
+    assert sum(item.record.count for item in outcome.findings) == outcome.tally.verdicts["mismatch"]
+    assert all(shows_in(plan.target, outcome, item) for item in outcome.findings)
+    assert outcome.findings
+
+
 def test_a_resumed_campaign_keeps_what_it_has_learnt_of_a_bug(sight_bug, tmp_path):
     plan = replace(sight_bug.plan, out=shutil.copytree(sight_bug.plan.out, tmp_path / "copy"))
     (before,) = sight_bug.findings
@@ -125,10 +158,20 @@ def test_an_old_baseline_accepts_what_it_did_with_a_warning_until_it_is_updated(
     assert hidden.exit_code == 0
     assert f"too wide: {WIDE}" in " ".join(hidden.stderr.split())
 
+    fuzz("strafe-cap", "--update-baseline", "--stop-after", "1")
+    assert WIDE in json.loads(path.read_text())["known"]
+
     assert fuzz("split-negative", "--update-baseline").exit_code == 0
     stored = json.loads(path.read_text())
     assert (stored["format"], WIDE in stored["known"], named in stored["known"]) == (2, False, True)
     assert "too wide" not in fuzz("split-negative").stderr
+
+
+@pytest.mark.parametrize("field", ["armor_type", "player_health"])
+def test_an_old_entry_names_the_field_as_the_first_release_did(field):
+    first = Difference(3, "player", 0, field, {})
+    symptom = Finding(None, Verdict.MISMATCH, "a", ("b",), {}, first).bare_symptom
+    assert Baseline(Path(), {f"mismatch:player:{field}"}).accepted({symptom: 1}) == {symptom}
 
 
 def test_an_old_mismatch_entry_matches_the_crash_that_follows_it(tmp_path):

@@ -54,6 +54,18 @@ def test_a_replay_that_is_unsupported_fixes_nothing(finding, tmp_path):
     assert run(plan, cases=2, baseline=baseline).exit_code == 0
 
 
+def test_a_failure_is_not_overwritten_when_its_references_come_to_differ(tmp_path):
+    plan = plan_for("slow_left", tmp_path, references=("twin", "other"))
+    (item,) = run(plan, findings=1).findings
+
+    def opener(name, *_, **__):
+        return Faulty(name, ["slow_left"] * (name != "twin"))
+
+    outcome = run(replace(plan, opener=opener), cases=0)
+    assert read_record(outcome.folder_of(item)) == item.record
+    assert "its verdict is now references-disagree" in outcome.objection
+
+
 def test_a_replay_that_cannot_be_read_keeps_the_finding_and_gains_the_trace(finding, tmp_path):
     before = read_record(finding)
     plan = plan_for(TARGET, tmp_path, opener=repaired_except(finding, unreadable))

@@ -48,6 +48,7 @@ class Item:
     """The traits that its case shares with others of its bug."""
     excused: bool = False
     """Whether the baseline knows its bug."""
+    has_traces: bool = True
     same_as: "Item | None" = None
     """The finding that stands for its bug, if that is another."""
 
@@ -139,7 +140,7 @@ class Ledger:
         return self.items[dossier.name]
 
     def _sight(self, item: Item, dossier: Dossier) -> None:
-        item.symptom = dossier.sighting.symptom
+        item.symptom, item.has_traces = dossier.sighting.symptom, dossier.has_traces
         self.sightings.add(dossier.sighting, generated=False)
 
     def arrange(self, *, exact: bool = False) -> None:
@@ -233,4 +234,5 @@ def _will_do(item: Item, best: Symptom) -> bool:
 
 def _rank(item: Item, best: Symptom) -> tuple[int, ...]:
     record, is_new = item.record, item.status is Status.NEW
-    return not _will_do(item, best), is_new, not record.shrunk, record.size.things, record.size.tics
+    size = record.size.things, record.size.tics
+    return not item.has_traces, not _will_do(item, best), is_new, not record.shrunk, *size

@@ -38,6 +38,8 @@ class Outcome:
     lost_workers: int = 0
     running: bool = True
     interrupted: bool = False
+    stopped_early: bool = False
+    """Whether the search ended at its limit of findings."""
     error: str = ""
     damaged: Sequence[str] = ()
     """What is wrong with each finding's folder that cannot be read."""

@@ -18,7 +18,7 @@ from ticdiff.campaign.plan import MOST_NEW_FINDINGS, Limits
 from ticdiff.campaign.sightings import Sighting
 from ticdiff.campaign.store import FINDINGS, PAGE, Dossier, Record, prepare_dossier
 from ticdiff.campaign.tasks import Haul, Lost, Prepare, Replay, Shrink, Task
-from ticdiff.campaign.traceless import traceless_finding, unrepeated_dossier
+from ticdiff.campaign.traceless import sighted_dossier, traceless_finding
 from ticdiff.campaign.wads import Shelf
 from ticdiff.errors import SetupError, TicdiffError, describe_os_error
 from ticdiff.formats.trace import Ending
@@ -82,6 +82,7 @@ class Campaign:
         if self._folder.full:
             outcome.error = f"{self._folder.path}: the disk is full"
         try:
+            self._store_unreplayed()
             self._ledger.drop_duplicates()
             self._checkpoint()
         except TicdiffError as error:
@@ -123,12 +124,15 @@ class Campaign:
             result = Haul(
                 dossier=self._fatal(task, result) if result.in_hand else None, trouble=result.how
             )
+        if result.dossier and task.name and self._no_longer_blames(task.name, result.dossier):
+            now = result.dossier.record
+            result = Haul(trouble=f"its verdict is now {now.verdict}: {now.summary}")
         if result.unreadable:
             self._keep_unreadable(result.unreadable, result.trouble, task.name)
         elif result.dossier and task.name:
             self._ledger.confirm(result.dossier)
         elif sighting := self._asked.get(task.parcel):
-            self._enter(self._as_sighted(sighting, result.dossier), wanted=True)
+            self._enter_sighted(sighting, result.dossier)
         elif result.dossier:
             self._enter(result.dossier)
         elif result.trouble:
@@ -141,11 +145,23 @@ class Campaign:
                 self._observer.note(f"Fixed: {task.name}")
             self._ledger.mark_fixed(task.name)
 
-    def _as_sighted(self, sighting: Sighting, again: Dossier | None) -> Dossier:
+    def _no_longer_blames(self, name: str, replay: Dossier) -> bool:
+        was = self._ledger.items[name].record.verdict
+        return was.is_failure and not replay.record.verdict.is_failure
+
+    def _enter_sighted(self, sighting: Sighting, again: Dossier | None) -> None:
         """A failure stands even if it does not come back: reading uninitialised memory is a bug."""
-        if again is None:
-            again = unrepeated_dossier(sighting, sighting.parcel.open(self._shelf), self._plan)
-        return replace(again, sighting=sighting)
+        if again:
+            self._enter(replace(again, sighting=sighting), wanted=True)
+        elif not self._ledger.has_finding(sighting.symptom):
+            case = sighting.parcel.open(self._shelf)
+            self._enter(sighted_dossier(sighting, case, self._plan, repeats=False))
+
+    def _store_unreplayed(self) -> None:
+        """A campaign that ends early has seen bugs whose cases no worker has played again."""
+        self._refresh(exact=True)
+        for sighting in self._ledger.wanted():
+            self._enter(sighted_dossier(sighting, sighting.parcel.open(self._shelf), self._plan))
 
     def _keep_unreadable(self, dossier: Dossier, trouble: str, name: str | None = None) -> None:
         """The campaign ends, but only once the other workers have handed in what they found."""
@@ -174,9 +190,8 @@ class Campaign:
             if outcome.error:
                 return None
             left = math.inf if limits.seconds is None else began + limits.seconds - time.monotonic()
-            self._refresh()
-            new = [it for it in outcome.failures if it.status is Status.NEW and not it.same_as]
-            if left <= 0 or len(new) >= (limits.findings or MOST_NEW_FINDINGS):
+            if left <= 0 or (self._has_enough() and self._has_enough(exact=True)):
+                outcome.stopped_early |= left > 0
                 return None
             known = frozenset(symptom.kind for symptom in self._ledger.sightings.earliest)
             return lanes.batch(worker, min(left, _BATCH_SECONDS), known)
@@ -200,6 +215,11 @@ class Campaign:
         finally:
             self._refresh()
             self._search_began = None
+
+    def _has_enough(self, *, exact: bool = False) -> bool:
+        self._refresh(exact=exact)
+        new = [it for it in self._outcome.failures if it.status is Status.NEW and not it.same_as]
+        return len(new) >= (self._limits.findings or MOST_NEW_FINDINGS)
 
     def _take(self, haul: Haul) -> None:
         self._outcome.tally.add(haul.tally)
@@ -289,9 +309,9 @@ class Campaign:
         if self._deaths >= _DEATHS_IN_A_ROW + self._outcome.workers:
             raise SetupError(f"workers keep dying; of the last one, {loss.how}")
 
-    def _refresh(self) -> None:
+    def _refresh(self, *, exact: bool = False) -> None:
         outcome = self._outcome
-        self._ledger.arrange()
+        self._ledger.arrange(exact=exact)
         outcome.items, outcome.kept = list(self._ledger.items.values()), len(self._kept)
         if self._search_began is not None:
             outcome.seconds = time.monotonic() - self._search_began

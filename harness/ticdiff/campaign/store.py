@@ -119,6 +119,8 @@ class Dossier:
     sighting: Sighting
     traces: Mapping[str, bytes] = field(default_factory=dict)
     """By file name, what a program wrote that could not be read."""
+    has_traces: bool = True
+    """Whether its page shows a replay. One that does not never stands for one that does."""
 
     def write(self, folder: Path) -> None:
         files = {CASE_WAD: _NO_MAPS, **self.record.parcel.contents(), PAGE: self.page}

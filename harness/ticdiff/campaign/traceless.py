@@ -35,13 +35,15 @@ def traceless_finding(
     )
 
 
-def unrepeated_dossier(sighting: Sighting, case: Case, plan: Plan) -> Dossier:
-    """For a case that failed in the search, and did not when it was played again."""
-    summary = f"{sighting.summary} (only once: a second try did not show it)"
+def sighted_dossier(sighting: Sighting, case: Case, plan: Plan, *, repeats: bool = True) -> Dossier:
+    """For a case that failed in the search, and was not played again or did not fail again."""
+    remark = "the next run draws its page" if repeats else "only once: a second try did not show it"
+    summary = f"{sighting.summary} ({remark})"
     finding = traceless_finding(case, plan.target, plan.references, Ending.CRASH, summary)
     finding = replace(finding, verdict=sighting.symptom.verdict, symptom=sighting.symptom)
-    record = replace(Record.of(finding, plan.ignore, shrunk=True), summary=summary)
-    return prepare_dossier(finding, record, plan.out / FINDINGS / record.folder_name)
+    record = replace(Record.of(finding, plan.ignore, shrunk=not repeats), summary=summary)
+    dossier = prepare_dossier(finding, record, plan.out / FINDINGS / record.folder_name)
+    return replace(dossier, sighting=sighting, has_traces=False)
 
 
 def is_unreadable(error: InputError) -> bool:

@@ -191,10 +191,11 @@ def fuzz(
 
 def _update_baseline(baseline: "Baseline", too_wide: list[str], outcome: "Outcome") -> None:
     """List this run's bugs. They replace the entries that were too wide, if it was a whole run."""
-    for item in outcome.failures:
-        baseline.add(item.record.signature)
-        item.excused = True
-    if outcome.interrupted or outcome.error or not (outcome.tally.cases or outcome.findings):
+    for item in *outcome.failures, *outcome.unchecked:
+        if item.record.verdict.is_failure and not item.record.fixed:
+            baseline.add(item.record.signature)
+            item.excused = True
+    if outcome.interrupted or outcome.error or outcome.stopped_early or not outcome.tally.cases:
         baseline.keys.update(too_wide)
     elif too_wide:
         note(f"Replaced in {baseline.path} by the bugs of this run: {', '.join(too_wide)}")

@@ -109,7 +109,9 @@ class Baseline:
         for signature in +matched:
             related = [it for it in others if it not in accepted and signature.is_related(it)]
             if sum(cases[symptom] for symptom in related) <= few_beside(matched[signature]):
-                accepted.update(related)
+                known = Alike({it: count for it, count in cases.items() if signature.matches(it)})
+                beside = Alike({symptom: cases[symptom] for symptom in related})
+                accepted.update(set(related) - beside.apart_from(known))
         return accepted
 
     @property

@@ -19,19 +19,19 @@ PRESENT = "present"
 """The field of a difference in which a player or thing has no row. Its values are 1 and 0."""
 
 # One bug shows in whichever of these fields the case happens to move first.
-_FAMILIES = {
+_OUTLINE_FAMILIES = {
     **dict.fromkeys(("x", "y", "momx", "momy", "bob"), "motion"),
     **dict.fromkeys(("z", "momz", "floor_z", "ceiling_z"), "height"),
     **dict.fromkeys(("view_z", "view_height", "view_height_delta"), "view"),
     **dict.fromkeys(("state", "tics"), "state"),
     **dict.fromkeys(("floor", "ceiling"), "plane"),
     **dict.fromkeys(("bullets", "shells", "cells", "rockets"), "ammo"),
-    **dict.fromkeys(("armor", "armor_type"), "armor"),
-    **dict.fromkeys(("health", "player_health"), "health"),
     **dict.fromkeys(("frags0", "frags1", "frags2", "frags3"), "frags"),
     **dict.fromkeys(("weapon_state", "weapon_tics", "flash_state", "flash_tics"), "weapon"),
     **dict.fromkeys(("weapon_x", "weapon_y"), "weapon_position"),
 }
+# Baselines of format 1 list outlines, so those do not gain the families that came later.
+_FAMILIES = {**_OUTLINE_FAMILIES, "armor_type": "armor", "player_health": "health"}
 
 
 def family_of(field: str) -> str:
@@ -135,8 +135,6 @@ class Finding:
         died = verdict in (Verdict.CRASH, Verdict.TIMEOUT)
         if first is None or (first.field == LENGTH and (self.message or died)):
             return Symptom(verdict, ending, death=death)
-        family = family_of(first.field)
-        if died:
-            outline = f"{Verdict.MISMATCH}:{first.kind}:{family}"
-            return Symptom(verdict, outline, family, death=death)
-        return Symptom(verdict, f"{verdict}:{first.kind}:{family}", family)
+        place = f"{first.kind}:{_OUTLINE_FAMILIES.get(first.field, first.field)}"
+        outline = f"{Verdict.MISMATCH if died else verdict}:{place}"
+        return Symptom(verdict, outline, family_of(first.field), death=death if died else "")

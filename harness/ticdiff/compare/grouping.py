@@ -7,13 +7,15 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ticdiff.compare.signature import Signature
-from ticdiff.compare.symptom import EVERYDAY, Symptom, is_rare, telling, weight
+from ticdiff.compare.symptom import EVERYDAY, FIELD, Symptom, is_rare, telling, weight
 
 _CHANCE_WEIGHT = 3.0
 """What two failures of different bugs share by chance."""
 _NEARLY_ALL = 0.9
 _MOST = 0.5
 _ENOUGH_TO_TELL = 10
+_ENOUGH_TO_STAND_APART = 3
+_SELDOM = 0.2
 _ON_THE_WAY = EVERYDAY - {"P_XYMovement", "P_Thrust"}
 
 
@@ -55,6 +57,29 @@ class Alike:
                 for it in self.cases
             )
         )
+
+    def apart_from(self, bug: "Alike") -> set[Symptom]:
+        """Those of these that are another bug than one which always shows in one common way.
+
+        They differ in other fields, and nearly all share a step that the bug seldom takes.
+        """
+        if bug.count < _ENOUGH_TO_TELL or any(map(is_rare, bug.shared)):
+            return set()
+        family = next((it for it in bug.shared if it.startswith(FIELD)), None)
+        if family is None:
+            return set()
+        strangers = Alike({it: n for it, n in self.cases.items() if family not in it.traits})
+        return {
+            symptom
+            for step in {step for it in strangers.cases for step in telling(it.steps)}
+            if (sharing := strangers.taking(step)).count >= _ENOUGH_TO_STAND_APART
+            and sharing.count >= _NEARLY_ALL * strangers.count
+            and bug.taking(step).count < _SELDOM * bug.count
+            for symptom in sharing.cases
+        }
+
+    def taking(self, step: str) -> "Alike":
+        return Alike({it: count for it, count in self.cases.items() if step in it.steps})
 
     def is_narrower_than(self, signature: Signature) -> bool:
         """Whether all these failures have more in common than a bug that they match ever had."""
@@ -115,9 +140,19 @@ def group_failures(cases: Mapping[Symptom, int]) -> list[Group]:
     """`cases` says how often each symptom was seen. The commonest bug comes first."""
     groups: list[Group] = []
     for blamed in True, False:
-        looks = _looks({it: n for it, n in cases.items() if it.verdict.is_failure is blamed})
-        groups += _absorb_few(_join_by_trait(_join_to_plainer(looks)))
+        groups += _group({it: n for it, n in cases.items() if it.verdict.is_failure is blamed})
     return groups
+
+
+def _group(cases: Mapping[Symptom, int]) -> list[Group]:
+    """A rare bug is set apart first, or a common one would take it for its own rarer signs."""
+    looks = _looks(cases)
+    groups = _absorb_few(_join_by_trait(_join_to_plainer(looks)))
+    if not looks or not (apart := Alike(groups[0].cases).apart_from(looks[0])):
+        return groups
+    rest = _group({it: count for it, count in cases.items() if it not in apart})
+    rare = Group([Alike({it: count for it, count in cases.items() if it in apart})])
+    return sorted([*rest, rare], key=lambda group: -group.count)
 
 
 def _looks(cases: Mapping[Symptom, int]) -> list[Alike]:
