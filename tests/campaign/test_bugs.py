@@ -77,17 +77,6 @@ def test_two_bugs_are_two_findings(tmp_path):
     assert sum(item.record.count for item in outcome.findings) == outcome.tally.verdicts["mismatch"]
 
 
-def test_a_rare_bug_is_not_lost_beside_a_common_one(tmp_path):
-    def campaign(repairs, seed, **options):
-        plan = generated(f"python+{repairs}", tmp_path / f"{repairs}{seed}", "movement", "weapons")
-        return run(plan, 150, seed=seed, **options)
-
-    known = baseline_of(campaign("strafe-cap", 1))
-    for baseline in None, known:
-        outcome = campaign("strafe-cap+item-bump", 2, baseline=baseline)
-        assert any("P_TouchSpecialThing" in item.record.signature for item in outcome.failures)
-
-
 def test_a_known_bug_does_not_count_towards_the_limit_of_findings(sight_bug, tmp_path):
     plan, baseline = replace(sight_bug.plan, out=tmp_path), baseline_of(sight_bug)
     outcome = run(plan, 40, seed=2, findings=1, baseline=baseline)

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from ticdiff.compare.symptom import weight
 
-_MOST_TOLD = 6
+_MOST_TOLD = 10
 _INCIDENTAL = {"P_CheckPosition", "P_PathTraverse", "P_Random", "P_SetMobjState", "P_TryMove"}
 """Parts of other steps, which are told only if there is nothing else to tell."""
 
