@@ -30,6 +30,7 @@ SECOND_CASES = {
     "door_on_changing_floor": "floor_as_door",
     "ammo_past_table_crash": "ammo_past_table",
     "body_removed_crash": "body_removed",
+    "doom2_monster_pickup": "doom2_monster_in_doom",
 }
 VERSIONS = {"episode_4_in_1_9": "1.9"}
 # What an uninitialised read gives depends on where the system puts the heap, and can by chance be
@@ -39,7 +40,7 @@ UNSTEADY = {"raise_plat_blocked", "raise_plat_aslr", "lower_and_change"}
 ABORT_AT_ONCE = {"scrollers_65", "unknown_thing", "unknown_sector_special", "missing_player_start"}
 LOAD_DIFFERENTLY = {
     *("episode_0", "episode_4_in_1_9", "map_renamed"),
-    *("doom2_monster_in_doom", "boom_secret_bit", "unmarked_flat"),
+    *("doom2_monster_in_doom", "doom2_monster_pickup", "boom_secret_bit", "unmarked_flat"),
 }
 
 

@@ -212,6 +212,12 @@ class Evidence:
         numbers = sorted((ours.keys() | theirs.keys()) - self.things_before.keys())
         return [Change("thing", it, ours.get(it, {}), theirs.get(it, {})) for it in numbers]
 
+    @property
+    def things_removed(self) -> list[Change]:
+        """Those that differed as the first level was loaded, and are gone after its first tic."""
+        loaded = _changes("thing", *(self._rows(it.things, self.tic - 1) for it in self._details))
+        return [it for it in loaded if it.number not in {now.number for now in self.things}]
+
     @cached_property
     def things_before(self) -> dict[int, Row]:
         return self._rows(self._details[0].things, self.tic - 1)

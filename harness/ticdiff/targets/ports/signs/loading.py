@@ -39,7 +39,7 @@ def doom2_monster_in_doom(seen: Evidence) -> bool:
         seen.happened("skipping the remaining things")
         and seen.game <= {"rng", "total_kills", "total_items"}
         and (
-            any(not thing.chocolate for thing in seen.things)
+            any(not thing.chocolate for thing in (*seen.things, *seen.things_removed))
             or bool(seen.case.demo.deathmatch and any("x" in it.fields for it in seen.things))
         )
         and all(sector.fields == {"light"} for sector in seen.sectors)
