@@ -21,7 +21,7 @@ from rich.progress import track
 from rich.table import Table
 
 from ticdiff import Case, TicdiffError, Verdict, judge, load_case, open_target
-from ticdiff.compare.result import headline
+from ticdiff.compare.description import headline
 from ticdiff.loading.manifest import MANIFEST, Listing, read_manifest
 from ticdiff.targets.statdump import level_statistics
 

@@ -14,8 +14,8 @@ from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
-from ticdiff.campaign.bench import Bench
 from ticdiff.campaign.planning import Game, make_plan
+from ticdiff.campaign.worker import Worker
 from ticdiff.case import Case
 from ticdiff.compare import Finding, NoReferenceError, Verdict, judge
 from ticdiff.formats.event import EVERYTHING
@@ -64,16 +64,16 @@ def main() -> int:
     options = parser.parse_args()
     dice, results = random.Random(options.seed), Counter[str]()
     plan, _ = make_plan("python", ["chocolate", "prboom"], Game(), Path())
-    with contextlib.closing(Bench(plan)) as bench:
-        source, chocolate = bench.source(options.seed), bench.open("chocolate")
+    with contextlib.closing(Worker(plan)) as worker:
+        source, chocolate = worker.source(options.seed), worker.open("chocolate")
         while results.total() < options.cases:
             case = source.draw()
-            source.learn(case, source.describe(case, bench.target.play(case).reached))
+            source.learn(case, source.describe(case, worker.target.play(case).reached))
             if not (tics := chocolate.play(case).tics):
                 continue
             target = Corrupted(chocolate, dice.choice(COLUMNS[2:]), dice.randint(1, tics))
             try:
-                finding = judge(case, target, bench.references, explain=False)
+                finding = judge(case, target, worker.references, explain=False)
             except NoReferenceError:
                 results["unexplained: no reference"] += 1
                 continue

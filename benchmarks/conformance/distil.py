@@ -25,7 +25,7 @@ from probes import write_probed_copy
 from screen import Candidate, Pool
 
 from ticdiff.campaign.size import case_size
-from ticdiff.campaign.wads import Shelf, tiny_iwads
+from ticdiff.campaign.wads import WadCache, tiny_iwads
 from ticdiff.case import Case, cut_case
 from ticdiff.compare import NoReferenceError, Verdict, judge
 from ticdiff.studies.conform.suite import GRADES, SUITE_FILE, SuiteCase
@@ -126,7 +126,7 @@ def describe(goal: str) -> tuple[str, str]:
 
 
 def cover(pools: list[Pool], recorder: Recorder) -> Counter[str]:
-    shelf, met = Shelf(tiny_iwads()), Counter[str]()
+    wad_cache, met = WadCache(tiny_iwads()), Counter[str]()
     for pool in pools:
         used: set[int] = set()
         for goal, times in in_order(pool):
@@ -135,7 +135,7 @@ def cover(pools: list[Pool], recorder: Recorder) -> Counter[str]:
                     continue
                 used.add(id(candidate))
                 tics, (name, about) = candidate.goals[goal], describe(goal)
-                case = cut_case(candidate.parcel.open(shelf), tics)
+                case = cut_case(candidate.packed.unpack(wad_cache), tics)
                 if recorder.add(f"{pool.grade}/{name}", pool.features, about, case):
                     met.update(it for it, needed in candidate.goals.items() if needed <= tics)
     return met
@@ -143,12 +143,12 @@ def cover(pools: list[Pool], recorder: Recorder) -> Counter[str]:
 
 def wait_for_timers(pools: list[Pool], recorder: Recorder) -> None:
     """The smallest case that starts each timer, with the player idle until it has run out."""
-    shelf = Shelf(tiny_iwads())
+    wad_cache = WadCache(tiny_iwads())
     for goal, seconds in _TIMERS.items():
         pool = next(pool for pool in pools if goal in pool.best)
         name, about = f"{pool.grade}/{describe(goal)[0]}-waits", f"A timer of {seconds} s runs out."
         for candidate in pool.best[goal]:
-            case = cut_case(candidate.parcel.open(shelf), candidate.goals[goal])
+            case = cut_case(candidate.packed.unpack(wad_cache), candidate.goals[goal])
             idle = bytes(case.demo.tic_size * (seconds + 8) * 35)
             demo = replace(case.demo, body=case.demo.body + idle)
             if recorder.add(name, pool.features, about, replace(case, demo=demo)):

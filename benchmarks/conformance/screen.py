@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from ticdiff.campaign.parcel import Parcel
+from ticdiff.campaign.packed_case import PackedCase
 from ticdiff.campaign.size import case_size
 from ticdiff.campaign.wads import tiny_iwads
 from ticdiff.case import Case
@@ -45,7 +45,7 @@ _RIVALS = 5
 
 
 class Candidate(NamedTuple):
-    parcel: Parcel
+    packed: PackedCase
     bulk: int
     goals: dict[str, int]
     """For each goal that it meets, the tics needed."""
@@ -111,7 +111,7 @@ def screen(grade: str, features: frozenset[str], cases: int, seed: int) -> Pool:
         goals, size = goals_of(case), case_size(case)
         source.learn(case, frozenset(goals))
         bulk = 2 * size.lines + 6 * size.things + 50 * len(case.demo.players)
-        candidate = Candidate(Parcel.of(case), bulk, goals)
+        candidate = Candidate(PackedCase.of(case), bulk, goals)
         for goal, tics in goals.items():
             if bulk + tics < worst.get(goal, sys.maxsize):
                 rivals = best[goal]

@@ -20,10 +20,10 @@ import psutil
 
 from mutants import PROGRAM, Build
 from mutants.scope import START_UP
-from ticdiff.campaign.bench import Bench
 from ticdiff.campaign.lanes import Lanes
 from ticdiff.campaign.planning import Game, make_plan
 from ticdiff.campaign.tasks import Prepare
+from ticdiff.campaign.worker import Worker
 from ticdiff.case import Case
 from ticdiff.compare import Finding, NoReferenceError, judge_traces
 from ticdiff.formats.trace import Trace
@@ -99,7 +99,7 @@ def _cpu_seconds() -> float:
     return sum(sum(it.cpu_times()[:4]) for it in (own, *own.children(recursive=True)))
 
 
-class _RecordingBench(Bench):
+class _RecordingBench(Worker):
     def __init__(self, switches: Switches) -> None:
         target, out = f"build:{switches.program}", switches.program.parent
         # Docker's processes are not ours, so their time could not be counted.
@@ -116,16 +116,16 @@ class _RecordingBench(Bench):
         return finding
 
 
-def _run_campaign(bench: _RecordingBench, seed: int, seconds: float) -> list[Played]:
+def _run_campaign(worker: _RecordingBench, seed: int, seconds: float) -> list[Played]:
     """The cases of `fuzz --seed SEED --jobs 1 --cases N`, for the N that takes this long."""
-    Prepare().run(bench)
+    Prepare().run(worker)
     search = Lanes(seed, 0, _CASES_BETWEEN_READINGS, 1, []).batch(0, seconds, frozenset())
     assert search is not None
     end, in_time = _cpu_seconds() + seconds, 0
     while _cpu_seconds() <= end:
-        in_time = len(bench.played)
-        search.run(bench)
-    return bench.played[:in_time]
+        in_time = len(worker.played)
+        search.run(worker)
+    return worker.played[:in_time]
 
 
 class _Trials:
@@ -197,9 +197,9 @@ def measure(build: Build, seed: int, seconds: float) -> Result:
     with contextlib.ExitStack() as stack:
         scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(dir=build.folder)))
         switches = Switches(build, scratch)
-        bench = stack.enter_context(contextlib.closing(_RecordingBench(switches)))
-        stream = _run_campaign(bench, seed, seconds)
-        trials = _Trials(build, switches, bench.open(_REFERENCE))
+        worker = stack.enter_context(contextlib.closing(_RecordingBench(switches)))
+        stream = _run_campaign(worker, seed, seconds)
+        trials = _Trials(build, switches, worker.open(_REFERENCE))
         caught = _catch(build, stack.enter_context(contextlib.closing(trials)), stream)
     reached = Counter(number for played in stream for number in played.reached)
     spoilt = [index for index, played in enumerate(stream, 1) if played.failed]

@@ -8,15 +8,15 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ticdiff.campaign.bench import Bench
+from ticdiff.campaign.finding_folder import PAGE, save_finding
 from ticdiff.campaign.planning import Game, make_plan
 from ticdiff.campaign.shrink import shrink_finding
-from ticdiff.campaign.store import PAGE, save_finding
 from ticdiff.campaign.traceless import is_unreadable, keep_unreadable, traceless_finding
+from ticdiff.campaign.worker import Worker
 from ticdiff.case import Case, cut_case
 from ticdiff.compare import Finding, Verdict, explain, judge
 from ticdiff.compare.baseline import Baseline
-from ticdiff.compare.result import describe, describe_scope
+from ticdiff.compare.description import describe, describe_scope
 from ticdiff.compare.scope import Scope
 from ticdiff.errors import NO_ROOM, InputError, SetupError, TicdiffError, describe_os_error
 from ticdiff.formats.trace import Ending
@@ -180,7 +180,7 @@ class Differential:
         game = Game(None if features is None else ",".join(parse_features(features)), settings.iwad)
         references = [reference.name for reference in self._references]
         plan, wads = make_plan(self._target.name, references, game, Path(), runner=settings.runner)
-        source = Bench(replace(plan, luggage=tuple(wads))).source(settings.seed)
+        source = Worker(replace(plan, sent_wads=tuple(wads))).source(settings.seed)
         for _ in range(count):
             finding = self._judge(source.draw())
             yield finding

@@ -1,4 +1,4 @@
-"""Targets with planted faults, and a crew without processes.
+"""Targets with planted faults, and a pool without processes.
 
 Each target is the engine with something done to the case or to its own process. The campaign is
 what is tested here, so the plain engine serves as the reference.
@@ -9,10 +9,10 @@ import signal
 from dataclasses import replace
 from itertools import pairwise
 
-from ticdiff.campaign.bench import Bench
 from ticdiff.campaign.plan import Limits, Plan
 from ticdiff.campaign.start import run_campaign
 from ticdiff.campaign.wads import WadRef
+from ticdiff.campaign.worker import Worker
 from ticdiff.case import first_map
 from ticdiff.compare.tables import between_tics
 from ticdiff.formats.demo import pack_ticcmds
@@ -105,14 +105,14 @@ def plan_for(target, out, references=("python",), **changes):
     """Generated inputs in one hall, where a fault shows the same whatever maps are generated."""
     iwads = (WadRef.of(tiny_iwad()),)
     plan = Plan(target, tuple(references), iwads, out, frozenset({"movement"}), opener=open_faulty)
-    return replace(plan, own_maps=True, files=(WadRef.of(HALL),), luggage=(HALL,), **changes)
+    return replace(plan, own_maps=True, files=(WadRef.of(HALL),), sent_wads=(HALL,), **changes)
 
 
-class InlineCrew:
+class InlinePool:
     """One worker that does its task when the result is asked for."""
 
     def __init__(self, plan):
-        self._bench, self._tasks = Bench(plan), []
+        self._worker, self._tasks = Worker(plan), []
 
     def workers(self):
         return [0]
@@ -121,10 +121,10 @@ class InlineCrew:
         self._tasks.append(task)
 
     def collect(self, timeout):
-        return [(0, self._tasks.pop().run(self._bench))] if self._tasks else []
+        return [(0, self._tasks.pop().run(self._worker))] if self._tasks else []
 
     def close(self):
-        self._bench.close()
+        self._worker.close()
 
 
 class Listener:
@@ -138,7 +138,7 @@ class Listener:
         self.notes.append(text)
 
 
-def run(plan, cases=30, seed=1, shrink=0.0, findings=None, crew=None, listener=None, **options):
+def run(plan, cases=30, seed=1, shrink=0.0, findings=None, pool=None, listener=None, **options):
     limits = Limits(None, cases, findings, shrink)
-    crew = crew or InlineCrew(plan)
-    return run_campaign(plan, limits, seed, crew, listener or Listener(), **options)
+    pool = pool or InlinePool(plan)
+    return run_campaign(plan, limits, seed, pool, listener or Listener(), **options)

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from campaign.fakes import Faulty, open_faulty, plan_for, run
+from ticdiff.campaign.finding_folder import load_finding, read_record
 from ticdiff.campaign.plan import Plan
-from ticdiff.campaign.store import load_finding, read_record
 from ticdiff.campaign.tasks import Replay, Search
 from ticdiff.campaign.wads import WadRef
 from ticdiff.compare import Finding, Verdict, judge

@@ -7,11 +7,11 @@ from pathlib import Path
 import pytest
 
 from campaign.fakes import Listener, open_repaired, plan_for, run
+from ticdiff.campaign.finding_folder import read_record
+from ticdiff.campaign.findings import Status
 from ticdiff.campaign.folder import Folder
 from ticdiff.campaign.kept import kept_cases
-from ticdiff.campaign.ledger import Status
 from ticdiff.campaign.markdown import markdown_summary
-from ticdiff.campaign.store import read_record
 from ticdiff.errors import InputError
 from ticdiff.formats import atomic
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from campaign.fakes import Faulty, open_faulty, open_repaired, plan_for, run
-from ticdiff.campaign.store import read_record
+from ticdiff.campaign.finding_folder import read_record
 from ticdiff.compare.baseline import Baseline
 from ticdiff.errors import UnreadableTraceError
 from ticdiff.formats.trace import COLUMNS, Ending, Table, Trace
@@ -24,7 +24,7 @@ def finding(tmp_path):
 
 def repaired_except(finding, mishap):
     """Opens a target that is right on every case but the finding's."""
-    demo = read_record(finding).parcel.demo
+    demo = read_record(finding).packed.demo
 
     class Repaired(Faulty):
         def play(self, case, **options):

@@ -4,11 +4,11 @@ from dataclasses import replace
 import numpy as np
 
 from campaign.fakes import HALL, Faulty
+from ticdiff.campaign.finding_folder import read_record, save_finding
 from ticdiff.campaign.shrink import shrink_finding
 from ticdiff.campaign.shrink.search import Search
 from ticdiff.campaign.shrink.values import shrink_inputs
 from ticdiff.campaign.size import case_size
-from ticdiff.campaign.store import read_record, save_finding
 from ticdiff.campaign.wads import origins
 from ticdiff.case import Case
 from ticdiff.compare import judge
@@ -150,7 +150,7 @@ def test_a_map_cut_from_a_users_wad_is_marked_as_derived(freedoom2, tmp_path):
     record = read_record(save_finding(small, tmp_path))
     assert (record.size.tics, record.size.things, record.size.lines <= 4) == (1, 1, True)
     assert [(it.name, it.sha256) for it in record.derived_from] == [("theirs.wad", theirs.sha256)]
-    assert record.parcel.files == ()
+    assert record.packed.files == ()
 
 
 def test_shrinking_stops_when_its_time_is_up(monkeypatch):

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from campaign.fakes import Faulty
-from ticdiff.campaign.store import load_finding, read_record, save_finding
+from ticdiff.campaign.finding_folder import load_finding, read_record, save_finding
 from ticdiff.compare import judge
 from ticdiff.errors import InputError
 from ticdiff.formats import atomic
@@ -44,7 +44,7 @@ def test_an_iwad_is_never_copied_in_even_when_given_as_a_pwad(case, tmp_path):
     game = parse_wad(pack_wad(lumps, b"IWAD"), "game.wad")
     folder = save(replace(case, files=(game,)), tmp_path)
     assert "MAP01" not in load_wad(folder / "case.wad").index
-    assert [ref.sha256 for ref in read_record(folder).parcel.files] == [game.sha256]
+    assert [ref.sha256 for ref in read_record(folder).packed.files] == [game.sha256]
 
 
 def test_a_named_wad_must_be_the_one_that_the_finding_was_made_with(case, tmp_path):

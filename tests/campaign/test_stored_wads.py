@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from ticdiff.campaign.size import case_size
-from ticdiff.campaign.wads import Shelf, WadRef
+from ticdiff.campaign.wads import WadCache, WadRef
 from ticdiff.formats.wad import pack_wad, parse_wad
 
 
@@ -16,7 +16,7 @@ def test_freedoom_comes_from_the_runner_that_was_chosen(freedoom2, monkeypatch):
 
     monkeypatch.setattr("ticdiff.loading.wads._search", lambda name: None)
     monkeypatch.setattr("ticdiff.targets.ports.runners.choice.iwad_folder", iwad_folder)
-    assert Shelf(runner="local").find(WadRef.of(freedoom2)) == freedoom2
+    assert WadCache(runner="local").find(WadRef.of(freedoom2)) == freedoom2
     assert asked == ["local"]
 
 

@@ -10,9 +10,9 @@ import psutil
 import pytest
 
 from campaign.fakes import Listener, plan_for, run
-from ticdiff.campaign.crews.local import LocalCrew
-from ticdiff.campaign.start import hire_crew
-from ticdiff.campaign.store import load_finding, read_record
+from ticdiff.campaign.finding_folder import load_finding, read_record
+from ticdiff.campaign.pools.local import LocalPool
+from ticdiff.campaign.start import open_pool
 from ticdiff.errors import SetupError
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="uses POSIX signals")
@@ -34,14 +34,14 @@ def is_gone(process):
 
 def test_a_killed_worker_is_replaced_and_its_cases_are_played(tmp_path):
     plan = plan_for("slow_left", tmp_path)
-    crew, killed = LocalCrew(plan, 2), []
+    pool, killed = LocalPool(plan, 2), []
 
     def kill_one(phase, outcome):
         if outcome.findings and not killed:
-            killed.append(next(iter(crew._workers.values())).process)
+            killed.append(next(iter(pool._workers.values())).process)
             killed[0].kill()
 
-    outcome = run(plan, cases=100, crew=crew, listener=Listener(kill_one))
+    outcome = run(plan, cases=100, pool=pool, listener=Listener(kill_one))
     assert (outcome.lost_workers, outcome.tally.cases) == (1, 100)
     assert {item.record.verdict for item in outcome.findings} == {"mismatch"}
 
@@ -49,7 +49,7 @@ def test_a_killed_worker_is_replaced_and_its_cases_are_played(tmp_path):
 @pytest.mark.parametrize(("fault", "verdict"), [("segfault", "crash"), ("endless_loop", "timeout")])
 def test_a_case_that_takes_its_worker_with_it_is_a_finding(tmp_path, fault, verdict):
     plan = plan_for(fault, tmp_path, patience=0.3)
-    outcome = run(plan, cases=1000, findings=1, crew=LocalCrew(plan, 1))
+    outcome = run(plan, cases=1000, findings=1, pool=LocalPool(plan, 1))
     (item,) = outcome.findings
     assert (item.record.verdict, outcome.exit_code) == (verdict, 1)
     assert item.record.summary.startswith((f"{fault} crashed", f"{fault} timed out"))
@@ -93,12 +93,12 @@ def test_a_dask_campaign_finds_the_bug_though_a_worker_is_killed(tmp_path):
                 killed.append(next(iter(cluster.workers.values())).pid)
                 os.kill(killed[0], signal.SIGKILL)
 
-        crew = hire_crew(plan, scheduler=cluster.scheduler_address)
-        outcome = run(plan, cases=100, shrink=20, crew=crew, listener=Listener(kill_one))
+        pool = open_pool(plan, scheduler=cluster.scheduler_address)
+        outcome = run(plan, cases=100, shrink=20, pool=pool, listener=Listener(kill_one))
     assert (outcome.workers, outcome.lost_workers, outcome.tally.cases) == (2, 1, 100)
     assert outcome.findings[0].record.size.tics == 1
 
 
 def test_a_scheduler_that_cannot_be_reached_gets_one_message(tmp_path):
     with pytest.raises(SetupError, match="no Dask scheduler answers"):
-        hire_crew(plan_for("twin", tmp_path), scheduler="nonsense://")
+        open_pool(plan_for("twin", tmp_path), scheduler="nonsense://")

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from ticdiff.compare import judge
-from ticdiff.compare.result import describe, reached_exit
+from ticdiff.compare.description import describe, reached_exit
 from ticdiff.formats.demo import Demo
 from ticdiff.formats.level import MapThing
 from ticdiff.generate.blueprint import read_blueprint

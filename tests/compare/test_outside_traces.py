@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from ticdiff.compare import judge
-from ticdiff.compare.parting import listed_tics
+from ticdiff.compare.divergence import listed_tics
 from ticdiff.errors import InputError
 from ticdiff.formats.csv_reader import OutsideTrace
 from ticdiff.formats.demo import Demo

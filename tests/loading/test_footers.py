@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from ticdiff.campaign.parcel import Parcel
-from ticdiff.campaign.wads import Shelf
+from ticdiff.campaign.packed_case import PackedCase
+from ticdiff.campaign.wads import WadCache
 from ticdiff.compare import judge
 from ticdiff.errors import InputError
 from ticdiff.formats.demo import Demo, parse_demo
@@ -139,7 +139,7 @@ def test_the_settings_outlast_cutting_storing_and_the_text_form(loaded):
     text = "\n".join(format_demo_text(case.demo)).encode()
     copies = [
         case.demo,
-        Parcel.of(case).open(Shelf()).demo,
+        PackedCase.of(case).open(WadCache()).demo,
         parse_demo_text(text, "x"),
         parse_demo(case.demo.to_bytes(), "x"),
         parse_demo(case_files(case)[0].download.data, "x"),

@@ -11,8 +11,8 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from ticdiff.campaign.finding_folder import FINDINGS, RenderedFinding
 from ticdiff.campaign.kept import KEPT, Kept, pack_kept, read_kept
-from ticdiff.campaign.store import FINDINGS, Dossier
 from ticdiff.errors import InputError, WriteError
 from ticdiff.formats import atomic
 
@@ -72,11 +72,11 @@ class Folder:
             cause = "it is a file" if isinstance(error, FileExistsError) else error.strerror
             raise InputError(str(self.path), f"cannot write the campaign here: {cause}") from None
 
-    def write(self, name: str, content: bytes | Dossier) -> None:
+    def write(self, name: str, content: bytes | RenderedFinding) -> None:
         path = self.path / name
         while True:
             try:
-                if isinstance(content, Dossier):
+                if isinstance(content, RenderedFinding):
                     content.write(path)
                 else:
                     atomic.write_file(path, content, sync=True)

@@ -8,8 +8,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from ticdiff.campaign.parcel import Parcel
-from ticdiff.campaign.wads import Shelf
+from ticdiff.campaign.packed_case import PackedCase
+from ticdiff.campaign.wads import WadCache
 from ticdiff.case import Case
 
 FORMAT_VERSION = 1
@@ -19,7 +19,7 @@ _INDEX = "kept.json"
 
 
 class Kept(NamedTuple):
-    parcel: Parcel
+    packed: PackedCase
     reached: frozenset[str]
 
 
@@ -27,10 +27,10 @@ def pack_kept(cases: Sequence[Kept]) -> bytes:
     """A zip with a numbered folder for each case."""
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        records = [{**kept.parcel.to_json(), "reached": sorted(kept.reached)} for kept in cases]
+        records = [{**kept.packed.to_json(), "reached": sorted(kept.reached)} for kept in cases]
         archive.writestr(_INDEX, json.dumps({"version": FORMAT_VERSION, "cases": records}))
         for number, kept in enumerate(cases):
-            for name, data in kept.parcel.contents().items():
+            for name, data in kept.packed.contents().items():
                 archive.writestr(f"{number}/{name}", data)
     return buffer.getvalue()
 
@@ -43,20 +43,20 @@ def read_kept(path: Path) -> list[Kept]:
             if index["version"] != FORMAT_VERSION:
                 return []
             return [
-                Kept(_parcel(archive, number, record), frozenset(record["reached"]))
+                Kept(_packed(archive, number, record), frozenset(record["reached"]))
                 for number, record in enumerate(index["cases"])
             ]
     except (OSError, zipfile.BadZipFile, zlib.error, ValueError, KeyError, TypeError):
         return []
 
 
-def _parcel(archive: zipfile.ZipFile, number: int, record: dict[str, object]) -> Parcel:
-    return Parcel.from_json(record, lambda name: archive.read(f"{number}/{name}"))
+def _packed(archive: zipfile.ZipFile, number: int, record: dict[str, object]) -> PackedCase:
+    return PackedCase.from_json(record, lambda name: archive.read(f"{number}/{name}"))
 
 
 def kept_cases(out: Path) -> Iterator[Case]:
     """Every case that the campaigns in a folder have kept."""
-    shelf = Shelf()
+    wad_cache = WadCache()
     for path in sorted((out / KEPT).glob("*/*.zip")):
         for kept in read_kept(path):
-            yield kept.parcel.open(shelf)
+            yield kept.packed.unpack(wad_cache)

@@ -3,7 +3,7 @@
 import re
 
 from ticdiff.campaign.outcome import Outcome
-from ticdiff.compare.result import scope_phrases
+from ticdiff.compare.description import scope_phrases
 
 
 def markdown_summary(outcome: Outcome) -> str:

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from ticdiff.campaign.finding_folder import FINDINGS, PAGE
+from ticdiff.campaign.findings import Bug, Status, StoredFinding, distinct_bugs
 from ticdiff.campaign.folder import Totals
-from ticdiff.campaign.ledger import Bug, Item, Status, distinct_bugs
 from ticdiff.campaign.plan import Plan
-from ticdiff.campaign.store import FINDINGS, PAGE
 from ticdiff.campaign.tally import Tally
-from ticdiff.campaign.wads import Shelf
+from ticdiff.campaign.wads import WadCache
 from ticdiff.compare import Verdict
 from ticdiff.compare.baseline import Baseline
 from ticdiff.compare.scope import Scope
@@ -32,7 +32,7 @@ class Outcome:
     command: Sequence[str] = ()
     tally: Tally = field(default_factory=Tally)
     seconds: float = 0.0
-    items: list[Item] = field(default_factory=list)
+    items: list[StoredFinding] = field(default_factory=list)
     kept: int = 0
     workers: int = 0
     lost_workers: int = 0
@@ -45,7 +45,7 @@ class Outcome:
     """What is wrong with each finding's folder that cannot be read."""
 
     @property
-    def findings(self) -> list[Item]:
+    def findings(self) -> list[StoredFinding]:
         """The open findings' folders: the target's first, the commonest first."""
         found = [item for item in self.items if item.is_open]
         return sorted(found, key=lambda it: (not it.record.verdict.is_failure, -it.record.count))
@@ -55,12 +55,12 @@ class Outcome:
         return distinct_bugs(self.items)
 
     @property
-    def failures(self) -> list[Item]:
+    def failures(self) -> list[StoredFinding]:
         failing = [item for item in self.findings if item.record.verdict.is_failure]
         return [item for item in failing if not item.excused]
 
     @property
-    def unchecked(self) -> list[Item]:
+    def unchecked(self) -> list[StoredFinding]:
         return [item for item in self.items if item.status is Status.UNCHECKED]
 
     @property
@@ -126,10 +126,10 @@ class Outcome:
     def index(self) -> Path:
         return self.plan.out / PAGE
 
-    def folder_of(self, item: Item) -> Path:
+    def folder_of(self, item: StoredFinding) -> Path:
         return self.plan.out / FINDINGS / item.name
 
-    def tags(self, item: Item) -> list[str]:
+    def tags(self, item: StoredFinding) -> list[str]:
         tags = [item.status.value]
         if item.record.verdict is Verdict.REFERENCES_DISAGREE:
             tags.append("ports differ")
@@ -188,7 +188,7 @@ class Outcome:
             "symptoms": [self._item_json(item) for item in bug.symptoms],
         }
 
-    def _item_json(self, item: Item) -> dict[str, Any]:
+    def _item_json(self, item: StoredFinding) -> dict[str, Any]:
         record = item.record
         return {
             "verdict": record.verdict.value,
@@ -205,7 +205,7 @@ class Outcome:
             "in_baseline": item.excused,
         }
 
-    def summary(self, shelf: Shelf) -> Summary:
+    def summary(self, wad_cache: WadCache) -> Summary:
         from ticdiff.targets.python import REACHABLE
         from ticdiff.tricks.feedback_labels import TRICK_LABELS
 
@@ -229,7 +229,7 @@ class Outcome:
             self.tally.tics,
             self.seconds,
             self.verdicts,
-            [self._entry(bug, shelf) for bug in self.bugs + [Bug(item, []) for item in closed]],
+            [self._entry(bug, wad_cache) for bug in self.bugs + [Bug(item, []) for item in closed]],
             self.command,
             self.causes,
             self.tally.reached,
@@ -240,10 +240,10 @@ class Outcome:
             incomplete=bool(self.error or self.doubts),
         )
 
-    def _entry(self, bug: Bug, shelf: Shelf) -> IndexEntry:
+    def _entry(self, bug: Bug, wad_cache: WadCache) -> IndexEntry:
         record, size = bug.item.record, bug.item.record.size
         try:
-            case = record.parcel.open(shelf) if size.lines <= _MOST_LINES_DRAWN else None
+            case = record.packed.unpack(wad_cache) if size.lines <= _MOST_LINES_DRAWN else None
         except InputError:
             case = None
         return IndexEntry(
@@ -262,5 +262,5 @@ class Outcome:
         )
 
 
-def _page(item: Item) -> str:
+def _page(item: StoredFinding) -> str:
     return f"{FINDINGS}/{item.name}/{PAGE}"

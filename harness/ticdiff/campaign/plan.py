@@ -43,7 +43,7 @@ class Plan:
     timeout: float | None = None
     patience: float = 20.0
     """A worker's CPU seconds for a short case: ample for the uncompiled engine on a large map."""
-    luggage: tuple[Wad, ...] = ()
+    sent_wads: tuple[Wad, ...] = ()
     """WADs that a worker could not find by itself."""
     opener: Opener = open_target
 

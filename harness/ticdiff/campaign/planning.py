@@ -94,7 +94,7 @@ def make_plan(
         ignore=tuple(ignore),
         runner=runner,
         timeout=timeout,
-        luggage=(
+        sent_wads=(
             *(wad for wad in iwads if wad.path is None),
             *(wad for wad in files if wad.path is None or on_cluster),
         ),

@@ -7,19 +7,19 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Protocol
 
-from ticdiff.campaign.crews import Crew
-from ticdiff.campaign.dispatch import dispatch
+from ticdiff.campaign.failures import Failure
+from ticdiff.campaign.finding_folder import FINDINGS, PAGE, Record, RenderedFinding, render_finding
+from ticdiff.campaign.findings import Status, StoredFindings
 from ticdiff.campaign.folder import Folder
 from ticdiff.campaign.lanes import Lanes
-from ticdiff.campaign.ledger import Ledger, Status
 from ticdiff.campaign.outcome import Outcome
-from ticdiff.campaign.parcel import Parcel
+from ticdiff.campaign.packed_case import PackedCase
 from ticdiff.campaign.plan import MOST_NEW_FINDINGS, Limits
-from ticdiff.campaign.sightings import Sighting
-from ticdiff.campaign.store import FINDINGS, PAGE, Dossier, Record, prepare_dossier
-from ticdiff.campaign.tasks import Haul, Lost, Prepare, Replay, Shrink, Task
-from ticdiff.campaign.traceless import sighted_dossier, traceless_finding
-from ticdiff.campaign.wads import Shelf
+from ticdiff.campaign.pools import Pool
+from ticdiff.campaign.pools.dispatch import dispatch
+from ticdiff.campaign.tasks import Prepare, Replay, Shrink, Task, TaskResult, WorkerDeath
+from ticdiff.campaign.traceless import traceless_finding, unreplayed_finding
+from ticdiff.campaign.wads import WadCache
 from ticdiff.errors import SetupError, TicdiffError, describe_os_error
 from ticdiff.formats.trace import Ending
 from ticdiff.report import index_page
@@ -47,22 +47,27 @@ class Campaign:
         outcome: Outcome,
         limits: Limits,
         folder: Folder,
-        crew: Crew,
-        shelf: Shelf,
+        pool: Pool,
+        wad_cache: WadCache,
         observer: Observer,
     ) -> None:
         self.interrupt = threading.Event()
         """Set it, from a signal handler or a thread, to end the campaign in good order."""
         self._outcome, self._plan, self._limits = outcome, outcome.plan, limits
-        self._folder, self._crew, self._shelf, self._observer = folder, crew, shelf, observer
-        self._ledger = Ledger(folder, self._plan, outcome.baseline, observer.note)
-        outcome.damaged = self._ledger.damaged
+        self._folder, self._pool, self._wad_cache, self._observer = (
+            folder,
+            pool,
+            wad_cache,
+            observer,
+        )
+        self._findings = StoredFindings(folder, self._plan, outcome.baseline, observer.note)
+        outcome.damaged = self._findings.damaged
         self._kept = folder.read_kept(self._plan.scope)
         self._kept_on_disk = len(self._kept)
         self._search_began: float | None = None
         self._next_checkpoint = 0.0
         self._deaths = self._unplayable = 0
-        self._asked: dict[Parcel, Sighting] = {}
+        self._asked: dict[PackedCase, Failure] = {}
         """The failing cases that have been sent to be played again, so as to be stored."""
 
     def run(self) -> Outcome:
@@ -83,7 +88,7 @@ class Campaign:
             outcome.error = f"{self._folder.path}: the disk is full"
         try:
             self._store_unreplayed()
-            self._ledger.drop_duplicates()
+            self._findings.drop_duplicates()
             self._checkpoint()
         except TicdiffError as error:
             outcome.error = outcome.error or str(error)
@@ -94,14 +99,14 @@ class Campaign:
         for worker, _, result in self._results(
             "starting", lambda worker: None if worker in ready else Prepare(), lambda: 0.0
         ):
-            if isinstance(result, Haul):
+            if isinstance(result, TaskResult):
                 ready.add(worker)
         self._outcome.workers = len(ready)
 
     def _replay(self) -> None:
-        items = self._ledger.items.values()
-        ours = [Replay(it.record.parcel, it.name) for it in items if it.status is Status.UNCHECKED]
-        others = [Replay(it.record.parcel) for it in items if it.status is Status.FOREIGN]
+        items = self._findings.items.values()
+        ours = [Replay(it.record.packed, it.name) for it in items if it.status is Status.UNCHECKED]
+        others = [Replay(it.record.packed) for it in items if it.status is Status.FOREIGN]
         self._replay_all(ours)
         self._replay_all(others)
 
@@ -111,70 +116,74 @@ class Campaign:
             phase, lambda _: queue.pop(0) if queue else None, lambda: 1 - len(queue) / total
         ):
             assert isinstance(task, Replay)
-            if isinstance(result, Lost) and task not in retried:
+            if isinstance(result, WorkerDeath) and task not in retried:
                 retried.add(task)
                 queue.append(task)
             else:
                 self._replayed(task, result)
 
-    def _replayed(self, task: Replay, result: Haul | Lost) -> None:
+    def _replayed(self, task: Replay, result: TaskResult | WorkerDeath) -> None:
         """Take in a replay. A case that has now cost two workers their lives is a finding."""
-        if isinstance(result, Lost):
+        if isinstance(result, WorkerDeath):
             self._deaths = 0
-            result = Haul(
-                dossier=self._fatal(task, result) if result.in_hand else None, trouble=result.how
+            result = TaskResult(
+                rendered=self._fatal(task, result) if result.playing else None, trouble=result.how
             )
-        if result.dossier and task.name and self._no_longer_blames(task.name, result.dossier):
-            now = result.dossier.record
-            result = Haul(trouble=f"its verdict is now {now.verdict}: {now.summary}")
+        if result.rendered and task.name and self._no_longer_blames(task.name, result.rendered):
+            now = result.rendered.record
+            result = TaskResult(trouble=f"its verdict is now {now.verdict}: {now.summary}")
         if result.unreadable:
             self._keep_unreadable(result.unreadable, result.trouble, task.name)
-        elif result.dossier and task.name:
-            self._ledger.confirm(result.dossier)
-        elif sighting := self._asked.get(task.parcel):
-            self._enter_sighted(sighting, result.dossier)
-        elif result.dossier:
-            self._enter(result.dossier)
+        elif result.rendered and task.name:
+            self._findings.confirm(result.rendered)
+        elif failure := self._asked.get(task.packed):
+            self._enter_replayed(failure, result.rendered)
+        elif result.rendered:
+            self._enter(result.rendered)
         elif result.trouble:
-            for item in self._ledger.items.values():
-                if item.name == task.name or (not task.name and item.record.parcel is task.parcel):
+            for item in self._findings.items.values():
+                if item.name == task.name or (not task.name and item.record.packed is task.packed):
                     item.trouble = result.trouble
                     self._observer.note(f"Could not check {item.name}: {result.trouble}")
         elif task.name:
-            if not self._ledger.items[task.name].record.fixed:
+            if not self._findings.items[task.name].record.fixed:
                 self._observer.note(f"Fixed: {task.name}")
-            self._ledger.mark_fixed(task.name)
+            self._findings.mark_fixed(task.name)
 
-    def _no_longer_blames(self, name: str, replay: Dossier) -> bool:
-        was = self._ledger.items[name].record.verdict
+    def _no_longer_blames(self, name: str, replay: RenderedFinding) -> bool:
+        was = self._findings.items[name].record.verdict
         return was.is_failure and not replay.record.verdict.is_failure
 
-    def _enter_sighted(self, sighting: Sighting, again: Dossier | None) -> None:
+    def _enter_replayed(self, failure: Failure, again: RenderedFinding | None) -> None:
         """A failure stands even if it does not come back: reading uninitialised memory is a bug."""
         if again:
-            self._enter(replace(again, sighting=sighting), wanted=True)
-        elif not self._ledger.has_finding(sighting.symptom):
-            case = sighting.parcel.open(self._shelf)
-            self._enter(sighted_dossier(sighting, case, self._plan, repeats=False))
+            self._enter(replace(again, failure=failure), wanted=True)
+        elif not self._findings.has_finding(failure.symptom):
+            case = failure.packed.unpack(self._wad_cache)
+            self._enter(unreplayed_finding(failure, case, self._plan, repeats=False))
 
     def _store_unreplayed(self) -> None:
         """A campaign that ends early has seen bugs whose cases no worker has played again."""
         self._refresh(exact=True)
-        for sighting in self._ledger.wanted():
-            self._enter(sighted_dossier(sighting, sighting.parcel.open(self._shelf), self._plan))
+        for failure in self._findings.wanted():
+            self._enter(
+                unreplayed_finding(failure, failure.packed.unpack(self._wad_cache), self._plan)
+            )
 
-    def _keep_unreadable(self, dossier: Dossier, trouble: str, name: str | None = None) -> None:
+    def _keep_unreadable(
+        self, rendered: RenderedFinding, trouble: str, name: str | None = None
+    ) -> None:
         """The campaign ends, but only once the other workers have handed in what they found."""
-        folder = self._outcome.folder_of(self._ledger.keep_unreadable(dossier, trouble, name))
+        folder = self._outcome.folder_of(self._findings.keep_unreadable(rendered, trouble, name))
         self._outcome.error = f"{trouble}. The case and its trace are in {folder}"
 
-    def _fatal(self, task: Replay, loss: Lost) -> Dossier:
+    def _fatal(self, task: Replay, loss: WorkerDeath) -> RenderedFinding:
         plan, ending = self._plan, Ending.TIMEOUT if loss.hung else Ending.CRASH
         message = f"The worker that played this case died: {loss.how}"
-        case = task.parcel.open(self._shelf)
+        case = task.packed.unpack(self._wad_cache)
         finding = traceless_finding(case, plan.target, plan.references, ending, message)
         record = Record.of(finding, plan.ignore, shrunk=True)
-        return prepare_dossier(
+        return render_finding(
             finding, record, plan.out / FINDINGS / (task.name or record.folder_name)
         )
 
@@ -193,7 +202,7 @@ class Campaign:
             if left <= 0 or (self._has_enough() and self._has_enough(exact=True)):
                 outcome.stopped_early |= left > 0
                 return None
-            known = frozenset(symptom.kind for symptom in self._ledger.sightings.earliest)
+            known = frozenset(symptom.kind for symptom in self._findings.failures.earliest)
             return lanes.batch(worker, min(left, _BATCH_SECONDS), known)
 
         def share() -> float:
@@ -202,16 +211,16 @@ class Campaign:
 
         try:
             for worker, task, result in self._results("searching", next_task, share):
-                if isinstance(result, Lost):
+                if isinstance(result, WorkerDeath):
                     lanes.lose(worker)
                 if isinstance(task, Replay):
                     self._replayed(task, result)
-                elif isinstance(result, Haul):
+                elif isinstance(result, TaskResult):
                     lanes.finish(worker, result.tally.cases, result.kept)
                     self._take(result)
-                    replays += self._ask_for(self._ledger.wanted())
-                elif result.in_hand:
-                    replays.append(Replay(result.in_hand))
+                    replays += self._ask_for(self._findings.wanted())
+                elif result.playing:
+                    replays.append(Replay(result.playing))
         finally:
             self._refresh()
             self._search_began = None
@@ -221,39 +230,39 @@ class Campaign:
         new = [it for it in self._outcome.failures if it.status is Status.NEW and not it.same_as]
         return len(new) >= (self._limits.findings or MOST_NEW_FINDINGS)
 
-    def _take(self, haul: Haul) -> None:
-        self._outcome.tally.add(haul.tally)
-        for sighting in haul.sightings:
-            self._ledger.sightings.add(sighting, generated=True)
-        if haul.dossier:
-            self._enter(haul.dossier)
-        if haul.unreadable:
-            self._keep_unreadable(haul.unreadable, haul.trouble)
-        self._unplayable = 0 if haul.tally.cases else self._unplayable + haul.tally.unplayable
+    def _take(self, result: TaskResult) -> None:
+        self._outcome.tally.add(result.tally)
+        for failure in result.failures:
+            self._findings.failures.add(failure, generated=True)
+        if result.rendered:
+            self._enter(result.rendered)
+        if result.unreadable:
+            self._keep_unreadable(result.unreadable, result.trouble)
+        self._unplayable = 0 if result.tally.cases else self._unplayable + result.tally.unplayable
         if self._unplayable >= _UNPLAYABLE_IN_A_ROW:
-            raise SetupError(haul.trouble)
+            raise SetupError(result.trouble)
 
-    def _enter(self, dossier: Dossier, wanted: bool = False) -> None:
+    def _enter(self, rendered: RenderedFinding, wanted: bool = False) -> None:
         """Store a case whose bug has no finding, or one that is `wanted` all the same."""
-        self._ledger.sightings.add(dossier.sighting, generated=False)
-        is_new = not self._ledger.has_finding(dossier.sighting.symptom)
+        self._findings.failures.add(rendered.failure, generated=False)
+        is_new = not self._findings.has_finding(rendered.failure.symptom)
         if is_new or wanted:
             self._refresh()
-            self._ledger.enter(dossier, self._outcome.seconds)
+            self._findings.enter(rendered, self._outcome.seconds)
             self._refresh()
         if is_new:
-            self._observer.note(f"Found: {dossier.record.summary}")
+            self._observer.note(f"Found: {rendered.record.summary}")
 
-    def _ask_for(self, sightings: list[Sighting]) -> list[Replay]:
-        new = {it.parcel: it for it in sightings if it.parcel not in self._asked}
+    def _ask_for(self, failures: list[Failure]) -> list[Replay]:
+        new = {it.packed: it for it in failures if it.packed not in self._asked}
         self._asked |= new
-        return [Replay(parcel) for parcel in new]
+        return [Replay(packed) for packed in new]
 
     def _choose_cases(self) -> None:
         """Now that all failures are in, give each bug the case that shows it most plainly."""
         self._asked.clear()
-        self._replay_all(self._ask_for(self._ledger.wanted(plainest=True)), "choosing cases")
-        self._ledger.drop_duplicates()
+        self._replay_all(self._ask_for(self._findings.wanted(plainest=True)), "choosing cases")
+        self._findings.drop_duplicates()
         self._refresh()
 
     def _shrink(self) -> None:
@@ -271,21 +280,21 @@ class Campaign:
             item = queue.pop(0)
             assert item.symptom is not None
             seconds = max(least, left / rounds)
-            return Shrink(item.record.parcel, item.name, item.symptom, item.shared, seconds)
+            return Shrink(item.record.packed, item.name, item.symptom, item.shared, seconds)
 
         for _, task, result in self._results(
             "shrinking", next_task, lambda: 1 - len(queue) / total
         ):
             assert isinstance(task, Shrink)
-            if isinstance(result, Haul) and result.dossier:
-                self._ledger.keep_shrunk(result.dossier)
+            if isinstance(result, TaskResult) and result.rendered:
+                self._findings.keep_shrunk(result.rendered)
             else:
-                why = result.how if isinstance(result, Lost) else result.trouble
+                why = result.how if isinstance(result, WorkerDeath) else result.trouble
                 self._observer.note(f"Could not shrink {task.name}: {why}")
 
     def _results(
         self, phase: str, next_task: Callable[[int], Task | None], share: Callable[[], float]
-    ) -> Iterator[tuple[int, Task, Haul | Lost]]:
+    ) -> Iterator[tuple[int, Task, TaskResult | WorkerDeath]]:
         def stopped() -> bool:
             return self.interrupt.is_set() or self._folder.full
 
@@ -295,14 +304,14 @@ class Campaign:
             if phase != "starting" and time.monotonic() >= self._next_checkpoint:
                 self._checkpoint()
 
-        for worker, task, result in dispatch(self._crew, next_task, stopped, on_poll):
-            if isinstance(result, Lost):
+        for worker, task, result in dispatch(self._pool, next_task, stopped, on_poll):
+            if isinstance(result, WorkerDeath):
                 self._mourn(result)
             elif not isinstance(task, Replay):
                 self._deaths = 0
             yield worker, task, result
 
-    def _mourn(self, loss: Lost) -> None:
+    def _mourn(self, loss: WorkerDeath) -> None:
         self._outcome.lost_workers += 1
         self._deaths += 1
         self._observer.note(f"A worker died: {loss.how}")
@@ -311,17 +320,17 @@ class Campaign:
 
     def _refresh(self, *, exact: bool = False) -> None:
         outcome = self._outcome
-        self._ledger.arrange(exact=exact)
-        outcome.items, outcome.kept = list(self._ledger.items.values()), len(self._kept)
+        self._findings.arrange(exact=exact)
+        outcome.items, outcome.kept = list(self._findings.items.values()), len(self._kept)
         if self._search_began is not None:
             outcome.seconds = time.monotonic() - self._search_began
 
     def _checkpoint(self) -> None:
         """Save what can be counted again. Findings are saved as they come."""
         self._refresh()
-        self._ledger.save()
+        self._findings.save()
         self._folder.write_totals(self._outcome.totals)
-        page = index_page(self._outcome.summary(self._shelf))
+        page = index_page(self._outcome.summary(self._wad_cache))
         self._folder.write(PAGE, page.encode(errors="replace"))
         if fresh := self._kept[self._kept_on_disk :]:
             self._folder.write_kept(self._plan.scope, self._kept_on_disk, fresh)

@@ -1,4 +1,4 @@
-"""Opening and closing all that a campaign holds: its folder, its crew and the signal handlers."""
+"""Opening and closing all that a campaign holds: its folder, its pool and the signal handlers."""
 
 import contextlib
 import importlib.util
@@ -6,48 +6,48 @@ import signal
 import threading
 from collections.abc import Callable, Iterator, Sequence
 
-from ticdiff.campaign.crews import Crew
-from ticdiff.campaign.crews.local import LocalCrew, all_cores
 from ticdiff.campaign.folder import Folder
 from ticdiff.campaign.outcome import Outcome
 from ticdiff.campaign.plan import Limits, Plan
+from ticdiff.campaign.pools import Pool
+from ticdiff.campaign.pools.local import LocalPool, all_cores
 from ticdiff.campaign.run import Campaign, Observer
-from ticdiff.campaign.wads import Shelf, WadRef, tiny_iwads
+from ticdiff.campaign.wads import WadCache, WadRef, tiny_iwads
 from ticdiff.compare.baseline import Baseline
 from ticdiff.errors import SetupError
 from ticdiff.formats.wad import Wad
 
 
-def hire_crew(plan: Plan, jobs: int | None = None, scheduler: str | None = None) -> Crew:
+def open_pool(plan: Plan, jobs: int | None = None, scheduler: str | None = None) -> Pool:
     """A worker for each core of this machine, or for each process of a Dask cluster."""
     if scheduler is None:
-        return LocalCrew(plan, jobs or all_cores())
+        return LocalPool(plan, jobs or all_cores())
     if importlib.util.find_spec("distributed") is None:
         raise SetupError("--scheduler needs Dask: pip install 'ticdiff[dask]'")
-    from ticdiff.campaign.crews.cluster import ClusterCrew
+    from ticdiff.campaign.pools.cluster import ClusterPool
 
-    return ClusterCrew(plan, scheduler, jobs)
+    return ClusterPool(plan, scheduler, jobs)
 
 
 def run_campaign(
     plan: Plan,
     limits: Limits,
     seed: int,
-    crew: Crew,
+    pool: Pool,
     observer: Observer,
     *,
     wads: Sequence[Wad] = (),
     baseline: Baseline | None = None,
     command: Sequence[str] = (),
 ) -> Outcome:
-    """Run or resume the campaign in `plan.out`, and close the crew."""
-    with contextlib.closing(crew), Folder(plan.out).opened() as folder:
+    """Run or resume the campaign in `plan.out`, and close the pool."""
+    with contextlib.closing(pool), Folder(plan.out).opened() as folder:
         # A user's own engine needs our stand-in IWAD as a file to play a finding by hand.
         for wad in tiny_iwads():
             if WadRef.of(wad) in plan.iwads:
                 folder.write(wad.name, wad.data)
         outcome = Outcome(plan, seed, folder.read_totals(), baseline, command)
-        campaign = Campaign(outcome, limits, folder, crew, Shelf(wads, plan.runner), observer)
+        campaign = Campaign(outcome, limits, folder, pool, WadCache(wads, plan.runner), observer)
         with _on_interrupt(campaign.interrupt.set):
             return campaign.run()
 

@@ -4,16 +4,16 @@ import time
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ticdiff.campaign.bench import Bench
+from ticdiff.campaign.failures import Failure
+from ticdiff.campaign.finding_folder import RenderedFinding
 from ticdiff.campaign.kept import Kept
-from ticdiff.campaign.parcel import Parcel
-from ticdiff.campaign.sightings import Sighting
-from ticdiff.campaign.store import Dossier
+from ticdiff.campaign.packed_case import PackedCase
 from ticdiff.campaign.tally import Tally
 from ticdiff.campaign.traceless import is_unreadable
+from ticdiff.campaign.worker import Worker
 from ticdiff.compare import Finding, NoReferenceError, Verdict
+from ticdiff.compare.description import headline
 from ticdiff.compare.judging import is_reportable
-from ticdiff.compare.result import headline
 from ticdiff.compare.scope import Scope
 from ticdiff.compare.symptom import Symptom
 from ticdiff.errors import InputError
@@ -22,41 +22,41 @@ from ticdiff.targets.registry import PORTS
 
 
 @dataclass
-class Haul:
+class TaskResult:
     """What came of a task."""
 
     tally: Tally = field(default_factory=Tally)
-    dossier: Dossier | None = None
-    sightings: list[Sighting] = field(default_factory=list)
+    rendered: RenderedFinding | None = None
+    failures: list[Failure] = field(default_factory=list)
     kept: list[Kept] = field(default_factory=list)
     trouble: str = ""
     """Why a case could not be played, or why its replay shows nothing."""
-    unreadable: Dossier | None = None
+    unreadable: RenderedFinding | None = None
     """A case whose trace could not be read. `trouble` says what is wrong with it."""
 
 
-class Lost(NamedTuple):
+class WorkerDeath(NamedTuple):
     """What came of a task whose worker died."""
 
     how: str
     hung: bool = False
-    in_hand: Parcel | None = None
+    playing: PackedCase | None = None
 
 
 @dataclass(frozen=True)
 class Prepare:
     """Open the targets and WADs, so that a broken set-up shows before the clock starts."""
 
-    def run(self, bench: Bench) -> Haul:
-        for name in bench.plan.target, *bench.plan.references:
-            bench.open(name)
-        for ref in *bench.plan.iwads, *bench.plan.files:
-            bench.shelf.find(ref)
+    def run(self, worker: Worker) -> TaskResult:
+        for name in worker.plan.target, *worker.plan.references:
+            worker.open(name)
+        for ref in *worker.plan.iwads, *worker.plan.files:
+            worker.wad_cache.find(ref)
         # A port starts its container and its fork server with its first case.
-        for name in set(PORTS) & {bench.plan.target, *bench.plan.references}:
-            iwad = bench.shelf.find(bench.plan.iwads[0])
-            bench.open(name).play(CaseSource([iwad], 0, ["movement"]).draw())
-        return Haul()
+        for name in set(PORTS) & {worker.plan.target, *worker.plan.references}:
+            iwad = worker.wad_cache.find(worker.plan.iwads[0])
+            worker.open(name).play(CaseSource([iwad], 0, ["movement"]).draw())
+        return TaskResult()
 
 
 @dataclass(frozen=True)
@@ -71,48 +71,48 @@ class Search:
     lessons: tuple[Kept, ...] = ()
     """Cases that other workers or earlier runs have kept."""
 
-    def run(self, bench: Bench) -> Haul:
+    def run(self, worker: Worker) -> TaskResult:
         deadline = time.monotonic() + self.seconds
-        source, haul = bench.source(self.seed), Haul()
-        for parcel, reached in self.lessons:
-            source.learn(parcel.open(bench.shelf), reached)
-        while haul.dossier is None and haul.tally.cases < self.cases:
+        source, result = worker.source(self.seed), TaskResult()
+        for packed, reached in self.lessons:
+            source.learn(packed.unpack(worker.wad_cache), reached)
+        while result.rendered is None and result.tally.cases < self.cases:
             case = source.draw()
             try:
-                finding = self._confirmed(bench, bench.judge(case))
+                finding = self._confirmed(worker, worker.judge(case))
             except NoReferenceError as error:
-                haul.tally.unplayable += 1
-                haul.trouble = str(error)
+                result.tally.unplayable += 1
+                result.trouble = str(error)
             except InputError as error:
                 if not is_unreadable(error):
                     raise
-                haul.unreadable, haul.trouble = bench.unreadable(case, error), str(error)
+                result.unreadable, result.trouble = worker.unreadable(case, error), str(error)
                 break
             else:
-                reached = bench.reached(finding)
-                self._count(haul.tally, finding, reached)
+                reached = worker.reached(finding)
+                self._count(result.tally, finding, reached)
                 if is_reportable(finding):
-                    haul.sightings.append(Sighting.of(finding))
+                    result.failures.append(Failure.of(finding))
                 if self._is_new(finding):
-                    haul.dossier = bench.dossier(finding)
+                    result.rendered = worker.render(finding)
                 labels = source.describe(case, reached, _fault(finding))
                 if source.learn(case, labels):
-                    haul.kept.append(Kept(Parcel.of(case), labels))
+                    result.kept.append(Kept(PackedCase.of(case), labels))
             if time.monotonic() > deadline:
                 break
-        return haul
+        return result
 
     def _is_new(self, finding: Finding) -> bool:
         return is_reportable(finding) and _fault(finding) not in self.known
 
-    def _confirmed(self, bench: Bench, finding: Finding) -> Finding:
+    def _confirmed(self, worker: Worker, finding: Finding) -> Finding:
         """Play again what a busy machine or a killed port may have caused.
 
         A wrong value stands even if it does not come back: reading uninitialised memory is a bug.
         """
         if finding.verdict in (Verdict.AGREE, Verdict.MISMATCH) or not self._is_new(finding):
             return finding
-        again = bench.judge(finding.case)
+        again = worker.judge(finding.case)
         ours_crashed = finding.verdict is Verdict.CRASH and not is_reportable(again)
         return finding if ours_crashed else again
 
@@ -135,56 +135,56 @@ def _fault(finding: Finding) -> str:
 
 @dataclass(frozen=True)
 class Replay:
-    """Play a stored case. Its haul has a dossier, or else trouble, unless the case agrees."""
+    """Play a stored case. Its result has a finding, or else trouble, unless the case agrees."""
 
-    parcel: Parcel
+    packed: PackedCase
     name: str | None = None
     """The folder that the case is from. None, if it should get a new one."""
 
-    def run(self, bench: Bench) -> Haul:
+    def run(self, worker: Worker) -> TaskResult:
         try:
-            case = self.parcel.open(bench.shelf)
+            case = self.packed.unpack(worker.wad_cache)
         except InputError as error:
-            return Haul(trouble=str(error))
+            return TaskResult(trouble=str(error))
         try:
-            finding = bench.judge(case)
+            finding = worker.judge(case)
         except NoReferenceError as error:
-            return Haul(trouble=str(error))
+            return TaskResult(trouble=str(error))
         except InputError as error:
-            kept = bench.unreadable(case, error) if is_unreadable(error) else None
-            return Haul(trouble=str(error), unreadable=kept)
+            kept = worker.unreadable(case, error) if is_unreadable(error) else None
+            return TaskResult(trouble=str(error), unreadable=kept)
         if finding.verdict is Verdict.AGREE:
-            return Haul()
+            return TaskResult()
         if not is_reportable(finding):
-            return Haul(trouble=f"its verdict is now {finding.verdict}: {headline(finding)}")
-        return Haul(dossier=bench.dossier(finding, self.name))
+            return TaskResult(trouble=f"its verdict is now {finding.verdict}: {headline(finding)}")
+        return TaskResult(rendered=worker.render(finding, self.name))
 
 
 @dataclass(frozen=True)
 class Shrink:
-    """Shrink a stored case. The haul has a dossier unless the case no longer shows its bug."""
+    """Shrink a stored case. The result has a finding unless the case no longer shows its bug."""
 
-    parcel: Parcel
+    packed: PackedCase
     name: str
     symptom: Symptom
     shared: frozenset[str] | None
     """The traits that the case shares with others of its bug."""
     seconds: float
 
-    def run(self, bench: Bench) -> Haul:
+    def run(self, worker: Worker) -> TaskResult:
         from ticdiff.campaign import shrink  # It loads Hypothesis, which a search does not need.
 
         try:
-            finding = bench.judge(self.parcel.open(bench.shelf))
+            finding = worker.judge(self.packed.unpack(worker.wad_cache))
         except (InputError, NoReferenceError) as error:
-            return Haul(trouble=str(error))
+            return TaskResult(trouble=str(error))
         if finding.bare_symptom.kind != self.symptom.kind:
-            return Haul(trouble="it does not show the same difference every time")
+            return TaskResult(trouble="it does not show the same difference every time")
         search = shrink.Search(
-            finding, bench.target, bench.references, bench.plan.ignore, bench.watch, self.shared
+            finding, worker.target, worker.references, worker.plan.ignore, worker.watch, self.shared
         )
-        dossier = bench.dossier(shrink.shrink(search, self.seconds), self.name)
-        return Haul(dossier=dossier.amended(shrunk=True))
+        rendered = worker.render(shrink.shrink(search, self.seconds), self.name)
+        return TaskResult(rendered=rendered.amended(shrunk=True))
 
 
 Task = Prepare | Search | Replay | Shrink

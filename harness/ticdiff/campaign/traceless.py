@@ -6,9 +6,9 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from ticdiff.campaign.failures import Failure
+from ticdiff.campaign.finding_folder import FINDINGS, Record, RenderedFinding, render_finding
 from ticdiff.campaign.plan import Plan
-from ticdiff.campaign.sightings import Sighting
-from ticdiff.campaign.store import FINDINGS, Dossier, Record, prepare_dossier
 from ticdiff.case import Case
 from ticdiff.compare import Finding, Verdict
 from ticdiff.errors import InputError, UnreadableTraceError
@@ -35,15 +35,17 @@ def traceless_finding(
     )
 
 
-def sighted_dossier(sighting: Sighting, case: Case, plan: Plan, *, repeats: bool = True) -> Dossier:
+def unreplayed_finding(
+    failure: Failure, case: Case, plan: Plan, *, repeats: bool = True
+) -> RenderedFinding:
     """For a case that failed in the search, and was not played again or did not fail again."""
     remark = "the next run draws its page" if repeats else "only once: a second try did not show it"
-    summary = f"{sighting.summary} ({remark})"
+    summary = f"{failure.summary} ({remark})"
     finding = traceless_finding(case, plan.target, plan.references, Ending.CRASH, summary)
-    finding = replace(finding, verdict=sighting.symptom.verdict, symptom=sighting.symptom)
+    finding = replace(finding, verdict=failure.symptom.verdict, symptom=failure.symptom)
     record = replace(Record.of(finding, plan.ignore, shrunk=not repeats), summary=summary)
-    dossier = prepare_dossier(finding, record, plan.out / FINDINGS / record.folder_name)
-    return replace(dossier, sighting=sighting, has_traces=False)
+    rendered = render_finding(finding, record, plan.out / FINDINGS / record.folder_name)
+    return replace(rendered, failure=failure, has_traces=False)
 
 
 def is_unreadable(error: InputError) -> bool:
@@ -51,9 +53,9 @@ def is_unreadable(error: InputError) -> bool:
     return error.source.startswith(PREFIX)
 
 
-def unreadable_dossier(
+def unreadable_finding(
     case: Case, error: InputError, targets: Sequence[Target], ignore: Collection[str], out: Path
-) -> Dossier:
+) -> RenderedFinding:
     """The case and the trace behind an error, for `out`. The first of `targets` is under test."""
     target, *references = (it.name for it in targets)
     finding = traceless_finding(case, target, references, Ending.CRASH, str(error))
@@ -62,15 +64,15 @@ def unreadable_dossier(
         signature="crash:unreadable-trace",
         summary=f"a trace cannot be read: {error}",
     )
-    dossier = prepare_dossier(finding, record, out / FINDINGS / record.folder_name)
-    return replace(dossier, traces=_traces(case, error, targets))
+    rendered = render_finding(finding, record, out / FINDINGS / record.folder_name)
+    return replace(rendered, traces=_traces(case, error, targets))
 
 
 def keep_unreadable(
     case: Case, error: InputError, targets: Sequence[Target], ignore: Collection[str], out: Path
 ) -> InputError:
     """Store the case and its trace, and return an error that also says where."""
-    folder = unreadable_dossier(case, error, targets, ignore, out).save(out)
+    folder = unreadable_finding(case, error, targets, ignore, out).save(out)
     return InputError(error.source, f"{error.cause}. The case and its trace are in {folder}")
 
 

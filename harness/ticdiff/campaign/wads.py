@@ -42,7 +42,7 @@ class WadRef:
         )
 
 
-class Shelf:
+class WadCache:
     """Finds the WAD behind a reference, and reads each only once. `runner` supplies Freedoom."""
 
     def __init__(self, wads: Iterable[Wad] = (), runner: str = "auto") -> None:

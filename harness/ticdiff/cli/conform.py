@@ -58,7 +58,7 @@ def conform(
 
     Exit status: 1 if a case fails, else 3 if the target says that it lacks a feature, else 0.
     """
-    from ticdiff.campaign.crews.local import all_cores
+    from ticdiff.campaign.pools.local import all_cores
     from ticdiff.compare.baseline import finding_key
     from ticdiff.formats.atomic import write_file
     from ticdiff.generate.features import parse_features
@@ -123,7 +123,7 @@ def conform(
 
 
 def _print_scorecard(card: "Scorecard") -> None:
-    from ticdiff.compare.result import describe, describe_scope
+    from ticdiff.compare.description import describe, describe_scope
     from ticdiff.report.templating import path_argument, shell_command
     from ticdiff.studies.conform.grading import Mark
 

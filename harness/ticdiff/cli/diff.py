@@ -60,7 +60,7 @@ def diff(
     as_json: options.Json = False,
 ) -> None:
     """Compare a target with its references on every tic of a demo."""
-    from ticdiff.campaign.store import is_finding
+    from ticdiff.campaign.finding_folder import is_finding
     from ticdiff.demo_diff.one_case import Comparison, load_listing, other_target_notes
     from ticdiff.loading.manifest import Listing
 
@@ -125,7 +125,7 @@ def diff(
 
 
 def _print_result(result: "DiffResult", warnings: list[str], as_json: bool) -> None:
-    from ticdiff.compare.result import describe, labelled
+    from ticdiff.compare.description import describe, labelled
 
     if as_json:
         print_json({**result.to_json(), "warnings": warnings})
@@ -138,7 +138,7 @@ def _print_result(result: "DiffResult", warnings: list[str], as_json: bool) -> N
 
 def _print_briefly(result: "DiffResult") -> None:
     from ticdiff.compare import Verdict
-    from ticdiff.compare.result import counted, headline
+    from ticdiff.compare.description import counted, headline
 
     finding, width = result.finding, max(map(len, Verdict))
     what = counted(finding.tics, "tic") if finding.verdict is Verdict.AGREE else headline(finding)

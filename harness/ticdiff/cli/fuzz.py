@@ -132,7 +132,7 @@ def fuzz(
     from ticdiff.campaign.markdown import markdown_summary
     from ticdiff.campaign.plan import Limits
     from ticdiff.campaign.planning import Game, make_plan
-    from ticdiff.campaign.start import hire_crew, run_campaign
+    from ticdiff.campaign.start import open_pool, run_campaign
     from ticdiff.formats.atomic import writing
 
     baseline = options.open_baseline(baseline_file, update_baseline)
@@ -164,7 +164,7 @@ def fuzz(
             plan,
             Limits(seconds, cases, stop_after, shrink_seconds),
             seed,
-            hire_crew(plan, jobs, scheduler),
+            open_pool(plan, jobs, scheduler),
             _Display(bar),
             wads=wads,
             baseline=baseline,
@@ -221,7 +221,7 @@ class _Display:
 
 
 def _print_summary(outcome: "Outcome") -> None:
-    from ticdiff.compare.result import describe_scope
+    from ticdiff.compare.description import describe_scope
 
     tally = outcome.tally
     print_text(f"{tally.cases:,} cases and {tally.tics:,} tics in {outcome.seconds:.1f} s")

@@ -128,7 +128,7 @@ def _refuse_overwriting(case: "Case", deh: list[str] | None, outputs: list[Path]
 
 
 def _summary(case: "Case", target: str, played: "Trace") -> dict[str, Any]:
-    from ticdiff.compare.result import trace_reached_exit, wad_records
+    from ticdiff.compare.description import trace_reached_exit, wad_records
 
     return {
         "demo": case.name,

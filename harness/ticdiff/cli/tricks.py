@@ -62,7 +62,7 @@ def _iwad_for(target: "Target", name: str | None, runner: str) -> "Wad":
 
 
 def _print_trials(trials: list["Trial"], target: str) -> None:
-    from ticdiff.compare.result import describe_scope
+    from ticdiff.compare.description import describe_scope
     from ticdiff.compare.scope import Scope
     from ticdiff.tricks.trials import top_speeds, trial_scope
 

@@ -2,8 +2,8 @@
 
 from ticdiff.compare.finding import Difference, Finding
 from ticdiff.compare.judging import explain, judge, judge_traces
-from ticdiff.compare.rules import NoReferenceError
 from ticdiff.compare.verdict import Verdict
+from ticdiff.compare.verdict_rules import NoReferenceError
 
 __all__ = [
     "Difference",

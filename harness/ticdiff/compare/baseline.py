@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Self
 
 from ticdiff.compare.finding import Finding
-from ticdiff.compare.grouping import Alike, few_beside, group_failures
+from ticdiff.compare.grouping import Cluster, few_beside, group_failures
 from ticdiff.compare.signature import Signature
 from ticdiff.compare.symptom import Symptom
 from ticdiff.compare.verdict import Verdict
@@ -93,24 +93,24 @@ class Baseline:
         matched: Counter[Signature] = Counter()
         narrower: set[Symptom] = set()
         for signature in signatures:
-            matching = Alike({it: count for it, count in cases.items() if signature.matches(it)})
+            matching = Cluster({it: count for it, count in cases.items() if signature.matches(it)})
             if matching.is_narrower_than(signature):
                 narrower.update(matching.cases)
             else:
                 matched[signature] = matching.count
                 accepted.update(matching.cases)
         others = {it: n for it, n in cases.items() if it not in accepted and it not in narrower}
-        looks = [alike for group in group_failures(others) for alike in group.looks]
+        clusters = [cluster for group in group_failures(others) for cluster in group.clusters]
         for signature in signatures:
-            for alike in looks:
-                if alike.resembles(signature):
-                    matched[signature] += alike.count
-                    accepted.update(alike.cases)
+            for cluster in clusters:
+                if cluster.resembles(signature):
+                    matched[signature] += cluster.count
+                    accepted.update(cluster.cases)
         for signature in +matched:
             related = [it for it in others if it not in accepted and signature.is_related(it)]
             if sum(cases[symptom] for symptom in related) <= few_beside(matched[signature]):
-                known = Alike({it: count for it, count in cases.items() if signature.matches(it)})
-                beside = Alike({symptom: cases[symptom] for symptom in related})
+                known = Cluster({it: count for it, count in cases.items() if signature.matches(it)})
+                beside = Cluster({symptom: cases[symptom] for symptom in related})
                 accepted.update(set(related) - beside.apart_from(known))
         return accepted
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 
-from ticdiff.compare.objects import Differing
-from ticdiff.compare.parting import Parting
-from ticdiff.compare.rules import AUTHORITY
+from ticdiff.compare.differing_objects import Differing
+from ticdiff.compare.divergence import Divergence
+from ticdiff.compare.verdict_rules import AUTHORITY
 from ticdiff.formats.event import EVERYTHING, Event
 from ticdiff.formats.trace import DIGESTS, Ending, Trace
 
@@ -19,7 +19,7 @@ def events_that_hold(events: Sequence[Event], traces: Mapping[str, Trace]) -> li
 
 
 def event_behind(
-    parting: Parting,
+    divergence: Divergence,
     events: Sequence[Event],
     compared: Collection[str],
     differing: Callable[[], Differing],
@@ -28,11 +28,11 @@ def event_behind(
 
     `compared` are the columns that the two traces share. `differing` may replay the case.
     """
-    for event in reversed([event for event in events if event.tic <= parting.tic]):
+    for event in reversed([event for event in events if event.tic <= divergence.tic]):
         if EVERYTHING in event.touched:
             return event
-        if parting.difference and any(
-            _begins_in(touched, event, parting, compared, differing) for touched in event.touched
+        if divergence.difference and any(
+            _begins_in(touched, event, divergence, compared, differing) for touched in event.touched
         ):
             return event
     return None
@@ -41,15 +41,15 @@ def event_behind(
 def _begins_in(
     touched: str,
     event: Event,
-    parting: Parting,
+    divergence: Divergence,
     compared: Collection[str],
     differing: Callable[[], Differing],
 ) -> bool:
-    assert parting.difference is not None
-    kind, fields = touched.partition(" ")[0], parting.difference.fields
+    assert divergence.difference is not None
+    kind, fields = touched.partition(" ")[0], divergence.difference.fields
     if not fields:
-        return touched == parting.difference.object
-    if kind != "sector" and fields == ("rng",) and event.tic == parting.tic:
+        return touched == divergence.difference.object
+    if kind != "sector" and fields == ("rng",) and event.tic == divergence.tic:
         return True
     digests = [name for name, digested in DIGESTS.items() if digested == kind and name in compared]
     if kind == "player" or kind in differing().listed:

@@ -20,12 +20,12 @@ _ON_THE_WAY = EVERYDAY - {"P_XYMovement", "P_Thrust"}
 
 
 def few_beside(cases: int) -> float:
-    """How many failures of other looks one bug of so many cases usually has as well."""
+    """How many failures of other clusters one bug of so many cases usually has as well."""
     return 3 + cases / 10
 
 
 @dataclass(frozen=True)
-class Alike:
+class Cluster:
     """Failures that look alike."""
 
     cases: Mapping[Symptom, int]
@@ -58,7 +58,7 @@ class Alike:
             )
         )
 
-    def apart_from(self, bug: "Alike") -> set[Symptom]:
+    def apart_from(self, bug: "Cluster") -> set[Symptom]:
         """Those of these that are another bug than one which always shows in one common way.
 
         They differ in other fields, and nearly all share a step that the bug seldom takes.
@@ -68,7 +68,7 @@ class Alike:
         family = next((it for it in bug.shared if it.startswith(FIELD)), None)
         if family is None:
             return set()
-        strangers = Alike({it: n for it, n in self.cases.items() if family not in it.traits})
+        strangers = Cluster({it: n for it, n in self.cases.items() if family not in it.traits})
         return {
             symptom
             for step in {step for it in strangers.cases for step in telling(it.steps)}
@@ -78,8 +78,8 @@ class Alike:
             for symptom in sharing.cases
         }
 
-    def taking(self, step: str) -> "Alike":
-        return Alike({it: count for it, count in self.cases.items() if step in it.steps})
+    def taking(self, step: str) -> "Cluster":
+        return Cluster({it: count for it, count in self.cases.items() if step in it.steps})
 
     def is_narrower_than(self, signature: Signature) -> bool:
         """Whether all these failures have more in common than a bug that they match ever had."""
@@ -97,38 +97,38 @@ class Alike:
 class Group:
     """The failures of one bug."""
 
-    looks: list[Alike]
+    clusters: list[Cluster]
     """The commonest first."""
 
     @property
     def cases(self) -> dict[Symptom, int]:
-        return {symptom: n for alike in self.looks for symptom, n in alike.cases.items()}
+        return {symptom: n for cluster in self.clusters for symptom, n in cluster.cases.items()}
 
     @property
     def count(self) -> int:
-        return sum(alike.count for alike in self.looks)
+        return sum(cluster.count for cluster in self.clusters)
 
     @property
-    def usual_looks(self) -> list[Alike]:
-        return [self.looks[0], *(alike for alike in self.looks[1:] if alike.count > 1)]
+    def usual_clusters(self) -> list[Cluster]:
+        return [self.clusters[0], *(cluster for cluster in self.clusters[1:] if cluster.count > 1)]
 
     def shared_with(self, symptom: Symptom) -> frozenset[str] | None:
         """What one of its failures has in common with those like it, unless they are too few."""
-        alike = next(alike for alike in self.looks if symptom in alike.cases)
-        return alike.shared if alike.count >= _ENOUGH_TO_TELL else None
+        cluster = next(cluster for cluster in self.clusters if symptom in cluster.cases)
+        return cluster.shared if cluster.count >= _ENOUGH_TO_TELL else None
 
     def plainest(self) -> Symptom:
         """The failure to show: a death if there is one, in the commonest look, with least else."""
         ranked = (
             (not symptom.death, place, len(symptom.traits), -cases, symptom)
-            for place, alike in enumerate(self.looks)
-            for symptom, cases in alike.cases.items()
+            for place, cluster in enumerate(self.clusters)
+            for symptom, cases in cluster.cases.items()
         )
         return min(ranked, key=lambda rank: rank[:-1])[-1]
 
     def signature(self) -> Signature:
         """It leaves out single cases as long as a baseline would accept them anyway."""
-        usual = Signature.union(alike.signature for alike in self.usual_looks)
+        usual = Signature.union(cluster.signature for cluster in self.usual_clusters)
         single = [symptom for symptom in self.cases if not usual.matches(symptom)]
         related = [symptom for symptom in single if usual.is_related(symptom)]
         if len(related) <= few_beside(self.count - len(single)) / 2:
@@ -146,103 +146,103 @@ def group_failures(cases: Mapping[Symptom, int]) -> list[Group]:
 
 def _group(cases: Mapping[Symptom, int]) -> list[Group]:
     """A rare bug is set apart first, or a common one would take it for its own rarer signs."""
-    looks = _looks(cases)
-    groups = _absorb_few(_join_by_trait(_join_to_plainer(looks)))
-    if not looks or not (apart := Alike(groups[0].cases).apart_from(looks[0])):
+    clusters = _clusters(cases)
+    groups = _absorb_few(_join_by_trait(_join_to_plainer(clusters)))
+    if not clusters or not (apart := Cluster(groups[0].cases).apart_from(clusters[0])):
         return groups
     rest = _group({it: count for it, count in cases.items() if it not in apart})
-    rare = Group([Alike({it: count for it, count in cases.items() if it in apart})])
+    rare = Group([Cluster({it: count for it, count in cases.items() if it in apart})])
     return sorted([*rest, rare], key=lambda group: -group.count)
 
 
-def _looks(cases: Mapping[Symptom, int]) -> list[Alike]:
+def _clusters(cases: Mapping[Symptom, int]) -> list[Cluster]:
     """Take off, again and again, the failures whose likeness is hardest to put down to chance."""
     deaths: defaultdict[str, dict[Symptom, int]] = defaultdict(dict)
     for symptom, count in cases.items():
         deaths["" if symptom.family else symptom.death][symptom] = count
     left = deaths.pop("", {})
-    looks = list(map(Alike, deaths.values()))
+    clusters = list(map(Cluster, deaths.values()))
     while left:
         having: defaultdict[str, dict[Symptom, int]] = defaultdict(dict)
         for symptom, count in left.items():
             for trait in symptom.traits:
                 having[trait][symptom] = count
-        best = max((Alike(having[trait]) for trait in sorted(having)), key=_surprise)
+        best = max((Cluster(having[trait]) for trait in sorted(having)), key=_surprise)
         if _surprise(best) <= 0:
             break
-        looks.append(best)
+        clusters.append(best)
         left = {symptom: count for symptom, count in left.items() if symptom not in best.cases}
-    looks += (Alike({symptom: count}) for symptom, count in left.items())
-    return sorted(looks, key=lambda alike: -alike.count)
+    clusters += (Cluster({symptom: count}) for symptom, count in left.items())
+    return sorted(clusters, key=lambda cluster: -cluster.count)
 
 
 def _weigh(traits: Iterable[str]) -> float:
     return math.fsum(map(weight, traits))
 
 
-def _surprise(alike: Alike) -> float:
-    return (alike.count - 1) * (_weigh(alike.shared) - _CHANCE_WEIGHT)
+def _surprise(cluster: Cluster) -> float:
+    return (cluster.count - 1) * (_weigh(cluster.shared) - _CHANCE_WEIGHT)
 
 
-def _join_to_plainer(looks: list[Alike]) -> list[Alike]:
+def _join_to_plainer(clusters: list[Cluster]) -> list[Cluster]:
     """A bug in plain walking shows along walls too: a look plus only common steps is that look."""
-    joined: list[Alike] = []
-    for alike in sorted(looks, key=lambda it: (len(telling(it.shared)), -it.count)):
-        left = dict(alike.cases)
+    joined: list[Cluster] = []
+    for cluster in sorted(clusters, key=lambda it: (len(telling(it.shared)), -it.count)):
+        left = dict(cluster.cases)
         for place, plain in enumerate(joined):
-            if same := _cases_of_plainer(plain, alike):
-                joined[place] = Alike({**plain.cases, **same})
+            if same := _cases_of_plainer(plain, cluster):
+                joined[place] = Cluster({**plain.cases, **same})
                 left = {symptom: count for symptom, count in left.items() if symptom not in same}
                 break
-        joined += [Alike(left)] if left else []
-    return sorted(joined, key=lambda alike: -alike.count)
+        joined += [Cluster(left)] if left else []
+    return sorted(joined, key=lambda cluster: -cluster.count)
 
 
-def _cases_of_plainer(plain: Alike, other: Alike) -> Mapping[Symptom, int]:
+def _cases_of_plainer(plain: Cluster, other: Cluster) -> Mapping[Symptom, int]:
     """Those of a look's cases that have the marks of a plainer look, if most of them do."""
     marks = plain.shared - _ON_THE_WAY
     if not marks or 3 * plain.count < other.count or any(map(is_rare, other.shared - plain.shared)):
         return {}
-    same = Alike({symptom: n for symptom, n in other.cases.items() if marks <= symptom.traits})
+    same = Cluster({symptom: n for symptom, n in other.cases.items() if marks <= symptom.traits})
     return same.cases if 2 * same.count > other.count else {}
 
 
-def _join_by_trait(looks: list[Alike]) -> list[Alike]:
-    """One bug has many looks if they share a rare step, or if nearly all share a telling one."""
-    left, joined, total = list(looks), [], Group(looks).count
+def _join_by_trait(clusters: list[Cluster]) -> list[Cluster]:
+    """One bug has many clusters if they share a rare step, or if nearly all share a telling one."""
+    left, joined, total = list(clusters), [], Group(clusters).count
     while left:
         having = {
-            trait: Group([alike for alike in left if trait in alike.shared])
-            for trait in sorted({trait for alike in left for trait in telling(alike.shared)})
+            trait: Group([cluster for cluster in left if trait in cluster.shared])
+            for trait in sorted({trait for cluster in left for trait in telling(cluster.shared)})
         }
         marked = [
             group
             for trait, group in having.items()
-            if len(group.looks) > 1 and (is_rare(trait) or group.count >= _NEARLY_ALL * total)
+            if len(group.clusters) > 1 and (is_rare(trait) or group.count >= _NEARLY_ALL * total)
         ]
         if not marked:
             break
         widest = max(marked, key=lambda group: group.count)
-        joined.append(Alike(widest.cases))
-        left = [alike for alike in left if alike not in widest.looks]
-    return sorted(joined + left, key=lambda alike: -alike.count)
+        joined.append(Cluster(widest.cases))
+        left = [cluster for cluster in left if cluster not in widest.clusters]
+    return sorted(joined + left, key=lambda cluster: -cluster.count)
 
 
-def _absorb_few(looks: list[Alike]) -> list[Group]:
+def _absorb_few(clusters: list[Cluster]) -> list[Group]:
     """A few failures that are related to a common bug are its rarer signs."""
     kept: list[Group] = []
-    for alike in looks:
-        if host := next((group for group in kept if _can_absorb(group, alike)), None):
-            host.looks.append(alike)
+    for cluster in clusters:
+        if host := next((group for group in kept if _can_absorb(group, cluster)), None):
+            host.clusters.append(cluster)
         else:
-            kept.append(Group([alike]))
+            kept.append(Group([cluster]))
     return kept
 
 
-def _can_absorb(host: Group, alike: Alike) -> bool:
+def _can_absorb(host: Group, cluster: Cluster) -> bool:
     related = sum(
         cases
-        for symptom, cases in alike.cases.items()
-        if any(symptom.is_related(usual.shared) for usual in host.usual_looks)
+        for symptom, cases in cluster.cases.items()
+        if any(symptom.is_related(usual.shared) for usual in host.usual_clusters)
     )
-    return alike.count <= few_beside(host.count) and 2 * related > alike.count
+    return cluster.count <= few_beside(host.count) and 2 * related > cluster.count

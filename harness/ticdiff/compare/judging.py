@@ -6,16 +6,16 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from ticdiff.case import Case, cut_case
+from ticdiff.compare.differing_objects import Differing, differing_objects
+from ticdiff.compare.divergence import KEYS, find_divergence, shared_columns, table_difference
 from ticdiff.compare.events import event_behind, events_that_hold
 from ticdiff.compare.finding import Caller, Difference, Finding
-from ticdiff.compare.objects import Differing, differing_objects
-from ticdiff.compare.observing import observe
-from ticdiff.compare.parting import KEYS, find_parting, shared_columns, table_difference
+from ticdiff.compare.logging_mistakes import check_logging, check_whole, first_drift
 from ticdiff.compare.playing import in_detail, play_all
-from ticdiff.compare.rules import ENGINE, decide
-from ticdiff.compare.slips import check_slips, check_whole, first_drift
+from ticdiff.compare.suspect_steps import observe
 from ticdiff.compare.tables import between_tics
 from ticdiff.compare.verdict import Verdict
+from ticdiff.compare.verdict_rules import ENGINE, decide
 from ticdiff.errors import InputError
 from ticdiff.formats.csv_reader import OutsideTrace
 from ticdiff.formats.event import Event
@@ -88,13 +88,13 @@ def judge_traces(
 
     With the `targets` that made them, a difference in a digest can be told from an event's.
     """
-    traces = _without_slips(traces, ignore)
+    traces = _with_logging_checked(traces, ignore)
     target, *references = traces
     if not references:
         raise InputError(target, "there is no reference to compare it with")
-    partings = {name: find_parting(traces, target, name, ignore) for name in references}
+    divergences = {name: find_divergence(traces, target, name, ignore) for name in references}
     for name in references:
-        if partings[name] is None:
+        if divergences[name] is None:
             check_whole(traces[name], case)
     compared, ignored = _columns(traces, ignore)
     outside = [trace for trace in traces.values() if isinstance(trace, OutsideTrace)]
@@ -109,36 +109,36 @@ def judge_traces(
         ignored=ignored,
         notes=tuple(note for trace in outside for note in trace.notes),
     )
-    if not any(partings.values()):
+    if not any(divergences.values()):
         return finding
 
     events = finding.events if ENGINE in traces else _engine().play(case).events
     holding = events_that_hold(events, traces)
 
     def behind(name: str) -> Event | None:
-        parting = partings[name]
-        assert parting is not None
+        divergence = divergences[name]
+        assert divergence is not None
 
         @functools.cache
         def differing() -> Differing:
             pair = {key: traces[key] for key in (target, name)}
-            ours, theirs = in_detail(case, pair, targets or {}, parting.tic).values()
-            return differing_objects(ours, theirs, parting.tic, ignore)
+            ours, theirs = in_detail(case, pair, targets or {}, divergence.tic).values()
+            return differing_objects(ours, theirs, divergence.tic, ignore)
 
         shared = shared_columns(traces[target].rows, traces[name].rows, ignore)
-        return event_behind(parting, holding, shared, differing)
+        return event_behind(divergence, holding, shared, differing)
 
-    verdict, reference, event = decide(target, traces, partings, behind)
-    parting = partings[reference]
-    assert parting is not None
+    verdict, reference, event = decide(target, traces, divergences, behind)
+    divergence = divergences[reference]
+    assert divergence is not None
     cause, message = _cause(verdict, traces[target], traces[reference], event)
     drift = None
-    if verdict.is_failure and parting.difference and isinstance(traces[target], OutsideTrace):
+    if verdict.is_failure and divergence.difference and isinstance(traces[target], OutsideTrace):
         drift = first_drift(traces[target], traces[reference], ignore)
     return replace(
         finding,
         verdict=verdict,
-        first=parting.difference,
+        first=divergence.difference,
         between=(target, reference),
         cause=cause,
         message=message,
@@ -147,7 +147,9 @@ def judge_traces(
     )
 
 
-def _without_slips(traces: Mapping[str, Trace], ignore: Collection[str]) -> Mapping[str, Trace]:
+def _with_logging_checked(
+    traces: Mapping[str, Trace], ignore: Collection[str]
+) -> Mapping[str, Trace]:
     checked = dict(traces)
     # The probe's and the engine's traces have no slips, so they are the first to be measured by.
     yardsticks = sorted(
@@ -157,7 +159,7 @@ def _without_slips(traces: Mapping[str, Trace], ignore: Collection[str]) -> Mapp
     for name, trace in traces.items():
         other = next((other for other in yardsticks if other != name), None)
         if other and isinstance(trace, OutsideTrace):
-            checked[name] = check_slips(trace, checked[other], ignore)
+            checked[name] = check_logging(trace, checked[other], ignore)
     return checked
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from ticdiff.case import Case, cut_case
-from ticdiff.compare.parting import listed_tics
+from ticdiff.compare.divergence import listed_tics
 from ticdiff.formats.csv_reader import OutsideTrace
 from ticdiff.formats.trace import Table, Trace
 from ticdiff.targets.base import Target

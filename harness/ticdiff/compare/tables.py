@@ -17,7 +17,7 @@ RowFilter = Callable[[Matrix], NDArray[np.bool_]]
 _CHUNK_ROWS = 4096
 
 
-class Split(NamedTuple):
+class UnequalRow(NamedTuple):
     """Where two tables part. Without fields, one of them has no row for this tic and key."""
 
     tic: int
@@ -62,9 +62,9 @@ def _shared_runs(left: tuple[str, ...], right: tuple[str, ...]) -> list[tuple[sl
     return runs
 
 
-def first_split(
+def first_unequal_row(
     left: Table, right: Table, key: str, columns: Sequence[str], keep: RowFilter | None = None
-) -> Split | None:
+) -> UnequalRow | None:
     """Compare two tables that are sorted by tic and `key`, on `columns`."""
     names = ["tic", key, *columns]
     start = _equal_rows(left, right)
@@ -73,13 +73,13 @@ def first_split(
     ):
         if not len(ours) or not len(theirs):
             tic, number = (ours if len(ours) else theirs)[0, :2].tolist()
-            return Split(tic, number, ())
+            return UnequalRow(tic, number, ())
         if not np.array_equal(ours, theirs):
             return _first_in_chunk(ours, theirs, names)
     return None
 
 
-def _first_in_chunk(ours: Matrix, theirs: Matrix, names: list[str]) -> Split:
+def _first_in_chunk(ours: Matrix, theirs: Matrix, names: list[str]) -> UnequalRow:
     # Importing pandas takes longer than a thousand cases that agree.
     import pandas as pd
 
@@ -88,8 +88,8 @@ def _first_in_chunk(ours: Matrix, theirs: Matrix, names: list[str]) -> Split:
     place, other_place = ours[row, :2].tolist(), theirs[row, :2].tolist()
     if place != other_place:
         tic, number = min(place, other_place)
-        return Split(tic, number, ())
-    return Split(place[0], place[1], tuple(unequal.columns[unequal.iloc[row].to_numpy()]))
+        return UnequalRow(tic, number, ())
+    return UnequalRow(place[0], place[1], tuple(unequal.columns[unequal.iloc[row].to_numpy()]))
 
 
 def select(

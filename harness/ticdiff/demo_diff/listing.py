@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from ticdiff.campaign import store
+from ticdiff.campaign import finding_folder as store
 from ticdiff.campaign.folder import TOTALS
 from ticdiff.campaign.kept import KEPT
 from ticdiff.errors import InputError

@@ -7,10 +7,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ticdiff.campaign import store
+from ticdiff.campaign import finding_folder as store
 from ticdiff.campaign.size import case_size
 from ticdiff.compare import NoReferenceError
-from ticdiff.compare.result import FORMAT, counted, describe_scope, headline
+from ticdiff.compare.description import FORMAT, counted, describe_scope, headline
 from ticdiff.compare.scope import Scope
 from ticdiff.demo_diff.listing import FoundCases
 from ticdiff.demo_diff.one_case import Comparison, DiffResult, load_listing

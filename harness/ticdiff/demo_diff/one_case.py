@@ -8,13 +8,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from ticdiff.campaign import store
+from ticdiff.campaign import finding_folder as store
 from ticdiff.campaign.size import case_size
 from ticdiff.campaign.traceless import is_unreadable, keep_unreadable
 from ticdiff.case import Case, cut_case
 from ticdiff.compare import Finding, Verdict, judge
 from ticdiff.compare.baseline import Baseline, finding_key
-from ticdiff.compare.result import counted, headline, result_json
+from ticdiff.compare.description import counted, headline, result_json
 from ticdiff.compare.scope import Scope
 from ticdiff.errors import InputError
 from ticdiff.loading import case_warnings, find_iwad, load_case, load_wad

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 
 from markupsafe import Markup
 
+from ticdiff.compare.description import object_name, reached_exit, what_it_was_doing
 from ticdiff.compare.finding import LENGTH, PRESENT, Difference, Finding
-from ticdiff.compare.result import object_name, reached_exit, what_it_was_doing
-from ticdiff.compare.rules import ENGINE
 from ticdiff.compare.scope import Scope
 from ticdiff.compare.verdict import Verdict
+from ticdiff.compare.verdict_rules import ENGINE
 from ticdiff.formats.csv_numbers import FRACUNIT
 from ticdiff.formats.trace import Ending
 from ticdiff.report import finding_tables

@@ -3,7 +3,7 @@
 from ticdiff.case import cut_case
 from ticdiff.compare import Finding
 from ticdiff.compare.finding import LENGTH
-from ticdiff.compare.observing import HOLDING_A_WEAPON, LOADING
+from ticdiff.compare.suspect_steps import HOLDING_A_WEAPON, LOADING
 from ticdiff.compare.symptom import EVERYDAY
 
 _BACKGROUND = EVERYDAY | HOLDING_A_WEAPON | LOADING

@@ -13,7 +13,7 @@ from ticdiff.campaign.traceless import is_unreadable
 from ticdiff.case import Case
 from ticdiff.compare import Finding, Verdict, judge
 from ticdiff.compare.baseline import Baseline
-from ticdiff.compare.result import headline
+from ticdiff.compare.description import headline
 from ticdiff.compare.scope import Scope
 from ticdiff.errors import InputError
 from ticdiff.formats.trace import Trace

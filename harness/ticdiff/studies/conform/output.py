@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from ticdiff.campaign.parcel import CASE_DEMO, CASE_PATCH, Parcel
-from ticdiff.campaign.store import PAGE, Record, prepare_dossier
+from ticdiff.campaign.finding_folder import PAGE, Record, render_finding
+from ticdiff.campaign.packed_case import CASE_DEMO, CASE_PATCH, PackedCase
 from ticdiff.campaign.traceless import keep_unreadable
 from ticdiff.campaign.wads import CASE_WAD
 from ticdiff.errors import InputError
@@ -38,9 +38,9 @@ def write_report(card: Scorecard, target: Target, out: Path) -> None:
         finding = replace(result.finding, case=replace(suite_case.case, iwad=iwad))
         # `diff` cannot open the recording, but the engine plays the suite just as it does.
         record = replace(Record.of(finding, card.ignore), references=("python",))
-        dossier = prepare_dossier(finding, record, folder, [target, RecordedTrace(suite_case)])
+        rendered = render_finding(finding, record, folder, [target, RecordedTrace(suite_case)])
         with writing(folder):
-            dossier.write(folder)
+            rendered.write(folder)
         card.folders[suite_case.name] = folder
     pages = {name: (it / PAGE).relative_to(out).as_posix() for name, it in card.folders.items()}
     page = render("conform.html", card=card, pages=pages, grades=GRADES, Mark=Mark)
@@ -66,7 +66,7 @@ def export(suite_cases: Sequence[SuiteCase], out: Path) -> None:
     manifest = []
     for suite_case in suite_cases:
         name, case = suite_case.name, suite_case.case
-        for file, data in Parcel.of(case).contents().items():
+        for file, data in PackedCase.of(case).contents().items():
             write_file(out / name / file, data)
         with replacing(out / name / "trace.csv") as csv:
             write_csv(suite_case.trace().rows, csv)

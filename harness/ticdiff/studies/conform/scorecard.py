@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
-from ticdiff.compare.result import describe, describe_scope
+from ticdiff.compare.description import describe, describe_scope
 from ticdiff.compare.scope import STATE_COLUMNS, Scope
 from ticdiff.studies.conform.grading import CaseResult, Mark
 

@@ -215,7 +215,7 @@ class Evidence:
         ]
 
     @property
-    def things_removed(self) -> list[Change]:
+    def things_removed(self) -> list[DifferingObject]:
         """Those that differed as the first level was loaded, and are gone after its first tic."""
         loaded = _changes("thing", *(self._rows(it.things, self.tic - 1) for it in self._details))
         return [it for it in loaded if it.number not in {now.number for now in self.things}]

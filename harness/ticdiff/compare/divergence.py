@@ -6,14 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from ticdiff.compare.finding import LENGTH, PRESENT, Difference
-from ticdiff.compare.tables import RowFilter, Split, first_split, row_at, same_rows
+from ticdiff.compare.tables import RowFilter, UnequalRow, first_unequal_row, row_at, same_rows
 from ticdiff.errors import InputError
 from ticdiff.formats.trace import DIGESTS, GAME_COLUMNS, Ending, Table, Trace
 
 KEYS = ("tic", "player", "thing", "sector")
 
 
-class Parting(NamedTuple):
+class Divergence(NamedTuple):
     """The first tic on which two runs are not known to be equal."""
 
     tic: int
@@ -41,9 +41,9 @@ def player_filter(left: Table, right: Table) -> RowFilter | None:
     return lambda rows: rows[:, 1] == 0
 
 
-def find_parting(
+def find_divergence(
     traces: Mapping[str, Trace], target: str, reference: str, ignore: Collection[str]
-) -> Parting | None:
+) -> Divergence | None:
     """None if both ran, and are equal on every tic."""
     ours, theirs = traces[target], traces[reference]
     difference = None
@@ -53,14 +53,14 @@ def find_parting(
     if in_things and in_things.tic <= min(_whole_tics(ours), _whole_tics(theirs)):
         difference = min(difference or in_things, in_things, key=_earliest_and_plainest)
     if difference:
-        return Parting(difference.tic, difference)
+        return Divergence(difference.tic, difference)
     if ran(ours) and ran(theirs) and ours.tics == theirs.tics:
         return None
     last = min(ours.tics, theirs.tics)
     if ours.tics != theirs.tics:
         lengths = {name: trace.tics for name, trace in traces.items()}
         difference = Difference(last + 1, "game", None, LENGTH, lengths)
-    return Parting(
+    return Divergence(
         last + 1,
         difference,
         target_failed=ours.ending is not Ending.FINISHED and ours.tics == last,
@@ -85,15 +85,15 @@ def _row_difference(
     columns = _require_columns(traces, target, reference, ignore)
     if same_rows(ours.rows, theirs.rows):
         return None
-    split = first_split(
+    unequal = first_unequal_row(
         ours.rows, theirs.rows, "player", columns, player_filter(ours.rows, theirs.rows)
     )
-    if split is None:
+    if unequal is None:
         return None
-    if not split.fields and split.tic > min(_whole_tics(ours), _whole_tics(theirs)):
+    if not unequal.fields and unequal.tic > min(_whole_tics(ours), _whole_tics(theirs)):
         return None
-    rows = {name: row_at(t.rows, split.tic, "player", split.key) for name, t in traces.items()}
-    return _difference("player", split, rows)
+    rows = {name: row_at(t.rows, unequal.tic, "player", unequal.key) for name, t in traces.items()}
+    return _difference("player", unequal, rows)
 
 
 def _require_columns(
@@ -117,29 +117,31 @@ def table_difference(
         return None
     tics = np.intersect1d(listed_tics(ours), listed_tics(theirs))
     columns = shared_columns(ours, theirs, ignore)
-    split = first_split(ours, theirs, kind, columns, lambda rows: np.isin(rows[:, 0], tics))
-    if split is None:
+    unequal = first_unequal_row(ours, theirs, kind, columns, lambda rows: np.isin(rows[:, 0], tics))
+    if unequal is None:
         return None
     listed = {name: table for name, table in tables.items() if table is not None}
-    rows = {name: row_at(table, split.tic, kind, split.key) for name, table in listed.items()}
-    return _difference(kind, split, rows)
+    rows = {name: row_at(table, unequal.tic, kind, unequal.key) for name, table in listed.items()}
+    return _difference(kind, unequal, rows)
 
 
 def listed_tics(table: Table) -> list[int]:
     return sorted({tic for chunk in table.chunks() for tic in np.unique(chunk[:, 0]).tolist()})
 
 
-def _difference(kind: str, split: Split, rows: Mapping[str, Mapping[str, int]]) -> Difference:
+def _difference(
+    kind: str, unequal: UnequalRow, rows: Mapping[str, Mapping[str, int]]
+) -> Difference:
     # A reference's word on a thing's type is worth more than the target's.
     thing_type = next((row["type"] for row in reversed([*rows.values()]) if "type" in row), None)
-    if not split.fields:
+    if not unequal.fields:
         present = {name: int(bool(row)) for name, row in rows.items()}
-        return Difference(split.tic, kind, split.key, PRESENT, present, (), thing_type)
+        return Difference(unequal.tic, kind, unequal.key, PRESENT, present, (), thing_type)
     # A moving floor moves things, and seldom the reverse: so the sectors' digest comes first.
-    field = split.fields[0]
-    if DIGESTS.keys() >= set(split.fields):
-        field = next(name for name in DIGESTS if name in split.fields)
+    field = unequal.fields[0]
+    if DIGESTS.keys() >= set(unequal.fields):
+        field = next(name for name in DIGESTS if name in unequal.fields)
     values = {name: row.get(field) for name, row in rows.items()}
     if field in GAME_COLUMNS:
-        return Difference(split.tic, "game", None, field, values, split.fields)
-    return Difference(split.tic, kind, split.key, field, values, split.fields, thing_type)
+        return Difference(unequal.tic, "game", None, field, values, unequal.fields)
+    return Difference(unequal.tic, kind, unequal.key, field, values, unequal.fields, thing_type)

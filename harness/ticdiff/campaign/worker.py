@@ -4,10 +4,10 @@ import contextlib
 from collections.abc import Callable
 from functools import cached_property
 
+from ticdiff.campaign.finding_folder import FINDINGS, Record, RenderedFinding, render_finding
 from ticdiff.campaign.plan import Plan
-from ticdiff.campaign.store import FINDINGS, Dossier, Record, prepare_dossier
-from ticdiff.campaign.traceless import unreadable_dossier
-from ticdiff.campaign.wads import Shelf
+from ticdiff.campaign.traceless import unreadable_finding
+from ticdiff.campaign.wads import WadCache
 from ticdiff.case import Case
 from ticdiff.compare import Finding, judge
 from ticdiff.errors import InputError
@@ -21,12 +21,12 @@ from ticdiff.tricks.feedback_labels import label_tricks
 ENGINE = "python"
 
 
-class Bench:
+class Worker:
     """Opens what it needs when it is first needed, and can be used again after `close`."""
 
     def __init__(self, plan: Plan, watch: Callable[[Case | None], None] = lambda _: None) -> None:
         self.plan = plan
-        self.shelf = Shelf(plan.luggage, plan.runner)
+        self.wad_cache = WadCache(plan.sent_wads, plan.runner)
         self.watch = watch
         """Told the case in hand, so that it is known should the worker die of it."""
         self._targets: dict[str, Target] = {}
@@ -49,10 +49,10 @@ class Bench:
     def source(self, seed: int) -> CaseSource:
         """The worker's source of cases. The first seed that it is asked for is the one it has."""
         if self._source is None:
-            plan, iwads = self.plan, [self.shelf.find(ref) for ref in self.plan.iwads]
+            plan, iwads = self.plan, [self.wad_cache.find(ref) for ref in self.plan.iwads]
             own = None
             if plan.own_maps:
-                files = tuple(map(self.shelf.find, plan.files))
+                files = tuple(map(self.wad_cache.find, plan.files))
                 version = plan.game_version or detect(iwads[0])[1]
                 own = Case(iwads[0], Demo(), files, version, plan.deh, plan.dehlump)
             self._source = CaseSource(iwads, seed, plan.features, own=own, patches=plan.patches)
@@ -72,14 +72,14 @@ class Bench:
         names = (*self.plan.references, self.plan.target)
         return next((name for name in names if name.partition("+")[0] == ENGINE), None)
 
-    def dossier(self, finding: Finding, name: str | None = None) -> Dossier:
+    def render(self, finding: Finding, name: str | None = None) -> RenderedFinding:
         record = Record.of(finding, self.plan.ignore)
         folder = self.plan.out / FINDINGS / (name or record.folder_name)
-        return prepare_dossier(finding, record, folder, [self.target, *self.references])
+        return render_finding(finding, record, folder, [self.target, *self.references])
 
-    def unreadable(self, case: Case, error: InputError) -> Dossier:
+    def unreadable(self, case: Case, error: InputError) -> RenderedFinding:
         targets = [self.target, *self.references]
-        return unreadable_dossier(case, error, targets, self.plan.ignore, self.plan.out)
+        return unreadable_finding(case, error, targets, self.plan.ignore, self.plan.out)
 
     def close(self) -> None:
         with contextlib.ExitStack() as stack:

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ticdiff.case import Case
-from ticdiff.compare.parting import listed_tics, player_filter, shared_columns
+from ticdiff.compare.divergence import listed_tics, player_filter, shared_columns
 from ticdiff.compare.tables import Matrix, aligned, between_tics, select
 from ticdiff.errors import InputError
 from ticdiff.formats.csv_numbers import FIXED_COLUMNS, FRACUNIT
@@ -27,7 +27,7 @@ _LOGGED_BEFORE = (
 )
 
 
-def check_slips(outside: OutsideTrace, other: Trace, ignore: Collection[str]) -> OutsideTrace:
+def check_logging(outside: OutsideTrace, other: Trace, ignore: Collection[str]) -> OutsideTrace:
     """Raise an InputError that names a slip, or return the trace without any row for tic 0."""
     columns = shared_columns(outside.rows, other.rows, ignore)
     if not columns or not len(outside.rows):
@@ -47,7 +47,7 @@ def check_slips(outside: OutsideTrace, other: Trace, ignore: Collection[str]) ->
         note = f"{outside.source}: its row for tic 0, before the first ticcmd, was not compared"
         rows = between_tics(outside.rows, 1, outside.tics)
         outside, ours = replace(outside, rows=rows, notes=(*outside.notes, note)), ours[1:]
-    for slip in _slips(ours, theirs, columns):
+    for slip in _mistakes(ours, theirs, columns):
         raise InputError(outside.source, slip)
     return outside
 
@@ -85,7 +85,7 @@ def _equal_run(ours: Matrix, theirs: Matrix) -> int:
     return int(unequal.argmax()) if unequal.any() else length
 
 
-def _slips(ours: Matrix, theirs: Matrix, columns: list[str]) -> Iterator[str]:
+def _mistakes(ours: Matrix, theirs: Matrix, columns: list[str]) -> Iterator[str]:
     length = min(len(ours), len(theirs))
     ours, theirs = ours[:length], theirs[:length]
     unequal = (ours != theirs).any(axis=1)

@@ -3,8 +3,8 @@
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 
+from ticdiff.compare.differing_objects import differing_objects
 from ticdiff.compare.finding import Difference, Finding, family_of
-from ticdiff.compare.objects import differing_objects
 from ticdiff.compare.symptom import Symptom
 from ticdiff.formats.csv_reader import OutsideTrace
 from ticdiff.formats.step_log import GAME, Steps

@@ -11,14 +11,14 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from ticdiff.campaign.parcel import Parcel
-from ticdiff.campaign.sightings import Sighting
+from ticdiff.campaign.failures import Failure
+from ticdiff.campaign.packed_case import PackedCase
 from ticdiff.campaign.size import Size, case_size
-from ticdiff.campaign.wads import CASE_WAD, Shelf, WadRef, origins
+from ticdiff.campaign.wads import CASE_WAD, WadCache, WadRef, origins
 from ticdiff.case import Case
 from ticdiff.compare import Finding, Verdict
+from ticdiff.compare.description import describe, headline, what_it_was_doing
 from ticdiff.compare.finding import LENGTH, family_of
-from ticdiff.compare.result import describe, headline, what_it_was_doing
 from ticdiff.compare.scope import Scope
 from ticdiff.errors import InputError
 from ticdiff.formats import atomic
@@ -46,7 +46,7 @@ class Record:
     references: tuple[str, ...]
     ignore: tuple[str, ...]
     size: Size
-    parcel: Parcel
+    packed: PackedCase
     derived_from: tuple[WadRef, ...] = ()
     count: int = 1
     """How many cases have shown it."""
@@ -58,7 +58,7 @@ class Record:
 
     @classmethod
     def of(cls, finding: Finding, ignore: Collection[str] = (), shrunk: bool = False) -> "Record":
-        parcel = Parcel.of(finding.case, copy_users=True)
+        packed = PackedCase.of(finding.case, copy_users=True)
         return cls(
             finding.verdict,
             finding.signature,
@@ -68,8 +68,8 @@ class Record:
             tuple(re.sub(r"#\d+$", "", label) for label in finding.references),
             tuple(sorted(ignore)),
             case_size(finding.case),
-            parcel,
-            () if parcel.wad is None else origins(finding.case.files[-1]),
+            packed,
+            () if packed.wad is None else origins(finding.case.files[-1]),
             shrunk=shrunk,
             doing=what_it_was_doing(finding),
         )
@@ -82,7 +82,7 @@ class Record:
             kind = self.first["object"].split()[0]
             outline = f"{self.verdict} {kind} {family_of(self.first['field'])}"
         words = re.findall("[a-z0-9]+", outline.lower())
-        identity = repr((self.target, self.references, self.ignore, self.parcel.digest))
+        identity = repr((self.target, self.references, self.ignore, self.packed.digest))
         return (
             f"{'-'.join(words)[:48].strip('-')}-{hashlib.sha256(identity.encode()).hexdigest()[:8]}"
         )
@@ -102,27 +102,27 @@ class Record:
             "shrunk": self.shrunk,
             "fixed": self.fixed,
             **self.size._asdict(),
-            **self.parcel.to_json(),
+            **self.packed.to_json(),
             "derived_from": [ref.to_json() for ref in self.derived_from],
         }
         return (json.dumps(record, indent=2) + "\n").encode()
 
 
 @dataclass(frozen=True)
-class Dossier:
+class RenderedFinding:
     """A finding that is ready to be written, and can be sent from a worker as it is."""
 
     name: str
     record: Record
     page: bytes
-    sighting: Sighting
+    failure: Failure
     traces: Mapping[str, bytes] = field(default_factory=dict)
     """By file name, what a program wrote that could not be read."""
     has_traces: bool = True
     """Whether its page shows a replay. One that does not never stands for one that does."""
 
     def write(self, folder: Path) -> None:
-        files = {CASE_WAD: _NO_MAPS, **self.record.parcel.contents(), PAGE: self.page}
+        files = {CASE_WAD: _NO_MAPS, **self.record.packed.contents(), PAGE: self.page}
         atomic.write_folder(folder, {**files, **self.traces, RECORD: self.record.to_bytes()})
 
     def save(self, out: Path) -> Path:
@@ -131,17 +131,17 @@ class Dossier:
         self.write(folder)
         return folder
 
-    def amended(self, **changes: Any) -> "Dossier":
+    def amended(self, **changes: Any) -> "RenderedFinding":
         return replace(self, record=replace(self.record, **changes))
 
 
-def prepare_dossier(
+def render_finding(
     finding: Finding,
     record: Record,
     folder: Path,
     replay: Sequence[Target] = (),
     scope: Scope | None = None,
-) -> Dossier:
+) -> RenderedFinding:
     """Render the page of a finding that will be kept in `folder`. `replay` lists its things."""
     from ticdiff.report import finding_page
     from ticdiff.report.templating import path_argument
@@ -158,7 +158,7 @@ def prepare_dossier(
     except Exception:  # Drawing replays the faulty target. The case matters more than its page.
         warnings.warn(f"no page for {folder.name}:\n{traceback.format_exc()}", stacklevel=1)
         page = f"<!doctype html><meta charset=utf-8><pre>{html.escape(describe(finding))}</pre>"
-    return Dossier(folder.name, record, page.encode(errors="replace"), Sighting.of(finding))
+    return RenderedFinding(folder.name, record, page.encode(errors="replace"), Failure.of(finding))
 
 
 def save_finding(
@@ -173,7 +173,7 @@ def save_finding(
     """Write a finding into a folder of its own under `out`, and return that folder."""
     record = Record.of(finding, ignore, shrunk)
     folder = out / FINDINGS / record.folder_name
-    return prepare_dossier(finding, record, folder, replay, scope).save(out)
+    return render_finding(finding, record, folder, replay, scope).save(out)
 
 
 def is_finding(path: Path) -> bool:
@@ -197,7 +197,7 @@ def read_record(folder: Path) -> Record:
             tuple(map(str, record["references"])),
             tuple(map(str, record["ignore"])),
             Size(*(int(record[name]) for name in Size._fields)),
-            Parcel.from_json(record, lambda name: (folder / name).read_bytes()),
+            PackedCase.from_json(record, lambda name: (folder / name).read_bytes()),
             tuple(map(WadRef.from_json, record["derived_from"])),
             int(record["count"]),
             bool(record["shrunk"]),
@@ -217,9 +217,9 @@ def load_finding(
 ) -> tuple[Case, Record]:
     """The case of a finding. `iwad` and `files` supply WADs that are no longer where they were."""
     record = read_record(folder)
-    wanted = {ref.sha256 for ref in (record.parcel.iwad, *record.parcel.files)}
+    wanted = {ref.sha256 for ref in (record.packed.iwad, *record.packed.files)}
     given = [*files, iwad] if iwad else list(files)
     for wad in given:
         if wad.sha256 not in wanted:
             raise InputError(wad.name, f"not a WAD that {folder} was made with: its hash differs")
-    return record.parcel.open(Shelf(given, runner)), record
+    return record.packed.unpack(WadCache(given, runner)), record

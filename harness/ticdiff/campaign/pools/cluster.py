@@ -10,9 +10,9 @@ from typing import Any
 
 from distributed import Client, WorkerPlugin, get_worker
 
-from ticdiff.campaign.bench import Bench
 from ticdiff.campaign.plan import Plan
-from ticdiff.campaign.tasks import Haul, Lost, Task
+from ticdiff.campaign.tasks import Task, TaskResult, WorkerDeath
+from ticdiff.campaign.worker import Worker
 from ticdiff.errors import SetupError, TicdiffError, describe_os_error
 
 _SECONDS_TO_CONNECT = 10
@@ -20,14 +20,14 @@ _SECONDS_BETWEEN_ROLL_CALLS = 1.0
 _IDLE_SECONDS = 20.0
 
 
-class _BenchPlugin(WorkerPlugin):
-    """Keeps a bench on each Dask worker, on those that join later too."""
+class _WorkerPlugin(WorkerPlugin):
+    """Keeps a worker on each Dask worker, on those that join later too."""
 
     def __init__(self, plan: Plan) -> None:
         self._plan = plan
 
     def setup(self, worker: Any) -> None:
-        self._bench = Bench(self._plan)
+        self._worker = Worker(self._plan)
         self._lock = threading.Lock()
         self._idle = threading.Timer(_IDLE_SECONDS, self._rest)
 
@@ -36,11 +36,11 @@ class _BenchPlugin(WorkerPlugin):
         # This is the worker's event loop, which must not wait for a running task.
         threading.Thread(target=self._rest).start()
 
-    def perform(self, task: Task) -> Haul | TicdiffError:
+    def perform(self, task: Task) -> TaskResult | TicdiffError:
         with self._lock:
             self._idle.cancel()
             try:
-                return task.run(self._bench)
+                return task.run(self._worker)
             except TicdiffError as error:
                 return error
             except OSError as error:
@@ -53,16 +53,16 @@ class _BenchPlugin(WorkerPlugin):
 
     def _rest(self) -> None:
         with self._lock:
-            self._bench.close()
+            self._worker.close()
 
 
-def _perform(plugin: str, task: Task) -> Haul | TicdiffError:
-    bench: Any = get_worker().plugins[plugin]
-    result: Haul | TicdiffError = bench.perform(task)
+def _perform(plugin: str, task: Task) -> TaskResult | TicdiffError:
+    worker: Any = get_worker().plugins[plugin]
+    result: TaskResult | TicdiffError = worker.perform(task)
     return result
 
 
-class ClusterCrew:
+class ClusterPool:
     """Each task is pinned to its worker, which holds the ports and the cases kept so far."""
 
     def __init__(self, plan: Plan, address: str, most: int | None = None) -> None:
@@ -80,7 +80,7 @@ class ClusterCrew:
         except (OSError, ValueError, TypeError) as error:
             raise SetupError(f"{address}: no Dask scheduler answers there ({error})") from None
         try:
-            self._client.register_plugin(_BenchPlugin(plan), name=self._name)
+            self._client.register_plugin(_WorkerPlugin(plan), name=self._name)
         except Exception as error:  # Whatever unpickling raised on the scheduler or on a worker.
             self.close()
             advice = "install the same ticdiff on the scheduler and on every worker"
@@ -108,7 +108,7 @@ class ClusterCrew:
         future.add_done_callback(lambda _: self._ended.set())
         self._running[worker] = future
 
-    def collect(self, timeout: float) -> list[tuple[int, Haul | Lost]]:
+    def collect(self, timeout: float) -> list[tuple[int, TaskResult | WorkerDeath]]:
         if not any(future.done() for future in self._running.values()):
             self._ended.wait(timeout)
         self._ended.clear()
@@ -116,19 +116,19 @@ class ClusterCrew:
             if future.done() or worker not in self._addresses:
                 del self._running[worker]
                 result = self._result(future)
-                if isinstance(result, Lost):
+                if isinstance(result, WorkerDeath):
                     self._addresses.pop(worker, None)
                 return [(worker, result)]
         return []
 
     @staticmethod
-    def _result(future: Any) -> Haul | Lost:
+    def _result(future: Any) -> TaskResult | WorkerDeath:
         if not future.done():
-            return Lost("it left the cluster")
+            return WorkerDeath("it left the cluster")
         try:
-            result: Haul | TicdiffError = future.result(timeout=_SECONDS_TO_CONNECT)
+            result: TaskResult | TicdiffError = future.result(timeout=_SECONDS_TO_CONNECT)
         except Exception as error:  # Dask re-raises anything from the worker, or its own errors.
-            return Lost(f"it failed with {error!r}")
+            return WorkerDeath(f"it failed with {error!r}")
         if isinstance(result, TicdiffError):
             raise result
         return result

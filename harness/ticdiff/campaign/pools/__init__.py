@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import Protocol
 
-from ticdiff.campaign.tasks import Haul, Lost, Task
+from ticdiff.campaign.tasks import Task, TaskResult, WorkerDeath
 
 
-class Crew(Protocol):
+class Pool(Protocol):
     """Numbered workers that do one task at a time. A dead worker's number is not used again."""
 
     def workers(self) -> Sequence[int]:
@@ -15,7 +15,7 @@ class Crew(Protocol):
     def give(self, worker: int, task: Task) -> None:
         """Start a task on an idle worker."""
 
-    def collect(self, timeout: float) -> list[tuple[int, Haul | Lost]]:
+    def collect(self, timeout: float) -> list[tuple[int, TaskResult | WorkerDeath]]:
         """Wait for some tasks to end. An error of set-up or input in one is raised here."""
 
     def close(self) -> None:

@@ -14,10 +14,10 @@ from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 from typing import NamedTuple, cast
 
-from ticdiff.campaign.bench import Bench
-from ticdiff.campaign.parcel import Parcel
+from ticdiff.campaign.packed_case import PackedCase
 from ticdiff.campaign.plan import Plan
-from ticdiff.campaign.tasks import Haul, Lost, Task
+from ticdiff.campaign.tasks import Task, TaskResult, WorkerDeath
+from ticdiff.campaign.worker import Worker
 from ticdiff.case import Case
 from ticdiff.errors import SetupError, TicdiffError, describe_os_error
 
@@ -32,19 +32,19 @@ def all_cores() -> int:
     return os.cpu_count() or 1
 
 
-class _Worker(NamedTuple):
+class _Process(NamedTuple):
     process: BaseProcess
     pipe: Connection
     hand: Array[c_char]
     """Shared memory with the case being played: it can still be read when the worker is dead."""
 
 
-class LocalCrew:
+class LocalPool:
     """A fixed number of processes. A dead one is replaced."""
 
     def __init__(self, plan: Plan, jobs: int) -> None:
         self._plan, self._jobs = plan, jobs
-        self._workers: dict[int, _Worker] = {}
+        self._workers: dict[int, _Process] = {}
         self._hired = 0
 
     def workers(self) -> Sequence[int]:
@@ -53,29 +53,29 @@ class LocalCrew:
             self._hired += 1
         return list(self._workers)
 
-    def _start(self) -> _Worker:
+    def _start(self) -> _Process:
         context = multiprocessing.get_context("spawn")
         ours, theirs = context.Pipe()
         hand = cast("Array[c_char]", context.RawArray(c_char, _HAND_BYTES))
         process = context.Process(target=_serve, args=(self._plan, theirs, hand), daemon=True)
         with theirs, _deaf_to_ctrl_c():
             process.start()
-        return _Worker(process, ours, hand)
+        return _Process(process, ours, hand)
 
     def give(self, worker: int, task: Task) -> None:
         with contextlib.suppress(OSError):  # The worker is dead, as `collect` will say.
             self._workers[worker].pipe.send(task)
 
-    def collect(self, timeout: float) -> list[tuple[int, Haul | Lost]]:
+    def collect(self, timeout: float) -> list[tuple[int, TaskResult | WorkerDeath]]:
         ready = wait([worker.pipe for worker in self._workers.values()], timeout)
         numbers = [number for number, worker in self._workers.items() if worker.pipe in ready]
         # One at a time, so that an error in one worker cannot cost another its finding.
         return [(number, self._receive(number)) for number in numbers[:1]]
 
-    def _receive(self, number: int) -> Haul | Lost:
+    def _receive(self, number: int) -> TaskResult | WorkerDeath:
         worker = self._workers.pop(number)
         try:
-            result: Haul | TicdiffError = worker.pipe.recv()
+            result: TaskResult | TicdiffError = worker.pipe.recv()
         except (EOFError, OSError):
             return _post_mortem(worker)
         self._workers[number] = worker
@@ -97,20 +97,20 @@ class LocalCrew:
             worker.process.join()
 
 
-def _post_mortem(worker: _Worker) -> Lost:
+def _post_mortem(worker: _Process) -> WorkerDeath:
     worker.pipe.close()
     worker.process.join(_SECONDS_TO_CLOSE)
     worker.process.kill()
     worker.process.join()
     code = worker.process.exitcode or 0
     try:
-        in_hand: Parcel | None = pickle.loads(worker.hand.raw)
+        playing: PackedCase | None = pickle.loads(worker.hand.raw)
     except (pickle.UnpicklingError, EOFError, ValueError):
-        in_hand = None
+        playing = None
     if sys.platform != "win32" and code == -signal.SIGPROF:
-        return Lost("it was stopped in what seemed an endless loop", True, in_hand)
+        return WorkerDeath("it was stopped in what seemed an endless loop", True, playing)
     how = f"signal {-code} ({signal.strsignal(-code)})" if code < 0 else f"exit status {code}"
-    return Lost(f"it ended with {how}", False, in_hand)
+    return WorkerDeath(f"it ended with {how}", False, playing)
 
 
 @contextlib.contextmanager
@@ -140,25 +140,25 @@ def _work(plan: Plan, pipe: Connection, hand: Array[c_char]) -> None:
         threading.Thread(target=_follow_parent, daemon=True).start()
 
     def watch(case: Case | None) -> None:
-        packed = pickle.dumps(case and Parcel.of(case))
+        packed = pickle.dumps(case and PackedCase.of(case))
         hand.raw = packed if len(packed) <= _HAND_BYTES else pickle.dumps(None)
         if sys.platform != "win32":
             # Compiled code runs no Python handler, so the signal is left to kill the process.
             allowed = plan.patience * (1 + case.demo.tics / _TICS_PER_PATIENCE) if case else 0
             signal.setitimer(signal.ITIMER_PROF, allowed)
 
-    with contextlib.closing(Bench(plan, watch)) as bench:
+    with contextlib.closing(Worker(plan, watch)) as worker:
         with contextlib.suppress(EOFError, ConnectionError):
             while True:
-                result = _perform(pipe.recv(), bench)
+                result = _perform(pipe.recv(), worker)
                 watch(None)
                 pipe.send(result)
         signal.signal(signal.SIGTERM, signal.SIG_IGN)
 
 
-def _perform(task: Task, bench: Bench) -> Haul | TicdiffError:
+def _perform(task: Task, worker: Worker) -> TaskResult | TicdiffError:
     try:
-        return task.run(bench)
+        return task.run(worker)
     except TicdiffError as error:
         return error
     except OSError as error:

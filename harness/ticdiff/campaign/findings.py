@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import NamedTuple
 
+from ticdiff.campaign.failures import Failure, FailureLog, LikelyBug
+from ticdiff.campaign.finding_folder import FINDINGS, RECORD, Record, RenderedFinding, read_record
 from ticdiff.campaign.folder import Folder
 from ticdiff.campaign.plan import Plan
-from ticdiff.campaign.sightings import Sighting, Sightings, Suspect
-from ticdiff.campaign.store import FINDINGS, RECORD, Dossier, Record, read_record
 from ticdiff.compare import Verdict
 from ticdiff.compare.baseline import Baseline
 from ticdiff.compare.signature import Signature
@@ -28,7 +28,7 @@ class Status(StrEnum):
 
 
 @dataclass(eq=False)
-class Item:
+class StoredFinding:
     """One finding's folder."""
 
     name: str
@@ -49,7 +49,7 @@ class Item:
     excused: bool = False
     """Whether the baseline knows its bug."""
     has_traces: bool = True
-    same_as: "Item | None" = None
+    same_as: "StoredFinding | None" = None
     """The finding that stands for its bug, if that is another."""
 
     @property
@@ -60,11 +60,11 @@ class Item:
 class Bug(NamedTuple):
     """A finding, and the other folders that show the same bug."""
 
-    item: Item
-    symptoms: list[Item]
+    item: StoredFinding
+    symptoms: list[StoredFinding]
 
     @property
-    def items(self) -> list[Item]:
+    def items(self) -> list[StoredFinding]:
         return [self.item, *self.symptoms]
 
     @property
@@ -72,7 +72,7 @@ class Bug(NamedTuple):
         return sum(item.record.count for item in self.items)
 
 
-def distinct_bugs(items: Iterable[Item]) -> list[Bug]:
+def distinct_bugs(items: Iterable[StoredFinding]) -> list[Bug]:
     """The open findings: the target's bugs first, the commonest first."""
     found = [item for item in items if item.is_open]
     bugs = [
@@ -83,15 +83,15 @@ def distinct_bugs(items: Iterable[Item]) -> list[Bug]:
     return sorted(bugs, key=lambda bug: (not bug.item.record.verdict.is_failure, -bug.cases))
 
 
-class Ledger:
+class StoredFindings:
     """No earlier run's folder is ever removed: a fixed one stays as a regression case."""
 
     def __init__(
         self, folder: Folder, plan: Plan, baseline: Baseline | None, warn: Callable[[str], None]
     ) -> None:
         self._folder = folder
-        self.sightings = Sightings(baseline)
-        self.items: dict[str, Item] = {}
+        self.failures = FailureLog(baseline)
+        self.items: dict[str, StoredFinding] = {}
         self.damaged: list[str] = []
         """What is wrong with each folder that cannot be read."""
         ours = (plan.target, set(plan.references), set(plan.ignore))
@@ -106,54 +106,54 @@ class Ledger:
                 continue  # `diff --out` saves results of any verdict.
             is_ours = (record.target, set(record.references), set(record.ignore)) == ours
             status = Status.UNCHECKED if is_ours else Status.FOREIGN
-            item = self.items[path.name] = Item(path.name, record, status)
+            item = self.items[path.name] = StoredFinding(path.name, record, status)
             item.earlier_cases = record.count
             item.excused = baseline is not None and baseline.knows_bug(record.signature)
 
-    def wanted(self, *, plainest: bool = False) -> list[Sighting]:
+    def wanted(self, *, plainest: bool = False) -> list[Failure]:
         """A case to store for each bug without a finding, or with only a worse one of this run."""
         wanted = []
-        for suspect in self.sightings.suspects(exact=plainest):
-            items, best = self._items_of(suspect), suspect.group.plainest()
+        for bug in self.failures.likely_bugs(exact=plainest):
+            items, best = self._items_of(bug), bug.group.plainest()
             if not items or (plainest and not any(_will_do(item, best) for item in items)):
-                wanted.append(self.sightings.earliest[best])
+                wanted.append(self.failures.earliest[best])
         return wanted
 
-    def _items_of(self, suspect: Suspect) -> list[Item]:
-        cases = suspect.group.cases
+    def _items_of(self, bug: LikelyBug) -> list[StoredFinding]:
+        cases = bug.group.cases
         return [item for item in self.items.values() if item.is_open and item.symptom in cases]
 
     def has_finding(self, symptom: Symptom) -> bool:
         """Whether the bug behind a symptom has one."""
-        suspects = self.sightings.suspects()
-        return any(symptom in it.group.cases and self._items_of(it) for it in suspects)
+        likely_bugs = self.failures.likely_bugs()
+        return any(symptom in it.group.cases and self._items_of(it) for it in likely_bugs)
 
-    def enter(self, dossier: Dossier, found_after: float | None = None) -> Item:
+    def enter(self, rendered: RenderedFinding, found_after: float | None = None) -> StoredFinding:
         """Store a new finding."""
-        if dossier.name in self.items:
-            self.confirm(dossier)
+        if rendered.name in self.items:
+            self.confirm(rendered)
         else:
-            self._folder.write(f"{FINDINGS}/{dossier.name}", dossier)
-            item = Item(dossier.name, dossier.record, Status.NEW, found_after)
+            self._folder.write(f"{FINDINGS}/{rendered.name}", rendered)
+            item = StoredFinding(rendered.name, rendered.record, Status.NEW, found_after)
             self.items[item.name] = item
-            self._sight(item, dossier)
-        return self.items[dossier.name]
+            self._note_failure(item, rendered)
+        return self.items[rendered.name]
 
-    def _sight(self, item: Item, dossier: Dossier) -> None:
-        item.symptom, item.has_traces = dossier.sighting.symptom, dossier.has_traces
-        self.sightings.add(dossier.sighting, generated=False)
+    def _note_failure(self, item: StoredFinding, rendered: RenderedFinding) -> None:
+        item.symptom, item.has_traces = rendered.failure.symptom, rendered.has_traces
+        self.failures.add(rendered.failure, generated=False)
 
     def arrange(self, *, exact: bool = False) -> None:
         """Give each bug one finding that stands for it, with its signature and its count."""
-        for suspect in self.sightings.suspects(exact=exact):
-            best = suspect.group.plainest()
-            items = sorted(self._items_of(suspect), key=lambda item: _rank(item, best))
-            signature = str(Signature.union([suspect.signature, *(it.also_shown for it in items)]))
+        for bug in self.failures.likely_bugs(exact=exact):
+            best = bug.group.plainest()
+            items = sorted(self._items_of(bug), key=lambda item: _rank(item, best))
+            signature = str(Signature.union([bug.signature, *(it.also_shown for it in items)]))
             for place, item in enumerate(items):
                 assert item.symptom is not None
-                item.same_as, item.excused = items[0] if place else None, suspect.excused
-                item.shared = suspect.group.shared_with(item.symptom)
-                cases = item.earlier_cases + (0 if place else self.sightings.cases_of(suspect))
+                item.same_as, item.excused = items[0] if place else None, bug.excused
+                item.shared = bug.group.shared_with(item.symptom)
+                cases = item.earlier_cases + (0 if place else self.failures.cases_of(bug))
                 record = replace(item.record, signature=signature, count=max(cases, 1))
                 item.unsaved |= record != item.record
                 item.record = record
@@ -171,40 +171,44 @@ class Ledger:
                 self._folder.remove(f"{FINDINGS}/{item.name}")
                 del self.items[item.name]
 
-    def keep_unreadable(self, dossier: Dossier, trouble: str, name: str | None = None) -> Item:
+    def keep_unreadable(
+        self, rendered: RenderedFinding, trouble: str, name: str | None = None
+    ) -> StoredFinding:
         """Store a trace that cannot be read, with the old finding of that name or as a new one."""
-        if item := self.items.get(name or dossier.name):
-            for file, data in dossier.traces.items():
+        if item := self.items.get(name or rendered.name):
+            for file, data in rendered.traces.items():
                 self._folder.write(f"{FINDINGS}/{item.name}/{file}", data)
         else:
-            item = self.items[dossier.name] = Item(dossier.name, dossier.record, Status.UNCHECKED)
-            self._folder.write(f"{FINDINGS}/{item.name}", dossier)
+            item = self.items[rendered.name] = StoredFinding(
+                rendered.name, rendered.record, Status.UNCHECKED
+            )
+            self._folder.write(f"{FINDINGS}/{item.name}", rendered)
         item.trouble = trouble
         return item
 
-    def confirm(self, dossier: Dossier) -> None:
+    def confirm(self, rendered: RenderedFinding) -> None:
         """Store what an old finding's case does today."""
-        item = self.items[dossier.name]
+        item = self.items[rendered.name]
         old, signature = item.record, Signature.parse(item.record.signature)
-        symptom = dossier.sighting.symptom
+        symptom = rendered.failure.symptom
         if signature.matches(symptom) or signature.is_related(symptom):
             item.also_shown = signature
-        same = _outline(old) == _outline(dossier.record)
-        self._rewrite(dossier.amended(shrunk=old.shrunk and same))
-        self._sight(item, dossier)
+        same = _outline(old) == _outline(rendered.record)
+        self._rewrite(rendered.amended(shrunk=old.shrunk and same))
+        self._note_failure(item, rendered)
 
-    def keep_shrunk(self, dossier: Dossier) -> None:
-        item, symptom = self.items[dossier.name], dossier.sighting.symptom
+    def keep_shrunk(self, rendered: RenderedFinding) -> None:
+        item, symptom = self.items[rendered.name], rendered.failure.symptom
         if not Signature.parse(item.record.signature).matches(symptom):
             item.also_shown = Signature.union([item.also_shown, Signature.of(symptom)])
-        self._rewrite(dossier)
+        self._rewrite(rendered)
 
-    def _rewrite(self, dossier: Dossier) -> None:
+    def _rewrite(self, rendered: RenderedFinding) -> None:
         """Store a case in place of a finding's old one."""
-        item = self.items[dossier.name]
-        dossier = dossier.amended(count=item.record.count)
-        self._folder.write(f"{FINDINGS}/{item.name}", dossier)
-        item.record = dossier.record
+        item = self.items[rendered.name]
+        rendered = rendered.amended(count=item.record.count)
+        self._folder.write(f"{FINDINGS}/{item.name}", rendered)
+        item.record = rendered.record
         item.status = Status.NEW if item.status is Status.NEW else Status.AGAIN
 
     def mark_fixed(self, name: str) -> None:
@@ -224,7 +228,7 @@ def _outline(record: Record) -> tuple[object, ...]:
     return record.verdict, first.get("tic"), first.get("field")
 
 
-def _will_do(item: Item, best: Symptom) -> bool:
+def _will_do(item: StoredFinding, best: Symptom) -> bool:
     """An earlier run's case is kept on, unless the bug has since been seen to kill the target."""
     assert item.symptom is not None
     if item.status is Status.NEW:
@@ -232,7 +236,7 @@ def _will_do(item: Item, best: Symptom) -> bool:
     return bool(item.symptom.death) >= bool(best.death)
 
 
-def _rank(item: Item, best: Symptom) -> tuple[int, ...]:
+def _rank(item: StoredFinding, best: Symptom) -> tuple[int, ...]:
     record, is_new = item.record, item.status is Status.NEW
     size = record.size.things, record.size.tics
     return not item.has_traces, not _will_do(item, best), is_new, not record.shrunk, *size

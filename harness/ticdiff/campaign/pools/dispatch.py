@@ -1,10 +1,10 @@
-"""Keeping a crew busy."""
+"""Keeping a pool busy."""
 
 import time
 from collections.abc import Callable, Iterator
 
-from ticdiff.campaign.crews import Crew
-from ticdiff.campaign.tasks import Haul, Lost, Task
+from ticdiff.campaign.pools import Pool
+from ticdiff.campaign.tasks import Task, TaskResult, WorkerDeath
 from ticdiff.errors import SetupError
 
 _POLL_SECONDS = 0.1
@@ -13,11 +13,11 @@ _SECONDS_AFTER_STOP = 2.0
 
 
 def dispatch(
-    crew: Crew,
+    pool: Pool,
     next_task: Callable[[int], Task | None],
     stopped: Callable[[], bool],
     on_poll: Callable[[], None],
-) -> Iterator[tuple[int, Task, Haul | Lost]]:
+) -> Iterator[tuple[int, Task, TaskResult | WorkerDeath]]:
     """Give tasks to idle workers and yield the results, until none has or gets a task.
 
     Once `stopped`, running tasks have a moment to hand in what they found, and are then abandoned.
@@ -30,10 +30,10 @@ def dispatch(
             if not running or now > going + _SECONDS_AFTER_STOP:
                 return
         else:
-            going, workers = now, crew.workers()
+            going, workers = now, pool.workers()
             for worker in workers:
                 if worker not in running and (task := next_task(worker)):
-                    crew.give(worker, task)
+                    pool.give(worker, task)
                     running[worker] = task
             if workers:
                 staffed = now
@@ -41,7 +41,7 @@ def dispatch(
                     return
             elif now > staffed + _SECONDS_WITHOUT_WORKERS:
                 raise SetupError("the cluster has no workers: start some with `dask worker`")
-        for worker, result in crew.collect(_POLL_SECONDS):
+        for worker, result in pool.collect(_POLL_SECONDS):
             if worker in running:
                 yield worker, running.pop(worker), result
         on_poll()

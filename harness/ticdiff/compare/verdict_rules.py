@@ -3,8 +3,8 @@
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
+from ticdiff.compare.divergence import Divergence
 from ticdiff.compare.finding import LENGTH, PRESENT, Difference
-from ticdiff.compare.parting import Parting
 from ticdiff.compare.verdict import Verdict
 from ticdiff.errors import SetupError
 from ticdiff.formats.event import Event
@@ -18,7 +18,7 @@ class NoReferenceError(SetupError):
     """Every reference failed before anything could be said about the target."""
 
 
-class Ruling(NamedTuple):
+class Decision(NamedTuple):
     """A verdict, and the reference whose difference from the target shows it best."""
 
     verdict: Verdict
@@ -30,33 +30,33 @@ class Ruling(NamedTuple):
 def decide(
     target: str,
     traces: Mapping[str, Trace],
-    partings: Mapping[str, Parting | None],
+    divergences: Mapping[str, Divergence | None],
     event_behind: Callable[[str], Event | None],
-) -> Ruling:
+) -> Decision:
     """Rule on a target that has left at least one reference.
 
     `event_behind` gives the event, if any, that accounts for the target's leaving a reference.
     """
     own = traces[target]
-    left = {name: parting for name, parting in partings.items() if parting}
+    left = {name: divergence for name, divergence in divergences.items() if divergence}
     order = sorted(left, key=lambda name: (left[name].tic, left[name].difference is None))
     events = {name: event for name in order if (event := event_behind(name))}
     plain = [name for name in order if name not in events]
     accusers = [name for name in plain if not left[name].reference_failed]
 
-    def blame(name: str) -> Ruling:
-        return Ruling(_fault(target, own, traces[name], left[name]), name)
+    def blame(name: str) -> Decision:
+        return Decision(_fault(target, own, traces[name], left[name]), name)
 
-    def undefined(name: str) -> Ruling:
-        return Ruling(Verdict.UNDEFINED, name, events[name])
+    def undefined(name: str) -> Decision:
+        return Decision(Verdict.UNDEFINED, name, events[name])
 
     def is_excused(name: str) -> bool:
         """Whether the target goes on with another reference, which has its value."""
-        parting = left[name]
+        divergence = left[name]
         return any(
-            (theirs is None or theirs.tic > parting.tic)
-            and _has_field(traces[other], parting.difference)
-            for other, theirs in partings.items()
+            (theirs is None or theirs.tic > divergence.tic)
+            and _has_field(traces[other], divergence.difference)
+            for other, theirs in divergences.items()
         )
 
     if target == ENGINE and AUTHORITY in accusers:
@@ -64,8 +64,8 @@ def decide(
     if own.ending is Ending.UNSUPPORTED:
         for name in left:
             if left[name].target_failed:
-                return Ruling(Verdict.UNSUPPORTED, name)
-    authority = AUTHORITY if AUTHORITY in partings else next(iter(partings))
+                return Decision(Verdict.UNSUPPORTED, name)
+    authority = AUTHORITY if AUTHORITY in divergences else next(iter(divergences))
     for name in accusers:
         # Once vanilla is undefined, nothing says what is right.
         if authority in events and left[authority].tic <= left[name].tic:
@@ -74,14 +74,14 @@ def decide(
             return blame(name)
     if not plain:
         return undefined(order[0])
-    if len(left) < len(partings):
-        return Ruling(Verdict.REFERENCES_DISAGREE, plain[0])
+    if len(left) < len(divergences):
+        return Decision(Verdict.REFERENCES_DISAGREE, plain[0])
     if events:
         return undefined(next(iter(events)))
     if accusers:
         # The reference that the target went on with has failed since.
         return blame(accusers[-1])
-    failures = "; ".join(_failure(name, traces[name]) for name in partings)
+    failures = "; ".join(_failure(name, traces[name]) for name in divergences)
     raise NoReferenceError(f"no reference could play the demo: {failures}")
 
 
@@ -97,12 +97,12 @@ def _has_field(trace: Trace, difference: Difference | None) -> bool:
     return difference.field == PRESENT or not set(difference.fields).isdisjoint(table.columns)
 
 
-def _fault(target: str, own: Trace, reference: Trace, parting: Parting) -> Verdict:
+def _fault(target: str, own: Trace, reference: Trace, divergence: Divergence) -> Verdict:
     """A target that dies where the reference plays on has crashed, whatever it did before."""
     died = own.ending in (Ending.CRASH, Ending.TIMEOUT)
     outlived = reference.ending is Ending.FINISHED or reference.tics > own.tics
     # The engine never dies: it says that vanilla would, and here it is wrong.
-    if died and (parting.target_failed or outlived) and target != ENGINE:
+    if died and (divergence.target_failed or outlived) and target != ENGINE:
         return Verdict(own.ending.value)
     return Verdict.MISMATCH
 

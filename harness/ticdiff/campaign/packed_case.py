@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from ticdiff.campaign.wads import CASE_WAD, Shelf, WadRef, is_ours
+from ticdiff.campaign.wads import CASE_WAD, WadCache, WadRef, is_ours
 from ticdiff.case import Case
 from ticdiff.formats.demo import parse_demo
 from ticdiff.formats.version import GameVersion
@@ -15,7 +15,7 @@ CASE_DEMO, CASE_PATCH = "case.lmp", "case.deh"
 
 
 @dataclass(frozen=True)
-class Parcel:
+class PackedCase:
     """A demo, a patch and the last PWAD as bytes, and the other WADs by reference."""
 
     iwad: WadRef
@@ -28,7 +28,7 @@ class Parcel:
     dehlump: bool
 
     @classmethod
-    def of(cls, case: Case, *, copy_users: bool = False) -> "Parcel":
+    def of(cls, case: Case, *, copy_users: bool = False) -> "PackedCase":
         """Pack a case. Its last PWAD goes in if we made it, or with `copy_users`; no IWAD does."""
         files, last = list(case.files), None
         if files and (is_ours(files[-1]) or (copy_users and files[-1].data.startswith(b"PWAD"))):
@@ -44,12 +44,12 @@ class Parcel:
             case.dehlump,
         )
 
-    def open(self, shelf: Shelf) -> Case:
-        files = [shelf.find(ref) for ref in self.files]
+    def unpack(self, wad_cache: WadCache) -> Case:
+        files = [wad_cache.find(ref) for ref in self.files]
         if self.wad is not None:
             files.append(parse_wad(self.wad, self.wad_name))
         demo = parse_demo(self.demo, CASE_DEMO)
-        iwad = shelf.find(self.iwad)
+        iwad = wad_cache.find(self.iwad)
         return Case(iwad, demo, tuple(files), self.game_version, self.deh, self.dehlump)
 
     @property
@@ -76,7 +76,7 @@ class Parcel:
         }
 
     @classmethod
-    def from_json(cls, record: dict[str, Any], read: Callable[[str], bytes]) -> "Parcel":
+    def from_json(cls, record: dict[str, Any], read: Callable[[str], bytes]) -> "PackedCase":
         return cls(
             WadRef.from_json(record["iwad"]),
             tuple(map(WadRef.from_json, record["files"])),
