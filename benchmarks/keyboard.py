@@ -14,7 +14,7 @@ from ticdiff.formats.demo import pack_ticcmds
 from ticdiff.generate.human import controls, setups
 from ticdiff.loading import find_iwad, load_wad
 from ticdiff.models.keyboard import Controls, Key, Setup, ticcmds
-from ticdiff.studies.sampling import examples
+from ticdiff.studies.strategy_examples import examples
 from ticdiff.targets.ports.recording import record
 from ticdiff.targets.ports.target import PortTarget
 

@@ -18,7 +18,7 @@ from ticdiff.models.keyboard import (
     ticcmds,
     why_impossible,
 )
-from ticdiff.studies.sampling import examples
+from ticdiff.studies.strategy_examples import examples
 from ticdiff.targets.ports.recording import record
 
 SIDEWAYS_KEYS = (Key.LEFT, Key.RIGHT, Key.STRAFE_LEFT, Key.STRAFE_RIGHT, Key.STRAFE, Key.RUN)

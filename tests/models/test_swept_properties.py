@@ -17,7 +17,7 @@ from ticdiff.formats.trace import Ending
 from ticdiff.generate import human_ticcmds
 from ticdiff.generate.source import CaseSource
 from ticdiff.loading import load_case
-from ticdiff.studies.sampling import examples
+from ticdiff.studies.strategy_examples import examples
 from ticdiff.targets.swept import SweptTarget
 
 SWEPT = SweptTarget()

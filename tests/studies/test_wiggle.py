@@ -11,8 +11,8 @@ from ticdiff.formats.demo import Ticcmd
 from ticdiff.models.projection.edges import Exact, Vanilla, View, Workaround
 from ticdiff.models.projection.screen import Screen
 from ticdiff.studies.wiggle import study
-from ticdiff.studies.wiggle.capture import UNDRAWN
 from ticdiff.studies.wiggle.edge_error import WALL, ceiling_edge, measure
+from ticdiff.studies.wiggle.frame_capture import UNDRAWN
 from ticdiff.studies.wiggle.frame_comparison import ColumnCounts, compare, take_screenshots
 from ticdiff.studies.wiggle.rooms import Room, turning_in_place
 

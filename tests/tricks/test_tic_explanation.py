@@ -22,12 +22,12 @@ def test_the_moves_that_succeed_add_up_to_the_ports_move(stem, load, chocolate):
         x, y, momx, momy = states[tic - 2]
         x, y = x + sum(move["dx"] for move in made), y + sum(move["dy"] for move in made)
         assert [x, y] == list(states[tic - 1][:2])
-        if stride := explanation.stride:
-            assert (momx + stride.thrust_x, momy + stride.thrust_y) == (
-                stride.uncapped_x,
-                stride.uncapped_y,
+        if player_move := explanation.player_move:
+            assert (momx + player_move.thrust_x, momy + player_move.thrust_y) == (
+                player_move.uncapped_x,
+                player_move.uncapped_y,
             )
-            assert [stride.final_x, stride.final_y] == list(states[tic - 1][2:])
+            assert [player_move.final_x, player_move.final_y] == list(states[tic - 1][2:])
 
 
 @pytest.mark.parametrize(

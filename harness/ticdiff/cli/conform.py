@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ticdiff.cli import options
-from ticdiff.cli.fuzz import Features
 from ticdiff.cli.output import note, print_json, print_text, progress_bar
 from ticdiff.errors import InputError
 
@@ -40,7 +39,7 @@ FailFast = Annotated[bool, typer.Option("--fail-fast", help="Skip the rest after
 
 def conform(
     target: options.TargetName = "python",
-    features: Features = None,
+    features: options.Features = None,
     only: Only = None,
     fail_fast: FailFast = False,
     export_to: Export = None,
@@ -141,13 +140,6 @@ def _print_scorecard(card: "Scorecard") -> None:
         folder = card.folders[result.suite_case.name]
         print_text(f"\nFix this first: {result.suite_case.name}\n{result.suite_case.about}")
         print_text(describe(result.finding))
-        command = [
-            "ticdiff",
-            "diff",
-            path_argument(folder),
-            "--target",
-            card.target,
-            "--against",
-            "python",
-        ]
-        print_text(f"\nTo shrink it: {shell_command([*command, '--shrink'])}")
+        flags = ["--target", card.target, "--against", "python", "--shrink"]
+        command = shell_command(["ticdiff", "diff", path_argument(folder), *flags])
+        print_text(f"\nTo shrink it: {command}")

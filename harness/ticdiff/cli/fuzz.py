@@ -70,14 +70,6 @@ Scheduler = Annotated[
     str | None,
     typer.Option("--scheduler", metavar="ADDRESS", help="Use the workers of this Dask scheduler."),
 ]
-Features = Annotated[
-    str | None,
-    typer.Option(
-        "--features",
-        metavar="F,G",
-        help="Some of movement, specials, weapons, monsters, exits, multiplayer, versions.",
-    ),
-]
 OwnMaps = Annotated[
     bool,
     typer.Option("--own-maps", help="Generate only inputs, on the IWAD's maps. --file implies it."),
@@ -108,7 +100,7 @@ def fuzz(
     seed: Seed = None,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
-    features: Features = None,
+    features: options.Features = None,
     iwad: options.Iwad = None,
     files: options.Files = None,
     own_maps: OwnMaps = False,

@@ -94,6 +94,14 @@ Ignore = Annotated[
     list[str] | None,
     typer.Option("--ignore", metavar="FIELD", help="Leave a column out. Repeatable."),
 ]
+Features = Annotated[
+    str | None,
+    typer.Option(
+        "--features",
+        metavar="F,G",
+        help="Some of movement, specials, weapons, monsters, exits, multiplayer, versions.",
+    ),
+]
 BaselineFile = Annotated[
     Path | None,
     typer.Option("--baseline", metavar="FILE", help="Fail only on what this file does not list."),

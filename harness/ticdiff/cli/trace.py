@@ -144,8 +144,9 @@ def _summary(case: "Case", target: str, played: "Trace") -> dict[str, Any]:
 
 
 def _print_summary(result: dict[str, Any]) -> None:
-    exits = {True: ", reaches an exit", False: ", reaches no exit", None: ""}
-    note(f"{result['demo']}: {result['tics']:,} tics{exits[result['reached_exit']]}")
+    from ticdiff.tricks.phrases import EXIT_PHRASES
+
+    note(f"{result['demo']}: {result['tics']:,} tics{EXIT_PHRASES[result['reached_exit']]}")
     for wad in result["wads"]:
         note(f"  {wad['role']} {wad['name']}  sha256 {wad['sha256']}")
     for event in result["events"]:

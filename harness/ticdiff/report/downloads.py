@@ -16,7 +16,7 @@ MOST_BYTES = 2_000_000
 """For all files together. In base 64 they take a third more of the page's 5 MB."""
 
 _ZIP_FROM = 256_000
-_HOPELESS = 16 * MOST_BYTES
+_TOO_LARGE_TO_ZIP = 16 * MOST_BYTES
 
 
 class Download(NamedTuple):
@@ -51,7 +51,7 @@ def case_files(case: Case) -> list[CaseFile]:
     files = []
     room = MOST_BYTES
     for role, name, data, suffix in contents:
-        withheld = len(data) > _HOPELESS or (role == "-file" and data.startswith(b"IWAD"))
+        withheld = len(data) > _TOO_LARGE_TO_ZIP or (role == "-file" and data.startswith(b"IWAD"))
         download = None if withheld else _download(_file_name(name, suffix), data)
         if download and len(download.data) > room:
             download = None

@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from ticdiff.formats.demo import Demo, Ticcmd
@@ -14,12 +15,13 @@ from ticdiff.formats.level import LevelData
 from ticdiff.formats.trace import COLUMNS, SECTOR_COLUMNS, THING_COLUMNS
 from ticdiff.report.map_geometry import geometry_of
 from ticdiff.report.readable_values import button_names, thing_types, unit_of
-from ticdiff.report.trace_excerpt import KINDS, Excerpt, Rows, find_level, window
+from ticdiff.report.trace_excerpt import KINDS, Excerpt, find_level, window
 
 MOST_BYTES = 1_600_000
 """Of the page's 5 MB. Data that is larger shows fewer tics."""
 
 _FEWEST_TICS = 12
+_MOST_OBJECTS = 5000
 
 
 def packed_explorer_data(excerpt: Excerpt) -> str:
@@ -86,24 +88,25 @@ def _level(level: LevelData) -> dict[str, Any]:
     }
 
 
-def _table(rows: Rows | None, kind: str) -> dict[str, Any] | None:
-    if rows is None or not len(rows.matrix):
+def _table(rows: pd.DataFrame | None, kind: str) -> dict[str, Any] | None:
+    if rows is None or rows.empty:
         return None
-    fields = [column for column in rows.columns if column not in ("tic", kind)]
-    positions = [rows.columns.index(field) for field in fields]
+    values, tics = rows.drop(columns=["tic", kind]), rows["tic"].to_numpy()
+    matrix = values.to_numpy(np.int64)
+    positions: dict[Any, Any] = rows.groupby(kind).indices
     return {
-        "fields": fields,
-        "start": int(rows["tic"].min()),
-        "end": int(rows["tic"].max()),
+        "fields": list(values),
+        "start": int(tics.min()),
+        "end": int(tics.max()),
         "objects": [
             {
-                "number": number,
-                "count": len(own.matrix),
+                "number": int(number),
+                "count": len(own),
                 # Less the row's position, an unbroken run of tics is a constant.
-                "tics": _steps((own["tic"] - np.arange(len(own.matrix)))[:, None])[0],
-                "values": _steps(own.matrix[:, positions]),
+                "tics": _steps((tics[own] - np.arange(len(own)))[:, None])[0],
+                "values": _steps(matrix[own]),
             }
-            for number, own in rows.by_number(kind)
+            for number, own in sorted(positions.items())[:_MOST_OBJECTS]
         ],
     }
 

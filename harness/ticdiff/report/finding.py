@@ -19,12 +19,12 @@ from ticdiff.report.readable_values import button_names, caption
 from ticdiff.report.templating import counted, path_argument, render
 from ticdiff.report.trace_excerpt import Excerpt
 from ticdiff.targets.base import Target
-from ticdiff.tricks.phrases import game_time
+from ticdiff.tricks.phrases import EXIT_PHRASES, game_time
 from ticdiff.tricks.tic_explanation import tic_sentences
 
 _MOST_MESSAGE = 8000
-_MOST_STILL_LINES = 4000
-_STILL_TICS = 350
+_MOST_PICTURE_LINES = 4000
+_PICTURE_TICS = 350
 
 
 def finding_page(
@@ -69,7 +69,7 @@ def finding_page(
         scope=scope or Scope.of(finding),
         settings=_settings(finding),
         explorer_data=packed_explorer_data(excerpt),
-        still=_still(excerpt),
+        still=_still_picture(excerpt),
         button_names=button_names,
         unit_caption=caption,
         end_of=_end_of,
@@ -107,7 +107,7 @@ def _tic_steps(finding: Finding) -> list[str]:
 
 def _settings(finding: Finding) -> dict[str, str]:
     case, demo = finding.case, finding.case.demo
-    exits = {True: ", reaches an exit", False: ", reaches no exit", None: ""}[reached_exit(finding)]
+    exits = EXIT_PHRASES[reached_exit(finding)]
     modes = {
         "altdeath" if demo.deathmatch > 1 else "deathmatch": demo.deathmatch,
         "no monsters": demo.no_monsters,
@@ -131,18 +131,18 @@ def _end_of(message: str) -> str:
     return message if len(message) <= _MOST_MESSAGE else "…" + message[-_MOST_MESSAGE:]
 
 
-def _still(excerpt: Excerpt) -> Markup | None:
+def _still_picture(excerpt: Excerpt) -> Markup | None:
     """The map and the paths, for viewers that run no scripts, such as Jenkins's."""
-    if excerpt.level is None or len(excerpt.level.lines) > _MOST_STILL_LINES:
+    if excerpt.level is None or len(excerpt.level.lines) > _MOST_PICTURE_LINES:
         return None
     drawing = Drawing(excerpt.level, "Each trace's path up to the first difference")
     entered = max(tic for tic in excerpt.map_names if tic <= excerpt.focus)
-    tics = range(max(entered, excerpt.focus - _STILL_TICS), excerpt.focus + 1)
+    tics = range(max(entered, excerpt.focus - _PICTURE_TICS), excerpt.focus + 1)
     for series, name in enumerate(excerpt.finding.traces):
         rows = excerpt.rows(name, "player", tics)
         if rows is None or not {"x", "y"} <= set(rows.columns):
             continue
-        for _, own in rows.by_number("player"):
+        for _, own in rows.groupby("player"):
             positions = zip(own["x"] / FRACUNIT, own["y"] / FRACUNIT, strict=True)
             route = [position for position in positions if any(position)] or [(0, 0)]
             drawing.path(route, series).box(route[-1], series=series)

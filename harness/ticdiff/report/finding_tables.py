@@ -1,7 +1,7 @@
 """The tables of a finding's page: the values around the difference, and the inputs before it."""
 
 from itertools import groupby
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ticdiff.formats.demo import Ticcmd
 from ticdiff.report.explorer_data import ticcmds_of
@@ -51,7 +51,11 @@ def histories(excerpt: Excerpt, kind: str, number: int) -> dict[str, dict[int, d
     """One object's fields on the tics around the focus, by trace and tic."""
     tics = range(excerpt.focus - _TICS_BEFORE, excerpt.focus + _TICS_AFTER + 1)
     tables = {name: excerpt.rows(name, kind, tics) for name in excerpt.finding.traces}
-    return {name: rows.history(kind, number) if rows else {} for name, rows in tables.items()}
+    records: dict[str, list[Any]] = {
+        name: [] if rows is None else rows[rows[kind] == number].to_dict("records")
+        for name, rows in tables.items()
+    }
+    return {name: {record["tic"]: record for record in own} for name, own in records.items()}
 
 
 def values_around(excerpt: Excerpt) -> dict[str, list[ValueRow]]:

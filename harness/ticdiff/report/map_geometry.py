@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from ticdiff.engine.state.level import BLOCKING
 from ticdiff.formats.level import LevelData, Linedef, Vertex
 
 SHADES = 5
-_IMPASSABLE = 1
 
 
 class Stroke(NamedTuple):
@@ -81,7 +81,7 @@ def _sector_on(level: LevelData, side: int) -> int | None:
 def _kind(level: LevelData, line: Linedef, front: int | None, back: int | None) -> str:
     if front is None or back is None:
         return "wall"
-    if line.flags & _IMPASSABLE:
+    if line.flags & BLOCKING:
         return "impassable"
     near, far = level.sectors[front], level.sectors[back]
     return "open" if (near.floor, near.ceiling) == (far.floor, far.ceiling) else "step"

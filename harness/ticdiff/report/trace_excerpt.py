@@ -1,13 +1,10 @@
 """The part of a finding's traces that its page shows."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
-from itertools import islice
 
-import numpy as np
-from numpy.typing import NDArray
+import pandas as pd
 
 from ticdiff.case import Case, case_changes, cut_case, first_map, wad_with
 from ticdiff.compare.finding import Finding
@@ -27,48 +24,16 @@ _DETAIL_ROWS = 60_000
 _FEWEST_DETAIL_TICS = 12
 # Once an overrun has wrecked its memory, a port can report millions of sectors.
 _MOST_ROWS = 250_000
-_MOST_OBJECTS = 5000
 
 
-@dataclass(frozen=True)
-class Rows:
-    """Some tics of a table, in memory."""
-
-    columns: tuple[str, ...]
-    matrix: NDArray[np.int64]
-
-    @classmethod
-    def of(cls, table: Table, tics: range) -> "Rows":
-        """Read only those tics, however long the table is."""
-        column = table.columns.index("tic")
-        start, stop = (
-            bisect_left(range(len(table)), tic, key=lambda row: table.rows(row, row + 1)[0, column])
-            for tic in (tics.start, tics.stop)
-        )
-        return cls(table.columns, table.rows(start, min(stop, start + _MOST_ROWS)))
-
-    def __getitem__(self, column: str) -> NDArray[np.int64]:
-        return self.matrix[:, self.columns.index(column)]
-
-    def _numbers(self, kind: str) -> NDArray[np.int64]:
-        """A trace with no `player` is player 0's."""
-        return self[kind] if kind in self.columns else np.zeros(len(self.matrix), np.int64)
-
-    def by_number(self, kind: str) -> Iterator[tuple[int, "Rows"]]:
-        """The rows of each player, thing or sector."""
-        keys = self._numbers(kind)
-        order = np.argsort(keys, kind="stable")
-        numbers, starts, counts = np.unique(keys[order], return_index=True, return_counts=True)
-        for number, start, count in islice(
-            zip(numbers, starts, counts, strict=True), _MOST_OBJECTS
-        ):
-            yield int(number), Rows(self.columns, self.matrix[order[start : start + count]])
-
-    def history(self, kind: str, number: int) -> dict[int, dict[str, int]]:
-        """One object's fields, by tic."""
-        rows = self.matrix[self._numbers(kind) == number].tolist()
-        records = (dict(zip(self.columns, row, strict=True)) for row in rows)
-        return {record["tic"]: record for record in records}
+def _read_tics(table: Table, tics: range) -> pd.DataFrame:
+    """Read only those tics, however long the table is."""
+    column = table.columns.index("tic")
+    start, stop = (
+        bisect_left(range(len(table)), tic, key=lambda row: table.rows(row, row + 1)[0, column])
+        for tic in (tics.start, tics.stop)
+    )
+    return pd.DataFrame(table.rows(start, min(stop, start + _MOST_ROWS)), columns=table.columns)
 
 
 def window(centre: int, size: int, tics: range) -> range:
@@ -101,7 +66,7 @@ class Excerpt:
     def map_name_at(self, tic: int) -> str:
         return self.map_names[max(start for start in self.map_names if start <= tic)]
 
-    def rows(self, name: str, kind: str, tics: range) -> Rows | None:
+    def rows(self, name: str, kind: str, tics: range) -> pd.DataFrame | None:
         """What one trace says about players, things or sectors, if it says anything."""
         trace = self.finding.traces[name]
         if kind == "player":
@@ -109,8 +74,10 @@ class Excerpt:
         else:
             sources = (trace, self._details.get(name, trace))
             tables = [source.things if kind == "thing" else source.sectors for source in sources]
-        found = [Rows.of(table, tics) for table in tables if table is not None]
-        return max(found, key=lambda rows: len(rows.matrix), default=None)
+        found = [_read_tics(table, tics) for table in tables if table is not None]
+        rows = max(found, key=len, default=None)
+        # A trace with no `player` is player 0's.
+        return rows if rows is None or kind in rows else rows.assign(**{kind: 0})
 
     def _map_names(self) -> dict[int, str]:
         """The lumps of the maps that are played, by the tic on which each starts to be shown."""
@@ -119,10 +86,9 @@ class Excerpt:
         traces = self.finding.traces
         for trace in (traces[self.reference], *traces.values()):
             if trace.tics >= self.tics.start and {"episode", "map"} <= set(trace.rows.columns):
-                rows = Rows.of(trace.rows, self.tics)
-                places = np.stack([rows["tic"], rows["episode"], rows["map"]], axis=1)
-                moves = np.diff(places[:, 1:], axis=0, prepend=-1).any(axis=1)
-                for index, (tic, episode, number) in enumerate(places[moves].tolist()):
+                places = _read_tics(trace.rows, self.tics)[["tic", "episode", "map"]]
+                entered = places[["episode", "map"]].diff().ne(0).any(axis=1)
+                for index, (tic, episode, number) in enumerate(places[entered].to_numpy().tolist()):
                     names[tic if index else 0] = map_name(case.iwad, episode, number, changes)
                 break
         return names

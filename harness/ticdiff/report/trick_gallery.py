@@ -85,8 +85,8 @@ def _close_up(case: Case, deciding: DecidingTic) -> Drawing:
         elif max(abs(thing.x - player.x), abs(thing.y - player.y)) < _NEARBY:
             drawing.box(thing[:2], thing.radius, None)
     drawing.box(player[:2], player.radius, None)
-    if deciding.explanation.stride is not None:
-        _draw_attempts(drawing, deciding.explanation.stride)
+    if deciding.explanation.player_move is not None:
+        _draw_attempts(drawing, deciding.explanation.player_move)
     return drawing
 
 
@@ -104,9 +104,9 @@ def _draw_involved(
         drawing.label((thing.x, thing.x), f"line's y = his x = {thing.x:g}", (0, 18))
 
 
-def _draw_attempts(drawing: Drawing, stride: PlayerMove) -> None:
-    radius = units(stride.body.radius)
-    for attempt in sorted(stride.attempts, key=lambda it: it.made):
+def _draw_attempts(drawing: Drawing, player_move: PlayerMove) -> None:
+    radius = units(player_move.body.radius)
+    for attempt in sorted(player_move.attempts, key=lambda it: it.made):
         start = units(attempt.x), units(attempt.y)
         end = units(attempt.x + attempt.dx), units(attempt.y + attempt.dy)
         series = _MADE if attempt.made else _FAILED

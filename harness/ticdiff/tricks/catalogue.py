@@ -20,10 +20,8 @@ MAP = "MAP01"
 @cache
 def _stored(stem: str) -> tuple[Demo, Wad]:
     folder = resources.files("ticdiff.tricks") / "cases"
-    demo, wad = f"{stem}.lmp", f"{stem}.wad"
-    return parse_demo((folder / demo).read_bytes(), demo), parse_wad(
-        (folder / wad).read_bytes(), wad
-    )
+    demo, wad = folder / f"{stem}.lmp", folder / f"{stem}.wad"
+    return parse_demo(demo.read_bytes(), demo.name), parse_wad(wad.read_bytes(), wad.name)
 
 
 def stored_case(stem: str, iwad: Wad) -> Case:

@@ -16,7 +16,7 @@ from ticdiff.tricks.replay import DetectorReplay
 from ticdiff.tricks.tic_explanation import TicExplanation, explain_tic
 from ticdiff.tricks.watching.moves import units
 
-_AT_THEIR_BEST_LAST = ("sr40", "sr50", "wallrun", "thingrun", "momentum-preservation")
+_CLEAREST_ON_THE_LAST_TIC = ("sr40", "sr50", "wallrun", "thingrun", "momentum-preservation")
 
 
 class ThingBox(NamedTuple):
@@ -53,10 +53,8 @@ class _MonsterSteps(Listener):
 
 
 def deciding_tic(name: str, case: Case) -> DecidingTic:
-    occurrence = next(
-        occurrence for occurrence in find_tricks(case).occurrences if occurrence.trick == name
-    )
-    tic = occurrence.last_tic if name in _AT_THEIR_BEST_LAST else occurrence.tic
+    occurrence = next(it for it in find_tricks(case).occurrences if it.trick == name)
+    tic = occurrence.last_tic if name in _CLEAREST_ON_THE_LAST_TIC else occurrence.tic
     replay = DetectorReplay(case)
     replay.run_to(tic - 1)
     things = [

@@ -43,9 +43,9 @@ def find_misses(case: Case, progress: Progress | None = None) -> DemoExplanation
     replay = DetectorReplay(case, progress)
     finder = MissFinder()
     while replay.advance():
-        for stride in replay.history:
-            if isinstance(stride, PlayerMove):
-                finder.follow(stride, replay)
+        for player_move in replay.history:
+            if isinstance(player_move, PlayerMove):
+                finder.follow(player_move, replay)
     return DemoExplanation(finder.finish(replay.finish()), _warnings(replay))
 
 

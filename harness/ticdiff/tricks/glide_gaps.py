@@ -78,43 +78,43 @@ class GlideGap:
         return (-y, x) if dot(minus(self.middle, start), (-y, x)) > 0 else (y, -x)
 
 
-def gap_ahead(stride: PlayerMove, attempt: Attempt) -> GlideGap | None:
+def gap_ahead(player_move: PlayerMove, attempt: Attempt) -> GlideGap | None:
     """The gap whose mouth the move was best aimed at, if it is one for a glide."""
     start = units(attempt.x), units(attempt.y)
     move = units(attempt.dx), units(attempt.dy)
     end = start[0] + move[0], start[1] + move[1]
     aimed_at = []
-    for gap in _gaps_near(stride, attempt):
+    for gap in _gaps_near(player_move, attempt):
         way = gap.way_in(start)
         if (
             dot(move, way) > _LEAST_AIM * math.hypot(*move)
             and abs(gap.offset(end)) <= _MOST_OFF_CENTRE
             and dot(minus(gap.middle, end), way) <= _MOST_BEFORE
-            and _leads_on(stride, gap, way)
+            and _leads_on(player_move, gap, way)
         ):
             aimed_at.append(gap)
     return min(aimed_at, key=lambda gap: math.dist(gap.middle, start), default=None)
 
 
-def _gaps_near(stride: PlayerMove, attempt: Attempt) -> Iterator[GlideGap]:
+def _gaps_near(player_move: PlayerMove, attempt: Attempt) -> Iterator[GlideGap]:
     x, y = attempt.x + attempt.dx, attempt.y + attempt.dy
-    arms: dict[Point, list[Point]] = defaultdict(list)
-    for corner in corners_within(stride.world, stride.body, x, y, stride.z, _SEARCH):
+    edges: dict[Point, list[Point]] = defaultdict(list)
+    for corner in corners_within(player_move.world, player_move.body, x, y, player_move.z, _SEARCH):
         if abs(corner.x - x) <= _SEARCH and abs(corner.y - y) <= _SEARCH:
-            arms[units(corner.x), units(corner.y)] += _arms(corner)
-    for one, other in combinations(sorted(arms), 2):
+            edges[units(corner.x), units(corner.y)] += _edge_directions(corner)
+    for one, other in combinations(sorted(edges), 2):
         gap = GlideGap(one, other)
         if not gap.is_diagonal and not _NARROWEST_SQUEEZE <= max(gap.extent) <= PLAYER_WIDTH:
             continue
         # The walls that meet at each corner must lead away from the other one.
         between = minus(other, one)
-        if all(dot(arm, between) <= 0 for arm in arms[one]) and all(
-            dot(arm, between) >= 0 for arm in arms[other]
+        if all(dot(edge, between) <= 0 for edge in edges[one]) and all(
+            dot(edge, between) >= 0 for edge in edges[other]
         ):
             yield gap
 
 
-def _arms(corner: Corner) -> list[Point]:
+def _edge_directions(corner: Corner) -> list[Point]:
     """The directions in which an obstacle goes on from its corner."""
     if corner.thing is not None:
         return [(units(corner.thing.x - corner.x), 0), (0, units(corner.thing.y - corner.y))]
@@ -124,11 +124,13 @@ def _arms(corner: Corner) -> list[Point]:
     return [(way * units(line.dx), way * units(line.dy))]
 
 
-def _leads_on(stride: PlayerMove, gap: GlideGap, way: Point) -> bool:
+def _leads_on(player_move: PlayerMove, gap: GlideGap, way: Point) -> bool:
     """Whether there is room behind the gap: a niche for a switch has none."""
     for depth in _PASSAGE:
         x, y = (round((gap.middle[axis] + depth * way[axis]) * UNIT) for axis in (0, 1))
-        for line in lines_within(stride.world, x, y, _PASSAGE_RADIUS):
-            if touches(line, x, y, _PASSAGE_RADIUS) and stops(line, stride.body, stride.z):
+        for line in lines_within(player_move.world, x, y, _PASSAGE_RADIUS):
+            if touches(line, x, y, _PASSAGE_RADIUS) and stops(
+                line, player_move.body, player_move.z
+            ):
                 return False
     return True

@@ -47,24 +47,24 @@ class _Try:
 
 
 class MissFinder:
-    """Follows the strides of a game."""
+    """Follows the players' moves through a game."""
 
     def __init__(self) -> None:
         self._tries: list[_Try] = []
         self._latest: dict[tuple[int, Hashable], _Try] = {}
 
-    def follow(self, stride: PlayerMove, replay: DetectorReplay) -> None:
-        for attempt in stride.attempts if stride.body.health > 0 else ():
+    def follow(self, player_move: PlayerMove, replay: DetectorReplay) -> None:
+        for attempt in player_move.attempts if player_move.body.health > 0 else ():
             for item in attempt.items:
-                self._forget_try_at(item, stride.player, replay.tic)
-            for failure in _failures(stride, attempt):
-                self._note(failure, _occurrence(failure, stride, attempt, replay))
+                self._forget_try_at(item, player_move.player, replay.tic)
+            for failure in _failures(player_move, attempt):
+                self._note(failure, _occurrence(failure, player_move, attempt, replay))
 
-    def finish(self, hits: list[Occurrence]) -> list[Occurrence]:
+    def finish(self, successes: list[Occurrence]) -> list[Occurrence]:
         """The tries, but for those that ended in success."""
-        glides = [hit for hit in hits if hit.trick.endswith("-glide")]
+        glides = [success for success in successes if success.trick.endswith("-glide")]
         misses = [it.occurrence for it in self._tries if not it.succeeded]
-        return [miss for miss in misses if not any(_ends(miss, hit) for hit in glides)]
+        return [miss for miss in misses if not any(_ends(miss, success) for success in glides)]
 
     def _note(self, failure: _Failure, occurrence: Occurrence) -> None:
         key = (occurrence.player or 0, failure.goal)
@@ -86,15 +86,15 @@ class MissFinder:
             going.succeeded = True
 
 
-def _ends(miss: Occurrence, hit: Occurrence) -> bool:
-    alike = (miss.trick, miss.player) == (hit.trick, hit.player)
-    return alike and hit.tic <= miss.last_tic + _PAUSE and hit.last_tic >= miss.tic
+def _ends(miss: Occurrence, success: Occurrence) -> bool:
+    alike = (miss.trick, miss.player) == (success.trick, success.player)
+    return alike and success.tic <= miss.last_tic + _PAUSE and success.last_tic >= miss.tic
 
 
 def _occurrence(
-    failure: _Failure, stride: PlayerMove, attempt: Attempt, replay: DetectorReplay
+    failure: _Failure, player_move: PlayerMove, attempt: Attempt, replay: DetectorReplay
 ) -> Occurrence:
-    x, y, z = (round(units(value), 5) for value in (attempt.x, attempt.y, stride.z))
+    x, y, z = (round(units(value), 5) for value in (attempt.x, attempt.y, player_move.z))
     thing = failure.thing
     details: dict[str, float | str] = {"miss": True, "reason": failure.reason}
     for name, value in {"closest_tic": replay.tic, **failure.details}.items():
@@ -104,8 +104,8 @@ def _occurrence(
         replay.tic,
         replay.tic,
         replay.map,
-        stride.world.time,
-        stride.player,
+        player_move.world.time,
+        player_move.player,
         x,
         y,
         z,
@@ -126,17 +126,17 @@ def _aim(details: dict[str, float | str]) -> str:
     return f": {where}, {drift.format_map(details)}"
 
 
-def _failures(stride: PlayerMove, attempt: Attempt) -> Iterator[_Failure]:
+def _failures(player_move: PlayerMove, attempt: Attempt) -> Iterator[_Failure]:
     for line, special in attempt.triggered:
-        yield from _line_skip(stride, attempt, line, special)
+        yield from _line_skip(player_move, attempt, line, special)
     if attempt.made or attempt.purpose != STEP:
         return
-    if gap := gap_ahead(stride, attempt):
-        yield _glide(stride, attempt, gap)
-    yield from _item_bumps(stride, attempt)
+    if gap := gap_ahead(player_move, attempt):
+        yield _glide(player_move, attempt, gap)
+    yield from _item_bumps(player_move, attempt)
 
 
-def _glide(stride: PlayerMove, attempt: Attempt, gap: GlideGap) -> _Failure:
+def _glide(player_move: PlayerMove, attempt: Attempt, gap: GlideGap) -> _Failure:
     move = units(attempt.dx), units(attempt.dy)
     end = units(attempt.x + attempt.dx), units(attempt.y + attempt.dy)
     offset, drift = gap.offset(end), dot(move, gap.across)
@@ -150,7 +150,7 @@ def _glide(stride: PlayerMove, attempt: Attempt, gap: GlideGap) -> _Failure:
         "speed": math.hypot(*move),
     }
     if gap.is_diagonal:
-        short, reason = _why_no_skip(stride, attempt, gap)
+        short, reason = _why_no_skip(player_move, attempt, gap)
         return _Failure("skip-glide", gap, short, reason, details, attempt.line, attempt.thing)
     if gap.width < PLAYER_WIDTH:
         reason = f"the gap is {gap.width:g} wide, too narrow for a player of {PLAYER_WIDTH}"
@@ -160,7 +160,7 @@ def _glide(stride: PlayerMove, attempt: Attempt, gap: GlideGap) -> _Failure:
     return _Failure("squeeze-glide", gap, abs(offset), reason, details, attempt.line, attempt.thing)
 
 
-def _why_no_skip(stride: PlayerMove, attempt: Attempt, gap: GlideGap) -> tuple[float, str]:
+def _why_no_skip(player_move: PlayerMove, attempt: Attempt, gap: GlideGap) -> tuple[float, str]:
     """On each axis, the player's square overlaps a corner for 32 units less the gap's extent."""
     start = units(attempt.x), units(attempt.y)
     move = units(attempt.dx), units(attempt.dy)
@@ -175,35 +175,35 @@ def _why_no_skip(stride: PlayerMove, attempt: Attempt, gap: GlideGap) -> tuple[f
     lacking = max(need - abs(step) for step, need in zip(move, needed, strict=True))
     if lacking <= 0:
         return short, f"{opening}: the move is long enough, but ends {short:.2f} short"
-    cause = "split in two, so its halves are too short" if stride.steps > 1 else "too slow"
+    cause = "split in two, so its halves are too short" if player_move.steps > 1 else "too slow"
     speed = f"{abs(move[0]):.2f} by {abs(move[1]):.2f}"
     return short + lacking, f"{opening}: the move is {cause}, at {speed}"
 
 
 def _line_skip(
-    stride: PlayerMove, attempt: Attempt, line: Line, special: int
+    player_move: PlayerMove, attempt: Attempt, line: Line, special: int
 ) -> Iterator[_Failure]:
     """A line set off at a speed that could have cleared it."""
-    radius = stride.body.radius
-    if clearance(line, line.x1 + stride.momx, line.y1 + stride.momy, radius) <= 0:
+    radius = player_move.body.radius
+    if clearance(line, line.x1 + player_move.momx, line.y1 + player_move.momy, radius) <= 0:
         return
     short = -clearance(line, attempt.x + attempt.dx, attempt.y + attempt.dy, radius)
     if short <= _NEAR_SKIP or special in TELEPORTS:
         reason = f"the move ends {short:.2f} short of clearing line {line.number}"
-        if stride.steps > 1 and attempt.purpose == STEP:
+        if player_move.steps > 1 and attempt.purpose == STEP:
             reason += ", because it is split in two"
         details: dict[str, float | str] = {"special": special, "shortfall": short}
         yield _Failure("line-skip", line, short, reason, details, line)
 
 
-def _item_bumps(stride: PlayerMove, attempt: Attempt) -> Iterator[_Failure]:
+def _item_bumps(player_move: PlayerMove, attempt: Attempt) -> Iterator[_Failure]:
     """Items just out of the move's reach, behind the line that blocked it."""
-    line, body = attempt.line, stride.body
+    line, body = attempt.line, player_move.body
     if line is None:
         return
     x, y = attempt.x + attempt.dx, attempt.y + attempt.dy
-    for item in things_within(stride.world, x, y, body.radius + _NEAR_BUMP):
-        if not item.flags & flags.ITEM or not -8 * UNIT <= item.z - stride.z <= body.height:
+    for item in things_within(player_move.world, x, y, body.radius + _NEAR_BUMP):
+        if not item.flags & flags.ITEM or not -8 * UNIT <= item.z - player_move.z <= body.height:
             continue
         short = shortfall(item, x, y, body.radius)
         behind = line.side_of(item.x, item.y) != line.side_of(attempt.x, attempt.y)

@@ -45,7 +45,7 @@ class Occurrence:
 
 class _Wording(NamedTuple):
     unit: str | None
-    """Of the hit's gain."""
+    """Of the detection's gain."""
     figure: str | None
     """What its second measure is called."""
     sentence: str
@@ -94,30 +94,32 @@ KINDS = (*_WORDINGS, IMPOSSIBLE_INPUT)
 """Every name that an occurrence can have."""
 
 
-def occurrence_of(hit: Detection, iwad: Wad) -> Occurrence:
-    wording = _WORDINGS[hit.kind.name]
-    line = "" if hit.line is None else f"line {hit.line.number}"
-    thing = "" if hit.thing is None else thing_name(hit.thing)
+def occurrence_of(detection: Detection, iwad: Wad) -> Occurrence:
+    wording = _WORDINGS[detection.kind.name]
+    line = "" if detection.line is None else f"line {detection.line.number}"
+    thing = "" if detection.thing is None else thing_name(detection.thing)
     obstacle = line or thing or "a sector with no room"
     text = wording.sentence.format(
-        gain=hit.gain, figure=hit.figure, line=line, thing=thing, obstacle=obstacle
+        gain=detection.gain, figure=detection.figure, line=line, thing=thing, obstacle=obstacle
     )
-    figure = int(hit.figure) if hit.figure.is_integer() else round(hit.figure, 5)
+    figure = int(detection.figure) if detection.figure.is_integer() else round(detection.figure, 5)
     return Occurrence(
-        hit.kind.name,
-        hit.tic,
-        hit.last_tic,
-        map_name(iwad, hit.episode, hit.map),
-        hit.level_time,
-        None if hit.player == NOBODY else hit.player,
-        round(hit.x, 5),
-        round(hit.y, 5),
-        round(hit.z, 5),
+        detection.kind.name,
+        detection.tic,
+        detection.last_tic,
+        map_name(iwad, detection.episode, detection.map),
+        detection.level_time,
+        None if detection.player == NOBODY else detection.player,
+        round(detection.x, 5),
+        round(detection.y, 5),
+        round(detection.z, 5),
         text=text,
-        line=None if hit.line is None else hit.line.number,
-        thing=None if hit.thing is None or hit.thing.number < 0 else hit.thing.number,
-        thing_type=None if hit.thing is None else hit.thing.info.name,
-        gain=round(hit.gain, 5) if wording.unit else None,
+        line=None if detection.line is None else detection.line.number,
+        thing=None
+        if detection.thing is None or detection.thing.number < 0
+        else detection.thing.number,
+        thing_type=None if detection.thing is None else detection.thing.info.name,
+        gain=round(detection.gain, 5) if wording.unit else None,
         unit=wording.unit,
         details={wording.figure: figure} if wording.figure else {},
     )

@@ -9,6 +9,7 @@ from ticdiff.errors import InputError
 from ticdiff.formats.csv_numbers import FRACUNIT
 
 TICS_PER_SECOND = 35
+EXIT_PHRASES = {True: ", reaches an exit", False: ", reaches no exit", None: ""}
 
 _TIME = re.compile(r"(?:(\d{1,4}):)?(\d{1,6}(?:\.\d{1,6})?)", re.ASCII)
 _COMPASS = (

@@ -15,7 +15,7 @@ _PROGRESS_TICS = 2048
 
 
 class DetectorReplay:
-    """`history` holds the strides and pushes of the last tic played."""
+    """`history` holds the players' moves and the pushes of the last tic played."""
 
     def __init__(self, case: Case, progress: Progress | None = None) -> None:
         self.game = new_game(case)
@@ -68,5 +68,8 @@ class DetectorReplay:
     def finish(self) -> list[Occurrence]:
         """End the replay, and list the tricks and boosts so far."""
         self._watcher.finished()
-        hits = sorted(self._watcher.detections.counted, key=lambda hit: (hit.tic, hit.player))
-        return [occurrence_of(hit, self.session.resources.iwad) for hit in hits]
+        detections = sorted(
+            self._watcher.detections.counted,
+            key=lambda detection: (detection.tic, detection.player),
+        )
+        return [occurrence_of(detection, self.session.resources.iwad) for detection in detections]

@@ -31,7 +31,7 @@ class TicExplanation:
     map: str
     level_time: int
     steps: list[str]
-    stride: PlayerMove | None
+    player_move: PlayerMove | None
     tricks: list[Occurrence] = field(default_factory=list)
     """Those that are going on."""
 
@@ -45,7 +45,9 @@ class TicExplanation:
             "map": self.map,
             "time": game_time(self.level_time),
             "steps": self.steps,
-            "moves": [_move_json(it) for it in self.stride.attempts] if self.stride else [],
+            "moves": [_move_json(it) for it in self.player_move.attempts]
+            if self.player_move
+            else [],
             "tricks": [occurrence.as_json() for occurrence in self.tricks],
         }
 
@@ -77,10 +79,8 @@ def explain_tic(case: Case, tic: int) -> list[TicExplanation]:
     replay.run_to(tic + _LOOK_AHEAD)
     for occurrence in replay.finish():
         for explanation in explanations:
-            if occurrence.tic <= tic <= occurrence.last_tic and occurrence.player in (
-                None,
-                explanation.player,
-            ):
+            is_theirs = occurrence.player in (None, explanation.player)
+            if is_theirs and occurrence.tic <= tic <= occurrence.last_tic:
                 explanation.tricks.append(occurrence)
     return explanations
 
@@ -116,7 +116,7 @@ def tic_at(case: Case, map_name: str | None, level_time: int) -> int:
 
 def _explain_player(replay: DetectorReplay, player: Player, ticcmd: Ticcmd) -> TicExplanation:
     steps = [_input(ticcmd)]
-    stride = None
+    player_move = None
     if not replay.in_level:
         screen = "intermission" if replay.game.state == IN_INTERMISSION else "text screen"
         steps.append(f"Nothing moves during the {screen}.")
@@ -128,9 +128,9 @@ def _explain_player(replay: DetectorReplay, player: Player, ticcmd: Ticcmd) -> T
                 push = f"pushes by {vector(event.dx, event.dy)}"
                 steps.append(f"Damage of {event.damage} from {thing_name(event.inflictor)} {push}.")
             elif isinstance(event, PlayerMove) and event.body is body:
-                stride = event
+                player_move = event
                 steps += _movement(event, player, ticcmd)
-        if stride is None:
+        if player_move is None:
             steps.append("There is no momentum, so no move is tried.")
         height = f"height {exact(body.z)}"
         if body.z > body.floor_z:
@@ -138,7 +138,7 @@ def _explain_player(replay: DetectorReplay, player: Player, ticcmd: Ticcmd) -> T
         rest = f"momentum {vector(body.momx, body.momy)}"
         steps.append(f"The tic ends at {place(body.x, body.y)}, {height}, with {rest}.")
     return TicExplanation(
-        replay.tic, player.number, replay.map, replay.game.world.time, steps, stride
+        replay.tic, player.number, replay.map, replay.game.world.time, steps, player_move
     )
 
 
@@ -155,36 +155,39 @@ def _input(ticcmd: Ticcmd) -> str:
     return f"{sentence} No keyboard gives this: it {fault}." if fault else sentence
 
 
-def _movement(stride: PlayerMove, player: Player, ticcmd: Ticcmd) -> Iterator[str]:
-    momentum = vector(stride.uncapped_x, stride.uncapped_y)
-    if stride.thrust_x or stride.thrust_y:
-        yield f"Thrust of {vector(stride.thrust_x, stride.thrust_y)} makes the momentum {momentum}."
+def _movement(move: PlayerMove, player: Player, ticcmd: Ticcmd) -> Iterator[str]:
+    momentum = vector(move.uncapped_x, move.uncapped_y)
+    if move.thrust_x or move.thrust_y:
+        yield f"Thrust of {vector(move.thrust_x, move.thrust_y)} makes the momentum {momentum}."
     elif not (ticcmd.forward or ticcmd.side):
         yield f"No thrust: the momentum is {momentum}."
     else:
-        state = "dead" if player.state == DEAD else "in the air" if stride.airborne else "frozen"
+        state = "dead" if player.state == DEAD else "in the air" if move.airborne else "frozen"
         yield f"No thrust while {state}: the momentum is {momentum}."
-    if (stride.momx, stride.momy) != (stride.uncapped_x, stride.uncapped_y):
-        yield f"The momentum is capped at 30 on each axis, to {vector(stride.momx, stride.momy)}."
-    if stride.steps > 1:
+    if (move.momx, move.momy) != (move.uncapped_x, move.uncapped_y):
+        yield f"The momentum is capped at 30 on each axis, to {vector(move.momx, move.momy)}."
+    if move.steps > 1:
         yield "The move is over 15 units north or east, so it is split into two halves."
-    yield from _attempts(stride)
-    kept, final = vector(stride.kept_x, stride.kept_y), vector(stride.final_x, stride.final_y)
+    yield from _attempts(move)
+    kept, final = (
+        vector(move.kept_x, move.kept_y),
+        vector(move.final_x, move.final_y),
+    )
     if kept != final:
         yield f"Friction takes the momentum from {kept} to {final}."
-    elif stride.kept_x or stride.kept_y:
+    elif move.kept_x or move.kept_y:
         yield "There is no friction off the ground."
 
 
-def _attempts(stride: PlayerMove) -> Iterator[str]:
-    names = iter(("First half", "Second half") if stride.steps > 1 else ("Move",))
+def _attempts(move: PlayerMove) -> Iterator[str]:
+    names = iter(("First half", "Second half") if move.steps > 1 else ("Move",))
     previous = None
-    for attempt in stride.attempts:
+    for attempt in move.attempts:
         if attempt.purpose == STEP:
             name = f"{next(names)} from {place(attempt.x, attempt.y)}"
         else:
             assert previous is not None
-            yield from _turning_point(attempt, previous)
+            yield from _slide_decision(attempt, previous)
             name = _name(attempt, previous)
         yield f"{name}: {vector(attempt.dx, attempt.dy)} {_outcome(attempt)}."
         for item in attempt.items:
@@ -196,7 +199,7 @@ def _attempts(stride: PlayerMove) -> Iterator[str]:
         previous = attempt
 
 
-def _turning_point(attempt: Attempt, previous: Attempt) -> Iterator[str]:
+def _slide_decision(attempt: Attempt, previous: Attempt) -> Iterator[str]:
     """What the slide has decided between two attempts."""
     if attempt.wall is not None and previous.purpose != APPROACH:
         share = f"{attempt.share / FRACUNIT:.1%} of the momentum"

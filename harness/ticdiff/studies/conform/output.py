@@ -10,6 +10,7 @@ from ticdiff.campaign.finding_folder import PAGE, Record, render_finding
 from ticdiff.campaign.packed_case import CASE_DEMO, CASE_PATCH, PackedCase
 from ticdiff.campaign.traceless import keep_unreadable
 from ticdiff.campaign.wads import CASE_WAD
+from ticdiff.case import Case
 from ticdiff.errors import InputError
 from ticdiff.formats.atomic import replacing, write_file, writing
 from ticdiff.formats.csv_writer import write_csv
@@ -29,13 +30,9 @@ def write_report(card: Scorecard, target: Target, out: Path) -> None:
     """The scorecard's page, the JUnit file, and a folder for each of the first failures."""
     for result in card.failures[:_MOST_PAGES]:
         assert result.finding
-        suite_case, folder = (
-            result.suite_case,
-            out / "cases" / result.suite_case.name.replace("/", "-"),
-        )
-        iwad = replace(suite_case.case.iwad, path=out / suite_case.case.iwad.name)
-        write_file(out / iwad.name, iwad.data)
-        finding = replace(result.finding, case=replace(suite_case.case, iwad=iwad))
+        suite_case = result.suite_case
+        folder = out / "cases" / suite_case.name.replace("/", "-")
+        finding = replace(result.finding, case=_with_iwad_in(out, suite_case.case))
         # `diff` cannot open the recording, but the engine plays the suite just as it does.
         record = replace(Record.of(finding, card.ignore), references=("python",))
         rendered = render_finding(finding, record, folder, [target, RecordedTrace(suite_case)])
@@ -52,11 +49,15 @@ def keep_unreadable_case(
     stop: UnreadableCaseError, target: Target, ignore: Sequence[str], out: Path
 ) -> InputError:
     """Store the case that ended the run, and return an error that also says where."""
-    case = stop.suite_case.case
-    write_file(out / case.iwad.name, case.iwad.data)
-    case = replace(case, iwad=replace(case.iwad, path=out / case.iwad.name))
+    case = _with_iwad_in(out, stop.suite_case.case)
     with contextlib.closing(open_target("python")) as engine:
         return keep_unreadable(case, stop.error, [target, engine], ignore, out)
+
+
+def _with_iwad_in(out: Path, case: Case) -> Case:
+    """Write a suite case's IWAD, so that the finding can say where it is."""
+    write_file(out / case.iwad.name, case.iwad.data)
+    return replace(case, iwad=replace(case.iwad, path=out / case.iwad.name))
 
 
 def export(suite_cases: Sequence[SuiteCase], out: Path) -> None:

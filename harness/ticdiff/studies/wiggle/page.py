@@ -1,4 +1,4 @@
-"""The study's page."""
+"""The HTML page of the wall-wiggle study, with its charts and frames."""
 
 import math
 import struct
@@ -12,8 +12,8 @@ from ticdiff.models.projection.edges import Projection
 from ticdiff.models.projection.screen import Screen
 from ticdiff.report.templating import data_url, render
 from ticdiff.studies.wiggle import edge_error
-from ticdiff.studies.wiggle.capture import Frame
 from ticdiff.studies.wiggle.edge_error import DISTANCES, EdgeError, ScreenErrors, ceiling_edge
+from ticdiff.studies.wiggle.frame_capture import Frame
 from ticdiff.studies.wiggle.frame_comparison import Screenshot
 from ticdiff.studies.wiggle.study import NEAR, VARIANTS, Study
 
@@ -23,7 +23,7 @@ _GRID_STEP = 0.05
 
 @dataclass(frozen=True)
 class _Chart:
-    """EdgeError against distance. All charts share one scale: the share of the screen's height."""
+    """The error against distance. All charts share one scale: the share of the screen's height."""
 
     screen: ScreenErrors
     top: float

@@ -10,7 +10,7 @@ from ticdiff.formats.demo import LONG_TICS_VERSION, Demo, Ticcmd, pack_ticcmds
 from ticdiff.formats.level import MapSector, MapThing
 from ticdiff.generate.blueprint import TWO_SIDED, Blueprint, Line
 from ticdiff.models.projection.edges import View
-from ticdiff.studies.wiggle.capture import FIRST_TIC
+from ticdiff.studies.wiggle.frame_capture import FIRST_TIC
 
 POSES_PER_ROOM = 10
 

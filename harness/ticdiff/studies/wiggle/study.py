@@ -1,4 +1,4 @@
-"""Runs the whole study."""
+"""The whole wall-wiggle study: the comparison with real frames, and the errors by screen."""
 
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 from ticdiff.formats.wad import Wad
 from ticdiff.models.projection.edges import Exact, Vanilla, Workaround
 from ticdiff.models.projection.screen import Screen
-from ticdiff.studies.sampling import examples
+from ticdiff.studies.strategy_examples import examples
 from ticdiff.studies.wiggle.edge_error import DISTANCES, SCREENS, ScreenErrors, screen_errors
 from ticdiff.studies.wiggle.frame_comparison import (
     ColumnCounts,
