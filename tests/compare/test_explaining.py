@@ -1,7 +1,9 @@
 """A difference is followed up to the thing, the sector or the random draws behind it."""
 
 from dataclasses import replace
+from pathlib import Path
 
+import pandas as pd
 import pytest
 
 from ticdiff.compare import judge
@@ -77,3 +79,34 @@ def test_a_result_says_whether_an_exit_was_reached(load, engine, chocolate):
     waiting = replace(case, files=(deadly_exit.to_wad(),), demo=Demo(body=bytes(4 * 200)))
     assert reached_exit(judge(waiting, engine, [chocolate])) is True
     assert reached_exit(judge(case, engine, [chocolate])) is False
+
+
+def test_a_findings_differences_are_a_frame_with_each_thing_that_differs(compare):
+    finding = compare({"things": [(LAMP, 101)]}, {"things": [(LAMP, 100), (LAMP, 200)]})
+    frame = finding.differences()
+    digests = frame[frame["object"] == "game"]
+    assert set(digests["field"]) == {"things_v1", "rng"}
+    assert list(digests["tic"].unique()) == list(range(1, finding.tics + 1))
+    things = frame[frame["object"] != "game"]
+    assert things[["tic", "object", "field"]].to_numpy().tolist() == [
+        [1, "thing 1", "y"],
+        [1, "thing 2", "present"],
+    ]
+    assert list(things["target"] - things["reference"]) == [65536, -1]
+
+
+def test_an_agreement_has_no_differences(compare):
+    frame = compare({}, {}).differences()
+    assert (len(frame), list(frame)) == (0, ["tic", "object", "field", "target", "reference"])
+
+
+def test_a_traces_frames_hold_what_its_csv_files_do(load, chocolate):
+    case = load("tricks/run")
+    trace = chocolate.play(case, detail=range(3))
+    stored = pd.read_csv(Path(__file__).parents[1] / "cases" / "tricks" / "run.csv")
+    pd.testing.assert_frame_equal(trace.frame()[stored.columns], stored)
+    start = read_blueprint(case.files[0], "MAP01")
+    assert list(trace.things.frame().query("tic == 0")["x"]) == [it.x << 16 for it in start.things]
+    assert list(trace.sectors.frame().query("tic == 2")["light"]) == [
+        sector.light for sector in start.sectors
+    ]

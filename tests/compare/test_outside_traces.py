@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from ticdiff.compare import judge
-from ticdiff.compare.divergence import listed_tics
+from ticdiff.compare.tic_rows import distinct_values
 from ticdiff.errors import InputError
 from ticdiff.formats.csv_reader import OutsideTrace
 from ticdiff.formats.demo import Demo
@@ -41,7 +41,7 @@ def test_a_reference_lists_things_only_near_the_tics_that_the_target_lists(load,
     whole, tics = chocolate.play(case, detail=range(3001)), [0, 2, 1500, 3000]
     finding = judge(case, Stored("ours", whole.rows, only(whole.things, tics)), [chocolate])
     assert finding.verdict == "agree"
-    assert listed_tics(finding.traces["chocolate"].things) == [0, 1, 2, 1500, 3000]
+    assert distinct_values(finding.traces["chocolate"].things, "tic") == [0, 1, 2, 1500, 3000]
 
     rows = only(whole.things, tics).rows()
     rows[-1, whole.things.columns.index("health")] += 1

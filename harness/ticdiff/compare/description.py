@@ -8,7 +8,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from ticdiff.case import Case
-from ticdiff.compare.finding import LENGTH, PRESENT, Difference, Finding
+from ticdiff.compare.finding import LENGTH, Difference, Finding
+from ticdiff.compare.frames import PRESENT
 from ticdiff.compare.scope import KINDS, STATE_COLUMNS, Scope
 from ticdiff.compare.step_names import step_phrases
 from ticdiff.compare.verdict import Verdict

@@ -3,9 +3,8 @@
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
-from ticdiff.compare.divergence import shared_columns
-from ticdiff.compare.finding import PRESENT
-from ticdiff.compare.tables import rows_on
+from ticdiff.compare.frames import PRESENT, shared_columns
+from ticdiff.compare.tic_rows import rows_on
 from ticdiff.formats.step_log import GAME
 from ticdiff.formats.trace import GAME_COLUMNS, Trace
 

@@ -1,16 +1,19 @@
-"""Where, and how, a target's trace leaves one reference's."""
+"""Where, and how, a target's trace first differs from one reference's."""
 
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
-import numpy as np
-
-from ticdiff.compare.finding import LENGTH, PRESENT, Difference
-from ticdiff.compare.tables import RowFilter, UnequalRow, first_unequal_row, row_at, same_rows
+from ticdiff.compare.finding import LENGTH, Difference
+from ticdiff.compare.frames import (
+    PRESENT,
+    UnequalRow,
+    first_unequal_row,
+    shared_columns,
+    shared_players,
+)
+from ticdiff.compare.tic_rows import distinct_values, row_at
 from ticdiff.errors import InputError
-from ticdiff.formats.trace import DIGESTS, GAME_COLUMNS, Ending, Table, Trace
-
-KEYS = ("tic", "player", "thing", "sector")
+from ticdiff.formats.trace import DIGESTS, GAME_COLUMNS, Ending, Trace
 
 
 class Divergence(NamedTuple):
@@ -26,19 +29,6 @@ class Divergence(NamedTuple):
 def ran(trace: Trace) -> bool:
     """Whether a run can be agreed with."""
     return trace.ending is Ending.FINISHED and len(trace.rows) > 0
-
-
-def shared_columns(left: Table, right: Table, ignore: Collection[str]) -> list[str]:
-    """The columns of state on which two tables are compared."""
-    shared = set(right.columns).difference(KEYS, ignore)
-    return [name for name in left.columns if name in shared]
-
-
-def player_filter(left: Table, right: Table) -> RowFilter | None:
-    """A trace without a player column is player 0's."""
-    if "player" in left.columns and "player" in right.columns:
-        return None
-    return lambda rows: rows[:, 1] == 0
 
 
 def find_divergence(
@@ -83,10 +73,8 @@ def _row_difference(
     """The first difference within the tics that both traces have."""
     ours, theirs = traces[target], traces[reference]
     columns = _require_columns(traces, target, reference, ignore)
-    if same_rows(ours.rows, theirs.rows):
-        return None
     unequal = first_unequal_row(
-        ours.rows, theirs.rows, "player", columns, player_filter(ours.rows, theirs.rows)
+        ours.rows, theirs.rows, "player", columns, shared_players(ours.rows, theirs.rows)
     )
     if unequal is None:
         return None
@@ -115,18 +103,14 @@ def table_difference(
     ours, theirs = tables[target], tables[reference]
     if ours is None or theirs is None:
         return None
-    tics = np.intersect1d(listed_tics(ours), listed_tics(theirs))
+    tics = set(distinct_values(ours, "tic")).intersection(distinct_values(theirs, "tic"))
     columns = shared_columns(ours, theirs, ignore)
-    unequal = first_unequal_row(ours, theirs, kind, columns, lambda rows: np.isin(rows[:, 0], tics))
+    unequal = first_unequal_row(ours, theirs, kind, columns, lambda rows: rows["tic"].isin(tics))
     if unequal is None:
         return None
     listed = {name: table for name, table in tables.items() if table is not None}
     rows = {name: row_at(table, unequal.tic, kind, unequal.key) for name, table in listed.items()}
     return _difference(kind, unequal, rows)
-
-
-def listed_tics(table: Table) -> list[int]:
-    return sorted({tic for chunk in table.chunks() for tic in np.unique(chunk[:, 0]).tolist()})
 
 
 def _difference(

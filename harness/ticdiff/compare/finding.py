@@ -3,20 +3,21 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ticdiff.case import Case
+from ticdiff.compare.frames import unequal_values
 from ticdiff.compare.signature import Signature
 from ticdiff.compare.symptom import Symptom
 from ticdiff.compare.verdict import Verdict
 from ticdiff.formats.event import Event
 from ticdiff.formats.trace import Trace
 
+if TYPE_CHECKING:
+    import pandas as pd
+
 LENGTH = "length"
 """The field of a difference in which one trace has ended. Its values are numbers of tics."""
-
-PRESENT = "present"
-"""The field of a difference in which a player or thing has no row. Its values are 1 and 0."""
 
 # One bug shows in whichever of these fields the case happens to move first.
 _OUTLINE_FAMILIES = {
@@ -40,7 +41,7 @@ def family_of(field: str) -> str:
 
 @dataclass(frozen=True)
 class Difference:
-    """The first place at which two traces part."""
+    """The first place at which two traces differ."""
 
     tic: int
     kind: str
@@ -114,6 +115,22 @@ class Finding:
     def tics(self) -> int:
         """How many tics the target played."""
         return self.traces[self.target].tics
+
+    def differences(self) -> "pd.DataFrame":
+        """Each value in which the target differs from the reference that `between` names.
+
+        The columns are `tic`, `object`, `field`, `target` and `reference`. Players are there for
+        all the tics that both played, and things and sectors for those on which both list them.
+        """
+        import pandas as pd
+
+        pair = self.between or (self.target, self.references[0])
+        ours, theirs = (self.traces[name] for name in pair)
+        frames = [unequal_values(ours.rows, theirs.rows, "player", self.ignored)]
+        ours, theirs = ((self.details or self.traces)[name] for name in pair)
+        listed = ("thing", ours.things, theirs.things), ("sector", ours.sectors, theirs.sectors)
+        frames += [unequal_values(a, b, key, self.ignored) for key, a, b in listed if a and b]
+        return pd.concat(frames).sort_values("tic", kind="stable", ignore_index=True)
 
     @property
     def signature(self) -> str:

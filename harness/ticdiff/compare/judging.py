@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING
 
 from ticdiff.case import Case, cut_case
 from ticdiff.compare.differing_objects import Differing, differing_objects
-from ticdiff.compare.divergence import KEYS, find_divergence, shared_columns, table_difference
+from ticdiff.compare.divergence import find_divergence, table_difference
 from ticdiff.compare.events import event_behind, events_that_hold
 from ticdiff.compare.finding import Caller, Difference, Finding
-from ticdiff.compare.logging_mistakes import check_logging, check_whole, first_drift
+from ticdiff.compare.frames import KEYS, first_drift, shared_columns
+from ticdiff.compare.logging_mistakes import check_logging, check_whole
 from ticdiff.compare.playing import in_detail, play_all
 from ticdiff.compare.suspect_steps import observe
-from ticdiff.compare.tables import between_tics
+from ticdiff.compare.tic_rows import between_tics
 from ticdiff.compare.verdict import Verdict
 from ticdiff.compare.verdict_rules import ENGINE, decide
 from ticdiff.errors import InputError
@@ -134,7 +135,7 @@ def judge_traces(
     cause, message = _cause(verdict, traces[target], traces[reference], event)
     drift = None
     if verdict.is_failure and divergence.difference and isinstance(traces[target], OutsideTrace):
-        drift = first_drift(traces[target], traces[reference], ignore)
+        drift = first_drift(traces[target].rows, traces[reference].rows, ignore)
     return replace(
         finding,
         verdict=verdict,
@@ -151,13 +152,13 @@ def _with_logging_checked(
     traces: Mapping[str, Trace], ignore: Collection[str]
 ) -> Mapping[str, Trace]:
     checked = dict(traces)
-    # The probe's and the engine's traces have no slips, so they are the first to be measured by.
-    yardsticks = sorted(
+    # The probe's and the engine's traces are logged rightly, so the others are checked by those.
+    trusted = sorted(
         (name for name in traces if len(traces[name].rows)),
         key=lambda n: (isinstance(traces[n], OutsideTrace), traces[n].ending != Ending.FINISHED),
     )
     for name, trace in traces.items():
-        other = next((other for other in yardsticks if other != name), None)
+        other = next((other for other in trusted if other != name), None)
         if other and isinstance(trace, OutsideTrace):
             checked[name] = check_logging(trace, checked[other], ignore)
     return checked
@@ -220,7 +221,7 @@ def _explain(finding: Finding, targets: Iterable[Target], ignore: Collection[str
 
 
 def is_reportable(finding: Finding) -> bool:
-    """Whether a result is news: the target failed, or the ports part in a way not yet known."""
+    """Whether a result is news: the target failed, or the ports differ in a way not yet known."""
     unexplained = finding.verdict is Verdict.REFERENCES_DISAGREE and not finding.cause
     return finding.verdict.is_failure or unexplained
 

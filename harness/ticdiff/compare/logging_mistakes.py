@@ -1,20 +1,21 @@
-"""The usual slips in a trace from outside, which are named and not reported as a mismatch."""
+"""The usual mistakes in logging a trace, which are named and not reported as a mismatch."""
 
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ticdiff.case import Case
-from ticdiff.compare.divergence import listed_tics, player_filter, shared_columns
-from ticdiff.compare.tables import Matrix, aligned, between_tics, select
+from ticdiff.compare.frames import chunks, shared_columns
+from ticdiff.compare.tic_rows import between_tics, distinct_values
 from ticdiff.errors import InputError
 from ticdiff.formats.csv_numbers import FIXED_COLUMNS, FRACUNIT
 from ticdiff.formats.csv_reader import OutsideTrace
 from ticdiff.formats.trace import Ending, Table, Trace
 
-_AXES = ("x", "y", "z")
-_SAMPLE_TICS = 4096
+Matrix = NDArray[np.int64]
+
 _CONVINCING_TICS = 4
 """A real bug can look like a lag for a tic or two. It does not for long."""
 
@@ -28,7 +29,7 @@ _LOGGED_BEFORE = (
 
 
 def check_logging(outside: OutsideTrace, other: Trace, ignore: Collection[str]) -> OutsideTrace:
-    """Raise an InputError that names a slip, or return the trace without any row for tic 0."""
+    """Raise an InputError that names a mistake, or return the trace without any row for tic 0."""
     columns = shared_columns(outside.rows, other.rows, ignore)
     if not columns or not len(outside.rows):
         return outside
@@ -47,8 +48,8 @@ def check_logging(outside: OutsideTrace, other: Trace, ignore: Collection[str]) 
         note = f"{outside.source}: its row for tic 0, before the first ticcmd, was not compared"
         rows = between_tics(outside.rows, 1, outside.tics)
         outside, ours = replace(outside, rows=rows, notes=(*outside.notes, note)), ours[1:]
-    for slip in _mistakes(ours, theirs, columns):
-        raise InputError(outside.source, slip)
+    for mistake in _mistakes(ours, theirs, columns):
+        raise InputError(outside.source, mistake)
     return outside
 
 
@@ -56,7 +57,7 @@ def check_whole(reference: Trace, case: Case) -> None:
     """To equal a trace from outside is agreement only if that has every tic of the demo."""
     if not isinstance(reference, OutsideTrace):
         return
-    tics, wanted = listed_tics(reference.rows), case.demo.tics
+    tics, wanted = distinct_values(reference.rows, "tic"), case.demo.tics
     if len(tics) != wanted or tics[-1] != wanted:
         has = f"tics {tics[0]:,} to {tics[-1]:,}" if len(tics) > 1 else f"tic {tics[0]:,} only"
         gaps = ", with gaps," if len(tics) <= tics[-1] - tics[0] else ""
@@ -68,14 +69,14 @@ def check_whole(reference: Trace, case: Case) -> None:
 
 def _first_players(table: Table) -> list[int]:
     """The players who have a row on a table's first tic."""
-    rows = next(select(table, ["tic", "player"]))
-    return [player for tic, player in rows[:4].tolist() if tic == rows[0, 0]]
+    rows = next(chunks(table, ["tic", "player"])).head(4)
+    return list(rows["player"][rows["tic"] == rows["tic"][0]])
 
 
 def _sample(table: Table, columns: list[str], player: int) -> Matrix:
     """The first rows of one player, without their keys."""
-    chunks = select(table, ["tic", "player", *columns], lambda rows: rows[:, 1] == player)
-    return next(chunks, np.empty((0, len(columns) + 2), np.int64))[:_SAMPLE_TICS, 2:]
+    first = next(chunks(table, ["player", *columns], lambda rows: rows["player"] == player), None)
+    return np.empty((0, len(columns)), np.int64) if first is None else first.to_numpy()[:, 1:]
 
 
 def _equal_run(ours: Matrix, theirs: Matrix) -> int:
@@ -116,17 +117,3 @@ def _is_bare_hexadecimal(written: Matrix, true: Matrix) -> bool:
         return False
     pairs = zip(written.tolist(), true.tolist(), strict=True)
     return true.max() > 0xFF and all(int(str(digits), 16) == value for digits, value in pairs)
-
-
-def first_drift(ours: Trace, theirs: Trace, ignore: Collection[str]) -> int | None:
-    """The first tic on which a player is more than one map unit off, along any axis."""
-    axes = [name for name in shared_columns(ours.rows, theirs.rows, ignore) if name in _AXES]
-    names, keep = ["tic", "player", *axes], player_filter(ours.rows, theirs.rows)
-    for left, right in aligned(select(ours.rows, names, keep), select(theirs.rows, names, keep)):
-        if len(left) != len(right):
-            break
-        lost = (left[:, :2] != right[:, :2]).any(axis=1)
-        off = lost | (np.abs(left[:, 2:] - right[:, 2:]) > FRACUNIT).any(axis=1)
-        if off.any():
-            return None if lost[off.argmax()] else int(left[off.argmax(), 0])
-    return None

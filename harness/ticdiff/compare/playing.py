@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from ticdiff.case import Case, cut_case
-from ticdiff.compare.divergence import listed_tics
+from ticdiff.compare.tic_rows import distinct_values
 from ticdiff.formats.csv_reader import OutsideTrace
 from ticdiff.formats.trace import Table, Trace
 from ticdiff.targets.base import Target
@@ -36,7 +36,7 @@ def play_all(
     for name in targets:
         traces[name] = trace = play(name, spans)
         if not spans and isinstance(trace, OutsideTrace) and trace.things is not None:
-            spans = _spans(listed_tics(trace.things))
+            spans = _spans(distinct_values(trace.things, "tic"))
             for earlier in [n for n in traces if not isinstance(traces[n], OutsideTrace)]:
                 traces[earlier] = play(earlier, spans)
     return traces

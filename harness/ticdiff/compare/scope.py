@@ -5,12 +5,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from ticdiff.compare.finding import Finding
+from ticdiff.compare.tic_rows import distinct_values
 from ticdiff.compare.verdict import Verdict
 from ticdiff.formats.csv_reader import OutsideTrace
-from ticdiff.formats.trace import COLUMNS, Table, Trace
+from ticdiff.formats.trace import COLUMNS, Trace
 
 STATE_COLUMNS = COLUMNS[2:]
 KINDS = ("columns", "players", "tics", "files", "cases")
@@ -66,7 +65,7 @@ class Scope:
             last = min(last, finding.first.tic)
         self.tics = last
         if isinstance(own, OutsideTrace):
-            self.tics = sum(tic <= last for tic in _values(own.rows, "tic"))
+            self.tics = sum(tic <= last for tic in distinct_values(own.rows, "tic"))
         agrees = finding.verdict is Verdict.AGREE
         self.count_out("tics", "past the tics asked for", demo_tics - played)
         self.count_out("tics", "in neither trace", (played if agrees else last) - self.tics)
@@ -97,7 +96,9 @@ class Scope:
         def listed(trace: Trace) -> set[int]:
             if not isinstance(trace, OutsideTrace):
                 return set(playing)
-            return _values(trace.rows, "player") if "player" in trace.rows.columns else {0}
+            return (
+                {*distinct_values(trace.rows, "player")} if "player" in trace.rows.columns else {0}
+            )
 
         ours = listed(own)
         self.leave_out("players", "missing from the target", sorted(set(playing) - ours))
@@ -110,8 +111,10 @@ class Scope:
         """Things are compared one by one only on the tics for which both sides list them."""
         traces = [own, *references.values()]
         if any(isinstance(it, OutsideTrace) and it.things is not None for it in traces):
-            ours, *theirs = (_values(it.things, "tic") if it.things else set() for it in traces)
-            both = sum(0 < tic <= self.tics for tic in ours & set().union(*theirs))
+            ours, *theirs = (
+                distinct_values(it.things, "tic") if it.things else [] for it in traces
+            )
+            both = sum(0 < tic <= self.tics for tic in set(ours) & set().union(*theirs))
             self.count_out("tics", "missing from a table of things", self.tics - both)
 
     def leave_out(self, kind: str, why: str, names: Iterable[object]) -> None:
@@ -157,8 +160,3 @@ class Scope:
             dict.fromkeys(record["files"]),
             Counter({Omission(it["kind"], it["why"], it["name"]): it["count"] for it in omissions}),
         )
-
-
-def _values(table: Table, column: str) -> set[int]:
-    position = table.columns.index(column)
-    return {value for rows in table.chunks() for value in np.unique(rows[:, position]).tolist()}

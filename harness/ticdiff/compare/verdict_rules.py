@@ -4,7 +4,8 @@ from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from ticdiff.compare.divergence import Divergence
-from ticdiff.compare.finding import LENGTH, PRESENT, Difference
+from ticdiff.compare.finding import LENGTH, Difference
+from ticdiff.compare.frames import PRESENT
 from ticdiff.compare.verdict import Verdict
 from ticdiff.errors import SetupError
 from ticdiff.formats.event import Event

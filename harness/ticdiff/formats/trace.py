@@ -6,13 +6,16 @@ import weakref
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import IO, Any
+from typing import IO, TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ticdiff.errors import SetupError
 from ticdiff.formats.event import Event as Event
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 COLUMNS = (
     *("tic", "player", "x", "y", "z", "momx", "momy", "momz", "angle", "health", "rng"),
@@ -110,6 +113,12 @@ class Table:
             matrix[:, unsigned] &= 0xFFFFFFFF
         return matrix
 
+    def frame(self, start: int = 0, stop: int | None = None) -> "pd.DataFrame":
+        """The rows, or some of them, as a DataFrame of 64-bit integers."""
+        import pandas as pd  # It takes longer to import than a thousand cases take to agree.
+
+        return pd.DataFrame(self.rows(start, stop), columns=list(self.columns), copy=False)
+
     def chunks(self) -> Iterator[NDArray[np.int64]]:
         """All rows, a bounded number at a time."""
         for start in range(0, len(self), _CHUNK_ROWS):
@@ -134,11 +143,16 @@ class Trace:
     message: str = ""
     """Why the run did not finish: the port's error, or the name of the missing feature."""
     things: Table | None = None
+    """One row per tic and thing, for the tics that were played in `detail`."""
     sectors: Table | None = None
     events: tuple[Event, ...] = ()
     """From the engine only: the first event of each name on each object, in order."""
     reached: frozenset[str] = frozenset()
     """From the engine only: the specials, monsters and rare branches that the run met."""
+
+    def frame(self) -> "pd.DataFrame":
+        """One row per tic and player. `things` and `sectors` have a `frame()` too."""
+        return self.rows.frame()
 
     @property
     def tics(self) -> int:
