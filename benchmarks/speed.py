@@ -37,9 +37,9 @@ def engine_seconds(entry: Entry) -> float:
 
 def chocolate_seconds(chocolate: PortTarget, entry: Entry) -> float:
     case = entry.case()
-    launch = plan_launch(chocolate.port.family, case)
+    launch = plan_launch(chocolate.port, case)
     # A run without tics copies the WADs into the runner.
-    idle = plan_launch(chocolate.port.family, replace(case, demo=replace(case.demo, body=b"")))
+    idle = plan_launch(chocolate.port, replace(case, demo=replace(case.demo, body=b"")))
     chocolate.run(idle.arguments, files=idle.files)
     start = time.perf_counter()
     outcome = chocolate.run(launch.arguments, files=launch.files, timeout=600)

@@ -28,8 +28,9 @@ from ticdiff.case import Case
 from ticdiff.compare import Finding, NoReferenceError, judge_traces
 from ticdiff.formats.trace import Trace
 from ticdiff.targets.base import Target
+from ticdiff.targets.ports.build_layout import read_build
 from ticdiff.targets.ports.target import PortTarget
-from ticdiff.targets.ports.user_build import HostLauncher, read_build
+from ticdiff.targets.ports.user_build import HostLauncher
 
 _REFERENCE = "chocolate"
 _CASES_BETWEEN_READINGS = 10

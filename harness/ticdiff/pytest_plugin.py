@@ -17,6 +17,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import pytest
 
 from ticdiff.errors import InputError, TicdiffError
+from ticdiff.targets.ports.descriptors import DEFAULT_REFERENCES
+from ticdiff.targets.ports.runners import RUNNERS
 
 if TYPE_CHECKING:
     from ticdiff.differential import Differential, Tally
@@ -26,7 +28,7 @@ T = TypeVar("T")
 
 _SETTINGS = {
     "target": "the engine under test: cmd:COMMAND, build:PATH or any other target",
-    "against": "a reference (default: chocolate and prboom)",
+    "against": f"a reference (default: {' and '.join(DEFAULT_REFERENCES)})",
     "ignore": "a column to leave out",
     "iwad": "the IWAD of demos that name none, and of generated cases (default: Freedoom)",
     "runner": "what runs the ports: auto, docker or local",
@@ -89,7 +91,6 @@ def _path(config: pytest.Config, name: str, default: str = "") -> Path:
 
 
 def _runner(config: pytest.Config) -> str:
-    from ticdiff.targets.registry import RUNNERS
 
     runner = str(_setting(config, "runner") or os.environ.get("TICDIFF_RUNNER") or "auto")
     if runner not in RUNNERS:
@@ -127,10 +128,9 @@ def ticdiff_target(pytestconfig: pytest.Config) -> Iterator["Target"]:
 @pytest.fixture(scope="session")
 def ticdiff_references(pytestconfig: pytest.Config) -> Iterator[Sequence["Target"]]:
     """What the engine is compared with: both ports, unless ticdiff_against names others."""
-    from ticdiff.targets.registry import PORTS
 
     with _one_message(), ExitStack() as stack:
-        names = _setting(pytestconfig, "against") or PORTS
+        names = _setting(pytestconfig, "against") or DEFAULT_REFERENCES
         yield [stack.enter_context(_open(pytestconfig, name)) for name in names]
 
 

@@ -17,7 +17,7 @@
 extern struct channel *channel;
 _Noreturn void fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
-/* layout.c: where one binary keeps things, as the host read it from ports/layouts or from DWARF. */
+/* layout.c: where one binary keeps things, as the host read it from ports/descriptors or from DWARF. */
 
 /* A signed integer inside a structure, `32 - shift` bits wide. */
 struct field {

@@ -15,7 +15,7 @@ from ticdiff.loading import find_iwad, load_wad, parse_game_version, read_patche
 from ticdiff.loading.checks import wad_warnings
 from ticdiff.loading.wads import DEFAULT_EPISODIC_IWAD, DEFAULT_IWAD, holds_only_episodes
 from ticdiff.targets import command
-from ticdiff.targets.registry import PORTS
+from ticdiff.targets.ports.descriptors import PORT_NAMES
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ def make_plan(
         note(f"The command has no {{{missing[0]}}}, so the feature 'versions' is left out.")
         features -= {"versions"}
 
-    ports = [name for name in PORTS if name in names]
+    ports = [name for name in PORT_NAMES if name in names]
     if ports and not on_cluster:
         from ticdiff.targets.ports.runners.choice import choose_runner
 

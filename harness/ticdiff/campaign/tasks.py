@@ -18,7 +18,7 @@ from ticdiff.compare.scope import Scope
 from ticdiff.compare.symptom import Symptom
 from ticdiff.errors import InputError
 from ticdiff.generate.source import CaseSource
-from ticdiff.targets.registry import PORTS
+from ticdiff.targets.ports.descriptors import PORT_NAMES
 
 
 @dataclass
@@ -53,7 +53,7 @@ class Prepare:
         for ref in *worker.plan.iwads, *worker.plan.files:
             worker.wad_cache.find(ref)
         # A port starts its container and its fork server with its first case.
-        for name in set(PORTS) & {worker.plan.target, *worker.plan.references}:
+        for name in set(PORT_NAMES) & {worker.plan.target, *worker.plan.references}:
             iwad = worker.wad_cache.find(worker.plan.iwads[0])
             worker.open(name).play(CaseSource([iwad], 0, ["movement"]).draw())
         return TaskResult()

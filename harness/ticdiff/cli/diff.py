@@ -17,6 +17,7 @@ from ticdiff.cli.output import (
     warn,
 )
 from ticdiff.errors import InputError
+from ticdiff.targets.ports.descriptors import DEFAULT_REFERENCES
 
 if TYPE_CHECKING:
     from ticdiff.demo_diff.one_case import DiffResult
@@ -66,7 +67,7 @@ def diff(
 
     path = Path(demo)
     given = Listing(path.name, demo, iwad, files or (), deh or (), game_version, dehlump)
-    names = [target, *(against or options.DEFAULT_REFERENCES)]
+    names = [target, *(against or DEFAULT_REFERENCES)]
     if shrink and (stored := next((name for name in names if name.startswith("csv:")), None)):
         raise InputError(stored, "--shrink must play smaller cases, and a stored trace cannot")
     if out and out.exists() and not out.is_dir():

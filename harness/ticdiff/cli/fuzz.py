@@ -18,6 +18,7 @@ from ticdiff.cli.output import (
     print_verdict,
     progress_bar,
 )
+from ticdiff.targets.ports.descriptors import DEFAULT_REFERENCES
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -130,7 +131,7 @@ def fuzz(
     baseline = options.open_baseline(baseline_file, update_baseline)
     plan, wads = make_plan(
         target,
-        list(dict.fromkeys(against or options.DEFAULT_REFERENCES)),
+        list(dict.fromkeys(against or DEFAULT_REFERENCES)),
         Game(features, iwad, files or (), own_maps, deh or (), dehlump, game_version),
         out,
         runner=runner,

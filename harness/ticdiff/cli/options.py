@@ -9,19 +9,18 @@ import typer
 
 from ticdiff.cli.output import warn
 from ticdiff.errors import InputError
+from ticdiff.targets.ports.runners import RUNNERS
+from ticdiff.targets.registry import TARGET_NAMES
 
 if TYPE_CHECKING:
     from ticdiff.case import Case
     from ticdiff.compare.baseline import Baseline
     from ticdiff.targets.base import Target
 
-DEFAULT_REFERENCES = ("chocolate", "prboom")
-_RUNNERS = ("auto", "docker", "local")
-
 
 def _known_runner(name: str) -> str:
-    if name not in _RUNNERS:
-        raise typer.BadParameter(f"{name!r} is none of {', '.join(_RUNNERS)}")
+    if name not in RUNNERS:
+        raise typer.BadParameter(f"{name!r} is none of {', '.join(RUNNERS)}")
     return name
 
 
@@ -61,7 +60,7 @@ TargetName = Annotated[
     typer.Option(
         "--target",
         metavar="T",
-        help="python, python+FIX, swept, chocolate, prboom, build:PATH, cmd:COMMAND or csv:PATH.",
+        help=f"{TARGET_NAMES}.",
     ),
 ]
 Against = Annotated[

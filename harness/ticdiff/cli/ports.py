@@ -7,6 +7,8 @@ import typer
 from ticdiff.cli.options import Json, Runner
 from ticdiff.cli.output import print_json, print_text
 from ticdiff.errors import SetupError
+from ticdiff.targets.ports.descriptors import PORT_NAMES, pinned_port
+from ticdiff.targets.ports.runners import RUNNER_NAMES
 
 if TYPE_CHECKING:
     from ticdiff.targets.ports.runners import base
@@ -34,14 +36,13 @@ def set_up(runner: Runner = "auto", json: Json = False) -> None:
 @app.command("list")
 def list_ports(runner: Runner = "auto", json: Json = False) -> None:
     """Show which ports are ready in which runner. Sets nothing up."""
-    from ticdiff.targets.ports.runners.choice import RUNNER_NAMES, make_runner
+    from ticdiff.targets.ports.runners.choice import make_runner
 
     names = RUNNER_NAMES if runner == "auto" else (runner,)
     _show([status for name in names for status in _statuses(make_runner(name))], json)
 
 
 def _statuses(runner: "base.Runner") -> list[_Status]:
-    from ticdiff.targets.ports.descriptors import PORT_NAMES, pinned_port
     from ticdiff.targets.ports.runners.choice import is_ready
 
     statuses = []

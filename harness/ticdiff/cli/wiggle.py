@@ -7,6 +7,7 @@ import typer
 
 from ticdiff.cli import options
 from ticdiff.cli.output import print_json, print_text, progress_bar
+from ticdiff.targets.ports.descriptors import AUTHORITY
 
 
 def wiggle(
@@ -29,7 +30,7 @@ def wiggle(
     from ticdiff.targets.ports.target import PortTarget
 
     out.mkdir(parents=True, exist_ok=True)
-    with PortTarget.open("chocolate", runner) as chocolate:
+    with PortTarget.open(AUTHORITY, runner) as chocolate:
         path = iwad_folder(chocolate.runner.name) / "freedoom2.wad"
         iwad = parse_wad(path.read_bytes(), path.name, path)
         with progress_bar() as bar:

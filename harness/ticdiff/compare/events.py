@@ -4,9 +4,9 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 
 from ticdiff.compare.differing_objects import Differing
 from ticdiff.compare.divergence import Divergence
-from ticdiff.compare.verdict_rules import AUTHORITY
 from ticdiff.formats.event import EVERYTHING, Event
 from ticdiff.formats.trace import DIGESTS, Ending, Trace
+from ticdiff.targets.ports.descriptors import AUTHORITY
 
 
 def events_that_hold(events: Sequence[Event], traces: Mapping[str, Trace]) -> list[Event]:

@@ -10,9 +10,9 @@ from ticdiff.compare.verdict import Verdict
 from ticdiff.errors import SetupError
 from ticdiff.formats.event import Event
 from ticdiff.formats.trace import Ending, Trace
+from ticdiff.targets.ports.descriptors import AUTHORITY
 
 ENGINE = "python"
-AUTHORITY = "chocolate"
 
 
 class NoReferenceError(SetupError):

@@ -1,18 +1,22 @@
 """From a name given to --target or --against, to the target. Each kind loads only when named."""
 
+from typing import TYPE_CHECKING
+
 from ticdiff.errors import InputError
-from ticdiff.targets.base import Target
+from ticdiff.targets.ports.descriptors import PORT_NAMES
 
-PORTS = ("chocolate", "prboom")
-RUNNERS = ("auto", "docker", "local")
+if TYPE_CHECKING:
+    from ticdiff.targets.base import Target
 
-_NAMES = "python, python+FIX, swept, chocolate, prboom, build:PATH, cmd:COMMAND or csv:PATH"
+TARGET_NAMES = (
+    f"python, python+FIX, swept, {', '.join(PORT_NAMES)}, build:PATH, cmd:COMMAND or csv:PATH"
+)
 
 
-def open_target(name: str, runner: str = "auto", *, timeout: float | None = None) -> Target:
+def open_target(name: str, runner: str = "auto", *, timeout: float | None = None) -> "Target":
     """The target of this name, set up if need be. The caller closes it.
 
-    `runner` applies to the two ports, and `timeout`, in seconds, to any target that is a program.
+    `runner` applies to the pinned ports, and `timeout`, in seconds, to any program.
     """
     if name.partition("+")[0] == "python":
         from ticdiff.targets.python import EngineTarget
@@ -22,7 +26,7 @@ def open_target(name: str, runner: str = "auto", *, timeout: float | None = None
         from ticdiff.targets.swept import SweptTarget
 
         return SweptTarget()
-    if name in PORTS:
+    if name in PORT_NAMES:
         from ticdiff.targets.ports.target import PortTarget
 
         return PortTarget.open(name, runner, timeout=timeout)
@@ -38,4 +42,4 @@ def open_target(name: str, runner: str = "auto", *, timeout: float | None = None
         from ticdiff.targets.csv_file import CsvTarget
 
         return CsvTarget(name)
-    raise InputError(name, f"no such target: choose {_NAMES}")
+    raise InputError(name, f"no such target: choose {TARGET_NAMES}")

@@ -1,4 +1,5 @@
 import dataclasses
+from contextlib import ExitStack
 
 import numpy as np
 import pytest
@@ -7,24 +8,22 @@ from ticdiff.case import Case
 from ticdiff.formats.demo import Demo, Ticcmd, pack_ticcmds
 from ticdiff.formats.level import MapSector, MapThing
 from ticdiff.generate.blueprint import Blueprint, Line, pack_maps
+from ticdiff.targets.ports.descriptors import PORT_NAMES
 from ticdiff.targets.ports.target import PortTarget
 
 ALL_SKILLS = 7
 EXIT_SWITCH = 11
 
 
-@pytest.fixture(scope="session", params=["chocolate", "prboom"])
+@pytest.fixture(scope="session", params=PORT_NAMES)
 def port_name(request):
     return request.param
 
 
 @pytest.fixture(scope="session")
 def local_ports():
-    with (
-        PortTarget.open("chocolate", "local") as first,
-        PortTarget.open("prboom", "local") as second,
-    ):
-        yield {"chocolate": first, "prboom": second}
+    with ExitStack() as stack:
+        yield {name: stack.enter_context(PortTarget.open(name, "local")) for name in PORT_NAMES}
 
 
 @pytest.fixture(scope="session")

@@ -10,9 +10,10 @@ import pytest
 
 from ticdiff.errors import InputError, SetupError
 from ticdiff.targets.ports.descriptors import FREEDOOM_HASHES, FREEDOOM_PACKAGE, pinned_port
-from ticdiff.targets.ports.runners.cache import cache_folder, cached_folder, source_folder
+from ticdiff.targets.ports.runners.cache import cache_folder, cached_folder
 from ticdiff.targets.ports.runners.choice import choose_runner, iwad_folder
 from ticdiff.targets.ports.runners.debian import PrivateApt
+from ticdiff.targets.ports.sources import SOURCES
 from ticdiff.targets.ports.target import PortTarget
 from ticdiff.targets.registry import open_target
 
@@ -107,7 +108,7 @@ def test_a_file_of_the_cache_that_cannot_be_written_is_named(empty_cache):
         cached_folder("step", fill)
 
 
-def test_a_receipt_that_cannot_be_written_is_named(monkeypatch, tmp_path):
+def test_a_marker_of_a_checked_port_that_cannot_be_written_is_named(monkeypatch, tmp_path):
     choose_runner("local")
     for folder in (*cache_folder().glob("debian-*"), *cache_folder().glob("probe-*")):
         (tmp_path / folder.name).symlink_to(folder)
@@ -124,13 +125,13 @@ def test_a_mirror_that_fails_is_a_message(empty_cache, monkeypatch, tmp_path):
 
 
 def test_the_dockerfiles_pin_what_the_local_runner_unpacks(port_name):
-    dockerfile = (source_folder() / f"Dockerfile.{port_name}").read_text()
+    dockerfile = (SOURCES / f"Dockerfile.{port_name}").read_text()
     assert pinned_port(port_name).pinned_package in dockerfile.split()
     assert FREEDOOM_PACKAGE in dockerfile.split()
 
 
 def test_the_dockerfiles_name_their_platform_and_take_a_mirror(port_name):
-    stages = (source_folder() / f"Dockerfile.{port_name}").read_text().split("\nFROM ")[1:]
+    stages = (SOURCES / f"Dockerfile.{port_name}").read_text().split("\nFROM ")[1:]
     assert [stage.split()[0] for stage in stages] == ["--platform=linux/amd64"] * 2
     assert all("ARG MIRROR" in stage and "apt-get" not in stage for stage in stages)
 

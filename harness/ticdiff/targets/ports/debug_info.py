@@ -1,6 +1,7 @@
 """A binary's symbols, and the layout of its structures from its debug information."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterable, Iterator
+from functools import cached_property
 from pathlib import PurePosixPath
 from typing import IO, Any, NamedTuple
 
@@ -33,11 +34,16 @@ class Structure(NamedTuple):
     members: dict[str, Member]
 
 
+class NotInBinaryError(Exception):
+    """The binary has no symbol, structure or field of this name."""
+
+
 class Binary:
     """An ELF file. Raises pyelftools' errors if it is none."""
 
     def __init__(self, file: IO[bytes]) -> None:
         self._elf: Any = ELFFile(file)
+        self._structures: dict[str, Structure] = {}
 
     @property
     def is_x86_64(self) -> bool:
@@ -51,41 +57,50 @@ class Binary:
         notes = (note for section in sections for note in section.iter_notes())
         return next((n["n_desc"] for n in notes if n["n_type"] == "NT_GNU_BUILD_ID"), "")
 
+    @cached_property
     def symbols(self) -> dict[str, Symbol]:
         """What the binary defines. A global wins over a file's own symbol of the same name."""
-        table = self._elf.get_section_by_name(".symtab")
-        if not isinstance(table, SymbolTableSection):
-            return {}
         return {
             symbol.name: Symbol(symbol["st_value"], symbol["st_size"])
-            for symbol in table.iter_symbols()
+            for symbol in self._symbol_table(".symtab")
             if symbol["st_shndx"] != "SHN_UNDEF"
         }
 
     def imports(self) -> set[str]:
         """The names that it takes from shared libraries."""
-        table = self._elf.get_section_by_name(".dynsym")
-        if not isinstance(table, SymbolTableSection):
-            return set()
-        return {it.name for it in table.iter_symbols() if it["st_shndx"] == "SHN_UNDEF"}
+        return {it.name for it in self._symbol_table(".dynsym") if it["st_shndx"] == "SHN_UNDEF"}
 
-    def structures(self, names: Collection[str]) -> dict[str, Structure]:
-        """Those of these typedefs that name a structure."""
-        found: dict[str, Structure] = {}
-        for entry in self._typedefs():
-            name = _name(entry)
-            if name in names and name not in found:
-                definition = _resolve(entry)
-                if "DW_AT_byte_size" in definition.attributes:
-                    found[name] = Structure(_size(definition), _members(definition))
-            if len(found) == len(names):
-                break
-        return found
+    def symbol(self, name: str) -> Symbol:
+        if name not in self.symbols:
+            raise NotInBinaryError(f"symbol {name}")
+        return self.symbols[name]
+
+    def structure(self, name: str) -> Structure:
+        """The structure that a typedef names. The file is read no further than is needed."""
+        if name not in self._structures:
+            definitions = (_resolve(it) for it in self._typedefs() if _name(it) == name)
+            whole = next((it for it in definitions if "DW_AT_byte_size" in it.attributes), None)
+            if whole is None:
+                raise NotInBinaryError(f"type {name}")
+            self._structures[name] = Structure(_size(whole), _members(whole))
+        return self._structures[name]
+
+    def member(self, structure: str, name: str) -> Member:
+        if not (member := self.structure(structure).members.get(name)):
+            raise NotInBinaryError(f"field {name} in {structure}")
+        return member
+
+    def _symbol_table(self, name: str) -> Iterable[Any]:
+        table = self._elf.get_section_by_name(name)
+        return table.iter_symbols() if isinstance(table, SymbolTableSection) else ()
+
+    @cached_property
+    def _sources(self) -> list[Entry]:
+        sources = [unit.get_top_DIE() for unit in self._elf.get_dwarf_info().iter_CUs()]
+        return sorted(sources, key=lambda it: PurePosixPath(_name(it)).name not in _LIKELY_SOURCES)
 
     def _typedefs(self) -> Iterator[Entry]:
-        sources = [unit.get_top_DIE() for unit in self._elf.get_dwarf_info().iter_CUs()]
-        sources.sort(key=lambda source: PurePosixPath(_name(source)).name not in _LIKELY_SOURCES)
-        for source in sources:
+        for source in self._sources:
             yield from (entry for entry in source.iter_children() if entry.tag == "DW_TAG_typedef")
 
 

@@ -1,14 +1,18 @@
-"""The pinned ports, as `ports/layouts` describes them."""
+"""The pinned ports. Each is one file in `ports/descriptors`, which has the port's name."""
 
 import functools
 import tomllib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from enum import StrEnum
 
-from ticdiff.targets.ports.runners.cache import source_folder
+from ticdiff.targets.ports.sources import SOURCES
 
-PORT_NAMES = ("chocolate", "prboom")
+_FILES = {path.stem: path for path in (SOURCES / "descriptors").glob("*.toml")}
+
+PORT_NAMES = tuple(sorted(_FILES))
+AUTHORITY = "chocolate"
+"""The port that defines what is right."""
+DEFAULT_REFERENCES = (AUTHORITY, "prboom")
 
 FREEDOOM_PACKAGE = "freedoom=0.12.1-2"
 FREEDOOM_FOLDER = "usr/share/games/doom"
@@ -36,27 +40,23 @@ OPTIONAL_COLUMNS: Mapping[str, tuple[tuple[str, str], ...]] = {
 """The columns that the probe leaves out, unless the layout has all of these entries."""
 
 
-class Family(StrEnum):
-    """The code base that a port descends from. It decides the command line."""
-
-    CHOCOLATE = "chocolate"
-    DSDA = "dsda"
-
-
 @dataclass(frozen=True)
 class Port:
-    """One binary, and where it keeps its state."""
+    """One binary, and where it keeps its state. A descriptor's keys are these, but for `name`."""
 
     name: str
-    title: str
-    family: Family
+    family: str
+    """The code base that it descends from: a key of `families.FAMILIES`."""
     program: str
     """The executable's path, relative to the root of the runner's files, or absolute."""
     build_id: str
+    """As `readelf -n` shows it. The probe refuses any other binary."""
     layout: Layout
     package: str = ""
     """The Debian package, if this is a pinned port."""
     version: str = ""
+    build_symbols: Sequence[str] = ()
+    """A `build:` that defines all of these is a build of this port. The longest list wins."""
 
     @property
     def pinned_package(self) -> str:
@@ -72,6 +72,4 @@ class Port:
 @functools.cache
 def pinned_port(name: str) -> Port:
     """One of `PORT_NAMES`."""
-    data = tomllib.loads((source_folder() / "layouts" / f"{name}.toml").read_text("utf-8"))
-    del data["format"]
-    return Port(name=name, family=Family(data.pop("family")), **data)
+    return Port(name, **tomllib.loads(_FILES[name].read_text("utf-8")))

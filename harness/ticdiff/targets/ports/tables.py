@@ -37,7 +37,7 @@ class GameTables(NamedTuple):
 
 def read_tables(prboom: PortTarget, iwad: Wad, deh: bytes | None = None) -> GameTables:
     """Vanilla's 967 states and 137 thing types, as the port has them after a DeHackEd patch."""
-    launch = plan_launch(prboom.port.family, Case(iwad, Demo(), deh=deh))
+    launch = plan_launch(prboom.port, Case(iwad, Demo(), deh=deh))
     outcome = prboom.run(
         launch.arguments, files=launch.files, preload="tables", collect=["tables.txt"]
     )

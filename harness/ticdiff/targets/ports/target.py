@@ -16,7 +16,8 @@ from ticdiff.targets.ports.command_line import (
     probe_environment,
     server_environment,
 )
-from ticdiff.targets.ports.descriptors import Family, Port, pinned_port
+from ticdiff.targets.ports.descriptors import AUTHORITY, Port, pinned_port
+from ticdiff.targets.ports.families import FAMILIES
 from ticdiff.targets.ports.fork_server import SLOT_FILE, SLOT_SIZE, ServedCase, split_case
 from ticdiff.targets.ports.process_table import Process, ProcessTable
 from ticdiff.targets.ports.protocol import Exit, SupervisorLostError
@@ -99,9 +100,9 @@ class PortTarget:
 
     def statistics(self, case: Case) -> str:
         """The level statistics that the port itself writes with -statdump. No probe is loaded."""
-        if self.port.family is not Family.CHOCOLATE:
-            raise InputError(self.name, "dsda-doom has no -statdump: use chocolate or python")
-        launch = plan_launch(self.port.family, case)
+        if not FAMILIES[self.port.family].has_statdump:
+            raise InputError(self.name, f"this port has no -statdump: use {AUTHORITY} or python")
+        launch = plan_launch(self.port, case)
         outcome = self.run(
             [*launch.arguments, "-statdump", "statistics.txt"],
             files=launch.files,
@@ -186,7 +187,7 @@ class PortTarget:
     def _play_fresh(
         self, processes: ProcessTable, case: Case, play_in: Callable[[Process], Exit]
     ) -> Exit:
-        launch = plan_launch(self.port.family, case)
+        launch = plan_launch(self.port, case)
         process = processes.create(_ONE_OFF, launch.files)
         processes.start(process, "probe", launch.arguments, probe_environment(self.port))
         ended = play_in(process)
@@ -219,7 +220,7 @@ class PortTarget:
 
     def _start_server(self, processes: ProcessTable, split: ServedCase) -> Process:
         last_file = SLOT_FILE if split.slot else None
-        launch = plan_launch(self.port.family, split.fixed_case(), last_file)
+        launch = plan_launch(self.port, split.fixed_case(), last_file)
         process = processes.create(split.key, launch.files)
         if split.slot:
             processes.supervisor.put(process.path(SLOT_FILE), split.placeholder(), SLOT_SIZE)

@@ -1,8 +1,6 @@
-"""Where the ports' sources and set-up files are, and how set-up shares them between processes."""
+"""The cache in which ports are set up, which processes share, and the tools that fill it."""
 
 import contextlib
-import functools
-import hashlib
 import os
 import subprocess
 import sys
@@ -12,24 +10,7 @@ from pathlib import Path
 from ticdiff.errors import SetupError, WriteError
 from ticdiff.formats.atomic import replacing_folder, write_file
 
-_PACKAGE = Path(__file__).resolve().parents[3]
 _LINES_OF_OUTPUT = 8
-
-
-def source_folder() -> Path:
-    """The Dockerfiles, C sources and layouts: package data in a wheel, `ports/` in a checkout."""
-    shipped = _PACKAGE / "_ports"
-    return shipped if shipped.is_dir() else _PACKAGE.parents[1] / "ports"
-
-
-@functools.cache
-def source_fingerprint() -> str:
-    """A name for this release of `source_folder`, so that nothing built from another is used."""
-    folder = source_folder()
-    digest = hashlib.sha256()
-    for path in sorted(path for path in folder.rglob("*") if path.is_file()):
-        digest.update(path.relative_to(folder).as_posix().encode() + b"\0" + path.read_bytes())
-    return digest.hexdigest()[:12]
 
 
 def cache_folder() -> Path:
@@ -55,7 +36,7 @@ def write_set_up_file(path: Path, data: bytes) -> None:
 
 
 @contextlib.contextmanager
-def exclusive(name: str) -> Iterator[None]:
+def set_up_lock(name: str) -> Iterator[None]:
     """Keep other processes out of one step of set-up."""
     import filelock
 
@@ -74,7 +55,7 @@ def cached_folder(name: str, fill: Callable[[Path], None]) -> Path:
     """A folder in the cache, made by `fill` if it is not there. It appears whole or not at all."""
     folder = cache_folder() / name
     if not folder.is_dir():
-        with exclusive(name):
+        with set_up_lock(name):
             if not folder.is_dir():
                 with replacing_folder(folder) as draft:
                     fill(draft)

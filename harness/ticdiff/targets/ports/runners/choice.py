@@ -5,17 +5,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ticdiff.errors import InputError, SetupError
-from ticdiff.targets.ports.descriptors import PORT_NAMES, Port, pinned_port
+from ticdiff.targets.ports.descriptors import AUTHORITY, PORT_NAMES, Port, pinned_port
+from ticdiff.targets.ports.runners import RUNNER_NAMES
 from ticdiff.targets.ports.runners.base import Runner
-from ticdiff.targets.ports.runners.cache import (
-    cache_folder,
-    say,
-    source_fingerprint,
-    write_set_up_file,
-)
-
-RUNNER_NAMES = ("docker", "local")
-"""In the order that `auto` tries them."""
+from ticdiff.targets.ports.runners.cache import cache_folder, say, write_set_up_file
+from ticdiff.targets.ports.sources import source_fingerprint
 
 _say_once = functools.cache(say)
 
@@ -59,15 +53,15 @@ def iwad_folder(runner: str = "auto") -> Path:
         for candidate in map(make_runner, reversed(RUNNER_NAMES)):
             if candidate.has_iwads():
                 return candidate.iwad_folder()
-    return choose_runner(runner, PORT_NAMES[:1]).iwad_folder()
+    return choose_runner(runner, [AUTHORITY]).iwad_folder()
 
 
 def is_ready(runner: Runner, port: Port) -> bool:
     """Whether the port is installed and has passed its self-check."""
-    return runner.is_installed(port) and _receipt(runner, port).exists()
+    return runner.is_installed(port) and _checked_marker(runner, port).exists()
 
 
-def _receipt(runner: Runner, port: Port) -> Path:
+def _checked_marker(runner: Runner, port: Port) -> Path:
     return cache_folder() / "checked" / f"{runner.name}-{port.name}-{source_fingerprint()}"
 
 
@@ -78,4 +72,4 @@ def _set_up(runner: Runner, port: Port) -> None:
 
     runner.install(port)
     check_known_case(runner, port)
-    write_set_up_file(_receipt(runner, port), b"")
+    write_set_up_file(_checked_marker(runner, port), b"")

@@ -14,9 +14,9 @@ import docker.types
 from ticdiff.errors import SetupError
 from ticdiff.formats.wad import Wad
 from ticdiff.targets.ports.descriptors import (
+    AUTHORITY,
     FREEDOOM_FOLDER,
     FREEDOOM_HASHES,
-    PORT_NAMES,
     Port,
     pinned_port,
 )
@@ -111,7 +111,7 @@ class DockerRunner:
                 remove_container(self._api, container["Id"])
 
     def _copy_freedoom(self, folder: Path) -> None:
-        port = pinned_port(PORT_NAMES[0])
+        port = pinned_port(AUTHORITY)
         self.install(port)
         with explained("copy Freedoom out of an image"):
             container = self._create(port)

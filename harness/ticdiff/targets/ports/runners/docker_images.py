@@ -19,15 +19,14 @@ from ticdiff.errors import SetupError
 from ticdiff.targets.ports.descriptors import Port
 from ticdiff.targets.ports.runners import debian
 from ticdiff.targets.ports.runners.cache import (
-    exclusive,
     last_lines,
     run_tool,
     say,
-    source_fingerprint,
-    source_folder,
+    set_up_lock,
     write_set_up_file,
 )
 from ticdiff.targets.ports.runners.docker_client import LABEL, PLATFORM, explained, remove_container
+from ticdiff.targets.ports.sources import SOURCES, source_fingerprint
 
 _PUBLISHED_BASE = "debian:12-slim"
 _BASE_REPOSITORY = "ticdiff-base"
@@ -35,7 +34,7 @@ _PROXY_VARIABLES = ("http_proxy", "https_proxy", "no_proxy")
 
 
 def image_name(port: Port) -> str:
-    return f"ticdiff-{port.name}:{source_fingerprint()}"
+    return f"ticdiff-{port.name.replace('@', '-')}:{source_fingerprint()}"
 
 
 def has_image(api: docker.APIClient, name: str) -> bool:
@@ -48,23 +47,23 @@ def has_image(api: docker.APIClient, name: str) -> bool:
 
 def build_image(api: docker.APIClient, port: Port) -> None:
     """Build a port's image, unless another process does it first."""
-    with exclusive("images"), explained(f"build {image_name(port)}"):
+    with set_up_lock("images"), explained(f"build {image_name(port)}"):
         if has_image(api, image_name(port)):
             return
         base = _base_image(api)
         say(f"building the image {image_name(port)} (once)")
         failure = _build(api, port, base, "default")
         # Some engines give a build's own network no way out.
-        if _is_apts(failure):
+        if _apt_failed(failure):
             failure = _build(api, port, base, "host")
         if failure:
-            advice = debian.mirror_advice() if _is_apts(failure) else ""
+            advice = debian.mirror_advice() if _apt_failed(failure) else ""
             if "exec format error" in failure:
                 advice = f"\nThe engine cannot run {PLATFORM}: turn its emulation of x86-64 on."
             raise SetupError(f"cannot build {image_name(port)}:{last_lines(failure)}{advice}")
 
 
-def _is_apts(failure: str) -> bool:
+def _apt_failed(failure: str) -> bool:
     return "\nE: " in failure
 
 
@@ -74,7 +73,7 @@ def _build(api: docker.APIClient, port: Port, base: str, network: str) -> str:
     mirror = os.environ.get(debian.MIRROR_VARIABLE, "")
     _forget_logins(api)
     events = api.build(
-        path=str(source_folder()),
+        path=str(SOURCES),
         dockerfile=f"Dockerfile.{port.name}",
         tag=image_name(port),
         buildargs={"BASE": base, "MIRROR": mirror, **proxies},

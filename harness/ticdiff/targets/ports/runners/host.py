@@ -12,7 +12,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ticdiff.errors import SetupError
-from ticdiff.targets.ports.runners.cache import run_tool, source_folder
+from ticdiff.targets.ports.runners.cache import run_tool
+from ticdiff.targets.ports.sources import SOURCES
 
 _READ_SIZE = 1 << 17
 _EXIT_SECONDS = 5
@@ -33,7 +34,7 @@ def check_compiler() -> None:
 def compile_probe(output: Path, flags: Sequence[str] = ()) -> None:
     """Build the supervisor and the libraries into a folder."""
     check_compiler()
-    run_tool("compile the probe", ["sh", source_folder() / "build.sh", output, *flags])
+    run_tool("compile the probe", ["sh", SOURCES / "build.sh", output, *flags])
 
 
 class PipeConnection:
