@@ -14,9 +14,9 @@ from ticdiff.campaign.start import run_campaign
 from ticdiff.campaign.wads import WadRef
 from ticdiff.campaign.worker import Worker
 from ticdiff.case import first_map
-from ticdiff.compare.tic_rows import between_tics
 from ticdiff.formats.demo import pack_ticcmds
 from ticdiff.formats.level import MapSector, MapThing
+from ticdiff.formats.tic_rows import between_tics
 from ticdiff.formats.trace import COLUMNS, Ending, Table, Trace
 from ticdiff.generate.blueprint import Blueprint, Line, pack_maps, read_blueprint
 from ticdiff.generate.iwad import tiny_iwad

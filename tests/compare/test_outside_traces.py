@@ -5,10 +5,10 @@ from dataclasses import replace
 import pytest
 
 from ticdiff.compare import judge
-from ticdiff.compare.tic_rows import distinct_values
 from ticdiff.errors import InputError
 from ticdiff.formats.csv_reader import OutsideTrace
 from ticdiff.formats.demo import Demo
+from ticdiff.formats.tic_rows import distinct_values
 from ticdiff.formats.trace import Table
 
 pytestmark = pytest.mark.differential

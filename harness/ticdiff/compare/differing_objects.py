@@ -4,8 +4,8 @@ from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from ticdiff.compare.frames import PRESENT, shared_columns
-from ticdiff.compare.tic_rows import rows_on
 from ticdiff.formats.step_log import GAME
+from ticdiff.formats.tic_rows import rows_on
 from ticdiff.formats.trace import GAME_COLUMNS, Trace
 
 

@@ -11,8 +11,8 @@ from ticdiff.compare.frames import (
     shared_columns,
     shared_players,
 )
-from ticdiff.compare.tic_rows import distinct_values, row_at
 from ticdiff.errors import InputError
+from ticdiff.formats.tic_rows import distinct_values, row_at
 from ticdiff.formats.trace import DIGESTS, GAME_COLUMNS, Ending, Trace
 
 

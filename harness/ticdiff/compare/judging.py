@@ -14,12 +14,12 @@ from ticdiff.compare.frames import KEYS, first_drift, shared_columns
 from ticdiff.compare.logging_mistakes import check_logging, check_whole
 from ticdiff.compare.playing import in_detail, play_all
 from ticdiff.compare.suspect_steps import observe
-from ticdiff.compare.tic_rows import between_tics
 from ticdiff.compare.verdict import Verdict
 from ticdiff.compare.verdict_rules import ENGINE, decide
 from ticdiff.errors import InputError
 from ticdiff.formats.csv_reader import OutsideTrace
 from ticdiff.formats.event import Event
+from ticdiff.formats.tic_rows import between_tics
 from ticdiff.formats.trace import COLUMNS, DIGESTS, SECTOR_COLUMNS, THING_COLUMNS, Ending, Trace
 from ticdiff.targets.base import Target
 

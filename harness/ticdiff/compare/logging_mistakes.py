@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 
 from ticdiff.case import Case
 from ticdiff.compare.frames import chunks, shared_columns
-from ticdiff.compare.tic_rows import between_tics, distinct_values
 from ticdiff.errors import InputError
 from ticdiff.formats.csv_numbers import FIXED_COLUMNS, FRACUNIT
 from ticdiff.formats.csv_reader import OutsideTrace
+from ticdiff.formats.tic_rows import between_tics, distinct_values
 from ticdiff.formats.trace import Ending, Table, Trace
 
 Matrix = NDArray[np.int64]

@@ -6,8 +6,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from ticdiff.case import Case, cut_case
-from ticdiff.compare.tic_rows import distinct_values
 from ticdiff.formats.csv_reader import OutsideTrace
+from ticdiff.formats.tic_rows import distinct_values
 from ticdiff.formats.trace import Table, Trace
 from ticdiff.targets.base import Target
 

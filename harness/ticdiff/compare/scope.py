@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from ticdiff.compare.finding import Finding
-from ticdiff.compare.tic_rows import distinct_values
 from ticdiff.compare.verdict import Verdict
 from ticdiff.formats.csv_reader import OutsideTrace
+from ticdiff.formats.tic_rows import distinct_values
 from ticdiff.formats.trace import COLUMNS, Trace
 
 STATE_COLUMNS = COLUMNS[2:]

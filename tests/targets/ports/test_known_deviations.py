@@ -10,7 +10,7 @@ import pytest
 
 from ticdiff.case import cut_case
 from ticdiff.compare import Verdict, judge
-from ticdiff.compare.tic_rows import between_tics
+from ticdiff.formats.tic_rows import between_tics
 from ticdiff.formats.trace import Table
 from ticdiff.formats.wad import parse_wad
 from ticdiff.loading import load_case
