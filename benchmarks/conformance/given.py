@@ -7,7 +7,8 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from ticdiff.campaign.finding_folder import RECORD, load_finding
+from ticdiff.campaign.finding_folder import load_finding
+from ticdiff.campaign.record import RECORD
 from ticdiff.campaign.shrink.maps import with_stock_textures
 from ticdiff.campaign.wads import origins
 from ticdiff.case import Case, cut_case

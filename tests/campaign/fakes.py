@@ -6,6 +6,7 @@ what is tested here, so the plain engine serves as the reference.
 
 import os
 import signal
+from concurrent.futures import Future
 from dataclasses import replace
 from itertools import pairwise
 
@@ -109,19 +110,18 @@ def plan_for(target, out, references=("python",), **changes):
 
 
 class InlinePool:
-    """One worker that does its task when the result is asked for."""
+    """One worker that does each task at once."""
 
     def __init__(self, plan):
-        self._worker, self._tasks = Worker(plan), []
+        self._worker = Worker(plan)
 
     def workers(self):
         return [0]
 
-    def give(self, worker, task):
-        self._tasks.append(task)
-
-    def collect(self, timeout):
-        return [(0, self._tasks.pop().run(self._worker))] if self._tasks else []
+    def submit(self, worker, task):
+        future = Future()
+        future.set_result(task.run(self._worker))
+        return future
 
     def close(self):
         self._worker.close()

@@ -8,8 +8,9 @@ from pathlib import Path
 import pytest
 
 from campaign.fakes import Faulty, open_faulty, plan_for, run
-from ticdiff.campaign.finding_folder import load_finding, read_record
+from ticdiff.campaign.finding_folder import load_finding
 from ticdiff.campaign.plan import Plan
+from ticdiff.campaign.record import read_record
 from ticdiff.campaign.tasks import Replay, Search
 from ticdiff.campaign.wads import WadRef
 from ticdiff.compare import Finding, Verdict, judge
@@ -44,7 +45,7 @@ def sight_bug(tmp_path_factory):
 
 def test_a_bug_that_shows_in_many_fields_is_one_finding_in_one_folder(sight_bug):
     (finding,) = sight_bug.to_json()["findings"]
-    assert finding["count"] == sight_bug.tally.verdicts["mismatch"] > 10
+    assert finding["count"] == sight_bug.verdicts["mismatch"] > 10
     assert "P_CheckSight" in finding["signature"]
     (folder,) = (sight_bug.plan.out / "findings").iterdir()
     assert read_record(folder).count == finding["count"]
@@ -61,7 +62,7 @@ def test_a_baseline_silences_its_bug_under_a_new_seed_and_no_other(sight_bug, tm
     baseline = baseline_of(sight_bug)
     same = run(replace(sight_bug.plan, out=tmp_path / "a"), 40, seed=2, baseline=baseline)
     assert same.exit_code == 0
-    assert same.tally.verdicts["mismatch"] > 10
+    assert same.verdicts["mismatch"] > 10
 
     plan = generated("short_sighted+slow_left", tmp_path / "b", "monsters")
     both = run(plan, 40, seed=3, baseline=baseline)
@@ -74,7 +75,7 @@ def test_two_bugs_are_two_findings(tmp_path):
     faults = "short_sighted", "slow_left"
     causes = [[shows_in(name, outcome, item) for name in faults] for item in outcome.findings]
     assert sorted(causes) == [[False, True], [True, False]]
-    assert sum(item.record.count for item in outcome.findings) == outcome.tally.verdicts["mismatch"]
+    assert sum(item.record.count for item in outcome.findings) == outcome.verdicts["mismatch"]
 
 
 def test_a_known_bug_does_not_count_towards_the_limit_of_findings(sight_bug, tmp_path):
@@ -91,7 +92,7 @@ def test_an_interrupted_campaign_stores_every_bug_that_it_has_seen(tmp_path, mon
     monkeypatch.setattr(Replay, "run", broken)
     monkeypatch.setattr(Search, "_is_new", lambda *_: False)
     outcome = run(plan, 60)
-    assert sum(item.record.count for item in outcome.findings) == outcome.tally.verdicts["mismatch"]
+    assert sum(item.record.count for item in outcome.findings) == outcome.verdicts["mismatch"]
     assert all(shows_in(plan.target, outcome, item) for item in outcome.findings)
     assert outcome.findings
 
@@ -106,7 +107,7 @@ def test_a_resumed_campaign_keeps_what_it_has_learnt_of_a_bug(sight_bug, tmp_pat
 
 def test_a_crash_after_a_difference_is_counted_and_shown_as_a_crash(tmp_path):
     outcome = run(plan_for("slow_left+dies_late", tmp_path / "a"), cases=40)
-    assert outcome.tally.verdicts["crash"] > 5
+    assert outcome.verdicts["crash"] > 5
     assert "crash" in [item.record.verdict for item in outcome.findings]
 
     known = baseline_of(run(plan_for("slow_left", tmp_path / "b"), cases=40))
@@ -130,7 +131,7 @@ def test_a_failure_that_does_not_come_back_is_still_a_finding(tmp_path):
 
     outcome = run(plan_for("flaky", tmp_path, opener=opener))
     assert outcome.exit_code == 1
-    assert sum(item.record.count for item in outcome.findings) == outcome.tally.verdicts["mismatch"]
+    assert sum(item.record.count for item in outcome.findings) == outcome.verdicts["mismatch"]
 
 
 def test_an_old_baseline_accepts_what_it_did_with_a_warning_until_it_is_updated(cli, tmp_path):

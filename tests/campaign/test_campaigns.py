@@ -2,16 +2,17 @@ import errno
 import json
 import os
 import signal
+from collections import Counter
 from pathlib import Path
 
 import pytest
 
 from campaign.fakes import Listener, open_repaired, plan_for, run
-from ticdiff.campaign.finding_folder import read_record
 from ticdiff.campaign.findings import Status
 from ticdiff.campaign.folder import Folder
 from ticdiff.campaign.kept import kept_cases
 from ticdiff.campaign.markdown import markdown_summary
+from ticdiff.campaign.record import read_record
 from ticdiff.errors import InputError
 from ticdiff.formats import atomic
 
@@ -23,7 +24,7 @@ def stored(out):
 def test_a_clean_campaign_plays_the_cases_asked_for_and_writes_its_index(tmp_path):
     outcome = run(plan_for("twin", tmp_path), cases=25)
     assert outcome.exit_code == 0
-    assert outcome.tally.verdicts == {"agree": 25}
+    assert +Counter(outcome.verdicts) == {"agree": 25}
     assert outcome.to_json()["findings"] == []
     assert f"{outcome.tally.tics:,}" in (tmp_path / "index.html").read_text()
 
@@ -42,7 +43,7 @@ def test_a_seed_repeats_in_an_empty_folder_and_a_resumed_run_moves_on(tmp_path):
 
 def test_the_search_can_stop_at_the_first_finding(tmp_path):
     outcome = run(plan_for("slow_left", tmp_path), cases=1000, findings=1)
-    assert outcome.tally.verdicts["mismatch"] == len(outcome.findings) == 1
+    assert outcome.verdicts["mismatch"] == len(outcome.findings) == 1
 
 
 def test_a_resumed_campaign_replays_its_findings_and_shrinks_them_in_place(tmp_path):
@@ -95,7 +96,7 @@ def test_a_crashing_target_is_a_finding_and_the_search_goes_on(tmp_path):
     outcome = run(plan_for("fragile", tmp_path))
     assert outcome.tally.cases == 30
     assert [(it.record.verdict, it.record.count) for it in outcome.findings] == [
-        ("crash", outcome.tally.verdicts["crash"])
+        ("crash", outcome.verdicts["crash"])
     ]
 
 

@@ -1,12 +1,13 @@
 """An old finding is fixed only when its replay agrees."""
 
 import json
+from collections import Counter
 from dataclasses import replace
 
 import pytest
 
 from campaign.fakes import Faulty, open_faulty, open_repaired, plan_for, run
-from ticdiff.campaign.finding_folder import read_record
+from ticdiff.campaign.record import read_record
 from ticdiff.compare.baseline import Baseline
 from ticdiff.errors import UnreadableTraceError
 from ticdiff.formats.trace import COLUMNS, Ending, Table, Trace
@@ -46,7 +47,7 @@ def unreadable():
 def test_a_replay_that_is_unsupported_fixes_nothing(finding, tmp_path):
     plan = plan_for(TARGET, tmp_path, opener=repaired_except(finding, unsupported))
     outcome = run(plan, cases=2)
-    assert (outcome.exit_code, outcome.tally.verdicts) == (2, {"agree": 2})
+    assert (outcome.exit_code, +Counter(outcome.verdicts)) == (2, {"agree": 2})
     assert not read_record(finding).fixed
     assert "lacks doors" in outcome.to_json()["unchecked"][0]["why"]
     assert "the run is incomplete" in (tmp_path / "index.html").read_text("utf-8")
@@ -85,5 +86,5 @@ def test_a_finding_that_cannot_be_opened_is_no_pass(finding, tmp_path, damage):
     changed = {key: stored[key] | value if value else value for key, value in damage.items()}
     record.write_text(json.dumps(stored | changed))
     outcome = run(plan_for(TARGET, tmp_path, opener=open_repaired), cases=2)
-    assert (outcome.exit_code, outcome.tally.verdicts) == (2, {"agree": 2})
+    assert (outcome.exit_code, +Counter(outcome.verdicts)) == (2, {"agree": 2})
     assert finding.name in outcome.objection

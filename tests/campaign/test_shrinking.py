@@ -4,7 +4,8 @@ from dataclasses import replace
 import numpy as np
 
 from campaign.fakes import HALL, Faulty
-from ticdiff.campaign.finding_folder import read_record, save_finding
+from ticdiff.campaign.finding_folder import save_finding
+from ticdiff.campaign.record import read_record
 from ticdiff.campaign.shrink import shrink_finding
 from ticdiff.campaign.shrink.search import Search
 from ticdiff.campaign.shrink.values import shrink_inputs

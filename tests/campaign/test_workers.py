@@ -10,8 +10,9 @@ import psutil
 import pytest
 
 from campaign.fakes import Listener, plan_for, run
-from ticdiff.campaign.finding_folder import load_finding, read_record
+from ticdiff.campaign.finding_folder import load_finding
 from ticdiff.campaign.pools.local import LocalPool
+from ticdiff.campaign.record import read_record
 from ticdiff.campaign.start import open_pool
 from ticdiff.errors import SetupError
 

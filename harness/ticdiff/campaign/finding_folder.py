@@ -1,9 +1,6 @@
 """Finding folders: `case.wad`, `case.lmp`, any patch, the page and `finding.json`."""
 
-import hashlib
 import html
-import json
-import re
 import traceback
 import warnings
 from collections.abc import Collection, Mapping, Sequence
@@ -12,100 +9,21 @@ from pathlib import Path
 from typing import Any
 
 from ticdiff.campaign.failures import Failure
-from ticdiff.campaign.packed_case import PackedCase
-from ticdiff.campaign.size import Size, case_size
-from ticdiff.campaign.wads import CASE_WAD, WadCache, WadRef, origins
+from ticdiff.campaign.record import RECORD, Record, read_record
+from ticdiff.campaign.wads import CASE_WAD, WadCache
 from ticdiff.case import Case
-from ticdiff.compare import Finding, Verdict
-from ticdiff.compare.description import describe, headline, what_it_was_doing
-from ticdiff.compare.finding import LENGTH, family_of
+from ticdiff.compare import Finding
+from ticdiff.compare.description import describe
 from ticdiff.compare.scope import Scope
 from ticdiff.errors import InputError
 from ticdiff.formats import atomic
 from ticdiff.formats.wad import Wad, pack_wad
 from ticdiff.targets.base import Target
 
-FORMAT_VERSION = 2
-_READABLE = (1, FORMAT_VERSION)
-FINDINGS, RECORD, PAGE = "findings", "finding.json", "index.html"
+FINDINGS, PAGE = "findings", "index.html"
 
 _NO_MAPS = pack_wad([("TICDIFF", b"")])
 """The `case.wad` of a case that has no PWAD, so that one command plays every finding."""
-
-
-@dataclass(frozen=True)
-class Record:
-    """All that a finding's folder says, apart from its page."""
-
-    verdict: Verdict
-    signature: str
-    """The ways in which its bug has shown. A baseline lists these."""
-    summary: str
-    first: dict[str, Any] | None
-    target: str
-    references: tuple[str, ...]
-    ignore: tuple[str, ...]
-    size: Size
-    packed: PackedCase
-    derived_from: tuple[WadRef, ...] = ()
-    count: int = 1
-    """How many cases have shown it."""
-    shrunk: bool = False
-    fixed: bool = False
-    """Whether the case passed when it was last replayed."""
-    doing: tuple[str, ...] = ()
-    """What the game was doing on the tic of the difference, in words. Version 1 lacks it."""
-
-    @classmethod
-    def of(cls, finding: Finding, ignore: Collection[str] = (), shrunk: bool = False) -> "Record":
-        packed = PackedCase.of(finding.case, copy_users=True)
-        return cls(
-            finding.verdict,
-            finding.signature,
-            headline(finding),
-            finding.first.to_json() if finding.first else None,
-            finding.target,
-            tuple(re.sub(r"#\d+$", "", label) for label in finding.references),
-            tuple(sorted(ignore)),
-            case_size(finding.case),
-            packed,
-            () if packed.wad is None else origins(finding.case.files[-1]),
-            shrunk=shrunk,
-            doing=what_it_was_doing(finding),
-        )
-
-    @property
-    def folder_name(self) -> str:
-        """A name for a new folder. The hash keeps it off those of other cases and targets."""
-        outline = self.signature.partition(" (while ")[0]
-        if self.first and self.first["field"] != LENGTH:
-            kind = self.first["object"].split()[0]
-            outline = f"{self.verdict} {kind} {family_of(self.first['field'])}"
-        words = re.findall("[a-z0-9]+", outline.lower())
-        identity = repr((self.target, self.references, self.ignore, self.packed.digest))
-        return (
-            f"{'-'.join(words)[:48].strip('-')}-{hashlib.sha256(identity.encode()).hexdigest()[:8]}"
-        )
-
-    def to_bytes(self) -> bytes:
-        record = {
-            "version": FORMAT_VERSION,
-            "verdict": self.verdict.value,
-            "summary": self.summary,
-            "signature": self.signature,
-            "doing": self.doing,
-            "first": self.first,
-            "target": self.target,
-            "references": self.references,
-            "ignore": self.ignore,
-            "count": self.count,
-            "shrunk": self.shrunk,
-            "fixed": self.fixed,
-            **self.size._asdict(),
-            **self.packed.to_json(),
-            "derived_from": [ref.to_json() for ref in self.derived_from],
-        }
-        return (json.dumps(record, indent=2) + "\n").encode()
 
 
 @dataclass(frozen=True)
@@ -178,38 +96,6 @@ def save_finding(
 
 def is_finding(path: Path) -> bool:
     return (path / RECORD).is_file()
-
-
-def read_record(folder: Path) -> Record:
-    """Read a finding's folder, without looking for the WADs that it only names."""
-    source = str(folder / RECORD)
-    try:
-        record = json.loads((folder / RECORD).read_bytes())
-        if (version := record["version"]) not in _READABLE:
-            cause = f"its format is version {version}; this ticdiff reads 1 to {FORMAT_VERSION}"
-            raise InputError(source, cause)
-        return Record(
-            Verdict(record["verdict"]),
-            str(record["signature"]),
-            str(record["summary"]),
-            record["first"],
-            str(record["target"]),
-            tuple(map(str, record["references"])),
-            tuple(map(str, record["ignore"])),
-            Size(*(int(record[name]) for name in Size._fields)),
-            PackedCase.from_json(record, lambda name: (folder / name).read_bytes()),
-            tuple(map(WadRef.from_json, record["derived_from"])),
-            int(record["count"]),
-            bool(record["shrunk"]),
-            bool(record["fixed"]),
-            tuple(map(str, record.get("doing", ()))),
-        )
-    except OSError as error:
-        raise InputError(str(error.filename or folder), str(error.strerror)) from None
-    except KeyError as error:
-        raise InputError(source, f"the finding is damaged: it lacks {error}") from None
-    except (ValueError, TypeError, AttributeError, RecursionError) as error:
-        raise InputError(source, f"the finding is damaged: {error}") from None
 
 
 def load_finding(

@@ -6,9 +6,10 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from ticdiff.campaign.failures import Failure, FailureLog, LikelyBug
-from ticdiff.campaign.finding_folder import FINDINGS, RECORD, Record, RenderedFinding, read_record
+from ticdiff.campaign.finding_folder import FINDINGS, RenderedFinding
 from ticdiff.campaign.folder import Folder
 from ticdiff.campaign.plan import Plan
+from ticdiff.campaign.record import RECORD, Record, read_record
 from ticdiff.compare import Verdict
 from ticdiff.compare.baseline import Baseline
 from ticdiff.compare.signature import Signature
@@ -55,6 +56,17 @@ class StoredFinding:
     @property
     def is_open(self) -> bool:
         return self.status in (Status.NEW, Status.AGAIN)
+
+    @property
+    def tags(self) -> list[str]:
+        tags = [self.status.value]
+        if self.record.verdict is Verdict.REFERENCES_DISAGREE:
+            tags.append("ports differ")
+        if self.excused:
+            tags.append("in the baseline")
+        if self.is_open and not self.record.shrunk:
+            tags.append("not shrunk")
+        return tags
 
 
 class Bug(NamedTuple):

@@ -3,7 +3,6 @@
 import contextlib
 import errno
 import hashlib
-import json
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, field
@@ -15,6 +14,7 @@ from ticdiff.campaign.finding_folder import FINDINGS, RenderedFinding
 from ticdiff.campaign.kept import KEPT, Kept, pack_kept, read_kept
 from ticdiff.errors import InputError, WriteError
 from ticdiff.formats import atomic
+from ticdiff.formats.versioned_json import json_bytes, read_versioned
 
 FORMAT_VERSION = 1
 TOTALS = "campaign.json"
@@ -92,24 +92,13 @@ class Folder:
 
     def read_totals(self) -> Totals:
         path = self.path / TOTALS
-        try:
-            record = json.loads(path.read_bytes())
-            version = record["version"]
-            if version == FORMAT_VERSION:
-                counts = (int(record[name]) for name in ("runs", "cases", "tics"))
-                runs, cases, tics = counts
-                verdicts = {str(name): int(count) for name, count in record["verdicts"].items()}
-                return Totals(runs, cases, tics, float(record["seconds"]), verdicts)
-            cause = f"its format is version {version}; this ticdiff reads {FORMAT_VERSION}"
-        except FileNotFoundError:
+        if not path.exists():
             return Totals()
-        except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
-            cause = f"it is damaged ({error!r}). It holds only totals: delete it to go on"
-        raise InputError(str(path), cause)
+        invalid = "it holds only totals, so delete it to go on; it is damaged"
+        return read_versioned(path, Totals, FORMAT_VERSION, invalid=invalid)
 
     def write_totals(self, totals: Totals) -> None:
-        record = {"version": FORMAT_VERSION, **asdict(totals)}
-        self.write(TOTALS, (json.dumps(record, indent=2) + "\n").encode())
+        self.write(TOTALS, json_bytes({"version": FORMAT_VERSION, **asdict(totals)}))
 
     def read_kept(self, scope: str) -> list[Kept]:
         archives = sorted((self.path / KEPT / scope).glob("*.zip"))

@@ -8,7 +8,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from ticdiff.campaign.packed_case import PackedCase
+import msgspec
+
+from ticdiff.campaign.packed_case import CaseManifest, PackedCase
 from ticdiff.campaign.wads import WadCache
 from ticdiff.case import Case
 
@@ -27,7 +29,10 @@ def pack_kept(cases: Sequence[Kept]) -> bytes:
     """A zip with a numbered folder for each case."""
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        records = [{**kept.packed.to_json(), "reached": sorted(kept.reached)} for kept in cases]
+        records = [
+            {**msgspec.to_builtins(kept.packed.manifest()), "reached": sorted(kept.reached)}
+            for kept in cases
+        ]
         archive.writestr(_INDEX, json.dumps({"version": FORMAT_VERSION, "cases": records}))
         for number, kept in enumerate(cases):
             for name, data in kept.packed.contents().items():
@@ -46,12 +51,21 @@ def read_kept(path: Path) -> list[Kept]:
                 Kept(_packed(archive, number, record), frozenset(record["reached"]))
                 for number, record in enumerate(index["cases"])
             ]
-    except (OSError, zipfile.BadZipFile, zlib.error, ValueError, KeyError, TypeError):
+    except (
+        OSError,
+        zipfile.BadZipFile,
+        zlib.error,
+        msgspec.ValidationError,
+        ValueError,
+        KeyError,
+        TypeError,
+    ):
         return []
 
 
 def _packed(archive: zipfile.ZipFile, number: int, record: dict[str, object]) -> PackedCase:
-    return PackedCase.from_json(record, lambda name: archive.read(f"{number}/{name}"))
+    manifest = msgspec.convert(record, CaseManifest)
+    return PackedCase.read(manifest, lambda name: archive.read(f"{number}/{name}"))
 
 
 def kept_cases(out: Path) -> Iterator[Case]:

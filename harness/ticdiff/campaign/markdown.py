@@ -3,6 +3,7 @@
 import re
 
 from ticdiff.campaign.outcome import Outcome
+from ticdiff.campaign.tables import bug_table, verdict_table
 from ticdiff.compare.description import scope_phrases
 
 
@@ -24,22 +25,18 @@ def markdown_summary(outcome: Outcome) -> str:
         _row("Verdict", "Cases", "Causes"),
         "|---|--:|---|",
     ]
-    for verdict, count in outcome.verdicts.items():
-        causes = (f"{name} ({n:,})" for name, n in outcome.causes.get(verdict, {}).items())
-        lines.append(_row(verdict, f"{count:,}", ", ".join(causes)))
-    if outcome.findings:
-        lines += ["", _row("Finding", "Cases", "Tics", "Lines", "Things", "State", "Folder")]
-        lines.append("|---|--:|--:|--:|--:|---|---|")
-    for bug in outcome.bugs:
-        item, record, size = bug.item, bug.item.record, bug.item.record.size
-        numbers = (f"{n:,}" for n in (bug.cases, size.tics, size.lines, size.things))
-        words = "; ".join([record.summary, *record.doing])
-        lines.append(_row(words, *numbers, ", ".join(outcome.tags(item)), item.name))
+    for verdict, count, causes in verdict_table(tally).itertuples():
+        lines.append(_row(verdict, count, ", ".join(f"{it} ({n:,})" for it, n in causes.items())))
+    if outcome.bugs:
+        bugs = bug_table(outcome.bugs).drop(columns="sectors")
+        lines += ["", _row(*bugs.columns.str.capitalize()), "|---|--:|--:|--:|--:|---|---|"]
+        lines += (_row(*cells) for cells in bugs.itertuples(index=False))
     return "\n".join(lines) + "\n"
 
 
-def _row(*cells: str) -> str:
-    return f"| {' | '.join(map(_text, cells))} |"
+def _row(*cells: str | int) -> str:
+    texts = (_text(cell) if isinstance(cell, str) else f"{cell:,}" for cell in cells)
+    return f"| {' | '.join(texts)} |"
 
 
 def _text(text: str) -> str:

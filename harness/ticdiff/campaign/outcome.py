@@ -1,4 +1,4 @@
-"""How a campaign stands: for its exit status, for `--json` and for its index page."""
+"""How a campaign stands: its figures, its exit status and its `--json`."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -9,16 +9,12 @@ from ticdiff.campaign.finding_folder import FINDINGS, PAGE
 from ticdiff.campaign.findings import Bug, Status, StoredFinding, distinct_bugs
 from ticdiff.campaign.folder import Totals
 from ticdiff.campaign.plan import Plan
+from ticdiff.campaign.tables import verdict_table
 from ticdiff.campaign.tally import Tally
-from ticdiff.campaign.wads import WadCache
 from ticdiff.compare import Verdict
 from ticdiff.compare.baseline import Baseline
 from ticdiff.compare.scope import Scope
-from ticdiff.errors import InputError
 from ticdiff.generate.features import FEATURES
-from ticdiff.report import IndexEntry, Summary
-
-_MOST_LINES_DRAWN = 400
 
 
 @dataclass
@@ -81,7 +77,7 @@ class Outcome:
         if doubts := self.doubts:
             advice = "Mend the cause, or delete the finding's folder"
             return f"a finding is not known to be fixed: {'; '.join(doubts)}. {advice}"
-        agreed = self.tally.verdicts[Verdict.AGREE]
+        agreed = self.verdicts[Verdict.AGREE]
         return "" if agreed else "no case agreed, so the campaign shows nothing"
 
     @property
@@ -104,14 +100,11 @@ class Outcome:
 
     @property
     def verdicts(self) -> dict[str, int]:
-        return {verdict.value: self.tally.verdicts[verdict] for verdict in Verdict}
+        return {str(name): n for name, n in verdict_table(self.tally)["cases"].items()}
 
     @property
     def causes(self) -> dict[str, dict[str, int]]:
-        causes: dict[str, dict[str, int]] = {}
-        for (verdict, cause), count in self.tally.causes.most_common():
-            causes.setdefault(verdict, {})[cause] = count
-        return causes
+        return {str(name): it for name, it in verdict_table(self.tally)["causes"].items() if it}
 
     @property
     def totals(self) -> Totals:
@@ -128,16 +121,6 @@ class Outcome:
 
     def folder_of(self, item: StoredFinding) -> Path:
         return self.plan.out / FINDINGS / item.name
-
-    def tags(self, item: StoredFinding) -> list[str]:
-        tags = [item.status.value]
-        if item.record.verdict is Verdict.REFERENCES_DISAGREE:
-            tags.append("ports differ")
-        if item.excused:
-            tags.append("in the baseline")
-        if item.is_open and not item.record.shrunk:
-            tags.append("not shrunk")
-        return tags
 
     def notes(self) -> list[str]:
         notes = {
@@ -204,63 +187,3 @@ class Outcome:
             "shrunk": record.shrunk,
             "in_baseline": item.excused,
         }
-
-    def summary(self, wad_cache: WadCache) -> Summary:
-        from ticdiff.targets.python import REACHABLE
-        from ticdiff.tricks.feedback_labels import TRICK_LABELS
-
-        plan, totals = self.plan, self.totals
-        facts = {
-            "Seed": str(self.seed),
-            "Features": ", ".join(name for name in FEATURES if name in plan.features),
-            "WADs": ", ".join(ref.name for ref in (*plan.iwads, *plan.files)),
-            "Workers": str(self.workers),
-            "Kept cases": f"{self.kept:,}",
-        }
-        if plan.runner != "auto":
-            facts["Runner"] = plan.runner
-        if totals.runs > 1:
-            facts[f"All {totals.runs} runs"] = f"{totals.cases:,} cases, {totals.tics:,} tics"
-        closed = [it for it in self.items if it.status in (Status.FIXED, Status.UNCHECKED)]
-        return Summary(
-            plan.target,
-            plan.references,
-            self.tally.cases,
-            self.tally.tics,
-            self.seconds,
-            self.verdicts,
-            [self._entry(bug, wad_cache) for bug in self.bugs + [Bug(item, []) for item in closed]],
-            self.command,
-            self.causes,
-            self.tally.reached,
-            REACHABLE | TRICK_LABELS,
-            facts,
-            self.notes(),
-            self.scope,
-            incomplete=bool(self.error or self.doubts),
-        )
-
-    def _entry(self, bug: Bug, wad_cache: WadCache) -> IndexEntry:
-        record, size = bug.item.record, bug.item.record.size
-        try:
-            case = record.packed.unpack(wad_cache) if size.lines <= _MOST_LINES_DRAWN else None
-        except InputError:
-            case = None
-        return IndexEntry(
-            record.verdict,
-            record.summary,
-            _page(bug.item),
-            bug.cases,
-            size.tics,
-            size.lines,
-            size.things,
-            case,
-            self.tags(bug.item),
-            {_page(item): item.record.summary for item in bug.symptoms},
-            closed=not bug.item.is_open,
-            doing=record.doing,
-        )
-
-
-def _page(item: StoredFinding) -> str:
-    return f"{FINDINGS}/{item.name}/{PAGE}"

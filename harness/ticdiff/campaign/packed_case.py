@@ -3,7 +3,8 @@
 import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+
+import msgspec
 
 from ticdiff.campaign.wads import CASE_WAD, WadCache, WadRef, is_ours
 from ticdiff.case import Case
@@ -12,6 +13,18 @@ from ticdiff.formats.version import GameVersion
 from ticdiff.formats.wad import parse_wad
 
 CASE_DEMO, CASE_PATCH = "case.lmp", "case.deh"
+
+
+class CaseManifest(msgspec.Struct):
+    """What is stored beside a case's files."""
+
+    game_version: GameVersion
+    iwad: WadRef
+    files: tuple[WadRef, ...]
+    case_wad: str | None
+    """The name that the stored PWAD had, if there is one."""
+    deh: bool
+    dehlump: bool
 
 
 @dataclass(frozen=True)
@@ -64,26 +77,19 @@ class PackedCase:
         files = {CASE_WAD: self.wad, CASE_DEMO: self.demo, CASE_PATCH: self.deh}
         return {name: data for name, data in files.items() if data is not None}
 
-    def to_json(self) -> dict[str, Any]:
-        """What to store beside the files."""
-        return {
-            "game_version": self.game_version.value,
-            "iwad": self.iwad.to_json(),
-            "files": [ref.to_json() for ref in self.files],
-            "case_wad": None if self.wad is None else self.wad_name,
-            "deh": self.deh is not None,
-            "dehlump": self.dehlump,
-        }
+    def manifest(self) -> CaseManifest:
+        name, has_patch = None if self.wad is None else self.wad_name, self.deh is not None
+        return CaseManifest(self.game_version, self.iwad, self.files, name, has_patch, self.dehlump)
 
     @classmethod
-    def from_json(cls, record: dict[str, Any], read: Callable[[str], bytes]) -> "PackedCase":
+    def read(cls, manifest: CaseManifest, read_file: Callable[[str], bytes]) -> "PackedCase":
         return cls(
-            WadRef.from_json(record["iwad"]),
-            tuple(map(WadRef.from_json, record["files"])),
-            read(CASE_WAD) if record["case_wad"] else None,
-            str(record["case_wad"] or CASE_WAD),
-            read(CASE_DEMO),
-            read(CASE_PATCH) if record["deh"] else None,
-            GameVersion(record["game_version"]),
-            bool(record["dehlump"]),
+            manifest.iwad,
+            manifest.files,
+            read_file(CASE_WAD) if manifest.case_wad else None,
+            manifest.case_wad or CASE_WAD,
+            read_file(CASE_DEMO),
+            read_file(CASE_PATCH) if manifest.deh else None,
+            manifest.game_version,
+            manifest.dehlump,
         )

@@ -8,15 +8,17 @@ from dataclasses import replace
 from typing import Protocol
 
 from ticdiff.campaign.failures import Failure
-from ticdiff.campaign.finding_folder import FINDINGS, PAGE, Record, RenderedFinding, render_finding
+from ticdiff.campaign.finding_folder import FINDINGS, PAGE, RenderedFinding, render_finding
 from ticdiff.campaign.findings import Status, StoredFindings
 from ticdiff.campaign.folder import Folder
+from ticdiff.campaign.index_summary import index_summary
 from ticdiff.campaign.lanes import Lanes
 from ticdiff.campaign.outcome import Outcome
 from ticdiff.campaign.packed_case import PackedCase
 from ticdiff.campaign.plan import MOST_NEW_FINDINGS, Limits
 from ticdiff.campaign.pools import Pool
 from ticdiff.campaign.pools.dispatch import dispatch
+from ticdiff.campaign.record import Record
 from ticdiff.campaign.tasks import Prepare, Replay, Shrink, Task, TaskResult, WorkerDeath
 from ticdiff.campaign.traceless import traceless_finding, unreplayed_finding
 from ticdiff.campaign.wads import WadCache
@@ -330,7 +332,7 @@ class Campaign:
         self._refresh()
         self._findings.save()
         self._folder.write_totals(self._outcome.totals)
-        page = index_page(self._outcome.summary(self._wad_cache))
+        page = index_page(index_summary(self._outcome, self._wad_cache))
         self._folder.write(PAGE, page.encode(errors="replace"))
         if fresh := self._kept[self._kept_on_disk :]:
             self._folder.write_kept(self._plan.scope, self._kept_on_disk, fresh)

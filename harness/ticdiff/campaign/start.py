@@ -2,7 +2,9 @@
 
 import contextlib
 import importlib.util
+import os
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 
@@ -10,7 +12,7 @@ from ticdiff.campaign.folder import Folder
 from ticdiff.campaign.outcome import Outcome
 from ticdiff.campaign.plan import Limits, Plan
 from ticdiff.campaign.pools import Pool
-from ticdiff.campaign.pools.local import LocalPool, all_cores
+from ticdiff.campaign.pools.local import LocalPool
 from ticdiff.campaign.run import Campaign, Observer
 from ticdiff.campaign.wads import WadCache, WadRef, tiny_iwads
 from ticdiff.compare.baseline import Baseline
@@ -27,6 +29,10 @@ def open_pool(plan: Plan, jobs: int | None = None, scheduler: str | None = None)
     from ticdiff.campaign.pools.cluster import ClusterPool
 
     return ClusterPool(plan, scheduler, jobs)
+
+
+def all_cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
 def run_campaign(

@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
+from ticdiff.compare import Finding
 from ticdiff.compare.scope import Scope
 
 
@@ -11,9 +12,8 @@ class Tally:
     """Every counter has a bounded number of keys, so a campaign's memory stays flat."""
 
     tics: int = 0
-    verdicts: Counter[str] = field(default_factory=Counter)
-    causes: Counter[tuple[str, str]] = field(default_factory=Counter)
-    """By verdict and the event, known difference or feature that explains it."""
+    results: Counter[tuple[str, str]] = field(default_factory=Counter)
+    """By verdict and its cause, if any: an event, a known difference or a missing feature."""
     reached: Counter[str] = field(default_factory=Counter)
     unplayable: int = 0
     """Cases that no reference could play. They have no verdict."""
@@ -21,12 +21,17 @@ class Tally:
 
     @property
     def cases(self) -> int:
-        return self.verdicts.total()
+        return self.results.total()
+
+    def count(self, finding: Finding, reached: frozenset[str]) -> None:
+        self.tics += finding.tics
+        self.scope.add(Scope.of(finding, files=False))
+        self.results[finding.verdict.value, finding.cause] += 1
+        self.reached.update(reached)
 
     def add(self, other: "Tally") -> None:
         self.tics += other.tics
         self.unplayable += other.unplayable
         self.scope.add(other.scope)
-        self.verdicts.update(other.verdicts)
-        self.causes.update(other.causes)
+        self.results.update(other.results)
         self.reached.update(other.reached)

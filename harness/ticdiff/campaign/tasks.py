@@ -14,9 +14,8 @@ from ticdiff.campaign.worker import Worker
 from ticdiff.compare import Finding, NoReferenceError, Verdict
 from ticdiff.compare.description import headline
 from ticdiff.compare.judging import is_reportable
-from ticdiff.compare.scope import Scope
 from ticdiff.compare.symptom import Symptom
-from ticdiff.errors import InputError
+from ticdiff.errors import InputError, SetupError, describe_os_error
 from ticdiff.generate.source import CaseSource
 from ticdiff.targets.ports.descriptors import PORT_NAMES
 
@@ -90,7 +89,7 @@ class Search:
                 break
             else:
                 reached = worker.reached(finding)
-                self._count(result.tally, finding, reached)
+                result.tally.count(finding, reached)
                 if is_reportable(finding):
                     result.failures.append(Failure.of(finding))
                 if self._is_new(finding):
@@ -115,15 +114,6 @@ class Search:
         again = worker.judge(finding.case)
         ours_crashed = finding.verdict is Verdict.CRASH and not is_reportable(again)
         return finding if ours_crashed else again
-
-    @staticmethod
-    def _count(tally: Tally, finding: Finding, reached: frozenset[str]) -> None:
-        tally.tics += finding.tics
-        tally.scope.add(Scope.of(finding, files=False))
-        tally.verdicts[finding.verdict.value] += 1
-        tally.reached.update(reached)
-        if finding.cause:
-            tally.causes[finding.verdict.value, finding.cause] += 1
 
 
 def _fault(finding: Finding) -> str:
@@ -188,3 +178,11 @@ class Shrink:
 
 
 Task = Prepare | Search | Replay | Shrink
+
+
+def perform(task: Task, worker: Worker) -> TaskResult:
+    """Any error that is not ours then says that the worker itself has failed."""
+    try:
+        return task.run(worker)
+    except OSError as error:
+        raise SetupError(describe_os_error(error)) from None

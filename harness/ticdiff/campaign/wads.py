@@ -2,9 +2,9 @@
 
 import json
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+
+import msgspec
 
 from ticdiff.errors import InputError
 from ticdiff.formats.wad import Wad, pack_wad, parse_wad
@@ -17,8 +17,7 @@ CASE_WAD = "case.wad"
 _DERIVED = "DERIVED"
 
 
-@dataclass(frozen=True)
-class WadRef:
+class WadRef(msgspec.Struct, frozen=True, omit_defaults=True):
     """A WAD's name and hash, and where it was last seen."""
 
     name: str
@@ -30,16 +29,6 @@ class WadRef:
         # Freedoom comes with the ports, so its path would only tie the case to one machine.
         lasting = wad.path is not None and not wad.name.lower().startswith("freedoom")
         return cls(wad.name, wad.sha256, str(wad.path.resolve()) if wad.path and lasting else None)
-
-    @classmethod
-    def from_json(cls, record: dict[str, Any]) -> "WadRef":
-        path = record.get("path")
-        return cls(str(record["name"]), str(record["sha256"]), None if path is None else str(path))
-
-    def to_json(self) -> dict[str, str]:
-        return {"name": self.name, "sha256": self.sha256} | (
-            {"path": self.path} if self.path else {}
-        )
 
 
 class WadCache:
@@ -90,8 +79,8 @@ def origins(wad: Wad) -> tuple[WadRef, ...]:
     if _DERIVED not in wad.index:
         return () if is_ours(wad) else (WadRef(wad.name, wad.sha256),)
     try:
-        return tuple(map(WadRef.from_json, json.loads(wad.read(wad.index[_DERIVED]))))
-    except (ValueError, KeyError, TypeError, AttributeError):
+        return msgspec.convert(json.loads(wad.read(wad.index[_DERIVED])), tuple[WadRef, ...])
+    except (ValueError, msgspec.ValidationError):
         return (WadRef(wad.name, wad.sha256),)
 
 
@@ -102,5 +91,5 @@ def marked(wad: Wad, sources: Sequence[WadRef]) -> Wad:
         for position, lump in enumerate(wad.lumps)
         if lump.name != _DERIVED and wad.holds(lump)
     ]
-    mark = json.dumps([source.to_json() for source in sources]).encode()
+    mark = json.dumps(msgspec.to_builtins(list(sources))).encode()
     return parse_wad(pack_wad([*lumps, (_DERIVED, mark)]), wad.name)

@@ -4,8 +4,9 @@ import contextlib
 from collections.abc import Callable
 from functools import cached_property
 
-from ticdiff.campaign.finding_folder import FINDINGS, Record, RenderedFinding, render_finding
+from ticdiff.campaign.finding_folder import FINDINGS, RenderedFinding, render_finding
 from ticdiff.campaign.plan import Plan
+from ticdiff.campaign.record import Record
 from ticdiff.campaign.traceless import unreadable_finding
 from ticdiff.campaign.wads import WadCache
 from ticdiff.case import Case

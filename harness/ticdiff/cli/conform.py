@@ -57,7 +57,7 @@ def conform(
 
     Exit status: 1 if a case fails, else 3 if the target says that it lacks a feature, else 0.
     """
-    from ticdiff.campaign.pools.local import all_cores
+    from ticdiff.campaign.start import all_cores
     from ticdiff.compare.baseline import finding_key
     from ticdiff.formats.atomic import write_file
     from ticdiff.generate.features import parse_features

@@ -214,12 +214,13 @@ class _Display:
 
 
 def _print_summary(outcome: "Outcome") -> None:
+    from ticdiff.campaign.tables import verdict_table
     from ticdiff.compare.description import describe_scope
 
     tally = outcome.tally
     print_text(f"{tally.cases:,} cases and {tally.tics:,} tics in {outcome.seconds:.1f} s")
-    for verdict, count in outcome.verdicts.items():
-        causes = ", ".join(f"{name} {n:,}" for name, n in outcome.causes.get(verdict, {}).items())
+    for verdict, count, named in verdict_table(tally).itertuples():
+        causes = ", ".join(f"{name} {n:,}" for name, n in named.items())
         if count:
             print_verdict(f"  {verdict:<20}", f"{count:>9,}" + (f"  ({causes})" if causes else ""))
     print_text(describe_scope(outcome.scope))
@@ -228,7 +229,7 @@ def _print_summary(outcome: "Outcome") -> None:
         doing = f"\n  doing: {', '.join(record.doing)}" if record.doing else ""
         print_text(
             f"\n{record.summary}{doing}\n  cases: {bug.cases:,}; tics: {size.tics:,}, "
-            f"lines: {size.lines:,}, things: {size.things:,}; {', '.join(outcome.tags(item))}"
+            f"lines: {size.lines:,}, things: {size.things:,}; {', '.join(item.tags)}"
             f"\n  {outcome.folder_of(item)}"
         )
         for symptom in bug.symptoms:

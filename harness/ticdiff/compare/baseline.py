@@ -1,6 +1,5 @@
 """The differences that a project knows of already, so that only new ones fail its checks."""
 
-import json
 import re
 from collections import Counter
 from collections.abc import Mapping
@@ -14,13 +13,17 @@ from ticdiff.compare.signature import Signature
 from ticdiff.compare.symptom import Symptom
 from ticdiff.compare.verdict import Verdict
 from ticdiff.errors import InputError
-from ticdiff.formats.atomic import replacing
-from ticdiff.formats.encoding import decode_text
+from ticdiff.formats.atomic import write_file
+from ticdiff.formats.versioned_json import json_bytes, read_versioned
 
 FORMAT = 2
-_READABLE = (1, FORMAT)
 
 _OUTLINE = re.compile(r"[a-z-]+:(player|thing|sector|game):\w+")
+
+
+@dataclass
+class _File:
+    known: set[str]
 
 
 def finding_key(finding: Finding, name: str) -> str:
@@ -46,23 +49,12 @@ class Baseline:
     @classmethod
     def load(cls, path: Path, *, create: bool = False) -> Self:
         """A missing file is an error unless `create`: a mistyped path must not pass for one."""
-        try:
-            stored = json.loads(decode_text(path.read_bytes()))
-        except FileNotFoundError:
-            if create:
-                return cls(path, set())
-            raise InputError(str(path), "no such baseline; --update-baseline writes it") from None
-        except OSError as error:
-            raise InputError(str(path), f"cannot be read: {error.strerror}") from None
-        except (ValueError, RecursionError) as error:
-            raise InputError(str(path), f"not a baseline: it is not JSON ({error})") from None
-        match stored:
-            case {"format": version} if version not in _READABLE:
-                cause = f"its format is {version}; this ticdiff reads 1 to {FORMAT}"
-                raise InputError(str(path), cause)
-            case {"format": _, "known": list(keys)} if all(isinstance(key, str) for key in keys):
-                return cls(path, set(keys))
-        raise InputError(str(path), "not a baseline: it needs 'format' and a list 'known'")
+        if path.exists():
+            stored = read_versioned(path, _File, FORMAT, invalid="not a baseline", key="format")
+            return cls(path, stored.known)
+        if create:
+            return cls(path, set())
+        raise InputError(str(path), "no such baseline; --update-baseline writes it")
 
     def knows(self, key: str) -> bool:
         return key in self.keys
@@ -140,6 +132,4 @@ class Baseline:
         self.keys.difference_update(self.about(name))
 
     def save(self) -> None:
-        text = json.dumps({"format": FORMAT, "known": sorted(self.keys)}, indent=2)
-        with replacing(self.path) as file:
-            file.write(text.encode() + b"\n")
+        write_file(self.path, json_bytes({"format": FORMAT, "known": sorted(self.keys)}))

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from ticdiff.campaign import finding_folder as store
+from ticdiff.campaign import finding_folder
 from ticdiff.campaign.folder import TOTALS
 from ticdiff.campaign.kept import KEPT
 from ticdiff.errors import InputError
@@ -37,13 +37,13 @@ def list_cases(path: Path, given: Listing) -> FoundCases:
     cases = FoundCases([], {}, [])
     if not path.is_dir():
         return cases._replace(listings=read_manifest(path, given, cases.warnings.append))
-    found = list(walk(path, lambda folder: store.is_finding(folder) or _is_kept(folder)))
+    found = list(walk(path, lambda folder: finding_folder.is_finding(folder) or _is_kept(folder)))
     if (manifest := path / MANIFEST).is_file():
         cases.others.update((file, "not in the manifest") for file in found if file != manifest)
         return cases._replace(listings=read_manifest(manifest, given, cases.warnings.append))
     for file in found:
         name = file.relative_to(path).as_posix()
-        if store.is_finding(file) and not is_hidden(file):
+        if finding_folder.is_finding(file) and not is_hidden(file):
             cases.listings.append(Listing(name, str(file)))
         elif demos := demos_in(file, name, given):
             cases.listings.extend(demos)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ticdiff.campaign import finding_folder as store
+from ticdiff.campaign import finding_folder
 from ticdiff.campaign.size import case_size
 from ticdiff.compare import NoReferenceError
 from ticdiff.compare.description import FORMAT, counted, describe_scope, headline
@@ -53,7 +53,7 @@ class Batch:
         for warning in self._cases.warnings:
             self._warn(warning)
         if defaulted := sum(
-            listing.iwad is None and not store.is_finding(Path(listing.demo))
+            listing.iwad is None and not finding_folder.is_finding(Path(listing.demo))
             for listing in listings
         ):
             self._warn(
@@ -151,8 +151,8 @@ class Batch:
             scope=self._scope,
             incomplete=bool(errors) or self.interrupted,
         )
-        write_file(out / store.PAGE, index_page(summary).encode(errors="replace"))
-        return out / store.PAGE
+        write_file(out / finding_folder.PAGE, index_page(summary).encode(errors="replace"))
+        return out / finding_folder.PAGE
 
 
 def _entry(result: DiffResult, folder: Path) -> IndexEntry:
@@ -160,7 +160,7 @@ def _entry(result: DiffResult, folder: Path) -> IndexEntry:
     return IndexEntry(
         result.finding.verdict,
         f"{result.name}: {headline(result.finding)}",
-        (folder / store.PAGE).as_posix(),
+        (folder / finding_folder.PAGE).as_posix(),
         tics=size.tics,
         lines=size.lines,
         things=size.things,

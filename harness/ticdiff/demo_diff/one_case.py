@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from ticdiff.campaign import finding_folder as store
+from ticdiff.campaign import finding_folder
+from ticdiff.campaign.record import read_record
 from ticdiff.campaign.size import case_size
 from ticdiff.campaign.traceless import is_unreadable, keep_unreadable
 from ticdiff.case import Case, cut_case
@@ -27,9 +28,11 @@ TicProgress = Callable[[str, int], None]
 def load_listing(listing: Listing, runner: str) -> tuple[Case, list[str]]:
     """A demo's case or a finding's, and the warnings about it."""
     _, demo, iwad, files, deh, game_version, dehlump = listing
-    if store.is_finding(Path(demo)):
+    if finding_folder.is_finding(Path(demo)):
         own_iwad = find_iwad(iwad, runner) if iwad else None
-        return store.load_finding(Path(demo), own_iwad, [*map(load_wad, files)], runner)[0], []
+        return finding_folder.load_finding(Path(demo), own_iwad, [*map(load_wad, files)], runner)[
+            0
+        ], []
     case = load_case(demo, iwad, files, deh, game_version, dehlump, runner=runner)
     return case, case_warnings(case, default_iwad=iwad is None)
 
@@ -37,9 +40,9 @@ def load_listing(listing: Listing, runner: str) -> tuple[Case, list[str]]:
 def other_target_notes(listings: Sequence[Listing], target: str) -> list[str]:
     """A finding may come from a stranger, so the command that it records is shown, never run."""
     commands: Counter[str] = Counter()
-    for folder in filter(store.is_finding, (Path(listing.demo) for listing in listings)):
+    for folder in filter(finding_folder.is_finding, (Path(listing.demo) for listing in listings)):
         with contextlib.suppress(InputError):  # Loading the finding will say what is wrong.
-            record = store.read_record(folder)
+            record = read_record(folder)
             if record.target != target:
                 words = ["--target", record.target]
                 words += (word for name in record.references for word in ("--against", name))
@@ -88,7 +91,7 @@ class DiffResult:
         if self.interrupted:
             remarks.append(("shrunk", "no: it was interrupted"))
         if self.folder:
-            remarks.append(("report", str(self.folder / store.PAGE)))
+            remarks.append(("report", str(self.folder / finding_folder.PAGE)))
         return remarks
 
     def to_json(self) -> dict[str, Any]:
@@ -137,7 +140,7 @@ class Comparison:
             except KeyboardInterrupt:
                 result.interrupted = True
         if self.out and (differs or keep_all):
-            result.folder = store.save_finding(
+            result.folder = finding_folder.save_finding(
                 result.shrunk or finding,
                 self.out,
                 ignore=self.ignore,

@@ -1,27 +1,29 @@
 """Workers on a Dask cluster: one for each of its worker processes, as they come and go."""
 
 import contextlib
+import itertools
 import logging
 import threading
 import time
 import uuid
 from collections.abc import Sequence
+from concurrent.futures import Executor, Future
 from typing import Any
 
 from distributed import Client, WorkerPlugin, get_worker
 
 from ticdiff.campaign.plan import Plan
-from ticdiff.campaign.tasks import Task, TaskResult, WorkerDeath
+from ticdiff.campaign.tasks import Task, TaskResult, WorkerDeath, perform
 from ticdiff.campaign.worker import Worker
-from ticdiff.errors import SetupError, TicdiffError, describe_os_error
+from ticdiff.errors import SetupError
 
 _SECONDS_TO_CONNECT = 10
-_SECONDS_BETWEEN_ROLL_CALLS = 1.0
+_SECONDS_BETWEEN_LISTINGS = 1.0
 _IDLE_SECONDS = 20.0
 
 
 class _WorkerPlugin(WorkerPlugin):
-    """Keeps a worker on each Dask worker, on those that join later too."""
+    """Keeps one of our workers in each of Dask's, on those that join later too."""
 
     def __init__(self, plan: Plan) -> None:
         self._plan = plan
@@ -29,37 +31,33 @@ class _WorkerPlugin(WorkerPlugin):
     def setup(self, worker: Any) -> None:
         self._worker = Worker(self._plan)
         self._lock = threading.Lock()
-        self._idle = threading.Timer(_IDLE_SECONDS, self._rest)
+        self._idle = threading.Timer(_IDLE_SECONDS, self._close_targets)
 
     def teardown(self, worker: Any) -> None:
         self._idle.cancel()
         # This is the worker's event loop, which must not wait for a running task.
-        threading.Thread(target=self._rest).start()
+        threading.Thread(target=self._close_targets).start()
 
-    def perform(self, task: Task) -> TaskResult | TicdiffError:
+    def perform(self, task: Task) -> TaskResult:
         with self._lock:
             self._idle.cancel()
             try:
-                return task.run(self._worker)
-            except TicdiffError as error:
-                return error
-            except OSError as error:
-                return SetupError(describe_os_error(error))
+                return perform(task, self._worker)
             finally:
                 # A killed campaign takes nothing off the cluster, so idle ports close themselves.
-                self._idle = threading.Timer(_IDLE_SECONDS, self._rest)
+                self._idle = threading.Timer(_IDLE_SECONDS, self._close_targets)
                 self._idle.daemon = True
                 self._idle.start()
 
-    def _rest(self) -> None:
+    def _close_targets(self) -> None:
         with self._lock:
             self._worker.close()
 
 
-def _perform(plugin: str, task: Task) -> TaskResult | TicdiffError:
-    worker: Any = get_worker().plugins[plugin]
-    result: TaskResult | TicdiffError = worker.perform(task)
-    return result
+def _perform(name: str, task: Task) -> TaskResult:
+    plugin = get_worker().plugins[name]
+    assert isinstance(plugin, _WorkerPlugin)
+    return plugin.perform(task)
 
 
 class ClusterPool:
@@ -69,10 +67,8 @@ class ClusterPool:
         self._address, self._most = address, most
         self._name = f"ticdiff-{uuid.uuid4().hex}"
         self._addresses: dict[int, str] = {}
-        self._running: dict[int, Any] = {}
-        self._ended = threading.Event()
-        self._hired = 0
-        self._next_roll_call = 0.0
+        self._numbers = itertools.count()
+        self._next_listing = 0.0
         logging.getLogger("distributed").setLevel(logging.CRITICAL)
         connect: Any = Client  # Dask has no annotations.
         try:
@@ -89,8 +85,8 @@ class ClusterPool:
             ) from None
 
     def workers(self) -> Sequence[int]:
-        if time.monotonic() >= self._next_roll_call:
-            self._next_roll_call = time.monotonic() + _SECONDS_BETWEEN_ROLL_CALLS
+        if time.monotonic() >= self._next_listing:
+            self._next_listing = time.monotonic() + _SECONDS_BETWEEN_LISTINGS
             try:
                 present = set(self._client.nthreads())
             except Exception:  # Dask has no one error for a scheduler that has gone.
@@ -98,40 +94,18 @@ class ClusterPool:
             self._addresses = {n: it for n, it in self._addresses.items() if it in present}
             room = len(present) if self._most is None else self._most - len(self._addresses)
             for address in sorted(present - set(self._addresses.values()))[:room]:
-                self._addresses[self._hired] = address
-                self._hired += 1
+                self._addresses[next(self._numbers)] = address
         return list(self._addresses)
 
-    def give(self, worker: int, task: Task) -> None:
-        where = [self._addresses[worker]]
-        future = self._client.submit(_perform, self._name, task, workers=where, pure=False)
-        future.add_done_callback(lambda _: self._ended.set())
-        self._running[worker] = future
+    def submit(self, worker: int, task: Task) -> Future[TaskResult]:
+        executor: Executor = self._client.get_executor(
+            workers=[self._addresses[worker]], pure=False
+        )
+        return executor.submit(_perform, self._name, task)
 
-    def collect(self, timeout: float) -> list[tuple[int, TaskResult | WorkerDeath]]:
-        if not any(future.done() for future in self._running.values()):
-            self._ended.wait(timeout)
-        self._ended.clear()
-        for worker, future in self._running.items():
-            if future.done() or worker not in self._addresses:
-                del self._running[worker]
-                result = self._result(future)
-                if isinstance(result, WorkerDeath):
-                    self._addresses.pop(worker, None)
-                return [(worker, result)]
-        return []
-
-    @staticmethod
-    def _result(future: Any) -> TaskResult | WorkerDeath:
-        if not future.done():
-            return WorkerDeath("it left the cluster")
-        try:
-            result: TaskResult | TicdiffError = future.result(timeout=_SECONDS_TO_CONNECT)
-        except Exception as error:  # Dask re-raises anything from the worker, or its own errors.
-            return WorkerDeath(f"it failed with {error!r}")
-        if isinstance(result, TicdiffError):
-            raise result
-        return result
+    def remove(self, worker: int, error: BaseException | None) -> WorkerDeath:
+        self._addresses.pop(worker, None)
+        return WorkerDeath(f"it failed with {error!r}" if error else "it left the cluster")
 
     def close(self) -> None:
         with contextlib.suppress(Exception):  # The scheduler may be gone, and its plugins with it.

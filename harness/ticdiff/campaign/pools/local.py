@@ -1,42 +1,49 @@
 """Workers as processes of this machine. None outlives the campaign, however that ends."""
 
 import contextlib
+import itertools
 import multiprocessing
-import os
 import pickle
 import signal
 import sys
 import threading
 import time
+import traceback
 from collections.abc import Iterator, Sequence
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from ctypes import Array, c_char
-from multiprocessing.connection import Connection, wait
-from multiprocessing.process import BaseProcess
-from typing import NamedTuple, cast
+from multiprocessing.connection import wait
+from typing import cast
 
-from ticdiff.campaign.packed_case import PackedCase
 from ticdiff.campaign.plan import Plan
+from ticdiff.campaign.pools import child_process
 from ticdiff.campaign.tasks import Task, TaskResult, WorkerDeath
-from ticdiff.campaign.worker import Worker
-from ticdiff.case import Case
-from ticdiff.errors import SetupError, TicdiffError, describe_os_error
 
-_HAND_BYTES = 1 << 20
-_SECONDS_TO_CLOSE = 10.0
-_TICS_PER_PATIENCE = 700
+_CASE_BYTES = 1 << 20
 
 
-def all_cores() -> int:
-    if sys.platform == "linux":
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+class _WorkerProcess:
+    """An executor of one process, since a death breaks the whole executor."""
 
+    def __init__(self, plan: Plan) -> None:
+        context = multiprocessing.get_context("spawn")
+        self.playing = cast("Array[c_char]", context.RawArray(c_char, _CASE_BYTES))
+        """Shared memory with the case being played, which can be read when the worker is dead."""
+        self.executor = ProcessPoolExecutor(1, context, child_process.start, (plan, self.playing))
+        others = set(multiprocessing.active_children())
+        with _ignoring_ctrl_c():
+            self.executor.submit(int)  # The first task starts the process.
+        (self.process,) = set(multiprocessing.active_children()) - others
 
-class _Process(NamedTuple):
-    process: BaseProcess
-    pipe: Connection
-    hand: Array[c_char]
-    """Shared memory with the case being played: it can still be read when the worker is dead."""
+    def stop(self) -> None:
+        self.executor.shutdown(wait=False, cancel_futures=True)
+        if sys.platform != "win32":  # There it would leave the worker no time to clean up.
+            self.process.terminate()
+
+    def join(self, deadline: float) -> None:
+        if not wait([self.process.sentinel], max(0.0, deadline - time.monotonic())):
+            self.process.kill()
+        self.process.join()
 
 
 class LocalPool:
@@ -44,138 +51,51 @@ class LocalPool:
 
     def __init__(self, plan: Plan, jobs: int) -> None:
         self._plan, self._jobs = plan, jobs
-        self._workers: dict[int, _Process] = {}
-        self._hired = 0
+        self._workers: dict[int, _WorkerProcess] = {}
+        self._numbers = itertools.count()
 
     def workers(self) -> Sequence[int]:
         while len(self._workers) < self._jobs:
-            self._workers[self._hired] = self._start()
-            self._hired += 1
+            self._workers[next(self._numbers)] = _WorkerProcess(self._plan)
         return list(self._workers)
 
-    def _start(self) -> _Process:
-        context = multiprocessing.get_context("spawn")
-        ours, theirs = context.Pipe()
-        hand = cast("Array[c_char]", context.RawArray(c_char, _HAND_BYTES))
-        process = context.Process(target=_serve, args=(self._plan, theirs, hand), daemon=True)
-        with theirs, _deaf_to_ctrl_c():
-            process.start()
-        return _Process(process, ours, hand)
-
-    def give(self, worker: int, task: Task) -> None:
-        with contextlib.suppress(OSError):  # The worker is dead, as `collect` will say.
-            self._workers[worker].pipe.send(task)
-
-    def collect(self, timeout: float) -> list[tuple[int, TaskResult | WorkerDeath]]:
-        ready = wait([worker.pipe for worker in self._workers.values()], timeout)
-        numbers = [number for number, worker in self._workers.items() if worker.pipe in ready]
-        # One at a time, so that an error in one worker cannot cost another its finding.
-        return [(number, self._receive(number)) for number in numbers[:1]]
-
-    def _receive(self, number: int) -> TaskResult | WorkerDeath:
-        worker = self._workers.pop(number)
+    def submit(self, worker: int, task: Task) -> Future[TaskResult]:
         try:
-            result: TaskResult | TicdiffError = worker.pipe.recv()
-        except (EOFError, OSError):
-            return _post_mortem(worker)
-        self._workers[number] = worker
-        if isinstance(result, TicdiffError):
-            raise result
-        return result
+            return self._workers[worker].executor.submit(child_process.run_task, task)
+        except BrokenExecutor as error:
+            failed: Future[TaskResult] = Future()
+            failed.set_exception(error)
+            return failed
+
+    def remove(self, worker: int, error: BaseException | None) -> WorkerDeath:
+        dead = self._workers.pop(worker)
+        dead.executor.shutdown()
+        playing, code = None, dead.process.exitcode or 0
+        with contextlib.suppress(pickle.UnpicklingError, EOFError, ValueError):
+            playing = pickle.loads(dead.playing.raw)
+        if sys.platform != "win32" and code == -signal.SIGPROF:
+            return WorkerDeath("it was stopped in what seemed an endless loop", True, playing)
+        if not isinstance(error, BrokenExecutor):
+            if isinstance(error, Exception):
+                traceback.print_exception(error)
+            return WorkerDeath(f"it failed with {error!r}", False, playing)
+        how = f"signal {-code} ({signal.strsignal(-code)})" if code < 0 else f"exit status {code}"
+        return WorkerDeath(f"it ended with {how}", False, playing)
 
     def close(self) -> None:
-        workers = list(self._workers.values())
-        self._workers.clear()
+        workers, self._workers = self._workers.values(), {}
         for worker in workers:
-            worker.pipe.close()
-            if sys.platform != "win32":  # There it would leave the worker no time to clean up.
-                worker.process.terminate()
-        deadline = time.monotonic() + _SECONDS_TO_CLOSE
+            worker.stop()
+        deadline = time.monotonic() + child_process.SECONDS_TO_CLOSE
         for worker in workers:
-            worker.process.join(max(0.0, deadline - time.monotonic()))
-            worker.process.kill()
-            worker.process.join()
-
-
-def _post_mortem(worker: _Process) -> WorkerDeath:
-    worker.pipe.close()
-    worker.process.join(_SECONDS_TO_CLOSE)
-    worker.process.kill()
-    worker.process.join()
-    code = worker.process.exitcode or 0
-    try:
-        playing: PackedCase | None = pickle.loads(worker.hand.raw)
-    except (pickle.UnpicklingError, EOFError, ValueError):
-        playing = None
-    if sys.platform != "win32" and code == -signal.SIGPROF:
-        return WorkerDeath("it was stopped in what seemed an endless loop", True, playing)
-    how = f"signal {-code} ({signal.strsignal(-code)})" if code < 0 else f"exit status {code}"
-    return WorkerDeath(f"it ended with {how}", False, playing)
+            worker.join(deadline)
 
 
 @contextlib.contextmanager
-def _deaf_to_ctrl_c() -> Iterator[None]:
+def _ignoring_ctrl_c() -> Iterator[None]:
     """A process started now ignores Ctrl-C from its first instruction."""
-    if threading.current_thread() is not threading.main_thread():
+    with contextlib.ExitStack() as stack:
+        if threading.current_thread() is threading.main_thread():
+            handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+            stack.callback(signal.signal, signal.SIGINT, handler)
         yield
-        return
-    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, handler)
-
-
-def _serve(plan: Plan, pipe: Connection, hand: Array[c_char]) -> None:
-    """A worker's life: tasks until the pipe closes or it is told to stop."""
-    with contextlib.suppress(KeyboardInterrupt):
-        _work(plan, pipe, hand)
-
-
-def _work(plan: Plan, pipe: Connection, hand: Array[c_char]) -> None:
-    if sys.platform != "win32":
-        # Out of the terminal's reach, Ctrl-C cannot look like a crash of the target.
-        os.setsid()
-        signal.signal(signal.SIGTERM, _leave)
-        threading.Thread(target=_follow_parent, daemon=True).start()
-
-    def watch(case: Case | None) -> None:
-        packed = pickle.dumps(case and PackedCase.of(case))
-        hand.raw = packed if len(packed) <= _HAND_BYTES else pickle.dumps(None)
-        if sys.platform != "win32":
-            # Compiled code runs no Python handler, so the signal is left to kill the process.
-            allowed = plan.patience * (1 + case.demo.tics / _TICS_PER_PATIENCE) if case else 0
-            signal.setitimer(signal.ITIMER_PROF, allowed)
-
-    with contextlib.closing(Worker(plan, watch)) as worker:
-        with contextlib.suppress(EOFError, ConnectionError):
-            while True:
-                result = _perform(pipe.recv(), worker)
-                watch(None)
-                pipe.send(result)
-        signal.signal(signal.SIGTERM, signal.SIG_IGN)
-
-
-def _perform(task: Task, worker: Worker) -> TaskResult | TicdiffError:
-    try:
-        return task.run(worker)
-    except TicdiffError as error:
-        return error
-    except OSError as error:
-        return SetupError(describe_os_error(error))
-
-
-def _leave(*_: object) -> None:
-    signal.signal(signal.SIGTERM, signal.SIG_IGN)
-    # Hypothesis's shrinker would take SystemExit for a failing example, and go on.
-    raise KeyboardInterrupt
-
-
-def _follow_parent() -> None:
-    """Stop the worker in the middle of its task if the campaign is killed."""
-    parent, main = multiprocessing.parent_process(), threading.main_thread().ident
-    if parent and main and sys.platform != "win32":
-        parent.join()
-        signal.pthread_kill(main, signal.SIGTERM)
-        time.sleep(_SECONDS_TO_CLOSE)
-        os._exit(1)

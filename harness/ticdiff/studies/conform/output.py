@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from ticdiff.campaign.finding_folder import PAGE, Record, render_finding
+from ticdiff.campaign.finding_folder import PAGE, render_finding
 from ticdiff.campaign.packed_case import CASE_DEMO, CASE_PATCH, PackedCase
+from ticdiff.campaign.record import Record
 from ticdiff.campaign.traceless import keep_unreadable
 from ticdiff.campaign.wads import CASE_WAD
 from ticdiff.case import Case

@@ -1,0 +1,116 @@
+"""What a finding's folder says in `finding.json`."""
+
+import hashlib
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from ticdiff.campaign.packed_case import CaseManifest, PackedCase
+from ticdiff.campaign.size import Size, case_size
+from ticdiff.campaign.wads import WadRef, origins
+from ticdiff.compare import Finding, Verdict
+from ticdiff.compare.description import headline, what_it_was_doing
+from ticdiff.compare.finding import LENGTH, family_of
+from ticdiff.errors import InputError
+from ticdiff.formats.versioned_json import json_bytes, read_versioned
+
+FORMAT_VERSION = 2
+RECORD = "finding.json"
+
+
+class _RecordFile(CaseManifest):
+    verdict: Verdict
+    summary: str
+    signature: str
+    first: dict[str, Any] | None
+    target: str
+    references: tuple[str, ...]
+    ignore: tuple[str, ...]
+    count: int
+    shrunk: bool
+    fixed: bool
+    tics: int
+    lines: int
+    sectors: int
+    things: int
+    derived_from: tuple[WadRef, ...]
+    doing: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Record:
+    """All that a finding's folder says, apart from its page."""
+
+    verdict: Verdict
+    signature: str
+    """The ways in which its bug has shown. A baseline lists these."""
+    summary: str
+    first: dict[str, Any] | None
+    target: str
+    references: tuple[str, ...]
+    ignore: tuple[str, ...]
+    size: Size
+    packed: PackedCase
+    derived_from: tuple[WadRef, ...] = ()
+    count: int = 1
+    """How many cases have shown it."""
+    shrunk: bool = False
+    fixed: bool = False
+    """Whether the case passed when it was last replayed."""
+    doing: tuple[str, ...] = ()
+    """What the game was doing on the tic of the difference, in words. Version 1 lacks it."""
+
+    @classmethod
+    def of(cls, finding: Finding, ignore: Collection[str] = (), shrunk: bool = False) -> "Record":
+        packed = PackedCase.of(finding.case, copy_users=True)
+        return cls(
+            finding.verdict,
+            finding.signature,
+            headline(finding),
+            finding.first.to_json() if finding.first else None,
+            finding.target,
+            tuple(re.sub(r"#\d+$", "", label) for label in finding.references),
+            tuple(sorted(ignore)),
+            case_size(finding.case),
+            packed,
+            () if packed.wad is None else origins(finding.case.files[-1]),
+            shrunk=shrunk,
+            doing=what_it_was_doing(finding),
+        )
+
+    @property
+    def folder_name(self) -> str:
+        """A name for a new folder. The hash keeps it off those of other cases and targets."""
+        outline = self.signature.partition(" (while ")[0]
+        if self.first and self.first["field"] != LENGTH:
+            kind = self.first["object"].split()[0]
+            outline = f"{self.verdict} {kind} {family_of(self.first['field'])}"
+        words = re.findall("[a-z0-9]+", outline.lower())
+        identity = repr((self.target, self.references, self.ignore, self.packed.digest))
+        return (
+            f"{'-'.join(words)[:48].strip('-')}-{hashlib.sha256(identity.encode()).hexdigest()[:8]}"
+        )
+
+    def to_bytes(self) -> bytes:
+        own = {name: getattr(self, name) for name in _PLAIN_FIELDS}
+        manifest = msgspec.structs.asdict(self.packed.manifest())
+        return json_bytes({"version": FORMAT_VERSION, **own, **self.size._asdict(), **manifest})
+
+
+_PLAIN_FIELDS = [name for name in _RecordFile.__struct_fields__ if name in Record.__annotations__]
+
+
+def read_record(folder: Path) -> Record:
+    """Read a finding's folder, without looking for the WADs that it only names."""
+    invalid = "the finding is damaged"
+    stored = read_versioned(folder / RECORD, _RecordFile, FORMAT_VERSION, invalid=invalid)
+    try:
+        packed = PackedCase.read(stored, lambda name: (folder / name).read_bytes())
+    except OSError as error:
+        raise InputError(str(error.filename or folder), str(error.strerror)) from None
+    size = Size(stored.tics, stored.lines, stored.sectors, stored.things)
+    return Record(size=size, packed=packed, **{it: getattr(stored, it) for it in _PLAIN_FIELDS})
