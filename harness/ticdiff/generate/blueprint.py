@@ -13,9 +13,10 @@ from ticdiff.generate import records
 from ticdiff.generate.blockmap import build_blockmap
 from ticdiff.generate.geometry import any_cross
 from ticdiff.generate.nodes import Partition, Wall, build_nodes
+from ticdiff.generate.textures import UNEVEN_SWITCHES
+from ticdiff.generate.textures import WALL_TEXTURE as WALL_TEXTURE
 
 IMPASSABLE, BLOCKS_MONSTERS, TWO_SIDED, SECRET, BLOCKS_SOUND = 1, 2, 4, 32, 64
-WALL_TEXTURE = "STARTAN3"
 _OPEN = (WALL_TEXTURE, WALL_TEXTURE, "-")
 
 
@@ -96,6 +97,8 @@ class Blueprint:
     """Where the node builder should split first."""
     original: _Built | None = field(default=None, repr=False, compare=False)
     """A WAD's own nodes and blockmap, used for as long as they fit the lines."""
+    uneven_switches: bool = False
+    """Whether its WAD replaces the textures, so that each switch's two differ in height."""
 
     def _shape(self) -> _Shape:
         walls = [(x1, y1, x2, y2, back != NO_SIDE) for x1, y1, x2, y2, _, back, *_ in self.lines]
@@ -225,6 +228,8 @@ def pack_maps(maps: Mapping[str, Blueprint], name: str = "case.wad") -> Wad:
     distinct = {id(blueprint): blueprint for blueprint in maps.values()}
     written = {key: blueprint.lumps() for key, blueprint in distinct.items()}
     lumps = [lump for marker, it in maps.items() for lump in ((marker, b""), *written[id(it)])]
+    if any(it.uneven_switches for it in distinct.values()):
+        lumps += UNEVEN_SWITCHES.items()
     return parse_wad(pack_wad(lumps), name)
 
 
@@ -257,6 +262,10 @@ def read_blueprint(wad: Wad, name: str) -> Blueprint:
         origin=(level.blockmap[0], level.blockmap[1]) if level.blockmap else None,
         reject=None if blank else level.reject,
         partitions=tuple(node[:4] for node in reversed(level.nodes)),
+        uneven_switches=all(
+            lump in wad.index and wad.read(wad.index[lump]) == data
+            for lump, data in UNEVEN_SWITCHES.items()
+        ),
     )
     lumps = {
         lump: wad.read(wad.index[name] + 1 + MAP_LUMPS.index(lump))

@@ -242,9 +242,12 @@ def odd_machines(draft: Draft) -> Scene:
     home = course.room(128, draft.sector(tag=dice.pick((0, 1))))
     course.room(48, gate=Gate(dice.pick((58, 92, 0)), dice.pick((1, 2))))
     special = dice.pick((9, 9, 7, 127, 8, 100))
-    for number, tag in enumerate((1, 2, dice.pick((0, 1)), 0)):
-        sector = draft.sector(tag=tag, flat=catalog.STAIR_FLAT)
-        course.room(32, sector, Gate() if number else Gate(special, 1))
+    course.room(32, draft.sector(tag=1, flat=catalog.STAIR_FLAT), Gate(special, 1))
+    # The search for the tag goes on from the last step, and so passes over this sector.
+    aside = draft.sector(dice.pick((16, -16)), tag=dice.pick((0, 1, 1)))
+    for tag in 2, dice.pick((0, 1)), 0:
+        course.room(32, draft.sector(tag=tag, flat=catalog.STAIR_FLAT))
+    course.room(32, aside)
     course.close()
     return Scene(partial(travel, course.stops), home)
 

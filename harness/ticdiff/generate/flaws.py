@@ -9,6 +9,7 @@ from ticdiff.generate.draft import Draft
 from ticdiff.generate.patches import write_patch
 
 _PLACING_FLAGS = (flags.SPAWN_CEILING, flags.NO_CLIP, flags.SPAWN_CEILING, flags.TELEPORT)
+_NEAR = 4000
 _FROM_DOOM2 = (*sorted({*catalog.DOOM2_MONSTERS} - {*catalog.DOOM_MONSTERS}), catalog.BRAIN)
 
 
@@ -29,6 +30,15 @@ def _thing_of_no_type(draft: Draft) -> None:
     draft.put(draft.dice.pick((0, -1)), 0, 0)
 
 
+def _monster_outside(draft: Draft) -> None:
+    """A monster just beyond the last wall, and so often beyond the blockmap."""
+    dice, way = draft.dice, draft.dice.sign()
+    x, y = max((line[:2] for line in draft.lines), key=lambda corner: way * corner[0])
+    if draft.has("monsters") and max(abs(x), abs(y)) < _NEAR:
+        x += way * dice.between(24, 100)
+        draft.put(dice.pick(catalog.FRAIL_MONSTERS), x, y, 90 + 90 * way)
+
+
 def flag_patch(draft: Draft, probability: float) -> bytes | None:
     """At times, a patch by which the map's things pass walls and lines, or start on the ceiling."""
     dice = draft.dice
@@ -46,6 +56,8 @@ def add_flaw(draft: Draft) -> None:
     dice = draft.dice
     if dice.chance(0.08):
         dice.pick((_unmarked_opening, _unmarked_opening, _thing_of_no_type))(draft)
+    if dice.chance(0.03):
+        _monster_outside(draft)
     if dice.chance(0.1):
         _no_starts_for_cooperation(draft)
 

@@ -11,7 +11,8 @@ from functools import cache
 from ticdiff.formats.level import MapSector, MapThing
 from ticdiff.formats.wad import Wad, pack_wad, parse_wad
 from ticdiff.generate import catalog
-from ticdiff.generate.blueprint import WALL_TEXTURE, Blueprint, Line
+from ticdiff.generate.blueprint import Blueprint, Line
+from ticdiff.generate.textures import HEIGHTS, texture_lump
 
 _SPRITES = """
     TROOU SHTGE PUNGD PISGC PISFA SHTFB SHT2J CHGGB CHGFB MISGB MISFD SAWGD PLSGB PLSFB BFGGB BFGFB
@@ -25,11 +26,6 @@ _SPRITES = """
     HDB2A HDB3A HDB4A HDB5A HDB6A POB1A POB2A BRS1A TLMPD TLP2D
 """
 """Each sprite's name, followed by the letter of its last frame."""
-_SWITCHES = """
-    BRCOM BRN1 BRN2 BRNGN BROWN COMM COMP DIRT EXIT GRAY GRAY1 METAL PIPE SLAD STARG STON1 STON2
-    STONE STRTN BLUE CMT GARG GSTON HOT LION SATYR SKIN VINE WOOD PANEL ROCK MET2 WDMET BRIK MOD1
-    ZIM STON6 TEK MARB SKULL
-"""
 _DOOM2_MUSIC = """
     RUNNIN STALKS COUNTD BETWEE DOOM THE_DA SHAWN DDTBLU IN_CIT DEAD STLKS2 THEDA2 DOOM2 DDTBL2
     RUNNI2 DEAD2 STLKS3 ROMERO SHAWN2 MESSAG COUNT2 DDTBL3 AMPIE THEDA3 ADRIAN MESSG2 ROMER2 TENSE
@@ -51,15 +47,6 @@ _NUMBERED_PICTURES = {
     "STCFN{:03}": range(33, 96),
     "END{}": range(7),
 }
-_TEXTURE_HEIGHTS = {
-    # The first texture stands for "none", and its height still counts when a floor rises by one.
-    "AASHITTY": 64,
-    WALL_TEXTURE: 128,
-    "STEP1": 16,
-    "DOOR3": 72,
-    **{f"SKY{number}": 128 for number in (1, 2, 3, 4)},
-    **{f"SW{state}{name}": 128 for name in _SWITCHES.split() for state in (1, 2)},
-}
 _FLATS = (
     *catalog.FLATS,
     catalog.STAIR_FLAT,
@@ -77,16 +64,6 @@ def _picture(width: int, height: int, colour: int, left: int = 0, top: int = 0) 
     column = bytes((0, height, colour, *[colour] * height, colour, 0xFF))
     offsets = [8 + 4 * width] * width
     return struct.pack(f"<4h{width}I", width, height, left, top, *offsets) + column
-
-
-def _textures() -> bytes:
-    records = [
-        struct.pack("<8s4x2h4x6h", name.encode(), 64, height, 1, 0, 0, 0, 1, 0)
-        for name, height in _TEXTURE_HEIGHTS.items()
-    ]
-    start = 4 + 4 * len(records)
-    offsets = [start + number * len(records[0]) for number in range(len(records))]
-    return struct.pack(f"<{len(records) + 1}I", len(records), *offsets) + b"".join(records)
 
 
 def _empty_room() -> Blueprint:
@@ -124,7 +101,7 @@ def _lumps(commercial: bool) -> Iterator[tuple[str, bytes]]:
     yield "PLAYPAL", palette * 14
     yield "COLORMAP", bytes(range(256)) * 34
     yield "ENDOOM", bytes(4000)
-    yield "TEXTURE1", _textures()
+    yield "TEXTURE1", texture_lump(HEIGHTS, 64)
     yield "PNAMES", struct.pack("<I8s", 1, b"WALL")
     yield from ((f"D_{name}", b"") for name in music)
     numbered = [name.format(n) for name, numbers in _NUMBERED_PICTURES.items() for n in numbers]

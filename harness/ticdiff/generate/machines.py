@@ -156,7 +156,10 @@ def _donut(course: Course, gate: Gate) -> None:
         inwards = dice.chance(0.8)
         for number in draft.inset(box(x, 0, 64), area.sector, around):
             course.wire(number, Gate(flipped=inwards))
-    pillar = draft.sector(course.floor + dice.pick((32, 16, 64)), 96, tag=gate.tag)
+    headroom = dice.pick((96, 24))
+    pillar = draft.sector(course.floor + dice.pick((32, 16, 64)), headroom, tag=gate.tag)
+    if dice.chance(0.5):
+        draft.put(catalog.BARREL, x, 0)
     draft.inset(box(x, 0, 24), around, pillar)
 
 

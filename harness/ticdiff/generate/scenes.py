@@ -36,6 +36,8 @@ class Scene:
     """Whether every player has to start facing along the map, as the first does."""
     short_reject: bool = False
     """Whether the REJECT lump has to be too short."""
+    uneven_switches: bool = False
+    """Whether a switch's two textures have to differ in height."""
 
 
 def travel(stops: Sequence[Stop], pilot: Pilot) -> None:

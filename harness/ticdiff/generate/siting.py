@@ -65,6 +65,7 @@ def site(draft: Draft, scene: Scene) -> tuple[Blueprint, int]:
         origin=_grid_corner(dice, lines, things),
         reject=_reject(dice, len(sectors), scene.short_reject),
         partitions=_partitions(dice, lines),
+        uneven_switches=scene.uneven_switches,
     )
     return blueprint, rest
 

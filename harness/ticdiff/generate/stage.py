@@ -45,6 +45,7 @@ SETTINGS: dict[Setting, tuple[int, tuple[str, ...]]] = {
     exits.many_levels: (24, ("exits", "specials")),
     triggers.walk_lines: (50, ("specials",)),
     triggers.switches: (50, ("specials",)),
+    triggers.measured_switches: (24, ("specials",)),
     triggers.teleport_loop: (12, ("specials",)),
     triggers.stopped_movers: (8, ("specials",)),
     triggers.full_movers: (8, ("specials",)),

@@ -4,10 +4,11 @@ What a line does the second time shows only if its sector has come to rest and h
 So each line shares its tag with a repeatable one that undoes its work, or keeps the sector busy.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import partial
 from itertools import cycle, islice
 
+from ticdiff.engine.specials.effects import SPECIALS
 from ticdiff.generate import catalog, furnish
 from ticdiff.generate.blueprint import WALL_TEXTURE, Line
 from ticdiff.generate.catalog import LINE_SPECIALS, Effect, Trigger
@@ -16,6 +17,7 @@ from ticdiff.generate.draft import Area, Draft, ring
 from ticdiff.generate.flaws import flag_patch
 from ticdiff.generate.pilot import ATTACK, RUN, USE, WALK, Pilot
 from ticdiff.generate.scenes import Scene
+from ticdiff.generate.textures import SWITCHES
 
 _UNDOING: dict[Effect, tuple[int, ...]] = {
     Effect.OPEN_DOOR: (107, 75, 116, 42),
@@ -39,7 +41,8 @@ _UNDOING: dict[Effect, tuple[int, ...]] = {
 _REMOTE = [number for number, (effect, _) in LINE_SPECIALS.items() if effect in _UNDOING]
 _KEYS = (catalog.BLUE_KEYS, catalog.YELLOW_KEYS, catalog.RED_KEYS)
 _BULLETS_AND_SHELLS = (2048, 2049)
-_THIRTY_SECOND_DOORS, _RAISE_BY_512 = (16, 76), 140
+_THIRTY_SECOND_DOORS, _RAISE_BY_512, _RAISE_BY_TEXTURE = (16, 76), 140, 96
+_GAUGE_TAG = 100
 _SHORT, _LONG = (400, 700), (1200, 1400)
 _CELL = 32
 _WIRE_GAP = 8
@@ -68,7 +71,16 @@ def _pairs(draft: Draft, count: int, *triggers: Trigger) -> list[Gate]:
     return gates
 
 
-def _cells(draft: Draft, tags: Sequence[int], *, spaced: bool = True) -> None:
+def _obstructed(draft: Draft, gates: Sequence[Gate]) -> set[int]:
+    """At times, the tags whose sectors get something in the way."""
+    # A platform that is blocked on its way up turns back to an uninitialised height.
+    rising = {it.tag for it in gates if it.special in catalog.SPECIALS_OF[Effect.RAISE_PLATFORM]}
+    return {it.tag for it in gates} - rising if draft.dice.chance(0.3) else set()
+
+
+def _cells(
+    draft: Draft, tags: Sequence[int], obstructed: Collection[int] = (), *, spaced: bool = True
+) -> None:
     """A sealed row of low sectors, whose movers soon arrive. Untagged ones stand between them."""
     dice = draft.dice
     row = [0, *(it for tag in tags for it in (tag, 0)[: 1 + spaced])]
@@ -83,6 +95,8 @@ def _cells(draft: Draft, tags: Sequence[int], *, spaced: bool = True) -> None:
         left, right = place * _CELL, (place + 1) * _CELL
         corners = [(left, 256), (left, 256 + _CELL), (right, 256 + _CELL), (right, 256)]
         draft.outline(corners, draft.sector(floor, ceiling - floor, special, tag))
+        if tag in obstructed:
+            draft.put(catalog.BARREL, left + _CELL // 2, 256 + _CELL // 2)
     for number, line in enumerate(draft.lines[first:], first):
         if line.back >= 0:
             ahead, behind = ((WALL_TEXTURE, dice.pick(catalog.LOWER_TEXTURES), "-") for _ in "ab")
@@ -145,7 +159,7 @@ def walk_lines(draft: Draft) -> Scene:
     if slow:
         gates[0] = gates[0]._replace(special=dice.pick(_THIRTY_SECOND_DOORS))
     home = _corridor(draft, gates)
-    _cells(draft, _tags(draft, count), spaced=not dice.chance(0.25))
+    _cells(draft, _tags(draft, count), _obstructed(draft, gates), spaced=not dice.chance(0.25))
     patch = None
     if dice.chance(0.35):
         furnish.monsters(draft, home._replace(left=home.right - 96), dice.between(1, 3))
@@ -167,7 +181,7 @@ def switches(draft: Draft) -> Scene:
     if slow := dice.chance(0.2):
         gates[0] = gates[0]._replace(special=_RAISE_BY_512)
     home = _booth(draft, gates)
-    _cells(draft, _tags(draft, count), spaced=not dice.chance(0.25))
+    _cells(draft, _tags(draft, count), _obstructed(draft, gates), spaced=not dice.chance(0.25))
     draft.give(*(dice.pick(colour) for colour in _KEYS if dice.chance(0.7)))
 
     def script(pilot: Pilot) -> None:
@@ -181,6 +195,54 @@ def switches(draft: Draft) -> Scene:
             pilot.hold(pilot.dice.pick((10, 30, 30, 60, 140)))
 
     return Scene(script, home, tics=_LONG if slow else _SHORT)
+
+
+def _switch_textures(draft: Draft) -> tuple[str, str, str]:
+    """A side with a switch below, and at times others above it, of which only one is flipped."""
+    dice = draft.dice
+    name = dice.pick(SWITCHES)
+
+    def texture(probability: float) -> str:
+        if not dice.chance(probability):
+            return dice.pick((WALL_TEXTURE, "-"))
+        return f"SW{dice.between(1, 2)}{dice.pick((name, dice.pick(SWITCHES)))}"
+
+    return texture(0.1), texture(0.95), texture(0.1)
+
+
+def measured_switches(draft: Draft) -> Scene:
+    """Switches that each have a floor behind them, which keeps rising by the switch's height.
+
+    That is the only way in which a switch's texture, and when it springs back, shows in play.
+    """
+    dice = draft.dice
+    count = dice.between(12, 16)
+    gates = _pairs(draft, count, Trigger.USE, *[Trigger.SHOOT] * draft.has("weapons"))
+    home = _booth(draft, gates)
+    for number, wall in enumerate(draft.lines[:]):
+        x1, y1, x2, y2 = wall[:4]
+        tip = (x1 + x2) * 3 // 4, (y1 + y2) * 3 // 4
+        draft.outline([(x2, y2), (x1, y1), tip], draft.sector(32, tag=_GAUGE_TAG))
+        draft.lines[number] = draft.lines[number]._replace(front_textures=_switch_textures(draft))
+    # So short that it is in the way of no press. A player who touches it crosses it all the same.
+    trip = Line(1, 12, 1, 14, home.sector, special=_RAISE_BY_TEXTURE, tag=_GAUGE_TAG)
+    draft.lines.append(trip.opened(home.sector))
+    _cells(draft, _tags(draft, count))
+    draft.give(*(dice.pick(colour) for colour in _KEYS if dice.chance(0.9)))
+
+    def script(pilot: Pilot) -> None:
+        pilot.hold(1, 1)
+        sides = cycle(range(len(gates))[:: pilot.dice.sign()])
+        while not pilot.done:
+            for side in islice(sides, pilot.dice.between(8, _MOST_BUTTONS - 4)):
+                _work(pilot, side, gates)
+            pilot.face(0)
+            # Sway over the line. The thrusts cancel out, so the player stays in the middle.
+            for _ in range(pilot.dice.between(2, 6)):
+                for tics, pace in (2, RUN), (4, -RUN), (2, RUN):
+                    pilot.hold(tics, pace)
+
+    return Scene(script, home, turns=(0, 64, 128, 192), tics=_SHORT, uneven_switches=True)
 
 
 def stopped_movers(draft: Draft) -> Scene:
@@ -212,16 +274,19 @@ def full_movers(draft: Draft) -> Scene:
 def full_buttons(draft: Draft) -> Scene:
     """As many switches pressed in at once, and as many scrolling walls, as there is room for.
 
-    The other switches have no sector to work on, so they must not take a place in the table.
+    One more is pressed whenever the table is full, and must not take a place in it: it has no
+    sector to work on, or no switch's texture, or it is pressed in already.
     """
     dice = draft.dice
-    switches = _worked_by(_REMOTE, Trigger.USE)
-    idle = [Gate(it, 2) for it in switches if LINE_SPECIALS[it][0] is not Effect.LIGHT]
-    gates = [Gate(dice.pick((138, 139)), 1) for _ in range(_LIGHT_SWITCHES)] + dice.shuffled(idle)
+    buttons = [it for it in _worked_by(_REMOTE, Trigger.USE) if SPECIALS[it].repeats]
+    others = [Gate(it, 2) for it in dice.shuffled(buttons)]
+    gates = [Gate(dice.pick((138, 139)), 1) for _ in range(_LIGHT_SWITCHES)] + others
     home = _booth(draft, gates)
     for number, line in enumerate(draft.lines):
-        textures = [WALL_TEXTURE] * 3
-        textures[dice.below(3)] = catalog.SWITCH_TEXTURE
+        textures = [dice.pick((WALL_TEXTURE, "-")) for _ in range(3)]
+        # A light switch works even with no sector.
+        if line.tag == 1 or line.special not in catalog.SPECIALS_OF[Effect.LIGHT]:
+            textures[dice.below(3)] = catalog.SWITCH_TEXTURE
         draft.lines[number] = line._replace(front_textures=(textures[0], textures[1], textures[2]))
     first = len(draft.lines)
     _cells(draft, [1] * 21, spaced=False)
@@ -235,7 +300,8 @@ def full_buttons(draft: Draft) -> Scene:
         lights = cycle(range(_LIGHT_SWITCHES))
         while not pilot.done:
             for other in range(_LIGHT_SWITCHES, len(gates)):
-                for side in other, *islice(lights, _MOST_BUTTONS):
+                sides = list(islice(lights, _MOST_BUTTONS))
+                for side in *sides, pilot.dice.pick(sides) if pilot.dice.chance(0.1) else other:
                     _work(pilot, side, gates)
                 pilot.hold(1)
 

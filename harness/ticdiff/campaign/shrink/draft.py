@@ -102,7 +102,7 @@ class Draft:
             *(demo.deathmatch, demo.respawn, demo.fast, demo.no_monsters, demo.console_player),
             *(demo.skill != PLAIN_SKILL, base.game_version != GameVersion.DOOM_1_9, base.dehlump),
             *demo.port_options,
-            *(level.origin, level.reject is not None, level.partitions),
+            *(level.origin, level.reject is not None, level.partitions, level.uneven_switches),
             *(value for line in level.lines for value in (line.special, line.tag, line.flags & ~5)),
             *(value for sector in level.sectors for value in (sector.special, sector.tag)),
             *(sector.floor for sector in level.sectors),

@@ -19,6 +19,7 @@ def drop_other_files(search: Search) -> None:
     if not search.draft.names:
         return
     search.attempt(replace(search.draft, others={}))
+    search.attempt(search.draft.with_map(replace(search.draft.map, uneven_switches=False)))
     for name in reversed(search.draft.names):
         draft = search.draft
         if len(draft.names) > 1 and _is_spare(search, name):
