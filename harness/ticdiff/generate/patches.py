@@ -59,7 +59,7 @@ def _monsters(things: Iterable[MapThing]) -> list[ThingInfo]:
 def _thing(dice: Dice, things: Sequence[MapThing]) -> str:
     if dice.chance(0.25):
         speed = f"Speed = {dice.between(4, 40) * _UNIT}"
-        change = dice.pick((speed, "Missile damage = 1", "Death frame = 0"))
+        change = dice.pick((speed, "Missile damage = 1", "Death frame = 0", "Death sound = 0"))
         return f"Thing {dice.pick(_MISSILES)}\n{change}"
     number = dice.pick([info.kind + 1 for info in _monsters(things)] or [_PLAYER])
     if number != _PLAYER and dice.chance(0.3):
@@ -102,8 +102,8 @@ def draw_patch(dice: Dice, things: Sequence[MapThing]) -> bytes:
 
 
 def restless_patch(dice: Dice, things: Sequence[MapThing]) -> bytes:
-    """Each monster begins somewhere in one of its attacks."""
-    sections = []
+    """Each monster begins somewhere in one of its attacks, and some missiles burst in silence."""
+    sections = [f"Thing {missile}\nDeath sound = 0" for missile in _MISSILES if dice.chance(0.3)]
     for info in _monsters(things):
         attack = dice.pick([state for state in (info.missile_state, info.melee_state) if state])
         # A first state that lasts no tics would never end.
