@@ -22,12 +22,14 @@ from ticdiff.formats.event import Event
 from ticdiff.formats.tic_rows import between_tics
 from ticdiff.formats.trace import COLUMNS, DIGESTS, SECTOR_COLUMNS, THING_COLUMNS, Ending, Trace
 from ticdiff.targets.base import Target
+from ticdiff.targets.ports.descriptors import AUTHORITY
+from ticdiff.targets.ports.deviations.evidence import Evidence
+from ticdiff.targets.ports.deviations.known import known_deviations, recognise
 
 if TYPE_CHECKING:
     from ticdiff.targets.python import EngineTarget
 
 _IGNORABLE = frozenset((*COLUMNS, *THING_COLUMNS, *SECTOR_COLUMNS)) - set(KEYS)
-_PORTS = ("chocolate", "prboom")
 
 
 def judge(
@@ -212,7 +214,7 @@ def explain(
 def _explain(finding: Finding, targets: Iterable[Target], ignore: Collection[str]) -> Finding:
     labelled = by_label(targets)
     if finding.verdict is Verdict.REFERENCES_DISAGREE:
-        finding = _with_known_difference(finding, labelled)
+        finding = _with_known_deviation(finding, labelled)
     if first := finding.first:
         if _rng_differs(finding, first.tic) and "rng" not in ignore:
             finding = replace(finding, callers=_callers(finding, first.tic))
@@ -262,18 +264,29 @@ def _repeats(inner: Difference, first: Difference) -> bool:
     return inner.field == first.field and (is_player or inner.object == first.object)
 
 
-def _with_known_difference(finding: Finding, targets: Mapping[str, Target]) -> Finding:
-    if not all(port in finding.traces for port in _PORTS):
-        return finding
-    from ticdiff.targets.ports.deviations.known import explain_difference
+def _with_known_deviation(finding: Finding, targets: Mapping[str, Target]) -> Finding:
+    for port in filter(known_deviations, finding.traces if AUTHORITY in finding.traces else ()):
+        seen = gather_evidence(finding.case, finding.traces, targets, port)
+        if known := seen and recognise(port, seen):
+            return replace(finding, cause=known.name, message=known.cause)
+    return finding
+
+
+def gather_evidence(
+    case: Case, traces: Mapping[str, Trace], targets: Mapping[str, Target], port: str
+) -> Evidence | None:
+    """What there is to see where a port first differs from the authority, if it does."""
     from ticdiff.targets.step_log import steps_up_to
 
-    case = finding.case
-    known = explain_difference(
+    pair = {name: replace(traces[name], things=None) for name in (AUTHORITY, port)}
+    if not (divergence := find_divergence(pair, port, AUTHORITY, ())):
+        return None
+    return Evidence(
         case,
-        finding.traces,
-        finding.traces.get(ENGINE) or _engine().play(case),
-        steps_up_to=functools.partial(steps_up_to, case),
-        replay=lambda name, tics: targets[name].play(case, detail=tics),
+        divergence.tic,
+        pair[AUTHORITY],
+        pair[port],
+        functools.partial(steps_up_to, case),
+        traces.get(ENGINE) or _engine().play(case),
+        lambda tics: [targets[name].play(case, detail=tics) for name in pair],
     )
-    return replace(finding, cause=known.name, message=known.cause) if known else finding

@@ -1,4 +1,4 @@
-"""The table of differences between the two ports."""
+"""The known deviations of PrBoom+ from Chocolate Doom."""
 
 import itertools
 import random
@@ -10,17 +10,20 @@ import pytest
 
 from ticdiff.case import cut_case
 from ticdiff.compare import Verdict, judge
+from ticdiff.compare.divergence import find_divergence
+from ticdiff.compare.judging import gather_evidence
 from ticdiff.formats.tic_rows import between_tics
 from ticdiff.formats.trace import Table
 from ticdiff.formats.wad import parse_wad
 from ticdiff.loading import load_case
-from ticdiff.targets.ports.deviations.evidence import parting_tic
-from ticdiff.targets.ports.deviations.known import KNOWN_DIFFERENCES, explain_difference
+from ticdiff.targets.ports.deviations.evidence import Evidence
+from ticdiff.targets.ports.deviations.known import known_deviations, recognise
 from ticdiff.targets.step_log import steps_up_to
 
 ROOT = Path(__file__).parents[3]
 FOLDER = ROOT / "tests" / "cases" / "ports"
-NAMES = [known.name for known in KNOWN_DIFFERENCES]
+PORT = "prboom"
+NAMES = [known.name for known in known_deviations(PORT)]
 SETTLED_BY_SETTINGS = ["donut_null_sector", "missing_back_side"]
 SECOND_CASES = {
     "raise_plat_aslr": "raise_plat_blocked",
@@ -61,13 +64,8 @@ def port_case(freedoom1, freedoom2):
 def explained(local_ports, engine):
     def explain(case):
         traces = {name: port.play(case) for name, port in local_ports.items()}
-        known = explain_difference(
-            case,
-            traces,
-            engine.play(case),
-            steps_up_to=partial(steps_up_to, case),
-            replay=lambda name, tics: local_ports[name].play(case, detail=tics),
-        )
+        seen = gather_evidence(case, traces, local_ports, PORT)
+        known = seen and recognise(PORT, seen)
         return known and known.name
 
     return explain
@@ -101,6 +99,11 @@ def test_the_engine_is_not_blamed_and_the_cause_is_named(name, port_case, engine
 @pytest.mark.parametrize("name", SETTLED_BY_SETTINGS)
 def test_settings_settle_the_emulated_overruns(name, port_case, engine, local_ports):
     assert judge(port_case(name), engine, list(local_ports.values())).verdict is Verdict.AGREE
+
+
+def first_differing_tic(chocolate, prboom):
+    traces = {"ours": replace(chocolate, things=None), "theirs": prboom}
+    return find_divergence(traces, *traces, ()).tic
 
 
 def corrupted(trace, table, tic, number, column, by):
@@ -143,7 +146,7 @@ def test_a_new_kind_of_difference_matches_no_row(name, port_case, local_ports, e
     """While the ports still agree, PrBoom+ is made to go wrong in every field, on many tics."""
     case = port_case(name)
     plain = [port.play(case) for port in local_ports.values()]
-    last = parting_tic(*plain) - 1
+    last = first_differing_tic(*plain) - 1
     assert last > 0
     ports = [
         port.play(cut_case(case, last), detail=range(last + 1)) for port in local_ports.values()
@@ -154,9 +157,8 @@ def test_a_new_kind_of_difference_matches_no_row(name, port_case, local_ports, e
     for tic in sorted(tics):
         chocolate, prboom = (window(trace, tic) for trace in ports)
         for what, wrong in wrong_ports(prboom, tic):
-            traces = {"chocolate": chocolate, "prboom": wrong}
-            assert parting_tic(chocolate, wrong) == tic
-            if known := explain_difference(case, traces, played, steps_up_to=steps):
+            assert first_differing_tic(chocolate, wrong) == tic
+            if known := recognise(PORT, Evidence(case, tic, chocolate, wrong, steps, played)):
                 accepted.append(f"{known.name}: {what}")
     assert accepted == []
 
@@ -168,20 +170,22 @@ def test_a_new_kind_of_difference_matches_no_row(name, port_case, local_ports, e
         *("boom_secret_bit", "unmarked_flat", "crushers_31", "floor_as_door", "donut_merged_flats"),
     ],
 )
-def test_a_known_difference_covers_no_other_on_its_tic(name, port_case, local_ports, engine):
+def test_a_known_deviation_covers_no_other_on_its_tic(name, port_case, local_ports, engine):
     case = port_case(name)
-    tic = parting_tic(*(port.play(case) for port in local_ports.values()))
+    tic = first_differing_tic(*(port.play(case) for port in local_ports.values()))
     chocolate, prboom = (
         it.play(case, detail=range(tic - 1, tic + 1)) for it in local_ports.values()
     )
-    steps, player = cache(partial(steps_up_to, case)), case.demo.players[0]
-    assert explain_difference(case, {"chocolate": chocolate, "prboom": prboom}, steps_up_to=steps)
+    seen = Evidence(case, tic, chocolate, prboom, cache(partial(steps_up_to, case)))
+    assert recognise(PORT, seen)
     for column in "x", "health", "rng", "bullets", "items", "level_time", "total_kills":
-        traces = {
-            "chocolate": chocolate,
-            "prboom": corrupted(prboom, "rows", tic, player, column, 1),
-        }
-        assert explain_difference(case, traces, steps_up_to=steps) is None, column
+        wrong = corrupted(prboom, "rows", tic, case.demo.players[0], column, 1)
+        assert recognise(PORT, replace(seen, port=wrong)) is None, column
+
+
+def test_each_entry_is_recognised_in_exactly_one_way():
+    for it in known_deviations(PORT):
+        assert [bool(it.abort), bool(it.event), bool(it.recogniser)].count(True) == 1, it.name
 
 
 def test_equal_traces_need_no_explanation(load, explained):
@@ -191,4 +195,4 @@ def test_equal_traces_need_no_explanation(load, explained):
 def test_the_manual_has_every_row():
     manual = (ROOT / "docs" / "port-differences.md").read_text()
     rows = [line for line in manual.splitlines() if line.startswith("| `")]
-    assert rows[: len(NAMES)] == [f"| `{it.name}` | {it.cause} |" for it in KNOWN_DIFFERENCES]
+    assert rows[: len(NAMES)] == [f"| `{it.name}` | {it.cause} |" for it in known_deviations(PORT)]

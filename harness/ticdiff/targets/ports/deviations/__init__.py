@@ -1,1 +1,1 @@
-"""The known ways in which a port departs from the authority, and how each is recognised."""
+"""The ways in which ports are known to differ from the authority, and how each is recognised."""

@@ -1,24 +1,22 @@
-"""What can be seen at the tic on which Chocolate Doom and PrBoom+ first part."""
+"""What can be seen on the tic on which a port first differs from the authority."""
 
 import itertools
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
-
-import numpy as np
 
 from ticdiff.case import Case, case_changes
 from ticdiff.formats import dehacked
 from ticdiff.formats.demo import Ticcmd
 from ticdiff.formats.event import Event
 from ticdiff.formats.step_log import Steps
-from ticdiff.formats.trace import DIGESTS, GAME_COLUMNS, Ending, Table, Trace
-
-Replay = Callable[[str, range], Trace]
-"""Plays the case again in the port of this name, listing things and sectors for these tics."""
+from ticdiff.formats.tic_rows import rows_on
+from ticdiff.formats.trace import DIGESTS, GAME_COLUMNS, Ending, Trace
 
 Row = dict[str, int]
+Rows = dict[int, Row]
+"""By the number of a player, a thing or a sector."""
 
 PLAYER_TYPE = 0
 HELD_BUTTONS = {"attack_down": 0x01, "use_down": 0x02}
@@ -33,8 +31,8 @@ class DifferingObject(NamedTuple):
 
     kind: str
     number: int
-    chocolate: Row
-    prboom: Row
+    authority: Row
+    port: Row
 
     @property
     def name(self) -> str:
@@ -42,34 +40,37 @@ class DifferingObject(NamedTuple):
 
     @property
     def fields(self) -> frozenset[str]:
-        if not self.chocolate or not self.prboom:
+        if not self.authority or not self.port:
             return frozenset({"present"})
-        shared = (self.chocolate.keys() & self.prboom.keys()).difference(GAME_COLUMNS)
-        return frozenset(name for name in shared if self.chocolate[name] != self.prboom[name])
+        shared = (self.authority.keys() & self.port.keys()).difference(GAME_COLUMNS)
+        return frozenset(name for name in shared if self.authority[name] != self.port[name])
 
 
 @dataclass(frozen=True)
 class Evidence:
-    """Everything that a known difference may be recognised by. Replays are made only on demand."""
+    """Everything that a known deviation may be recognised by. Replays are made only on demand."""
 
     case: Case
     tic: int
-    chocolate: Trace
-    prboom: Trace
-    engine: Trace | None
-    replay: Replay | None
+    """The first on which the traces differ, or which only one of them has."""
+    authority: Trace
+    port: Trace
     steps_up_to: Callable[[int], Steps]
+    """Plays the case in the engine, with its step log on."""
+    engine: Trace | None = None
+    replay: Callable[[range], Sequence[Trace]] | None = None
+    """Plays it in the authority and in the port, listing things and sectors for these tics."""
 
     def failure(self, trace: Trace) -> str | None:
-        """What a port said, if it is its failure on this tic that parts the two."""
+        """What a port said, if the two differ because it failed on this tic."""
         failed = trace.ending is not Ending.FINISHED and trace.tics < self.tic
         return trace.message if failed else None
 
     @property
-    def prboom_segfaults(self) -> bool:
-        """Whether it does so on this tic, while Chocolate Doom plays on."""
-        said = self.failure(self.prboom) or ""
-        return "Segmentation fault" in said and self.failure(self.chocolate) is None
+    def port_segfaults(self) -> bool:
+        """Whether it does so on this tic, while the authority plays on."""
+        said = self.failure(self.port) or ""
+        return "Segmentation fault" in said and self.failure(self.authority) is None
 
     @property
     def events(self) -> list[Event]:
@@ -78,7 +79,7 @@ class Evidence:
 
     @cached_property
     def steps(self) -> Steps:
-        """The engine's, which are Chocolate Doom's."""
+        """The engine's, which are the authority's."""
         return self.steps_up_to(self.tic)
 
     def happened(self, step: str, change: DifferingObject | None = None) -> bool:
@@ -95,7 +96,7 @@ class Evidence:
 
     @cached_property
     def patch(self) -> tuple[dehacked.Change, ...]:
-        return case_changes(self.case) if self.is_patched else ()
+        return case_changes(self.case)
 
     def ticcmd(self, player: int, tic: int) -> Ticcmd:
         players = self.case.demo.players
@@ -107,24 +108,18 @@ class Evidence:
         buttons = self.ticcmd(player, tic).buttons if tic > 0 else 0
         return buttons if buttons & _SPECIAL_BUTTON else 0
 
-    def player_rows(self, trace: Trace, tic: int) -> dict[int, Row]:
-        """A trace's rows for one tic, by player."""
-        count = len(self.case.demo.players)
-        rows = trace.rows.rows(max(tic - 1, 0) * count, tic * count).tolist()
-        return {row[1]: dict(zip(trace.rows.columns, row, strict=True)) for row in rows}
-
     @cached_property
-    def before(self) -> dict[int, Row]:
+    def before(self) -> Rows:
         """The players on the tic before, when the ports still agreed."""
-        return self.player_rows(self.chocolate, self.tic - 1)
+        return rows_on(self.authority.rows, self.tic - 1, "player")
 
     @property
     def state_before(self) -> int | None:
         return next((row["game_state"] for row in self.before.values()), None)
 
     @cached_property
-    def _now(self) -> tuple[dict[int, Row], dict[int, Row]]:
-        return self.player_rows(self.chocolate, self.tic), self.player_rows(self.prboom, self.tic)
+    def _now(self) -> list[Rows]:
+        return [rows_on(it.rows, self.tic, "player") for it in (self.authority, self.port)]
 
     @property
     def is_in_both(self) -> bool:
@@ -132,7 +127,7 @@ class Evidence:
         return bool(self._now[0]) and self._now[0].keys() == self._now[1].keys()
 
     def values(self, column: str) -> tuple[int, ...]:
-        """A column of the whole game, in Chocolate Doom and then in PrBoom+."""
+        """A column of the whole game, in the authority and then in the port."""
         return tuple(rows[min(rows)][column] for rows in self._now)
 
     @property
@@ -155,15 +150,15 @@ class Evidence:
 
     @cached_property
     def players(self) -> list[DifferingObject]:
-        return list(_changes("player", *self._now))
+        return _differing("player", *self._now)
 
     @cached_property
     def things(self) -> list[DifferingObject]:
-        return self._differing("thing", *(it.things for it in self._details))
+        return _differing("thing", *self._listed("thing", self.tic))
 
     @cached_property
     def sectors(self) -> list[DifferingObject]:
-        return self._differing("sector", *(it.sectors for it in self._details))
+        return _differing("sector", *self._listed("sector", self.tic))
 
     @property
     def changes(self) -> list[DifferingObject]:
@@ -208,81 +203,41 @@ class Evidence:
     @cached_property
     def new_things(self) -> list[DifferingObject]:
         """Those spawned on this tic in either port, whether or not they differ."""
-        ours, theirs = (self._rows(it.things, self.tic) for it in self._details)
+        ours, theirs = self._listed("thing", self.tic)
         numbers = sorted((ours.keys() | theirs.keys()) - self.things_before.keys())
-        return [
-            DifferingObject("thing", it, ours.get(it, {}), theirs.get(it, {})) for it in numbers
-        ]
+        return [DifferingObject("thing", n, ours.get(n, {}), theirs.get(n, {})) for n in numbers]
 
     @property
     def things_removed(self) -> list[DifferingObject]:
         """Those that differed as the first level was loaded, and are gone after its first tic."""
-        loaded = _changes("thing", *(self._rows(it.things, self.tic - 1) for it in self._details))
+        loaded = _differing("thing", *self._listed("thing", self.tic - 1))
         return [it for it in loaded if it.number not in {now.number for now in self.things}]
 
     @cached_property
-    def things_before(self) -> dict[int, Row]:
-        return self._rows(self._details[0].things, self.tic - 1)
+    def things_before(self) -> Rows:
+        return self._listed("thing", self.tic - 1)[0]
 
     @cached_property
-    def sectors_now(self) -> dict[int, Row]:
-        """Chocolate Doom's."""
-        return self._rows(self._details[0].sectors, self.tic)
+    def sectors_now(self) -> Rows:
+        """The authority's."""
+        return self._listed("sector", self.tic)[0]
 
     @cached_property
-    def sectors_before(self) -> dict[int, Row]:
-        return self._rows(self._details[0].sectors, self.tic - 1)
+    def sectors_before(self) -> Rows:
+        return self._listed("sector", self.tic - 1)[0]
 
     @cached_property
-    def _details(self) -> tuple[Trace, Trace]:
-        if self.replay is None:
-            return self.chocolate, self.prboom
+    def _details(self) -> Sequence[Trace]:
         tics = range(self.tic - 1, self.tic + 1)
-        return self.replay("chocolate", tics), self.replay("prboom", tics)
+        return self.replay(tics) if self.replay else (self.authority, self.port)
 
-    def _differing(
-        self, kind: str, chocolate: Table | None, prboom: Table | None
-    ) -> list[DifferingObject]:
-        ours, theirs = _values(chocolate, self.tic), _values(prboom, self.tic)
-        rows = _by_number(chocolate, ours - theirs), _by_number(prboom, theirs - ours)
-        return list(_changes(kind, *rows))
-
-    @staticmethod
-    def _rows(table: Table | None, tic: int) -> dict[int, Row]:
-        return _by_number(table, _values(table, tic))
+    def _listed(self, kind: str, tic: int) -> list[Rows]:
+        """The things or the sectors of a tic, in the authority and then in the port."""
+        tables = (it.things if kind == "thing" else it.sectors for it in self._details)
+        return [rows_on(table, tic, kind) if table else {} for table in tables]
 
 
-Sign = Callable[[Evidence], bool]
-
-
-def _values(table: Table | None, tic: int) -> set[tuple[int, ...]]:
-    chunks = () if table is None else table.chunks()
-    return {tuple(row) for chunk in chunks for row in chunk[chunk[:, 0] == tic].tolist()}
-
-
-def _by_number(table: Table | None, rows: Collection[tuple[int, ...]]) -> dict[int, Row]:
-    columns = () if table is None else table.columns
-    return {row[1]: dict(zip(columns, row, strict=True)) for row in rows}
-
-
-def _changes(
-    kind: str, chocolate: dict[int, Row], prboom: dict[int, Row]
-) -> Iterator[DifferingObject]:
-    for number in sorted(chocolate.keys() | prboom.keys()):
-        change = DifferingObject(kind, number, chocolate.get(number, {}), prboom.get(number, {}))
-        if change.chocolate != change.prboom and change.fields:
-            yield change
-
-
-def parting_tic(chocolate: Trace, prboom: Trace) -> int | None:
-    """The first tic on which the traces differ, or which only one has. None if they are equal."""
-    shared = [name for name in chocolate.rows.columns if name in prboom.rows.columns]
-    picks = [[trace.rows.columns.index(name) for name in shared] for trace in (chocolate, prboom)]
-    for ours, theirs in zip(chocolate.rows.chunks(), prboom.rows.chunks(), strict=False):
-        length = min(len(ours), len(theirs))
-        unequal = np.flatnonzero((ours[:length, picks[0]] != theirs[:length, picks[1]]).any(axis=1))
-        if len(unequal):
-            return int(ours[unequal[0], 0])
-    if chocolate.ending is prboom.ending is Ending.FINISHED:
-        return None
-    return min(chocolate.tics, prboom.tics) + 1
+def _differing(kind: str, authority: Rows, port: Rows) -> list[DifferingObject]:
+    numbers = sorted(authority.keys() | port.keys())
+    objects = (DifferingObject(kind, n, authority.get(n, {}), port.get(n, {})) for n in numbers)
+    return [it for it in objects if it.authority != it.port and it.fields]

@@ -1,5 +1,5 @@
-"""How each known difference shows in the evidence, as narrowly as can be told.
+"""How each known deviation shows in the evidence, as narrowly as can be told.
 
-A sign asks for its cause on the tic and in the object that differs, and for nothing else to differ
-that this cause cannot have touched.
+A recogniser asks for its cause on the tic and in the object that differs, and for nothing else to
+differ that this cause cannot have touched.
 """

@@ -1,4 +1,4 @@
-"""Signs on the first tic of a level."""
+"""Recognising deviations on the first tic of a level."""
 
 from ticdiff.formats.version import GameVersion, map_name
 from ticdiff.targets.ports.deviations.evidence import Evidence
@@ -8,8 +8,8 @@ _FALLBACK_FLAT = 0x419FDBE7
 """The `flat` of a floor for which PrBoom+ found none."""
 
 
-def _starts_in_episodes(seen: Evidence, chocolate: int, prboom: int) -> bool:
-    return seen.tic == 1 and seen.values("episode") == (chocolate, prboom)
+def _starts_in_episodes(seen: Evidence, authority: int, port: int) -> bool:
+    return seen.tic == 1 and seen.values("episode") == (authority, port)
 
 
 def episode_0(seen: Evidence) -> bool:
@@ -38,7 +38,7 @@ def doom2_monster_in_doom(seen: Evidence) -> bool:
         seen.happened("skipping the remaining things")
         and seen.game <= {"rng", "total_kills", "total_items"}
         and (
-            any(not thing.chocolate for thing in (*seen.things, *seen.things_removed))
+            any(not thing.authority for thing in (*seen.things, *seen.things_removed))
             or bool(seen.case.demo.deathmatch and any("x" in it.fields for it in seen.things))
         )
         and all(sector.fields == {"light"} for sector in seen.sectors)
@@ -48,14 +48,14 @@ def doom2_monster_in_doom(seen: Evidence) -> bool:
 def boom_secret_bit(seen: Evidence) -> bool:
     if seen.game != {"total_secrets"} or seen.changes or not seen.happened("P_SetupLevel"):
         return False
-    chocolate, prboom = seen.values("total_secrets")
+    authority, port = seen.values("total_secrets")
     marked = [row for row in seen.sectors_now.values() if row["special"] & _BOOM_SECRET]
-    return prboom - chocolate == len(marked) > 0
+    return port - authority == len(marked) > 0
 
 
 def unmarked_flat(seen: Evidence) -> bool:
     return (
         seen.only(seen.sectors, {"flat"})
-        and all(sector.prboom["flat"] == _FALLBACK_FLAT for sector in seen.sectors)
+        and all(sector.port["flat"] == _FALLBACK_FLAT for sector in seen.sectors)
         and seen.happened("P_SetupLevel")
     )

@@ -1,4 +1,4 @@
-"""Signs in what monsters see, follow and spawn."""
+"""Recognising deviations in what monsters see, follow and spawn."""
 
 from ticdiff.targets.ports.deviations.evidence import PLAYER_TYPE, Evidence
 
@@ -11,7 +11,7 @@ def boss_eye_rhythm(seen: Evidence) -> bool:
         thing
         for thing in seen.things
         if thing.fields & {"present", "type"}
-        and _CUBE_TYPE in (thing.chocolate.get("type"), thing.prboom.get("type"))
+        and _CUBE_TYPE in (thing.authority.get("type"), thing.port.get("type"))
     ]
     is_easy = seen.case.demo.skill <= _EASY
     return is_easy and seen.happened("A_BrainSpit") and seen.follows_from(cubes)
@@ -23,7 +23,7 @@ def reused_target(seen: Evidence) -> bool:
         thing
         for thing in seen.things
         if thing.fields & {"angle", "move_dir", "threshold", "z"}
-        and thing.chocolate["type"] != PLAYER_TYPE
+        and thing.authority["type"] != PLAYER_TYPE
         and seen.has_happened("rare:reused-thing", thing)
         and (seen.happened("P_SetMobjState", thing) or seen.happened("P_ZMovement", thing))
     ]

@@ -1,4 +1,4 @@
-"""Signs of what only a DeHackEd patch can bring about."""
+"""Recognising deviations in what only a DeHackEd patch can bring about."""
 
 from ticdiff.formats.dehacked_strings import Texts
 from ticdiff.targets.ports.deviations.evidence import Evidence, Row
@@ -35,7 +35,7 @@ def empty_weapon_choice(seen: Evidence) -> bool:
         seen.is_patched
         and seen.only(seen.players, {"pending_weapon"})
         and all(
-            player.chocolate["pending_weapon"] == player.chocolate["ready_weapon"]
+            player.authority["pending_weapon"] == player.authority["ready_weapon"]
             and seen.happened("out of ammunition", player)
             for player in seen.players
         )
@@ -44,7 +44,7 @@ def empty_weapon_choice(seen: Evidence) -> bool:
 
 def attack_without_target(seen: Evidence) -> bool:
     attackers = seen.steps.taking("rare:null-target")
-    is_missing = any(not thing.prboom for thing in seen.things)
+    is_missing = any(not thing.port for thing in seen.things)
     return is_missing and seen.follows_from(attackers)
 
 
@@ -52,7 +52,7 @@ def ammo_past_table(seen: Evidence) -> bool:
     """One port finds the weapon empty, or the two take the shot from different fields."""
     step = "using ammunition past the table"
     if not seen.is_in_both:
-        return seen.prboom_segfaults and seen.happened(step)
+        return seen.port_segfaults and seen.happened(step)
     users = [player for player in seen.players if seen.happened(step, player)]
     if any(
         player.fields >= {"pending_weapon", "weapon_state"}
@@ -70,10 +70,10 @@ def frame_966(seen: Evidence) -> bool:
     players = [
         player
         for player in seen.players
-        if player.prboom["ready_weapon"] == _FIST
+        if player.port["ready_weapon"] == _FIST
         and "weapon_state" in player.fields
         and any(
-            player.prboom["weapon_state"] == state and seen.happened(step, player)
+            player.port["weapon_state"] == state and seen.happened(step, player)
             for step, state in frames
         )
     ]
@@ -84,7 +84,7 @@ def body_removed(seen: Evidence) -> bool:
     """In one port the player is now a thing that has just been spawned."""
     removal = "removing the body of player {}".format
     if not seen.is_in_both:
-        return seen.prboom_segfaults and any(
+        return seen.port_segfaults and any(
             seen.steps.last_tic(removal(number), f"player {number}")
             for number in seen.case.demo.players
         )
@@ -97,14 +97,14 @@ def body_removed(seen: Evidence) -> bool:
         for player in seen.players
         if seen.has_happened(removal(player.number), player) and player.fields & set(_PLACE)
         for thing in seen.new_things
-        if has_become(player.prboom, thing.prboom) or has_become(player.chocolate, thing.chocolate)
+        if has_become(player.port, thing.port) or has_become(player.authority, thing.authority)
         for name in (player.name, thing.name)
     }
     return seen.follows_from(sources)
 
 
 def misplaced_action(seen: Evidence) -> bool:
-    return seen.prboom_segfaults and seen.happened("a misplaced action")
+    return seen.port_segfaults and seen.happened("a misplaced action")
 
 
 def sky_renamed(seen: Evidence) -> bool:
@@ -119,7 +119,7 @@ def sky_renamed(seen: Evidence) -> bool:
         and seen.happened("P_XYMovement", thing)
     }
     extra_puffs = sum(
-        (thing.chocolate.get("type") == _PUFF_TYPE) - (thing.prboom.get("type") == _PUFF_TYPE)
+        (thing.authority.get("type") == _PUFF_TYPE) - (thing.port.get("type") == _PUFF_TYPE)
         for thing in seen.new_things
     )
     shooters = seen.steps.taking("P_LineAttack") if extra_puffs else set()

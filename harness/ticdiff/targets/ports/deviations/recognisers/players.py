@@ -1,5 +1,6 @@
-"""Signs in players who kill, die and respawn."""
+"""Recognising deviations in players who kill, die and respawn."""
 
+from ticdiff.formats.tic_rows import rows_on
 from ticdiff.targets.ports.deviations.evidence import (
     HELD_BUTTONS,
     PLAYER_TYPE,
@@ -14,7 +15,7 @@ _FIVE_DEGREES = 2**30 // 18
 
 
 def coop_kill_credit(seen: Evidence) -> bool:
-    credits = [player.prboom["kills"] - player.chocolate["kills"] for player in seen.players]
+    credits = [player.port["kills"] - player.authority["kills"] for player in seen.players]
     return (
         len(seen.case.demo.players) > 1
         and not seen.case.demo.deathmatch
@@ -28,15 +29,15 @@ def dead_save_button(seen: Evidence) -> bool:
     """Pause has the attack bit set and save the use bit; a corpse may still refire."""
 
     def has_pressed(player: DifferingObject) -> bool:
-        if player.prboom["player_state"] != _DEAD:
+        if player.port["player_state"] != _DEAD:
             return False
         if player.fields == {"player_state"}:
-            is_reborn = player.chocolate["player_state"] == _REBORN
+            is_reborn = player.authority["player_state"] == _REBORN
             return is_reborn and seen.happened("rare:save-while-dead", player)
         return (
             bool(seen.special_buttons(player.number, seen.tic) & HELD_BUTTONS["attack_down"])
             and seen.happened("A_ReFire", player)
-            and player.chocolate["refire"] > player.prboom["refire"] == 0
+            and player.authority["refire"] > player.port["refire"] == 0
         )
 
     return seen.follows_from(list(filter(has_pressed, seen.players)))
@@ -44,8 +45,8 @@ def dead_save_button(seen: Evidence) -> bool:
 
 def voodoo_run_frame(seen: Evidence) -> bool:
     return seen.only(seen.things, {"state", "tics"}) and all(
-        thing.chocolate["state"] == _STANDING
-        and thing.prboom["state"] in _RUNNING
+        thing.authority["state"] == _STANDING
+        and thing.port["state"] in _RUNNING
         and seen.happened("rare:doll-stops-player", thing)
         for thing in seen.things
     )
@@ -62,7 +63,7 @@ def respawn_at_missing_start(seen: Evidence) -> bool:
         and "rng" in seen.game
         and any(
             player.number in _were_reborn(seen)
-            and player.prboom["player_state"] == _REBORN != player.chocolate["player_state"]
+            and player.port["player_state"] == _REBORN != player.authority["player_state"]
             for player in seen.players
         )
         and seen.happened("rare:player-respawn")
@@ -74,8 +75,8 @@ def respawn_from_living_body(seen: Evidence) -> bool:
         thing
         for thing in seen.things
         if "flags" in thing.fields
-        and thing.chocolate["type"] == PLAYER_TYPE
-        and thing.chocolate["flags"] == thing.prboom["flags"] | _SOLID
+        and thing.authority["type"] == PLAYER_TYPE
+        and thing.authority["flags"] == thing.port["flags"] | _SOLID
         and seen.happened("G_DoReborn", thing)
     ]
     return seen.follows_from(bodies)
@@ -86,14 +87,14 @@ def restart_without_player_2(seen: Evidence) -> bool:
     dead = _were_reborn(seen)
     if 1 in seen.case.demo.players or not dead or not seen.happened("rare:restart"):
         return False
-    fresh = seen.player_rows(seen.prboom, seen.tic)[min(dead)]
+    fresh = rows_on(seen.port.rows, seen.tic, "player")[min(dead)]
     return (
         bool(seen.players)
         and not (seen.game or seen.sectors)
         and all(
             player.number not in dead
             and player.fields.isdisjoint(("x", "y", "z", "momx", "momy", "momz", "angle"))
-            and any(player.prboom[field] == fresh[field] for field in player.fields)
+            and any(player.port[field] == fresh[field] for field in player.fields)
             for player in seen.players
         )
     )
@@ -101,11 +102,9 @@ def restart_without_player_2(seen: Evidence) -> bool:
 
 def _has_turned_as_a_corpse(player: DifferingObject, before: dict[str, int]) -> bool:
     """By five degrees, or by less to face its killer. Only then does its pain fade."""
-    turn = abs((player.prboom["angle"] - before["angle"] + 2**31) % 2**32 - 2**31)
+    turn = abs((player.port["angle"] - before["angle"] + 2**31) % 2**32 - 2**31)
     fading = min(before["damage_count"], 1) if turn < _FIVE_DEGREES else 0
-    return (
-        turn <= _FIVE_DEGREES and player.prboom["damage_count"] == before["damage_count"] - fading
-    )
+    return turn <= _FIVE_DEGREES and player.port["damage_count"] == before["damage_count"] - fading
 
 
 def freed_attacker(seen: Evidence) -> bool:

@@ -1,4 +1,4 @@
-"""Signs on the way from one level to the next."""
+"""Recognising deviations on the way from one level to the next."""
 
 from ticdiff.targets.ports.deviations.evidence import HELD_BUTTONS, Evidence
 
@@ -27,7 +27,7 @@ def intermission_pause(seen: Evidence) -> bool:
         and seen.only(seen.players, HELD_BUTTONS)
         and all(
             seen.special_buttons(player.number, seen.tic) & HELD_BUTTONS[field]
-            and player.prboom[field] == 0
+            and player.port[field] == 0
             for player in seen.players
             for field in player.fields
         )

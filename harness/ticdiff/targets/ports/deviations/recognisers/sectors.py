@@ -1,4 +1,4 @@
-"""Signs in the floors and ceilings that lines move."""
+"""Recognising deviations in the floors and ceilings that lines move."""
 
 from ticdiff.formats.resources import Resources
 from ticdiff.targets.ports.deviations.evidence import DifferingObject, Evidence
@@ -13,7 +13,7 @@ _DONUT_OVERRUN_FLAT = 22
 def _moved(seen: Evidence, sector: DifferingObject, plane: str) -> tuple[int, int]:
     """How far a plane has moved on this tic, in Chocolate Doom and in PrBoom+."""
     before = seen.sectors_before[sector.number][plane]
-    return abs(sector.chocolate[plane] - before), abs(sector.prboom[plane] - before)
+    return abs(sector.authority[plane] - before), abs(sector.port[plane] - before)
 
 
 def _blocked_at_switch(seen: Evidence, special: int) -> bool:
@@ -110,3 +110,10 @@ def donut_merged_flats(seen: Evidence) -> bool:
         return False
     plain, merged = Resources(seen.case.iwad), Resources(seen.case.iwad, seen.case.files)
     return plain.flat_name(_DONUT_OVERRUN_FLAT) != merged.flat_name(_DONUT_OVERRUN_FLAT)
+
+
+def texture_of_missing_side(seen: Evidence) -> bool:
+    return seen.port_segfaults and any(
+        (event.tic, event.name) == (seen.tic, "missing-side") and "texture" in event.detail
+        for event in seen.events
+    )
