@@ -9,13 +9,13 @@ from collections import Counter
 from pathlib import Path
 
 from hypothesis import strategies as st
+from preloads.keys import record
 
 from ticdiff.formats.demo import pack_ticcmds
 from ticdiff.generate.human import controls, setups
 from ticdiff.loading import find_iwad, load_wad
 from ticdiff.models.keyboard import Controls, Key, Setup, ticcmds
 from ticdiff.studies.strategy_examples import examples
-from ticdiff.targets.ports.recording import record
 from ticdiff.targets.ports.target import PortTarget
 
 ROOM = Path(__file__).parents[1] / "tests/cases/tricks/run.wad"
@@ -33,12 +33,11 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sequences", type=int, default=500)
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--runner", default="auto")
     options = parser.parse_args()
 
     iwad, room = find_iwad(), load_wad(ROOM)
     seen: Counter[str] = Counter()
-    with PortTarget.open("chocolate", options.runner) as chocolate:
+    with PortTarget.open("chocolate", "local") as chocolate:
         for run, setup in distinct_sequences(options.sequences, options.seed):
             demo = record(chocolate, iwad, room, run, setup)
             seen["sequences"] += 1

@@ -13,6 +13,7 @@ import pytest
 from ticdiff.cli.app import run
 from ticdiff.errors import SetupError
 from ticdiff.loading import find_iwad, load_case
+from ticdiff.targets.ports.descriptors import PORT_NAMES
 from ticdiff.targets.registry import open_target
 
 CASES = Path(__file__).parent / "cases"
@@ -90,6 +91,15 @@ def chocolate():
 @pytest.fixture(scope="session")
 def prboom():
     yield from _opened("prboom")
+
+
+@pytest.fixture(scope="session")
+def local_ports():
+    """Every port in the `local` runner, by name."""
+    with contextlib.ExitStack() as stack:
+        with needing_ports():
+            ports = {name: stack.enter_context(open_target(name, "local")) for name in PORT_NAMES}
+        yield ports
 
 
 @pytest.fixture(scope="session")

@@ -25,7 +25,8 @@ from ticdiff.generate.iwad import tiny_iwad
 from ticdiff.generate.patches import draw_patch
 from ticdiff.generate.pilot import WEAPON_BITS
 from ticdiff.generate.source import CaseSource
-from ticdiff.loading import load_demo, load_wad
+from ticdiff.loading import load_wad
+from ticdiff.loading.demos import read_demo
 from ticdiff.targets.python import EngineTarget
 
 _REST = [Ticcmd()] * 45
@@ -62,7 +63,7 @@ def fixed_cases(folder: Path) -> Iterator[Given]:
         wad = with_stock_textures(
             read_blueprint(load_wad(path.with_suffix(".wad")), "MAP01")
         ).to_wad()
-        case = Case(tiny_iwad(), load_demo(path), (wad,))
+        case = Case(tiny_iwad(), read_demo(path).demo, (wad,))
         about = f"`{path.stem}` from the trick catalogue."
         yield _graded(path.stem, about, case, "walking" if path.stem in _SPEEDS else "tricks")
 

@@ -6,13 +6,13 @@ import zlib
 from pathlib import Path
 
 import pytest
+from preloads.tables import read_tables
 
 import ticdiff.engine
 from ticdiff.engine.core import angles
 from ticdiff.engine.core.patching import definitions_for
 from ticdiff.engine.observe.labels import REACHABLE
 from ticdiff.formats.dehacked import parse_dehacked
-from ticdiff.targets.ports.tables import read_tables
 
 C_NAMES = {
     "editor_number": "doomednum",
@@ -75,8 +75,8 @@ def test_the_formulas_give_the_tables_in_chocolate_dooms_source(table, checksum)
 
 @pytest.mark.differential
 @pytest.mark.parametrize("patch", [None, PATCH], ids=["vanilla", "patched"])
-def test_states_and_things_are_those_inside_the_running_port(prboom, freedoom2, patch):
-    theirs = read_tables(prboom, freedoom2, patch)
+def test_states_and_things_are_those_inside_the_running_port(local_ports, freedoom2, patch):
+    theirs = read_tables(local_ports["prboom"], freedoom2, patch)
     rules = definitions_for(parse_dehacked(patch, "patch") if patch else (), False)
     assert [
         (s.sprite, s.tics, s.action and f"A_{s.action}", s.next, s.overlay_x, s.overlay_y)

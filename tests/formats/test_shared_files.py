@@ -4,7 +4,8 @@ import pytest
 
 from ticdiff.errors import InputError
 from ticdiff.formats.level import parse_level
-from ticdiff.loading import load_demo, load_wad
+from ticdiff.loading import load_wad
+from ticdiff.loading.demos import read_demo
 from ticdiff.loading.wads import map_names
 
 VANILLA = {
@@ -44,7 +45,7 @@ REFUSED = {
 
 def read(path):
     if path.suffix.lower() == ".lmp":
-        return load_demo(path)
+        return read_demo(path).demo
     wad = load_wad(path)
     return parse_level(wad, map_names(wad)[0])
 

@@ -13,7 +13,8 @@ from ticdiff.formats.demo_footer import parse_footer
 from ticdiff.formats.demo_text import format_demo_text, parse_demo_text
 from ticdiff.formats.wad import pack_wad
 from ticdiff.generate.iwad import tiny_iwad
-from ticdiff.loading import case_warnings, cut_case, load_case, load_demo
+from ticdiff.loading import case_warnings, cut_case, load_case
+from ticdiff.loading.demos import read_demo
 from ticdiff.report.downloads import case_files
 from ticdiff.targets.ports.target import PortTarget
 
@@ -53,8 +54,8 @@ def test_each_form_of_footer_gives_its_options(trailer):
 
 
 def test_real_footers_are_read(shared):
-    woof = parse_footer(load_demo(shared / "formats/sc07b001.lmp").trailer)
-    prboom = parse_footer(load_demo(shared / "formats/hr13-123.lmp").trailer)
+    woof = parse_footer(read_demo(shared / "formats/sc07b001.lmp").demo.trailer)
+    prboom = parse_footer(read_demo(shared / "formats/hr13-123.lmp").demo.trailer)
     assert (woof["-gameversion"], prboom["-file"]) == (["1.9"], ["HRMUS.wad", "HR.wad"])
 
 

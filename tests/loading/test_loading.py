@@ -12,7 +12,8 @@ from ticdiff.formats import level, limits
 from ticdiff.formats.demo import Demo
 from ticdiff.formats.wad import pack_wad
 from ticdiff.generate.iwad import tiny_iwad
-from ticdiff.loading import case_warnings, find_iwad, load_case, load_demo, load_wad
+from ticdiff.loading import case_warnings, find_iwad, load_case, load_wad
+from ticdiff.loading.demos import read_demo
 
 DEMO = Demo(body=bytes([50, 0, 0, 0]) * 5)
 
@@ -20,13 +21,13 @@ DEMO = Demo(body=bytes([50, 0, 0, 0]) * 5)
 @pytest.mark.parametrize("name", ["Demos/RUN.LMP", "demos/run.lmp", "DEMOS/run"])
 def test_a_name_may_have_any_letter_case_and_lack_its_suffix(write, name):
     write("Demos/RUN.LMP", DEMO)
-    assert load_demo(name) == DEMO
+    assert read_demo(name).demo == DEMO
 
 
 @pytest.mark.parametrize("name", ["a.zip", "a.zip/uv/RUN.LMP", "A.ZIP/run.lmp"])
 def test_a_demo_is_found_in_its_zip(write, name):
     write("a.zip", {"uv/RUN.LMP": DEMO.to_bytes(), "RUN.TXT": "", "__MACOSX/._RUN.LMP": ""})
-    assert load_demo(name) == DEMO
+    assert read_demo(name).demo == DEMO
 
 
 @pytest.mark.parametrize(
@@ -40,20 +41,20 @@ def test_a_demo_is_found_in_its_zip(write, name):
 def test_a_zip_without_one_clear_demo_is_refused(write, members, name, cause):
     write("a.zip", members)
     with pytest.raises(InputError, match=cause):
-        load_demo(name)
+        read_demo(name)
 
 
 def test_a_truncated_zip_is_named(write, tmp_path):
     write("a.zip", {"a.lmp": DEMO.to_bytes()})
     os.truncate(tmp_path / "a.zip", 60)
     with pytest.raises(InputError, match=r"a\.zip: the zip is damaged or truncated"):
-        load_demo("a.zip")
+        read_demo("a.zip")
 
 
 def test_a_zip_that_expands_past_the_limit_is_refused(write):
     write("a.zip", {"a.lmp": bytes(limits.DEMO_BYTES + 1)})
     with pytest.raises(InputError, match=r"expands to .* the limit for a demo is 64 MiB"):
-        load_demo("a.zip")
+        read_demo("a.zip")
 
 
 def test_a_file_past_the_limit_is_refused(write, tmp_path):

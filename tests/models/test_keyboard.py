@@ -5,6 +5,7 @@ from itertools import chain, combinations, islice
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from preloads.keys import record
 
 from ticdiff.formats.demo import Ticcmd, pack_ticcmds
 from ticdiff.generate.human import controls, human_ticcmds, setups
@@ -19,7 +20,6 @@ from ticdiff.models.keyboard import (
     why_impossible,
 )
 from ticdiff.studies.strategy_examples import examples
-from ticdiff.targets.ports.recording import record
 
 SIDEWAYS_KEYS = (Key.LEFT, Key.RIGHT, Key.STRAFE_LEFT, Key.STRAFE_RIGHT, Key.STRAFE, Key.RUN)
 SR40 = (Key.RUN, Key.FORWARD, Key.STRAFE_RIGHT)
@@ -39,13 +39,13 @@ def first(*keys, repair=None, **mouse):
 
 
 @pytest.fixture
-def recorded(chocolate, freedoom2, load):
+def recorded(local_ports, freedoom2, load):
     """What Chocolate Doom records for some controls, once it is known to equal the model."""
     (room,) = load("tricks/run").files
 
     def recorded(run, setup=None):
         setup = setup or Setup()
-        demo = record(chocolate, freedoom2, room, run, setup)
+        demo = record(local_ports["chocolate"], freedoom2, room, run, setup)
         assert demo.body == pack_ticcmds(ticcmds(run, setup), setup.long_tics)
         return list(demo.ticcmds())
 

@@ -29,7 +29,6 @@ __all__ = [
     "cut_case",
     "find_iwad",
     "load_case",
-    "load_demo",
     "load_wad",
     "read_patches",
 ]
@@ -78,11 +77,6 @@ def load_case(
     case = Case(iwad, played, pwads, version, patch, dehlump, name, tuple(warnings))
     check_case(case)
     return case
-
-
-def load_demo(name: str | Path) -> Demo:
-    """Read a demo of any vanilla version from a file, a zip or the text form."""
-    return read_demo(name).demo
 
 
 def parse_game_version(name: str) -> GameVersion:

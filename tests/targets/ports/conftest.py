@@ -1,5 +1,4 @@
 import dataclasses
-from contextlib import ExitStack
 
 import numpy as np
 import pytest
@@ -18,12 +17,6 @@ EXIT_SWITCH = 11
 @pytest.fixture(scope="session", params=PORT_NAMES)
 def port_name(request):
     return request.param
-
-
-@pytest.fixture(scope="session")
-def local_ports():
-    with ExitStack() as stack:
-        yield {name: stack.enter_context(PortTarget.open(name, "local")) for name in PORT_NAMES}
 
 
 @pytest.fixture(scope="session")

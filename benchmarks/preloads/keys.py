@@ -1,7 +1,8 @@
-"""Has Chocolate Doom record a demo from scripted keys and mouse (ports/extras/keys.c)."""
+"""Has Chocolate Doom record a demo from scripted keys and mouse (keys.c)."""
 
 from collections.abc import Iterator, Sequence
 
+from preloads import run_with
 from ticdiff.errors import SetupError
 from ticdiff.formats.demo import Demo, parse_demo
 from ticdiff.formats.wad import Wad
@@ -39,7 +40,9 @@ def record(
     """
     if setup.repair:
         raise ValueError("a stock port has no SR50 repair")
-    outcome = chocolate.run(
+    outcome = run_with(
+        "keys",
+        chocolate,
         [
             *("-iwad", "iwad.wad", "-file", "room.wad", "-warp", "1", "-record", "keys"),
             *("-config", "main.cfg", "-extraconfig", "extra.cfg", "-nosound", "-nogui", "-nodeh"),
@@ -52,8 +55,7 @@ def record(
             "extra.cfg": _EXTRA_CONFIG,
             "keys.txt": "".join(f"{step}\n" for step in _script(controls)).encode(),
         },
-        preload="keys",
-        collect=["keys.lmp"],
+        output="keys.lmp",
     )
     if "keys.lmp" not in outcome.files:
         raise SetupError(f"chocolate recorded no demo: {outcome.stderr.strip()}")

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from preloads import run_with
 from ticdiff.case import Case
 from ticdiff.errors import SetupError
 from ticdiff.formats.demo import Demo
@@ -38,9 +39,7 @@ class GameTables(NamedTuple):
 def read_tables(prboom: PortTarget, iwad: Wad, deh: bytes | None = None) -> GameTables:
     """Vanilla's 967 states and 137 thing types, as the port has them after a DeHackEd patch."""
     launch = plan_launch(prboom.port, Case(iwad, Demo(), deh=deh))
-    outcome = prboom.run(
-        launch.arguments, files=launch.files, preload="tables", collect=["tables.txt"]
-    )
+    outcome = run_with("tables", prboom, launch.arguments, launch.files, "tables.txt")
     if outcome.status:
         raise SetupError(f"{prboom.name} did not give its tables: {outcome.stderr.strip()}")
     tables = GameTables([], [])
