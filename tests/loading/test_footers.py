@@ -140,7 +140,7 @@ def test_the_settings_outlast_cutting_storing_and_the_text_form(loaded):
     text = "\n".join(format_demo_text(case.demo)).encode()
     copies = [
         case.demo,
-        PackedCase.of(case).open(WadCache()).demo,
+        PackedCase.of(case).unpack(WadCache()).demo,
         parse_demo_text(text, "x"),
         parse_demo(case.demo.to_bytes(), "x"),
         parse_demo(case_files(case)[0].download.data, "x"),

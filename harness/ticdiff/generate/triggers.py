@@ -8,7 +8,7 @@ from collections.abc import Collection, Sequence
 from functools import partial
 from itertools import cycle, islice
 
-from ticdiff.engine.specials.effects import SPECIALS
+from ticdiff.engine.specials.line_types import SPECIALS
 from ticdiff.generate import catalog, furnish
 from ticdiff.generate.blueprint import WALL_TEXTURE, Line
 from ticdiff.generate.catalog import LINE_SPECIALS, Effect, Trigger
