@@ -25,9 +25,9 @@ from probes import write_probed_copy
 from screen import Candidate, Pool
 
 from ticdiff.campaign.size import case_size
-from ticdiff.campaign.wads import WadCache, tiny_iwads
 from ticdiff.case import Case, cut_case
 from ticdiff.compare import NoReferenceError, Verdict, judge
+from ticdiff.loading.wad_refs import WadCache, tiny_iwads
 from ticdiff.studies.conform.suite import GRADES, SUITE_FILE, SuiteCase
 from ticdiff.targets.base import Target
 from ticdiff.targets.registry import open_target

@@ -9,8 +9,6 @@ from typing import NamedTuple
 
 from ticdiff.campaign.finding_folder import load_finding
 from ticdiff.campaign.record import RECORD
-from ticdiff.campaign.shrink.maps import with_stock_textures
-from ticdiff.campaign.wads import origins
 from ticdiff.case import Case, cut_case
 from ticdiff.compare import Verdict, judge_traces
 from ticdiff.engine.core import flags
@@ -27,6 +25,8 @@ from ticdiff.generate.pilot import WEAPON_BITS
 from ticdiff.generate.source import CaseSource
 from ticdiff.loading import load_wad
 from ticdiff.loading.demos import read_demo
+from ticdiff.loading.wad_refs import origins
+from ticdiff.shrink.map_passes import with_stock_textures
 from ticdiff.targets.python import EngineTarget
 
 _REST = [Ticcmd()] * 45

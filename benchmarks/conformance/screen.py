@@ -14,10 +14,10 @@ from typing import NamedTuple
 
 from ticdiff.campaign.packed_case import PackedCase
 from ticdiff.campaign.size import case_size
-from ticdiff.campaign.wads import tiny_iwads
 from ticdiff.case import Case
 from ticdiff.engine.core.aborts import VanillaAbortError
 from ticdiff.generate.source import CaseSource
+from ticdiff.loading.wad_refs import tiny_iwads
 from ticdiff.targets.python import EngineTarget
 
 CAMPAIGNS = (

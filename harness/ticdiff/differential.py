@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 
 from ticdiff.campaign.finding_folder import PAGE, save_finding
 from ticdiff.campaign.planning import Game, make_plan
-from ticdiff.campaign.shrink import shrink_finding
 from ticdiff.campaign.traceless import is_unreadable, keep_unreadable, traceless_finding
 from ticdiff.campaign.worker import Worker
 from ticdiff.case import Case, cut_case
@@ -22,6 +21,7 @@ from ticdiff.errors import NO_ROOM, InputError, SetupError, TicdiffError, descri
 from ticdiff.formats.trace import Ending
 from ticdiff.generate.features import parse_features
 from ticdiff.loading import case_warnings, load_case
+from ticdiff.shrink import shrink_finding
 from ticdiff.targets.base import Target
 
 if TYPE_CHECKING:

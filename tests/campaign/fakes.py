@@ -12,7 +12,6 @@ from itertools import pairwise
 
 from ticdiff.campaign.plan import Limits, Plan
 from ticdiff.campaign.start import run_campaign
-from ticdiff.campaign.wads import WadRef
 from ticdiff.campaign.worker import Worker
 from ticdiff.case import first_map
 from ticdiff.formats.demo import pack_ticcmds
@@ -21,6 +20,7 @@ from ticdiff.formats.tic_rows import between_tics
 from ticdiff.formats.trace import COLUMNS, Ending, Table, Trace
 from ticdiff.generate.blueprint import Blueprint, Line, pack_maps, read_blueprint
 from ticdiff.generate.iwad import tiny_iwad
+from ticdiff.loading.wad_refs import WadRef
 from ticdiff.targets.python import EngineTarget
 
 CORNERS = [(-999, -999), (-999, 999), (999, 999), (999, -999), (-999, -999)]

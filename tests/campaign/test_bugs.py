@@ -12,12 +12,12 @@ from ticdiff.campaign.finding_folder import load_finding
 from ticdiff.campaign.plan import Plan
 from ticdiff.campaign.record import read_record
 from ticdiff.campaign.tasks import Replay, Search
-from ticdiff.campaign.wads import WadRef
 from ticdiff.compare import Finding, Verdict, judge
 from ticdiff.compare.baseline import Baseline
 from ticdiff.compare.finding import Difference
 from ticdiff.errors import SetupError
 from ticdiff.generate.iwad import tiny_iwad
+from ticdiff.loading.wad_refs import WadRef
 
 RELEASED = Path(__file__).parents[1] / "cases" / "released"
 WIDE = "mismatch:player:motion"

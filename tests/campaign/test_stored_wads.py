@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from ticdiff.campaign.size import case_size
-from ticdiff.campaign.wads import WadCache, WadRef
 from ticdiff.formats.wad import pack_wad, parse_wad
+from ticdiff.loading.wad_refs import WadCache, WadRef
 
 
 def test_freedoom_comes_from_the_runner_that_was_chosen(freedoom2, monkeypatch):

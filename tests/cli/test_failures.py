@@ -78,7 +78,7 @@ def test_ctrl_c_while_shrinking_keeps_the_finding(cli, case, tmp_path, monkeypat
     def interrupted(*_, **__):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("ticdiff.campaign.shrink.shrink_finding", interrupted)
+    monkeypatch.setattr("ticdiff.shrink.shrink_finding", interrupted)
     result = cli("diff", *case, *shell("exit 1"), "--against", "python", "--shrink")
     assert (result.exit_code, result.stdout[:5]) == (130, "crash")
     assert [read_record(it).shrunk for it in tmp_path.glob("reports/findings/*")] == [False]

@@ -5,7 +5,6 @@ from dataclasses import replace
 import pytest
 
 from ticdiff.campaign.packed_case import PackedCase
-from ticdiff.campaign.wads import WadCache
 from ticdiff.compare import judge
 from ticdiff.errors import InputError
 from ticdiff.formats.demo import Demo, parse_demo
@@ -15,6 +14,7 @@ from ticdiff.formats.wad import pack_wad
 from ticdiff.generate.iwad import tiny_iwad
 from ticdiff.loading import case_warnings, cut_case, load_case
 from ticdiff.loading.demos import read_demo
+from ticdiff.loading.wad_refs import WadCache
 from ticdiff.report.downloads import case_files
 from ticdiff.targets.ports.target import PortTarget
 

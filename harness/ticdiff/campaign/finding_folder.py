@@ -10,7 +10,6 @@ from typing import Any
 
 from ticdiff.campaign.failures import Failure
 from ticdiff.campaign.record import RECORD, Record, read_record
-from ticdiff.campaign.wads import CASE_WAD, WadCache
 from ticdiff.case import Case
 from ticdiff.compare import Finding
 from ticdiff.compare.description import describe
@@ -18,6 +17,7 @@ from ticdiff.compare.scope import Scope
 from ticdiff.errors import InputError
 from ticdiff.formats import atomic
 from ticdiff.formats.wad import Wad, pack_wad
+from ticdiff.loading.wad_refs import CASE_WAD, WadCache
 from ticdiff.targets.base import Target
 
 FINDINGS, PAGE = "findings", "index.html"

@@ -3,9 +3,9 @@
 from ticdiff.campaign.finding_folder import FINDINGS, PAGE
 from ticdiff.campaign.findings import Bug, Status, StoredFinding
 from ticdiff.campaign.outcome import Outcome
-from ticdiff.campaign.wads import WadCache
 from ticdiff.errors import InputError
 from ticdiff.generate.features import FEATURES
+from ticdiff.loading.wad_refs import WadCache
 from ticdiff.report import IndexEntry, Summary
 
 _MOST_LINES_DRAWN = 400

@@ -11,8 +11,8 @@ from typing import NamedTuple
 import msgspec
 
 from ticdiff.campaign.packed_case import CaseManifest, PackedCase
-from ticdiff.campaign.wads import WadCache
 from ticdiff.case import Case
+from ticdiff.loading.wad_refs import WadCache
 
 FORMAT_VERSION = 1
 KEPT = "kept"

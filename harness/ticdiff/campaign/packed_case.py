@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 import msgspec
 
-from ticdiff.campaign.wads import CASE_WAD, WadCache, WadRef, is_ours
 from ticdiff.case import Case
 from ticdiff.formats.demo import parse_demo
 from ticdiff.formats.version import GameVersion
 from ticdiff.formats.wad import parse_wad
+from ticdiff.loading.wad_refs import CASE_WAD, WadCache, WadRef, is_ours
 
 CASE_DEMO, CASE_PATCH = "case.lmp", "case.deh"
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
-from ticdiff.campaign.wads import WadRef
 from ticdiff.formats.version import GameVersion
 from ticdiff.formats.wad import Wad
 from ticdiff.generate.features import FEATURES
+from ticdiff.loading.wad_refs import WadRef
 from ticdiff.targets.base import Target
 from ticdiff.targets.registry import open_target
 

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ticdiff.campaign.plan import Plan
-from ticdiff.campaign.wads import WadRef, tiny_iwads
 from ticdiff.errors import InputError
 from ticdiff.formats.version import map_names
 from ticdiff.formats.wad import Wad
 from ticdiff.generate.features import parse_features
 from ticdiff.loading import find_iwad, load_wad, parse_game_version, read_patches
 from ticdiff.loading.checks import wad_warnings
+from ticdiff.loading.wad_refs import WadRef, tiny_iwads
 from ticdiff.loading.wads import DEFAULT_EPISODIC_IWAD, DEFAULT_IWAD, holds_only_episodes
 from ticdiff.targets import command
 from ticdiff.targets.ports.descriptors import PORT_NAMES

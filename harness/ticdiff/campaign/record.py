@@ -11,12 +11,12 @@ import msgspec
 
 from ticdiff.campaign.packed_case import CaseManifest, PackedCase
 from ticdiff.campaign.size import Size, case_size
-from ticdiff.campaign.wads import WadRef, origins
 from ticdiff.compare import Finding, Verdict
 from ticdiff.compare.description import headline, what_it_was_doing
 from ticdiff.compare.finding import LENGTH, family_of
 from ticdiff.errors import InputError
 from ticdiff.formats.versioned_json import json_bytes, read_versioned
+from ticdiff.loading.wad_refs import WadRef, origins
 
 FORMAT_VERSION = 2
 RECORD = "finding.json"

@@ -21,9 +21,9 @@ from ticdiff.campaign.pools.dispatch import dispatch
 from ticdiff.campaign.record import Record
 from ticdiff.campaign.tasks import Prepare, Replay, Shrink, Task, TaskResult, WorkerDeath
 from ticdiff.campaign.traceless import traceless_finding, unreplayed_finding
-from ticdiff.campaign.wads import WadCache
 from ticdiff.errors import SetupError, TicdiffError, describe_os_error
 from ticdiff.formats.trace import Ending
+from ticdiff.loading.wad_refs import WadCache
 from ticdiff.report import index_page
 
 _BATCH_SECONDS = 0.5

@@ -14,10 +14,10 @@ from ticdiff.campaign.plan import Limits, Plan
 from ticdiff.campaign.pools import Pool
 from ticdiff.campaign.pools.local import LocalPool
 from ticdiff.campaign.run import Campaign, Observer
-from ticdiff.campaign.wads import WadCache, WadRef, tiny_iwads
 from ticdiff.compare.baseline import Baseline
 from ticdiff.errors import SetupError
 from ticdiff.formats.wad import Wad
+from ticdiff.loading.wad_refs import WadCache, WadRef, tiny_iwads
 
 
 def open_pool(plan: Plan, jobs: int | None = None, scheduler: str | None = None) -> Pool:

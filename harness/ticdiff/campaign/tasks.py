@@ -162,7 +162,7 @@ class Shrink:
     seconds: float
 
     def run(self, worker: Worker) -> TaskResult:
-        from ticdiff.campaign import shrink  # It loads Hypothesis, which a search does not need.
+        from ticdiff import shrink  # It loads Hypothesis, which a search does not need.
 
         try:
             finding = worker.judge(self.packed.unpack(worker.wad_cache))
@@ -170,10 +170,10 @@ class Shrink:
             return TaskResult(trouble=str(error))
         if finding.bare_symptom.kind != self.symptom.kind:
             return TaskResult(trouble="it does not show the same difference every time")
-        search = shrink.Search(
+        shrinker = shrink.Shrinker(
             finding, worker.target, worker.references, worker.plan.ignore, worker.watch, self.shared
         )
-        rendered = worker.render(shrink.shrink(search, self.seconds), self.name)
+        rendered = worker.render(shrink.shrink(shrinker, self.seconds), self.name)
         return TaskResult(rendered=rendered.amended(shrunk=True))
 
 

@@ -8,7 +8,6 @@ from ticdiff.campaign.finding_folder import FINDINGS, RenderedFinding, render_fi
 from ticdiff.campaign.plan import Plan
 from ticdiff.campaign.record import Record
 from ticdiff.campaign.traceless import unreadable_finding
-from ticdiff.campaign.wads import WadCache
 from ticdiff.case import Case
 from ticdiff.compare import Finding, judge
 from ticdiff.errors import InputError
@@ -16,6 +15,7 @@ from ticdiff.formats.demo import Demo
 from ticdiff.formats.trace import Ending
 from ticdiff.formats.version import detect
 from ticdiff.generate.source import CaseSource
+from ticdiff.loading.wad_refs import WadCache
 from ticdiff.targets.base import Target
 from ticdiff.tricks.feedback_labels import label_tricks
 

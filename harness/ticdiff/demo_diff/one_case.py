@@ -183,7 +183,7 @@ class Comparison:
         result.known = differs and baseline.entry_for(finding, name) is not None
 
     def _shrink(self, finding: Finding, seconds: float) -> Finding:
-        from ticdiff.campaign.shrink import shrink_finding
+        from ticdiff.shrink import shrink_finding
 
         self.note(f"shrinking for up to {seconds:g} seconds: {headline(finding)}")
         return shrink_finding(

@@ -10,11 +10,11 @@ from ticdiff.campaign.finding_folder import PAGE, render_finding
 from ticdiff.campaign.packed_case import CASE_DEMO, CASE_PATCH, PackedCase
 from ticdiff.campaign.record import Record
 from ticdiff.campaign.traceless import keep_unreadable
-from ticdiff.campaign.wads import CASE_WAD
 from ticdiff.case import Case
 from ticdiff.errors import InputError
 from ticdiff.formats.atomic import replacing, write_file, writing
 from ticdiff.formats.csv_writer import write_csv
+from ticdiff.loading.wad_refs import CASE_WAD
 from ticdiff.report.templating import render
 from ticdiff.studies.conform.grading import Mark, RecordedTrace, UnreadableCaseError
 from ticdiff.studies.conform.scorecard import Scorecard

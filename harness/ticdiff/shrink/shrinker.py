@@ -7,15 +7,15 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-from ticdiff.campaign.shrink.draft import Draft
-from ticdiff.campaign.shrink.floorplan import outside
-from ticdiff.campaign.shrink.same_bug import SameBug, tics_needed
-from ticdiff.campaign.wads import marked
 from ticdiff.case import Case, first_map
 from ticdiff.compare import Finding, NoReferenceError, explain, judge
 from ticdiff.errors import InputError
 from ticdiff.formats.trace import Trace
 from ticdiff.generate.blueprint import Blueprint
+from ticdiff.loading.wad_refs import marked
+from ticdiff.shrink.candidate import Candidate
+from ticdiff.shrink.geometry import outside
+from ticdiff.shrink.same_bug import SameBug, tics_needed
 from ticdiff.targets.base import Target
 
 T = TypeVar("T")
@@ -32,7 +32,7 @@ class OutOfTimeError(BaseException):
     """Ends a shrink. Hypothesis would take an ordinary exception for a failing example."""
 
 
-class Search:
+class Shrinker:
     """Tries edits, and keeps each that shows the same bug at a lower cost."""
 
     def __init__(
@@ -54,47 +54,47 @@ class Search:
         self.deadline = math.inf
         self.thorough = False
         """Whether passes go down to single items. Until then they try only large cuts."""
-        self._accept(Draft.of(finding.case), finding)
+        self._accept(Candidate.of(finding.case), finding)
 
     def adopt_map(self) -> None:
         """Open the map on which the difference shows, if the bug survives rewriting it."""
-        state, demo = self.state(self.tics), self.draft.demo
+        state, demo = self.state(self.tics), self.best.demo
         episode, number = state.get("episode", demo.episode), state.get("map", demo.map)
         try:
-            start = replace(self.draft.base, demo=replace(demo, episode=episode, map=number))
-            draft = self.draft.editing(first_map(start))
-            finding = self._judge(draft.case())
+            start = replace(self.best.base, demo=replace(demo, episode=episode, map=number))
+            candidate = self.best.editing(first_map(start))
+            finding = self._judge(candidate.case())
         except InputError:
             return
         if finding:
-            self._accept(draft, finding)
-            self._sound = draft.map.is_sound()
+            self._accept(candidate, finding)
+            self._sound = candidate.map.is_sound()
 
-    def shows(self, draft: Draft) -> bool:
-        """Whether a draft shows the bug. It becomes the best one if it also costs less."""
+    def shows(self, candidate: Candidate) -> bool:
+        """Whether a candidate shows the bug. It becomes the best one if it also costs less."""
         if time.monotonic() > self.deadline:
             raise OutOfTimeError
         try:
-            case = draft.case()
+            case = candidate.case()
         except InputError:
             return False
         key = _fingerprint(case)
         if key not in self._tried:
-            finding = self._judge(case) if draft.inputs else None
+            finding = self._judge(case) if candidate.inputs else None
             self._tried[key] = finding is not None
-            if finding and draft.cost(tics_needed(finding)) < self.cost:
-                self._accept(draft, finding)
+            if finding and candidate.cost(tics_needed(finding)) < self.cost:
+                self._accept(candidate, finding)
         return self._tried[key]
 
-    def attempt(self, draft: Draft | None) -> bool:
+    def attempt(self, candidate: Candidate | None) -> bool:
         """Try an edit, and say whether it was kept."""
         before = self.cost
-        if draft is not None and draft != self.draft:
-            self.shows(draft)
+        if candidate is not None and candidate != self.best:
+            self.shows(candidate)
         return self.cost < before
 
-    def reshaped(self, blueprint: Blueprint) -> Draft | None:
-        """The draft with other walls, and without the things that they shut out.
+    def reshaped(self, blueprint: Blueprint) -> Candidate | None:
+        """The candidate with other walls, and without the things that they shut out.
 
         None if that would break a sound map or shut out a player: such a case may well show a
         difference, but nobody could learn from it.
@@ -103,15 +103,15 @@ class Search:
             raise OutOfTimeError
         if not blueprint.lines or (self._sound and not blueprint.is_sound()):
             return None
-        were_out = {self.draft.map.things[index] for index in outside(self.draft.map)}
+        were_out = {self.best.map.things[index] for index in outside(self.best.map)}
         lost = [index for index in outside(blueprint) if blueprint.things[index] not in were_out]
-        starts = {PLAYER_STARTS[player] for player in self.draft.demo.players}
+        starts = {PLAYER_STARTS[player] for player in self.best.demo.players}
         if any(blueprint.things[index].type in starts for index in lost):
             return None
-        return self.draft.with_map(blueprint.without_things(lost))
+        return self.best.with_map(blueprint.without_things(lost))
 
     def remove(
-        self, items: Callable[[], Sequence[T]], without: Callable[[Sequence[T]], Draft | None]
+        self, items: Callable[[], Sequence[T]], without: Callable[[Sequence[T]], Candidate | None]
     ) -> None:
         """Try to do without ever smaller runs of some items, from the last to the first."""
         size = len(items())
@@ -125,7 +125,7 @@ class Search:
     def state(self, tic: int, player: int | None = None) -> dict[str, int]:
         """A player's row in the first reference's trace, on a tic or as near to it as there is."""
         rows = self.finding.traces[self.finding.references[0]].rows
-        players = self.draft.demo.players if "player" in rows.columns else (0,)
+        players = self.best.demo.players if "player" in rows.columns else (0,)
         last = min(max(tic, 1), len(rows) // len(players))
         if not last:
             return {}
@@ -134,7 +134,7 @@ class Search:
 
     def replay(self, tic: int) -> Trace:
         """The first reference's trace with every thing listed on one tic."""
-        case = self.draft.with_inputs(self.draft.inputs[: max(tic, 1)]).case()
+        case = self.best.with_inputs(self.best.inputs[: max(tic, 1)]).case()
         return self._references[0].play(case, detail=range(tic, tic + 1))
 
     def focus(self) -> tuple[int, int]:
@@ -152,11 +152,11 @@ class Search:
 
     def result(self) -> Finding:
         """The best case, ending on the tic of the difference and marked with its sources."""
-        for inputs in self.draft.inputs[: self.tics], self.draft.inputs:
-            case = self.draft.with_inputs(inputs).case()
-            if self.draft.sources:
+        for inputs in self.best.inputs[: self.tics], self.best.inputs:
+            case = self.best.with_inputs(inputs).case()
+            if self.best.sources:
                 case = replace(
-                    case, files=(*case.files[:-1], marked(case.files[-1], self.draft.sources))
+                    case, files=(*case.files[:-1], marked(case.files[-1], self.best.sources))
                 )
             if finding := self._judge(case):
                 return finding
@@ -176,11 +176,11 @@ class Search:
         finding = explain(finding, [self._target, *self._references], self._ignore)
         return finding if self._bug.shows_in(finding) else None
 
-    def _accept(self, draft: Draft, finding: Finding) -> None:
+    def _accept(self, candidate: Candidate, finding: Finding) -> None:
         self.finding = finding
         self.tics = tics_needed(finding)
-        self.draft = draft.with_inputs(draft.inputs[: self.tics + _SLACK])
-        self.cost = draft.cost(self.tics)
+        self.best = candidate.with_inputs(candidate.inputs[: self.tics + _SLACK])
+        self.cost = candidate.cost(self.tics)
 
 
 def _fingerprint(case: Case) -> bytes:

@@ -5,13 +5,13 @@ from dataclasses import dataclass, field, replace
 from itertools import chain, groupby, pairwise
 from typing import NamedTuple
 
-from ticdiff.campaign.wads import WadRef, is_ours, origins
 from ticdiff.case import Case, wad_with
 from ticdiff.formats.demo import END_MARKER, Demo, Ticcmd, pack_ticcmds
 from ticdiff.formats.level import MAP_LUMPS
 from ticdiff.formats.version import GameVersion
 from ticdiff.formats.wad import Wad
 from ticdiff.generate.blueprint import Blueprint, pack_maps, read_blueprint
+from ticdiff.loading.wad_refs import WadRef, is_ours, origins
 
 Tic = tuple[Ticcmd, ...]
 """The ticcmds of all players."""
@@ -32,7 +32,7 @@ class Cost(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Draft:
+class Candidate:
     """A case whose inputs, and usually one map, are values."""
 
     base: Case
@@ -46,22 +46,22 @@ class Draft:
     """The WADs of other people from which `map` comes."""
 
     @classmethod
-    def of(cls, case: Case) -> "Draft":
+    def of(cls, case: Case) -> "Candidate":
         ticcmds = [case.demo.ticcmds()] * len(case.demo.players)
         return cls(case, tuple(zip(*ticcmds, strict=True)))
 
-    def editing(self, name: str) -> "Draft":
-        """This draft with one of its maps opened for editing."""
+    def editing(self, name: str) -> "Candidate":
+        """This candidate with one of its maps opened for editing."""
         wad = wad_with(self.base, name)
         if wad is None:
             return self
         blueprint = read_blueprint(wad, name)
-        draft = replace(self, map=blueprint, names=(name,), sources=origins(wad))
+        candidate = replace(self, map=blueprint, names=(name,), sources=origins(wad))
         if not (is_ours(wad) and wad is self.base.files[-1]):
-            return draft
+            return candidate
         maps = {it: read_blueprint(wad, it) for it in _map_names(wad)}
         return replace(
-            draft,
+            candidate,
             base=replace(self.base, files=self.base.files[:-1]),
             names=tuple(it for it in maps if maps[it] == blueprint),
             others={it: other for it, other in maps.items() if other != blueprint},
@@ -72,13 +72,13 @@ class Draft:
         """The demo's header. Its body is `inputs`."""
         return self.base.demo
 
-    def with_demo(self, demo: Demo) -> "Draft":
+    def with_demo(self, demo: Demo) -> "Candidate":
         return replace(self, base=replace(self.base, demo=demo))
 
-    def with_inputs(self, inputs: Iterable[Tic]) -> "Draft":
+    def with_inputs(self, inputs: Iterable[Tic]) -> "Candidate":
         return replace(self, inputs=tuple(inputs))
 
-    def with_map(self, blueprint: Blueprint) -> "Draft":
+    def with_map(self, blueprint: Blueprint) -> "Candidate":
         return replace(self, map=blueprint)
 
     def case(self) -> Case:

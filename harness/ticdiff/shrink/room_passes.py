@@ -4,34 +4,34 @@ import math
 from dataclasses import replace
 from itertools import pairwise
 
-from ticdiff.campaign.shrink.floorplan import Point, distance, sectors_by_distance
-from ticdiff.campaign.shrink.search import Search
 from ticdiff.formats.level import NO_SIDE
 from ticdiff.generate.blueprint import Blueprint, Line
+from ticdiff.shrink.geometry import Point, distance, sectors_by_distance
+from ticdiff.shrink.shrinker import Shrinker
 
 _MARGIN = 256
 _CANDIDATES = 12
 _CLOSET = 64
 
 
-def replace_with_box(search: Search) -> None:
+def replace_with_box(shrinker: Shrinker) -> None:
     """Put the things into one rectangle that has the heights of a nearby sector."""
-    blueprint = search.draft.map
+    blueprint = shrinker.best.map
     if len(blueprint.lines) <= 4:
         return
-    xs, ys = zip(search.focus(), *(thing[:2] for thing in blueprint.things), strict=True)
+    xs, ys = zip(shrinker.focus(), *(thing[:2] for thing in blueprint.things), strict=True)
     west, south, east, north = min(xs), min(ys), max(xs), max(ys)
-    for sector in sectors_by_distance(blueprint, search.focus())[:_CANDIDATES]:
+    for sector in sectors_by_distance(blueprint, shrinker.focus())[:_CANDIDATES]:
         for margin in _MARGIN, 4 * _MARGIN:
             x1, y1, x2, y2 = west - margin, south - margin, east + margin, north + margin
             walls = _walls([(x1, y1), (x1, y2), (x2, y2), (x2, y1), (x1, y1)], sector)
-            if search.attempt(search.reshaped(_rebuilt(blueprint, walls))):
+            if shrinker.attempt(shrinker.reshaped(_rebuilt(blueprint, walls))):
                 return
 
 
-def rebuild_around_line(search: Search) -> None:
+def rebuild_around_line(shrinker: Shrinker) -> None:
     """Keep one line exactly, with an empty room on each of its sides."""
-    blueprint, focus = search.draft.map, search.focus()
+    blueprint, focus = shrinker.best.map, shrinker.focus()
     nearest = sorted(blueprint.lines, key=lambda line: distance(line, focus))
     special = [line for line in nearest if line.special]
     for line in dict.fromkeys(special[:_CANDIDATES] + nearest[:_CANDIDATES]):
@@ -42,7 +42,7 @@ def rebuild_around_line(search: Search) -> None:
         lines = _rooms_beside(line, reach)
         lines += _closets(blueprint, line, lines)
         smaller = len(lines) < len(blueprint.lines)
-        if smaller and search.attempt(search.reshaped(_rebuilt(blueprint, lines))):
+        if smaller and shrinker.attempt(shrinker.reshaped(_rebuilt(blueprint, lines))):
             return
 
 

@@ -6,11 +6,7 @@ import numpy as np
 from campaign.fakes import HALL, Faulty
 from ticdiff.campaign.finding_folder import save_finding
 from ticdiff.campaign.record import read_record
-from ticdiff.campaign.shrink import shrink_finding
-from ticdiff.campaign.shrink.search import Search
-from ticdiff.campaign.shrink.values import shrink_inputs
 from ticdiff.campaign.size import case_size
-from ticdiff.campaign.wads import origins
 from ticdiff.case import Case
 from ticdiff.compare import judge
 from ticdiff.formats.demo import Demo, Ticcmd, pack_ticcmds
@@ -20,6 +16,10 @@ from ticdiff.formats.wad import pack_wad, parse_wad
 from ticdiff.generate.blueprint import read_blueprint
 from ticdiff.generate.iwad import tiny_iwad
 from ticdiff.generate.source import CaseSource
+from ticdiff.loading.wad_refs import origins
+from ticdiff.shrink import shrink_finding
+from ticdiff.shrink.held_inputs import shrink_inputs
+from ticdiff.shrink.shrinker import Shrinker
 from ticdiff.targets.python import EngineTarget
 
 ENGINE = EngineTarget("python")
@@ -136,9 +136,9 @@ def test_hypothesis_finds_the_least_input_that_shows_the_bug():
     target = Faulty("slow_left")
     inputs = [Ticcmd(25, 0, 512)] * 3 + [Ticcmd(50, -100, 256)]
     case = in_hall(inputs)
-    search = Search(judge(case, target, [ENGINE]), target, [ENGINE], ())
-    shrink_inputs(search)
-    assert list(search.result().case.demo.ticcmds()) == [Ticcmd(side=-41)]
+    shrinker = Shrinker(judge(case, target, [ENGINE]), target, [ENGINE], ())
+    shrink_inputs(shrinker)
+    assert list(shrinker.result().case.demo.ticcmds()) == [Ticcmd(side=-41)]
 
 
 def test_a_map_cut_from_a_users_wad_is_marked_as_derived(freedoom2, tmp_path):

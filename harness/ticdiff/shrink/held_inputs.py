@@ -13,9 +13,9 @@ from hypothesis import strategies as st
 from hypothesis.errors import NoSuchExample
 from hypothesis.internal.conjecture.providers import AVAILABLE_PROVIDERS, PrimitiveProvider
 
-from ticdiff.campaign.shrink.draft import Tic
-from ticdiff.campaign.shrink.search import Search
 from ticdiff.formats.demo import Ticcmd
+from ticdiff.shrink.candidate import Tic
+from ticdiff.shrink.shrinker import Shrinker
 
 _MOST_CHOICES = 600
 """More would take Hypothesis minutes."""
@@ -30,11 +30,11 @@ class _StalledError(BaseException):
     """Hypothesis would take an ordinary exception for a failing example."""
 
 
-def shrink_inputs(search: Search) -> None:
+def shrink_inputs(shrinker: Shrinker) -> None:
     """Shorten, remove and lower the held inputs, keeping any case that costs less."""
-    draft, players = search.draft, len(search.draft.demo.players)
-    unit = 1 if draft.demo.long_tics else 256
-    held = [(len(list(run)), tic) for tic, run in groupby(draft.inputs[: search.tics])]
+    candidate, players = shrinker.best, len(shrinker.best.demo.players)
+    unit = 1 if candidate.demo.long_tics else 256
+    held = [(len(list(run)), tic) for tic, run in groupby(candidate.inputs[: shrinker.tics])]
     choices = list(_choices(held, unit))
     if len(choices) > _MOST_CHOICES:
         return
@@ -43,16 +43,18 @@ def shrink_inputs(search: Search) -> None:
 
     def shows(runs: list[Held]) -> bool:
         nonlocal fruitless
-        before = search.cost
-        shown = search.shows(draft.with_inputs(tic for length, tic in runs for _ in range(length)))
-        fruitless = 0 if search.cost < before else fruitless + 1
+        before = shrinker.cost
+        shown = shrinker.shows(
+            candidate.with_inputs(tic for length, tic in runs for _ in range(length))
+        )
+        fruitless = 0 if shrinker.cost < before else fruitless + 1
         if fruitless > _PATIENCE:
             raise _StalledError
         return shown
 
     with _backend(choices) as backend, contextlib.suppress(NoSuchExample, _StalledError):
         find(
-            _runs(search.tics, players, unit),
+            _runs(shrinker.tics, players, unit),
             shows,
             settings=settings(
                 backend=backend,

@@ -1,0 +1,117 @@
+"""Passes over the demo: its length, its players, its settings and its inputs."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+
+from ticdiff.formats.demo import Demo, Ticcmd
+from ticdiff.formats.version import GameVersion
+from ticdiff.shrink.candidate import PLAIN_SKILL, Candidate, Tic
+from ticdiff.shrink.shrinker import PLAYER_STARTS, Shrinker
+
+_PLAIN_SETTINGS: tuple[Callable[[Demo], Demo], ...] = (
+    lambda demo: replace(demo, deathmatch=0),
+    lambda demo: replace(demo, solo_net=False),
+    lambda demo: replace(demo, spechit_base=Demo().spechit_base),
+    lambda demo: replace(demo, respawn=0),
+    lambda demo: replace(demo, fast=0),
+    lambda demo: replace(demo, no_monsters=0),
+    lambda demo: replace(demo, skill=PLAIN_SKILL),
+    lambda demo: replace(demo, console_player=demo.players[0]),
+)
+
+
+def turned(ticcmd: Ticcmd, turn: int) -> Ticcmd:
+    return ticcmd._replace(turn=(ticcmd.turn + turn + 0x8000) % 0x10000 - 0x8000)
+
+
+def cut_end(shrinker: Shrinker) -> None:
+    """End the demo just after the target's last row. Other cuts follow from the difference."""
+    shrinker.attempt(shrinker.best.with_inputs(shrinker.best.inputs[: shrinker.finding.tics + 1]))
+
+
+def start_on_last_level(shrinker: Shrinker) -> None:
+    """Leave out the levels before the one on which the difference shows."""
+    state, candidate = shrinker.state(shrinker.tics), shrinker.best
+    if {"episode", "map", "level_time"} <= state.keys() and state["level_time"] < shrinker.tics:
+        demo = replace(candidate.demo, episode=state["episode"], map=state["map"])
+        start = shrinker.tics - state["level_time"]
+        shrinker.attempt(candidate.with_demo(demo).with_inputs(candidate.inputs[start:]))
+
+
+def drop_players(shrinker: Shrinker) -> None:
+    """Remove each player, or give their start and inputs to the first and remove the others."""
+    for player in reversed(shrinker.best.demo.players):
+        if len(shrinker.best.demo.players) > 1 and player in shrinker.best.demo.players:
+            shrinker.attempt(_alone(shrinker.best, player))
+    for player in reversed(shrinker.best.demo.players):
+        candidate = shrinker.best
+        if len(candidate.demo.players) > 1:
+            slot = candidate.demo.players.index(player)
+            in_game = tuple(
+                0 if it == player else on for it, on in enumerate(candidate.demo.in_game)
+            )
+            demo = replace(candidate.demo, in_game=in_game)
+            demo = replace(demo, console_player=demo.players[0])
+            inputs = (tic[:slot] + tic[slot + 1 :] for tic in candidate.inputs)
+            shrinker.attempt(candidate.with_demo(demo).with_inputs(inputs))
+
+
+def _alone(candidate: Candidate, player: int) -> Candidate:
+    slot, start = candidate.demo.players.index(player), PLAYER_STARTS[player]
+    things = tuple(
+        thing._replace(type=PLAYER_STARTS[0]) if thing.type == start else thing
+        for thing in candidate.map.things
+        if thing.type == start or thing.type not in PLAYER_STARTS
+    )
+    demo = replace(candidate.demo, in_game=(1, 0, 0, 0), console_player=0, deathmatch=0)
+    alone = candidate.with_demo(demo).with_inputs((tic[slot],) for tic in candidate.inputs)
+    return alone.with_map(replace(candidate.map, things=things))
+
+
+def drop_tics(shrinker: Shrinker) -> None:
+    """Remove runs of tics. Their turns are added to the next tic, so that the aim is kept."""
+
+    def without(tics: Sequence[int]) -> Candidate:
+        inputs = shrinker.best.inputs
+        before, gone, after = (
+            inputs[: tics[0]],
+            inputs[tics[0] : tics[-1] + 1],
+            inputs[tics[-1] + 1 :],
+        )
+        if after:
+            turns = [sum(ticcmd.turn for ticcmd in player) for player in zip(*gone, strict=True)]
+            after = (tuple(map(turned, after[0], turns)), *after[1:])
+        return shrinker.best.with_inputs(before + after)
+
+    shrinker.remove(lambda: range(shrinker.tics), without)
+
+
+def plain_settings(shrinker: Shrinker) -> None:
+    """Put each setting back to its default."""
+    for change in _PLAIN_SETTINGS:
+        shrinker.attempt(shrinker.best.with_demo(change(shrinker.best.demo)))
+    if "MAP01" in shrinker.best.base.iwad.index:
+        base = replace(shrinker.best.base, game_version=GameVersion.DOOM_1_9)
+        shrinker.attempt(replace(shrinker.best, base=base))
+
+
+def plain_inputs(shrinker: Shrinker) -> None:
+    """Release each control, for the whole demo or for parts of it."""
+
+    def in_use(control: int) -> list[int]:
+        played = enumerate(shrinker.best.inputs[: shrinker.tics])
+        return [index for index, tic in played if any(ticcmd[control] for ticcmd in tic)]
+
+    def released(control: int, tics: Sequence[int]) -> Candidate:
+        inputs = list(shrinker.best.inputs)
+        for index in tics:
+            inputs[index] = _without_control(inputs[index], control)
+        return shrinker.best.with_inputs(inputs)
+
+    for control in reversed(range(len(Ticcmd._fields))):
+        shrinker.remove(partial(in_use, control), partial(released, control))
+
+
+def _without_control(tic: Tic, control: int) -> Tic:
+    return tuple(ticcmd._replace(**{Ticcmd._fields[control]: 0}) for ticcmd in tic)
