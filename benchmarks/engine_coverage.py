@@ -71,10 +71,10 @@ def main() -> int:
     options = parser.parse_args()
 
     sys.path.insert(0, str(ROOT / "harness"))
-    from ticdiff.campaign.kept import kept_cases
+    from ticdiff.campaign.fuzz_corpus import corpus_cases
     from ticdiff.generate.catalog import LINE_SPECIALS
 
-    cases = list(kept_cases(options.folder))
+    cases = list(corpus_cases(options.folder))
     if not cases:
         sys.exit(f"{options.folder}: no campaign has kept cases here")
     reached, modules = replay(cases)

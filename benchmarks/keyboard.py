@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from preloads.keys import record
 
 from ticdiff.formats.demo import pack_ticcmds
-from ticdiff.generate.human import controls, setups
+from ticdiff.generate.inputs.human import controls, setups
 from ticdiff.loading import find_iwad, load_wad
 from ticdiff.models.keyboard import Controls, Key, Setup, ticcmds
 from ticdiff.studies.strategy_examples import examples

@@ -16,7 +16,7 @@ from swept_containment import at_full_tilt, audit
 from ticdiff.case import Case
 from ticdiff.formats.demo import Demo
 from ticdiff.formats.wad import Wad
-from ticdiff.generate.source import CaseSource
+from ticdiff.generate.feedback import CaseSource
 from ticdiff.loading import find_iwad, load_case
 from ticdiff.targets.python import EngineTarget
 from ticdiff.targets.swept import SweptTarget

@@ -18,7 +18,7 @@ import time
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from ticdiff.generate.source import CaseSource
+from ticdiff.generate.feedback import CaseSource
 from ticdiff.loading import find_iwad
 from ticdiff.targets.ports.target import PortTarget
 

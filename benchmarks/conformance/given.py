@@ -7,6 +7,8 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
+from hypothesis import strategies as st
+
 from ticdiff.campaign.finding_folder import load_finding
 from ticdiff.campaign.record import RECORD
 from ticdiff.case import Case, cut_case
@@ -16,13 +18,13 @@ from ticdiff.engine.core.definitions import Definitions
 from ticdiff.formats.demo import Demo, Ticcmd, pack_ticcmds
 from ticdiff.formats.level import MapSector, MapThing
 from ticdiff.formats.version import GameVersion, map_name
+from ticdiff.generate.backend import Sampler
 from ticdiff.generate.blueprint import Blueprint, Line, read_blueprint
-from ticdiff.generate.dice import seeded
 from ticdiff.generate.features import FEATURES
+from ticdiff.generate.feedback import CaseSource
+from ticdiff.generate.inputs.player import WEAPON_BITS
 from ticdiff.generate.iwad import tiny_iwad
-from ticdiff.generate.patches import draw_patch
-from ticdiff.generate.pilot import WEAPON_BITS
-from ticdiff.generate.source import CaseSource
+from ticdiff.generate.patches.common import draw_patch
 from ticdiff.loading import load_wad
 from ticdiff.loading.demos import read_demo
 from ticdiff.loading.wad_refs import origins
@@ -70,13 +72,14 @@ def fixed_cases(folder: Path) -> Iterator[Given]:
 
 def patched_cases(tries: int = 1500) -> Iterator[Given]:
     """For each DeHackEd setting that is drawn, a case whose trace depends on it."""
-    engine, dice = EngineTarget(), seeded(0)
+    engine = EngineTarget()
     features = frozenset({"movement", "weapons", "monsters"})
     source, covered = CaseSource([tiny_iwad()], 0, features), set()
-    for _ in range(tries):
+    for seed in range(tries):
         case = source.draw()
         things = read_blueprint(case.files[0], "MAP01").things
-        header, *sections = draw_patch(dice, things).split(b"\n\n")[:-1]
+        patch = Sampler(st.composite(draw_patch)(things), seed).draw().value
+        header, *sections = patch.split(b"\n\n")[:-1]
         plain = engine.play(case)
         for section in sections:
             settings = re.findall(r"^(.+?) = ", section.decode(), re.MULTILINE)

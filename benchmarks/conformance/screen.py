@@ -16,7 +16,7 @@ from ticdiff.campaign.packed_case import PackedCase
 from ticdiff.campaign.size import case_size
 from ticdiff.case import Case
 from ticdiff.engine.core.aborts import VanillaAbortError
-from ticdiff.generate.source import CaseSource
+from ticdiff.generate.feedback import CaseSource
 from ticdiff.loading.wad_refs import tiny_iwads
 from ticdiff.targets.python import EngineTarget
 

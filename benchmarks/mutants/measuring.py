@@ -20,8 +20,8 @@ import psutil
 
 from mutants import PROGRAM, Build
 from mutants.scope import START_UP
-from ticdiff.campaign.lanes import Lanes
 from ticdiff.campaign.planning import Game, make_plan
+from ticdiff.campaign.schedule import SearchSchedule
 from ticdiff.campaign.tasks import Prepare
 from ticdiff.campaign.worker import Worker
 from ticdiff.case import Case
@@ -120,7 +120,7 @@ class _RecordingBench(Worker):
 def _run_campaign(worker: _RecordingBench, seed: int, seconds: float) -> list[Played]:
     """The cases of `fuzz --seed SEED --jobs 1 --cases N`, for the N that takes this long."""
     Prepare().run(worker)
-    search = Lanes(seed, 0, _CASES_BETWEEN_READINGS, 1, []).batch(0, seconds, frozenset())
+    search = SearchSchedule(seed, 0, _CASES_BETWEEN_READINGS, 1, []).batch(0, seconds, frozenset())
     assert search is not None
     end, in_time = _cpu_seconds() + seconds, 0
     while _cpu_seconds() <= end:

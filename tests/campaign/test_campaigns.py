@@ -10,7 +10,7 @@ import pytest
 from campaign.fakes import Listener, open_repaired, plan_for, run
 from ticdiff.campaign.findings import Status
 from ticdiff.campaign.folder import Folder
-from ticdiff.campaign.kept import kept_cases
+from ticdiff.campaign.fuzz_corpus import corpus_cases
 from ticdiff.campaign.markdown import markdown_summary
 from ticdiff.campaign.record import read_record
 from ticdiff.errors import InputError
@@ -109,7 +109,7 @@ def test_a_reference_that_plays_nothing_ends_the_campaign_with_its_words(tmp_pat
 def test_kept_cases_are_inherited_only_by_campaigns_with_the_same_features(tmp_path):
     weapons = plan_for("twin", tmp_path, features=frozenset({"weapons"}))
     kept = run(weapons, cases=15).kept
-    assert run(weapons, cases=0).kept == kept == len(list(kept_cases(tmp_path))) > 0
+    assert run(weapons, cases=0).kept == kept == len(list(corpus_cases(tmp_path))) > 0
     assert run(plan_for("twin", tmp_path), cases=0).kept == 0
 
 

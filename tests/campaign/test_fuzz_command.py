@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from ticdiff.campaign.kept import kept_cases
+from ticdiff.campaign.fuzz_corpus import corpus_cases
 from ticdiff.campaign.planning import Game, make_plan
 from ticdiff.errors import InputError
 
@@ -45,7 +45,7 @@ def test_a_users_own_map_gets_new_inputs_and_is_not_copied(cli, cases, tmp_path)
     own = cases / "tricks/wallrun.wad"
     result = fuzz(cli, tmp_path, "--against", "python", "--file", str(own), "--cases", "10")
     assert (result.exit_code, result.json["cases"]) == (0, 10)
-    assert {case.files[0].path for case in kept_cases(tmp_path)} == {own.resolve()}
+    assert {case.files[0].path for case in corpus_cases(tmp_path)} == {own.resolve()}
 
 
 def test_a_crash_that_names_its_scratch_file_is_one_finding(cli, tmp_path):

@@ -13,8 +13,8 @@ from ticdiff.formats import atomic
 from ticdiff.formats.demo import Ticcmd, pack_ticcmds
 from ticdiff.formats.version import GameVersion
 from ticdiff.formats.wad import pack_wad, parse_wad
+from ticdiff.generate.feedback import CaseSource
 from ticdiff.generate.iwad import tiny_iwad
-from ticdiff.generate.source import CaseSource
 from ticdiff.loading import load_wad
 
 PATCH = b"Patch File for DeHackEd v3.0\nDoom version = 19\nPatch format = 6\n\n"

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+from drawing import drawn
 from engine.halls import (
     FIRE,
     IDLE,
@@ -23,9 +24,8 @@ from ticdiff.engine.state.thing import Thing
 from ticdiff.formats.dehacked import Change, parse_dehacked
 from ticdiff.formats.version import map_name
 from ticdiff.generate.blueprint import Line
-from ticdiff.generate.dice import seeded
 from ticdiff.generate.iwad import tiny_iwad
-from ticdiff.generate.patches import draw_patch
+from ticdiff.generate.patches.common import draw_patch
 from ticdiff.targets.new_game import new_game
 
 pytestmark = pytest.mark.differential
@@ -177,8 +177,7 @@ def test_a_thing_that_becomes_another_keeps_only_its_address():
 
 @pytest.fixture(scope="module")
 def generated():
-    dice = seeded(1)
-    return [parse_dehacked(draw_patch(dice, []), "patch") for _ in range(2000)]
+    return [parse_dehacked(it, "patch") for it in drawn(lambda draw: draw_patch(draw, []), 2000)]
 
 
 @pytest.mark.parametrize(

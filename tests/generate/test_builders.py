@@ -7,14 +7,13 @@ from dataclasses import replace
 
 import pytest
 
+from ticdiff import generate
 from ticdiff.errors import InputError
 from ticdiff.formats.level import SUBSECTOR_BIT, parse_level
 from ticdiff.formats.wad import parse_wad
+from ticdiff.generate.backend import Sampler
 from ticdiff.generate.blockmap import build_blockmap
 from ticdiff.generate.blueprint import pack_maps, read_blueprint
-from ticdiff.generate.dice import seeded
-from ticdiff.generate.features import parse_features
-from ticdiff.generate.stage import draw_game, draw_map
 
 
 def zdbsp(wad, folder):
@@ -27,10 +26,10 @@ def zdbsp(wad, folder):
 @pytest.fixture(scope="module")
 def levels(tmp_path_factory):
     """Pairs of one map as we built it and as zdbsp did."""
-    dice = seeded(1)
+    sampler = Sampler(generate.maps(), 1)
     maps = {}
     for number in range(1, 100):
-        blueprint = draw_map(dice, draw_game(dice, parse_features(None)))[0]
+        blueprint = sampler.draw().value
         corner = [
             min(min(line[axis], line[axis + 2]) for line in blueprint.lines) for axis in (0, 1)
         ]

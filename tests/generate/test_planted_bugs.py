@@ -10,7 +10,7 @@ import pytest
 PLAY = """
 import hashlib, ticdiff.engine.planted
 from ticdiff.generate.iwad import tiny_iwad
-from ticdiff.generate.source import CaseSource
+from ticdiff.generate.feedback import CaseSource
 from ticdiff.targets.python import EngineTarget
 source = CaseSource([tiny_iwad()], 1)
 for _ in range(8):

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from preloads.keys import record
 
 from ticdiff.formats.demo import Ticcmd, pack_ticcmds
-from ticdiff.generate.human import controls, human_ticcmds, setups
+from ticdiff.generate.inputs.human import controls, human_ticcmds, setups
 from ticdiff.models.keyboard import (
     WEAPON_KEYS,
     Controls,

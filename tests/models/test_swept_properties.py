@@ -15,7 +15,7 @@ from ticdiff.engine.core.fixed import UNIT
 from ticdiff.formats.demo import Ticcmd
 from ticdiff.formats.trace import Ending
 from ticdiff.generate import human_ticcmds
-from ticdiff.generate.source import CaseSource
+from ticdiff.generate.feedback import CaseSource
 from ticdiff.loading import load_case
 from ticdiff.studies.strategy_examples import examples
 from ticdiff.targets.swept import SweptTarget

@@ -14,8 +14,8 @@ from ticdiff.formats.level import MAP_LUMPS
 from ticdiff.formats.trace import Ending, Table, Trace
 from ticdiff.formats.wad import pack_wad, parse_wad
 from ticdiff.generate.blueprint import read_blueprint
+from ticdiff.generate.feedback import CaseSource
 from ticdiff.generate.iwad import tiny_iwad
-from ticdiff.generate.source import CaseSource
 from ticdiff.loading.wad_refs import origins
 from ticdiff.shrink import shrink_finding
 from ticdiff.shrink.held_inputs import shrink_inputs

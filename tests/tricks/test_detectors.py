@@ -9,8 +9,8 @@ from ticdiff.case import Case
 from ticdiff.formats.demo import Demo, Ticcmd, pack_ticcmds
 from ticdiff.formats.level import MapThing
 from ticdiff.generate.blueprint import read_blueprint
+from ticdiff.generate.feedback import CaseSource
 from ticdiff.generate.iwad import tiny_iwad
-from ticdiff.generate.source import CaseSource
 from ticdiff.targets.python import EngineTarget
 from ticdiff.tricks.catalogue import MAP, TRICKS, stored_case
 from ticdiff.tricks.demo_explanation import find_tricks

@@ -11,7 +11,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from ticdiff.campaign.finding_folder import FINDINGS, RenderedFinding
-from ticdiff.campaign.kept import KEPT, Kept, pack_kept, read_kept
+from ticdiff.campaign.fuzz_corpus import CORPUS, CorpusCase, pack_corpus, read_corpus
 from ticdiff.errors import InputError, WriteError
 from ticdiff.formats import atomic
 from ticdiff.formats.versioned_json import json_bytes, read_versioned
@@ -54,7 +54,7 @@ class Folder:
                 raise InputError(str(self.path), cause) from None
         try:
             with self._writing():
-                for parent in self.path / FINDINGS, *(self.path / KEPT).glob("*/"):
+                for parent in self.path / FINDINGS, *(self.path / CORPUS).glob("*/"):
                     atomic.recover(parent)
             with atomic.writing(self._reserve):
                 # Random bytes, because some file systems store zeros in no space.
@@ -100,12 +100,12 @@ class Folder:
     def write_totals(self, totals: Totals) -> None:
         self.write(TOTALS, json_bytes({"version": FORMAT_VERSION, **asdict(totals)}))
 
-    def read_kept(self, scope: str) -> list[Kept]:
-        archives = sorted((self.path / KEPT / scope).glob("*.zip"))
-        return [kept for path in archives for kept in read_kept(path)]
+    def read_corpus(self, scope: str) -> list[CorpusCase]:
+        archives = sorted((self.path / CORPUS / scope).glob("*.zip"))
+        return [kept for path in archives for kept in read_corpus(path)]
 
-    def write_kept(self, scope: str, before: int, cases: Sequence[Kept]) -> None:
+    def write_corpus(self, scope: str, before: int, cases: Sequence[CorpusCase]) -> None:
         """Add some cases. Names sort in the order of writing, and never collide."""
-        archive = pack_kept(cases)
+        archive = pack_corpus(cases)
         digest = hashlib.sha256(archive).hexdigest()[:8]
-        self.write(f"{KEPT}/{scope}/{before:06}-{digest}.zip", archive)
+        self.write(f"{CORPUS}/{scope}/{before:06}-{digest}.zip", archive)

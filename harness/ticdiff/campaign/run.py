@@ -12,13 +12,13 @@ from ticdiff.campaign.finding_folder import FINDINGS, PAGE, RenderedFinding, ren
 from ticdiff.campaign.findings import Status, StoredFindings
 from ticdiff.campaign.folder import Folder
 from ticdiff.campaign.index_summary import index_summary
-from ticdiff.campaign.lanes import Lanes
 from ticdiff.campaign.outcome import Outcome
 from ticdiff.campaign.packed_case import PackedCase
 from ticdiff.campaign.plan import MOST_NEW_FINDINGS, Limits
 from ticdiff.campaign.pools import Pool
 from ticdiff.campaign.pools.dispatch import dispatch
 from ticdiff.campaign.record import Record
+from ticdiff.campaign.schedule import SearchSchedule
 from ticdiff.campaign.tasks import Prepare, Replay, Shrink, Task, TaskResult, WorkerDeath
 from ticdiff.campaign.traceless import traceless_finding, unreplayed_finding
 from ticdiff.errors import SetupError, TicdiffError, describe_os_error
@@ -64,8 +64,8 @@ class Campaign:
         )
         self._findings = StoredFindings(folder, self._plan, outcome.baseline, observer.note)
         outcome.damaged = self._findings.damaged
-        self._kept = folder.read_kept(self._plan.scope)
-        self._kept_on_disk = len(self._kept)
+        self._corpus = folder.read_corpus(self._plan.scope)
+        self._corpus_on_disk = len(self._corpus)
         self._search_began: float | None = None
         self._next_checkpoint = 0.0
         self._deaths = self._unplayable = 0
@@ -191,7 +191,9 @@ class Campaign:
 
     def _search(self) -> None:
         limits, outcome = self._limits, self._outcome
-        lanes = Lanes(outcome.seed, outcome.earlier.runs, limits.cases, outcome.workers, self._kept)
+        schedule = SearchSchedule(
+            outcome.seed, outcome.earlier.runs, limits.cases, outcome.workers, self._corpus
+        )
         replays: list[Replay] = []
         self._search_began = began = time.monotonic()
 
@@ -205,7 +207,7 @@ class Campaign:
                 outcome.stopped_early |= left > 0
                 return None
             known = frozenset(symptom.kind for symptom in self._findings.failures.earliest)
-            return lanes.batch(worker, min(left, _BATCH_SECONDS), known)
+            return schedule.batch(worker, min(left, _BATCH_SECONDS), known)
 
         def share() -> float:
             by_time = outcome.seconds / (limits.seconds or math.inf)
@@ -214,11 +216,11 @@ class Campaign:
         try:
             for worker, task, result in self._results("searching", next_task, share):
                 if isinstance(result, WorkerDeath):
-                    lanes.lose(worker)
+                    schedule.lose(worker)
                 if isinstance(task, Replay):
                     self._replayed(task, result)
                 elif isinstance(result, TaskResult):
-                    lanes.finish(worker, result.tally.cases, result.kept)
+                    schedule.finish(worker, result.tally.cases, result.corpus)
                     self._take(result)
                     replays += self._ask_for(self._findings.wanted())
                 elif result.playing:
@@ -323,7 +325,7 @@ class Campaign:
     def _refresh(self, *, exact: bool = False) -> None:
         outcome = self._outcome
         self._findings.arrange(exact=exact)
-        outcome.items, outcome.kept = list(self._findings.items.values()), len(self._kept)
+        outcome.items, outcome.kept = list(self._findings.items.values()), len(self._corpus)
         if self._search_began is not None:
             outcome.seconds = time.monotonic() - self._search_began
 
@@ -334,7 +336,7 @@ class Campaign:
         self._folder.write_totals(self._outcome.totals)
         page = index_page(index_summary(self._outcome, self._wad_cache))
         self._folder.write(PAGE, page.encode(errors="replace"))
-        if fresh := self._kept[self._kept_on_disk :]:
-            self._folder.write_kept(self._plan.scope, self._kept_on_disk, fresh)
-            self._kept_on_disk += len(fresh)
+        if fresh := self._corpus[self._corpus_on_disk :]:
+            self._folder.write_corpus(self._plan.scope, self._corpus_on_disk, fresh)
+            self._corpus_on_disk += len(fresh)
         self._next_checkpoint = time.monotonic() + _CHECKPOINT_SECONDS

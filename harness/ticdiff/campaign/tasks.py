@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ticdiff.campaign.failures import Failure
 from ticdiff.campaign.finding_folder import RenderedFinding
-from ticdiff.campaign.kept import Kept
+from ticdiff.campaign.fuzz_corpus import CorpusCase
 from ticdiff.campaign.packed_case import PackedCase
 from ticdiff.campaign.tally import Tally
 from ticdiff.campaign.traceless import is_unreadable
@@ -16,7 +16,7 @@ from ticdiff.compare.description import headline
 from ticdiff.compare.judging import is_reportable
 from ticdiff.compare.symptom import Symptom
 from ticdiff.errors import InputError, SetupError, describe_os_error
-from ticdiff.generate.source import CaseSource
+from ticdiff.generate.feedback import CaseSource
 from ticdiff.targets.ports.descriptors import PORT_NAMES
 
 
@@ -27,7 +27,7 @@ class TaskResult:
     tally: Tally = field(default_factory=Tally)
     rendered: RenderedFinding | None = None
     failures: list[Failure] = field(default_factory=list)
-    kept: list[Kept] = field(default_factory=list)
+    corpus: list[CorpusCase] = field(default_factory=list)
     trouble: str = ""
     """Why a case could not be played, or why its replay shows nothing."""
     unreadable: RenderedFinding | None = None
@@ -67,14 +67,14 @@ class Search:
     seconds: float
     known: frozenset[str]
     """The kinds of the symptoms that have been seen."""
-    lessons: tuple[Kept, ...] = ()
+    corpus: tuple[CorpusCase, ...] = ()
     """Cases that other workers or earlier runs have kept."""
 
     def run(self, worker: Worker) -> TaskResult:
         deadline = time.monotonic() + self.seconds
         source, result = worker.source(self.seed), TaskResult()
-        for packed, reached in self.lessons:
-            source.learn(packed.unpack(worker.wad_cache), reached)
+        for packed, reached, choices in self.corpus:
+            source.learn(packed.unpack(worker.wad_cache), reached, choices)
         while result.rendered is None and result.tally.cases < self.cases:
             case = source.draw()
             try:
@@ -96,7 +96,7 @@ class Search:
                     result.rendered = worker.render(finding)
                 labels = source.describe(case, reached, _fault(finding))
                 if source.learn(case, labels):
-                    result.kept.append(Kept(PackedCase.of(case), labels))
+                    result.corpus.append(CorpusCase(PackedCase.of(case), labels, source.choices))
             if time.monotonic() > deadline:
                 break
         return result

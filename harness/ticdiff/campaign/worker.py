@@ -14,7 +14,7 @@ from ticdiff.errors import InputError
 from ticdiff.formats.demo import Demo
 from ticdiff.formats.trace import Ending
 from ticdiff.formats.version import detect
-from ticdiff.generate.source import CaseSource
+from ticdiff.generate.feedback import CaseSource
 from ticdiff.loading.wad_refs import WadCache
 from ticdiff.targets.base import Target
 from ticdiff.tricks.feedback_labels import label_tricks

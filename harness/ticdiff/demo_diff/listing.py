@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ticdiff.campaign import finding_folder
 from ticdiff.campaign.folder import TOTALS
-from ticdiff.campaign.kept import KEPT
+from ticdiff.campaign.fuzz_corpus import CORPUS
 from ticdiff.errors import InputError
 from ticdiff.loading.demo_folders import demos_in, is_hidden, walk
 from ticdiff.loading.manifest import MANIFEST, Listing, read_manifest
@@ -56,7 +56,7 @@ def list_cases(path: Path, given: Listing) -> FoundCases:
 
 def _is_kept(folder: Path) -> bool:
     """Whether a folder has the cases that steer a campaign, which need WADs of their own."""
-    return folder.name == KEPT and (folder.parent / TOTALS).is_file()
+    return folder.name == CORPUS and (folder.parent / TOTALS).is_file()
 
 
 def _why_skipped(path: Path) -> str:

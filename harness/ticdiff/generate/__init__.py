@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from ticdiff.generate.human import human_ticcmds
+    from ticdiff.generate.inputs.human import human_ticcmds
     from ticdiff.generate.strategies import cases, demos, maps, ticcmds
 
 __all__ = ["cases", "demos", "human_ticcmds", "maps", "ticcmds"]

@@ -5,6 +5,7 @@ from enum import Enum, auto
 PLAYER_STARTS = (1, 2, 3, 4)
 DEATHMATCH_START, TELEPORT_LANDING, BARREL = 11, 14, 2035
 ALL_SKILLS, AMBUSH, MULTIPLAYER_ONLY = 7, 8, 16
+DEAF = ALL_SKILLS | AMBUSH
 
 ZOMBIE, SERGEANT, IMP, DEMON, SPECTRE, LOST_SOUL, CACODEMON = 3004, 9, 3001, 3002, 58, 3006, 3005
 BARON, CYBERDEMON, MASTERMIND = 3003, 16, 7
@@ -78,7 +79,7 @@ def radius(kind: int) -> int:
     return _RADII.get(kind, 16 if kind in _SIXTEEN else 20)
 
 
-class Trigger(Enum):
+class Activation(Enum):
     WALK = auto()
     USE = auto()
     SHOOT = auto()
@@ -140,7 +141,7 @@ _WALK_USE_SHOOT: dict[Effect, tuple[tuple[int, ...], ...]] = {
 LINE_SPECIALS = {
     special: (effect, trigger)
     for effect, groups in _WALK_USE_SHOOT.items()
-    for trigger, group in zip(Trigger, groups, strict=True)
+    for trigger, group in zip(Activation, groups, strict=True)
     for special in group
 }
 SPECIALS_OF = {effect: sum(groups, ()) for effect, groups in _WALK_USE_SHOOT.items()}

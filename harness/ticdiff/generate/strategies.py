@@ -1,49 +1,34 @@
 """Hypothesis strategies for inputs, maps and whole cases."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
-from functools import cache
-from typing import TypeVar
+from collections.abc import Iterable, Sequence
 
+from hypothesis import assume
 from hypothesis import strategies as st
 from hypothesis.errors import InvalidArgument
 
-from ticdiff.case import Case
+from ticdiff.case import Case, cut_case
 from ticdiff.formats.demo import Demo, Ticcmd
 from ticdiff.formats.wad import Wad
 from ticdiff.generate.blueprint import Blueprint
-from ticdiff.generate.dice import Dice
+from ticdiff.generate.catalog import LINE_SPECIALS
+from ticdiff.generate.choices import chance, integers, pick, weighted
 from ticdiff.generate.features import parse_features
+from ticdiff.generate.inputs.player import USE, WEAPON_BITS, PlayerInputs
 from ticdiff.generate.iwad import tiny_iwad
-from ticdiff.generate.own import own_stages
-from ticdiff.generate.pilot import USE, WEAPON_BITS, Pilot
-from ticdiff.generate.stage import draw_game, draw_map, draw_stage
+from ticdiff.generate.levels.draft import GameSetup
+from ticdiff.generate.mutations import can_mutate, mutate
+from ticdiff.generate.scenarios import Scenarios, draw_map
+from ticdiff.generate.scenes.weights import ALL_SCENES, scene_weights
+from ticdiff.generate.user_maps import user_scenarios
 
-T = TypeVar("T")
+FAVOURITES = (0, *LINE_SPECIALS)
+"""The line specials that a campaign can ask for, after 0 for none."""
 
-
-@cache
-def _below(count: int) -> st.SearchStrategy[int]:
-    return st.integers(0, count - 1)
-
-
-def _thrown(build: Callable[[Dice], T]) -> st.SearchStrategy[T]:
-    """A strategy from a generator: every throw of its dice is a draw."""
-
-    @st.composite
-    def generated(draw: st.DrawFn) -> T:
-        return build(Dice(lambda count: draw(_below(count))))
-
-    return generated()
-
-
-def _shortened(dice: Dice, case: Case) -> Case:
-    """Mostly the whole case. The last two draws let Hypothesis cut off the end of its demo."""
-    demo = case.demo
-    cut, whole = dice.between(1, demo.tics), dice.below(16)
-    return (
-        case if whole else replace(case, demo=replace(demo, body=demo.body[: cut * demo.tic_size]))
-    )
+# Far longer than any demo, so that only shrinking cuts one short. Hypothesis's own backend is even
+# only far from 0.
+_FAR_FROM_0 = 1 << 40
+_TIC_LIMITS = st.integers(_FAR_FROM_0 + 1, _FAR_FROM_0 + (1 << 20))
+_ONLY_IF_STEERED = chance(1e-12)
 
 
 def ticcmds(
@@ -52,18 +37,23 @@ def ticcmds(
     """One player's inputs, each held for a while, over the whole range of a demo's bytes."""
     if not 0 <= min_tics <= max_tics:
         raise InvalidArgument(f"need 0 <= min_tics <= max_tics, not {min_tics} and {max_tics}")
+    return _ticcmds(min_tics, max_tics, (WEAPON_BITS | USE) * buttons)
 
-    def build(dice: Dice) -> list[Ticcmd]:
-        pilot = Pilot(dice, dice.between(min_tics, max_tics), (WEAPON_BITS | USE) * buttons)
-        return list(Demo(body=pilot.finish()).ticcmds())
 
-    return _thrown(build)
+@st.composite
+def _ticcmds(draw: st.DrawFn, min_tics: int, max_tics: int, buttons: int) -> list[Ticcmd]:
+    player = PlayerInputs(draw, draw(integers(min_tics, max_tics)), buttons)
+    return list(Demo(body=player.finish()).ticcmds())
 
 
 def maps(*, features: Iterable[str] | None = None) -> st.SearchStrategy[Blueprint]:
     """Maps for Doom II, each with a start for player 1. `.to_wad()` writes one as MAP01."""
-    chosen = parse_features(features) - {"multiplayer"}
-    return _thrown(lambda dice: draw_map(dice, draw_game(dice, chosen))[0])
+    return _maps(GameSetup(parse_features(features) - {"multiplayer"}))
+
+
+@st.composite
+def _maps(draw: st.DrawFn, game: GameSetup) -> Blueprint:
+    return draw_map(draw, game, weighted(draw, scene_weights(game)))[0]
 
 
 def cases(
@@ -82,14 +72,48 @@ def cases(
     iwads = (iwad,) if isinstance(iwad, Wad) else tuple(iwad)
     if not iwads:
         raise InvalidArgument("need at least one IWAD")
+    scenarios = Scenarios(iwads, chosen, patches)
 
-    def build(dice: Dice) -> Case:
-        return _shortened(dice, draw_stage(dice, iwads, chosen, patches=patches).play(dice))
+    @st.composite
+    def generated_cases(draw: st.DrawFn) -> Case:
+        kind, limit = weighted(draw, scenarios.weights), draw(_TIC_LIMITS) - _FAR_FROM_0
+        return cut_case(scenarios.draw(draw, kind).play(draw), limit)
 
-    return _thrown(build)
+    return generated_cases()
 
 
 def demos(case: Case, *, features: Iterable[str] | None = None) -> st.SearchStrategy[Case]:
     """The case with other demos, on the maps of its PWADs, or of its IWAD if they have none."""
-    stages = own_stages(case, parse_features(features))
-    return _thrown(lambda dice: _shortened(dice, dice.pick(stages).play(dice)))
+    scenarios = user_scenarios(case, parse_features(features))
+
+    @st.composite
+    def generated_demos(draw: st.DrawFn) -> Case:
+        limit, scenario = draw(_TIC_LIMITS) - _FAR_FROM_0, pick(draw, scenarios)
+        played = scenario.play(draw)
+        while draw(_ONLY_IF_STEERED):
+            played = mutate(draw, played, scenario.features, own_map=True)
+        return cut_case(played, limit)
+
+    return generated_demos()
+
+
+def steered_cases(scenarios: Scenarios) -> st.SearchStrategy[Case]:
+    """A campaign's cases. Its first two choices are places in `ALL_SCENES` and `FAVOURITES`.
+
+    As with `demos`, the last choice is False. True in its place varies the case.
+    """
+
+    @st.composite
+    def generated_cases(draw: st.DrawFn) -> Case:
+        kind, favourite = pick(draw, ALL_SCENES), pick(draw, FAVOURITES)
+        # Shrinking must not reach for a scene that the features rule out.
+        assume(kind in scenarios.weights or kind in scenarios.undefined)
+        limit, scenario = draw(_TIC_LIMITS) - _FAR_FROM_0, scenarios.draw(draw, kind, favourite)
+        case = scenario.play(draw)
+        while draw(_ONLY_IF_STEERED):
+            case = (
+                mutate(draw, case, scenario.features) if can_mutate(case) else scenario.play(draw)
+            )
+        return cut_case(case, limit)
+
+    return generated_cases()

@@ -5,8 +5,8 @@ from dataclasses import replace
 from ticdiff.case import cut_case
 from ticdiff.formats.demo import Ticcmd
 from ticdiff.formats.trace import Ending
+from ticdiff.generate.feedback import CaseSource
 from ticdiff.generate.iwad import tiny_iwad
-from ticdiff.generate.source import CaseSource
 from ticdiff.targets.ports.fork_server import split_case
 from ticdiff.targets.ports.process_table import MAX_PROCESSES
 from ticdiff.targets.ports.target import PortTarget

@@ -1,0 +1,1 @@
+"""Demos: what each player presses, and the header."""

@@ -1,0 +1,160 @@
+"""A map while it is being drawn, in a frame where the player starts at the origin facing east."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from hypothesis.strategies import DrawFn
+
+from ticdiff.formats.level import NO_SIDE, MapSector, MapThing
+from ticdiff.generate import catalog
+from ticdiff.generate.blueprint import Line
+from ticdiff.generate.choices import (
+    odds,
+    picks,
+)
+from ticdiff.generate.geometry import Point
+
+_CEILINGS = (catalog.CEILING_FLAT,) * 17 + (catalog.SKY,) * 3
+_LIGHTS = (160, 255, 96, 128, 0, 200)
+_GRIDS = (8, 1, 32, 1)
+THING_ANGLES = (*range(0, 360, 45),) * 61 + (*range(-90, 401),)
+"""As often a point of the compass as any number of degrees, also outside the circle."""
+
+
+class Area(NamedTuple):
+    """A box that lies wholly in one sector, but for what has been set into it."""
+
+    left: int
+    bottom: int
+    right: int
+    top: int
+    sector: int
+
+
+@dataclass(frozen=True)
+class GameSetup:
+    """What is settled before a map is drawn."""
+
+    features: frozenset[str]
+    commercial: bool = True
+    players: tuple[int, ...] = (0,)
+    deathmatch: int = 0
+    patches: bool = False
+    """Whether a map may come with a DeHackEd patch."""
+    favourite: int = 0
+    """A line special to favour, because no case has triggered it yet."""
+
+    @property
+    def monsters(self) -> tuple[int, ...]:
+        return catalog.DOOM2_MONSTERS if self.commercial else catalog.DOOM_MONSTERS
+
+
+@dataclass
+class MapDraft:
+    draw: DrawFn
+    game: GameSetup
+    lines: list[Line] = field(default_factory=list)
+    sectors: list[MapSector] = field(default_factory=list)
+    things: list[MapThing] = field(default_factory=list)
+    _walls: dict[tuple[Point, Point], int] = field(default_factory=dict)
+    _taken: list[tuple[int, int, int]] = field(default_factory=lambda: [(0, 0, 16)])
+
+    def has(self, feature: str) -> bool:
+        return feature in self.game.features
+
+    def sector(
+        self, floor: int = 0, height: int = 128, special: int = 0, tag: int = 0, flat: str = ""
+    ) -> int:
+        above, below, light = picks(
+            self.draw, _CEILINGS, (flat,) if flat else catalog.FLATS, _LIGHTS
+        )
+        self.sectors.append(MapSector(floor, floor + height, below, above, light, special, tag))
+        return len(self.sectors) - 1
+
+    def outline(self, corners: Sequence[Point], sector: int) -> None:
+        """Wall a sector in, clockwise. A wall that an earlier sector has becomes an opening."""
+        for start, end in zip(corners, (*corners[1:], corners[0]), strict=True):
+            if start == end:
+                continue
+            shared = self._walls.get((end, start))
+            if shared is None:
+                self._walls[start, end] = len(self.lines)
+                self.lines.append(Line(*start, *end, sector))
+            else:
+                self.lines[shared] = self.lines[shared].opened(sector)
+
+    def line_from(self, start: Point, end: Point) -> int:
+        """The number of an outline's line."""
+        return self._walls[start, end]
+
+    def inset(self, corners: Sequence[Point], outside: int, inside: int = NO_SIDE) -> range:
+        """Set a sector or a pillar into another sector, anticlockwise. Gives its lines' numbers."""
+        first = len(self.lines)
+        for start, end in zip(corners, (*corners[1:], corners[0]), strict=True):
+            wall = Line(*start, *end, outside)
+            self.lines.append(wall if inside == NO_SIDE else wall.opened(inside))
+        return range(first, len(self.lines))
+
+    def clearing(self, area: Area, radius: int, *, keep: bool = True) -> Point | None:
+        """A free place for a square, often on a coarse grid so that coordinates coincide."""
+        left, bottom = area.left + radius, area.bottom + radius
+        width, height = area.right - radius - left, area.top - radius - bottom
+        if width < 0 or height < 0:
+            return None
+        for _ in range(4):
+            grid, east, north = picks(self.draw, _GRIDS, range(width + 1), range(height + 1))
+            x = max(left, (left + east) // grid * grid)
+            y = max(bottom, (bottom + north) // grid * grid)
+            for other_x, other_y, other in self._taken:
+                if abs(x - other_x) < radius + other and abs(y - other_y) < radius + other:
+                    break
+            else:
+                if keep:
+                    self.reserve(x, y, radius)
+                return x, y
+        return None
+
+    def reserve(self, x: int, y: int, radius: int) -> None:
+        self._taken.append((x, y, radius))
+
+    def put(
+        self, kind: int, x: int, y: int, angle: int = 0, flags: int = catalog.ALL_SKILLS
+    ) -> None:
+        self.things.append(MapThing(x, y, angle, kind, flags))
+
+    def give(self, *kinds: int) -> None:
+        """Put pickups under the player, who has them at the first step."""
+        for kind in kinds:
+            self.put(kind, 0, 0)
+
+    def place(self, kind: int, area: Area, *, anyhow: bool = False) -> None:
+        """Put a thing where there is room, or with `anyhow` in the middle if there is none."""
+        overlaps, unusual, angle, odd_flags, flags, usual_flags = picks(
+            self.draw, odds(0.04), odds(0.35), THING_ANGLES, odds(0.3), range(32), (7, 7, 15)
+        )
+        solid = kind in catalog.SOLID and not overlaps
+        spot = self.clearing(area, catalog.radius(kind) if solid else 0, keep=solid)
+        if anyhow:
+            spot = spot or ((area.left + area.right) // 2, (area.bottom + area.top) // 2)
+        if spot and unusual:
+            self.put(kind, *spot, angle, flags if odd_flags and not anyhow else usual_flags)
+        elif spot:
+            self.put(kind, *spot, 180)
+
+    def bearings(self, kinds: Sequence[int]) -> list[int]:
+        """The directions from the start to the things of these kinds, in 256ths of a circle."""
+        found = [thing for thing in self.things if thing.type in kinds]
+        return [round(math.atan2(thing.y, thing.x) * 128 / math.pi) for thing in found]
+
+
+def box(x: int, y: int, radius: int) -> list[Point]:
+    """A square, anticlockwise."""
+    return [(x + dx * radius, y + dy * radius) for dx, dy in ((-1, -1), (1, -1), (1, 1), (-1, 1))]
+
+
+def ring(x: int, y: int, radius: int, angles: Sequence[float]) -> list[Point]:
+    """Points on a circle, at rising angles in degrees."""
+    turns = map(math.radians, angles)
+    return [(x + round(radius * math.cos(a)), y + round(radius * math.sin(a))) for a in turns]

@@ -1,0 +1,99 @@
+"""Small changes to a case that reached something rare, in the hope of reaching what lies beyond."""
+
+from dataclasses import replace
+
+from hypothesis.strategies import DrawFn
+
+from ticdiff.case import Case
+from ticdiff.formats.version import map_name
+from ticdiff.generate import catalog
+from ticdiff.generate.blueprint import Blueprint, read_blueprint
+from ticdiff.generate.choices import (
+    around,
+    chance,
+    integers,
+    pick,
+    picks,
+)
+from ticdiff.generate.inputs.player import interleave
+from ticdiff.generate.scenarios import Scenario, pack_level
+
+_LONGEST = 1400
+
+
+def can_mutate(case: Case, own_map: bool = False) -> bool:
+    if case.demo.long_tics or not 0 < case.demo.tics <= _LONGEST:
+        return False
+    name = map_name(case.iwad, case.demo.episode, case.demo.map)
+    return own_map or (case.deh is None and name in case.files[0].index)
+
+
+def mutate(draw: DrawFn, case: Case, features: frozenset[str], *, own_map: bool = False) -> Case:
+    """Of a user's own map, only the demo is changed."""
+    change = _mutate_map if not own_map and draw(chance(0.4)) else _mutate_inputs
+    return change(draw, Scenario(case, features))
+
+
+def _mutate_inputs(draw: DrawFn, scenario: Scenario) -> Case:
+    """Keep the demo's beginning, and change what follows, a stretch of it, or the difficulty."""
+    demo = scenario.case.demo
+    style = draw(integers(0, 5))
+    if style == 5:
+        return replace(scenario.case, demo=scenario.with_difficulty(draw, demo))
+    size = demo.tic_size
+    cut = max(draw(integers(0, demo.tics)), draw(integers(0, demo.tics))) * size
+    if style < 3:
+        tics, rest = draw(integers(40, 250)), b""
+    else:
+        # A few other tics shift the timing and the random numbers of all that follows.
+        cut = draw(integers(0, cut // size)) * size
+        tics, rest = draw(integers(1, 12)), demo.body[cut + draw(integers(0, 7)) * size :]
+    fresh = interleave([scenario.inputs(draw, tics).finish() for _ in demo.players])
+    body = (demo.body[:cut] + fresh + rest)[: max(_LONGEST * size, len(demo.body))]
+    return replace(scenario.case, demo=replace(demo, body=body))
+
+
+def _change_thing(draw: DrawFn, blueprint: Blueprint, scenario: Scenario) -> Blueprint:
+    things = list(blueprint.things)
+    index = draw(integers(0, len(things) - 1))
+    thing = things[index]
+    kinds = [catalog.PICKUPS, catalog.WEAPONS, (catalog.BARREL,)]
+    if "monsters" in scenario.features:
+        commercial = "MAP01" in scenario.case.iwad.index
+        kinds += [catalog.DOOM2_MONSTERS if commercial else catalog.DOOM_MONSTERS] * 2
+    family = next((family for family in kinds if thing.type in family), None)
+    if family and draw(chance(0.5)):
+        things[index] = thing._replace(type=pick(draw, family))
+    elif thing.type in catalog.PLAYER_STARTS:
+        things.append(thing._replace(type=pick(draw, catalog.PICKUPS)))
+    elif draw(chance(0.5)):
+        east, north = picks(draw, around(8), around(8))
+        things[index] = thing._replace(x=thing.x + east, y=thing.y + north)
+    else:
+        other = pick(draw, things)
+        x, y = (thing.x + other.x) // 2, (thing.y + other.y) // 2
+        things.append(thing._replace(x=x, y=y, type=pick(draw, pick(draw, kinds))))
+    return replace(blueprint, things=tuple(things))
+
+
+def _change_special(draw: DrawFn, blueprint: Blueprint) -> Blueprint:
+    """Swap a special for one with the same effect and trigger."""
+    lines = list(blueprint.lines)
+    if with_special := [i for i, line in enumerate(lines) if line.special in catalog.LINE_SPECIALS]:
+        index = pick(draw, with_special)
+        kind = catalog.LINE_SPECIALS[lines[index].special]
+        alike = [n for n in catalog.SPECIALS_OF[kind[0]] if catalog.LINE_SPECIALS[n] == kind]
+        lines[index] = lines[index]._replace(special=pick(draw, alike))
+    return replace(blueprint, lines=tuple(lines))
+
+
+def _mutate_map(draw: DrawFn, scenario: Scenario) -> Case:
+    """Keep the demo and the map's shape, and change some things or a special."""
+    case = scenario.case
+    name = map_name(case.iwad, case.demo.episode, case.demo.map)
+    blueprint = read_blueprint(case.files[-1], name)
+    if draw(chance(0.3)):
+        blueprint = _change_special(draw, blueprint)
+    for _ in range(draw(integers(1, 3))):
+        blueprint = _change_thing(draw, blueprint, scenario)
+    return replace(case, files=(pack_level(blueprint, case.iwad, case.demo),))

@@ -1,0 +1,1 @@
+"""The kinds of generated map, each with a script for its players."""

@@ -1,0 +1,261 @@
+"""Scenes for what a player carries: ammunition, health and powers, at their limits."""
+
+from hypothesis.strategies import DrawFn
+
+from ticdiff.generate import catalog
+from ticdiff.generate.blueprint import IMPASSABLE
+from ticdiff.generate.choices import (
+    around,
+    chance,
+    integers,
+    pick,
+    picks,
+    shuffled,
+)
+from ticdiff.generate.inputs.player import ATTACK, RUN, WALK, PlayerInputs
+from ticdiff.generate.levels import contents
+from ticdiff.generate.levels.draft import MapDraft
+from ticdiff.generate.levels.mistakes import flag_patch
+from ticdiff.generate.levels.rooms import LineSpec, RoomRow
+from ticdiff.generate.patches.common import write_patch
+from ticdiff.generate.scenes.scene import Scene
+
+_SMALL_AMMO = (2007, 2008, 2010, 2047)
+_PISTOL_FIRING = 14
+_EMPTYING = {catalog.SHOTGUN: (2, 7), catalog.LAUNCHER: (4, 2), catalog.PLASMA_GUN: (5, 3)}
+"""Each weapon's key, and how many long presses use up the ammunition that it comes with."""
+_MOSTLY_BONUSES = catalog.HEALTH[:2] * 350 + catalog.PICKUPS
+_ITEM_QUEUE = 128
+_ITEM_RESPAWN_TICS = 30 * 35
+_SUIT_TICS = 60 * 35
+
+
+def _scarce_ammo_patch(draft: MapDraft) -> bytes:
+    """A patch under which every weapon is empty after a few shots, and the pistol fires askew."""
+    draw = draft.draw
+    return write_patch(
+        [
+            f"Misc 0\nInitial Bullets = {draw(integers(0, 3))}",
+            f"Frame {_PISTOL_FIRING}\nUnknown 1 = {draw(integers(-9, 9))}\nUnknown 2 = 40",
+            *(f"Ammo {ammo}\nPer ammo = {draw(integers(1, 3))}" for ammo in range(4)),
+        ]
+    )
+
+
+def last_rounds(draw: DrawFn, draft: MapDraft) -> Scene:
+    """A few weapons fired in turn until they are empty, with a little ammunition a step ahead."""
+    rooms = RoomRow(draft, 300)
+    home = rooms.add(1200, span=(-300, 300))
+    draft.give(
+        *shuffled(draw, catalog.WEAPONS)[: draw(integers(0, 6))],
+        catalog.INVULNERABILITY,
+    )
+    for place, kind in enumerate(picks(draw, *[_SMALL_AMMO * 4 + catalog.WEAPONS] * 19)):
+        draft.put(kind, 60 + 40 * place, 0)
+    rooms.close()
+    scarce = draft.game.patches and draw(chance(0.2))
+
+    def script(player: PlayerInputs) -> None:
+        player.hold(1, 1)
+        if not scarce and draw(chance(0.35)):
+            # Long enough for the pistol's fifty bullets.
+            player.hold(780, buttons=ATTACK)
+            player.hold(draw(integers(10, 60)), WALK)
+        while not player.done:
+            if draw(chance(0.7)):
+                player.choose_weapon(pick(draw, (2, 2, 3, 4, 5, 6, 0, 1, 7)))
+            # A launcher or a BFG fires only on a fresh press.
+            for _ in range(draw(integers(1, 2 if scarce else 8))):
+                player.hold(45, buttons=ATTACK)
+                player.hold(1)
+            if draw(chance(0.4)):
+                player.choose_weapon(draw(integers(0, 1)))
+                player.hold(20)
+                player.hold(draw(integers(4, 10)), WALK)
+
+    return Scene(
+        script, home, tics=(900, 1500), patch=_scarce_ammo_patch(draft) if scarce else None
+    )
+
+
+def full_inventory(draw: DrawFn, draft: MapDraft) -> Scene:
+    """A long trail of pickups, which fills every limit and keeps the player just under some."""
+    rooms = RoomRow(draft)
+    special = pick(draw, (0, 7, 5)) if draft.has("specials") else 0
+    home = rooms.add(1400, draft.sector(0, 128, special), span=(-40, 40))
+    families = (catalog.PICKUPS, catalog.HEALTH, catalog.AMMO + catalog.WEAPONS)
+    family = pick(draw, families)
+    for x in range(0, 1300, 20):
+        *kinds, place, count = picks(draw, family, catalog.PICKUPS, (0, 0, 1), (1, 1, 1, 2, 4))
+        for _ in range(count):
+            draft.put(kinds[place], x, 0)
+    rooms.close()
+
+    def script(player: PlayerInputs) -> None:
+        # A shot along the trail would cross more things than vanilla has room for.
+        player.face(64)
+        while not player.done:
+            player.hold(draw(integers(20, 60)), 0, WALK, buttons=ATTACK * draw(integers(0, 1)))
+
+    return Scene(script, home, tics=(200, 300))
+
+
+def empty_weapons(draw: DrawFn, draft: MapDraft) -> Scene:
+    """Weapons that are emptied, and ammunition for each that is found with fist or pistol up."""
+    rooms = RoomRow(draft, 300)
+    home = rooms.add(900, span=(-300, 300))
+    weapons = [it for it in _EMPTYING if draw(chance(0.6))]
+    draft.give(*weapons, catalog.INVULNERABILITY)
+    for place, kind in enumerate(shuffled(draw, _SMALL_AMMO * 2)):
+        draft.put(kind, 70 + 50 * place, 0)
+    rooms.close()
+
+    def script(player: PlayerInputs) -> None:
+        player.hold(1, 1)
+        player.hold(40)
+        for slot, presses in map(_EMPTYING.__getitem__, weapons):
+            player.choose_weapon(slot)
+            player.hold(36)
+            for _ in range(presses):
+                player.hold(44, buttons=ATTACK)
+                player.hold(1)
+        while not player.done:
+            player.choose_weapon(pick(draw, (0, 0, 1)))
+            player.hold(40)
+            player.hold(6, WALK)
+
+    tics = 450 + sum(37 + 45 * _EMPTYING[it][1] for it in weapons)
+    return Scene(script, home, tics=(tics, tics))
+
+
+def last_health(draw: DrawFn, draft: MapDraft) -> Scene:
+    """The floor that ends the level when little health is left, with every amount to start from."""
+    rooms = RoomRow(draft)
+    home = rooms.add(128, draft.sector(special=catalog.EXIT_SECTOR))
+    draft.give(*[catalog.BONUS] * pick(draw, (10, 11, draw(integers(0, 19)))))
+    rooms.close()
+
+    def script(player: PlayerInputs) -> None:
+        player.hold(1, 1)
+        player.hold(400)
+
+    return Scene(script, home, tics=(250, 400))
+
+
+def deadly_steps(draw: DrawFn, draft: MapDraft) -> Scene:
+    """Uneven floors that hurt, so that the player dies while climbing, falling or landing."""
+    rooms = RoomRow(draft)
+    home = rooms.add(128, draft.sector(0, 200, 16))
+    for _ in range(6):
+        rooms.add(draw(integers(40, 100)), draft.sector(pick(draw, contents.STEPS[:8]), 200, 16))
+    draft.give(*[pick(draw, catalog.HEALTH[:5])] * draw(integers(0, 1)))
+    rooms.close()
+
+    def script(player: PlayerInputs) -> None:
+        while not player.done:
+            player.hold(draw(integers(10, 40)), RUN, buttons=ATTACK * draw(integers(0, 1)))
+            player.hold(draw(integers(10, 30)), -RUN)
+
+    return Scene(script, home, tics=(220, 320))
+
+
+def pickup_trail(draw: DrawFn, draft: MapDraft) -> Scene:
+    """A trail of pickups, with repeats so that limits are met, over floors that hurt."""
+    rooms = RoomRow(draft)
+    special = pick(draw, (0, 5, 16, 7, 4)) if draft.has("specials") else 0
+    home = rooms.add(draw(integers(256, 640)), draft.sector(0, 128, special))
+    if special and draw(chance(0.5)):
+        draft.give(catalog.RADIATION_SUIT)
+    family = pick(draw, (catalog.PICKUPS, catalog.HEALTH, catalog.AMMO + catalog.WEAPONS))
+    for _ in range(draw(integers(2, 8))):
+        kind = pick(draw, pick(draw, (family, catalog.PICKUPS)))
+        for _ in range(pick(draw, (1, 1, 2, 3, 6))):
+            draft.put(kind, *picks(draw, range(home.right - 16), around(30)))
+    rooms.close()
+
+    def script(player: PlayerInputs) -> None:
+        if draw(chance(0.4)):
+            player.hold(pick(draw, (40, 100, 760)), buttons=ATTACK)
+        player.hold(draw(integers(30, 120)), pick(draw, (WALK, RUN, 12)))
+        while not player.done:
+            player.fight(())
+
+    return Scene(script, home, tics=(150, 1100) if draw(chance(0.2)) else (100, 400))
+
+
+def many_items(draw: DrawFn, draft: MapDraft) -> Scene:
+    """About as many pickups as a deathmatch remembers, and the wait until they come back."""
+    rooms = RoomRow(draft)
+    home = rooms.add(320)
+    for _ in range(pick(draw, (_ITEM_QUEUE + draw(integers(-3, 3)), 12, 2 * _ITEM_QUEUE - 90))):
+        draft.put(*picks(draw, _MOSTLY_BONUSES, range(40, 201), around(12), range(-90, 401)))
+    rooms.close()
+
+    def script(player: PlayerInputs) -> None:
+        player.hold(80, WALK)
+        player.hold(2 * _ITEM_RESPAWN_TICS)
+
+    return Scene(
+        script,
+        home,
+        tics=(_ITEM_RESPAWN_TICS + 120, _ITEM_RESPAWN_TICS + 220),
+        patch=flag_patch(draft, 0.2),
+    )
+
+
+def suit_leaks(draw: DrawFn, draft: MapDraft) -> Scene:
+    """The whole life of a radiation suit, on a floor that gets through it now and then."""
+    rooms = RoomRow(draft)
+    home = rooms.add(128, draft.sector(special=pick(draw, (16, 4))))
+    rooms.add(32, draft.sector(special=17), LineSpec(flags=IMPASSABLE))
+    draft.give(catalog.RADIATION_SUIT, pick(draw, catalog.HEALTH))
+    rooms.close()
+
+    def script(player: PlayerInputs) -> None:
+        player.hold(2, 10)
+        player.hold(2 * _SUIT_TICS)
+
+    return Scene(script, home, tics=(_SUIT_TICS + 40, _SUIT_TICS + 80))
+
+
+def out_of_ammo(draw: DrawFn, draft: MapDraft) -> Scene:
+    """A player who fires until nothing is left, and then finds ammunition."""
+    rooms = RoomRow(draft)
+    home = rooms.add(400, span=(-200, 200))
+    draft.give(
+        catalog.CHAINGUN, *[pick(draw, catalog.WEAPONS) for _ in range(draw(integers(0, 2)))]
+    )
+    for x in range(100, 300, 50):
+        draft.put(pick(draw, catalog.AMMO), x, 0)
+    rooms.close()
+
+    def script(player: PlayerInputs) -> None:
+        player.hold(draw(integers(20, 50)), buttons=ATTACK)
+        player.hold(1, 10)
+        player.choose_weapon(3)
+        player.hold(draw(integers(300, 420)), buttons=ATTACK)
+        player.choose_weapon(pick(draw, (0, 0, 1)))
+        player.hold(40)
+        player.hold(60, WALK)
+
+    return Scene(script, home, tics=(480, 620))
+
+
+def long_wait(draw: DrawFn, draft: MapDraft) -> Scene:
+    """A wait long enough for powers to wear off and, at times, for the five-minute door."""
+    rooms = RoomRow(draft)
+    home = rooms.add(128, draft.sector(special=pick(draw, (0, 7))))
+    rooms.add(32, draft.sector(0, 72, 10), LineSpec(flags=IMPASSABLE))
+    rooms.add(32, draft.sector(0, pick(draw, (0, 24)), 14))
+    for special in catalog.LIGHT_SECTORS:
+        rooms.add(8, draft.sector(0, pick(draw, (64, 100)), special))
+    rooms.add(64)
+    draft.give(*catalog.POWERS)
+    rooms.close()
+    wait = pick(draw, (4250, 10_900, 10_900))
+
+    def script(player: PlayerInputs) -> None:
+        player.hold(2, 10)
+        player.hold(wait)
+
+    return Scene(script, home, tics=(wait, wait + 100))
