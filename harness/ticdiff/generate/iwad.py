@@ -1,16 +1,17 @@
 """A tiny IWAD, so that generated cases can be played with no game data at all.
 
 It has every lump that the ports ask for, with plain blocks of colour for pictures, and an empty
-room for each map. Stored traces depend on its texture heights, so those must not change.
+room for each map. Stored cases name it by its hash, so its bytes must not change.
 """
 
 import struct
-from collections.abc import Iterator
 from functools import cache
 
+import omg
+
 from ticdiff.formats.level import MapSector, MapThing
-from ticdiff.formats.wad import Wad, pack_wad, parse_wad
-from ticdiff.generate import catalog
+from ticdiff.formats.wad import Wad
+from ticdiff.generate import catalog, records
 from ticdiff.generate.blueprint import Blueprint, Line
 from ticdiff.generate.textures import HEIGHTS, texture_lump
 
@@ -59,11 +60,11 @@ _DONUT_FLAT = 0x16
 """The number of the flat that an overrunning donut lays; there must be that many."""
 
 
-def _picture(width: int, height: int, colour: int, left: int = 0, top: int = 0) -> bytes:
+def _picture(width: int, height: int, colour: int, left: int = 0, top: int = 0) -> omg.Lump:
     """A block of one colour. All its columns are the same bytes."""
     column = bytes((0, height, colour, *[colour] * height, colour, 0xFF))
     offsets = [8 + 4 * width] * width
-    return struct.pack(f"<4h{width}I", width, height, left, top, *offsets) + column
+    return omg.Lump(struct.pack(f"<4h{width}I", width, height, left, top, *offsets) + column)
 
 
 def _empty_room() -> Blueprint:
@@ -77,7 +78,9 @@ def _empty_room() -> Blueprint:
     )
 
 
-def _lumps(commercial: bool) -> Iterator[tuple[str, bytes]]:
+@cache
+def tiny_iwad(commercial: bool = True) -> Wad:
+    """A stand-in for Doom II's IWAD or, if not `commercial`, for The Ultimate Doom's."""
     if commercial:
         maps = [f"MAP{number:02}" for number in range(1, 33)]
         music = _DOOM2_MUSIC.split()
@@ -91,35 +94,25 @@ def _lumps(commercial: bool) -> Iterator[tuple[str, bytes]]:
         titles += [
             f"WIA{e}{spot:02}{n:02}" for e in range(3) for spot in range(10) for n in range(3)
         ]
-    room = _empty_room().lumps()
-    for name in maps:
-        yield name, b""
-        yield from room
+    wad = records.new_wad()
+    wad.maps.update(dict.fromkeys(maps, _empty_room().lumps()))
 
     # Three bits of red, three of green and two of blue; light does not dim them.
     palette = bytes(part for i in range(256) for part in (i & 0xE0, i << 3 & 0xE0, i << 6 & 0xC0))
-    yield "PLAYPAL", palette * 14
-    yield "COLORMAP", bytes(range(256)) * 34
-    yield "ENDOOM", bytes(4000)
-    yield "TEXTURE1", texture_lump(HEIGHTS, 64)
-    yield "PNAMES", struct.pack("<I8s", 1, b"WALL")
-    yield from ((f"D_{name}", b"") for name in music)
+    wad.data["PLAYPAL"] = omg.Lump(palette * 14)
+    wad.data["COLORMAP"] = omg.Lump(bytes(range(256)) * 34)
+    wad.data["ENDOOM"] = omg.Lump(bytes(4000))
+    wad.data["TEXTURE1"] = omg.Lump(texture_lump(HEIGHTS, 64))
+    wad.data["PNAMES"] = omg.Lump(struct.pack("<I8s", 1, b"WALL"))
+    wad.data.update({f"D_{name}": omg.Lump() for name in music})
     numbered = [name.format(n) for name, numbers in _NUMBERED_PICTURES.items() for n in numbers]
-    yield from ((name, _picture(1, 1, 0xFF)) for name in (*_PICTURES.split(), *numbered, *titles))
+    wad.data.update(dict.fromkeys((*_PICTURES.split(), *numbered, *titles), _picture(1, 1, 0xFF)))
 
-    yield "S_START", b""
     for number, sprite in enumerate(_SPRITES.split()):
-        picture = _picture(8, 16, 255 - number, 4, 16)
-        yield from ((f"{sprite[:4]}{chr(f)}0", picture) for f in range(65, ord(sprite[4]) + 1))
-    yield from (("S_END", b""), ("P_START", b""), ("WALL", _picture(64, 128, 0x92)), ("P_END", b""))
-    yield "F_START", b""
-    yield from ((name, bytes([0x24 + 9 * number]) * 4096) for number, name in enumerate(_FLATS))
-    yield from ((f"SPARE{number}", b"") for number in range(len(_FLATS), _DONUT_FLAT + 1))
-    yield "F_END", b""
-
-
-@cache
-def tiny_iwad(commercial: bool = True) -> Wad:
-    """A stand-in for Doom II's IWAD or, if not `commercial`, for The Ultimate Doom's."""
-    name = "tiny2.wad" if commercial else "tiny1.wad"
-    return parse_wad(pack_wad(_lumps(commercial), b"IWAD"), name)
+        for frame in range(ord("A"), ord(sprite[4]) + 1):
+            wad.sprites[f"{sprite[:4]}{chr(frame)}0"] = _picture(8, 16, 255 - number, 4, 16)
+    wad.patches["WALL"] = _picture(64, 128, 0x92)
+    for number, name in enumerate(_FLATS):
+        wad.flats[name] = omg.Lump(bytes([0x24 + 9 * number]) * 4096)
+    wad.flats.update({f"SPARE{n}": omg.Lump() for n in range(len(_FLATS), _DONUT_FLAT + 1)})
+    return records.save_wad(wad, "tiny2.wad" if commercial else "tiny1.wad", b"IWAD")

@@ -3,6 +3,8 @@
 import struct
 from collections.abc import Mapping
 
+from omg.txdef import PatchDef, TextureDef
+
 WALL_TEXTURE = "STARTAN3"
 _SWITCHES = """
     BRCOM BRN1 BRN2 BRNGN BROWN COMM COMP DIRT EXIT GRAY GRAY1 METAL PIPE SLAD STARG STON1 STON2
@@ -25,10 +27,9 @@ HEIGHTS = {
 
 def texture_lump(heights: Mapping[str, int], width: int) -> bytes:
     """A TEXTURE1 lump in which every texture shows the first patch of PNAMES."""
-    records = [
-        struct.pack("<8s4x2h4x6h", name.encode(), width, height, 1, 0, 0, 0, 1, 0)
-        for name, height in heights.items()
-    ]
+    # omgifol's Textures would sort them by name, and which comes first matters.
+    patch = PatchDef(id=0, dummy1=1).pack()
+    records = [TextureDef(name, 0, width, tall, 0, 1).pack() + patch for name, tall in heights.items()]
     offsets = [4 + 4 * len(records) + 32 * number for number in range(len(records))]
     return struct.pack(f"<{len(records) + 1}I", len(records), *offsets) + b"".join(records)
 

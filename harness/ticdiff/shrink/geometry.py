@@ -1,14 +1,15 @@
 """Questions about a map's shape that guide the passes."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 
 import numpy as np
 
 from ticdiff.formats.level import NO_SIDE
+from ticdiff.generate.blockmap import Segment
 from ticdiff.generate.blueprint import Blueprint, Line
-
-Point = tuple[int, int]
+from ticdiff.generate.geometry import Point
 
 
 def outside(blueprint: Blueprint) -> list[int]:
@@ -53,3 +54,49 @@ def islands(blueprint: Blueprint) -> list[list[int]]:
             frontier += meeting.pop((line.x1, line.y1), []) + meeting.pop((line.x2, line.y2), [])
         groups.append(sorted(group))
     return sorted(groups, key=len, reverse=True)
+
+
+def is_well_formed(level: Blueprint) -> bool:
+    """Whether every sector is closed and faces inwards, and no two lines cross or overlap."""
+    loose_ends: Counter[tuple[int, int, int]] = Counter()
+    areas: Counter[int] = Counter()
+    for line in level.lines:
+        for sector, way in (line.front, 1), (line.back, -1):
+            if sector != NO_SIDE:
+                loose_ends[sector, line.x1, line.y1] += way
+                loose_ends[sector, line.x2, line.y2] -= way
+                areas[sector] += way * (line.x2 * line.y1 - line.x1 * line.y2)
+    return (
+        bool(areas)
+        and min(areas.values()) > 0
+        and not any(loose_ends.values())
+        and not _any_cross([line[:4] for line in level.lines])
+    )
+
+
+def _side(line: Segment, x: int, y: int) -> int:
+    x1, y1, x2, y2 = line
+    return (x - x1) * (y2 - y1) - (y - y1) * (x2 - x1)
+
+
+def _cross(a: Segment, b: Segment) -> bool:
+    """Whether two lines share any point but a common end."""
+    b1, b2 = _side(a, *b[:2]), _side(a, *b[2:])
+    if b1 == b2 == 0:
+        (a_low, a_high), (b_low, b_high) = sorted((a[:2], a[2:])), sorted((b[:2], b[2:]))
+        return max(a_low, b_low) < min(a_high, b_high)
+    if {a[:2], a[2:]} & {b[:2], b[2:]}:
+        return False
+    return b1 * b2 <= 0 and _side(b, *a[:2]) * _side(b, *a[2:]) <= 0
+
+
+def _any_cross(lines: Sequence[Segment]) -> bool:
+    """Whether any line has no length, or crosses, overlaps or ends on the middle of another."""
+    passing: list[Segment] = []
+    for line in sorted(lines, key=lambda line: min(line[0], line[2])):
+        left = min(line[0], line[2])
+        passing = [other for other in passing if other[0] >= left or other[2] >= left]
+        if line[:2] == line[2:] or any(_cross(line, other) for other in passing):
+            return True
+        passing.append(line)
+    return False

@@ -1,0 +1,85 @@
+"""Ways to take parts out of a map. Each returns a new map."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from ticdiff.formats.level import NO_SIDE
+from ticdiff.generate.blueprint import IMPASSABLE, TWO_SIDED, WALL_TEXTURE, Blueprint, Line, reject_size
+
+
+def _walled(line: Line) -> Line:
+    """The line with nothing behind it."""
+    upper, lower, middle = line.front_textures
+    textures = (upper, lower, WALL_TEXTURE if middle == "-" else middle)
+    flags = line.flags & ~TWO_SIDED | IMPASSABLE
+    return Line(*line[:5], NO_SIDE, flags, line.special, line.tag, textures)
+
+
+def without_things(level: Blueprint, indices: Iterable[int]) -> Blueprint:
+    gone = set(indices)
+    return replace(level, things=tuple(t for i, t in enumerate(level.things) if i not in gone))
+
+def without_lines(level: Blueprint, indices: Iterable[int]) -> Blueprint:
+    gone = set(indices)
+    return with_lines(level, [line for i, line in enumerate(level.lines) if i not in gone])
+
+def without_sectors(level: Blueprint, indices: Iterable[int]) -> Blueprint:
+    """The map with these sectors turned into solid wall. Their things stay."""
+    gone = {NO_SIDE, *indices}
+    lines = []
+    for line in level.lines:
+        if line.front not in gone:
+            lines.append(_walled(line) if line.back in gone - {NO_SIDE} else line)
+        elif line.back not in gone:
+            lines.append(_walled(line.flipped()))
+    return with_lines(level, lines)
+
+def merged_sectors(level: Blueprint, keep: int, gone: int) -> Blueprint:
+    """The map with one sector made part of another, and the lines between them removed."""
+    lines = (
+        line._replace(
+            front=keep if line.front == gone else line.front,
+            back=keep if line.back == gone else line.back,
+        )
+        for line in level.lines
+        if {line.front, line.back} != {keep, gone}
+    )
+    return with_lines(level, lines)
+
+def joined_lines(level: Blueprint, index: int) -> Blueprint:
+    """The map without the vertex at a line's end, if just two lines meet there."""
+    line = level.lines[index]
+    end = line[2:4]
+    others = [i for i, it in enumerate(level.lines) if i != index and end in (it[:2], it[2:4])]
+    if len(others) != 1:
+        return level
+    other = level.lines[others[0]]
+    x, y = other[2:4] if other[:2] == end else other[:2]
+    lines = list(level.lines)
+    lines[index] = line._replace(x2=x, y2=y)
+    del lines[others[0]]
+    return with_lines(level, lines)
+
+def with_lines(level: Blueprint, lines: Iterable[Line]) -> Blueprint:
+    """The map with other lines, and without the sectors that they no longer use."""
+    kept = tuple(lines)
+    used = sorted({sector for line in kept for sector in (line.front, line.back)} - {NO_SIDE})
+    if len(used) == len(level.sectors):
+        return replace(level, lines=kept)
+    number = {NO_SIDE: NO_SIDE} | {old: new for new, old in enumerate(used)}
+    return replace(
+        level,
+        lines=tuple(it._replace(front=number[it.front], back=number[it.back]) for it in kept),
+        sectors=tuple(level.sectors[old] for old in used),
+        reject=_reject_among(level, used),
+    )
+
+def _reject_among(level: Blueprint, used: list[int]) -> bytes | None:
+    if not level.reject:
+        return level.reject
+    count = len(level.sectors)
+    table = int.from_bytes(level.reject, "little")
+    rows = [format(table >> old * count & (1 << count) - 1, f"0{count}b")[::-1] for old in used]
+    bits = "".join([row[old] for row in rows for old in used])
+    lump = int(bits[::-1] or "0", 2).to_bytes(reject_size(len(used)), "little")
+    return lump[: len(level.reject)]
