@@ -28,7 +28,7 @@ from ticdiff.generate.patches.common import draw_patch
 from ticdiff.loading import load_wad
 from ticdiff.loading.demos import read_demo
 from ticdiff.loading.wad_refs import origins
-from ticdiff.shrink.map_passes import with_stock_textures
+from ticdiff.shrink.map_edits import with_stock_textures
 from ticdiff.targets.python import EngineTarget
 
 _REST = [Ticcmd()] * 45

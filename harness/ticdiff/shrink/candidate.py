@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from itertools import chain, groupby, pairwise
-from typing import NamedTuple
+from itertools import chain, groupby
+from typing import Any, NamedTuple
 
 from ticdiff.case import Case, wad_with
 from ticdiff.formats.demo import END_MARKER, Demo, Ticcmd, pack_ticcmds
-from ticdiff.formats.level import MAP_LUMPS
-from ticdiff.formats.version import GameVersion
-from ticdiff.formats.wad import Wad
+from ticdiff.formats.level import MapThing
+from ticdiff.formats.version import GameVersion, map_names
+from ticdiff.generate.catalog import PLAYER_STARTS
 from ticdiff.generate.blueprint import Blueprint, pack_maps, read_blueprint
 from ticdiff.loading.wad_refs import WadRef, is_ours, origins
 
@@ -26,9 +26,11 @@ NO_MAP = Blueprint((), (), ())
 class Cost(NamedTuple):
     """Compared in order. Every accepted edit lowers it, so shrinking ends."""
 
-    bulk: int
-    clutter: int
-    magnitude: int
+    size: int
+    """The tics, lines, sectors, things, players and files, weighted."""
+    details: int
+    """How many settings, specials and inputs are not the plainest."""
+    input_sum: int
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,7 @@ class Candidate:
     inputs: tuple[Tic, ...]
     map: Blueprint = NO_MAP
     names: tuple[str, ...] = ()
-    """The names under which `map` is written. None, if only the demo can be edited."""
+    """The names under which `map` is written. Empty, if only the demo can be edited."""
     others: Mapping[str, Blueprint] = field(default_factory=dict)
     sources: tuple[WadRef, ...] = ()
     """The WADs of other people from which `map` comes."""
@@ -55,16 +57,16 @@ class Candidate:
         wad = wad_with(self.base, name)
         if wad is None:
             return self
-        blueprint = read_blueprint(wad, name)
-        candidate = replace(self, map=blueprint, names=(name,), sources=origins(wad))
+        level = read_blueprint(wad, name)
+        candidate = replace(self, map=level, names=(name,), sources=origins(wad))
         if not (is_ours(wad) and wad is self.base.files[-1]):
             return candidate
-        maps = {it: read_blueprint(wad, it) for it in _map_names(wad)}
+        maps = {it: read_blueprint(wad, it) for it in map_names(wad)}
         return replace(
             candidate,
             base=replace(self.base, files=self.base.files[:-1]),
-            names=tuple(it for it in maps if maps[it] == blueprint),
-            others={it: other for it, other in maps.items() if other != blueprint},
+            names=tuple(it for it in maps if maps[it] == level),
+            others={it: other for it, other in maps.items() if other != level},
         )
 
     @property
@@ -72,14 +74,25 @@ class Candidate:
         """The demo's header. Its body is `inputs`."""
         return self.base.demo
 
-    def with_demo(self, demo: Demo) -> "Candidate":
-        return replace(self, base=replace(self.base, demo=demo))
+    def with_base(self, **changes: Any) -> "Candidate":
+        return replace(self, base=replace(self.base, **changes))
+
+    def with_demo(self, **changes: Any) -> "Candidate":
+        return self.with_base(demo=replace(self.demo, **changes))
 
     def with_inputs(self, inputs: Iterable[Tic]) -> "Candidate":
         return replace(self, inputs=tuple(inputs))
 
-    def with_map(self, blueprint: Blueprint) -> "Candidate":
-        return replace(self, map=blueprint)
+    def with_map(self, **changes: Any) -> "Candidate":
+        return replace(self, map=replace(self.map, **changes))
+
+    def with_thing(self, index: int, thing: MapThing) -> "Candidate":
+        return self.with_map(things=(*self.map.things[:index], thing, *self.map.things[index + 1 :]))
+
+    def start(self, player: int) -> int | None:
+        """The thing at which a player starts. Any earlier one of its type is a voodoo doll."""
+        types = [thing.type for thing in self.map.things]
+        return max((n for n, it in enumerate(types) if it == PLAYER_STARTS[player]), default=None)
 
     def case(self) -> Case:
         body = pack_ticcmds(chain.from_iterable(self.inputs), self.demo.long_tics)
@@ -93,11 +106,11 @@ class Candidate:
         """How hard the case is to read, if the bug shows after this many tics."""
         base, demo, level = self.base, self.demo, self.map
         extras = len(base.files) + len(self.names) + len(self.others) + (base.deh is not None)
-        bulk = tics + 8 * (len(level.lines) + len(level.sectors))
-        bulk += 30 * (len(level.things) + len(demo.players) + extras)
+        size = tics + 8 * (len(level.lines) + len(level.sectors))
+        size += 30 * (len(level.things) + len(demo.players) + extras)
         held = [tic for tic, _ in groupby(self.inputs[:tics])]
         values = [abs(value) for tic in held for ticcmd in tic for value in ticcmd]
-        oddities = [
+        unusual = [
             *(demo.deathmatch, demo.respawn, demo.fast, demo.no_monsters, demo.console_player),
             *(demo.skill != PLAIN_SKILL, base.game_version != GameVersion.DOOM_1_9, base.dehlump),
             *demo.port_options,
@@ -109,14 +122,9 @@ class Candidate:
             *(thing.flags != PLAIN_THING_FLAGS for thing in level.things),
         ]
         kinds = sum(plainness(thing.type) for thing in level.things)
-        return Cost(bulk, len(held) + kinds + sum(map(bool, oddities + values)), sum(values))
+        return Cost(size, len(held) + kinds + sum(map(bool, unusual + values)), sum(values))
 
 
 def plainness(kind: int) -> int:
     """How many kinds of thing are plainer than this one."""
     return PLAIN_THINGS.index(kind) if kind in PLAIN_THINGS else len(PLAIN_THINGS)
-
-
-def _map_names(wad: Wad) -> list[str]:
-    pairs = pairwise(wad.lumps)
-    return [marker.name for marker, after in pairs if after.name == MAP_LUMPS[0]]

@@ -1,24 +1,15 @@
 """Passes over the demo: its length, its players, its settings and its inputs."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 from functools import partial
 
 from ticdiff.formats.demo import Demo, Ticcmd
 from ticdiff.formats.version import GameVersion
 from ticdiff.shrink.candidate import PLAIN_SKILL, Candidate, Tic
-from ticdiff.shrink.shrinker import PLAYER_STARTS, Shrinker
+from ticdiff.shrink.shrinker import Shrinker
+from ticdiff.generate.catalog import PLAYER_STARTS
 
-_PLAIN_SETTINGS: tuple[Callable[[Demo], Demo], ...] = (
-    lambda demo: replace(demo, deathmatch=0),
-    lambda demo: replace(demo, solo_net=False),
-    lambda demo: replace(demo, spechit_base=Demo().spechit_base),
-    lambda demo: replace(demo, respawn=0),
-    lambda demo: replace(demo, fast=0),
-    lambda demo: replace(demo, no_monsters=0),
-    lambda demo: replace(demo, skill=PLAIN_SKILL),
-    lambda demo: replace(demo, console_player=demo.players[0]),
-)
+_SETTINGS = ("deathmatch", "solo_net", "spechit_base", "respawn", "fast", "no_monsters")
 
 
 def turned(ticcmd: Ticcmd, turn: int) -> Ticcmd:
@@ -34,9 +25,8 @@ def start_on_last_level(shrinker: Shrinker) -> None:
     """Leave out the levels before the one on which the difference shows."""
     state, candidate = shrinker.state(shrinker.tics), shrinker.best
     if {"episode", "map", "level_time"} <= state.keys() and state["level_time"] < shrinker.tics:
-        demo = replace(candidate.demo, episode=state["episode"], map=state["map"])
-        start = shrinker.tics - state["level_time"]
-        shrinker.attempt(candidate.with_demo(demo).with_inputs(candidate.inputs[start:]))
+        moved = candidate.with_demo(episode=state["episode"], map=state["map"])
+        shrinker.attempt(moved.with_inputs(candidate.inputs[shrinker.tics - state["level_time"] :]))
 
 
 def drop_players(shrinker: Shrinker) -> None:
@@ -45,16 +35,16 @@ def drop_players(shrinker: Shrinker) -> None:
         if len(shrinker.best.demo.players) > 1 and player in shrinker.best.demo.players:
             shrinker.attempt(_alone(shrinker.best, player))
     for player in reversed(shrinker.best.demo.players):
-        candidate = shrinker.best
-        if len(candidate.demo.players) > 1:
-            slot = candidate.demo.players.index(player)
-            in_game = tuple(
-                0 if it == player else on for it, on in enumerate(candidate.demo.in_game)
-            )
-            demo = replace(candidate.demo, in_game=in_game)
-            demo = replace(demo, console_player=demo.players[0])
-            inputs = (tic[:slot] + tic[slot + 1 :] for tic in candidate.inputs)
-            shrinker.attempt(candidate.with_demo(demo).with_inputs(inputs))
+        if len(shrinker.best.demo.players) > 1:
+            shrinker.attempt(_without_player(shrinker.best, player))
+
+
+def _without_player(candidate: Candidate, player: int) -> Candidate:
+    slot = candidate.demo.players.index(player)
+    others = [it for it in candidate.demo.players if it != player]
+    in_game = tuple(0 if it == player else on for it, on in enumerate(candidate.demo.in_game))
+    fewer = candidate.with_demo(in_game=in_game, console_player=others[0])
+    return fewer.with_inputs(tic[:slot] + tic[slot + 1 :] for tic in candidate.inputs)
 
 
 def _alone(candidate: Candidate, player: int) -> Candidate:
@@ -64,21 +54,16 @@ def _alone(candidate: Candidate, player: int) -> Candidate:
         for thing in candidate.map.things
         if thing.type == start or thing.type not in PLAYER_STARTS
     )
-    demo = replace(candidate.demo, in_game=(1, 0, 0, 0), console_player=0, deathmatch=0)
-    alone = candidate.with_demo(demo).with_inputs((tic[slot],) for tic in candidate.inputs)
-    return alone.with_map(replace(candidate.map, things=things))
+    alone = candidate.with_demo(in_game=(1, 0, 0, 0), console_player=0, deathmatch=0)
+    return alone.with_inputs((tic[slot],) for tic in candidate.inputs).with_map(things=things)
 
 
 def drop_tics(shrinker: Shrinker) -> None:
     """Remove runs of tics. Their turns are added to the next tic, so that the aim is kept."""
 
     def without(tics: Sequence[int]) -> Candidate:
-        inputs = shrinker.best.inputs
-        before, gone, after = (
-            inputs[: tics[0]],
-            inputs[tics[0] : tics[-1] + 1],
-            inputs[tics[-1] + 1 :],
-        )
+        inputs, first, end = shrinker.best.inputs, tics[0], tics[-1] + 1
+        before, gone, after = inputs[:first], inputs[first:end], inputs[end:]
         if after:
             turns = [sum(ticcmd.turn for ticcmd in player) for player in zip(*gone, strict=True)]
             after = (tuple(map(turned, after[0], turns)), *after[1:])
@@ -89,11 +74,12 @@ def drop_tics(shrinker: Shrinker) -> None:
 
 def plain_settings(shrinker: Shrinker) -> None:
     """Put each setting back to its default."""
-    for change in _PLAIN_SETTINGS:
-        shrinker.attempt(shrinker.best.with_demo(change(shrinker.best.demo)))
+    for setting in _SETTINGS:
+        shrinker.attempt(shrinker.best.with_demo(**{setting: getattr(Demo(), setting)}))
+    shrinker.attempt(shrinker.best.with_demo(skill=PLAIN_SKILL))
+    shrinker.attempt(shrinker.best.with_demo(console_player=shrinker.best.demo.players[0]))
     if "MAP01" in shrinker.best.base.iwad.index:
-        base = replace(shrinker.best.base, game_version=GameVersion.DOOM_1_9)
-        shrinker.attempt(replace(shrinker.best, base=base))
+        shrinker.attempt(shrinker.best.with_base(game_version=GameVersion.DOOM_1_9))
 
 
 def plain_inputs(shrinker: Shrinker) -> None:

@@ -1,18 +1,13 @@
-"""The inputs as held controls, simplified by Hypothesis's shrinker.
-
-Hypothesis shrinks only what it has drawn itself. A backend that "draws" our case hands it one.
-"""
+"""The demo's inputs as held controls, which Hypothesis shortens, removes and lowers."""
 
 import contextlib
+import math
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from typing import Any, NoReturn
 
-from hypothesis import Phase, Verbosity, find, settings
 from hypothesis import strategies as st
-from hypothesis.errors import NoSuchExample
-from hypothesis.internal.conjecture.providers import AVAILABLE_PROVIDERS, PrimitiveProvider
 
+from ticdiff.generate.backend import shrink_choices
 from ticdiff.formats.demo import Ticcmd
 from ticdiff.shrink.candidate import Tic
 from ticdiff.shrink.shrinker import Shrinker
@@ -35,13 +30,13 @@ def shrink_inputs(shrinker: Shrinker) -> None:
     candidate, players = shrinker.best, len(shrinker.best.demo.players)
     unit = 1 if candidate.demo.long_tics else 256
     held = [(len(list(run)), tic) for tic, run in groupby(candidate.inputs[: shrinker.tics])]
-    choices = list(_choices(held, unit))
+    choices = tuple(_choices(held, unit))
     if len(choices) > _MOST_CHOICES:
         return
 
     fruitless = 0
 
-    def shows(runs: list[Held]) -> bool:
+    def shows(runs: tuple[Held, ...]) -> bool:
         nonlocal fruitless
         before = shrinker.cost
         shown = shrinker.shows(
@@ -52,19 +47,8 @@ def shrink_inputs(shrinker: Shrinker) -> None:
             raise _StalledError
         return shown
 
-    with _backend(choices) as backend, contextlib.suppress(NoSuchExample, _StalledError):
-        find(
-            _runs(shrinker.tics, players, unit),
-            shows,
-            settings=settings(
-                backend=backend,
-                max_examples=2,  # The empty list, then ours.
-                phases=(Phase.generate, Phase.shrink),
-                database=None,
-                deadline=None,
-                verbosity=Verbosity.quiet,
-            ),
-        )
+    with contextlib.suppress(_StalledError):
+        shrink_choices(_runs(shrinker.tics, players, unit), choices, shows, math.inf)
 
 
 def _choices(held: Sequence[Held], unit: int) -> Iterator[int]:
@@ -91,33 +75,5 @@ def _run_or_end(draw: st.DrawFn, longest: int, players: int, unit: int) -> Held 
 
 
 @st.composite
-def _runs(draw: st.DrawFn, longest: int, players: int, unit: int) -> list[Held]:
-    return list(iter(lambda: draw(_run_or_end(longest, players, unit)), None))
-
-
-@contextlib.contextmanager
-def _backend(choices: Sequence[int]) -> Iterator[str]:
-    class Given(PrimitiveProvider):
-        lifetime = "test_case"
-
-        def __init__(self, conjecturedata: Any, /) -> None:
-            super().__init__(conjecturedata)
-            self._choices = iter(choices)
-
-        def draw_boolean(self, *_: Any, **__: Any) -> bool:
-            return bool(next(self._choices))
-
-        def draw_integer(self, *_: Any, **__: Any) -> int:
-            return next(self._choices)
-
-        def draw_float(self, *_: Any, **__: Any) -> NoReturn:
-            raise TypeError("inputs are made of integers")
-
-        draw_string = draw_bytes = draw_float
-
-    name = f"ticdiff-{id(Given)}"
-    AVAILABLE_PROVIDERS[name] = Given
-    try:
-        yield name
-    finally:
-        del AVAILABLE_PROVIDERS[name]
+def _runs(draw: st.DrawFn, longest: int, players: int, unit: int) -> tuple[Held, ...]:
+    return tuple(iter(lambda: draw(_run_or_end(longest, players, unit)), None))

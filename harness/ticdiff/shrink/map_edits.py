@@ -1,10 +1,31 @@
-"""Ways to take parts out of a map. Each returns a new map."""
+"""Ways to make a map smaller or plainer. Each returns a new map."""
 
 from collections.abc import Iterable
 from dataclasses import replace
 
 from ticdiff.formats.level import NO_SIDE
 from ticdiff.generate.blueprint import IMPASSABLE, TWO_SIDED, WALL_TEXTURE, Blueprint, Line, reject_size
+from ticdiff.generate.catalog import SKY
+
+_STOCK_FLAT = "FLOOR4_8"
+
+
+def with_stock_textures(level: Blueprint) -> Blueprint:
+    """The map with textures and flats that every IWAD has."""
+
+    def stock(textures: tuple[str, str, str]) -> tuple[str, str, str]:
+        upper, lower, middle = (name if name == "-" else WALL_TEXTURE for name in textures)
+        return upper, lower, middle
+
+    lines = (
+        it._replace(front_textures=stock(it.front_textures), back_textures=stock(it.back_textures))
+        for it in level.lines
+    )
+    sectors = (
+        it._replace(floor_flat=_STOCK_FLAT, ceiling_flat=SKY if it.ceiling_flat == SKY else _STOCK_FLAT)
+        for it in level.sectors
+    )
+    return replace(level, lines=tuple(lines), sectors=tuple(sectors))
 
 
 def _walled(line: Line) -> Line:

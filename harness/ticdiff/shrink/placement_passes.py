@@ -1,12 +1,12 @@
 """Passes that move things, so that the demo has less far to go."""
 
-from dataclasses import replace
 
 from ticdiff.formats.level import MapThing
 from ticdiff.shrink.candidate import Candidate
 from ticdiff.shrink.demo_passes import turned
 from ticdiff.shrink.geometry import Point
-from ticdiff.shrink.shrinker import PLAYER_STARTS, Shrinker
+from ticdiff.shrink.shrinker import Shrinker
+from ticdiff.generate.catalog import PLAYER_STARTS
 
 _ANGLE_45 = 1 << 29
 _NEAR = 96
@@ -38,47 +38,36 @@ def _moved(thing: MapThing, row: dict[str, int]) -> MapThing:
 
 
 def _players_at(shrinker: Shrinker, tic: int) -> Candidate:
-    candidate = shrinker.best
-    things, first = list(candidate.map.things), list(candidate.inputs[tic])
-    last = {thing.type: index for index, thing in enumerate(things)}
+    candidate, first = shrinker.best, list(shrinker.best.inputs[tic])
     for slot, player in enumerate(candidate.demo.players):
-        state, start = shrinker.state(tic, player), last.get(PLAYER_STARTS[player])
+        state, start = shrinker.state(tic, player), candidate.start(player)
         if start is not None:
-            things[start] = _moved(things[start], state)
+            candidate = candidate.with_thing(start, _moved(candidate.map.things[start], state))
             # A start faces one of eight ways. The first ticcmd turns the rest.
             first[slot] = turned(first[slot], state["angle"] % _ANGLE_45 >> 16)
-    moved = candidate.with_map(replace(candidate.map, things=tuple(things)))
-    return moved.with_inputs([tuple(first), *candidate.inputs[tic + 1 :]])
+    return candidate.with_inputs([tuple(first), *candidate.inputs[tic + 1 :]])
 
 
 def _things_at(shrinker: Shrinker, tic: int, candidate: Candidate) -> Candidate | None:
     if all(thing.type in PLAYER_STARTS for thing in candidate.map.things):
         return None
-    spawned = {_place(row): number for number, row in _listed(shrinker, 0).items()}
-    now, player = _listed(shrinker, tic), shrinker.state(tic)
+    spawned = {_place(row): number for number, row in shrinker.things_on(0).items()}
+    now, player = shrinker.things_on(tic), shrinker.state(tic)
     things = (
         _moved(thing, now.get(spawned[thing.x, thing.y], player))
         if thing.type not in PLAYER_STARTS and (thing.x, thing.y) in spawned
         else thing
         for thing in candidate.map.things
     )
-    return candidate.with_map(replace(candidate.map, things=tuple(things)))
-
-
-def _listed(shrinker: Shrinker, tic: int) -> dict[int, dict[str, int]]:
-    table = shrinker.replay(tic).things
-    if table is None or not {"thing", "x", "y", "angle"} <= set(table.columns):
-        return {}
-    rows = (dict(zip(table.columns, row, strict=True)) for row in table.rows().tolist())
-    return {row["thing"]: row for row in rows if row["tic"] == tic}
+    return candidate.with_map(things=tuple(things))
 
 
 def gather_things(shrinker: Shrinker) -> None:
     """Move each thing towards the player's start, where it is met sooner."""
-    starts = [thing for thing in shrinker.best.map.things if thing.type == PLAYER_STARTS[0]]
-    if not (shrinker.thorough and starts):
+    start = shrinker.best.start(0)
+    if not shrinker.thorough or start is None:
         return
-    x, y = starts[-1][:2]
+    x, y = shrinker.best.map.things[start][:2]
     index = 0
     while index < len(things := shrinker.best.map.things):
         thing = things[index]
@@ -88,7 +77,6 @@ def gather_things(shrinker: Shrinker) -> None:
             near = thing._replace(
                 x=x + int((thing.x - x) * share), y=y + int((thing.y - y) * share)
             )
-            moved = replace(shrinker.best.map, things=(*things[:index], near, *things[index + 1 :]))
-            if shrinker.attempt(shrinker.reshaped(moved)):
+            if shrinker.attempt(shrinker.reshaped(shrinker.best.with_thing(index, near).map)):
                 break
         index += 1

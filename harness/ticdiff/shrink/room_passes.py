@@ -8,41 +8,42 @@ from ticdiff.formats.level import NO_SIDE
 from ticdiff.generate.blueprint import Blueprint, Line
 from ticdiff.shrink.geometry import Point, distance, sectors_by_distance
 from ticdiff.shrink.shrinker import Shrinker
+from ticdiff.shrink.map_edits import with_lines
 
 _MARGIN = 256
-_CANDIDATES = 12
-_CLOSET = 64
+_MOST_TRIED = 12
+_REMOTE_SIZE = 64
 
 
 def replace_with_box(shrinker: Shrinker) -> None:
     """Put the things into one rectangle that has the heights of a nearby sector."""
-    blueprint = shrinker.best.map
-    if len(blueprint.lines) <= 4:
+    level = shrinker.best.map
+    if len(level.lines) <= 4:
         return
-    xs, ys = zip(shrinker.focus(), *(thing[:2] for thing in blueprint.things), strict=True)
+    xs, ys = zip(shrinker.focus(), *(thing[:2] for thing in level.things), strict=True)
     west, south, east, north = min(xs), min(ys), max(xs), max(ys)
-    for sector in sectors_by_distance(blueprint, shrinker.focus())[:_CANDIDATES]:
+    for sector in sectors_by_distance(level, shrinker.focus())[:_MOST_TRIED]:
         for margin in _MARGIN, 4 * _MARGIN:
             x1, y1, x2, y2 = west - margin, south - margin, east + margin, north + margin
             walls = _walls([(x1, y1), (x1, y2), (x2, y2), (x2, y1), (x1, y1)], sector)
-            if shrinker.attempt(shrinker.reshaped(_rebuilt(blueprint, walls))):
+            if shrinker.attempt(shrinker.reshaped(_rebuilt(level, walls))):
                 return
 
 
 def rebuild_around_line(shrinker: Shrinker) -> None:
     """Keep one line exactly, with an empty room on each of its sides."""
-    blueprint, focus = shrinker.best.map, shrinker.focus()
-    nearest = sorted(blueprint.lines, key=lambda line: distance(line, focus))
+    level, focus = shrinker.best.map, shrinker.focus()
+    nearest = sorted(level.lines, key=lambda line: distance(line, focus))
     special = [line for line in nearest if line.special]
-    for line in dict.fromkeys(special[:_CANDIDATES] + nearest[:_CANDIDATES]):
+    for line in dict.fromkeys(special[:_MOST_TRIED] + nearest[:_MOST_TRIED]):
         if line[:2] == line[2:4]:
             continue
-        places = [focus, *(thing[:2] for thing in blueprint.things)]
+        places = [focus, *(thing[:2] for thing in level.things)]
         reach = _MARGIN + max(distance(line, place) for place in places)
         lines = _rooms_beside(line, reach)
-        lines += _closets(blueprint, line, lines)
-        smaller = len(lines) < len(blueprint.lines)
-        if smaller and shrinker.attempt(shrinker.reshaped(_rebuilt(blueprint, lines))):
+        lines += _remote_sectors(level, line, lines)
+        smaller = len(lines) < len(level.lines)
+        if smaller and shrinker.attempt(shrinker.reshaped(_rebuilt(level, lines))):
             return
 
 
@@ -62,14 +63,14 @@ def _rooms_beside(line: Line, reach: float) -> list[Line]:
     return [line, *openings, *_walls(right, line.front), *_walls(left, line.back)]
 
 
-def _closets(blueprint: Blueprint, line: Line, room: list[Line]) -> list[Line]:
+def _remote_sectors(level: Blueprint, line: Line, room: list[Line]) -> list[Line]:
     """A triangle outside the room for each sector that the line moves from afar."""
     x, y = max(it.x1 for it in room), max(it.y1 for it in room)
     lines = []
-    for number, sector in enumerate(blueprint.sectors):
+    for number, sector in enumerate(level.sectors):
         if line.tag and sector.tag == line.tag and number not in (line.front, line.back):
-            x += 2 * _CLOSET
-            lines += _walls([(x, y), (x, y + _CLOSET), (x + _CLOSET, y), (x, y)], number)
+            x += 2 * _REMOTE_SIZE
+            lines += _walls([(x, y), (x, y + _REMOTE_SIZE), (x + _REMOTE_SIZE, y), (x, y)], number)
     return lines
 
 
@@ -77,5 +78,5 @@ def _walls(corners: list[Point], sector: int) -> list[Line]:
     return [Line(*a, *b, sector) for a, b in pairwise(corners)]
 
 
-def _rebuilt(blueprint: Blueprint, lines: list[Line]) -> Blueprint:
-    return replace(blueprint.with_lines(lines), partitions=())
+def _rebuilt(level: Blueprint, lines: list[Line]) -> Blueprint:
+    return replace(with_lines(level, lines), partitions=())

@@ -10,17 +10,18 @@ from typing import TypeVar
 from ticdiff.case import Case, first_map
 from ticdiff.compare import Finding, NoReferenceError, explain, judge
 from ticdiff.errors import InputError
+from ticdiff.formats.tic_rows import row_at, rows_on
 from ticdiff.formats.trace import Trace
+from ticdiff.generate.catalog import PLAYER_STARTS
+from ticdiff.shrink.map_edits import without_things
 from ticdiff.generate.blueprint import Blueprint
 from ticdiff.loading.wad_refs import marked
 from ticdiff.shrink.candidate import Candidate
-from ticdiff.shrink.geometry import outside
+from ticdiff.shrink.geometry import is_well_formed, outside
 from ticdiff.shrink.same_bug import SameBug, tics_needed
 from ticdiff.targets.base import Target
 
 T = TypeVar("T")
-
-PLAYER_STARTS = (1, 2, 3, 4)
 
 _SLACK = 70
 """Tics kept after the difference, so that an edit may put the bug off a little and still pass."""
@@ -50,7 +51,7 @@ class Shrinker:
         self._watch = watch
         self._bug = SameBug(finding, shared)
         self._tried: dict[bytes, bool] = {}
-        self._sound = False
+        self._well_formed = False
         self.deadline = math.inf
         self.thorough = False
         """Whether passes go down to single items. Until then they try only large cuts."""
@@ -61,14 +62,14 @@ class Shrinker:
         state, demo = self.state(self.tics), self.best.demo
         episode, number = state.get("episode", demo.episode), state.get("map", demo.map)
         try:
-            start = replace(self.best.base, demo=replace(demo, episode=episode, map=number))
+            start = self.best.with_demo(episode=episode, map=number).base
             candidate = self.best.editing(first_map(start))
             finding = self._judge(candidate.case())
         except InputError:
             return
         if finding:
             self._accept(candidate, finding)
-            self._sound = candidate.map.is_sound()
+            self._well_formed = is_well_formed(candidate.map)
 
     def shows(self, candidate: Candidate) -> bool:
         """Whether a candidate shows the bug. It becomes the best one if it also costs less."""
@@ -93,22 +94,22 @@ class Shrinker:
             self.shows(candidate)
         return self.cost < before
 
-    def reshaped(self, blueprint: Blueprint) -> Candidate | None:
+    def reshaped(self, level: Blueprint) -> Candidate | None:
         """The candidate with other walls, and without the things that they shut out.
 
-        None if that would break a sound map or shut out a player: such a case may well show a
+        None if that would break a well-formed map or shut out a player: such a case may well show a
         difference, but nobody could learn from it.
         """
         if time.monotonic() > self.deadline:
             raise OutOfTimeError
-        if not blueprint.lines or (self._sound and not blueprint.is_sound()):
+        if not level.lines or (self._well_formed and not is_well_formed(level)):
             return None
         were_out = {self.best.map.things[index] for index in outside(self.best.map)}
-        lost = [index for index in outside(blueprint) if blueprint.things[index] not in were_out]
+        lost = [index for index in outside(level) if level.things[index] not in were_out]
         starts = {PLAYER_STARTS[player] for player in self.best.demo.players}
-        if any(blueprint.things[index].type in starts for index in lost):
+        if any(level.things[index].type in starts for index in lost):
             return None
-        return self.best.with_map(blueprint.without_things(lost))
+        return replace(self.best, map=without_things(level, lost))
 
     def remove(
         self, items: Callable[[], Sequence[T]], without: Callable[[Sequence[T]], Candidate | None]
@@ -122,33 +123,32 @@ class Shrinker:
                 end = min(end - size, len(items()))
             size = min((size + 1) // 2, len(items())) if size > 1 else 0
 
-    def state(self, tic: int, player: int | None = None) -> dict[str, int]:
-        """A player's row in the first reference's trace, on a tic or as near to it as there is."""
-        rows = self.finding.traces[self.finding.references[0]].rows
-        players = self.best.demo.players if "player" in rows.columns else (0,)
-        last = min(max(tic, 1), len(rows) // len(players))
-        if not last:
-            return {}
-        index = (last - 1) * len(players) + (players.index(player) if player in players else 0)
-        return dict(zip(rows.columns, rows.rows(index, index + 1)[0].tolist(), strict=True))
+    @property
+    def reference_trace(self) -> Trace:
+        return self.finding.traces[self.finding.references[0]]
 
-    def replay(self, tic: int) -> Trace:
-        """The first reference's trace with every thing listed on one tic."""
+    def state(self, tic: int, player: int | None = None) -> dict[str, int]:
+        """A player's row in the reference's trace, on a tic or as near to it as there is."""
+        trace = self.reference_trace
+        rows = rows_on(trace.rows, min(max(tic, 1), trace.tics), "player")
+        return rows[player] if player in rows else next(iter(rows.values()), {})
+
+    def things_on(self, tic: int) -> dict[int, dict[str, int]]:
+        """The rows of the things on one tic, for which the reference plays the case again."""
         case = self.best.with_inputs(self.best.inputs[: max(tic, 1)]).case()
-        return self._references[0].play(case, detail=range(tic, tic + 1))
+        table = self._references[0].play(case, detail=range(tic, tic + 1)).things
+        listed = table and {"thing", "x", "y", "angle"} <= set(table.columns)
+        return rows_on(table, tic, "thing") if table and listed else {}
 
     def focus(self) -> tuple[int, int]:
         """Where the difference shows, in map units: at its thing, or else at its player."""
         first = self.finding.first
+        row = self.state(self.tics, first.number if first and first.kind == "player" else None)
         if first and first.kind == "thing":
-            for trace in self.finding.details.values():
-                if trace.things and {"thing", "x", "y"} <= set(trace.things.columns):
-                    for row in trace.things.rows().tolist():
-                        thing = dict(zip(trace.things.columns, row, strict=True))
-                        if thing["thing"] == first.number:
-                            return thing["x"] >> 16, thing["y"] >> 16
-        state = self.state(self.tics, first.number if first and first.kind == "player" else None)
-        return state.get("x", 0) >> 16, state.get("y", 0) >> 16
+            details = self.finding.details.values()
+            rows = (row_at(it.things, first.tic, "thing", first.number) for it in details)
+            row = next((it for it in rows if {"x", "y"} <= it.keys()), row)
+        return row.get("x", 0) >> 16, row.get("y", 0) >> 16
 
     def result(self) -> Finding:
         """The best case, ending on the tic of the difference and marked with its sources."""
