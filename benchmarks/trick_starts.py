@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from ticdiff.case import Case
 from ticdiff.formats.wad import Wad
-from ticdiff.generate.blueprint import read_blueprint
+from ticdiff.generate.levels.editable_map import read_map
 from ticdiff.targets.base import Target
 from ticdiff.tricks.catalogue import MAP, TRICKS, Trick
 
@@ -37,14 +37,14 @@ _PLAYER_START = 1
 def shifted_starts(trick: Trick, iwad: Wad) -> list[Case]:
     """The case from many starts. Vanilla performs the trick from some of them."""
     case = trick.case(iwad)
-    blueprint = read_blueprint(case.files[0], MAP)
+    game_map = read_map(case.files[0], MAP)
 
     def shifted(dx: int, dy: int) -> Case:
         things = tuple(
             it._replace(x=it.x + dx, y=it.y + dy) if it.type == _PLAYER_START else it
-            for it in blueprint.things
+            for it in game_map.things
         )
-        wad = replace(blueprint, things=things).to_wad(MAP)
+        wad = replace(game_map, things=things).to_wad(MAP)
         return replace(case, files=(wad,), name=f"{case.name} from {dx:+}, {dy:+}")
 
     along_x, along_y = SHIFTS[trick.name]

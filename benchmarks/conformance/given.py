@@ -19,11 +19,11 @@ from ticdiff.formats.demo import Demo, Ticcmd, pack_ticcmds
 from ticdiff.formats.level import MapSector, MapThing
 from ticdiff.formats.version import GameVersion, map_name
 from ticdiff.generate.backend import Sampler
-from ticdiff.generate.blueprint import Blueprint, Line, read_blueprint
 from ticdiff.generate.features import FEATURES
 from ticdiff.generate.feedback import CaseSource
 from ticdiff.generate.inputs.player import WEAPON_BITS
 from ticdiff.generate.iwad import tiny_iwad
+from ticdiff.generate.levels.editable_map import EditableMap, MapLine, read_map
 from ticdiff.generate.patches.common import draw_patch
 from ticdiff.loading import load_wad
 from ticdiff.loading.demos import read_demo
@@ -55,16 +55,14 @@ class Given(NamedTuple):
 
 def fixed_cases(folder: Path) -> Iterator[Given]:
     corners = [(-4096, -4096), (-4096, 4096), (4096, 4096), (4096, -4096), (-4096, -4096)]
-    walls = tuple(Line(*a, *b, 0) for a, b in pairwise(corners))
+    walls = tuple(MapLine(*a, *b, 0) for a, b in pairwise(corners))
     sector = MapSector(0, 128, "FLOOR4_8", "FLOOR4_8", 160, 0, 0)
-    hall = Blueprint(walls, (sector,), (MapThing(0, 0, 0, 1, 7),)).to_wad()
+    hall = EditableMap(walls, (sector,), (MapThing(0, 0, 0, 1, 7),)).to_wad()
     for name, (about, inputs) in _FIRST_STEPS.items():
         case = Case(tiny_iwad(), Demo(body=pack_ticcmds(inputs)), (hall,))
         yield Given(f"walking/{name}", frozenset({"movement"}), about, case)
     for path in sorted(folder.glob("tricks/*.lmp"), key=lambda path: path.stem):
-        wad = with_stock_textures(
-            read_blueprint(load_wad(path.with_suffix(".wad")), "MAP01")
-        ).to_wad()
+        wad = with_stock_textures(read_map(load_wad(path.with_suffix(".wad")), "MAP01")).to_wad()
         case = Case(tiny_iwad(), read_demo(path).demo, (wad,))
         about = f"`{path.stem}` from the trick catalogue."
         yield _graded(path.stem, about, case, "walking" if path.stem in _SPEEDS else "tricks")
@@ -77,7 +75,7 @@ def patched_cases(tries: int = 1500) -> Iterator[Given]:
     source, covered = CaseSource([tiny_iwad()], 0, features), set()
     for seed in range(tries):
         case = source.draw()
-        things = read_blueprint(case.files[0], "MAP01").things
+        things = read_map(case.files[0], "MAP01").things
         patch = Sampler(st.composite(draw_patch)(things), seed).draw().value
         header, *sections = patch.split(b"\n\n")[:-1]
         plain = engine.play(case)
@@ -113,7 +111,7 @@ def _graded(name: str, about: str, case: Case, lowest: str) -> Given:
 
 def _features_of(case: Case) -> frozenset[str]:
     demo = case.demo
-    level = read_blueprint(case.files[0], map_name(case.iwad, demo.episode, demo.map))
+    level = read_map(case.files[0], map_name(case.iwad, demo.episode, demo.map))
     shootable = {
         kind.editor_number for kind in Definitions().things if kind.flags & flags.SHOOTABLE
     }

@@ -18,14 +18,14 @@ from ticdiff.formats.demo import pack_ticcmds
 from ticdiff.formats.level import MapSector, MapThing
 from ticdiff.formats.tic_rows import between_tics
 from ticdiff.formats.trace import COLUMNS, Ending, Table, Trace
-from ticdiff.generate.blueprint import Blueprint, Line, pack_maps, read_blueprint
 from ticdiff.generate.iwad import tiny_iwad
+from ticdiff.generate.levels.editable_map import EditableMap, MapLine, pack_maps, read_map
 from ticdiff.loading.wad_refs import WadRef
 from ticdiff.targets.python import EngineTarget
 
 CORNERS = [(-999, -999), (-999, 999), (999, 999), (999, -999), (-999, -999)]
-HALL = Blueprint(
-    tuple(Line(*a, *b, 0) for a, b in pairwise(CORNERS)),
+HALL = EditableMap(
+    tuple(MapLine(*a, *b, 0) for a, b in pairwise(CORNERS)),
     (MapSector(0, 128, "FLOOR4_8", "FLOOR4_8", 160, 0, 0),),
     (MapThing(0, 0, 0, 1, 7),),
 ).to_wad()
@@ -47,7 +47,7 @@ def slow_turn(case):
 def short_sighted(case):
     """Nothing sees anything on the first map."""
     name = first_map(case)
-    level = read_blueprint(case.files[-1], name)
+    level = read_map(case.files[-1], name)
     blind = replace(level, reject=b"\xff" * (len(level.sectors) ** 2 // 8 + 1))
     return replace(case, files=(*case.files, pack_maps({name: blind})))
 

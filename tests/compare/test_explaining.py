@@ -10,7 +10,7 @@ from ticdiff.compare import judge
 from ticdiff.compare.description import describe, reached_exit
 from ticdiff.formats.demo import Demo
 from ticdiff.formats.level import MapThing
-from ticdiff.generate.blueprint import read_blueprint
+from ticdiff.generate.levels.editable_map import read_map
 
 pytestmark = pytest.mark.differential
 LAMP, IMP = 2028, 3001
@@ -21,8 +21,8 @@ class OnOtherMap:
 
     name = "other"
 
-    def __init__(self, engine, blueprint):
-        self._engine, self._files = engine, (blueprint.to_wad(),)
+    def __init__(self, engine, game_map):
+        self._engine, self._files = engine, (game_map.to_wad(),)
 
     def play(self, case, **options):
         return self._engine.play(replace(case, files=self._files), **options)
@@ -31,7 +31,7 @@ class OnOtherMap:
 @pytest.fixture
 def compare(load, engine, chocolate):
     case = load("tricks/run")
-    room = read_blueprint(case.files[0], "MAP01")
+    room = read_map(case.files[0], "MAP01")
     start = room.things[0]
 
     def changed(things=(), **sector):
@@ -74,7 +74,7 @@ def test_a_differing_random_index_lists_the_engines_callers(compare):
 
 def test_a_result_says_whether_an_exit_was_reached(load, engine, chocolate):
     case = load("tricks/run")
-    room = read_blueprint(case.files[0], "MAP01")
+    room = read_map(case.files[0], "MAP01")
     deadly_exit = replace(room, sectors=tuple(s._replace(special=11) for s in room.sectors))
     waiting = replace(case, files=(deadly_exit.to_wad(),), demo=Demo(body=bytes(4 * 200)))
     assert reached_exit(judge(waiting, engine, [chocolate])) is True
@@ -105,7 +105,7 @@ def test_a_traces_frames_hold_what_its_csv_files_do(load, chocolate):
     trace = chocolate.play(case, detail=range(3))
     stored = pd.read_csv(Path(__file__).parents[1] / "cases" / "tricks" / "run.csv")
     pd.testing.assert_frame_equal(trace.frame()[stored.columns], stored)
-    start = read_blueprint(case.files[0], "MAP01")
+    start = read_map(case.files[0], "MAP01")
     assert list(trace.things.frame().query("tic == 0")["x"]) == [it.x << 16 for it in start.things]
     assert list(trace.sectors.frame().query("tic == 2")["light"]) == [
         sector.light for sector in start.sectors

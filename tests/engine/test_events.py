@@ -29,7 +29,7 @@ from ticdiff import Case
 from ticdiff.formats.event import EVERYTHING
 from ticdiff.formats.trace import Ending
 from ticdiff.formats.wad import pack_wad, parse_wad
-from ticdiff.generate.blueprint import Line
+from ticdiff.generate.levels.editable_map import MapLine
 from ticdiff.targets.ports.target import PortTarget
 
 pytestmark = pytest.mark.differential
@@ -63,7 +63,7 @@ def candles(count):
 
 
 def without_back(x, y):
-    return Line(x, y, x, y + 60, 0, -1, TWO_SIDED)
+    return MapLine(x, y, x, y + 60, 0, -1, TWO_SIDED)
 
 
 def with_lump(case, name, change):
@@ -75,7 +75,7 @@ def with_lump(case, name, change):
 
 def many_neighbours():
     shelves = [ROOM._replace(floor=8 + n) for n in range(23)]
-    edges = [Line(500 + 20 * n, 300, 500 + 20 * n, 320, 0, n + 1, TWO_SIDED) for n in range(23)]
+    edges = [MapLine(500 + 20 * n, 300, 500 + 20 * n, 320, 0, n + 1, TWO_SIDED) for n in range(23)]
     return hall([(30, RUN)], [tripwire(100, 119, 5), *edges], shelves, room=TAGGED)
 
 
@@ -327,7 +327,7 @@ def short_par():
 
 def many_special_lines():
     """The overrun shrinks the box to a point near (448, 448), and these lines go through that."""
-    lines = [Line(10, 10, 490, 490, 0, 0, TWO_SIDED, 92, 9)] * 200
+    lines = [MapLine(10, 10, 490, 490, 0, 0, TWO_SIDED, 92, 9)] * 200
     order = [*range(4, 12), 203, 12, 13, 202, *range(14, 202)]
     blockmap = struct.pack(f"<{len(order) + 22}h", 0, 0, 4, 4, *[20] * 16, 0, *order, -1)
     case = hall([(5, RUN)], lines, things=[(448, 448, 1)])
@@ -337,7 +337,7 @@ def many_special_lines():
 def wall_after_a_missing_line():
     """Line 32767 lies in memory that is still blank, so Chocolate Doom goes on to the wall."""
     blockmap = struct.pack("<24h", 0, 0, 4, 4, *[20] * 16, 0, 32767, 4, -1)
-    case = hall([(30, RUN)], [Line(100, 130, 100, 10, 0)])
+    case = hall([(30, RUN)], [MapLine(100, 130, 100, 10, 0)])
     return with_lump(case, "BLOCKMAP", lambda _: blockmap)
 
 

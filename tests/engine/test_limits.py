@@ -4,7 +4,7 @@ import pytest
 
 from engine.halls import FIRE, IDLE, ROOM, RUN, TWO_SIDED, hall, ring, tripwire
 from ticdiff.formats.trace import Ending
-from ticdiff.generate.blueprint import Line
+from ticdiff.generate.levels.editable_map import MapLine
 
 pytestmark = pytest.mark.differential
 
@@ -33,7 +33,9 @@ def test_a_shot_through_many_things_overruns_as_in_dos(follows_chocolate, count,
 @pytest.mark.parametrize("count", [20, 21, 22, 23])
 def test_a_floor_rises_among_22_higher_neighbours_at_most(follows_chocolate, count):
     shelves = [ROOM._replace(floor=8 + n) for n in range(count)]
-    edges = [Line(500 + 20 * n, 300, 500 + 20 * n, 320, 0, n + 1, TWO_SIDED) for n in range(count)]
+    edges = [
+        MapLine(500 + 20 * n, 300, 500 + 20 * n, 320, 0, n + 1, TWO_SIDED) for n in range(count)
+    ]
     case = hall([(60, RUN)], [tripwire(100, 119, 5), *edges], shelves, room=ROOM._replace(tag=5))
     trace = follows_chocolate(case, Ending.CRASH if count > 22 else Ending.FINISHED)
     assert event_names(trace) == ["too-many-neighbours"] * (count > 22)

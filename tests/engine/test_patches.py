@@ -23,8 +23,8 @@ from ticdiff.engine.core.definitions import Definitions
 from ticdiff.engine.state.thing import Thing
 from ticdiff.formats.dehacked import Change, parse_dehacked
 from ticdiff.formats.version import map_name
-from ticdiff.generate.blueprint import Line
 from ticdiff.generate.iwad import tiny_iwad
+from ticdiff.generate.levels.editable_map import MapLine
 from ticdiff.generate.patches.common import draw_patch
 from ticdiff.targets.new_game import new_game
 
@@ -122,11 +122,13 @@ def test_a_thousand_refires_run_inside_each_other(follows_chocolate):
 
 @pytest.mark.parametrize("pause", [20, 60])
 def test_a_floor_rises_by_the_texture_that_a_switch_shows_now(follows_chocolate, pause):
-    button = Line(300, 10, 300, 130, 1, 0, TWO_SIDED, 46, 9, front_textures=("-", "SW1BRCOM", "-"))
+    button = MapLine(
+        300, 10, 300, 130, 1, 0, TWO_SIDED, 46, 9, front_textures=("-", "SW1BRCOM", "-")
+    )
     tall = {"front_textures": ("-", "SKY1", "-"), "back_textures": ("-", "SKY1", "-")}
     edges = [
-        Line(300, 130, 400, 70, 1, 0, TWO_SIDED, **tall),
-        Line(400, 70, 300, 10, 1, 0, TWO_SIDED, **tall),
+        MapLine(300, 130, 400, 70, 1, 0, TWO_SIDED, **tall),
+        MapLine(400, 70, 300, 10, 1, 0, TWO_SIDED, **tall),
     ]
     lines = [tripwire(60, 30, 5), button._replace(back_textures=tall["back_textures"]), *edges]
     inputs = [(20, IDLE), (5, FIRE), (pause, IDLE), (8, RUN), (40, IDLE)]
@@ -156,7 +158,7 @@ def test_the_last_sound_number_is_one_past_the_table(follows_chocolate):
 
 @pytest.mark.parametrize("across", [0, 64])
 def test_a_line_whose_length_is_the_lowest_integer_is_played(follows_chocolate, across):
-    far = Line(200, -16384, 200 + across, 16384, 0, 0, TWO_SIDED)
+    far = MapLine(200, -16384, 200 + across, 16384, 0, 0, TWO_SIDED)
     assert not follows_chocolate(hall([(20, IDLE), (10, FIRE), (30, RUN)], [far])).events
 
 

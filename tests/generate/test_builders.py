@@ -12,8 +12,8 @@ from ticdiff.errors import InputError
 from ticdiff.formats.level import SUBSECTOR_BIT, parse_level
 from ticdiff.formats.wad import parse_wad
 from ticdiff.generate.backend import Sampler
-from ticdiff.generate.blockmap import build_blockmap
-from ticdiff.generate.blueprint import pack_maps, read_blueprint
+from ticdiff.generate.levels.blockmap_builder import build_blockmap
+from ticdiff.generate.levels.editable_map import pack_maps, read_map
 
 
 def zdbsp(wad, folder):
@@ -29,11 +29,11 @@ def levels(tmp_path_factory):
     sampler = Sampler(generate.maps(), 1)
     maps = {}
     for number in range(1, 100):
-        blueprint = sampler.draw().value
+        game_map = sampler.draw().value
         corner = [
-            min(min(line[axis], line[axis + 2]) for line in blueprint.lines) for axis in (0, 1)
+            min(min(line[axis], line[axis + 2]) for line in game_map.lines) for axis in (0, 1)
         ]
-        maps[f"MAP{number:02}"] = replace(blueprint, origin=tuple(corner))
+        maps[f"MAP{number:02}"] = replace(game_map, origin=tuple(corner))
     ours = pack_maps(maps)
     theirs = zdbsp(ours, tmp_path_factory.mktemp("zdbsp"))
     return [(parse_level(ours, name), parse_level(theirs, name)) for name in maps]
@@ -72,8 +72,8 @@ def test_points_fall_in_the_same_sectors_as_with_zdbsp(levels):
 
 
 def test_a_real_map_is_rebuilt_with_every_thing_in_its_sector(freedoom2, tmp_path):
-    blueprint = replace(read_blueprint(freedoom2, "MAP01"), original=None, partitions=())
-    wad = blueprint.to_wad()
+    game_map = replace(read_map(freedoom2, "MAP01"), original=None, partitions=())
+    wad = game_map.to_wad()
     ours, theirs = parse_level(wad, "MAP01"), parse_level(zdbsp(wad, tmp_path), "MAP01")
     spots = [(thing.x + 0.3, thing.y + 0.2) for thing in ours.things]
     assert len(spots) > 100

@@ -10,15 +10,16 @@ from ticdiff.case import Case
 from ticdiff.errors import InputError
 from ticdiff.formats.demo import Demo, parse_demo
 from ticdiff.formats.version import GameVersion
-from ticdiff.generate.blueprint import read_blueprint
 from ticdiff.generate.features import parse_features
 from ticdiff.generate.feedback import CaseSource
 from ticdiff.generate.iwad import tiny_iwad
 from ticdiff.generate.levels.draft import GameSetup
+from ticdiff.generate.levels.editable_map import read_map
 from ticdiff.generate.scenarios import Scenarios, draw_map
 from ticdiff.generate.scenes import items
 from ticdiff.generate.scenes.weights import ALL_SCENES, WEIGHTS
 from ticdiff.generate.strategies import FAVOURITES
+from ticdiff.shrink.geometry import is_well_formed
 
 IWADS = tiny_iwad(), tiny_iwad(commercial=False)
 
@@ -36,8 +37,8 @@ def test_a_seed_gives_the_same_cases_again():
 def test_every_scene_has_sound_maps_and_a_script_that_runs(kind):
     features = parse_features(None)
     for game in GameSetup(features), GameSetup(features, False, (0, 1, 2), 1):
-        blueprints = drawn(lambda draw, game=game: draw_map(draw, game, kind)[0], 20)
-        assert all(blueprint.is_sound() for blueprint in blueprints)
+        game_maps = drawn(lambda draw, game=game: draw_map(draw, game, kind)[0], 20)
+        assert all(is_well_formed(game_map) for game_map in game_maps)
     assert sum(case.demo.tics for case in cases_of(kind, 8, IWADS[:1], features)) >= 8 * 60
 
 
@@ -100,7 +101,7 @@ def test_the_case_that_reached_the_rarest_label_is_varied_most():
 
     def outline(case):
         name = case.files[0].lumps[0].name
-        return tuple(line[:4] for line in read_blueprint(case.files[0], name).lines)
+        return tuple(line[:4] for line in read_map(case.files[0], name).lines)
 
     cases = [source.draw() for _ in range(400)]
     parents = Counter(map(outline, cases))

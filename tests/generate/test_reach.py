@@ -11,12 +11,12 @@ from ticdiff.compare import Verdict, judge
 from ticdiff.engine.specials.line_types import SCROLLER, SPECIALS
 from ticdiff.formats.demo import Demo
 from ticdiff.formats.version import detect
-from ticdiff.generate.blueprint import read_blueprint
 from ticdiff.generate.catalog import LINE_SPECIALS
 from ticdiff.generate.features import parse_features
 from ticdiff.generate.feedback import CaseSource
 from ticdiff.generate.inputs import headers
 from ticdiff.generate.iwad import tiny_iwad
+from ticdiff.generate.levels.editable_map import read_map
 from ticdiff.generate.levels.rooms import RoomRow
 from ticdiff.generate.levels.specials import add_special
 from ticdiff.generate.scenarios import Scenarios
@@ -91,7 +91,7 @@ def test_runs_of_levels_visit_every_map(commercial, maps):
 
 def test_far_coordinates_differ_by_the_lowest_integer():
     def maps(kind):
-        return [read_blueprint(it.files[0], "MAP01") for it in cases_of(kind, 10)]
+        return [read_map(it.files[0], "MAP01") for it in cases_of(kind, 10)]
 
     lines = [line for it in maps(extremes.longest_walls) for line in it.lines]
     assert any(abs(it.y2 - it.y1) == 32768 and it.x1 != it.x2 for it in lines)

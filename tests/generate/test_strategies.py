@@ -10,7 +10,8 @@ from ticdiff.errors import InputError
 from ticdiff.formats.demo import Demo, pack_ticcmds, parse_demo
 from ticdiff.formats.version import map_name
 from ticdiff.generate import catalog
-from ticdiff.generate.blueprint import read_blueprint
+from ticdiff.generate.levels.editable_map import read_map
+from ticdiff.shrink.geometry import is_well_formed
 
 SEEDED = settings(
     derandomize=True, deadline=None, max_examples=60, phases=[Phase.generate, Phase.shrink]
@@ -18,7 +19,7 @@ SEEDED = settings(
 
 
 def level_of(case):
-    return read_blueprint(case.files[0], map_name(case.iwad, case.demo.episode, case.demo.map))
+    return read_map(case.files[0], map_name(case.iwad, case.demo.episode, case.demo.map))
 
 
 @SEEDED
@@ -38,9 +39,9 @@ def test_ticcmds_shrink_to_a_short_run():
 
 @SEEDED
 @given(generate.maps())
-def test_maps_are_sound_and_have_a_start(blueprint):
-    assert blueprint.is_sound()
-    assert any(thing.type == 1 for thing in blueprint.things)
+def test_maps_are_sound_and_have_a_start(game_map):
+    assert is_well_formed(game_map)
+    assert any(thing.type == 1 for thing in game_map.things)
 
 
 def test_cases_shrink_to_a_bare_room_and_one_tic():

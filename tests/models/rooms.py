@@ -7,7 +7,7 @@ import pandas as pd
 from ticdiff.case import Case
 from ticdiff.formats.demo import Demo, pack_ticcmds
 from ticdiff.formats.level import MapSector, MapThing
-from ticdiff.generate.blueprint import Blueprint, Line
+from ticdiff.generate.levels.editable_map import EditableMap, MapLine
 
 PLAYER, DEMON, CACODEMON, IMP, BARREL, PILLAR, HANGING_LEG = 1, 3002, 3005, 3001, 2035, 2028, 53
 HEALTH_BONUS, ROCKET_LAUNCHER = 2014, 2003
@@ -23,11 +23,11 @@ def thing(kind, x, y, angle=0):
 
 def ring(corners, front=0):
     """Walls through some corners, with the sector to their right."""
-    return [Line(*a, *b, front) for a, b in pairwise([*corners, corners[0]])]
+    return [MapLine(*a, *b, front) for a, b in pairwise([*corners, corners[0]])]
 
 
 def room(corners, *things, ceiling=256):
-    return Blueprint(tuple(ring(corners)), (sector(0, ceiling),), things)
+    return EditableMap(tuple(ring(corners)), (sector(0, ceiling),), things)
 
 
 def square(half):
@@ -37,15 +37,21 @@ def square(half):
 def corridor(xs, sectors, *things, half_width=64):
     """Sectors in a row from west to east, between the given x."""
     south, north = -half_width, half_width
-    lines = [Line(xs[0], south, xs[0], north, 0), Line(xs[-1], north, xs[-1], south, len(xs) - 2)]
+    lines = [
+        MapLine(xs[0], south, xs[0], north, 0),
+        MapLine(xs[-1], north, xs[-1], south, len(xs) - 2),
+    ]
     for number, (west, east) in enumerate(pairwise(xs)):
-        lines += [Line(west, north, east, north, number), Line(east, south, west, south, number)]
-    lines += [Line(x, north, x, south, n).opened(n + 1) for n, x in enumerate(xs[1:-1])]
-    return Blueprint(tuple(lines), tuple(sectors), things)
+        lines += [
+            MapLine(west, north, east, north, number),
+            MapLine(east, south, west, south, number),
+        ]
+    lines += [MapLine(x, north, x, south, n).opened(n + 1) for n, x in enumerate(xs[1:-1])]
+    return EditableMap(tuple(lines), tuple(sectors), things)
 
 
-def case_of(iwad, blueprint, ticcmds):
-    return Case(iwad, Demo(body=pack_ticcmds(ticcmds)), (blueprint.to_wad(),))
+def case_of(iwad, game_map, ticcmds):
+    return Case(iwad, Demo(body=pack_ticcmds(ticcmds)), (game_map.to_wad(),))
 
 
 def frame(table):

@@ -9,7 +9,7 @@ from models.rooms import case_of, corridor, player_in, room, sector, square, thi
 from ticdiff.engine.combat.damage import hurt
 from ticdiff.engine.core import kinds
 from ticdiff.formats.demo import Ticcmd
-from ticdiff.generate.blueprint import Blueprint, Line
+from ticdiff.generate.levels.editable_map import EditableMap, MapLine
 from ticdiff.targets.swept import SweptTarget
 
 pytestmark = pytest.mark.differential
@@ -49,14 +49,18 @@ def test_hitting_one_wall_twice_in_a_sharp_corner_is_a_stop(freedoom2, spread):
 def test_a_seam_in_a_flat_wall_does_not_catch_a_box(freedoom2, order):
     # The line between two high blocks ends flush with their face. The box's corner is on that end.
     lines = [
-        *(Line(-200, 0, -200, 200, 0), Line(-200, 200, 400, 200, 0), Line(400, 200, 400, 0, 0)),
-        *(Line(0, 0, -200, 0, 0).opened(1), Line(400, 0, 0, 0, 0).opened(2)),
-        Line(0, 0, 0, -64, 1).opened(2),
-        *(Line(0, -64, -200, -64, 1), Line(-200, -64, -200, 0, 1)),
-        *(Line(400, 0, 400, -64, 2), Line(400, -64, 0, -64, 2)),
+        *(
+            MapLine(-200, 0, -200, 200, 0),
+            MapLine(-200, 200, 400, 200, 0),
+            MapLine(400, 200, 400, 0, 0),
+        ),
+        *(MapLine(0, 0, -200, 0, 0).opened(1), MapLine(400, 0, 0, 0, 0).opened(2)),
+        MapLine(0, 0, 0, -64, 1).opened(2),
+        *(MapLine(0, -64, -200, -64, 1), MapLine(-200, -64, -200, 0, 1)),
+        *(MapLine(400, 0, 400, -64, 2), MapLine(400, -64, 0, -64, 2)),
     ]
     sectors = (sector(), sector(64), sector(96))
-    blocks = Blueprint(tuple(lines[::order]), sectors, (thing(rooms.PLAYER, -16, 16, 315),))
+    blocks = EditableMap(tuple(lines[::order]), sectors, (thing(rooms.PLAYER, -16, 16, 315),))
     rows = player_in(SWEPT, case_of(freedoom2, blocks, [RUN] * 10))
     assert (rows.y == 16).all()
     assert rows.x.iloc[0] > -15

@@ -13,11 +13,12 @@ from ticdiff.formats.demo import Demo, Ticcmd, pack_ticcmds
 from ticdiff.formats.level import MAP_LUMPS
 from ticdiff.formats.trace import Ending, Table, Trace
 from ticdiff.formats.wad import pack_wad, parse_wad
-from ticdiff.generate.blueprint import read_blueprint
 from ticdiff.generate.feedback import CaseSource
 from ticdiff.generate.iwad import tiny_iwad
+from ticdiff.generate.levels.editable_map import read_map
 from ticdiff.loading.wad_refs import origins
 from ticdiff.shrink import shrink_finding
+from ticdiff.shrink.geometry import is_well_formed
 from ticdiff.shrink.held_inputs import shrink_inputs
 from ticdiff.shrink.shrinker import Shrinker
 from ticdiff.targets.python import EngineTarget
@@ -33,7 +34,7 @@ class Blind(Faulty):
         self._specials = specials
 
     def play(self, case, *, detail=None, progress=None):
-        level = read_blueprint(case.files[-1], "MAP01")
+        level = read_map(case.files[-1], "MAP01")
         lines = (
             it._replace(special=0) if it.special in self._specials else it for it in level.lines
         )
@@ -64,14 +65,14 @@ def test_a_movement_bug_shrinks_to_one_room_and_a_run_up():
     tics, lines, _, things = case_size(small.case)
     assert (tics <= 60, lines <= 8, things) == (True, True, 1)
     assert small.first.tic == tics
-    assert read_blueprint(small.case.files[0], "MAP01").is_sound()
+    assert is_well_formed(read_map(small.case.files[0], "MAP01"))
     assert origins(small.case.files[0]) == ()
 
 
 def test_a_bug_in_a_line_special_keeps_that_line():
     target = Blind(range(1, 40))
     small = shrunk(first_finding(target, ["specials"]), target)
-    level = read_blueprint(small.case.files[0], "MAP01")
+    level = read_map(small.case.files[0], "MAP01")
     assert sum(line.special != 0 for line in level.lines) == 1
     assert len(level.lines) <= 12
 
@@ -91,7 +92,7 @@ class Beginner(Faulty):
         self._wrong_from, self._dies_on = wrong_from, dies_on
 
     def play(self, case, *, detail=None, progress=None):
-        start = read_blueprint(case.files[-1], "MAP01").things[-1]
+        start = read_map(case.files[-1], "MAP01").things[-1]
         x, speed, rows = start.x << 16, 0, Table(("tic", "player", "x"))
         for tic, ticcmd in enumerate(case.demo.ticcmds(), 1):
             if ticcmd.buttons == self._dies_on:

@@ -8,9 +8,9 @@ from trick_starts import TRICK_BY_NAME, shifted_starts
 from ticdiff.case import Case
 from ticdiff.formats.demo import Demo, Ticcmd, pack_ticcmds
 from ticdiff.formats.level import MapThing
-from ticdiff.generate.blueprint import read_blueprint
 from ticdiff.generate.feedback import CaseSource
 from ticdiff.generate.iwad import tiny_iwad
+from ticdiff.generate.levels.editable_map import read_map
 from ticdiff.targets.python import EngineTarget
 from ticdiff.tricks.catalogue import MAP, TRICKS, stored_case
 from ticdiff.tricks.demo_explanation import find_tricks
@@ -29,7 +29,7 @@ def named(case, name):
 
 def moved(case, by):
     """The map further north-east, with its nodes and blockmap built afresh."""
-    old = read_blueprint(case.files[0], MAP)
+    old = read_map(case.files[0], MAP)
     lines = [
         it._replace(x1=it.x1 + by, y1=it.y1 + by, x2=it.x2 + by, y2=it.y2 + by) for it in old.lines
     ]
@@ -45,7 +45,7 @@ def moved(case, by):
 
 
 def in_a_hall(iwad, ticcmds, *things, **header):
-    hall = read_blueprint(stored_case("run", iwad).files[0], MAP)
+    hall = read_map(stored_case("run", iwad).files[0], MAP)
     wad = replace(hall, things=(*hall.things, *things)).to_wad()
     return Case(iwad, Demo(body=pack_ticcmds(ticcmds), **header), (wad,))
 
@@ -121,10 +121,10 @@ def test_the_detector_and_the_test_of_success_agree_from_every_start(trick, engi
 
 def test_an_item_that_the_player_goes_on_to_touch_is_not_bumped():
     case = TRICK_BY_NAME["item-bump"].case(tiny_iwad())
-    blueprint = read_blueprint(case.files[0], MAP)
-    start, item = blueprint.things
+    game_map = read_map(case.files[0], MAP)
+    start, item = game_map.things
     # The move that fails takes it, and the slide that follows would have.
-    nearer = replace(blueprint, things=(start, item._replace(y=-19)))
+    nearer = replace(game_map, things=(start, item._replace(y=-19)))
     case = replace(case, files=(nearer.to_wad(),))
     assert "item:health-bonus" in EngineTarget().play(case).reached
     assert not named(case, "item-bump")

@@ -9,8 +9,8 @@ import pytest
 from trick_starts import TRICK_BY_NAME, outcomes, shifted_starts
 
 from ticdiff.engine.rules.repairs import REPAIRS
-from ticdiff.generate.blueprint import read_blueprint
 from ticdiff.generate.iwad import tiny_iwad
+from ticdiff.generate.levels.editable_map import read_map
 from ticdiff.targets.python import EngineTarget
 from ticdiff.tricks.catalogue import TRICKS
 from ticdiff.tricks.demo_explanation import find_tricks
@@ -125,9 +125,9 @@ def test_a_repaired_line_teleports_from_any_direction(stem, load):
 
 def test_items_are_still_picked_up_without_the_bump(engine):
     case = TRICK_BY_NAME["item-bump"].case(tiny_iwad())
-    blueprint = read_blueprint(case.files[0], "MAP01")
-    start, item = blueprint.things
-    case = replace(case, files=(replace(blueprint, things=(start, item._replace(y=300))).to_wad(),))
+    game_map = read_map(case.files[0], "MAP01")
+    start, item = game_map.things
+    case = replace(case, files=(replace(game_map, things=(start, item._replace(y=300))).to_wad(),))
     health = PlayerTrace(EngineTarget("python+item-bump").play(case)).raw("health")
     assert health[-1] == 101
     assert list(health) == list(PlayerTrace(engine.play(case)).raw("health"))

@@ -11,9 +11,10 @@ import omg
 
 from ticdiff.formats.level import MapSector, MapThing
 from ticdiff.formats.wad import Wad
-from ticdiff.generate import catalog, records
-from ticdiff.generate.blueprint import Blueprint, Line
-from ticdiff.generate.textures import HEIGHTS, texture_lump
+from ticdiff.generate import catalog
+from ticdiff.generate.levels import omgifol_records
+from ticdiff.generate.levels.editable_map import EditableMap, MapLine
+from ticdiff.generate.levels.textures import HEIGHTS, texture_lump
 
 _SPRITES = """
     TROOU SHTGE PUNGD PISGC PISFA SHTFB SHT2J CHGGB CHGFB MISGB MISFD SAWGD PLSGB PLSFB BFGGB BFGFB
@@ -67,12 +68,12 @@ def _picture(width: int, height: int, colour: int, left: int = 0, top: int = 0) 
     return omg.Lump(struct.pack(f"<4h{width}I", width, height, left, top, *offsets) + column)
 
 
-def _empty_room() -> Blueprint:
+def _empty_room() -> EditableMap:
     corners = ((0, 0), (0, 256), (256, 256), (256, 0), (0, 0))
     things = [MapThing(48 * kind, 64, 90, kind, 7) for kind in catalog.PLAYER_STARTS]
     things += [thing._replace(y=192, type=catalog.DEATHMATCH_START) for thing in things]
-    return Blueprint(
-        tuple(Line(*corners[side], *corners[side + 1], 0) for side in range(4)),
+    return EditableMap(
+        tuple(MapLine(*corners[side], *corners[side + 1], 0) for side in range(4)),
         (MapSector(0, 128, catalog.FLATS[0], catalog.CEILING_FLAT, 160, 0, 0),),
         tuple(things),
     )
@@ -94,7 +95,7 @@ def tiny_iwad(commercial: bool = True) -> Wad:
         titles += [
             f"WIA{e}{spot:02}{n:02}" for e in range(3) for spot in range(10) for n in range(3)
         ]
-    wad = records.new_wad()
+    wad = omgifol_records.new_wad()
     wad.maps.update(dict.fromkeys(maps, _empty_room().lumps()))
 
     # Three bits of red, three of green and two of blue; light does not dim them.
@@ -115,4 +116,4 @@ def tiny_iwad(commercial: bool = True) -> Wad:
     for number, name in enumerate(_FLATS):
         wad.flats[name] = omg.Lump(bytes([0x24 + 9 * number]) * 4096)
     wad.flats.update({f"SPARE{n}": omg.Lump() for n in range(len(_FLATS), _DONUT_FLAT + 1)})
-    return records.save_wad(wad, "tiny2.wad" if commercial else "tiny1.wad", b"IWAD")
+    return omgifol_records.save_wad(wad, "tiny2.wad" if commercial else "tiny1.wad", b"IWAD")

@@ -7,7 +7,6 @@ from hypothesis.strategies import DrawFn
 from ticdiff.case import Case
 from ticdiff.formats.version import map_name
 from ticdiff.generate import catalog
-from ticdiff.generate.blueprint import Blueprint, read_blueprint
 from ticdiff.generate.choices import (
     around,
     chance,
@@ -16,6 +15,7 @@ from ticdiff.generate.choices import (
     picks,
 )
 from ticdiff.generate.inputs.player import interleave
+from ticdiff.generate.levels.editable_map import EditableMap, read_map
 from ticdiff.generate.scenarios import Scenario, pack_level
 
 _LONGEST = 1400
@@ -53,8 +53,8 @@ def _mutate_inputs(draw: DrawFn, scenario: Scenario) -> Case:
     return replace(scenario.case, demo=replace(demo, body=body))
 
 
-def _change_thing(draw: DrawFn, blueprint: Blueprint, scenario: Scenario) -> Blueprint:
-    things = list(blueprint.things)
+def _change_thing(draw: DrawFn, game_map: EditableMap, scenario: Scenario) -> EditableMap:
+    things = list(game_map.things)
     index = draw(integers(0, len(things) - 1))
     thing = things[index]
     kinds = [catalog.PICKUPS, catalog.WEAPONS, (catalog.BARREL,)]
@@ -73,27 +73,27 @@ def _change_thing(draw: DrawFn, blueprint: Blueprint, scenario: Scenario) -> Blu
         other = pick(draw, things)
         x, y = (thing.x + other.x) // 2, (thing.y + other.y) // 2
         things.append(thing._replace(x=x, y=y, type=pick(draw, pick(draw, kinds))))
-    return replace(blueprint, things=tuple(things))
+    return replace(game_map, things=tuple(things))
 
 
-def _change_special(draw: DrawFn, blueprint: Blueprint) -> Blueprint:
+def _change_special(draw: DrawFn, game_map: EditableMap) -> EditableMap:
     """Swap a special for one with the same effect and trigger."""
-    lines = list(blueprint.lines)
+    lines = list(game_map.lines)
     if with_special := [i for i, line in enumerate(lines) if line.special in catalog.LINE_SPECIALS]:
         index = pick(draw, with_special)
         kind = catalog.LINE_SPECIALS[lines[index].special]
         alike = [n for n in catalog.SPECIALS_OF[kind[0]] if catalog.LINE_SPECIALS[n] == kind]
         lines[index] = lines[index]._replace(special=pick(draw, alike))
-    return replace(blueprint, lines=tuple(lines))
+    return replace(game_map, lines=tuple(lines))
 
 
 def _mutate_map(draw: DrawFn, scenario: Scenario) -> Case:
     """Keep the demo and the map's shape, and change some things or a special."""
     case = scenario.case
     name = map_name(case.iwad, case.demo.episode, case.demo.map)
-    blueprint = read_blueprint(case.files[-1], name)
+    game_map = read_map(case.files[-1], name)
     if draw(chance(0.3)):
-        blueprint = _change_special(draw, blueprint)
+        game_map = _change_special(draw, game_map)
     for _ in range(draw(integers(1, 3))):
-        blueprint = _change_thing(draw, blueprint, scenario)
-    return replace(case, files=(pack_level(blueprint, case.iwad, case.demo),))
+        game_map = _change_thing(draw, game_map, scenario)
+    return replace(case, files=(pack_level(game_map, case.iwad, case.demo),))

@@ -11,7 +11,6 @@ from hypothesis.strategies import DrawFn
 
 from ticdiff.formats.level import NO_SIDE, MapThing
 from ticdiff.generate import catalog
-from ticdiff.generate.blueprint import Blueprint, Line, reject_size
 from ticdiff.generate.choices import (
     SIGNS,
     around,
@@ -21,10 +20,10 @@ from ticdiff.generate.choices import (
     pick,
     picks,
 )
-from ticdiff.generate.geometry import Point
 from ticdiff.generate.levels import mistakes
 from ticdiff.generate.levels.draft import MapDraft
-from ticdiff.generate.nodes import Partition
+from ticdiff.generate.levels.editable_map import EditableMap, MapLine, Point, reject_size
+from ticdiff.generate.levels.node_builder import Partition
 from ticdiff.generate.scenes.scene import Scene
 
 _FAR = 30_000
@@ -34,7 +33,7 @@ _NUDGES = (0, 0, 0, 16, -16, 1, -1, 20, 32)
 _REJECT_BYTES = (0,) * 256 + (*range(256),)
 
 
-def place_map(draft: MapDraft, scene: Scene) -> tuple[Blueprint, int]:
+def place_map(draft: MapDraft, scene: Scene) -> tuple[EditableMap, int]:
     """The finished map, and the turn that makes its first player face along it."""
     draw = draft.draw
     turn, raised = picks(draw, scene.turns or _TURNS, odds(0.2))
@@ -45,7 +44,7 @@ def place_map(draft: MapDraft, scene: Scene) -> tuple[Blueprint, int]:
     east, north = _offset(draft, scene, turned)
     moved = {point: (x + east, y + north) for point, (x, y) in turned.items()}
 
-    lines = [Line._make(moved[line[:2]] + moved[line[2:4]] + line[4:]) for line in draft.lines]
+    lines = [MapLine._make(moved[line[:2]] + moved[line[2:4]] + line[4:]) for line in draft.lines]
     # Things can face only in eighths of a circle. The player makes up the rest.
     eighths, rest = divmod(turn, 32)
     things = [
@@ -63,7 +62,7 @@ def place_map(draft: MapDraft, scene: Scene) -> tuple[Blueprint, int]:
         number = {NO_SIDE: NO_SIDE} | {old: new for new, old in enumerate(order)}
         sectors = [sectors[old] for old in order]
         lines = [it._replace(front=number[it.front], back=number[it.back]) for it in lines]
-    blueprint = Blueprint(
+    game_map = EditableMap(
         tuple(lines),
         tuple(sectors),
         tuple(mistakes.with_foreign_monster(draft, things)),
@@ -72,7 +71,7 @@ def place_map(draft: MapDraft, scene: Scene) -> tuple[Blueprint, int]:
         partitions=_partitions(draw, lines),
         uneven_switches=scene.uneven_switches,
     )
-    return blueprint, rest
+    return game_map, rest
 
 
 def _order(draw: DrawFn, count: int, probability: float, ways: Sequence[int]) -> list[int]:
@@ -111,7 +110,7 @@ def _offset(draft: MapDraft, scene: Scene, turned: dict[Point, Point]) -> Point:
     return east, north
 
 
-def _grid_corner(draw: DrawFn, lines: list[Line], things: list[MapThing]) -> Point | None:
+def _grid_corner(draw: DrawFn, lines: list[MapLine], things: list[MapThing]) -> Point | None:
     """Put cell edges through a corner or a thing, or a radius away from one."""
     style, x, y, line, thing, east, north = picks(
         draw, range(4), range(128), range(128), lines, things, _NUDGES, _NUDGES
@@ -135,6 +134,6 @@ def _reject(draw: DrawFn, sectors: int, short: bool) -> bytes | None:
     return bytes(picks(draw, *[_REJECT_BYTES] * length))
 
 
-def _partitions(draw: DrawFn, lines: list[Line]) -> tuple[Partition, ...]:
+def _partitions(draw: DrawFn, lines: list[MapLine]) -> tuple[Partition, ...]:
     chosen = picks(draw, *[lines] * pick(draw, (0, 0, 1, 3)))
     return tuple((x1, y1, x2 - x1, y2 - y1) for x1, y1, x2, y2, *_ in chosen)

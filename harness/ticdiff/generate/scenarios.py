@@ -11,7 +11,6 @@ from ticdiff.formats.demo import Demo
 from ticdiff.formats.version import GameVersion, map_name
 from ticdiff.formats.wad import Wad
 from ticdiff.generate import catalog
-from ticdiff.generate.blueprint import Blueprint, pack_maps
 from ticdiff.generate.choices import (
     chance,
     odds,
@@ -24,6 +23,7 @@ from ticdiff.generate.inputs.intermissions import through_levels
 from ticdiff.generate.inputs.player import USE, WEAPON_BITS, PlayerInputs, Script, interleave
 from ticdiff.generate.levels import contents, mistakes
 from ticdiff.generate.levels.draft import GameSetup, MapDraft
+from ticdiff.generate.levels.editable_map import EditableMap, pack_maps
 from ticdiff.generate.patches.common import draw_patch
 from ticdiff.generate.placement import place_map
 from ticdiff.generate.scenes.scene import Scene, SceneKind
@@ -147,7 +147,7 @@ class Scenarios:
         iwad, features = self._iwads[place], self.features
         versions = _versions(iwad) if "versions" in features else _versions(iwad)[:1]
         version, console_player, patched = picks(draw, versions, game.players, odds(0.012))
-        blueprint, scene, turn = draw_map(draw, replace(game, favourite=favourite), kind)
+        game_map, scene, turn = draw_map(draw, replace(game, favourite=favourite), kind)
         episode, number = _draw_slot(draw, iwad, version, scene) if "exits" in features else (1, 1)
         demo = Demo(
             episode=episode,
@@ -158,19 +158,19 @@ class Scenarios:
         )
         deh = scene.patch
         if game.patches and not deh and not scene.levels and patched:
-            deh = draw_patch(draw, blueprint.things)
-        case = Case(iwad, demo, (pack_level(blueprint, iwad, demo, scene.levels),), version, deh)
+            deh = draw_patch(draw, game_map.things)
+        case = Case(iwad, demo, (pack_level(game_map, iwad, demo, scene.levels),), version, deh)
         return Scenario(case, features, scene.script, scene.tics, turn, scene.respawn, scene.levels)
 
 
-def draw_map(draw: DrawFn, game: GameSetup, kind: SceneKind) -> tuple[Blueprint, Scene, int]:
+def draw_map(draw: DrawFn, game: GameSetup, kind: SceneKind) -> tuple[EditableMap, Scene, int]:
     """A map, how to play it, and the turn that makes its player face along it."""
     draft = MapDraft(draw, game)
     scene = kind(draw, draft)
     contents.starts(draft, scene.home, scene.facing)
     mistakes.add_mistake(draft)
-    blueprint, turn = place_map(draft, scene)
-    return blueprint, scene, turn
+    game_map, turn = place_map(draft, scene)
+    return game_map, scene, turn
 
 
 def _versions(iwad: Wad) -> list[GameVersion]:
@@ -196,30 +196,30 @@ def _following(commercial: bool, episode: int, number: int) -> list[int]:
     return [_AFTER_SECRET_LEVEL[episode] if number == 9 else number + 1, 9]
 
 
-def _without_exits(blueprint: Blueprint) -> Blueprint:
+def _without_exits(game_map: EditableMap) -> EditableMap:
     return replace(
-        blueprint,
+        game_map,
         lines=tuple(
-            it._replace(special=0) if it.special in _EXITS else it for it in blueprint.lines
+            it._replace(special=0) if it.special in _EXITS else it for it in game_map.lines
         ),
         sectors=tuple(
             it._replace(special=0) if it.special == catalog.EXIT_SECTOR else it
-            for it in blueprint.sectors
+            for it in game_map.sectors
         ),
-        things=tuple(it for it in blueprint.things if it.type != catalog.BRAIN),
+        things=tuple(it for it in game_map.things if it.type != catalog.BRAIN),
     )
 
 
-def pack_level(blueprint: Blueprint, iwad: Wad, demo: Demo, levels: int = 1) -> Wad:
+def pack_level(game_map: EditableMap, iwad: Wad, demo: Demo, levels: int = 1) -> Wad:
     """The PWAD for a demo. Exits lead to copies of the map, and not into the IWAD's large ones.
 
     The copies that are reached after so many `levels` have no exits.
     """
-    maps = {map_name(iwad, demo.episode, demo.map): blueprint}
-    sequel = _without_exits(blueprint)
-    if sequel != blueprint:
+    maps = {map_name(iwad, demo.episode, demo.map): game_map}
+    sequel = _without_exits(game_map)
+    if sequel != game_map:
         commercial, numbers = "MAP01" in iwad.index, [demo.map]
-        for copy in *[blueprint] * (levels - 1), sequel:
+        for copy in *[game_map] * (levels - 1), sequel:
             numbers = [it for last in numbers for it in _following(commercial, demo.episode, last)]
             for number in numbers:
                 maps.setdefault(map_name(iwad, demo.episode, number), copy)

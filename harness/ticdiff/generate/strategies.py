@@ -9,13 +9,13 @@ from hypothesis.errors import InvalidArgument
 from ticdiff.case import Case, cut_case
 from ticdiff.formats.demo import Demo, Ticcmd
 from ticdiff.formats.wad import Wad
-from ticdiff.generate.blueprint import Blueprint
 from ticdiff.generate.catalog import LINE_SPECIALS
 from ticdiff.generate.choices import chance, integers, pick, weighted
 from ticdiff.generate.features import parse_features
 from ticdiff.generate.inputs.player import USE, WEAPON_BITS, PlayerInputs
 from ticdiff.generate.iwad import tiny_iwad
 from ticdiff.generate.levels.draft import GameSetup
+from ticdiff.generate.levels.editable_map import EditableMap
 from ticdiff.generate.mutations import can_mutate, mutate
 from ticdiff.generate.scenarios import Scenarios, draw_map
 from ticdiff.generate.scenes.weights import ALL_SCENES, scene_weights
@@ -46,13 +46,13 @@ def _ticcmds(draw: st.DrawFn, min_tics: int, max_tics: int, buttons: int) -> lis
     return list(Demo(body=player.finish()).ticcmds())
 
 
-def maps(*, features: Iterable[str] | None = None) -> st.SearchStrategy[Blueprint]:
+def maps(*, features: Iterable[str] | None = None) -> st.SearchStrategy[EditableMap]:
     """Maps for Doom II, each with a start for player 1. `.to_wad()` writes one as MAP01."""
     return _maps(GameSetup(parse_features(features) - {"multiplayer"}))
 
 
 @st.composite
-def _maps(draw: st.DrawFn, game: GameSetup) -> Blueprint:
+def _maps(draw: st.DrawFn, game: GameSetup) -> EditableMap:
     return draw_map(draw, game, weighted(draw, scene_weights(game)))[0]
 
 

@@ -10,7 +10,7 @@ from ticdiff.formats.demo import END_MARKER, Demo, Ticcmd, pack_ticcmds
 from ticdiff.formats.level import MapThing
 from ticdiff.formats.version import GameVersion, map_names
 from ticdiff.generate.catalog import PLAYER_STARTS
-from ticdiff.generate.blueprint import Blueprint, pack_maps, read_blueprint
+from ticdiff.generate.levels.editable_map import EditableMap, pack_maps, read_map
 from ticdiff.loading.wad_refs import WadRef, is_ours, origins
 
 Tic = tuple[Ticcmd, ...]
@@ -20,7 +20,7 @@ PLAIN_SKILL = 2
 PLAIN_THING_FLAGS = 7
 PLAIN_THINGS = (2007, 2028, 3004, 3001)
 """A clip, a lamp, a zombieman and an imp: the plainest first."""
-NO_MAP = Blueprint((), (), ())
+NO_MAP = EditableMap((), (), ())
 
 
 class Cost(NamedTuple):
@@ -40,10 +40,10 @@ class Candidate:
     base: Case
     """Everything else. Its files do not include the PWAD that holds the maps below."""
     inputs: tuple[Tic, ...]
-    map: Blueprint = NO_MAP
+    map: EditableMap = NO_MAP
     names: tuple[str, ...] = ()
     """The names under which `map` is written. Empty, if only the demo can be edited."""
-    others: Mapping[str, Blueprint] = field(default_factory=dict)
+    others: Mapping[str, EditableMap] = field(default_factory=dict)
     sources: tuple[WadRef, ...] = ()
     """The WADs of other people from which `map` comes."""
 
@@ -57,11 +57,11 @@ class Candidate:
         wad = wad_with(self.base, name)
         if wad is None:
             return self
-        level = read_blueprint(wad, name)
+        level = read_map(wad, name)
         candidate = replace(self, map=level, names=(name,), sources=origins(wad))
         if not (is_ours(wad) and wad is self.base.files[-1]):
             return candidate
-        maps = {it: read_blueprint(wad, it) for it in map_names(wad)}
+        maps = {it: read_map(wad, it) for it in map_names(wad)}
         return replace(
             candidate,
             base=replace(self.base, files=self.base.files[:-1]),
@@ -87,7 +87,9 @@ class Candidate:
         return replace(self, map=replace(self.map, **changes))
 
     def with_thing(self, index: int, thing: MapThing) -> "Candidate":
-        return self.with_map(things=(*self.map.things[:index], thing, *self.map.things[index + 1 :]))
+        return self.with_map(
+            things=(*self.map.things[:index], thing, *self.map.things[index + 1 :])
+        )
 
     def start(self, player: int) -> int | None:
         """The thing at which a player starts. Any earlier one of its type is a voodoo doll."""

@@ -5,9 +5,9 @@ from functools import partial
 
 from ticdiff.formats.demo import Demo, Ticcmd
 from ticdiff.formats.version import GameVersion
+from ticdiff.generate.catalog import PLAYER_STARTS
 from ticdiff.shrink.candidate import PLAIN_SKILL, Candidate, Tic
 from ticdiff.shrink.shrinker import Shrinker
-from ticdiff.generate.catalog import PLAYER_STARTS
 
 _SETTINGS = ("deathmatch", "solo_net", "spechit_base", "respawn", "fast", "no_monsters")
 

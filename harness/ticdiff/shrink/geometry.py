@@ -7,12 +7,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from ticdiff.formats.level import NO_SIDE
-from ticdiff.generate.blockmap import Segment
-from ticdiff.generate.blueprint import Blueprint, Line
-from ticdiff.generate.geometry import Point
+from ticdiff.generate.levels.blockmap_builder import Segment
+from ticdiff.generate.levels.editable_map import EditableMap, MapLine, Point
 
 
-def outside(level: Blueprint) -> list[int]:
+def outside(level: EditableMap) -> list[int]:
     """The things that stand in the void: a ray from each crosses an even number of walls."""
     walls = [line[:4] for line in level.lines if line.back == NO_SIDE]
     x1, y1, x2, y2 = np.array(walls, dtype=np.int64).reshape(-1, 4).T
@@ -23,21 +22,21 @@ def outside(level: Blueprint) -> list[int]:
     return [int(index) for index in np.flatnonzero(crossed.sum(axis=1) % 2 == 0)]
 
 
-def distance(line: Line, point: Point) -> float:
+def distance(line: MapLine, point: Point) -> float:
     dx, dy = line.x2 - line.x1, line.y2 - line.y1
     px, py = point[0] - line.x1, point[1] - line.y1
     along = min(1.0, max(0.0, (px * dx + py * dy) / (dx * dx + dy * dy or 1)))
     return math.hypot(px - along * dx, py - along * dy)
 
 
-def sectors_by_distance(level: Blueprint, point: Point) -> list[int]:
+def sectors_by_distance(level: EditableMap, point: Point) -> list[int]:
     """The sectors that have lines, the nearest first."""
     lines = sorted(level.lines, key=lambda line: distance(line, point))
     sides = dict.fromkeys(sector for line in lines for sector in (line.front, line.back))
     return [sector for sector in sides if sector != NO_SIDE]
 
 
-def islands(level: Blueprint) -> list[list[int]]:
+def islands(level: EditableMap) -> list[list[int]]:
     """The groups of lines that touch each other, the largest first."""
     meeting: defaultdict[Point, list[int]] = defaultdict(list)
     for index, line in enumerate(level.lines):
@@ -56,7 +55,7 @@ def islands(level: Blueprint) -> list[list[int]]:
     return sorted(groups, key=len, reverse=True)
 
 
-def is_well_formed(level: Blueprint) -> bool:
+def is_well_formed(level: EditableMap) -> bool:
     """Whether every sector is closed and faces inwards, and no two lines cross or overlap."""
     loose_ends: Counter[tuple[int, int, int]] = Counter()
     areas: Counter[int] = Counter()

@@ -7,8 +7,8 @@ from itertools import groupby
 
 from hypothesis import strategies as st
 
-from ticdiff.generate.backend import shrink_choices
 from ticdiff.formats.demo import Ticcmd
+from ticdiff.generate.backend import shrink_choices
 from ticdiff.shrink.candidate import Tic
 from ticdiff.shrink.shrinker import Shrinker
 

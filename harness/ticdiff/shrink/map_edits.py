@@ -4,13 +4,20 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from ticdiff.formats.level import NO_SIDE
-from ticdiff.generate.blueprint import IMPASSABLE, TWO_SIDED, WALL_TEXTURE, Blueprint, Line, reject_size
 from ticdiff.generate.catalog import SKY
+from ticdiff.generate.levels.editable_map import (
+    IMPASSABLE,
+    TWO_SIDED,
+    EditableMap,
+    MapLine,
+    reject_size,
+)
+from ticdiff.generate.levels.textures import WALL_TEXTURE
 
 _STOCK_FLAT = "FLOOR4_8"
 
 
-def with_stock_textures(level: Blueprint) -> Blueprint:
+def with_stock_textures(level: EditableMap) -> EditableMap:
     """The map with textures and flats that every IWAD has."""
 
     def stock(textures: tuple[str, str, str]) -> tuple[str, str, str]:
@@ -22,29 +29,33 @@ def with_stock_textures(level: Blueprint) -> Blueprint:
         for it in level.lines
     )
     sectors = (
-        it._replace(floor_flat=_STOCK_FLAT, ceiling_flat=SKY if it.ceiling_flat == SKY else _STOCK_FLAT)
+        it._replace(
+            floor_flat=_STOCK_FLAT, ceiling_flat=SKY if it.ceiling_flat == SKY else _STOCK_FLAT
+        )
         for it in level.sectors
     )
     return replace(level, lines=tuple(lines), sectors=tuple(sectors))
 
 
-def _walled(line: Line) -> Line:
+def _walled(line: MapLine) -> MapLine:
     """The line with nothing behind it."""
     upper, lower, middle = line.front_textures
     textures = (upper, lower, WALL_TEXTURE if middle == "-" else middle)
     flags = line.flags & ~TWO_SIDED | IMPASSABLE
-    return Line(*line[:5], NO_SIDE, flags, line.special, line.tag, textures)
+    return MapLine(*line[:5], NO_SIDE, flags, line.special, line.tag, textures)
 
 
-def without_things(level: Blueprint, indices: Iterable[int]) -> Blueprint:
+def without_things(level: EditableMap, indices: Iterable[int]) -> EditableMap:
     gone = set(indices)
     return replace(level, things=tuple(t for i, t in enumerate(level.things) if i not in gone))
 
-def without_lines(level: Blueprint, indices: Iterable[int]) -> Blueprint:
+
+def without_lines(level: EditableMap, indices: Iterable[int]) -> EditableMap:
     gone = set(indices)
     return with_lines(level, [line for i, line in enumerate(level.lines) if i not in gone])
 
-def without_sectors(level: Blueprint, indices: Iterable[int]) -> Blueprint:
+
+def without_sectors(level: EditableMap, indices: Iterable[int]) -> EditableMap:
     """The map with these sectors turned into solid wall. Their things stay."""
     gone = {NO_SIDE, *indices}
     lines = []
@@ -55,7 +66,8 @@ def without_sectors(level: Blueprint, indices: Iterable[int]) -> Blueprint:
             lines.append(_walled(line.flipped()))
     return with_lines(level, lines)
 
-def merged_sectors(level: Blueprint, keep: int, gone: int) -> Blueprint:
+
+def merged_sectors(level: EditableMap, keep: int, gone: int) -> EditableMap:
     """The map with one sector made part of another, and the lines between them removed."""
     lines = (
         line._replace(
@@ -67,7 +79,8 @@ def merged_sectors(level: Blueprint, keep: int, gone: int) -> Blueprint:
     )
     return with_lines(level, lines)
 
-def joined_lines(level: Blueprint, index: int) -> Blueprint:
+
+def joined_lines(level: EditableMap, index: int) -> EditableMap:
     """The map without the vertex at a line's end, if just two lines meet there."""
     line = level.lines[index]
     end = line[2:4]
@@ -81,7 +94,8 @@ def joined_lines(level: Blueprint, index: int) -> Blueprint:
     del lines[others[0]]
     return with_lines(level, lines)
 
-def with_lines(level: Blueprint, lines: Iterable[Line]) -> Blueprint:
+
+def with_lines(level: EditableMap, lines: Iterable[MapLine]) -> EditableMap:
     """The map with other lines, and without the sectors that they no longer use."""
     kept = tuple(lines)
     used = sorted({sector for line in kept for sector in (line.front, line.back)} - {NO_SIDE})
@@ -95,7 +109,8 @@ def with_lines(level: Blueprint, lines: Iterable[Line]) -> Blueprint:
         reject=_reject_among(level, used),
     )
 
-def _reject_among(level: Blueprint, used: list[int]) -> bytes | None:
+
+def _reject_among(level: EditableMap, used: list[int]) -> bytes | None:
     if not level.reject:
         return level.reject
     count = len(level.sectors)

@@ -3,16 +3,27 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import chain
+from typing import Any
 
-from ticdiff.formats.level import NO_SIDE, MapSector
-from ticdiff.generate.blueprint import IMPASSABLE, TWO_SIDED, WALL_TEXTURE, Blueprint, Line
+from ticdiff.formats.level import NO_SIDE
+from ticdiff.formats.version import map_name
+from ticdiff.generate.catalog import PLAYER_STARTS
+from ticdiff.generate.levels.editable_map import (
+    IMPASSABLE,
+    TWO_SIDED,
+    EditableMap,
+)
 from ticdiff.shrink.candidate import PLAIN_THING_FLAGS, PLAIN_THINGS, Candidate, plainness
 from ticdiff.shrink.geometry import distance, islands, sectors_by_distance
+from ticdiff.shrink.map_edits import (
+    joined_lines,
+    merged_sectors,
+    with_stock_textures,
+    without_lines,
+    without_sectors,
+    without_things,
+)
 from ticdiff.shrink.shrinker import Shrinker
-from ticdiff.generate.catalog import PLAYER_STARTS, SKY
-from ticdiff.shrink.map_edits import joined_lines, merged_sectors, with_stock_textures, without_lines, without_sectors, without_things
-from ticdiff.formats.version import map_name
-from typing import Any
 
 _PLAIN: tuple[tuple[str, Callable[[Any], Any]], ...] = (
     ("lines", lambda line: line._replace(special=0, tag=0)),
@@ -92,7 +103,7 @@ def merge_sectors(shrinker: Shrinker) -> None:
         done += not shrinker.attempt(shrinker.reshaped(merged))
 
 
-def _neighbours(level: Blueprint) -> list[tuple[int, int]]:
+def _neighbours(level: EditableMap) -> list[tuple[int, int]]:
     pairs = {(it.front, it.back) for it in level.lines if it.back not in (NO_SIDE, it.front)}
     return sorted(pairs | {(back, front) for front, back in pairs})
 

@@ -1,12 +1,11 @@
 """Passes that move things, so that the demo has less far to go."""
 
-
 from ticdiff.formats.level import MapThing
+from ticdiff.generate.catalog import PLAYER_STARTS
+from ticdiff.generate.levels.editable_map import Point
 from ticdiff.shrink.candidate import Candidate
 from ticdiff.shrink.demo_passes import turned
-from ticdiff.shrink.geometry import Point
 from ticdiff.shrink.shrinker import Shrinker
-from ticdiff.generate.catalog import PLAYER_STARTS
 
 _ANGLE_45 = 1 << 29
 _NEAR = 96

@@ -5,10 +5,10 @@ from dataclasses import replace
 from itertools import pairwise
 
 from ticdiff.formats.level import NO_SIDE
-from ticdiff.generate.blueprint import Blueprint, Line
-from ticdiff.shrink.geometry import Point, distance, sectors_by_distance
-from ticdiff.shrink.shrinker import Shrinker
+from ticdiff.generate.levels.editable_map import EditableMap, MapLine, Point
+from ticdiff.shrink.geometry import distance, sectors_by_distance
 from ticdiff.shrink.map_edits import with_lines
+from ticdiff.shrink.shrinker import Shrinker
 
 _MARGIN = 256
 _MOST_TRIED = 12
@@ -47,13 +47,13 @@ def rebuild_around_line(shrinker: Shrinker) -> None:
             return
 
 
-def _rooms_beside(line: Line, reach: float) -> list[Line]:
+def _rooms_beside(line: MapLine, reach: float) -> list[MapLine]:
     scale = reach / math.hypot(line.x2 - line.x1, line.y2 - line.y1)
     dx, dy = round((line.x2 - line.x1) * scale), round((line.y2 - line.y1) * scale)
     start, end = (line.x1 - dx, line.y1 - dy), (line.x2 + dx, line.y2 + dy)
     extensions = [
-        Line(*start, line.x1, line.y1, line.front),
-        Line(line.x2, line.y2, *end, line.front),
+        MapLine(*start, line.x1, line.y1, line.front),
+        MapLine(line.x2, line.y2, *end, line.front),
     ]
     right = [end, (end[0] + dy, end[1] - dx), (start[0] + dy, start[1] - dx), start]
     if line.back == NO_SIDE:
@@ -63,7 +63,7 @@ def _rooms_beside(line: Line, reach: float) -> list[Line]:
     return [line, *openings, *_walls(right, line.front), *_walls(left, line.back)]
 
 
-def _remote_sectors(level: Blueprint, line: Line, room: list[Line]) -> list[Line]:
+def _remote_sectors(level: EditableMap, line: MapLine, room: list[MapLine]) -> list[MapLine]:
     """A triangle outside the room for each sector that the line moves from afar."""
     x, y = max(it.x1 for it in room), max(it.y1 for it in room)
     lines = []
@@ -74,9 +74,9 @@ def _remote_sectors(level: Blueprint, line: Line, room: list[Line]) -> list[Line
     return lines
 
 
-def _walls(corners: list[Point], sector: int) -> list[Line]:
-    return [Line(*a, *b, sector) for a, b in pairwise(corners)]
+def _walls(corners: list[Point], sector: int) -> list[MapLine]:
+    return [MapLine(*a, *b, sector) for a, b in pairwise(corners)]
 
 
-def _rebuilt(level: Blueprint, lines: list[Line]) -> Blueprint:
+def _rebuilt(level: EditableMap, lines: list[MapLine]) -> EditableMap:
     return replace(with_lines(level, lines), partitions=())

@@ -13,11 +13,11 @@ from ticdiff.errors import InputError
 from ticdiff.formats.tic_rows import row_at, rows_on
 from ticdiff.formats.trace import Trace
 from ticdiff.generate.catalog import PLAYER_STARTS
-from ticdiff.shrink.map_edits import without_things
-from ticdiff.generate.blueprint import Blueprint
+from ticdiff.generate.levels.editable_map import EditableMap
 from ticdiff.loading.wad_refs import marked
 from ticdiff.shrink.candidate import Candidate
 from ticdiff.shrink.geometry import is_well_formed, outside
+from ticdiff.shrink.map_edits import without_things
 from ticdiff.shrink.same_bug import SameBug, tics_needed
 from ticdiff.targets.base import Target
 
@@ -94,7 +94,7 @@ class Shrinker:
             self.shows(candidate)
         return self.cost < before
 
-    def reshaped(self, level: Blueprint) -> Candidate | None:
+    def reshaped(self, level: EditableMap) -> Candidate | None:
         """The candidate with other walls, and without the things that they shut out.
 
         None if that would break a well-formed map or shut out a player: such a case may well show a
@@ -144,7 +144,7 @@ class Shrinker:
         """Where the difference shows, in map units: at its thing, or else at its player."""
         first = self.finding.first
         row = self.state(self.tics, first.number if first and first.kind == "player" else None)
-        if first and first.kind == "thing":
+        if first and first.kind == "thing" and first.number is not None:
             details = self.finding.details.values()
             rows = (row_at(it.things, first.tic, "thing", first.number) for it in details)
             row = next((it for it in rows if {"x", "y"} <= it.keys()), row)

@@ -6,7 +6,7 @@ import pytest
 from ticdiff.case import Case
 from ticdiff.formats.demo import Demo, Ticcmd, pack_ticcmds
 from ticdiff.formats.level import MapSector, MapThing
-from ticdiff.generate.blueprint import Blueprint, Line, pack_maps
+from ticdiff.generate.levels.editable_map import EditableMap, MapLine, pack_maps
 from ticdiff.targets.ports.descriptors import PORT_NAMES
 from ticdiff.targets.ports.target import PortTarget
 
@@ -64,10 +64,10 @@ def room(freedoom2):
 
     def make(inputs, things=(), *, maps=("MAP01",), floor_flat="FLOOR4_8", special=0, **demo):
         corners = [(0, 0), (0, 512), (512, 512), (512, 0)]
-        lines = [Line(*corners[i - 1], *corners[i], 0) for i in range(4)]
+        lines = [MapLine(*corners[i - 1], *corners[i], 0) for i in range(4)]
         lines[3] = lines[3]._replace(special=EXIT_SWITCH)
         starts = [(480, 64 + 96 * number, number + 1) for number in range(4)]
-        blueprint = Blueprint(
+        game_map = EditableMap(
             tuple(lines),
             (MapSector(0, 128, floor_flat, "CEIL3_5", 160, special, 0),),
             tuple(MapThing(x, y, 0, kind, ALL_SKILLS) for x, y, kind in (*starts, *things)),
@@ -75,7 +75,7 @@ def room(freedoom2):
         header = Demo(**demo)
         ticcmds = [cmd for tics, cmd in inputs for _ in range(tics * len(header.players))]
         body = pack_ticcmds(ticcmds, header.long_tics)
-        pwad = pack_maps(dict.fromkeys(maps, blueprint))
+        pwad = pack_maps(dict.fromkeys(maps, game_map))
         return Case(freedoom2, dataclasses.replace(header, body=body), (pwad,))
 
     return make

@@ -8,7 +8,7 @@ from ticdiff.case import Case
 from ticdiff.formats.demo import Demo, Ticcmd, pack_ticcmds
 from ticdiff.formats.level import MapSector, MapThing
 from ticdiff.formats.wad import pack_wad, parse_wad
-from ticdiff.generate.blueprint import Blueprint, Line, pack_maps
+from ticdiff.generate.levels.editable_map import EditableMap, MapLine, pack_maps
 
 IDLE, WALK, USE = Ticcmd(), Ticcmd(forward=25), Ticcmd(buttons=2)
 IMP, LOST_SOUL, PAIN_ELEMENTAL, HEALTH_BONUS, BLUE_KEY = 3001, 3006, 71, 2014, 5
@@ -36,16 +36,20 @@ def ledge(freedoom2):
 
     def make(inputs, flat="FLAT14"):
         lines = (
-            *(Line(0, 0, 0, 128, 0), Line(0, 128, 160, 128, 0), Line(160, 0, 0, 0, 0)),
-            *(Line(160, 128, 256, 128, 1), Line(256, 128, 256, 0, 1), Line(256, 0, 160, 0, 1)),
-            Line(160, 128, 160, 0, 0, special=DOOR).opened(1),
-            Line(110, 128, 110, 0, 0, special=LOWER_AND_CHANGE, tag=1).opened(0),
+            *(MapLine(0, 0, 0, 128, 0), MapLine(0, 128, 160, 128, 0), MapLine(160, 0, 0, 0, 0)),
+            *(
+                MapLine(160, 128, 256, 128, 1),
+                MapLine(256, 128, 256, 0, 1),
+                MapLine(256, 0, 160, 0, 1),
+            ),
+            MapLine(160, 128, 160, 0, 0, special=DOOR).opened(1),
+            MapLine(110, 128, 110, 0, 0, special=LOWER_AND_CHANGE, tag=1).opened(0),
         )
         sectors = (
             MapSector(0, 200, "FLOOR4_8", "CEIL3_5", 160, 0, 0),
             MapSector(60, 200, flat, "CEIL3_5", 160, 0, 1),
         )
-        pwad = pack_maps({"MAP01": Blueprint(lines, sectors, (MapThing(105, 64, 0, 1, 7),))})
+        pwad = pack_maps({"MAP01": EditableMap(lines, sectors, (MapThing(105, 64, 0, 1, 7),))})
         body = pack_ticcmds([cmd for tics, cmd in inputs for _ in range(tics)], False)
         return Case(freedoom2, Demo(body=body), (pwad,))
 

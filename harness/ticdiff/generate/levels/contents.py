@@ -1,7 +1,6 @@
 """What fills a room: islands, scenery, monsters, and the player's equipment."""
 
 from ticdiff.generate import catalog
-from ticdiff.generate.blueprint import BLOCKS_MONSTERS, BLOCKS_SOUND, IMPASSABLE
 from ticdiff.generate.choices import (
     chance,
     integers,
@@ -10,6 +9,7 @@ from ticdiff.generate.choices import (
     picks,
 )
 from ticdiff.generate.levels.draft import Area, MapDraft
+from ticdiff.generate.levels.editable_map import BLOCKS_MONSTERS, BLOCKS_SOUND, IMPASSABLE
 from ticdiff.generate.levels.rooms import LineSpec, RoomRow
 
 STEPS = (0, 8, 24, 25, -8, -24, -25, 16, -64, 48, 23, -200)

@@ -9,12 +9,11 @@ from hypothesis.strategies import DrawFn
 
 from ticdiff.formats.level import NO_SIDE, MapSector, MapThing
 from ticdiff.generate import catalog
-from ticdiff.generate.blueprint import Line
 from ticdiff.generate.choices import (
     odds,
     picks,
 )
-from ticdiff.generate.geometry import Point
+from ticdiff.generate.levels.editable_map import MapLine, Point
 
 _CEILINGS = (catalog.CEILING_FLAT,) * 17 + (catalog.SKY,) * 3
 _LIGHTS = (160, 255, 96, 128, 0, 200)
@@ -55,7 +54,7 @@ class GameSetup:
 class MapDraft:
     draw: DrawFn
     game: GameSetup
-    lines: list[Line] = field(default_factory=list)
+    lines: list[MapLine] = field(default_factory=list)
     sectors: list[MapSector] = field(default_factory=list)
     things: list[MapThing] = field(default_factory=list)
     _walls: dict[tuple[Point, Point], int] = field(default_factory=dict)
@@ -81,7 +80,7 @@ class MapDraft:
             shared = self._walls.get((end, start))
             if shared is None:
                 self._walls[start, end] = len(self.lines)
-                self.lines.append(Line(*start, *end, sector))
+                self.lines.append(MapLine(*start, *end, sector))
             else:
                 self.lines[shared] = self.lines[shared].opened(sector)
 
@@ -93,7 +92,7 @@ class MapDraft:
         """Set a sector or a pillar into another sector, anticlockwise. Gives its lines' numbers."""
         first = len(self.lines)
         for start, end in zip(corners, (*corners[1:], corners[0]), strict=True):
-            wall = Line(*start, *end, outside)
+            wall = MapLine(*start, *end, outside)
             self.lines.append(wall if inside == NO_SIDE else wall.opened(inside))
         return range(first, len(self.lines))
 

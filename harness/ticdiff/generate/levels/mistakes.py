@@ -4,7 +4,6 @@ from ticdiff.engine.core import flags
 from ticdiff.engine.core.definitions import Definitions
 from ticdiff.formats.level import NO_SIDE, MapThing
 from ticdiff.generate import catalog
-from ticdiff.generate.blueprint import TWO_SIDED
 from ticdiff.generate.choices import (
     SIGNS,
     chance,
@@ -14,6 +13,7 @@ from ticdiff.generate.choices import (
     picks,
 )
 from ticdiff.generate.levels.draft import MapDraft
+from ticdiff.generate.levels.editable_map import TWO_SIDED
 from ticdiff.generate.patches.common import write_patch
 
 _PLACING_FLAGS = (flags.SPAWN_CEILING, flags.NO_CLIP, flags.SPAWN_CEILING, flags.TELEPORT)

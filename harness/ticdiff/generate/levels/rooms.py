@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from ticdiff.formats.level import NO_SIDE
 from ticdiff.generate import catalog
-from ticdiff.generate.blueprint import TWO_SIDED, WALL_TEXTURE
 from ticdiff.generate.catalog import Activation
 from ticdiff.generate.choices import (
     integers,
@@ -17,9 +16,10 @@ from ticdiff.generate.choices import (
     pick,
     picks,
 )
-from ticdiff.generate.geometry import Point
 from ticdiff.generate.inputs.player import ATTACK, USE, Stop
 from ticdiff.generate.levels.draft import Area, MapDraft, box, ring
+from ticdiff.generate.levels.editable_map import TWO_SIDED, Point
+from ticdiff.generate.levels.textures import WALL_TEXTURE
 
 Span = tuple[int, int]
 """The lowest and highest y of a room's end."""

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 from ticdiff.generate import catalog
-from ticdiff.generate.blueprint import SECRET
 from ticdiff.generate.catalog import LINE_SPECIALS, SPECIALS_OF, Activation, Effect
 from ticdiff.generate.choices import (
     chance,
@@ -11,6 +10,7 @@ from ticdiff.generate.choices import (
     pick,
 )
 from ticdiff.generate.levels.draft import Area, box
+from ticdiff.generate.levels.editable_map import SECRET
 from ticdiff.generate.levels.rooms import PLAIN, LineSpec, RoomRow
 
 # Given just any sector, these would often read uninitialised memory, abort, or end the level.

@@ -3,7 +3,6 @@
 from hypothesis.strategies import DrawFn
 
 from ticdiff.generate import catalog
-from ticdiff.generate.blueprint import IMPASSABLE
 from ticdiff.generate.choices import (
     chance,
     integers,
@@ -13,6 +12,7 @@ from ticdiff.generate.choices import (
 from ticdiff.generate.inputs.player import ATTACK, HALF_TURN, RUN, WALK, PlayerInputs
 from ticdiff.generate.levels import contents
 from ticdiff.generate.levels.draft import MapDraft
+from ticdiff.generate.levels.editable_map import IMPASSABLE
 from ticdiff.generate.levels.rooms import LineSpec, RoomRow
 from ticdiff.generate.patches.common import write_patch
 from ticdiff.generate.scenes.scene import Scene, battle, hall

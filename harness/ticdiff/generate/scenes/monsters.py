@@ -5,7 +5,6 @@ from functools import partial
 from hypothesis.strategies import DrawFn
 
 from ticdiff.generate import catalog
-from ticdiff.generate.blueprint import BLOCKS_MONSTERS, BLOCKS_SOUND, IMPASSABLE
 from ticdiff.generate.choices import (
     SIGNS,
     chance,
@@ -18,6 +17,7 @@ from ticdiff.generate.choices import (
 from ticdiff.generate.inputs.player import ATTACK, RUN, USE, WALK, PlayerInputs
 from ticdiff.generate.levels import contents
 from ticdiff.generate.levels.draft import THING_ANGLES, MapDraft, box
+from ticdiff.generate.levels.editable_map import BLOCKS_MONSTERS, BLOCKS_SOUND, IMPASSABLE
 from ticdiff.generate.levels.mistakes import flag_patch
 from ticdiff.generate.levels.rooms import LineSpec, RoomRow
 from ticdiff.generate.patches.common import attacking_patch

@@ -8,7 +8,6 @@ from functools import partial
 from hypothesis.strategies import DrawFn
 
 from ticdiff.generate import catalog
-from ticdiff.generate.blueprint import TWO_SIDED
 from ticdiff.generate.choices import (
     chance,
     integers,
@@ -17,6 +16,7 @@ from ticdiff.generate.choices import (
 from ticdiff.generate.inputs.player import ATTACK, RUN, WALK, PlayerInputs
 from ticdiff.generate.levels import contents
 from ticdiff.generate.levels.draft import MapDraft, ring
+from ticdiff.generate.levels.editable_map import TWO_SIDED
 from ticdiff.generate.levels.rooms import LineSpec, RoomRow
 from ticdiff.generate.scenes.scene import SQUARE, Scene, battle, hall, travel
 

@@ -12,7 +12,6 @@ from hypothesis.strategies import DrawFn
 
 from ticdiff.engine.specials.line_types import SPECIALS
 from ticdiff.generate import catalog
-from ticdiff.generate.blueprint import WALL_TEXTURE, Line
 from ticdiff.generate.catalog import LINE_SPECIALS, Activation, Effect
 from ticdiff.generate.choices import (
     SIGNS,
@@ -26,10 +25,11 @@ from ticdiff.generate.choices import (
 from ticdiff.generate.inputs.player import ATTACK, RUN, USE, WALK, PlayerInputs
 from ticdiff.generate.levels import contents
 from ticdiff.generate.levels.draft import Area, MapDraft, ring
+from ticdiff.generate.levels.editable_map import MapLine
 from ticdiff.generate.levels.mistakes import flag_patch
 from ticdiff.generate.levels.rooms import LineSpec, RoomRow
+from ticdiff.generate.levels.textures import SWITCHES, WALL_TEXTURE
 from ticdiff.generate.scenes.scene import Scene
-from ticdiff.generate.textures import SWITCHES
 
 _UNDOING: dict[Effect, tuple[int, ...]] = {
     Effect.OPEN_DOOR: (107, 75, 116, 42),
@@ -135,7 +135,7 @@ def _corridor(draft: MapDraft, specs: Sequence[LineSpec]) -> Area:
     rooms.close()
     for place, spec in enumerate(specs):
         x = 32 + _LINE_GAP * place
-        draft.lines.append(Line(x, 64, x, -64, home.sector).opened(home.sector))
+        draft.lines.append(MapLine(x, 64, x, -64, home.sector).opened(home.sector))
         rooms.set_line(len(draft.lines) - 1, spec)
     return home
 
@@ -246,7 +246,7 @@ def switch_heights(draw: DrawFn, draft: MapDraft) -> Scene:
         draft.outline([(x2, y2), (x1, y1), tip], draft.sector(32, tag=_RISING_TAG))
         draft.lines[number] = draft.lines[number]._replace(front_textures=_switch_textures(draft))
     # So short that it is in the way of no press. A player who touches it crosses it all the same.
-    trip = Line(1, 12, 1, 14, home.sector, special=_RAISE_BY_TEXTURE, tag=_RISING_TAG)
+    trip = MapLine(1, 12, 1, 14, home.sector, special=_RAISE_BY_TEXTURE, tag=_RISING_TAG)
     draft.lines.append(trip.opened(home.sector))
     _cells(draft, _tags(draft, count))
     _give_keys(draft, 0.9)

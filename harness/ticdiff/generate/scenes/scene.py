@@ -11,7 +11,6 @@ from ticdiff.generate.choices import (
     odds,
     picks,
 )
-from ticdiff.generate.geometry import Point
 from ticdiff.generate.inputs.player import (
     ATTACK,
     HALF_TURN,
@@ -24,6 +23,7 @@ from ticdiff.generate.inputs.player import (
 )
 from ticdiff.generate.levels import contents
 from ticdiff.generate.levels.draft import Area, MapDraft
+from ticdiff.generate.levels.editable_map import Point
 from ticdiff.generate.levels.rooms import LineSpec, RoomRow
 
 SQUARE = (0, 64, 128, 192)

@@ -5,7 +5,6 @@ from functools import partial
 from hypothesis.strategies import DrawFn
 
 from ticdiff.generate import catalog
-from ticdiff.generate.blueprint import BLOCKS_MONSTERS
 from ticdiff.generate.choices import (
     chance,
     integers,
@@ -14,6 +13,7 @@ from ticdiff.generate.choices import (
 from ticdiff.generate.inputs.player import ATTACK, USE, WALK, PlayerInputs
 from ticdiff.generate.levels import contents
 from ticdiff.generate.levels.draft import MapDraft
+from ticdiff.generate.levels.editable_map import BLOCKS_MONSTERS
 from ticdiff.generate.levels.rooms import LineSpec, RoomRow
 from ticdiff.generate.scenes.scene import Scene, travel
 

@@ -7,7 +7,6 @@ trick starts and stops working, and a script that tries it from a drawn distance
 from hypothesis.strategies import DrawFn
 
 from ticdiff.generate import catalog
-from ticdiff.generate.blueprint import IMPASSABLE, SECRET
 from ticdiff.generate.choices import (
     SIGNS,
     chance,
@@ -17,6 +16,7 @@ from ticdiff.generate.choices import (
 from ticdiff.generate.inputs.player import RUN, STRAFE, WALK, PlayerInputs
 from ticdiff.generate.levels import contents
 from ticdiff.generate.levels.draft import Area, MapDraft
+from ticdiff.generate.levels.editable_map import IMPASSABLE, SECRET
 from ticdiff.generate.levels.rooms import LineSpec, RoomRow
 from ticdiff.generate.scenes.scene import SQUARE, Scene
 

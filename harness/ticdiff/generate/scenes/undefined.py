@@ -9,12 +9,12 @@ from functools import partial
 from hypothesis.strategies import DrawFn
 
 from ticdiff.generate import catalog
-from ticdiff.generate.blueprint import TWO_SIDED
 from ticdiff.generate.choices import (
     pick,
 )
 from ticdiff.generate.inputs.player import RUN, USE, PlayerInputs
 from ticdiff.generate.levels.draft import MapDraft, box, ring
+from ticdiff.generate.levels.editable_map import TWO_SIDED
 from ticdiff.generate.levels.rooms import LineSpec, RoomRow
 from ticdiff.generate.scenes.overruns import crowded_floor, line_of_items
 from ticdiff.generate.scenes.scene import Scene, SceneKind

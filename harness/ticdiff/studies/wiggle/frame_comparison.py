@@ -40,7 +40,7 @@ class ColumnCounts:
 
 def take_screenshots(chocolate: PortTarget, iwad: Wad, room: Room) -> list[Screenshot]:
     """One shot for each of the room's moves."""
-    wad = room.blueprint().to_wad()
+    wad = room.game_map().to_wad()
     case = Case(iwad, room.demo(), (solid_colour_wad(iwad), wad))
     trace = chocolate.play(case)
     if trace.tics != case.demo.tics:

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from ticdiff.engine.core.fixed import UNIT
 from ticdiff.formats.demo import LONG_TICS_VERSION, Demo, Ticcmd, pack_ticcmds
 from ticdiff.formats.level import MapSector, MapThing
-from ticdiff.generate.blueprint import TWO_SIDED, Blueprint, Line
+from ticdiff.generate.levels.editable_map import TWO_SIDED, EditableMap, MapLine
 from ticdiff.models.projection.edges import View
 from ticdiff.studies.wiggle.frame_capture import FIRST_TIC
 
@@ -30,22 +30,24 @@ class Room:
     moves: tuple[Ticcmd, ...]
     """One for each pose."""
 
-    def blueprint(self) -> Blueprint:
+    def game_map(self) -> EditableMap:
         x, y = self.end
         out_x, out_y = _beside(self.end, 0, self.depth)
         near = [(x, y), (x + out_x, y + out_y), (out_x, out_y), (0, 0)]
         far = [(0, 0), (-out_x, -out_y), (x - out_x, y - out_y), (x, y)]
         walls = [
-            Line(*corners[number], *corners[number + 1], sector, front_textures=("-", "-", "OUTER"))
+            MapLine(
+                *corners[number], *corners[number + 1], sector, front_textures=("-", "-", "OUTER")
+            )
             for sector, corners in enumerate([near, far])
             for number in range(3)
         ]
-        step = Line(0, 0, x, y, 0, 1, TWO_SIDED, 0, 0, _STEP_TEXTURES, _STEP_TEXTURES)
+        step = MapLine(0, 0, x, y, 0, 1, TWO_SIDED, 0, 0, _STEP_TEXTURES, _STEP_TEXTURES)
         sectors = (
             MapSector(0, self.near_ceiling, "NEARFLOR", "NEARCEIL", 255, 0, 0),
             MapSector(self.far_floor, self.far_ceiling, "FARFLOOR", "FARCEIL", 255, 0, 0),
         )
-        return Blueprint((step, *walls), sectors, (MapThing(*self.start, 0, 1, 7),))
+        return EditableMap((step, *walls), sectors, (MapThing(*self.start, 0, 1, 7),))
 
     def demo(self) -> Demo:
         """With long tics, so that the view takes every fine angle."""

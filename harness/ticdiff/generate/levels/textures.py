@@ -29,7 +29,9 @@ def texture_lump(heights: Mapping[str, int], width: int) -> bytes:
     """A TEXTURE1 lump in which every texture shows the first patch of PNAMES."""
     # omgifol's Textures would sort them by name, and which comes first matters.
     patch = PatchDef(id=0, dummy1=1).pack()
-    records = [TextureDef(name, 0, width, tall, 0, 1).pack() + patch for name, tall in heights.items()]
+    records = [
+        TextureDef(name, 0, width, tall, 0, 1).pack() + patch for name, tall in heights.items()
+    ]
     offsets = [4 + 4 * len(records) + 32 * number for number in range(len(records))]
     return struct.pack(f"<{len(records) + 1}I", len(records), *offsets) + b"".join(records)
 

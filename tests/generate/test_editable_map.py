@@ -7,21 +7,28 @@ import pytest
 
 from ticdiff.errors import InputError
 from ticdiff.formats.level import MapSector, MapThing, parse_level
-from ticdiff.generate.blueprint import TWO_SIDED, Blueprint, Line, read_blueprint
-from ticdiff.shrink.geometry import is_well_formed
-from ticdiff.shrink.map_edits import joined_lines, merged_sectors, with_lines, without_lines, without_sectors, without_things
 from ticdiff.generate.iwad import tiny_iwad
+from ticdiff.generate.levels.editable_map import TWO_SIDED, EditableMap, MapLine, read_map
+from ticdiff.shrink.geometry import is_well_formed
+from ticdiff.shrink.map_edits import (
+    joined_lines,
+    merged_sectors,
+    with_lines,
+    without_lines,
+    without_sectors,
+    without_things,
+)
 
 ROOM = MapSector(0, 128, "FLAT14", "FLAT14", 160, 0, 0)
-TWO_ROOMS = Blueprint(
+TWO_ROOMS = EditableMap(
     (
-        Line(0, 0, 0, 64, 0),
-        Line(0, 64, 64, 64, 0),
-        Line(64, 64, 64, 0, 0).opened(1),
-        Line(64, 0, 0, 0, 0),
-        Line(64, 64, 128, 64, 1),
-        Line(128, 64, 128, 0, 1),
-        Line(128, 0, 64, 0, 1),
+        MapLine(0, 0, 0, 64, 0),
+        MapLine(0, 64, 64, 64, 0),
+        MapLine(64, 64, 64, 0, 0).opened(1),
+        MapLine(64, 0, 0, 0, 0),
+        MapLine(64, 64, 128, 64, 1),
+        MapLine(128, 64, 128, 0, 1),
+        MapLine(128, 0, 64, 0, 1),
     ),
     (ROOM, ROOM._replace(floor=-8, tag=-2)),
     (MapThing(32, 32, -90, 1, 7),),
@@ -29,7 +36,7 @@ TWO_ROOMS = Blueprint(
 
 
 def test_a_written_map_reads_back_the_same():
-    read = read_blueprint(TWO_ROOMS.to_wad("E2M3"), "E2M3")
+    read = read_map(TWO_ROOMS.to_wad("E2M3"), "E2M3")
     assert (read.lines, read.sectors, read.things) == (
         TWO_ROOMS.lines,
         TWO_ROOMS.sectors,
@@ -39,12 +46,12 @@ def test_a_written_map_reads_back_the_same():
 
 def test_a_real_map_keeps_its_nodes_and_blockmap_until_a_line_goes(freedoom2):
     before = parse_level(freedoom2, "MAP01")
-    blueprint = without_things(read_blueprint(freedoom2, "MAP01"), [5])
-    after = parse_level(blueprint.to_wad(), "MAP01")
+    game_map = without_things(read_map(freedoom2, "MAP01"), [5])
+    after = parse_level(game_map.to_wad(), "MAP01")
     assert (after.nodes, after.segs, after.blockmap) == (before.nodes, before.segs, before.blockmap)
     assert after.things == before.things[:5] + before.things[6:]
 
-    cut = parse_level(without_sectors(blueprint, [3]).to_wad(), "MAP01")
+    cut = parse_level(without_sectors(game_map, [3]).to_wad(), "MAP01")
     assert cut.nodes != before.nodes
     assert [(cut.blockmap[axis] - before.blockmap[axis]) % 128 for axis in (0, 1)] == [0, 0]
 
@@ -75,7 +82,7 @@ def test_reject_bits_follow_their_sectors():
 def test_open_crossed_and_inside_out_maps_are_not_well_formed():
     assert is_well_formed(TWO_ROOMS)
     assert not is_well_formed(without_lines(TWO_ROOMS, [0]))
-    pillar = (Line(16, 16, 96, 16, 0), Line(96, 16, 16, 24, 0), Line(16, 24, 16, 16, 0))
+    pillar = (MapLine(16, 16, 96, 16, 0), MapLine(96, 16, 16, 24, 0), MapLine(16, 24, 16, 16, 0))
     assert not is_well_formed(with_lines(TWO_ROOMS, TWO_ROOMS.lines + pillar))
     assert not is_well_formed(with_lines(TWO_ROOMS, pillar))
 

@@ -10,17 +10,18 @@ import omg
 from ticdiff.errors import InputError
 from ticdiff.formats.level import MAP_LUMPS, NO_SIDE, MapSector, MapThing, parse_level
 from ticdiff.formats.wad import Wad
-from ticdiff.generate import records
-from ticdiff.generate.blockmap import build_blockmap
-from ticdiff.generate.nodes import Partition, Wall, build_nodes
-from ticdiff.generate.textures import UNEVEN_SWITCHES
-from ticdiff.generate.textures import WALL_TEXTURE as WALL_TEXTURE
+from ticdiff.generate.levels import omgifol_records
+from ticdiff.generate.levels.blockmap_builder import build_blockmap
+from ticdiff.generate.levels.node_builder import Partition, Wall, build_nodes
+from ticdiff.generate.levels.textures import UNEVEN_SWITCHES, WALL_TEXTURE
+
+Point = tuple[int, int]
 
 IMPASSABLE, BLOCKS_MONSTERS, TWO_SIDED, SECRET, BLOCKS_SOUND = 1, 2, 4, 32, 64
 _OPEN = (WALL_TEXTURE, WALL_TEXTURE, "-")
 
 
-class Line(NamedTuple):
+class MapLine(NamedTuple):
     """A line and its sides. `front` is the sector on its right. Textures: upper, lower, middle."""
 
     x1: int
@@ -35,14 +36,14 @@ class Line(NamedTuple):
     front_textures: tuple[str, str, str] = (WALL_TEXTURE,) * 3
     back_textures: tuple[str, str, str] = _OPEN
 
-    def flipped(self) -> "Line":
+    def flipped(self) -> "MapLine":
         """The same two-sided line, facing the other way."""
         x1, y1, x2, y2, front, back, flags, special, tag, ahead, behind = self
-        return Line(x2, y2, x1, y1, back, front, flags, special, tag, behind, ahead)
+        return MapLine(x2, y2, x1, y1, back, front, flags, special, tag, behind, ahead)
 
-    def opened(self, back: int) -> "Line":
+    def opened(self, back: int) -> "MapLine":
         """This wall as an opening into another sector."""
-        return Line(*self[:5], back, TWO_SIDED, self.special, self.tag, _OPEN)
+        return MapLine(*self[:5], back, TWO_SIDED, self.special, self.tag, _OPEN)
 
 
 class _Shape(NamedTuple):
@@ -77,10 +78,10 @@ def _build(shape: _Shape) -> _Built:
 
 
 @dataclass(frozen=True)
-class Blueprint:
+class EditableMap:
     """A map in whole map units. Its nodes and blockmap are built when it is written."""
 
-    lines: tuple[Line, ...]
+    lines: tuple[MapLine, ...]
     sectors: tuple[MapSector, ...]
     things: tuple[MapThing, ...]
     origin: tuple[int, int] | None = None
@@ -105,16 +106,18 @@ class Blueprint:
         vertex = {point: number for number, point in reversed(list(enumerate(built.vertices)))}
         editor = omg.MapEditor()
         editor.vertexes = [omg.Vertex(x, y) for x, y in built.vertices]
-        editor.things = list(map(records.thing, self.things))
-        editor.sectors = list(map(records.sector, self.sectors))
+        editor.things = list(map(omgifol_records.thing, self.things))
+        editor.sectors = list(map(omgifol_records.sector, self.sectors))
         for x1, y1, x2, y2, front, back, flags, special, tag, ahead, behind in self.lines:
             side = len(editor.sidedefs)
-            editor.sidedefs.append(records.sidedef(ahead, front))
+            editor.sidedefs.append(omgifol_records.sidedef(ahead, front))
             if back != NO_SIDE:
-                editor.sidedefs.append(records.sidedef(behind, back))
+                editor.sidedefs.append(omgifol_records.sidedef(behind, back))
             start, end = vertex[x1, y1], vertex[x2, y2]
             other = NO_SIDE if back == NO_SIDE else side + 1
-            editor.linedefs.append(records.linedef(start, end, flags, special, tag, side, other))
+            editor.linedefs.append(
+                omgifol_records.linedef(start, end, flags, special, tag, side, other)
+            )
         blank = bytes(reject_size(len(self.sectors)))
         editor.reject = omg.Lump(blank if self.reject is None else self.reject)
         lumps = editor.to_lumps()
@@ -131,25 +134,25 @@ def reject_size(sectors: int) -> int:
     return (sectors * sectors + 7) // 8
 
 
-def pack_maps(maps: Mapping[str, Blueprint]) -> Wad:
+def pack_maps(maps: Mapping[str, EditableMap]) -> Wad:
     """A PWAD with these maps under these names."""
-    distinct = {id(blueprint): blueprint for blueprint in maps.values()}
-    written = {key: blueprint.lumps() for key, blueprint in distinct.items()}
-    wad = records.new_wad()
-    wad.maps.update({name: written[id(blueprint)] for name, blueprint in maps.items()})
+    distinct = {id(game_map): game_map for game_map in maps.values()}
+    written = {key: game_map.lumps() for key, game_map in distinct.items()}
+    wad = omgifol_records.new_wad()
+    wad.maps.update({name: written[id(game_map)] for name, game_map in maps.items()})
     if any(it.uneven_switches for it in distinct.values()):
         wad.data.update({name: omg.Lump(data) for name, data in UNEVEN_SWITCHES.items()})
-    return records.save_wad(wad, "case.wad")
+    return omgifol_records.save_wad(wad, "case.wad")
 
 
-def read_blueprint(wad: Wad, name: str) -> Blueprint:
+def read_map(wad: Wad, name: str) -> EditableMap:
     """Read any vanilla map. Only texture offsets, which no game logic reads, are lost."""
     level = parse_level(wad, name)
     lines = []
     try:
         for start, end, flags, special, tag, front, back in level.lines:
             ahead = level.sides[front]
-            line = Line(*level.vertices[start], *level.vertices[end], ahead.sector)
+            line = MapLine(*level.vertices[start], *level.vertices[end], ahead.sector)
             line = line._replace(flags=flags, special=special, tag=tag, front_textures=ahead[:3])
             if back != NO_SIDE:
                 behind = level.sides[back]
@@ -159,7 +162,7 @@ def read_blueprint(wad: Wad, name: str) -> Blueprint:
         cause = f"line {len(lines)} of {name} names a vertex or a side that does not exist"
         raise InputError(wad.name, cause) from None
     blank = len(level.reject) >= reject_size(len(level.sectors)) and not any(level.reject)
-    blueprint = Blueprint(
+    game_map = EditableMap(
         tuple(lines),
         tuple(level.sectors),
         tuple(level.things),
@@ -175,4 +178,4 @@ def read_blueprint(wad: Wad, name: str) -> Blueprint:
         lump: wad.read(wad.index[name] + 1 + MAP_LUMPS.index(lump))
         for lump in ("SEGS", "SSECTORS", "NODES", "BLOCKMAP")
     }
-    return replace(blueprint, original=_Built(blueprint._shape(), level.vertices, lumps))
+    return replace(game_map, original=_Built(game_map._shape(), level.vertices, lumps))

@@ -42,12 +42,12 @@ class _Seg:
     spent: bool = False
     """Nothing in this seg's set lies behind it, so it can never divide the set."""
 
-    def part(self, x1: float, y1: float, x2: float, y2: float) -> "_Seg":
+    def piece(self, x1: float, y1: float, x2: float, y2: float) -> "_Seg":
         return _Seg(x1, y1, x2, y2, self.line, self.side, self.along, self.rank, self.spent)
 
 
 @dataclass
-class Tree:
+class NodeLumps:
     """The built lumps, and the vertex numbers that they use."""
 
     vertices: dict[tuple[int, int], int] = field(default_factory=dict)
@@ -96,7 +96,7 @@ def _bearing(partition: Partition) -> tuple[int, int, int]:
 
 
 def _divide(segs: list[_Seg], along: Partition) -> tuple[list[_Seg], list[_Seg]]:
-    """The segs, or their parts, to the right and to the left of a partition."""
+    """The segs, or their pieces, to the right and to the left of a partition."""
     x, y, dx, dy = along
     front, back = [], []
     for seg in segs:
@@ -113,8 +113,8 @@ def _divide(segs: list[_Seg], along: Partition) -> tuple[list[_Seg], list[_Seg]]
         else:
             share = start / (start - end)
             cut = seg.x1 + (seg.x2 - seg.x1) * share, seg.y1 + (seg.y2 - seg.y1) * share
-            (front if start > 0 else back).append(seg.part(seg.x1, seg.y1, *cut))
-            (back if start > 0 else front).append(seg.part(*cut, seg.x2, seg.y2))
+            (front if start > 0 else back).append(seg.piece(seg.x1, seg.y1, *cut))
+            (back if start > 0 else front).append(seg.piece(*cut, seg.x2, seg.y2))
     return front, back
 
 
@@ -137,14 +137,14 @@ def _split(segs: list[_Seg], unranked: int) -> tuple[Partition, list[_Seg], list
     return None
 
 
-def build_nodes(walls: Sequence[Wall], prefer: Iterable[Partition] = ()) -> Tree:
+def build_nodes(walls: Sequence[Wall], prefer: Iterable[Partition] = ()) -> NodeLumps:
     """Build the tree, trying lines that lie along the partitions in `prefer` first, in order."""
     ranks: dict[tuple[int, int, int], int] = {}
     for partition in prefer:
         ranks.setdefault(_bearing(partition), len(ranks))
     unranked = len(ranks)
 
-    tree = Tree()
+    tree = NodeLumps()
     segs = []
     for line, (x1, y1, x2, y2, two_sided) in enumerate(walls):
         tree.vertex(x1, y1)

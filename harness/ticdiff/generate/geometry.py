@@ -1,3 +1,0 @@
-"""A place in whole map units."""
-
-Point = tuple[int, int]
