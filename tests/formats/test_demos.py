@@ -125,7 +125,7 @@ def test_text_saved_on_windows_is_read(encoding):
         ("trailer 8", "hexadecimal"),
     ],
 )
-def test_a_slip_in_the_text_is_named_with_its_line(lines, cause):
+def test_a_mistake_in_the_text_is_named_with_its_line(lines, cause):
     with pytest.raises(InputError, match=cause):
         from_text(lines)
 
@@ -136,3 +136,8 @@ def test_the_text_form_is_recognised_after_any_comments_or_its_first_line_is_ask
     for text in "50 0 0\n", "map 7\n30x 50 0 0\n":
         with pytest.raises(InputError, match="starts with a line 'ticdiff-demo 1'"):
             parse_demo(text.encode(encoding), "x.txt")
+
+
+def test_a_demo_whose_bytes_could_be_utf_16_text_is_read():
+    demo = Demo(skill=0, respawn=1, no_monsters=1, in_game=(1, 0, 1, 0), body=b"2222" * 80)
+    assert parse_demo(demo.to_bytes(), "x.lmp") == demo

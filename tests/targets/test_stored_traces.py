@@ -48,6 +48,7 @@ FORMS = {
     "spaces after commas": lambda rows: text(rows, ", "),
     "trailing separator": lambda rows: text(rows, end=",\n"),
     "upper case": lambda rows: text(rows, heading=lambda name: name.replace("mom", "mom_").upper()),
+    "other punctuation": lambda rows: "; " + text([{**row, "a, b": 0} for row in rows], "|"),
     "commented header": lambda rows: "# " + text(rows, " "),
     "column order": lambda rows: text([dict(reversed(row.items())) for row in rows]),
     "CRLF": lambda rows: text(rows, end="\r\n"),
@@ -55,6 +56,7 @@ FORMS = {
     "no last line feed": lambda rows: text(rows).rstrip(),
     "byte-order mark": lambda rows: text(rows).encode("utf-8-sig"),
     "PowerShell": lambda rows: text(rows, end="\r\n").encode("utf-16"),
+    "UTF-16 without a mark": lambda rows: text(rows).encode("utf-16-be"),
     "log lines": lambda rows: "Z_Init: 8 MB, ok\nlogging each tic of the map\n\n" + text(rows),
     "last words": lambda rows: text(rows) + "timed 66 gametics in 2 realtics\n",
     "blank rows": lambda rows: text(rows, end="\n\n,,,,\n"),
@@ -86,7 +88,7 @@ def lagging(rows):
     return [{**row, "tic": tic} for tic, row in enumerate(earlier, 1)]
 
 
-SLIPS = [
+MISTAKES = [
     (lambda rows: text(mapped(rows, ["tic"], lambda tic: tic - 1)), "counted from 0"),
     (lambda rows: text(lagging(rows)), "logged before the tic"),
     (lambda rows: text(mapped(lagging(rows), ["tic"], lambda n: n - 1)), "logged before the tic"),
@@ -107,13 +109,13 @@ SLIPS = [
 ]
 
 
-@pytest.mark.parametrize(("slip", "cause"), SLIPS)
-def test_a_slip_is_named_and_is_no_mismatch(slip, cause, rows, judged):
+@pytest.mark.parametrize(("mistake", "cause"), MISTAKES)
+def test_a_logging_mistake_is_named_and_is_no_mismatch(mistake, cause, rows, judged):
     with pytest.raises(InputError, match=rf"trace\.csv: .*{cause}"):
-        judged(slip(rows))
+        judged(mistake(rows))
 
 
-def test_a_value_that_is_stuck_is_a_mismatch_and_no_slip(rows, judged):
+def test_a_value_that_is_stuck_is_a_mismatch_and_no_logging_mistake(rows, judged):
     assert judged(text(mapped(rows, ["momx"], lambda value: 0))).verdict == "mismatch"
 
 

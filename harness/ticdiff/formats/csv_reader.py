@@ -3,6 +3,7 @@
 import csv
 import io
 import itertools
+import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -15,10 +16,9 @@ from numpy.typing import NDArray
 from ticdiff.errors import NO_ROOM, InputError, UnreadableTraceError
 from ticdiff.formats import limits
 from ticdiff.formats.csv_numbers import parse_cell
-from ticdiff.formats.encoding import guess_encoding
 from ticdiff.formats.trace import COLUMNS, THING_COLUMNS, UNSIGNED_COLUMNS, Table, Trace
 
-_SEPARATORS = (",", ";", "\t", "|", ":", " ")
+_SEPARATORS = ",;\t|: "
 _MOST_LINES_ABOVE_HEADER = 100_000
 _MOST_ROWS_IN_A_TIC = 1 << 17
 _MOST_BYTES_KEPT = 64 * limits.MIB
@@ -30,7 +30,7 @@ _RULE = re.compile(r"[-=+|:\s]*")
 
 @dataclass(frozen=True)
 class OutsideTrace(Trace):
-    """A trace that neither the engine nor the probe made, so that it may hold a slip."""
+    """A trace that neither the engine nor the probe made, so that it may be logged wrongly."""
 
     source: str = ""
     unknown_columns: tuple[str, ...] = ()
@@ -39,8 +39,8 @@ class OutsideTrace(Trace):
     """The files that it was read from, unless they were temporary."""
 
 
-class _Layout(NamedTuple):
-    """What a header says."""
+class _Header(NamedTuple):
+    """What the line of column names says."""
 
     separator: str
     cells: list[str]
@@ -126,11 +126,11 @@ class _CsvReader:
                 start = file.peek(8)
                 if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x1f\x8b")):
                     raise InputError(self._source, "this is a workbook or an archive, not CSV text")
-                with io.TextIOWrapper(file, guess_encoding(start), errors="replace") as text:
+                with io.TextIOWrapper(file, json.detect_encoding(start), errors="replace") as text:
                     lines = self._lines(text)
-                    layout = self._find_header(lines)
-                    self.unknown = layout.unknown
-                    table = self._collect(tuple(layout.positions), self._rows(lines, layout))
+                    header = self._find_header(lines)
+                    self.unknown = header.unknown
+                    table = self._collect(tuple(header.positions), self._rows(lines, header))
         except FileNotFoundError:
             raise InputError(self._source, "no such file") from None
         except OSError as error:
@@ -154,12 +154,13 @@ class _CsvReader:
             if line.endswith("\n") or self._cut_short_at is None:
                 yield line.strip("\n\x1a\ufeff")
 
-    def _find_header(self, lines: Iterator[str]) -> _Layout:
+    def _find_header(self, lines: Iterator[str]) -> _Header:
         """The header is the first line that names `tic` and a column of state, and no number."""
         nearest = ""
         for line in itertools.islice(lines, _MOST_LINES_ABOVE_HEADER):
             if "tic" not in line.lower():
                 continue
+            # csv.Sniffer would go by punctuation, which comments and other names have too.
             for separator in _SEPARATORS:
                 cells = _split(line.lstrip("# ") if separator == " " else line, separator)
                 names = [self._known.get(_squeezed(cell)) for cell in cells]
@@ -169,7 +170,7 @@ class _CsvReader:
                 # With spaces for separators, any sentence about a tic could pass for a header.
                 is_prose = separator in " :" and names.count(None) * 2 >= len(names)
                 if state and not is_prose:
-                    return self._layout(separator, cells, names)
+                    return self._checked_header(separator, cells, names)
                 nearest = nearest or f"; line {self._line} has 'tic' but no column that we know"
         if not self._line:
             raise InputError(self._source, "the trace is empty")
@@ -178,7 +179,7 @@ class _CsvReader:
             f"no header: no line names 'tic' and a column of state, as in 'tic,x,y'{nearest}",
         )
 
-    def _layout(self, separator: str, cells: list[str], names: list[str | None]) -> _Layout:
+    def _checked_header(self, separator: str, cells: list[str], names: list[str | None]) -> _Header:
         for name in filter(None, names):
             if names.count(name) > 1:
                 raise self._error(f"the header has the column {name} twice")
@@ -188,22 +189,22 @@ class _CsvReader:
             raise self._error("this is a table of things; a trace has one row per tic and player")
         positions = {name: names.index(name) for name in self._known.values() if name in names}
         unknown = tuple(cell for cell, name in zip(cells, names, strict=True) if cell and not name)
-        return _Layout(separator, cells, positions, unknown)
+        return _Header(separator, cells, positions, unknown)
 
-    def _rows(self, lines: Iterator[str], layout: _Layout) -> Iterator[list[int]]:
-        positions = list(layout.positions.values())
-        width = len(layout.cells)
-        while not layout.cells[width - 1]:
+    def _rows(self, lines: Iterator[str], header: _Header) -> Iterator[list[int]]:
+        positions = list(header.positions.values())
+        width = len(header.cells)
+        while not header.cells[width - 1]:
             width -= 1
         skipped = 0
         for line in lines:
-            if layout.separator == "," and _PLAIN_ROW.fullmatch(line):
+            if header.separator == "," and _PLAIN_ROW.fullmatch(line):
                 cells = line.split(",")
                 if len(cells) == width:
                     yield [int(cells[position]) for position in positions]
                     continue
-            cells = _split(line, layout.separator)
-            if not any(cells) or cells == layout.cells or _RULE.fullmatch(line):
+            cells = _split(line, header.separator)
+            if not any(cells) or cells == header.cells or _RULE.fullmatch(line):
                 continue
             tic = cells[positions[0]] if positions[0] < len(cells) else ""
             numbers = sum(bool(_STARTS_AS_NUMBER.match(cell)) for cell in cells)
@@ -212,10 +213,10 @@ class _CsvReader:
                 # A row that is lost this way is missed by the comparison, never taken as equal.
                 skipped = skipped or self._line
                 continue
-            if len(cells) < width or any(cells[len(layout.cells) :]):
+            if len(cells) < width or any(cells[len(header.cells) :]):
                 raise self._error(f"it has {len(cells)} values, and the header {width}")
             try:
-                yield [parse_cell(cells[at], name) for name, at in layout.positions.items()]
+                yield [parse_cell(cells[at], name) for name, at in header.positions.items()]
             except ValueError as error:
                 raise self._error(str(error)) from None
         if skipped:

@@ -172,6 +172,8 @@ def _with_footer_settings(demo: Demo) -> Demo:
 def _check_header(data: bytes, name: str) -> None:
     if not data:
         raise InputError(name, "the file is empty")
+    if len(data) >= HEADER_SIZE and data[0] in VERSION_NAMES and data[8] < 4:
+        return
     if is_text(data):
         raise InputError(
             name, "this is a text file, and a demo's text form starts with a line 'ticdiff-demo 1'"
@@ -179,8 +181,6 @@ def _check_header(data: bytes, name: str) -> None:
     if len(data) < HEADER_SIZE:
         raise InputError(name, f"not a demo: it has {len(data)} bytes, less than a header")
     version, console = data[0], data[8]
-    if version in VERSION_NAMES and console < 4:
-        return
     if kind := name_foreign_demo(data):
         raise InputError(name, f"this is {kind}; ticdiff reads demos of vanilla Doom 1.4 to 1.9")
     if version in VERSION_NAMES:

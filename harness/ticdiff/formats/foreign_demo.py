@@ -25,7 +25,7 @@ _SAMPLE_BYTES = 1 << 14
 
 
 def is_text(data: bytes) -> bool:
-    """Whether a file starts as text does. A demo's header always has a control character."""
+    """Whether a file starts as text does."""
     return all(letter >= " " or letter in "\t\r\n" for letter in decode_text(data[:256]))
 
 

@@ -1,7 +1,8 @@
 """Ending every process that a program started, however the program and ticdiff themselves end.
 
-Run as a script, this file is the watchdog that does so for a ticdiff that was killed outright. It
-therefore imports nothing of ticdiff.
+psutil finds a process's descendants, but not those whose parent has died, and it cannot act once
+ticdiff has been killed outright. For that case this file also runs as a script, the watchdog, and
+so it imports nothing of ticdiff.
 """
 
 import atexit
