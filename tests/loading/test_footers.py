@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from ticdiff.campaign.packed_case import PackedCase
+from ticdiff.case import cut_case
 from ticdiff.compare import judge
 from ticdiff.errors import InputError
 from ticdiff.formats.demo import Demo, parse_demo
@@ -12,7 +13,7 @@ from ticdiff.formats.demo_footer import parse_footer
 from ticdiff.formats.demo_text import format_demo_text, parse_demo_text
 from ticdiff.formats.wad import pack_wad
 from ticdiff.generate.iwad import tiny_iwad
-from ticdiff.loading import case_warnings, cut_case, load_case
+from ticdiff.loading import case_warnings, load_case
 from ticdiff.loading.demos import read_demo
 from ticdiff.loading.wad_refs import WadCache
 from ticdiff.report.downloads import case_files

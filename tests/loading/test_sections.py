@@ -5,7 +5,7 @@ import pytest
 from ticdiff.compare import judge
 from ticdiff.formats.demo import Demo
 from ticdiff.formats.wad import pack_wad, parse_wad
-from ticdiff.formats.wad_sections import with_sound_sections
+from ticdiff.formats.wad_sections import with_repaired_sections
 from ticdiff.loading import case_warnings, load_case
 
 
@@ -46,4 +46,4 @@ def test_faulty_sections_are_warned_of_and_lose_no_lump(
 )
 def test_any_other_pwad_is_given_as_it_is(pwad, words):
     wad = parse_wad(pwad(words), "a.wad")
-    assert with_sound_sections(wad) is wad
+    assert with_repaired_sections(wad) is wad

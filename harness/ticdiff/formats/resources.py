@@ -8,7 +8,7 @@ from ticdiff.errors import InputError
 from ticdiff.formats.dehacked_strings import Texts
 from ticdiff.formats.level import LevelData, parse_level
 from ticdiff.formats.wad import Wad, lump_name
-from ticdiff.formats.wad_sections import with_sound_sections
+from ticdiff.formats.wad_sections import with_repaired_sections
 
 
 @lru_cache(maxsize=8)
@@ -90,7 +90,7 @@ class Resources:
         """
         names = [lump.name for lump in self.iwad.lumps]
         for wad in self._files:
-            added = [lump.name for lump in with_sound_sections(wad).lumps]
+            added = [lump.name for lump in with_repaired_sections(wad).lumps]
             own, merged = _flat_section(added), _flat_section(names)
             flats = added[own]
             if own.start:

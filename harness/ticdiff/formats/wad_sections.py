@@ -39,7 +39,7 @@ def section_fault(wad: Wad) -> str:
     return f"{start} is never closed" if start else ""
 
 
-def with_sound_sections(wad: Wad) -> Wad:
+def with_repaired_sections(wad: Wad) -> Wad:
     """The PWAD itself or, if its sections are faulty, its lumps in an order that loses none."""
     if not section_fault(wad):
         return wad

@@ -1,6 +1,6 @@
 """Whether a demo and its WADs belong together. Many desyncs are the wrong WAD."""
 
-from ticdiff.case import Case, dehacked_lumps, first_map
+from ticdiff.case import Case, dehacked_lumps, first_map, wad_with
 from ticdiff.errors import InputError
 from ticdiff.formats.dehacked import patch_warnings
 from ticdiff.formats.demo import LONG_TICS_VERSION, VERSION_NAMES, Demo
@@ -49,7 +49,7 @@ def check_case(case: Case) -> None:
 
 
 def case_warnings(case: Case, *, default_iwad: bool) -> list[str]:
-    """Signs that the game which is about to be played is not the one that was meant."""
+    """Hints that the game which is about to be played is not the one that was meant."""
     warnings = []
     if default_iwad and not case.name.startswith(f"{case.iwad.name}/"):
         warnings.append(
@@ -97,11 +97,11 @@ def _game_warnings(case: Case, name: str) -> list[str]:
     commercial = mode is GameMode.COMMERCIAL
     maps = [(wad, name) for wad in case.files for name in map_names(wad)]
     if maps and all(name.startswith("MAP") != commercial for _, name in maps):
-        sign = f"{maps[0][0].name} holds {maps[0][1]}"
+        hint = f"{maps[0][0].name} holds {maps[0][1]}"
     elif commercial and demo.episode > 1 and demo.map <= 9 and not maps:
-        sign = f"{case.name} names E{demo.episode}M{demo.map}"
+        hint = f"{case.name} names E{demo.episode}M{demo.map}"
     elif not commercial and demo.map > 9:
-        sign = f"{case.name} names MAP{demo.map}"
+        hint = f"{case.name} names MAP{demo.map}"
     elif not commercial and demo.episode > 1 and not name.startswith(f"E{demo.episode}"):
         shareware = mode is GameMode.SHAREWARE
         lacking = case.iwad.name if shareware else f"game version {case.game_version}"
@@ -115,7 +115,7 @@ def _game_warnings(case: Case, name: str) -> list[str]:
     style = "MAPxx" if commercial else "ExMy"
     wanted = "doom.wad or freedoom1.wad" if commercial else "doom2.wad or freedoom2.wad"
     return [
-        f"{case.iwad.name} may be the wrong IWAD: its maps are {style}, but {sign}; "
+        f"{case.iwad.name} may be the wrong IWAD: its maps are {style}, but {hint}; "
         f"{name} is played, unless you give --iwad an IWAD such as {wanted}"
     ]
 
@@ -128,8 +128,9 @@ def _extension_warnings(case: Case, name: str) -> list[str]:
         for lump in _EXTENSION_LUMPS
         if lump in wad.index
     ]
-    holder = next((wad for wad in reversed(case.files) if name in wad.index), None)
-    specials = {line.special for line in parse_level(holder, name).lines} if holder else ()
+    wad = wad_with(case, name)
+    lines = parse_level(wad, name).lines if wad and wad is not case.iwad else []
+    specials = {line.special for line in lines}
     if foreign := sorted(special for special in specials if special > _LAST_VANILLA_SPECIAL):
         types = ", ".join(map(str, foreign[:5]))
         warnings.append(f"{name} has Boom or MBF line types, which vanilla Doom ignores: {types}")

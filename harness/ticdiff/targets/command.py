@@ -16,7 +16,7 @@ from ticdiff.formats.limits import MIB
 from ticdiff.formats.trace import Ending, Table, Trace
 from ticdiff.formats.version import detect
 from ticdiff.formats.wad import Wad
-from ticdiff.formats.wad_sections import with_sound_sections
+from ticdiff.formats.wad_sections import with_repaired_sections
 from ticdiff.targets.base import Progress
 from ticdiff.targets.run_program import run_watched
 
@@ -136,7 +136,7 @@ class CommandTarget:
         patch.write_bytes(join_patches(case_patches(case)) or _EMPTY_PATCH)
         # Ports tell games apart by the IWAD's name. It is large, and so is written only once.
         iwad = _wad_path(case.iwad, Path(self._wads.name), once=True)
-        pwads = map(with_sound_sections, case.files)
+        pwads = map(with_repaired_sections, case.files)
         files = [_wad_path(wad, folder / str(n)) for n, wad in enumerate(pwads)]
         values = {
             **values,

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ticdiff.case import Case, case_patches
 from ticdiff.formats.wad import Wad
-from ticdiff.formats.wad_sections import with_sound_sections
+from ticdiff.formats.wad_sections import with_repaired_sections
 from ticdiff.targets.ports.descriptors import Port
 from ticdiff.targets.ports.families import FAMILIES
 
@@ -33,7 +33,7 @@ class Launch:
 def plan_launch(port: Port, case: Case, last_file: str | None = None) -> Launch:
     """How to time a case's demo without drawing. `last_file` names one more PWAD to load."""
     family = FAMILIES[port.family]
-    pwads = {f"file{n}.wad": with_sound_sections(wad) for n, wad in enumerate(case.files)}
+    pwads = {f"file{n}.wad": with_repaired_sections(wad) for n, wad in enumerate(case.files)}
     files: dict[str, bytes | Wad] = {_IWAD_FILE: case.iwad, **pwads, **family.files}
     files[DEMO_FILE] = case.demo.playable_bytes()
     arguments = ["-iwad", _IWAD_FILE, "-config", "main.cfg", "-timedemo", DEMO_FILE]

@@ -13,11 +13,11 @@ from ticdiff.targets.ports.target import PortTarget
 
 KNOWN_TRACE = "71b34c7fd427924a849ecf509efeb0720793a3ad1c01c10ba16012454e0274af"
 """The SHA-256 of the rows of Freedoom Phase 2's DEMO1, and of its things and sectors as loaded.
-Both ports give it, though their layouts have nothing in common."""
+Every pinned port gives it, whatever its layout."""
 
 
 def trace_hash(trace: Trace) -> str:
-    """Of the columns that both ports report."""
+    """Of the columns that every port reports."""
     shared = [number for number, name in enumerate(trace.rows.columns) if name != "view_z"]
     digest = hashlib.sha256(trace.rows.rows()[:, shared].astype("<i8").tobytes())
     for table in filter(None, (trace.things, trace.sectors)):

@@ -9,7 +9,7 @@ from ticdiff.targets.ports.descriptors import Port
 from ticdiff.targets.ports.protocol import Connection
 from ticdiff.targets.ports.runners.base import Invocation
 from ticdiff.targets.ports.runners.cache import cached_folder
-from ticdiff.targets.ports.runners.host import PipeConnection, check_linux, compile_probe
+from ticdiff.targets.ports.runners.host_supervisor import PipeConnection, check_linux, compile_probe
 from ticdiff.targets.ports.runners.local import host_path
 from ticdiff.targets.ports.sources import source_fingerprint
 from ticdiff.targets.ports.target import PortTarget

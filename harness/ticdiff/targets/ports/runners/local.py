@@ -17,7 +17,7 @@ from ticdiff.targets.ports.protocol import Connection
 from ticdiff.targets.ports.runners import debian
 from ticdiff.targets.ports.runners.base import Invocation
 from ticdiff.targets.ports.runners.cache import cache_folder, cached_folder, say
-from ticdiff.targets.ports.runners.host import (
+from ticdiff.targets.ports.runners.host_supervisor import (
     PipeConnection,
     check_compiler,
     check_linux,
