@@ -3,8 +3,9 @@
 The names here and the strategies in `ticdiff.generate` are the public API. The rest is private.
 """
 
-from importlib import import_module
 from typing import TYPE_CHECKING
+
+import lazy_loader
 
 if TYPE_CHECKING:
     from ticdiff.case import Case as Case
@@ -24,32 +25,16 @@ if TYPE_CHECKING:
     from ticdiff.loading import load_case as load_case
     from ticdiff.targets.registry import open_target as open_target
 
-_MODULES = {
-    "AbortError": "library.doom",
-    "Case": "case",
-    "Doom": "library.doom",
-    "Finding": "compare",
-    "InputError": "errors",
-    "PlayerState": "library.views",
-    "SectorState": "library.views",
-    "SetupError": "errors",
-    "Snapshot": "library.doom",
-    "ThingState": "library.views",
-    "Ticcmd": "formats.demo",
-    "TicdiffError": "errors",
-    "Verdict": "compare",
-    "judge": "compare",
-    "load_case": "loading",
-    "open_target": "targets.registry",
-}
-__all__ = list(_MODULES)
-
-
-def __getattr__(name: str) -> object:
-    if name not in _MODULES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
-
-
-def __dir__() -> list[str]:
-    return __all__
+__getattr__, __dir__, __all__ = lazy_loader.attach(
+    __name__,
+    submod_attrs={
+        "case": ["Case"],
+        "compare": ["Finding", "Verdict", "judge"],
+        "errors": ["InputError", "SetupError", "TicdiffError"],
+        "formats.demo": ["Ticcmd"],
+        "library.doom": ["AbortError", "Doom", "Snapshot"],
+        "library.views": ["PlayerState", "SectorState", "ThingState"],
+        "loading": ["load_case"],
+        "targets.registry": ["open_target"],
+    },
+)

@@ -12,7 +12,7 @@ _MOST_LINES_DRAWN = 400
 
 
 def index_summary(outcome: Outcome, wad_cache: WadCache) -> Summary:
-    from ticdiff.targets.python import REACHABLE
+    from ticdiff.engine.observe.labels import REACHABLE
     from ticdiff.tricks.feedback_labels import TRICK_LABELS
 
     plan, totals = outcome.plan, outcome.totals

@@ -10,7 +10,6 @@ from ticdiff.case import Case
 from ticdiff.engine.core.aborts import VanillaAbortError
 from ticdiff.engine.game import Game
 from ticdiff.engine.listener import Listener
-from ticdiff.engine.observe.labels import REACHABLE
 from ticdiff.engine.observe.playback import Playback
 from ticdiff.engine.physics.motion import Motion
 from ticdiff.formats.trace import (
@@ -23,8 +22,6 @@ from ticdiff.formats.trace import (
 )
 from ticdiff.targets.base import Progress
 from ticdiff.targets.new_game import MotionModel, new_game, repairs_in
-
-__all__ = ["REACHABLE", "EngineTarget", "RandomCall"]
 
 _TICS_PER_BATCH = 2048
 _DETAILED_TICS_PER_BATCH = 32

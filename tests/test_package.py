@@ -1,0 +1,19 @@
+"""Rules that hold across the whole package."""
+
+import ast
+from pathlib import Path
+
+import pytest
+
+import ticdiff
+import ticdiff.generate
+
+PACKAGE = Path(__file__).parents[1] / "harness" / "ticdiff"
+
+
+@pytest.mark.parametrize("package", [ticdiff, ticdiff.generate], ids=lambda it: it.__name__)
+def test_a_type_checker_sees_the_public_names_that_a_program_gets(package):
+    tree = ast.parse(Path(package.__file__).read_text("utf-8"))
+    declared = {node.asname for node in ast.walk(tree) if isinstance(node, ast.alias)} - {None}
+    assert declared == set(package.__all__)
+    assert [name for name in declared if not callable(getattr(package, name))] == []
