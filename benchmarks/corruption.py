@@ -14,7 +14,7 @@ from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
-from ticdiff.campaign.planning import Game, make_plan
+from ticdiff.campaign.planning import GameOptions, make_plan
 from ticdiff.campaign.worker import Worker
 from ticdiff.case import Case
 from ticdiff.compare import Finding, NoReferenceError, Verdict, judge
@@ -63,7 +63,7 @@ def main() -> int:
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     dice, results = random.Random(options.seed), Counter[str]()
-    plan, _ = make_plan("python", ["chocolate", "prboom"], Game(), Path())
+    plan, _ = make_plan("python", ["chocolate", "prboom"], GameOptions(), Path())
     with contextlib.closing(Worker(plan)) as worker:
         source, chocolate = worker.source(options.seed), worker.open("chocolate")
         while results.total() < options.cases:

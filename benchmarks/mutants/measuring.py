@@ -20,7 +20,7 @@ import psutil
 
 from mutants import PROGRAM, Build
 from mutants.scope import START_UP
-from ticdiff.campaign.planning import Game, make_plan
+from ticdiff.campaign.planning import GameOptions, make_plan
 from ticdiff.campaign.schedule import SearchSchedule
 from ticdiff.campaign.tasks import Prepare
 from ticdiff.campaign.worker import Worker
@@ -104,7 +104,7 @@ class _RecordingBench(Worker):
     def __init__(self, switches: Switches) -> None:
         target, out = f"build:{switches.program}", switches.program.parent
         # Docker's processes are not ours, so their time could not be counted.
-        super().__init__(make_plan(target, [_REFERENCE], Game(), out, runner="local")[0])
+        super().__init__(make_plan(target, [_REFERENCE], GameOptions(), out, runner="local")[0])
         self._switches = switches
         self.played: list[Played] = []
 

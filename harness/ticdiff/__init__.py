@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from ticdiff.errors import SetupError as SetupError
     from ticdiff.errors import TicdiffError as TicdiffError
     from ticdiff.formats.demo import Ticcmd as Ticcmd
+    from ticdiff.formats.trace import Trace as Trace
     from ticdiff.library.doom import AbortError as AbortError
     from ticdiff.library.doom import Doom as Doom
     from ticdiff.library.doom import Snapshot as Snapshot
@@ -32,6 +33,7 @@ __getattr__, __dir__, __all__ = lazy_loader.attach(
         "compare": ["Finding", "Verdict", "judge"],
         "errors": ["InputError", "SetupError", "TicdiffError"],
         "formats.demo": ["Ticcmd"],
+        "formats.trace": ["Trace"],
         "library.doom": ["AbortError", "Doom", "Snapshot"],
         "library.views": ["PlayerState", "SectorState", "ThingState"],
         "loading": ["load_case"],

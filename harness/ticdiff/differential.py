@@ -9,14 +9,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ticdiff.campaign.finding_folder import PAGE, save_finding
-from ticdiff.campaign.planning import Game, make_plan
+from ticdiff.campaign.planning import GameOptions, make_plan
 from ticdiff.campaign.traceless import is_unreadable, keep_unreadable, traceless_finding
 from ticdiff.campaign.worker import Worker
 from ticdiff.case import Case, cut_case
 from ticdiff.compare import Finding, Verdict, explain, judge
 from ticdiff.compare.baseline import Baseline
-from ticdiff.compare.description import describe, describe_scope
+from ticdiff.compare.description import describe
 from ticdiff.compare.scope import Scope
+from ticdiff.compare.scope_description import describe_scope
 from ticdiff.errors import NO_ROOM, InputError, SetupError, TicdiffError, describe_os_error
 from ticdiff.formats.trace import Ending
 from ticdiff.generate.features import parse_features
@@ -177,7 +178,9 @@ class Differential:
     def _steered(self, features: Iterable[str] | None, count: int) -> Iterator[Finding]:
         """From a campaign's source of cases, which knows what each kind of target can play."""
         settings = self._settings
-        game = Game(None if features is None else ",".join(parse_features(features)), settings.iwad)
+        game = GameOptions(
+            None if features is None else ",".join(parse_features(features)), settings.iwad
+        )
         references = [reference.name for reference in self._references]
         plan, wads = make_plan(self._target.name, references, game, Path(), runner=settings.runner)
         source = Worker(replace(plan, sent_wads=tuple(wads))).source(settings.seed)

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from ticdiff.campaign.fuzz_corpus import corpus_cases
-from ticdiff.campaign.planning import Game, make_plan
+from ticdiff.campaign.planning import GameOptions, make_plan
 from ticdiff.errors import InputError
 
 PROGRAM = f"cmd:{shlex.quote(sys.executable)} {{demo}} {{trace}}"
@@ -56,11 +56,11 @@ def test_a_crash_that_names_its_scratch_file_is_one_finding(cli, tmp_path):
 
 
 def test_a_command_is_planned_no_case_that_needs_a_placeholder_it_lacks(tmp_path):
-    plan, _ = make_plan(f"{PROGRAM} {{iwad}} {{files}}", ["python"], Game(), tmp_path)
+    plan, _ = make_plan(f"{PROGRAM} {{iwad}} {{files}}", ["python"], GameOptions(), tmp_path)
     assert ("versions" in plan.features, plan.patches, plan.own_maps) == (False, False, False)
-    assert make_plan(f"{PROGRAM} {{iwad}}", ["python"], Game(), tmp_path)[0].own_maps
+    assert make_plan(f"{PROGRAM} {{iwad}}", ["python"], GameOptions(), tmp_path)[0].own_maps
     with pytest.raises(InputError, match="gameversion"):
-        make_plan(PROGRAM, ["python"], Game(features="versions"), tmp_path)
+        make_plan(PROGRAM, ["python"], GameOptions(features="versions"), tmp_path)
 
 
 @pytest.mark.parametrize(

@@ -37,7 +37,7 @@ def judged(monkeypatch):
             def play(self, case):
                 return Trace(Table(COLUMNS), events=events)
 
-        monkeypatch.setattr(judging, "_engine", Engine)
+        monkeypatch.setattr(judging, "plain_engine", Engine)
         own = Trace(target.rows, target.ending, target.message, events=events * (name == "python"))
         traces = {name: own, **dict(zip(("chocolate", "prboom"), references, strict=False))}
         return judge_traces(Case(tiny_iwad(), Demo()), traces, ignore=ignore)

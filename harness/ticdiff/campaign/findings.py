@@ -73,11 +73,11 @@ class Bug(NamedTuple):
     """A finding, and the other folders that show the same bug."""
 
     item: StoredFinding
-    symptoms: list[StoredFinding]
+    duplicates: list[StoredFinding]
 
     @property
     def items(self) -> list[StoredFinding]:
-        return [self.item, *self.symptoms]
+        return [self.item, *self.duplicates]
 
     @property
     def cases(self) -> int:

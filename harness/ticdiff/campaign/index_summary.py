@@ -63,7 +63,7 @@ def _entry(bug: Bug, wad_cache: WadCache) -> IndexEntry:
         size.things,
         case,
         bug.item.tags,
-        {_page(item): item.record.summary for item in bug.symptoms},
+        {_page(item): item.record.summary for item in bug.duplicates},
         closed=not bug.item.is_open,
         doing=record.doing,
     )

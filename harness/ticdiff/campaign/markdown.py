@@ -4,7 +4,7 @@ import re
 
 from ticdiff.campaign.outcome import Outcome
 from ticdiff.campaign.tables import bug_table, verdict_table
-from ticdiff.compare.description import scope_phrases
+from ticdiff.compare.scope_description import scope_phrases
 
 
 def markdown_summary(outcome: Outcome) -> str:

@@ -168,7 +168,7 @@ class Outcome:
             **self._item_json(bug.item),
             "count": bug.cases,
             "found_after": round(min(times), 3) if times else None,
-            "symptoms": [self._item_json(item) for item in bug.symptoms],
+            "symptoms": [self._item_json(item) for item in bug.duplicates],
         }
 
     def _item_json(self, item: StoredFinding) -> dict[str, Any]:

@@ -19,7 +19,7 @@ from ticdiff.targets.ports.descriptors import PORT_NAMES
 
 
 @dataclass(frozen=True)
-class Game:
+class GameOptions:
     """The options that say what is played."""
 
     features: str | None = None
@@ -34,7 +34,7 @@ class Game:
 def make_plan(
     target: str,
     references: Sequence[str],
-    game: Game,
+    game: GameOptions,
     out: Path,
     *,
     runner: str = "auto",
@@ -114,7 +114,7 @@ def _lacking_placeholders(names: Sequence[str]) -> dict[str, str]:
     return lacking
 
 
-def _check_game(game: Game, own_maps: bool, lacking: dict[str, str]) -> None:
+def _check_game(game: GameOptions, own_maps: bool, lacking: dict[str, str]) -> None:
     given = {
         "--file": ("files", game.files),
         "--deh": ("deh", game.deh),

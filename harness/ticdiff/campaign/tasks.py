@@ -13,7 +13,7 @@ from ticdiff.campaign.traceless import is_unreadable
 from ticdiff.campaign.worker import Worker
 from ticdiff.compare import Finding, NoReferenceError, Verdict
 from ticdiff.compare.description import headline
-from ticdiff.compare.judging import is_reportable
+from ticdiff.compare.explaining import is_reportable
 from ticdiff.compare.symptom import Symptom
 from ticdiff.errors import InputError, SetupError, describe_os_error
 from ticdiff.generate.feedback import CaseSource

@@ -29,7 +29,7 @@ class Worker:
         self.plan = plan
         self.wad_cache = WadCache(plan.sent_wads, plan.runner)
         self.watch = watch
-        """Told the case in hand, so that it is known should the worker die of it."""
+        """Told the case that is being played, so that it is known should the worker die of it."""
         self._targets: dict[str, Target] = {}
         self._source: CaseSource | None = None
 

@@ -122,7 +122,8 @@ def conform(
 
 
 def _print_scorecard(card: "Scorecard") -> None:
-    from ticdiff.compare.description import describe, describe_scope
+    from ticdiff.compare.description import describe
+    from ticdiff.compare.scope_description import describe_scope
     from ticdiff.report.templating import path_argument, shell_command
     from ticdiff.studies.conform.grading import Mark
 

@@ -126,7 +126,8 @@ def diff(
 
 
 def _print_result(result: "DiffResult", warnings: list[str], as_json: bool) -> None:
-    from ticdiff.compare.description import describe, labelled
+    from ticdiff.compare.description import describe
+    from ticdiff.compare.wording import labelled
 
     if as_json:
         print_json({**result.to_json(), "warnings": warnings})
@@ -139,7 +140,8 @@ def _print_result(result: "DiffResult", warnings: list[str], as_json: bool) -> N
 
 def _print_briefly(result: "DiffResult") -> None:
     from ticdiff.compare import Verdict
-    from ticdiff.compare.description import counted, headline
+    from ticdiff.compare.description import headline
+    from ticdiff.compare.wording import counted
 
     finding, width = result.finding, max(map(len, Verdict))
     what = counted(finding.tics, "tic") if finding.verdict is Verdict.AGREE else headline(finding)

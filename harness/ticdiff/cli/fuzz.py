@@ -124,7 +124,7 @@ def fuzz(
     """
     from ticdiff.campaign.markdown import markdown_summary
     from ticdiff.campaign.plan import Limits
-    from ticdiff.campaign.planning import Game, make_plan
+    from ticdiff.campaign.planning import GameOptions, make_plan
     from ticdiff.campaign.start import open_pool, run_campaign
     from ticdiff.formats.atomic import writing
 
@@ -132,7 +132,7 @@ def fuzz(
     plan, wads = make_plan(
         target,
         list(dict.fromkeys(against or DEFAULT_REFERENCES)),
-        Game(features, iwad, files or (), own_maps, deh or (), dehlump, game_version),
+        GameOptions(features, iwad, files or (), own_maps, deh or (), dehlump, game_version),
         out,
         runner=runner,
         ignore=options.ignored_columns(ignore),
@@ -215,7 +215,7 @@ class _Display:
 
 def _print_summary(outcome: "Outcome") -> None:
     from ticdiff.campaign.tables import verdict_table
-    from ticdiff.compare.description import describe_scope
+    from ticdiff.compare.scope_description import describe_scope
 
     tally = outcome.tally
     print_text(f"{tally.cases:,} cases and {tally.tics:,} tics in {outcome.seconds:.1f} s")
@@ -232,6 +232,6 @@ def _print_summary(outcome: "Outcome") -> None:
             f"lines: {size.lines:,}, things: {size.things:,}; {', '.join(item.tags)}"
             f"\n  {outcome.folder_of(item)}"
         )
-        for symptom in bug.symptoms:
-            print_text(f"  an earlier case of the same look: {outcome.folder_of(symptom)}")
+        for duplicate in bug.duplicates:
+            print_text(f"  an earlier case of the same look: {outcome.folder_of(duplicate)}")
     print_text("\n".join(["", *outcome.notes(), f"Report: {outcome.index}"]))

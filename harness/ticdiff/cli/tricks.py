@@ -62,8 +62,8 @@ def _iwad_for(target: "Target", name: str | None, runner: str) -> "Wad":
 
 
 def _print_trials(trials: list["Trial"], target: str) -> None:
-    from ticdiff.compare.description import describe_scope
     from ticdiff.compare.scope import Scope
+    from ticdiff.compare.scope_description import describe_scope
     from ticdiff.tricks.trials import top_speeds, trial_scope
 
     print_text(f"{'trick':<23}{'works':<7}{'control':<9}the player")

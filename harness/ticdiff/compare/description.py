@@ -1,25 +1,23 @@
-"""A finding in words and as JSON."""
+"""A finding in words."""
 
 import functools
 import itertools
 import re
 import textwrap
 from collections.abc import Iterator
-from typing import Any
 
 from ticdiff.case import Case
 from ticdiff.compare.finding import LENGTH, Difference, Finding
 from ticdiff.compare.frames import PRESENT
-from ticdiff.compare.scope import KINDS, STATE_COLUMNS, Scope
+from ticdiff.compare.scope import Scope
+from ticdiff.compare.scope_description import scope_rows
 from ticdiff.compare.step_names import step_phrases
 from ticdiff.compare.verdict import Verdict
+from ticdiff.compare.wording import counted, labelled
 from ticdiff.formats.csv_numbers import FIXED_COLUMNS, FRACUNIT
 from ticdiff.formats.csv_reader import OutsideTrace
 from ticdiff.formats.trace import Ending, Trace
 
-FORMAT = 1
-_LABEL_WIDTH = 11
-_MOST_FILES_NAMED = 8
 _NO_DRIFT = "never more than one map unit off"
 _COMMAND_TAIL = re.compile(r"^(cmd:.+?)\s+(?:-|\S*\{).*", re.DOTALL)
 
@@ -45,10 +43,6 @@ def reached_exit(finding: Finding) -> bool | None:
     names = sorted(finding.references, key=lambda name: -finding.traces[name].tics)
     answers = (trace_reached_exit(finding.traces[name]) for name in (*names, finding.target))
     return next((answer for answer in answers if answer is not None), None)
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def _short_names(finding: Finding) -> dict[str, str]:
@@ -77,9 +71,13 @@ def _thing_names() -> dict[int, str]:
     return {number: kind.name for number, kind in enumerate(Definitions().things)}
 
 
+def thing_name(difference: Difference) -> str | None:
+    return None if difference.thing_type is None else _thing_names().get(difference.thing_type)
+
+
 def object_name(difference: Difference) -> str:
     """What differs, with a thing's kind: `thing 12 (imp)`."""
-    kind = None if difference.thing_type is None else _thing_names().get(difference.thing_type)
+    kind = thing_name(difference)
     return f"{difference.object} ({kind})" if kind else difference.object
 
 
@@ -136,12 +134,6 @@ def describe(finding: Finding, scope: Scope | None = None) -> str:
     )
 
 
-def labelled(label: str, text: str) -> str:
-    """One entry of a description."""
-    body = textwrap.indent(text, " " * (_LABEL_WIDTH + 2))
-    return f"  {label:{_LABEL_WIDTH}}{body.lstrip()}"
-
-
 def _wrapped(words: Iterator[str] | tuple[str, ...]) -> str:
     return textwrap.fill(", ".join(words), 86)
 
@@ -193,96 +185,6 @@ def _context_rows(finding: Finding, scope: Scope) -> Iterator[tuple[str, str]]:
     for record in wad_records(case):
         yield record["role"], f"{record['name']}  sha256 {record['sha256']}"
     yield "version", case.game_version + (", with a DeHackEd patch" if case.deh else "")
-    yield from _scope_rows(scope)
+    yield from scope_rows(scope)
     for note in finding.notes:
         yield "note", note
-
-
-def scope_phrases(scope: Scope) -> dict[str, list[str]]:
-    """What was compared and what was left out, in words, for any kind of output."""
-    return {"compared": _compared(scope), "left out": list(_left_out(scope)) or ["nothing"]}
-
-
-def describe_scope(scope: Scope) -> str:
-    return "\n".join(itertools.starmap(labelled, _scope_rows(scope)))
-
-
-def _scope_rows(scope: Scope) -> Iterator[tuple[str, str]]:
-    for label, phrases in scope_phrases(scope).items():
-        lines = (
-            textwrap.fill(it, 86, break_long_words=False, break_on_hyphens=False) for it in phrases
-        )
-        yield label, "\n".join(lines)
-
-
-def _compared(scope: Scope) -> list[str]:
-    if not scope.tics:
-        return ["nothing"]
-    columns = list(scope.columns)
-    if set(STATE_COLUMNS) <= set(columns):
-        others = [name for name in columns if name not in STATE_COLUMNS]
-        columns = [f"all {len(STATE_COLUMNS)} columns", *others]
-    players = _players([str(player) for player in sorted(scope.players)])
-    files = [f"files: {_some_of(list(scope.files))}"] if scope.files else []
-    return [", ".join(columns), f"{players}; {counted(scope.tics, 'tic')}", *files]
-
-
-def _left_out(scope: Scope) -> Iterator[str]:
-    groups: dict[tuple[str, str, int], list[str]] = {}
-    for (kind, why, name), count in scope.left_out.items():
-        groups.setdefault((kind, why, count), []).append(name)
-    for (kind, why, count), names in sorted(groups.items(), key=lambda it: KINDS.index(it[0][0])):
-        if kind in ("columns", "players"):
-            what = ", ".join(names) if kind == "columns" else _players(names)
-            if count < scope.cases:
-                what += f" (in {count:,} of {counted(scope.cases, 'case')})"
-        else:
-            what = _some_of(names) if all(names) else counted(count, kind.removesuffix("s"))
-        yield f"{why}: {what}"
-
-
-def _players(numbers: list[str]) -> str:
-    return f"player{'s' * (len(numbers) > 1)} {', '.join(numbers)}" if numbers else "no player"
-
-
-def _some_of(names: list[str]) -> str:
-    more = len(names) - _MOST_FILES_NAMED
-    return ", ".join(names[:_MOST_FILES_NAMED]) + (f" and {more:,} more" if more > 0 else "")
-
-
-def result_json(finding: Finding, scope: Scope | None = None) -> dict[str, Any]:
-    """What `diff --json` prints."""
-    return {
-        "format": FORMAT,
-        "verdict": finding.verdict.value,
-        "summary": headline(finding),
-        "tics": finding.tics,
-        "first": finding.first and _difference_json(finding.first),
-        "related": [_difference_json(difference) for difference in finding.related],
-        "cause": finding.cause or None,
-        "message": finding.message or None,
-        "signature": finding.signature,
-        "doing": list(what_it_was_doing(finding)),
-        "random_calls": [{"caller": c.name, "index": c.rng} for c in finding.callers],
-        "drift_tic": finding.drift_tic,
-        "events": [event._asdict() for event in finding.events],
-        "target": finding.target,
-        "references": list(finding.references),
-        "runs": {
-            name: {"ending": trace.ending.value, "tics": trace.tics, "message": trace.message}
-            for name, trace in finding.traces.items()
-        },
-        "demo": finding.case.name,
-        "wads": wad_records(finding.case),
-        "game_version": finding.case.game_version.value,
-        "reached_exit": reached_exit(finding),
-        "compared": list(finding.compared),
-        "ignored": list(finding.ignored),
-        "scope": (scope or Scope.of(finding)).to_json(),
-        "notes": list(finding.notes),
-    }
-
-
-def _difference_json(difference: Difference) -> dict[str, Any]:
-    kind = None if difference.thing_type is None else _thing_names().get(difference.thing_type)
-    return {**difference.to_json(), "thing_name": kind}

@@ -68,12 +68,12 @@ class Cluster:
         family = next((it for it in bug.shared if it.startswith(FIELD)), None)
         if family is None:
             return set()
-        strangers = Cluster({it: n for it, n in self.cases.items() if family not in it.traits})
+        others = Cluster({it: n for it, n in self.cases.items() if family not in it.traits})
         return {
             symptom
-            for step in {step for it in strangers.cases for step in telling(it.steps)}
-            if (sharing := strangers.taking(step)).count >= _ENOUGH_TO_STAND_APART
-            and sharing.count >= _NEARLY_ALL * strangers.count
+            for step in {step for it in others.cases for step in telling(it.steps)}
+            if (sharing := others.taking(step)).count >= _ENOUGH_TO_STAND_APART
+            and sharing.count >= _NEARLY_ALL * others.count
             and bug.taking(step).count < _SELDOM * bug.count
             for symptom in sharing.cases
         }
@@ -118,7 +118,7 @@ class Group:
         return cluster.shared if cluster.count >= _ENOUGH_TO_TELL else None
 
     def plainest(self) -> Symptom:
-        """The failure to show: a death if there is one, in the commonest look, with least else."""
+        """The failure to show: a death if there is one, in the largest cluster, with least else."""
         ranked = (
             (not symptom.death, place, len(symptom.traits), -cases, symptom)
             for place, cluster in enumerate(self.clusters)
@@ -185,7 +185,7 @@ def _surprise(cluster: Cluster) -> float:
 
 
 def _join_to_plainer(clusters: list[Cluster]) -> list[Cluster]:
-    """A bug in plain walking shows along walls too: a look plus only common steps is that look."""
+    """A bug in plain walking shows along walls too: common steps make no new cluster."""
     joined: list[Cluster] = []
     for cluster in sorted(clusters, key=lambda it: (len(telling(it.shared)), -it.count)):
         left = dict(cluster.cases)
@@ -199,11 +199,15 @@ def _join_to_plainer(clusters: list[Cluster]) -> list[Cluster]:
 
 
 def _cases_of_plainer(plain: Cluster, other: Cluster) -> Mapping[Symptom, int]:
-    """Those of a look's cases that have the marks of a plainer look, if most of them do."""
-    marks = plain.shared - _ON_THE_WAY
-    if not marks or 3 * plain.count < other.count or any(map(is_rare, other.shared - plain.shared)):
+    """Those of a cluster's cases that have a plainer cluster's traits, if most of them do."""
+    traits = plain.shared - _ON_THE_WAY
+    if (
+        not traits
+        or 3 * plain.count < other.count
+        or any(map(is_rare, other.shared - plain.shared))
+    ):
         return {}
-    same = Cluster({symptom: n for symptom, n in other.cases.items() if marks <= symptom.traits})
+    same = Cluster({symptom: n for symptom, n in other.cases.items() if traits <= symptom.traits})
     return same.cases if 2 * same.count > other.count else {}
 
 

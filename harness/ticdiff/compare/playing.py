@@ -2,14 +2,19 @@
 
 import functools
 import itertools
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from ticdiff.case import Case, cut_case
+from ticdiff.compare.verdict_rules import ENGINE
 from ticdiff.formats.csv_reader import OutsideTrace
 from ticdiff.formats.tic_rows import distinct_values
 from ticdiff.formats.trace import Table, Trace
 from ticdiff.targets.base import Target
+
+if TYPE_CHECKING:
+    from ticdiff.targets.python import EngineTarget
 
 _LONG_GAP = 500
 """Tics between two that are wanted, from which another play costs less than listing them all."""
@@ -66,3 +71,20 @@ def in_detail(
         else trace
         for name, trace in traces.items()
     }
+
+
+def by_label(targets: Iterable[Target]) -> dict[str, Target]:
+    """Targets by name. One that is compared with itself is `NAME#2` the second time."""
+    labelled: dict[str, Target] = {}
+    for target in targets:
+        labels = (target.name, *(f"{target.name}#{n}" for n in range(2, len(labelled) + 2)))
+        labelled[next(label for label in labels if label not in labelled)] = target
+    return labelled
+
+
+@functools.cache
+def plain_engine() -> "EngineTarget":
+    """The unrepaired engine, which supplies the events whatever the target."""
+    from ticdiff.targets.python import EngineTarget
+
+    return EngineTarget(ENGINE)

@@ -1,4 +1,4 @@
-"""From where the target left each reference to a verdict. docs/verdicts.md says it in words."""
+"""The verdict, from where the target first differs from each reference. See docs/verdicts.md."""
 
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
@@ -34,54 +34,56 @@ def decide(
     divergences: Mapping[str, Divergence | None],
     event_behind: Callable[[str], Event | None],
 ) -> Decision:
-    """Rule on a target that has left at least one reference.
+    """The verdict on a target that differs from at least one reference.
 
-    `event_behind` gives the event, if any, that accounts for the target's leaving a reference.
+    `event_behind` gives the event, if any, that accounts for the difference from a reference.
     """
     own = traces[target]
-    left = {name: divergence for name, divergence in divergences.items() if divergence}
-    order = sorted(left, key=lambda name: (left[name].tic, left[name].difference is None))
+    diverged = {name: divergence for name, divergence in divergences.items() if divergence}
+    order = sorted(
+        diverged, key=lambda name: (diverged[name].tic, diverged[name].difference is None)
+    )
     events = {name: event for name in order if (event := event_behind(name))}
-    plain = [name for name in order if name not in events]
-    accusers = [name for name in plain if not left[name].reference_failed]
+    without_event = [name for name in order if name not in events]
+    still_playing = [name for name in without_event if not diverged[name].reference_failed]
 
     def blame(name: str) -> Decision:
-        return Decision(_fault(target, own, traces[name], left[name]), name)
+        return Decision(_kind_of_failure(target, own, traces[name], diverged[name]), name)
 
     def undefined(name: str) -> Decision:
         return Decision(Verdict.UNDEFINED, name, events[name])
 
     def is_excused(name: str) -> bool:
         """Whether the target goes on with another reference, which has its value."""
-        divergence = left[name]
+        divergence = diverged[name]
         return any(
             (theirs is None or theirs.tic > divergence.tic)
             and _has_field(traces[other], divergence.difference)
             for other, theirs in divergences.items()
         )
 
-    if target == ENGINE and AUTHORITY in accusers:
+    if target == ENGINE and AUTHORITY in still_playing:
         return blame(AUTHORITY)
     if own.ending is Ending.UNSUPPORTED:
-        for name in left:
-            if left[name].target_failed:
+        for name in diverged:
+            if diverged[name].target_failed:
                 return Decision(Verdict.UNSUPPORTED, name)
     authority = AUTHORITY if AUTHORITY in divergences else next(iter(divergences))
-    for name in accusers:
+    for name in still_playing:
         # Once vanilla is undefined, nothing says what is right.
-        if authority in events and left[authority].tic <= left[name].tic:
+        if authority in events and diverged[authority].tic <= diverged[name].tic:
             return undefined(authority)
         if not is_excused(name):
             return blame(name)
-    if not plain:
+    if not without_event:
         return undefined(order[0])
-    if len(left) < len(divergences):
-        return Decision(Verdict.REFERENCES_DISAGREE, plain[0])
+    if len(diverged) < len(divergences):
+        return Decision(Verdict.REFERENCES_DISAGREE, without_event[0])
     if events:
         return undefined(next(iter(events)))
-    if accusers:
+    if still_playing:
         # The reference that the target went on with has failed since.
-        return blame(accusers[-1])
+        return blame(still_playing[-1])
     failures = "; ".join(_failure(name, traces[name]) for name in divergences)
     raise NoReferenceError(f"no reference could play the demo: {failures}")
 
@@ -98,7 +100,7 @@ def _has_field(trace: Trace, difference: Difference | None) -> bool:
     return difference.field == PRESENT or not set(difference.fields).isdisjoint(table.columns)
 
 
-def _fault(target: str, own: Trace, reference: Trace, divergence: Divergence) -> Verdict:
+def _kind_of_failure(target: str, own: Trace, reference: Trace, divergence: Divergence) -> Verdict:
     """A target that dies where the reference plays on has crashed, whatever it did before."""
     died = own.ending in (Ending.CRASH, Ending.TIMEOUT)
     outlived = reference.ending is Ending.FINISHED or reference.tics > own.tics

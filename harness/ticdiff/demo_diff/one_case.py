@@ -15,8 +15,10 @@ from ticdiff.campaign.traceless import is_unreadable, keep_unreadable
 from ticdiff.case import Case, cut_case
 from ticdiff.compare import Finding, Verdict, judge
 from ticdiff.compare.baseline import Baseline, finding_key
-from ticdiff.compare.description import counted, headline, result_json
+from ticdiff.compare.description import headline
+from ticdiff.compare.result_json import result_json
 from ticdiff.compare.scope import Scope
+from ticdiff.compare.wording import counted
 from ticdiff.errors import InputError
 from ticdiff.loading import case_warnings, find_iwad, load_case, load_wad
 from ticdiff.loading.manifest import Listing

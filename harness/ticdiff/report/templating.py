@@ -12,8 +12,8 @@ from urllib.parse import quote
 import jinja2
 from markupsafe import Markup
 
-from ticdiff.compare.description import counted as counted
-from ticdiff.compare.description import scope_phrases
+from ticdiff.compare.scope_description import scope_phrases
+from ticdiff.compare.wording import counted as counted
 from ticdiff.tricks.phrases import game_time
 
 

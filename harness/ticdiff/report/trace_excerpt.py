@@ -8,7 +8,7 @@ import pandas as pd
 
 from ticdiff.case import Case, case_changes, cut_case, first_map, wad_with
 from ticdiff.compare.finding import Finding
-from ticdiff.compare.judging import by_label
+from ticdiff.compare.playing import by_label
 from ticdiff.errors import InputError, TicdiffError
 from ticdiff.formats.level import LevelData, parse_level
 from ticdiff.formats.trace import Ending, Table, Trace

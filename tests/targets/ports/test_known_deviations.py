@@ -11,7 +11,7 @@ import pytest
 from ticdiff.case import cut_case
 from ticdiff.compare import Verdict, judge
 from ticdiff.compare.divergence import find_divergence
-from ticdiff.compare.judging import gather_evidence
+from ticdiff.compare.explaining import gather_evidence
 from ticdiff.formats.tic_rows import between_tics
 from ticdiff.formats.trace import Table
 from ticdiff.formats.wad import parse_wad

@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
-from ticdiff.compare.description import describe, describe_scope
+from ticdiff.compare.description import describe
 from ticdiff.compare.scope import STATE_COLUMNS, Scope
+from ticdiff.compare.scope_description import describe_scope
 from ticdiff.studies.conform.grading import CaseResult, Mark
 
 FORMAT_VERSION = 1
