@@ -38,7 +38,7 @@ class LocalRunner:
     name = "local"
 
     def __init__(self) -> None:
-        ports = [pinned_port(name).pinned_package for name in PORT_NAMES]
+        ports = sorted({pinned_port(name).pinned_package for name in PORT_NAMES})
         self._packages = (*ports, FREEDOOM_PACKAGE, "libc6-dev")
         selection = hashlib.sha256(" ".join(self._packages).encode()).hexdigest()[:12]
         self._root = cache_folder() / f"debian-{selection}"
