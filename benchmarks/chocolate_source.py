@@ -10,8 +10,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ticdiff.targets.ports.descriptors import pinned_port
-from ticdiff.targets.ports.runners.cache import run_tool
 from ticdiff.targets.ports.runners.debian import PrivateApt
+from ticdiff.targets.ports.runners.set_up_tools import run_tool
 
 
 def fetch(folder: Path) -> Path:

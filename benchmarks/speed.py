@@ -15,6 +15,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from corpus import Entry, corpus
+from fresh_port import FreshPortTarget
 
 from ticdiff.targets.ports.command_line import plan_launch
 from ticdiff.targets.ports.target import PortTarget
@@ -55,7 +56,7 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=5)
     options = parser.parse_args()
     entries = {entry.listing.name: entry for entry in corpus()}
-    with PortTarget.open("chocolate", "local", fork=False) as chocolate:
+    with FreshPortTarget.open("chocolate", "local") as chocolate:
         for name in options.demos:
             rounds = [
                 (engine_seconds(entries[name]), chocolate_seconds(chocolate, entries[name]))

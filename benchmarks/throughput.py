@@ -18,9 +18,10 @@ import time
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from fresh_port import FreshPortTarget
+
 from ticdiff.generate.feedback import CaseSource
 from ticdiff.loading import find_iwad
-from ticdiff.targets.ports.target import PortTarget
 
 
 class Rate(NamedTuple):
@@ -51,8 +52,8 @@ def fresh_ports(seed: int, seconds: float) -> Rate:
     spent = 0.0
     with (
         pinned(1),
-        PortTarget.open("chocolate", "local", fork=False) as chocolate,
-        PortTarget.open("prboom", "local", fork=False) as prboom,
+        FreshPortTarget.open("chocolate", "local") as chocolate,
+        FreshPortTarget.open("prboom", "local") as prboom,
     ):
         for port in chocolate, prboom:
             port.play(source.draw())

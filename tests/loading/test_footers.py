@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import pytest
+from fresh_port import FreshPortTarget
 
 from ticdiff.campaign.packed_case import PackedCase
 from ticdiff.case import cut_case
@@ -17,7 +18,6 @@ from ticdiff.loading import case_warnings, load_case
 from ticdiff.loading.demos import read_demo
 from ticdiff.loading.wad_refs import WadCache
 from ticdiff.report.downloads import case_files
-from ticdiff.targets.ports.target import PortTarget
 
 DEMO = Demo(body=bytes([50, 0, 0, 0]) * 5)
 PATCH = b"Patch File for DeHackEd v3.0\n\nMisc 0\nInitial Health = 5\n"
@@ -160,6 +160,6 @@ def test_both_ports_play_a_setting_forked_and_fresh(setting, load, engine, ports
     for forked in ports:
         before, after, again = (forked.play(it).rows.rows() for it in (plain, changed, plain))
         assert before.tolist() == again.tolist() != after.tolist()
-        with PortTarget(forked.port, forked.runner, fork=False) as fresh:
+        with FreshPortTarget(forked.port, forked.runner) as fresh:
             assert fresh.play(changed).rows.rows().tolist() == after.tolist()
     assert judge(changed, engine, ports).verdict == "agree"

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+from fresh_port import FreshPortTarget
+
 from ticdiff.case import cut_case
 from ticdiff.formats.demo import Ticcmd
 from ticdiff.formats.trace import Ending
@@ -9,7 +11,6 @@ from ticdiff.generate.feedback import CaseSource
 from ticdiff.generate.iwad import tiny_iwad
 from ticdiff.targets.ports.fork_server import split_case
 from ticdiff.targets.ports.process_table import MAX_PROCESSES
-from ticdiff.targets.ports.target import PortTarget
 
 IDLE, USE = Ticcmd(), Ticcmd(buttons=2)
 DEMON = 3002
@@ -17,7 +18,7 @@ NIGHTMARE = 4
 
 
 def check_equal_to_fresh(server, cases, assert_same):
-    with PortTarget(server.port, server.runner, fork=False) as fresh:
+    with FreshPortTarget(server.port, server.runner) as fresh:
         for case in cases:
             detail = range(case.demo.tics + 1) if case.demo.tics < 100 else None
             assert_same(server.play(case, detail=detail), fresh.play(case, detail=detail))

@@ -10,12 +10,7 @@ from ticdiff.errors import InputError, SetupError
 from ticdiff.formats.trace import COLUMNS, SECTOR_COLUMNS, THING_COLUMNS, Ending, Table, Trace
 from ticdiff.formats.wad import Wad
 from ticdiff.targets.base import Progress
-from ticdiff.targets.ports.command_line import (
-    DEMO_FILE,
-    plan_launch,
-    probe_environment,
-    server_environment,
-)
+from ticdiff.targets.ports.command_line import DEMO_FILE, plan_launch, server_environment
 from ticdiff.targets.ports.descriptors import AUTHORITY, Port, pinned_port
 from ticdiff.targets.ports.families import FAMILIES
 from ticdiff.targets.ports.fork_server import SLOT_FILE, SLOT_SIZE, ServedCase, split_case
@@ -50,38 +45,27 @@ class RunResult(NamedTuple):
 
 
 class PortTarget:
-    """Plays cases in one port. Nothing is started until the first, and what dies is restarted.
+    """Plays cases in one port. Nothing is started until the first, and what dies is restarted."""
 
-    With `fork=False` every case gets a new process and the command line that a person would type.
-    """
-
-    def __init__(
-        self, port: Port, runner: Launcher, *, timeout: float | None = None, fork: bool = True
-    ) -> None:
+    def __init__(self, port: Port, runner: Launcher, *, timeout: float | None = None) -> None:
         self.name = port.name
         self.port = port
         self.runner = runner
         self.columns = port.reported(COLUMNS)
         self._sector_columns = port.reported(SECTOR_COLUMNS)
         self._timeout = min(timeout or DEFAULT_TIMEOUT, _LONGEST_TIMEOUT)
-        self._fork = fork
         self._processes: ProcessTable | None = None
         self._release: Callable[[], object] = lambda: None
 
     @classmethod
     def open(
-        cls,
-        name: str,
-        runner: str | Runner = "auto",
-        *,
-        timeout: float | None = None,
-        fork: bool = True,
+        cls, name: str, runner: str | Runner = "auto", *, timeout: float | None = None
     ) -> Self:
         """A pinned port, set up first if need be."""
         from ticdiff.targets.ports.runners.choice import choose_runner
 
         chosen = choose_runner(runner, [name]) if isinstance(runner, str) else runner
-        return cls(pinned_port(name), chosen, timeout=timeout, fork=fork)
+        return cls(pinned_port(name), chosen, timeout=timeout)
 
     def __enter__(self) -> Self:
         return self
@@ -178,25 +162,16 @@ class PortTarget:
                 process.slot, self._timeout, case.demo.tics, wanted, sink
             )
 
-        ended = (self._play_forked if self._fork else self._play_fresh)(processes, case, play_in)
+        ended = self._play_in_process(processes, case, play_in)
         self._check_probe(ended)
         ending, message = self._interpret(ended)
         things, sectors = tables[1:] or (None, None)
         return Trace(tables[0], ending, message, things, sectors)
 
-    def _play_fresh(
+    def _play_in_process(
         self, processes: ProcessTable, case: Case, play_in: Callable[[Process], Exit]
     ) -> Exit:
-        launch = plan_launch(self.port, case)
-        process = processes.create(_ONE_OFF, launch.files)
-        processes.start(process, "probe", launch.arguments, probe_environment(self.port))
-        ended = play_in(process)
-        processes.discard(_ONE_OFF)
-        return ended
-
-    def _play_forked(
-        self, processes: ProcessTable, case: Case, play_in: Callable[[Process], Exit]
-    ) -> Exit:
+        """Have a fork server play the case, starting one if none fits it."""
         supervisor = processes.supervisor
         split = split_case(case)
         key = split.key

@@ -1,16 +1,12 @@
-"""The cache in which ports are set up, which processes share, and the tools that fill it."""
+"""The cache in which ports are set up, which processes share."""
 
 import contextlib
 import os
-import subprocess
-import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from ticdiff.errors import SetupError, WriteError
 from ticdiff.formats.atomic import replacing_folder, write_file
-
-_LINES_OF_OUTPUT = 8
 
 
 def cache_folder() -> Path:
@@ -19,11 +15,6 @@ def cache_folder() -> Path:
 
     chosen = os.environ.get("TICDIFF_CACHE")
     return Path(chosen).absolute() if chosen else platformdirs.user_cache_path("ticdiff")
-
-
-def say(message: str) -> None:
-    """Tell the user what set-up is doing. Standard output is kept for results."""
-    print(f"ticdiff: {message}", file=sys.stderr, flush=True)
 
 
 def write_set_up_file(path: Path, data: bytes) -> None:
@@ -60,33 +51,3 @@ def cached_folder(name: str, fill: Callable[[Path], None]) -> Path:
                 with replacing_folder(folder) as draft:
                     fill(draft)
     return folder
-
-
-def last_lines(output: str) -> str:
-    """The end of a tool's output, indented to follow a message."""
-    lines = [line for line in output.splitlines() if line.strip()]
-    return "".join(f"\n  {line}" for line in lines[-_LINES_OF_OUTPUT:])
-
-
-def run_tool(
-    purpose: str,
-    command: Sequence[str | Path],
-    environment: Mapping[str, str] | None = None,
-    folder: Path | None = None,
-) -> str:
-    """Run one of set-up's tools and return its output. `purpose` follows the word "cannot"."""
-    try:
-        result = subprocess.run(
-            command,
-            env={**os.environ, **(environment or {})},
-            cwd=folder,
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            text=True,
-            errors="replace",
-        )
-    except OSError as error:
-        raise SetupError(f"cannot {purpose}: {command[0]}: {error.strerror}") from error
-    if result.returncode:
-        raise SetupError(f"cannot {purpose}:{last_lines(result.stderr or result.stdout)}")
-    return result.stdout

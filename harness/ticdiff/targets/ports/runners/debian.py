@@ -9,7 +9,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from ticdiff.errors import SetupError
-from ticdiff.targets.ports.runners.cache import run_tool, write_set_up_file
+from ticdiff.targets.ports.runners.cache import write_set_up_file
+from ticdiff.targets.ports.runners.set_up_tools import run_tool
 
 SUITE = "bookworm"
 KEYRING = Path("/usr/share/keyrings/debian-archive-keyring.gpg")

@@ -16,13 +16,14 @@ from ticdiff.targets.ports.descriptors import (
 from ticdiff.targets.ports.protocol import Connection
 from ticdiff.targets.ports.runners import debian
 from ticdiff.targets.ports.runners.base import Invocation
-from ticdiff.targets.ports.runners.cache import cache_folder, cached_folder, say
+from ticdiff.targets.ports.runners.cache import cache_folder, cached_folder
 from ticdiff.targets.ports.runners.host_supervisor import (
     PipeConnection,
     check_compiler,
     check_linux,
     compile_probe,
 )
+from ticdiff.targets.ports.runners.set_up_tools import say
 from ticdiff.targets.ports.sources import source_fingerprint
 
 _LIBRARY_FOLDERS = (
