@@ -10,8 +10,8 @@ from setuptools.errors import CCompilerError, ExecError, PlatformError
 
 PACKAGE = Path("harness/ticdiff")
 COMPILED = ("engine", "models", "tricks/watching")
-# Tables stall the compiler, and the others run once per game.
-UNCOMPILED = {"__init__.py", "tables.py", "labels.py", "patching.py", "snapshot.py"}
+# Tables stall the compiler, repairs are combined at run time, and the others run once per game.
+UNCOMPILED = {"__init__.py", "tables.py", "labels.py", "patching.py", "repairs.py", "snapshot.py"}
 
 # The type check must give the same C in every environment, and fail only for a compiled module.
 TYPE_CHECK = [

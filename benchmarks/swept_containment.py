@@ -15,9 +15,10 @@ from numpy.typing import NDArray
 from ticdiff.case import Case
 from ticdiff.engine.core.aborts import VanillaAbortError
 from ticdiff.engine.core.fixed import UNIT
+from ticdiff.engine.map.lines import BLOCKING
 from ticdiff.engine.physics.collision import MAX_STEP
 from ticdiff.engine.physics.motion import MAX_MOVE
-from ticdiff.engine.state.level import BLOCKING, Level, Line
+from ticdiff.engine.state.level import Level, Line
 from ticdiff.engine.state.thing import Thing
 from ticdiff.formats.demo import pack_ticcmds
 from ticdiff.targets.python import EngineTarget

@@ -10,7 +10,15 @@ from pathlib import Path
 
 import ticdiff
 
-_SKIPPED = {"__init__.py", "tables.py", "labels.py", "playback.py", "snapshot.py", "patching.py"}
+_SKIPPED = {
+    "__init__.py",
+    "tables.py",
+    "labels.py",
+    "playback.py",
+    "snapshot.py",
+    "patching.py",
+    "repairs.py",
+}
 _ORDERINGS = (ast.Lt, ast.LtE, ast.Gt, ast.GtE)
 _STATES = 1024
 

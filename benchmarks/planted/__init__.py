@@ -28,6 +28,7 @@ NOT_GAME_LOGIC = frozenset(
         "core/log",
         "core/nested_actions",
         "core/steps",
+        "dos/memory",
         "listener",
         "observe/labels",
         "observe/playback",
@@ -37,6 +38,7 @@ NOT_GAME_LOGIC = frozenset(
         "session",
         "specials/active",
         "state/numbering",
+        "state/thinker",
     }
 )
 """Modules of the engine that decide nothing about a vanilla game."""

@@ -31,7 +31,7 @@ from ticdiff.targets.new_game import new_game
 pytestmark = pytest.mark.differential
 
 PISTOL_SHOT, BARREL_IDLE = 14, 807
-FRAME_WITH = {state.action: state.number for state in Definitions().states}
+FRAME_WITH = {state.action.removeprefix("A_"): state.number for state in Definitions().states}
 
 
 @pytest.mark.parametrize(

@@ -29,8 +29,8 @@ def test_a_pruned_tree_leads_to_the_sector_that_the_whole_tree_does(playback):
     for x, y in points:
         node = level.tree.root
         while node.front is not None:
-            node = node.back if node.side_of(x, y) else node.front
-        assert level.sector_at(x, y) is node.sector
+            node = node.back if node.side_of(x, y, 0) else node.front
+        assert level.sector_at(x, y).number == node.sector
 
 
 def test_a_remembered_wall_hides_only_what_the_whole_walk_hides(playback):

@@ -7,18 +7,14 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
+from ticdiff.engine import requirements
 from ticdiff.engine.core.aborts import VanillaAbortError
 from ticdiff.engine.core.fixed import wrap_short
 from ticdiff.engine.core.options import NIGHTMARE
 from ticdiff.engine.core.patching import definitions_for
 from ticdiff.engine.listener import Listener
+from ticdiff.engine.map.geometry import Geometry
 from ticdiff.engine.physics.motion import Motion
-from ticdiff.engine.requirements import (
-    check_console_player,
-    check_intermission,
-    check_level,
-    check_start_up,
-)
 from ticdiff.engine.screens.finale import LAST_MAP, Finale
 from ticdiff.engine.screens.intermission import Intermission
 from ticdiff.engine.screens.scores import LevelResult, level_result, par_is_garbage
@@ -78,6 +74,7 @@ class Game:
             resources.patched(definitions.texts), definitions, header, version, repairs
         )
         self.motion = motion
+        self._geometry = Geometry(self.session.resources.level(self._map_lump()))
         self.world = self.empty_world()
 
     def listen(self, listener: Listener) -> None:
@@ -90,14 +87,16 @@ class Game:
 
     def empty_world(self) -> World:
         """The current map, with nothing in it."""
-        return World(self.session, self.session.resources.level(self._map_lump()), self.motion)
+        if (name := self._map_lump()) != self._geometry.data.name:
+            self._geometry = Geometry(self.session.resources.level(name))
+        return World(self.session, self._geometry, self.motion)
 
     def start(self) -> None:
         """Begin the game on its first map."""
-        check_start_up(self.session)
-        check_level(self.session)
+        requirements.check_start_up(self.session)
+        requirements.check_level(self.session)
         self._fill_level()
-        check_console_player(self.session)
+        requirements.check_console_player(self.session)
         self.world.numbering.finish_tic()
 
     def _fill_level(self) -> None:
@@ -184,7 +183,7 @@ class Game:
             if pending == _NEXT_LEVEL:
                 session.log.reach("rare:next-level")
                 session.map = self.next_map
-            check_level(session)
+            requirements.check_level(session)
             name = self._map_lump()
             if session.resources.holder(name) is None:
                 raise VanillaAbortError("missing-map", f"the WADs lack the next map, {name}")
@@ -201,7 +200,7 @@ class Game:
         if session.map == 8 and not session.options.commercial:
             self._start_text()
             return
-        check_intermission(session)
+        requirements.check_intermission(session)
         self.next_map = self._following_map()
         self.results.append(level_result(self.world))
         self.intermission.start(self.results[-1], session.options)

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from ticdiff.engine.core.aborts import VanillaAbortError
 from ticdiff.engine.session import Session
 from ticdiff.formats import required_lumps
-from ticdiff.formats.version import GameVersion
 
 
 def _require_lumps(session: Session, names: Iterable[str]) -> None:
@@ -79,7 +78,7 @@ def check_level(session: Session) -> None:
     """What G_DoLoadLevel needs before it reads the map."""
     options = session.options
     _require_flat(session, session.sky_flat)
-    if options.commercial and options.version is GameVersion.FINAL2:
+    if options.commercial and session.rules.picks_sky_for_each_level():
         _require_textures(session, [session.definitions.texts.name(_doom_ii_sky(session))])
     music = required_lumps.level_music(options.mode, session.episode, session.map)
     if music is None:

@@ -1,7 +1,5 @@
 """What lasts from one level to the next."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 from typing import final
 
@@ -13,7 +11,7 @@ from ticdiff.engine.core.log import Log
 from ticdiff.engine.core.options import Options
 from ticdiff.engine.core.rng import Rng
 from ticdiff.engine.listener import Listener
-from ticdiff.engine.rules.repairs import Repairs
+from ticdiff.engine.rules.repairs import rule_set
 from ticdiff.engine.state.level import SKY_FLAT, Opening
 from ticdiff.engine.state.player import MAX_PLAYERS, Player
 from ticdiff.engine.state.thing import NOWHERE
@@ -38,9 +36,9 @@ class Session:
         episode, level = first_level(mode, version, header.episode, header.map)
         self.resources = resources
         self.definitions = definitions
-        self.options = Options(header, mode, version)
+        self.options = Options(header, mode)
         self.sky_flat = definitions.texts.name(SKY_FLAT)
-        self.repairs = Repairs(repairs)
+        self.rules = rule_set(version, frozenset(repairs))
         self.log = Log()
         self.listener = Listener()
         self.rng = Rng(self.log)

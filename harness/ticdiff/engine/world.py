@@ -4,18 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from typing import Final, cast, final
+from typing import cast, final
 
 from mypy_extensions import i64
 
+from ticdiff.engine.combat import damage, missiles
 from ticdiff.engine.combat.blast import Blasts
 from ticdiff.engine.combat.hitscan import Hitscan
 from ticdiff.engine.core import flags, states
-from ticdiff.engine.core.aborts import VanillaAbortError, WildMemoryError
+from ticdiff.engine.core.aborts import VanillaAbortError
 from ticdiff.engine.core.fixed import INT_MAX, INT_MIN, Fixed, wrap
-from ticdiff.engine.core.nested_actions import ACTIONS_PER_STACK, run_on_new_stack
+from ticdiff.engine.core.nested_actions import (
+    ACTIONS_PER_STACK,
+    MAX_INSTANT_STATES,
+    run_on_new_stack,
+)
 from ticdiff.engine.core.options import NIGHTMARE
-from ticdiff.engine.dos.heap import Heap, end_of
+from ticdiff.engine.map.geometry import Geometry
+from ticdiff.engine.monsters import targeting
 from ticdiff.engine.monsters.bosses import IconOfSin
 from ticdiff.engine.physics.collision import Collision
 from ticdiff.engine.physics.motion import Motion
@@ -23,25 +29,23 @@ from ticdiff.engine.physics.sight import Sight
 from ticdiff.engine.players.controls import run_player
 from ticdiff.engine.session import Session
 from ticdiff.engine.spawns.respawning import Respawner
+from ticdiff.engine.specials import triggers
 from ticdiff.engine.specials.active import ActiveSpecials
 from ticdiff.engine.state.blockmap import Blockmap
-from ticdiff.engine.state.level import Level
+from ticdiff.engine.state.level import Level, Line, SectorThinker
 from ticdiff.engine.state.numbering import Numbering
 from ticdiff.engine.state.player import MAX_PLAYERS
-from ticdiff.engine.state.thing import Thing, Thinker
-from ticdiff.formats.level import LevelData, MapThing
-
-_MAX_INSTANT_STATES: Final = 1_000_000
-_MAX_THINKERS: Final = 950_000
-"""So many things leave some 16 MB of the heap that Chocolate Doom is given, for all the rest."""
+from ticdiff.engine.state.thing import Thing
+from ticdiff.engine.state.thinker import Thinker
+from ticdiff.formats.level import MapThing
 
 
 @final
 class World:
-    """A level's state. It starts empty; spawning.py fills it."""
+    """A level's state. It starts empty; spawns/ fills it."""
 
     def __init__(
-        self, session: Session, data: LevelData, motion: Callable[[World], Motion]
+        self, session: Session, geometry: Geometry, motion: Callable[[World], Motion]
     ) -> None:
         self.time: i64 = 0
         """Tics played on this level, pauses left out (leveltime)."""
@@ -61,7 +65,7 @@ class World:
         self.session = session
         self.options = session.options
         self.monsters_respawn = session.options.respawn
-        self.repairs = session.repairs
+        self.rules = session.rules
         self.definitions = session.definitions
         self.players = session.players
         self.opening = session.opening
@@ -69,12 +73,12 @@ class World:
         self.log = session.log
         self.listener = session.listener
 
-        self.level = Level(data, session.sky_flat)
+        self.level = Level(geometry, session.sky_flat)
         self.blockmap = Blockmap(self.level, session.log)
-        self.sight = Sight(self.level, session.repairs, session.log)
+        self.memory = session.rules.new_memory(self)
+        self.sight = Sight(self)
         self.icon = IconOfSin()
         self.active = ActiveSpecials()
-        self.heap = Heap(self)
         self.numbering = Numbering(self)
         self.collision = Collision(self)
         self.hitscan = Hitscan(self)
@@ -105,24 +109,16 @@ class World:
             thinker = item if isinstance(item, Thing) else cast(Thinker, item)
             if thinker.removed:
                 self.thinkers.pop(index)
-                self.heap.free(thinker)
+                self.memory.free(thinker)
             else:
                 if steps is not None:
-                    steps.actor = thinker if isinstance(thinker, Thing) else thinker.sector
+                    steps.actor = thinker.sector if isinstance(thinker, SectorThinker) else thinker
                 thinker.think(self)
                 index += 1
 
-    def heap_top(self) -> i64:
-        """Where the next thinker will be put."""
-        last = end_of(cast(Thinker, self.thinkers[-1])) if self.thinkers else 0
-        return max(last, self.heap.bottom)
-
     def add(self, thinker: Thinker) -> Thinker:
         """P_AddThinker. What is added may be an old object that has become the new thing."""
-        if len(self.thinkers) == _MAX_THINKERS:
-            raise WildMemoryError("out-of-memory", f"{_MAX_THINKERS:,} things fill the heap")
-        thinker.address = self.heap_top()
-        thinker = self.heap.allocate(thinker)
+        thinker = self.memory.allocate(thinker)
         self.thinkers.append(thinker)
         return thinker
 
@@ -173,7 +169,7 @@ class World:
             self.numbering.undefined("overwritten-thing", detail, [reader])
         return thing
 
-    def disturb(self, thing: Thing) -> Thing:
+    def write_to(self, thing: Thing) -> Thing:
         """Go along a pointer that may be stale, to write to whatever lies there now."""
         if thing.garbage:
             self.log.undefined("overwritten-thing", f"a freed {thing.info.name} is written to")
@@ -182,7 +178,7 @@ class World:
     def set_state(self, thing: Thing, number: i64) -> None:
         """Enter a state and run its action, and so on while states last 0 tics (P_SetMobjState)."""
         self.log.step("P_SetMobjState", thing)
-        for _ in range(i64(_MAX_INSTANT_STATES)):
+        for _ in range(i64(MAX_INSTANT_STATES)):
             if number == states.NONE:
                 thing.state = self.definitions.states[states.NONE]
                 self.remove(thing)
@@ -190,15 +186,15 @@ class World:
             state = self.definitions.state(number)
             thing.state = state
             thing.tics = state.tics
-            if state.thing_action is not None:
-                self.log.step(state.action_name, thing)
-                self._act(state.thing_action, thing)
+            if (action := self.rules.thing_actions.get(state.action)) is not None:
+                self.log.step(state.action, thing)
+                self._act(action, thing)
             if thing.tics:
                 return
             number = state.next
         raise VanillaAbortError("endless-states", f"state {number} is in a loop of 0 tics")
 
-    def _act(self, action: Callable[[World, Thing], None], thing: Thing) -> None:
+    def _act(self, action: Callable[[World, Thing], object], thing: Thing) -> None:
         self.nested_actions += 1
         if self.nested_actions % ACTIONS_PER_STACK:
             action(self, thing)
@@ -212,3 +208,20 @@ class World:
         has_secret_level = self.session.resources.holder("MAP31") is not None
         self.exited = True
         self.exit_is_secret = secret and (has_secret_level or not self.options.commercial)
+
+    # Doom's calls go round in a circle. By these, a folder reaches one that it may not import.
+
+    def hurt(self, victim: Thing, inflictor: Thing, source: Thing | None, amount: i64) -> None:
+        damage.hurt(self, victim, inflictor, source, amount)
+
+    def explode(self, missile: Thing) -> None:
+        missiles.explode(self, missile)
+
+    def cross_line(self, line: Line, thing: Thing, from_behind: bool) -> None:
+        triggers.cross_line(self, line, thing, from_behind)
+
+    def shoot_line(self, line: Line, shooter: Thing) -> None:
+        triggers.shoot_line(self, line, shooter)
+
+    def make_noise(self, maker: Thing) -> None:
+        targeting.make_noise(self, maker)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ticdiff.engine.state.level import BLOCKING
+from ticdiff.engine.map.lines import BLOCKING
 from ticdiff.formats.level import LevelData, Linedef, Vertex
 
 SHADES = 5

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from itertools import combinations
 
 from ticdiff.engine.core.fixed import UNIT
-from ticdiff.engine.physics.queries import touches
 from ticdiff.tricks.watching.moves import Attempt, PlayerMove, units
 from ticdiff.tricks.watching.obstacles import Corner, corners_within, lines_within, stops
 
@@ -129,7 +128,7 @@ def _leads_on(player_move: PlayerMove, gap: GlideGap, way: Point) -> bool:
     for depth in _PASSAGE:
         x, y = (round((gap.middle[axis] + depth * way[axis]) * UNIT) for axis in (0, 1))
         for line in lines_within(player_move.world, x, y, _PASSAGE_RADIUS):
-            if touches(line, x, y, _PASSAGE_RADIUS) and stops(
+            if line.cuts_square(x, y, _PASSAGE_RADIUS) and stops(
                 line, player_move.body, player_move.z
             ):
                 return False

@@ -3,7 +3,8 @@
 import math
 import re
 
-from ticdiff.engine.state.level import BLOCKING, Line
+from ticdiff.engine.map.lines import BLOCKING
+from ticdiff.engine.state.level import Line
 from ticdiff.engine.state.thing import Thing
 from ticdiff.errors import InputError
 from ticdiff.formats.csv_numbers import FRACUNIT

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 EXIT_SECTOR: Final = 11
 """The sector special that hurts, never kills, and ends the level."""
 
-_GRUDGE: Final = 100
+_BASE_THRESHOLD: Final = 100
 _BEYOND_INVULNERABILITY: Final = 1000
 _DROPS: Final = {
     kinds.ZOMBIEMAN: kinds.CLIP,
@@ -112,7 +112,7 @@ def _react(world: World, victim: Thing, source: Thing | None) -> None:
         if source.player is None and victim.flags & flags.COUNT_KILL:
             world.log.reach("rare:infighting")
         victim.target = source
-        victim.threshold = _GRUDGE
+        victim.threshold = _BASE_THRESHOLD
         if victim.state.number == info.spawn_state and info.see_state != states.NONE:
             world.set_state(victim, info.see_state)
 

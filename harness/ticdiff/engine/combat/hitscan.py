@@ -10,9 +10,9 @@ from ticdiff.engine.combat.damage import hurt
 from ticdiff.engine.core import flags, kinds, states
 from ticdiff.engine.core.angles import Angle, cosine, sine
 from ticdiff.engine.core.fixed import UNIT, Fixed, div, halve, mul, wrap
+from ticdiff.engine.map.lines import TWO_SIDED
 from ticdiff.engine.physics.rays import Crossing, Ray
-from ticdiff.engine.specials.triggers import shoot_line
-from ticdiff.engine.state.level import TWO_SIDED, Line, Opening
+from ticdiff.engine.state.level import Line, Opening
 from ticdiff.engine.state.thing import Thing
 
 if TYPE_CHECKING:
@@ -140,7 +140,7 @@ class Hitscan:
             thing = crossing.thing
             if line is not None:
                 if line.special:
-                    shoot_line(world, line, shooter)
+                    world.shoot_line(line, shooter)
                 if not line.flags & TWO_SIDED or not self._passes(
                     line, self._opening_of(line, shooter, path), crossing.share, slope
                 ):

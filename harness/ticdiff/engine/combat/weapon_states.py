@@ -12,7 +12,11 @@ from ticdiff.engine.core.aborts import VanillaAbortError, WildMemoryError
 from ticdiff.engine.core.arms import FIST, NO_CHANGE
 from ticdiff.engine.core.definitions import State, WeaponInfo
 from ticdiff.engine.core.fixed import UNIT, wrap
-from ticdiff.engine.core.nested_actions import ACTIONS_PER_STACK, run_on_new_stack
+from ticdiff.engine.core.nested_actions import (
+    ACTIONS_PER_STACK,
+    MAX_INSTANT_STATES,
+    run_on_new_stack,
+)
 from ticdiff.engine.state.player import Overlay, Player
 from ticdiff.engine.state.thing import FOREVER
 
@@ -21,8 +25,6 @@ if TYPE_CHECKING:
 
 WEAPON_TOP: Final = 32 * UNIT
 WEAPON_BOTTOM: Final = 128 * UNIT
-
-_MAX_INSTANT_STATES: Final = 1_000_000
 
 
 def weapon_in_hand(world: World, player: Player) -> WeaponInfo:
@@ -38,21 +40,20 @@ def _enter(world: World, player: Player, overlay: Overlay, state: State) -> None
     if state.overlay_x:
         overlay.x = wrap(state.overlay_x << 16)
         overlay.y = wrap(state.overlay_y << 16)
-    if state.weapon_action is not None:
-        world.log.step(state.action_name)
+    if (action := world.rules.weapon_actions.get(state.action)) is not None:
+        world.log.step(state.action)
         world.nested_actions += 1
         if world.nested_actions % ACTIONS_PER_STACK:
-            state.weapon_action(world, player, overlay)
+            action(world, player, overlay)
         else:
-            action = partial(state.weapon_action, world, player, overlay)
-            run_on_new_stack(world.nested_actions, action)
+            run_on_new_stack(world.nested_actions, partial(action, world, player, overlay))
         world.nested_actions -= 1
 
 
 def set_overlay(world: World, player: Player, overlay: Overlay, number: i64) -> None:
     """Enter a state and run its action, and so on while states last 0 tics (P_SetPsprite)."""
     world.log.step("P_SetPsprite")
-    for _ in range(i64(_MAX_INSTANT_STATES)):
+    for _ in range(i64(MAX_INSTANT_STATES)):
         if number == states.NONE:
             overlay.state = None
             return

@@ -20,10 +20,8 @@ from ticdiff.engine.combat.weapon_states import (
 from ticdiff.engine.core import arms, flags, kinds, states
 from ticdiff.engine.core.angles import ANGLE_45, ANGLE_90, ANGLE_180, FINE_SHIFT, cosine, sine, turn
 from ticdiff.engine.core.fixed import UNIT, Fixed, mul, wrap
-from ticdiff.engine.dos.ammo_overrun import rounds_left, spend
-from ticdiff.engine.monsters.targeting import make_noise, pointee
 from ticdiff.engine.state.player import ATTACK_BUTTON, DEAD, Overlay, Player
-from ticdiff.engine.state.thing import POSITION, SIZE, Thing
+from ticdiff.engine.state.thing import POSITION, SIZE, Thing, or_blank
 
 if TYPE_CHECKING:
     from ticdiff.engine.world import World
@@ -70,7 +68,7 @@ def _check_ammo(world: World, player: Player) -> bool:
         needed = world.definitions.bfg_cells
     elif player.ready_weapon == arms.SUPER_SHOTGUN:
         needed = 2
-    if ammo == arms.NO_AMMO or rounds_left(player, ammo) >= needed:
+    if ammo == arms.NO_AMMO or world.memory.rounds_left(player, ammo) >= needed:
         return True
     player.pending_weapon = _best_loaded(world, player)
     lower_weapon(world, player)
@@ -84,7 +82,7 @@ def _pull_trigger(world: World, player: Player) -> None:
         world.log.reach("weapon:" + weapon.name)
         world.set_state(player.body, states.PLAYER_AIM)
         set_overlay(world, player, player.weapon, weapon.attack_state)
-        make_noise(world, player.body)
+        world.make_noise(player.body)
 
 
 def ready(world: World, player: Player, overlay: Overlay) -> None:
@@ -135,23 +133,15 @@ def lower(world: World, player: Player, overlay: Overlay) -> None:
         raise_weapon(world, player)
 
 
-def lift(world: World, player: Player, overlay: Overlay) -> None:
+def bring_up(world: World, player: Player, overlay: Overlay) -> None:
     overlay.y -= _CHANGE_SPEED
     if overlay.y <= WEAPON_TOP:
         overlay.y = WEAPON_TOP
         set_overlay(world, player, player.weapon, weapon_in_hand(world, player).ready_state)
 
 
-def light_off(world: World, player: Player, overlay: Overlay) -> None:
-    player.extra_light = 0
-
-
-def light_dim(world: World, player: Player, overlay: Overlay) -> None:
-    player.extra_light = 1
-
-
-def light_bright(world: World, player: Player, overlay: Overlay) -> None:
-    player.extra_light = 2
+def set_light(world: World, player: Player, overlay: Overlay, level: i64) -> None:
+    player.extra_light = level
 
 
 def _flash(world: World, player: Player, frame: i64) -> None:
@@ -164,7 +154,7 @@ def gun_flash(world: World, player: Player, overlay: Overlay) -> None:
 
 
 def _spend(world: World, player: Player, rounds: i64) -> None:
-    spend(player, _ammo_in_use(world, player), rounds)
+    world.memory.spend(player, _ammo_in_use(world, player), rounds)
 
 
 def _strike(world: World, body: Thing, reach: Fixed, damage: i64, caller: str) -> Thing | None:
@@ -218,7 +208,7 @@ def fire_pistol(world: World, player: Player, overlay: Overlay) -> None:
 
 
 def fire_chaingun(world: World, player: Player, overlay: Overlay) -> None:
-    if rounds_left(player, _ammo_in_use(world, player)) and overlay.state is not None:
+    if world.memory.rounds_left(player, _ammo_in_use(world, player)) and overlay.state is not None:
         _open_fire(world, player, 1, overlay.state.number - states.CHAINGUN_FIRE)
         _bullet(world, player.body, player.refire == 0)
 
@@ -259,7 +249,7 @@ def bfg_spray(world: World, ball: Thing) -> None:
     """A fan of rays in the ball's direction, from wherever the player is by now."""
     for ray in range(i64(_BFG_RAYS)):
         angle = ball.angle - ANGLE_45 + ANGLE_90 // _BFG_RAYS * ray
-        shooter = pointee(world, ball.target)
+        shooter = or_blank(world, ball.target)
         if shooter.garbage & (POSITION | SIZE):
             # The rays start from anywhere, and so can hurt anyone.
             world.log.undefined("overwritten-thing", f"a freed {shooter.info.name} sprays")

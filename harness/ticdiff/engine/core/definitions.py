@@ -1,21 +1,15 @@
 """The numbers that DeHackEd can change: states, thing types, weapons and limits."""
 
-from __future__ import annotations
-
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Final, final
+import sys
+from typing import Final, final
 
 from mypy_extensions import i64
 
 from ticdiff.engine.core import arms, kinds, states, tables
 from ticdiff.engine.core.aborts import WildMemoryError
 from ticdiff.engine.core.fixed import UNIT, Fixed
+from ticdiff.engine.core.sounds import SOUNDS
 from ticdiff.formats.dehacked_strings import Texts
-
-if TYPE_CHECKING:
-    from ticdiff.engine.state.player import Overlay, Player
-    from ticdiff.engine.state.thing import Thing
-    from ticdiff.engine.world import World
 
 
 @final
@@ -27,12 +21,10 @@ class State:
         self.sprite = sprite
         self.tics = tics
         self.action = action
+        """Its C name, by which a rule set finds the function, or an empty string."""
         self.next = next_state
         self.overlay_x: i64 = 0
         self.overlay_y: i64 = 0
-        self.action_name = ""
-        self.thing_action: Callable[[World, Thing], None] | None = None
-        self.weapon_action: Callable[[World, Player, Overlay], None] | None = None
 
 
 @final
@@ -62,24 +54,26 @@ class ThingInfo:
         self.gib_state: i64 = int(row[17])
         self.raise_state: i64 = int(row[18])
         # Choosing among sounds draws random numbers, and a bad one aborts.
-        self.see_sound: i64 = int(row[19])
-        self.death_sound: i64 = int(row[20])
-        self.idle_sound: i64 = int(row[21])
-        self.attack_sound: i64 = int(row[22])
-        self.pain_sound: i64 = int(row[23])
+        self.see_sound: i64 = SOUNDS.index(row[19])
+        self.death_sound: i64 = SOUNDS.index(row[20])
+        self.idle_sound: i64 = SOUNDS.index(row[21])
+        self.attack_sound: i64 = SOUNDS.index(row[22])
+        self.pain_sound: i64 = SOUNDS.index(row[23])
 
 
 @final
 class WeaponInfo:
     """A weapon's ammunition and states (weaponinfo_t)."""
 
-    def __init__(self, name: str, ammo: i64, ready: i64, up: i64, flash: i64) -> None:
+    def __init__(self, name: str, ammo: i64, raise_state: i64, flash: i64) -> None:
         self.name = name
         self.ammo = ammo
-        self.ready_state = ready
-        self.lower_state = up - 1
-        self.raise_state = up
-        self.attack_state = up + 1
+        # A weapon's states come in a fixed order. Only the chainsaw has two for being ready.
+        is_saw = raise_state == states.CHAINSAW_RAISE
+        self.ready_state: i64 = states.CHAINSAW_READY if is_saw else raise_state - 2
+        self.lower_state = raise_state - 1
+        self.raise_state = raise_state
+        self.attack_state = raise_state + 1
         self.flash_state = flash
 
 
@@ -90,12 +84,14 @@ def _vanilla_states() -> list[State]:
     numbers = {name: number for number, name in enumerate(SPRITES)}
     table: list[State] = []
     for row in tables.STATES.splitlines():
-        words = row.split()
-        for word in words[2:]:
-            step, _, jump = word.partition(">")
+        _, sprite, *words, _, following = row.split()
+        for word in words:
+            step, _, repeats = word.partition("*")
             tics, _, action = step.partition(":")
-            following = int(jump) if jump else len(table) + 1
-            table.append(State(len(table), numbers[words[1]], int(tics), action, following))
+            name = sys.intern(action and "A_" + action)
+            for _repeat in range(int(repeats or 1)):
+                table.append(State(len(table), numbers[sprite], int(tics), name, len(table) + 1))
+        table[-1].next = int(following)
     return table
 
 
@@ -109,15 +105,17 @@ class Definitions:
             ThingInfo(kind, row.split()) for kind, row in enumerate(tables.THINGS.splitlines())
         ]
         self.weapons = [
-            WeaponInfo("fist", arms.NO_AMMO, 2, 4, states.NONE),
-            WeaponInfo("pistol", arms.BULLETS, 10, 12, 17),
-            WeaponInfo("shotgun", arms.SHELLS, 18, 20, 30),
-            WeaponInfo("chaingun", arms.BULLETS, 49, 51, 55),
-            WeaponInfo("launcher", arms.ROCKETS, 57, 59, 63),
-            WeaponInfo("plasma-rifle", arms.CELLS, 74, 76, 79),
-            WeaponInfo("bfg", arms.CELLS, 81, 83, 88),
-            WeaponInfo("chainsaw", arms.NO_AMMO, 67, 70, states.NONE),
-            WeaponInfo("super-shotgun", arms.SHELLS, 32, 34, 47),
+            WeaponInfo("fist", arms.NO_AMMO, states.FIST_RAISE, states.NONE),
+            WeaponInfo("pistol", arms.BULLETS, states.PISTOL_RAISE, states.PISTOL_FLASH),
+            WeaponInfo("shotgun", arms.SHELLS, states.SHOTGUN_RAISE, states.SHOTGUN_FLASH),
+            WeaponInfo("chaingun", arms.BULLETS, states.CHAINGUN_RAISE, states.CHAINGUN_FLASH),
+            WeaponInfo("launcher", arms.ROCKETS, states.LAUNCHER_RAISE, states.LAUNCHER_FLASH),
+            WeaponInfo("plasma-rifle", arms.CELLS, states.PLASMA_RAISE, states.PLASMA_FLASH),
+            WeaponInfo("bfg", arms.CELLS, states.BFG_RAISE, states.BFG_FLASH),
+            WeaponInfo("chainsaw", arms.NO_AMMO, states.CHAINSAW_RAISE, states.NONE),
+            WeaponInfo(
+                "super-shotgun", arms.SHELLS, states.SUPER_SHOTGUN_RAISE, states.SUPER_SHOTGUN_FLASH
+            ),
         ]
         self.max_ammo: list[i64] = [200, 50, 300, 50]
         self.clip_size: list[i64] = [10, 4, 20, 1]

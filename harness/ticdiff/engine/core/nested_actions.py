@@ -8,6 +8,8 @@ from mypy_extensions import i64
 
 from ticdiff.engine.core.aborts import WildMemoryError
 
+MAX_INSTANT_STATES: Final = 1_000_000
+"""So many states of 0 tics in a row are taken for a loop."""
 ACTIONS_PER_STACK: Final = 32
 """So many fit Python's recursion limit, and the smallest stack that a system gives a thread."""
 
@@ -15,7 +17,7 @@ _MAX_DEPTH: Final = 32768
 """A chain of explosions this deep has used up the 8 MB that Linux gives Chocolate Doom."""
 
 
-def run_on_new_stack(depth: i64, action: Callable[[], None]) -> None:
+def run_on_new_stack(depth: i64, action: Callable[[], object]) -> None:
     """Run an action in a thread of its own, and wait for it."""
     if depth > _MAX_DEPTH:
         raise WildMemoryError("stack-overflow", f"over {_MAX_DEPTH} actions set each other off")

@@ -5,20 +5,24 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from ticdiff.formats.demo import Demo
-from ticdiff.formats.version import GameMode, GameVersion
+from ticdiff.formats.version import GameMode
 
 BABY: Final = 0
 EASY: Final = 1
 NIGHTMARE: Final = 4
 
+ALT_DEATHMATCH: Final = 2
+"""The kind of deathmatch in which items come back (-altdeath)."""
+SECOND: Final = 35
+"""In tics (TICRATE)."""
+
 
 @final
 class Options:
-    """How a game was started: a demo's header, and the executable that plays it."""
+    """How a game was started: a demo's header, and the kind of IWAD."""
 
-    def __init__(self, header: Demo, mode: GameMode, version: GameVersion) -> None:
+    def __init__(self, header: Demo, mode: GameMode) -> None:
         self.mode = mode
-        self.version = version
         self.commercial = mode is GameMode.COMMERCIAL
         self.shareware = mode is GameMode.SHAREWARE
         self.skill: i64 = min(header.skill, NIGHTMARE)

@@ -1,11 +1,10 @@
-"""Definitions with DeHackEd patches applied and their actions bound."""
+"""Definitions with DeHackEd patches applied."""
 
 from functools import lru_cache
 from typing import Final
 
 from ticdiff.engine.core.arms import AMMO_TYPES
 from ticdiff.engine.core.definitions import Definitions
-from ticdiff.engine.rules.actions import bind_actions
 from ticdiff.formats.dehacked import Change
 from ticdiff.formats.dehacked_strings import Texts
 
@@ -115,5 +114,4 @@ def definitions_for(changes: tuple[Change, ...], fast: bool) -> Definitions:
         _apply(definitions, change, original_actions)
     if fast:
         definitions.make_fast()
-    bind_actions(definitions)
     return definitions

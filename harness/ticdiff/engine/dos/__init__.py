@@ -1,1 +1,1 @@
-"""The heap and the overruns that vanilla demos depend on."""
+"""The emulation of DOS Doom's memory. The rest of the engine reaches it as `world.memory`."""

@@ -1,6 +1,6 @@
 """A weapon's ammunition. A patch can give it a type past the table: another field of the player.
 
-The places are those of 64-bit Chocolate Doom, in words from the start of the table.
+The fields are laid out as in 64-bit Chocolate Doom, one for each word from the table's start.
 """
 
 from typing import Final
@@ -8,51 +8,42 @@ from typing import Final
 from mypy_extensions import i64
 
 from ticdiff.engine.core.aborts import WildMemoryError
+from ticdiff.engine.core.arms import AMMO_TYPES
 from ticdiff.engine.core.fixed import wrap
+from ticdiff.engine.core.log import Log
 from ticdiff.engine.state.player import Player
 
-_FIELDS_AFTER_AMMO: Final = {
-    8: "attack_down",
-    9: "use_down",
-    11: "refire",
-    12: "kills",
-    13: "items",
-    14: "secrets",
-    18: "damage_count",
-    19: "bonus_count",
-    22: "extra_light",
-}
-_WEAPON_FIELDS: Final = {28: "tics", 29: "x", 30: "y"}
-_FLASH_FIELDS: Final = {34: "tics", 35: "x", 36: "y"}
-_ALWAYS_ZERO: Final = (10, 15, 24, 25, 31, 37, 39)
-"""The cheats, the unused colour map, and padding."""
-_ATTACKER: Final = (20, 21)
-_FIXED_COLOUR_MAP: Final = 23
+_WORDS: Final = """
+    ammo ammo ammo ammo maxammo maxammo maxammo maxammo attack_down use_down 0 refire
+    kills items secrets 0 ? ? damage_count bonus_count attacker attacker extra_light fixedcolormap
+    0 0 ? ? weapon.tics weapon.x weapon.y 0 ? ? flash.tics flash.x flash.y 0 ? 0
+""".split()  # noqa: SIM905
+"""The cheats, the unused colour map and padding are 0. The engine does not keep those with a ?."""
+_NOT_KEPT: Final = ("0", "?", "attacker", "fixedcolormap")
+
+
+def _word(ammo: i64) -> str:
+    return _WORDS[ammo] if 0 <= ammo < len(_WORDS) else "?"
 
 
 def _field(player: Player, ammo: i64) -> tuple[object, str]:
-    if ammo in _FIELDS_AFTER_AMMO:
-        return player, _FIELDS_AFTER_AMMO[ammo]
-    if ammo in _WEAPON_FIELDS:
-        return player.weapon, _WEAPON_FIELDS[ammo]
-    if ammo in _FLASH_FIELDS:
-        return player.flash, _FLASH_FIELDS[ammo]
-    raise WildMemoryError("ammo-overrun", f"a weapon uses ammunition of type {ammo}")
+    owner, _, name = _word(ammo).rpartition(".")
+    if name in _NOT_KEPT:
+        raise WildMemoryError("ammo-overrun", f"a weapon uses ammunition of type {ammo}")
+    return getattr(player, owner) if owner else player, name
 
 
-def _is_zero(player: Player, ammo: i64) -> bool:
+def _is_zero(player: Player, word: str) -> bool:
     """Whether a word that the engine does not keep is known to be 0."""
-    if ammo in _ATTACKER:
-        return player.attacker is None
-    if ammo == _FIXED_COLOUR_MAP:
+    if word == "fixedcolormap":
         return not (player.invulnerability or player.light_amp)
-    return ammo in _ALWAYS_ZERO
+    return word == "0" or (word == "attacker" and player.attacker is None)
 
 
 def rounds_left(player: Player, ammo: i64) -> i64:
     if 0 <= ammo < len(player.ammo):
         return player.ammo[ammo]
-    if _is_zero(player, ammo):
+    if _is_zero(player, _word(ammo)):
         return 0
     owner, name = _field(player, ammo)
     return int(getattr(owner, name))
@@ -66,3 +57,13 @@ def spend(player: Player, ammo: i64, rounds: i64) -> None:
     else:
         owner, name = _field(player, ammo)
         setattr(owner, name, left)
+
+
+def give_past_the_table(log: Log, player: Player) -> bool:
+    """Vanilla's check lets type 4 through: the limit of bullets, itself limited by `attackdown`."""
+    if player.ammo[AMMO_TYPES] == player.attack_down:
+        return False
+    detail = "the size of a clip of type 4 is read from beyond the table"
+    log.undefined("ammo-overrun", detail, (f"player {player.number}",))
+    player.ammo[AMMO_TYPES] = player.attack_down
+    return True

@@ -10,28 +10,43 @@ is a monster's target, a player's body or a local variable.
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, final
+from bisect import bisect_left
+from operator import attrgetter
+from typing import TYPE_CHECKING, Final, cast, final
 
 from mypy_extensions import i64
 
 from ticdiff.engine.core import flags, kinds
-from ticdiff.engine.state.thing import THING_SIZE, Thing, Thinker
+from ticdiff.engine.core.aborts import WildMemoryError
+from ticdiff.engine.specials import ceilings, doors, floors, lifts, lights
+from ticdiff.engine.state.thing import Thing
+from ticdiff.engine.state.thinker import Thinker
 
 if TYPE_CHECKING:
     from ticdiff.engine.world import World
 
 _BLOCK_HEADER: Final = 40
 _WORD: Final = 8
+_ADDRESS: Final = attrgetter("address")
+# The bytes of each structure in 64-bit Chocolate Doom.
+_THING_SIZE: Final = 224
+_SIZES: Final[dict[type, int]] = {
+    lights.Fire: 48, lights.Glow: 48, lights.Blink: 56, lights.Strobe: 56,
+    doors.Door: 64, floors.Floor: 64, lifts.Lift: 72, ceilings.Ceiling: 72,
+}  # fmt: skip
+_MAX_THINKERS: Final = 950_000
+"""So many things leave some 16 MB of the heap that Chocolate Doom is given, for all the rest."""
 
 
-def end_of(thinker: Thinker) -> i64:
-    return thinker.address + _BLOCK_HEADER + thinker.size()
+def _end_of(thinker: Thinker) -> i64:
+    size = _THING_SIZE if isinstance(thinker, Thing) else _SIZES[type(thinker)]
+    return thinker.address + _BLOCK_HEADER + size
 
 
 def _words_between(start: i64, end: i64) -> i64:
     """A bit for each of a thing's words from one offset up to another."""
     one: i64 = 1
-    return (one << min(end, THING_SIZE) // _WORD) - (one << max(start, 0) // _WORD)
+    return (one << min(end, _THING_SIZE) // _WORD) - (one << max(start, 0) // _WORD)
 
 
 def _attracts_pointers(thing: Thing) -> bool:
@@ -52,15 +67,7 @@ class Heap:
 
     def _first_from(self, address: i64) -> i64:
         """The place in `kept` of the first thing at or above an address."""
-        low: i64 = 0
-        high: i64 = len(self.kept)
-        while low < high:
-            middle = (low + high) >> 1
-            if self.kept[middle].address < address:
-                low = middle + 1
-            else:
-                high = middle
-        return low
+        return bisect_left(self.kept, address, key=_ADDRESS)
 
     def _pointing_at(self, old: Thing) -> list[Thing]:
         """A player's pointers count as their body's."""
@@ -77,14 +84,20 @@ class Heap:
             if place == len(self.kept) or self.kept[place] is not thinker:
                 self.kept.insert(place, thinker)
 
+    def top(self) -> i64:
+        """Where the next thinker will be put."""
+        thinkers = self._world.thinkers
+        return max(_end_of(cast(Thinker, thinkers[-1])), self.bottom) if thinkers else self.bottom
+
     def allocate(self, thinker: Thinker) -> Thinker:
-        """Put a new thinker, whose address is set, over the freed things there. Give its object."""
-        start = thinker.address
-        end = end_of(thinker)
+        """Put a new thinker on top, over any freed things there, and give its object."""
+        if len(self._world.thinkers) == _MAX_THINKERS:
+            raise WildMemoryError("out-of-memory", f"{_MAX_THINKERS:,} things fill the heap")
+        start = thinker.address = self.top()
+        end = _end_of(thinker)
         result = thinker
-        for place in range(
-            self._first_from(start - _BLOCK_HEADER - THING_SIZE + 1), len(self.kept)
-        ):
+        first = self._first_from(start - _BLOCK_HEADER - _THING_SIZE + 1)
+        for place in range(first, len(self.kept)):
             old = self.kept[place]
             if old.address >= end:
                 break

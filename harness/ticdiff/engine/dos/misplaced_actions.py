@@ -13,7 +13,6 @@ from ticdiff.engine.core import arms, flags, kinds
 from ticdiff.engine.core.aborts import VanillaAbortError, WildMemoryError
 from ticdiff.engine.core.angles import turn
 from ticdiff.engine.core.fixed import UNIT
-from ticdiff.engine.physics.collision import overlaps
 from ticdiff.engine.state.player import Overlay, Player
 from ticdiff.engine.state.thing import Thing, blank_thing
 
@@ -47,17 +46,16 @@ def _as_thing(world: World, player: Player) -> Thing:
 
 def _blast_reaches_anyone(world: World, centre: Thing) -> bool:
     return any(
-        thing.flags & flags.SHOOTABLE and overlaps(thing, centre.x, centre.y, _BLAST_REACH)
+        thing.flags & flags.SHOOTABLE and thing.overlaps(centre.x, centre.y, _BLAST_REACH)
         for thing in world.things()
     )
 
 
-def thing_action_on_weapon(world: World, player: Player, overlay: Overlay) -> None:
+def run_on_weapon(world: World, player: Player, overlay: Overlay) -> None:
     state = overlay.state
     assert state is not None
-    assert state.thing_action is not None
     world.log.step("a misplaced action")
-    action = state.action
+    action = state.action.removeprefix("A_")
     has_target = player.ammo[arms.CELLS] != 0 or player.ammo[arms.ROCKETS] != 0
     has_tracer = player.kills != 0 or player.items != 0
     if (
@@ -67,12 +65,12 @@ def thing_action_on_weapon(world: World, player: Player, overlay: Overlay) -> No
         or (action == "Tracer" and world.session.tics & 3)
         or (action == "Explode" and not _blast_reaches_anyone(world, _as_thing(world, player)))
     ):
-        state.thing_action(world, _as_thing(world, player))
+        world.rules.thing_actions[state.action](world, _as_thing(world, player))
         return
     if (
         action in _REFIRE_ODDS
         and not has_target
-        and world.rng.draw("A_" + action) < _REFIRE_ODDS[action]
+        and world.rng.draw(state.action) < _REFIRE_ODDS[action]
     ):
         return
     if action == "SpawnFly" or action == "SpawnSound":
@@ -87,9 +85,9 @@ def thing_action_on_weapon(world: World, player: Player, overlay: Overlay) -> No
     raise WildMemoryError("misplaced-action", detail)
 
 
-def weapon_action_on_thing(world: World, thing: Thing) -> None:
+def run_on_thing(world: World, thing: Thing) -> None:
     world.log.step("a misplaced action", thing)
-    action = thing.state.action
+    action = thing.state.action.removeprefix("A_")
     # The weapon in hand reads as the fist, and the one to change to as the thing's type.
     if world.definitions.weapons[arms.FIST].ammo == arms.NO_AMMO:
         if action == "CheckReload":

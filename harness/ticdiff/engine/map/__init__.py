@@ -1,1 +1,1 @@
-"""What never changes in a level. Games and snapshots share it."""
+"""What never changes in a level: the shapes of its lines, its BSP tree and its blockmap."""

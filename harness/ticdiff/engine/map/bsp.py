@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, final
+from typing import Final, final
 
 from mypy_extensions import i64
 
 from ticdiff.engine.core.fixed import UNIT, Fixed, wrap
-from ticdiff.formats.level import SUBSECTOR_BIT, LevelData
-
-if TYPE_CHECKING:
-    from ticdiff.engine.state.level import Line, Sector
+from ticdiff.formats.level import NO_SIDE, SUBSECTOR_BIT, LevelData
 
 _TILE_SHIFT: Final = 23
 _TILE: Final = 1 << _TILE_SHIFT
@@ -18,23 +15,20 @@ _TILES_ACROSS: Final = 1 << (32 - _TILE_SHIFT)
 _MAX_PRUNED_DEPTH: Final = 8
 
 
-@final
-class Node:
-    """A partition of the BSP tree (node_t) or, with no children, a leaf (subsector_t)."""
+class Divline:
+    """An endless line through a point (divline_t)."""
 
-    def __init__(self, sector: Sector, lines: list[Line]) -> None:
-        self.x: Fixed = 0
-        self.y: Fixed = 0
-        self.dx: Fixed = 0
-        self.dy: Fixed = 0
-        self.front: Node | None = None
-        self.back: Node | None = None
-        self.parent: Node | None = None
-        self.sector = sector
-        self.lines = lines
+    def __init__(self, x: Fixed, y: Fixed, dx: Fixed, dy: Fixed) -> None:
+        self.x: Final = x
+        self.y: Final = y
+        self.dx: Final = dx
+        self.dy: Final = dy
 
-    def side_of(self, x: Fixed, y: Fixed) -> bool:
-        """Whether a point is behind the partition (R_PointOnSide)."""
+    def side_of(self, x: Fixed, y: Fixed, coarseness: i64) -> bool:
+        """Whether a point is behind the line (R_PointOnSide).
+
+        The product must lose 16 bits. P_PointOnDivlineSide takes 8 of them from the point.
+        """
         if self.dx == 0:
             return self.dy > 0 if x <= self.x else self.dy < 0
         if self.dy == 0:
@@ -43,7 +37,21 @@ class Node:
         dy = wrap(y - self.y)
         if (self.dy ^ self.dx ^ dx ^ dy) < 0:
             return (self.dy ^ dx) < 0
-        return (dy * (self.dx >> 16)) >> 16 >= ((self.dy >> 16) * dx) >> 16
+        right = (dy >> coarseness) * (self.dx >> 16 - coarseness)
+        return right >> 16 >= (self.dy >> 16 - coarseness) * (dx >> coarseness) >> 16
+
+
+@final
+class Node(Divline):
+    """A partition of the BSP tree (node_t) or, with no children, a leaf (subsector_t)."""
+
+    def __init__(self, x: Fixed, y: Fixed, dx: Fixed, dy: Fixed) -> None:
+        super().__init__(x, y, dx, dy)
+        self.front: Node | None = None
+        self.back: Node | None = None
+        self.parent: Node | None = None
+        self.subsector: i64 = 0
+        self.sector: i64 = 0
 
     def clear_side(self, x: Fixed, y: Fixed) -> i64:
         """1 if a point is behind and -1 if in front, whatever `side_of` rounds. Otherwise 0."""
@@ -55,21 +63,19 @@ class Node:
         return 1 if cross > 0 else -1
 
 
-def _build_tree(data: LevelData, lines: list[Line]) -> Node:
-    leaves = []
-    for subsector in data.subsectors:
-        first = data.segs[subsector.first_seg]
-        line = lines[first.line]
-        sector = line.back if first.side and line.back is not None else line.front
-        segs = data.segs[subsector.first_seg : subsector.first_seg + subsector.seg_count]
-        leaves.append(Node(sector, [lines[seg.line] for seg in segs]))
-    no_lines: list[Line] = []
-    nodes = [Node(leaves[0].sector, no_lines) for _ in data.nodes]
+def _leaf(data: LevelData, number: int) -> Node:
+    seg = data.segs[data.subsectors[number].first_seg]
+    line = data.lines[seg.line]
+    leaf = Node(0, 0, 0, 0)
+    leaf.subsector = number
+    leaf.sector = data.sides[line.back if seg.side and line.back != NO_SIDE else line.front].sector
+    return leaf
+
+
+def _build_tree(data: LevelData) -> Node:
+    leaves = [_leaf(data, number) for number in range(len(data.subsectors))]
+    nodes = [Node(it.x << 16, it.y << 16, it.dx << 16, it.dy << 16) for it in data.nodes]
     for node, partition in zip(nodes, data.nodes):  # noqa: B905
-        node.x = partition.x << 16
-        node.y = partition.y << 16
-        node.dx = partition.dx << 16
-        node.dy = partition.dy << 16
         node.front = _child(partition.front, nodes, leaves)
         node.back = _child(partition.back, nodes, leaves)
     root = nodes[-1] if nodes else leaves[0]
@@ -100,8 +106,7 @@ def _pruned(node: Node, left: Fixed, bottom: Fixed, depth: i64) -> Node:
         corners += node.clear_side(x, bottom) + node.clear_side(x, bottom + _TILE - 1)
     if corners == 4 or corners == -4:
         return _pruned(node.back if corners > 0 else node.front, left, bottom, depth)
-    copy = Node(node.sector, node.lines)
-    copy.x, copy.y, copy.dx, copy.dy = node.x, node.y, node.dx, node.dy
+    copy = Node(node.x, node.y, node.dx, node.dy)
     copy.front = _pruned(node.front, left, bottom, depth - 1)
     copy.back = _pruned(node.back, left, bottom, depth - 1)
     return copy
@@ -111,8 +116,8 @@ def _pruned(node: Node, left: Fixed, bottom: Fixed, depth: i64) -> Node:
 class BspTree:
     """The whole tree and, to save descending it, a pruned one for each tile that has been used."""
 
-    def __init__(self, data: LevelData, lines: list[Line]) -> None:
-        self.root = _build_tree(data, lines)
+    def __init__(self, data: LevelData) -> None:
+        self.root = _build_tree(data)
         self._unused_row: list[Node | None] = [None] * _TILES_ACROSS
         self._tiles = [self._unused_row] * _TILES_ACROSS
 
@@ -126,5 +131,5 @@ class BspTree:
                 self._tiles[row] = self._unused_row.copy()
             self._tiles[row][column] = node
         while node.front is not None and node.back is not None:
-            node = node.back if node.side_of(x, y) else node.front
+            node = node.back if node.side_of(x, y, 0) else node.front
         return node

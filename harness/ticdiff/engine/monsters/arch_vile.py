@@ -9,7 +9,7 @@ from ticdiff.engine.core import flags, kinds, states
 from ticdiff.engine.core.aborts import VanillaAbortError
 from ticdiff.engine.core.angles import cosine, sine
 from ticdiff.engine.core.fixed import UNIT, Fixed, magnitude, mul, quotient, wrap
-from ticdiff.engine.monsters.attacks import faced_target
+from ticdiff.engine.monsters.attacks import face_target
 from ticdiff.engine.monsters.chase import NO_DIRECTION, chase, next_step
 from ticdiff.engine.state.blockmap import MAX_RADIUS
 from ticdiff.engine.state.thing import ANGLE, FOREVER, OUTLINE, Thing
@@ -29,7 +29,7 @@ def chase_or_raise(world: World, vile: Thing) -> None:
     world.log.reach("rare:resurrection" if corpse.radius else "rare:ghost-monster")
     enemy = vile.target
     vile.target = corpse
-    faced_target(world, vile)
+    face_target(world, vile)
     vile.target = enemy
     world.set_state(vile, states.VILE_HEAL)
     world.set_state(corpse, corpse.info.raise_state)
@@ -40,15 +40,10 @@ def chase_or_raise(world: World, vile: Thing) -> None:
 
 
 def _corpse_ahead(world: World, vile: Thing) -> Thing | None:
-    grid = world.blockmap
     x, y = next_step(vile)
-    for column in range(grid.column(x - 2 * MAX_RADIUS), grid.column(x + 2 * MAX_RADIUS) + 1):
-        for row in range(grid.row(y - 2 * MAX_RADIUS), grid.row(y + 2 * MAX_RADIUS) + 1):
-            thing = grid.first_thing(column, row)
-            while thing is not None:
-                if _can_rise(world, thing, x, y):
-                    return thing
-                thing = thing.next_in_cell
+    for thing in world.blockmap.things_near(x, y, 2 * MAX_RADIUS):
+        if _can_rise(world, thing, x, y):
+            return thing
     return None
 
 
@@ -64,7 +59,7 @@ def _can_rise(world: World, thing: Thing, x: Fixed, y: Fixed) -> bool:
 
 
 def light_fire(world: World, vile: Thing) -> None:
-    if (target := faced_target(world, vile)) is None:
+    if (target := face_target(world, vile)) is None:
         return
     # Vanilla gives x for y. It shows only if the target is out of sight already.
     fire = world.spawn(kinds.VILE_FIRE, target.x, target.x, target.z)
@@ -93,16 +88,16 @@ def follow_victim(world: World, fire: Thing) -> None:
 
 
 def blast(world: World, vile: Thing) -> None:
-    target = faced_target(world, vile)
+    target = face_target(world, vile)
     if target is None or not world.sight.sees(vile, world.follow(target, OUTLINE, vile)):
         return
-    hurt(world, world.disturb(target), vile, vile, 20)
+    hurt(world, world.write_to(target), vile, vile, 20)
     target = vile.target or target
     target.momz = quotient(1000 * UNIT, target.info.mass)
     world.listener.tossed(target, vile)
     if vile.tracer is not None:
         # The fire jumps between the two, but is still taken to be in its old sector.
-        fire = world.disturb(vile.tracer)
+        fire = world.write_to(vile.tracer)
         fire.x = wrap(target.x - mul(_FIRE_DISTANCE, cosine(vile.angle)))
         fire.y = wrap(target.y - mul(_FIRE_DISTANCE, sine(vile.angle)))
         world.blasts.explode(fire, vile, 70)

@@ -12,21 +12,21 @@ from ticdiff.engine.combat.missiles import climb_rate, head, launch_at
 from ticdiff.engine.core import flags, kinds
 from ticdiff.engine.core.angles import ANGLE_90, ANGLE_180, ANGLE_270, Angle, cosine, sine, turn
 from ticdiff.engine.core.fixed import UNIT, halve, mul, wrap
-from ticdiff.engine.core.sounds import start_sound, start_sound_if_any
-from ticdiff.engine.monsters.targeting import in_melee_range, pointee
-from ticdiff.engine.state.thing import OUTLINE, POSITION, SIZE, TYPE, VITALS, Thing
+from ticdiff.engine.core.sounds import VARIED_DEATH_SOUNDS, start_sound, start_sound_if_any
+from ticdiff.engine.monsters.targeting import in_melee_range
+from ticdiff.engine.state.thing import OUTLINE, POSITION, SIZE, TYPE, VITALS, Thing, or_blank
 
 if TYPE_CHECKING:
     from ticdiff.engine.world import World
 
-_SCREAMS_WITH_VARIANTS: Final = (59, 60, 61, 62, 63)
 _HOMING_TURN: Final = 0x0C000000
-_MANCUBUS_SPREAD: Final = ANGLE_90 // 8
+FAN: Final = ANGLE_90 // 8
+"""The angle between a mancubus's fireballs (FATSPREAD)."""
 _CHARGE_SPEED: Final = 20 * UNIT
 _MAX_LOST_SOULS: Final = 21
 
 
-def faced_target(world: World, monster: Thing) -> Thing | None:
+def face_target(world: World, monster: Thing) -> Thing | None:
     """Turn to the target, if there is one. A blurred target is faced badly (A_FaceTarget)."""
     target = monster.target
     if target is not None:
@@ -37,12 +37,9 @@ def faced_target(world: World, monster: Thing) -> Thing | None:
     return target
 
 
-def face_target(world: World, monster: Thing) -> None:
-    faced_target(world, monster)
-
-
-def _fire_bullets(world: World, monster: Thing, count: i64, caller: str) -> None:
-    if faced_target(world, monster) is None:
+def fire_bullets(world: World, monster: Thing, count: i64) -> None:
+    caller = monster.state.action
+    if face_target(world, monster) is None:
         return
     ahead = monster.angle
     slope = world.hitscan.aim(monster, ahead, BULLET_RANGE)
@@ -51,21 +48,9 @@ def _fire_bullets(world: World, monster: Thing, count: i64, caller: str) -> None
         world.hitscan.shoot(monster, angle, BULLET_RANGE, slope, 3 * world.rng.roll(5, caller))
 
 
-def zombieman_attack(world: World, monster: Thing) -> None:
-    _fire_bullets(world, monster, 1, "A_PosAttack")
-
-
-def shotgun_attack(world: World, monster: Thing) -> None:
-    _fire_bullets(world, monster, 3, "A_SPosAttack")
-
-
-def chaingun_attack(world: World, monster: Thing) -> None:
-    _fire_bullets(world, monster, 1, "A_CPosAttack")
-
-
-def _keep_firing(world: World, monster: Thing, persistence: i64, caller: str) -> None:
-    target = faced_target(world, monster)
-    if world.rng.draw(caller) < persistence:
+def keep_firing(world: World, monster: Thing, persistence: i64) -> None:
+    target = face_target(world, monster)
+    if world.rng.draw(monster.state.action) < persistence:
         return
     if (
         target is None
@@ -75,64 +60,24 @@ def _keep_firing(world: World, monster: Thing, persistence: i64, caller: str) ->
         world.set_state(monster, monster.info.see_state)
 
 
-def chaingun_refire(world: World, monster: Thing) -> None:
-    _keep_firing(world, monster, 40, "A_CPosRefire")
-
-
-def spider_refire(world: World, monster: Thing) -> None:
-    _keep_firing(world, monster, 10, "A_SpidRefire")
-
-
-def _mauls(
-    world: World, monster: Thing, target: Thing, sides: i64, factor: i64, caller: str
-) -> bool:
-    if not in_melee_range(world, monster, world.follow(target, OUTLINE | TYPE | VITALS, monster)):
-        return False
-    hurt(world, target, monster, monster, factor * world.rng.roll(sides, caller))
-    return True
-
-
-def imp_attack(world: World, monster: Thing) -> None:
-    target = faced_target(world, monster)
-    if target is not None and not _mauls(world, monster, target, 8, 3, "A_TroopAttack"):
-        launch_at(world, kinds.IMP_SHOT, monster, target)
-
-
-def demon_attack(world: World, monster: Thing) -> None:
-    if (target := faced_target(world, monster)) is not None:
-        _mauls(world, monster, target, 10, 4, "A_SargAttack")
-
-
-def cacodemon_attack(world: World, monster: Thing) -> None:
-    target = faced_target(world, monster)
-    if target is not None and not _mauls(world, monster, target, 6, 10, "A_HeadAttack"):
-        launch_at(world, kinds.CACODEMON_SHOT, monster, target)
-
-
-def baron_attack(world: World, monster: Thing) -> None:
-    # Alone among the attacks, this one does not turn to the target.
-    target = monster.target
-    if target is not None and not _mauls(world, monster, target, 8, 10, "A_BruisAttack"):
-        launch_at(world, kinds.BARON_SHOT, monster, target)
-
-
-def arachnotron_attack(world: World, monster: Thing) -> None:
-    if (target := faced_target(world, monster)) is not None:
-        launch_at(world, kinds.ARACHNOTRON_SHOT, monster, target)
-
-
-def cyberdemon_attack(world: World, monster: Thing) -> None:
-    if (target := faced_target(world, monster)) is not None:
-        launch_at(world, kinds.ROCKET, monster, target)
-
-
-def revenant_punch(world: World, monster: Thing) -> None:
-    if (target := faced_target(world, monster)) is not None:
-        _mauls(world, monster, target, 10, 6, "A_SkelFist")
+def attack(
+    world: World, monster: Thing, sides: i64 = 0, factor: i64 = 0, shot: int | None = None
+) -> None:
+    """Strike for `factor` times a roll of a die if the target is in reach, or else fire `shot`."""
+    action = monster.state.action
+    # Alone among the attacks, the baron's does not turn to the target.
+    target = monster.target if shot == kinds.BARON_SHOT else face_target(world, monster)
+    if target is None:
+        return
+    reads = OUTLINE | TYPE | VITALS
+    if sides and in_melee_range(world, monster, world.follow(target, reads, monster)):
+        hurt(world, target, monster, monster, factor * world.rng.roll(sides, action))
+    elif shot is not None:
+        launch_at(world, shot, monster, target)
 
 
 def revenant_attack(world: World, monster: Thing) -> None:
-    if (target := faced_target(world, monster)) is None:
+    if (target := face_target(world, monster)) is None:
         return
     monster.z += 16 * UNIT
     missile = launch_at(world, kinds.REVENANT_SHOT, monster, target)
@@ -170,9 +115,9 @@ def _turned_towards(angle: Angle, bearing: Angle) -> Angle:
     return bearing if left < _HOMING_TURN else angle + _HOMING_TURN
 
 
-def _mancubus_volley(world: World, monster: Thing, swing: i64, first: i64, second: i64) -> None:
+def mancubus_volley(world: World, monster: Thing, swing: i64, first: i64, second: i64) -> None:
     """Two fireballs, each launched at the target and then bent aside."""
-    target = pointee(world, faced_target(world, monster))
+    target = or_blank(world, face_target(world, monster))
     monster.angle = turn(monster.angle + swing)
     for bend in (first, second):
         missile = launch_at(world, kinds.MANCUBUS_SHOT, monster, target)
@@ -180,20 +125,8 @@ def _mancubus_volley(world: World, monster: Thing, swing: i64, first: i64, secon
             head(missile, missile.angle + bend, missile.info.speed)
 
 
-def mancubus_left(world: World, monster: Thing) -> None:
-    _mancubus_volley(world, monster, _MANCUBUS_SPREAD, 0, _MANCUBUS_SPREAD)
-
-
-def mancubus_right(world: World, monster: Thing) -> None:
-    _mancubus_volley(world, monster, -_MANCUBUS_SPREAD, 0, -2 * _MANCUBUS_SPREAD)
-
-
-def mancubus_centre(world: World, monster: Thing) -> None:
-    _mancubus_volley(world, monster, 0, -_MANCUBUS_SPREAD // 2, _MANCUBUS_SPREAD // 2)
-
-
 def charge(world: World, soul: Thing) -> None:
-    if (target := faced_target(world, soul)) is None:
+    if (target := face_target(world, soul)) is None:
         return
     start_sound(soul.info.attack_sound)
     world.follow(target, SIZE, soul)
@@ -222,7 +155,7 @@ def _spit_soul(world: World, monster: Thing, angle: Angle) -> None:
 
 
 def pain_elemental_attack(world: World, monster: Thing) -> None:
-    if faced_target(world, monster) is not None:
+    if face_target(world, monster) is not None:
         _spit_soul(world, monster, monster.angle)
 
 
@@ -233,12 +166,12 @@ def pain_elemental_burst(world: World, monster: Thing) -> None:
 
 
 def scream(world: World, monster: Thing) -> None:
-    if monster.info.death_sound in _SCREAMS_WITH_VARIANTS:
+    if monster.info.death_sound in VARIED_DEATH_SOUNDS:
         world.rng.draw("A_Scream")
     start_sound_if_any(monster.info.death_sound)
 
 
-def cry_out(world: World, monster: Thing) -> None:
+def pain_sound(world: World, monster: Thing) -> None:
     start_sound_if_any(monster.info.pain_sound)
 
 

@@ -11,23 +11,15 @@ from ticdiff.engine.core import flags, kinds, states
 from ticdiff.engine.core.aborts import VanillaAbortError, WildMemoryError
 from ticdiff.engine.core.fixed import UNIT, Fixed, quotient, wrap
 from ticdiff.engine.core.options import EASY
-from ticdiff.engine.monsters.targeting import look_for_players, pointee
+from ticdiff.engine.monsters.targeting import look_for_players
 from ticdiff.engine.specials import doors, floors
-from ticdiff.engine.state.thing import POSITION, Thing
-from ticdiff.formats.version import GameVersion
+from ticdiff.engine.state.thing import POSITION, Thing, or_blank
 
 if TYPE_CHECKING:
     from ticdiff.engine.world import World
 
 _BOSS_TAG: Final = 666
 _MAX_TARGETS: Final = 32
-_ULTIMATE_BOSSES: Final = (
-    (1, 8, kinds.BARON),
-    (2, 8, kinds.CYBERDEMON),
-    (3, 8, kinds.MASTERMIND),
-    (4, 6, kinds.CYBERDEMON),
-    (4, 8, kinds.MASTERMIND),
-)
 _CUBE_CONTENTS: Final = (
     (50, kinds.IMP),
     (90, kinds.DEMON),
@@ -52,13 +44,9 @@ def _was_the_last(world: World, dead: Thing) -> bool:
 
 
 def _is_boss(world: World, kind: i64) -> bool:
-    episode = world.session.episode
-    level = world.session.map
     if world.options.commercial:
-        return level == 7 and kind in (kinds.MANCUBUS, kinds.ARACHNOTRON)
-    if world.options.version is GameVersion.DOOM_1_9:
-        return level == 8 and (kind != kinds.BARON or episode == 1)
-    return (episode, level, kind) in _ULTIMATE_BOSSES or (episode > 4 and level == 8)
+        return world.session.map == 7 and kind in (kinds.MANCUBUS, kinds.ARACHNOTRON)
+    return world.rules.is_episode_boss(world.session.episode, world.session.map, kind)
 
 
 def boss_death(world: World, boss: Thing) -> None:
@@ -125,7 +113,7 @@ def fly_cube(world: World, cube: Thing) -> None:
     if cube.reaction_time:
         return
     world.log.reach("rare:cube-hatches")
-    spot = pointee(world, cube.target)
+    spot = or_blank(world, cube.target)
     world.follow(spot, POSITION, world.spawn(kinds.SPAWN_FIRE, spot.x, spot.y, spot.z))
     number = world.rng.draw("A_SpawnFly")
     contents = [kind for limit, kind in _CUBE_CONTENTS if number < limit]

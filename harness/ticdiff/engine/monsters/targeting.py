@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final
+from typing import TYPE_CHECKING
 
 from mypy_extensions import i64
 
@@ -10,26 +10,13 @@ from ticdiff.engine.combat.hitscan import MELEE_RANGE
 from ticdiff.engine.core import flags, kinds, states
 from ticdiff.engine.core.angles import ANGLE_90, ANGLE_270, turn
 from ticdiff.engine.core.fixed import UNIT, wrap
-from ticdiff.engine.core.sounds import start_sound_if_any
-from ticdiff.engine.state.level import BLOCKS_SOUND, Line, Sector
-from ticdiff.engine.state.thing import OUTLINE, VITALS, Thing, blank_thing
+from ticdiff.engine.core.sounds import VARIED_SIGHT_SOUNDS, start_sound_if_any
+from ticdiff.engine.map.lines import BLOCKS_SOUND
+from ticdiff.engine.state.level import Line, Sector
+from ticdiff.engine.state.thing import OUTLINE, VITALS, Thing
 
 if TYPE_CHECKING:
     from ticdiff.engine.world import World
-
-_ZOMBIE_GREETINGS: Final = (36, 37, 38)
-_IMP_GREETINGS: Final = (39, 40)
-
-
-def pointee(world: World, thing: Thing | None) -> Thing:
-    """The thing behind a pointer that vanilla does not check.
-
-    For a null one Chocolate Doom supplies a blank thing at the origin (P_SubstNullMobj).
-    """
-    if thing is not None:
-        return thing
-    world.log.reach("rare:null-target")
-    return blank_thing(world)
 
 
 def make_noise(world: World, maker: Thing) -> None:
@@ -120,7 +107,7 @@ def look(world: World, monster: Thing) -> None:
         )
     if woken or look_for_players(world, monster, False):
         sound = monster.info.see_sound
-        if sound in _ZOMBIE_GREETINGS or sound in _IMP_GREETINGS:
+        if sound in VARIED_SIGHT_SOUNDS:
             world.rng.draw("A_Look")
         start_sound_if_any(sound)
         world.log.reach("monster:" + monster.info.name)

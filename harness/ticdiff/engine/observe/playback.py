@@ -41,14 +41,6 @@ def _thing_digest(thing: Thing) -> i64:
     return _fold(_fold(digest, thing.threshold), thing.last_look)
 
 
-def number_things(world: World) -> None:
-    """Give a number to each thing that is new."""
-    for thing in world.things():
-        if thing.number < 0:
-            thing.number = world.things_numbered
-            world.things_numbered += 1
-
-
 def things_digest(world: World) -> i64:
     digest: i64 = _SEED
     for thinker in world.thinkers:
@@ -186,10 +178,9 @@ class Playback:
                 self.record_detail(detail)
 
     def record_detail(self, wanted: range) -> None:
-        """Call this after every tic, wanted or not, so that things get their numbers in order."""
+        """Add this tic's things and sectors, if it is wanted."""
         world = self.game.world
         tic = self.game.session.tics
-        number_things(world)
         if self.game.state == IN_LEVEL and tic in wanted:
             self.things += [thing_row(tic, thing) for thing in world.things()]
             self.sectors += [

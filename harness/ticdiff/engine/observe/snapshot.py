@@ -4,25 +4,17 @@ Links between objects are written as indices, because pickle and deepcopy overfl
 linked things. Fields are found by name, so that a new one is saved without a change here.
 """
 
-from collections.abc import Callable
 from functools import cache
 from typing import Any, NamedTuple
 
 from ticdiff.engine.core.definitions import State, ThingInfo
 from ticdiff.engine.game import Game
-from ticdiff.engine.specials.ceilings import Ceiling
-from ticdiff.engine.specials.doors import Door
-from ticdiff.engine.specials.floors import Floor
-from ticdiff.engine.specials.lifts import Lift
-from ticdiff.engine.specials.lights import Blink, Fire, Glow, Strobe
 from ticdiff.engine.state.blockmap import Cell
 from ticdiff.engine.state.level import Line, Sector
 from ticdiff.engine.state.player import Player
-from ticdiff.engine.state.thing import Thing, Thinker, blank_thing
+from ticdiff.engine.state.thing import Thing, blank_thing
+from ticdiff.engine.state.thinker import Thinker
 
-_SECTOR_THINKERS: dict[str, Callable[[Sector], Thinker]] = {
-    kind.__name__: kind for kind in (Ceiling, Door, Floor, Lift, Blink, Fire, Glow, Strobe)
-}
 _CHANGING_FIELDS: dict[type, tuple[str, ...]] = {
     Line: ("special",),
     Sector: ("floor", "ceiling", "flat", "light", "special", "mover", "heard"),
@@ -30,8 +22,8 @@ _CHANGING_FIELDS: dict[type, tuple[str, ...]] = {
 }
 # The inputs, the parts that are saved as objects of their own, caches, and listeners.
 _UNSAVED_FIELDS = frozenset(
-    """resources definitions options repairs session world motion intermission log rng opening
-    players slots level blockmap sight icon active heap collision hitscan blasts respawner
+    """resources definitions options rules session world motion intermission log rng opening
+    players slots level blockmap sight icon active memory collision hitscan blasts respawner
     weapon flash cells occluder calls listener finale numbering
     nested_actions steps""".split()  # noqa: SIM905
 )
@@ -46,7 +38,7 @@ class GameState(NamedTuple):
     """Immutable and picklable. It fits only a game made from the same inputs."""
 
     map: int
-    thinker_types: tuple[str, ...]
+    thinker_types: tuple[type, ...]
     values: tuple[tuple[Any, ...], ...]
 
 
@@ -69,8 +61,9 @@ def _fixed_parts(game: Game) -> list[object]:
     """The objects that every game on this map has."""
     session, world = game.session, game.world
     parts: list[object] = [game, game.intermission, game.finale, session, session.log, session.rng]
-    parts += [session.opening, world, world.blockmap, world.icon, world.active, world.heap]
-    parts += [world.respawner, *world.level.sectors, *world.level.lines, *world.blockmap.cells]
+    parts += [session.opening, world, world.blockmap, world.icon, world.active, world.respawner]
+    parts += [*world.memory.saved_objects(), *world.level.sectors, *world.level.lines]
+    parts += world.blockmap.cells
     for player in session.players:
         parts += [player, player.weapon, player.flash]
     return parts
@@ -106,7 +99,7 @@ def save(game: Game) -> GameState:
     values = [writer.record(part) for part in _fixed_parts(game)]
     # The list grows on the way, as links lead to more thinkers. Some have been removed long ago.
     values += (writer.record(thinker) for thinker in writer.thinkers)
-    types = tuple(type(thinker).__name__ for thinker in writer.thinkers)
+    types = tuple(type(thinker) for thinker in writer.thinkers)
     return GameState(game.session.map, types, tuple(values))
 
 
@@ -115,10 +108,7 @@ def restore(game: Game, state: GameState) -> None:
     session.map = state.map
     world = game.world = game.empty_world()
     anywhere = world.level.sectors[0]
-    thinkers = [
-        blank_thing(world) if name == Thing.__name__ else _SECTOR_THINKERS[name](anywhere)
-        for name in state.thinker_types
-    ]
+    thinkers = [blank_thing(world) if it is Thing else it(anywhere) for it in state.thinker_types]
     tables: dict[str, Any] = {
         "thinkers": thinkers,
         "Sector": world.level.sectors,

@@ -6,15 +6,12 @@ from typing import TYPE_CHECKING, Final, final
 
 from mypy_extensions import i64
 
-from ticdiff.engine.combat.damage import hurt
 from ticdiff.engine.core import flags, kinds
 from ticdiff.engine.core.aborts import VanillaAbortError
-from ticdiff.engine.core.fixed import UNIT, Fixed, magnitude, wrap
-from ticdiff.engine.physics.queries import lines_jumped
-from ticdiff.engine.players.pickups import touch_item
-from ticdiff.engine.specials.triggers import cross_line
+from ticdiff.engine.core.fixed import UNIT, Fixed, wrap
+from ticdiff.engine.map.lines import BLOCKING, BLOCKS_MONSTERS
 from ticdiff.engine.state.blockmap import MAX_RADIUS
-from ticdiff.engine.state.level import BLOCKING, BLOCKS_MONSTERS, Line, Sector
+from ticdiff.engine.state.level import Line, Sector
 from ticdiff.engine.state.thing import TYPE, Thing
 
 if TYPE_CHECKING:
@@ -22,17 +19,17 @@ if TYPE_CHECKING:
 
 MAX_STEP: Final = 24 * UNIT
 
-_VANILLA_SPECIAL_LINES: Final = 8
-_CHOCOLATE_SPECIAL_LINES: Final = 20
-_DOS_LINE_SIZE: Final = 0x3E
 _TELEFRAG: Final = 10000
 _BOSS_MAP: Final = 30
 
 
-def overlaps(thing: Thing, x: Fixed, y: Fixed, radius: Fixed) -> bool:
-    """Whether a thing's square meets another. Touching edges do not count, and nor does height."""
-    reach = thing.radius + radius
-    return magnitude(thing.x - x) < reach and magnitude(thing.y - y) < reach
+def is_wall(line: Line, thing: Thing) -> bool:
+    """Whether a line stops a thing at any height."""
+    if line.back is None:
+        return True
+    if thing.flags & flags.MISSILE:
+        return False
+    return line.flags & (BLOCKING if thing.player is not None else BLOCKING | BLOCKS_MONSTERS) != 0
 
 
 def _same_species(a: Thing, b: Thing) -> bool:
@@ -60,23 +57,24 @@ class Collision:
         self.special_count: i64 = 0
         self.special_lines: list[Line] = []
         """The first `special_count` are the special lines that the box touches (spechit)."""
+        self.left: Fixed = 0
+        self.right: Fixed = 0
+        self.bottom: Fixed = 0
+        self.top: Fixed = 0
+        """The box being tested (tmbbox)."""
         self._mover: Thing | None = None
         self._sector = world.level.sectors[0]
-        self._left: Fixed = 0
-        self._right: Fixed = 0
-        self._bottom: Fixed = 0
-        self._top: Fixed = 0
-        self._world = world
-        self._blockmap = world.blockmap
+        self._world: Final = world
+        self._blockmap: Final = world.blockmap
 
     def _begin(self, thing: Thing, x: Fixed, y: Fixed) -> None:
         sector = self._world.level.sector_at(x, y)
         self._mover = thing
         self._sector = sector
-        self._left = wrap(x - thing.radius)
-        self._right = wrap(x + thing.radius)
-        self._bottom = wrap(y - thing.radius)
-        self._top = wrap(y + thing.radius)
+        self.left = wrap(x - thing.radius)
+        self.right = wrap(x + thing.radius)
+        self.bottom = wrap(y - thing.radius)
+        self.top = wrap(y + thing.radius)
         self.floor = self.drop_off = sector.floor
         self.ceiling = sector.ceiling
         self.ceiling_line = None
@@ -91,20 +89,21 @@ class Collision:
         self._begin(thing, x, y)
         if thing.flags & flags.NO_CLIP:
             return True
-        return self._clear_of_things(thing, x, y) and self._clear_of_lines(thing)
+        return self.clear_of_things(thing, x, y) and self._clear_of_lines(thing)
 
-    def _clear_of_things(self, thing: Thing, x: Fixed, y: Fixed) -> bool:
+    def clear_of_things(self, thing: Thing, x: Fixed, y: Fixed) -> bool:
+        """Run into each thing in the box. The search is written out, because it is the hottest."""
         grid = self._blockmap
-        first_row = grid.row(self._bottom - MAX_RADIUS)
-        last_row = grid.row(self._top + MAX_RADIUS)
-        first_column = grid.column(self._left - MAX_RADIUS)
-        for column in range(first_column, grid.column(self._right + MAX_RADIUS) + 1):
+        first_row = grid.row(self.bottom - MAX_RADIUS)
+        last_row = grid.row(self.top + MAX_RADIUS)
+        first_column = grid.column(self.left - MAX_RADIUS)
+        for column in range(first_column, grid.column(self.right + MAX_RADIUS) + 1):
             for row in range(first_row, last_row + 1):
                 other = grid.first_thing(column, row)
                 while other is not None:
                     if (
                         other.flags & (flags.SOLID | flags.ITEM | flags.SHOOTABLE)
-                        and overlaps(other, x, y, thing.radius)
+                        and other.overlaps(x, y, thing.radius)
                         and other is not thing
                         and not self._passes(thing, other)
                     ):
@@ -128,15 +127,12 @@ class Collision:
             return self._missile_passes(thing, other)
         solid = other.flags & flags.SOLID != 0
         if other.flags & flags.ITEM and thing.flags & flags.PICKS_UP:
-            # The move may yet fail, and the item is taken all the same: the item bump.
-            too_soon = not overlaps(other, thing.x, thing.y, thing.radius)
-            if not (too_soon and self._world.repairs.item_bump):
-                touch_item(self._world, other, thing)
+            self._world.rules.touch_item(self._world, other, thing)
         return not solid
 
     def _slam(self, soul: Thing, victim: Thing) -> None:
         world = self._world
-        hurt(world, victim, soul, soul, world.rng.roll(8, "PIT_CheckThing") * soul.info.damage)
+        world.hurt(victim, soul, soul, world.rng.roll(8, "PIT_CheckThing") * soul.info.damage)
         # If the victim woke and took a step, it is the victim that is stopped and put to sleep.
         stopped = self._mover or soul
         if stopped is not soul:
@@ -161,43 +157,30 @@ class Collision:
         if not other.flags & flags.SHOOTABLE:
             return not other.flags & flags.SOLID
         damage = world.rng.roll(8, "PIT_CheckThing") * missile.info.damage
-        hurt(world, other, missile, shooter, damage)
+        world.hurt(other, missile, shooter, damage)
         return False
 
     def _clear_of_lines(self, thing: Thing) -> bool:
         grid = self._blockmap
         stamp = self._world.level.new_stamp()
-        first_row = grid.row(self._bottom)
-        last_row = grid.row(self._top)
-        for column in range(grid.column(self._left), grid.column(self._right) + 1):
+        first_row = grid.row(self.bottom)
+        last_row = grid.row(self.top)
+        for column in range(grid.column(self.left), grid.column(self.right) + 1):
             for row in range(first_row, last_row + 1):
                 for line in grid.lines_in(column, row):
                     if line.stamp != stamp:
                         line.stamp = stamp
-                        if self._touches(line) and not self._straddles(thing, line):
+                        touches = line.cuts_box(self.left, self.bottom, self.right, self.top)
+                        if touches and not self._straddles(thing, line):
                             self._world.listener.blocked(thing, line, None)
                             return False
         return True
 
-    def _touches(self, line: Line) -> bool:
-        return (
-            self._right > line.left
-            and self._left < line.right
-            and self._top > line.bottom
-            and self._bottom < line.top
-            and line.cuts_box(self._left, self._bottom, self._right, self._top)
-        )
-
     def _straddles(self, thing: Thing, line: Line) -> bool:
         """Whether a thing may lie across a line. If so, narrow its room (PIT_CheckLine)."""
         self._world.log.step("PIT_CheckLine")
-        if line.back is None:
+        if is_wall(line, thing):
             return False
-        if not thing.flags & flags.MISSILE:
-            if line.flags & BLOCKING:
-                return False
-            if line.flags & BLOCKS_MONSTERS and thing.player is None:
-                return False
         opening = self._world.opening
         opening.measure(line)
         if opening.top < self.ceiling:
@@ -208,35 +191,8 @@ class Collision:
         if line.special:
             self.special_lines[self.special_count :] = [line]
             self.special_count += 1
-            if self.special_count > _VANILLA_SPECIAL_LINES:
-                self._overrun_special_lines(line)
+            self._world.memory.store_special_line(self.special_count, line)
         return True
-
-    def _overrun_special_lines(self, line: Line) -> None:
-        """In DOS the ninth line's address, and the next five, land on the variables that follow.
-
-        They are the box being tested, then two flags of the crushers (SpechitOverrun). Chocolate
-        Doom emulates no more than that, and from the 21st line overruns an array of its own.
-        """
-        world = self._world
-        world.log.reach("rare:spechit-overrun")
-        address = wrap(world.options.spechit_base + line.number * _DOS_LINE_SIZE)
-        place = self.special_count - _VANILLA_SPECIAL_LINES
-        if place == 1:
-            self._top = address
-        elif place == 2:
-            self._bottom = address
-        elif place == 3:
-            self._left = address
-        elif place == 4:
-            self._right = address
-        elif place == 5:
-            world.active.crushing = True
-        elif place == 6:
-            # Vanilla compares this flag with 1, which an address never is.
-            world.active.obstructed = False
-        elif self.special_count > _CHOCOLATE_SPECIAL_LINES:
-            world.log.undefined("spechit-overflow", "a thing touches over 20 special lines")
 
     def pop_special_line(self) -> Line | None:
         """The special lines touched, last first. Vanilla's loop leaves the count at -1."""
@@ -282,40 +238,29 @@ class Collision:
         old_y = thing.y
         self._put(thing, x, y, self._sector)
         world.listener.placed(thing)
-        if world.repairs.item_bump and thing.flags & flags.PICKS_UP:
-            self._clear_of_things(thing, x, y)
+        world.rules.arrive(world, thing, old_x, old_y)
+        return True
+
+    def cross_lines(self, thing: Thing, old_x: Fixed, old_y: Fixed) -> None:
+        """Set off those of `special_lines` that a thing has changed sides of."""
         if not thing.flags & (flags.TELEPORT | flags.NO_CLIP):
-            # Only lines that the new box touches count, so a fast thing can skip one.
-            if world.repairs.line_skip and self.special_count >= 0:
-                jumped = lines_jumped(self._blockmap, old_x, old_y, x, y, thing.radius)
-                self.special_lines[self.special_count :] = jumped
-                self.special_count += len(jumped)
             while (line := self.pop_special_line()) is not None:
                 from_behind = line.side_of(old_x, old_y)
                 if line.side_of(thing.x, thing.y) != from_behind:
-                    cross_line(world, line, thing, from_behind)
-        return True
+                    self._world.cross_line(line, thing, from_behind)
 
     def teleport(self, thing: Thing, x: Fixed, y: Fixed) -> bool:
         """Arrive, and kill whoever is there. Monsters may do so only on map 30 (P_TeleportMove)."""
         self._world.log.step("P_TeleportMove")
         world = self._world
-        grid = self._blockmap
         self._begin(thing, x, y)
         sector = self._sector
-        first_row = grid.row(self._bottom - MAX_RADIUS)
-        last_row = grid.row(self._top + MAX_RADIUS)
-        first_column = grid.column(self._left - MAX_RADIUS)
-        for column in range(first_column, grid.column(self._right + MAX_RADIUS) + 1):
-            for row in range(first_row, last_row + 1):
-                other = grid.first_thing(column, row)
-                while other is not None:
-                    in_the_way = other is not thing and overlaps(other, x, y, thing.radius)
-                    if in_the_way and other.flags & flags.SHOOTABLE:
-                        if thing.player is None and world.session.map != _BOSS_MAP:
-                            return False
-                        world.log.reach("rare:telefrag")
-                        hurt(world, other, thing, thing, _TELEFRAG)
-                    other = other.next_in_cell
+        for other in self._blockmap.things_near(x, y, thing.radius + MAX_RADIUS):
+            in_the_way = other is not thing and other.overlaps(x, y, thing.radius)
+            if in_the_way and other.flags & flags.SHOOTABLE:
+                if thing.player is None and world.session.map != _BOSS_MAP:
+                    return False
+                world.log.reach("rare:telefrag")
+                world.hurt(other, thing, thing, _TELEFRAG)
         self._put(thing, x, y, sector)
         return True

@@ -4,13 +4,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
-from ticdiff.engine.combat.missiles import explode
 from ticdiff.engine.core import flags, states
 from ticdiff.engine.core.fixed import UNIT, Fixed, clamp, halve, magnitude, mul, wrap
-from ticdiff.engine.physics.sliding import slide, slide_half
+from ticdiff.engine.physics.sliding import slide
 from ticdiff.engine.state.player import VIEW_HEIGHT
 from ticdiff.engine.state.thing import POSITION, Thing
-from ticdiff.formats.version import GameVersion
 
 if TYPE_CHECKING:
     from ticdiff.engine.world import World
@@ -25,6 +23,18 @@ FLOAT_SPEED: Final = 4 * UNIT
 _HARD_LANDING: Final = -8 * GRAVITY
 _CORPSE_SLIP_SPEED: Final = UNIT // 4
 _RUN_STATES: Final = 4
+
+
+def absorb_fall(thing: Thing) -> None:
+    """The floor takes away any downward speed, and a hard landing dips a player's view."""
+    if thing.player is not None and thing.momz < _HARD_LANDING:
+        thing.player.view_height_delta = thing.momz >> 3
+    thing.momz = max(thing.momz, 0)
+
+
+def bounce_soul(thing: Thing) -> None:
+    if thing.flags & flags.CHARGING:
+        thing.momz = -thing.momz
 
 
 class Motion:
@@ -51,19 +61,13 @@ class Motion:
             self.apply_friction(thing)
             listener.slowed(thing)
 
-    def needs_two_steps(self, dx: Fixed, dy: Fixed) -> bool:
-        # Vanilla forgets the negative directions, so only northward and eastward moves can wallrun.
-        if self.world.repairs.split_negative:
-            return magnitude(dx) > HALF_MAX_MOVE or magnitude(dy) > HALF_MAX_MOVE
-        return dx > HALF_MAX_MOVE or dy > HALF_MAX_MOVE
-
     def travel(self, thing: Thing) -> bool:
         """Move by the momentum, in one jump or two. False if the thing is gone."""
         dx = thing.momx
         dy = thing.momy
         if magnitude(dx) > HALF_MAX_MOVE or magnitude(dy) > HALF_MAX_MOVE:
             self.world.log.step("moving fast")
-        if not self.needs_two_steps(dx, dy):
+        if not self.world.rules.needs_two_steps(dx, dy):
             return self._step(thing, dx, dy, False)
         # One half is divided and the other shifted, so an odd positive move loses a bit.
         # The second half is tried even if the first was blocked, or teleported the thing.
@@ -75,18 +79,17 @@ class Motion:
         world.listener.stepping(thing)
         if world.collision.try_move(thing, thing.x + dx, thing.y + dy):
             return True
-        if thing.player is not None:
-            if is_half and world.repairs.wallrun:
-                slide_half(world, thing)
-            else:
-                slide(world, thing)
+        if thing.player is not None and is_half:
+            world.rules.slide_half(world, thing)
+        elif thing.player is not None:
+            slide(world, thing)
         elif thing.flags & flags.MISSILE:
             line = world.collision.ceiling_line
             if line is not None and line.back is not None and line.back.has_sky:
                 world.log.reach("rare:missile-into-sky")
                 world.remove(thing)
                 return False
-            explode(world, thing)
+            world.explode(thing)
         else:
             thing.momx = thing.momy = 0
         return True
@@ -146,8 +149,7 @@ class Motion:
             self.world.log.step("hitting the ceiling")
             thing.z = wrap(thing.ceiling_z - thing.height)
             thing.momz = min(thing.momz, 0)
-            if thing.flags & flags.CHARGING:
-                thing.momz = -thing.momz
+            bounce_soul(thing)
             self._bursts(thing)
 
     def _float_to_target(self, thing: Thing) -> None:
@@ -161,18 +163,8 @@ class Motion:
 
     def _land(self, thing: Thing) -> None:
         self.world.log.step("landing")
-        charging = thing.flags & flags.CHARGING != 0
-        # Doom 1.9 bounces a lost soul only after it has lost its downward speed.
-        bounces_late = charging and self.world.options.version is GameVersion.DOOM_1_9
-        if charging and not bounces_late:
-            thing.momz = -thing.momz
-        if thing.momz < 0:
-            if thing.player is not None and thing.momz < _HARD_LANDING:
-                thing.player.view_height_delta = thing.momz >> 3
-            thing.momz = 0
-        if bounces_late:
-            thing.momz = -thing.momz
-        if charging:
+        self.world.rules.end_fall(thing)
+        if thing.flags & flags.CHARGING:
             self.world.log.reach("rare:soul-hits-floor")
         thing.z = thing.floor_z
 
@@ -180,5 +172,5 @@ class Motion:
         """Explode a missile that has met the floor or the ceiling."""
         if thing.flags & (flags.MISSILE | flags.NO_CLIP) != flags.MISSILE:
             return False
-        explode(self.world, thing)
+        self.world.explode(thing)
         return True

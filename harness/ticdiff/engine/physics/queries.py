@@ -1,7 +1,5 @@
 """Questions about the map that vanilla never asks. Unlike its own searches, they leave no trace."""
 
-from __future__ import annotations
-
 from ticdiff.engine.core.fixed import Fixed
 from ticdiff.engine.state.blockmap import Blockmap
 from ticdiff.engine.state.level import Line
@@ -21,17 +19,6 @@ def lines_around(
     return found
 
 
-def touches(line: Line, x: Fixed, y: Fixed, radius: Fixed) -> bool:
-    """Whether a square lies across a line, by the test of PIT_CheckLine."""
-    return (
-        x + radius > line.left
-        and x - radius < line.right
-        and y + radius > line.bottom
-        and y - radius < line.top
-        and line.cuts_box(x - radius, y - radius, x + radius, y + radius)
-    )
-
-
 def lines_jumped(
     grid: Blockmap, x1: Fixed, y1: Fixed, x2: Fixed, y2: Fixed, radius: Fixed
 ) -> list[Line]:
@@ -40,7 +27,7 @@ def lines_jumped(
     dy = (y2 - y1) >> 8
     jumped: list[Line] = []
     for line in lines_around(grid, min(x1, x2), min(y1, y2), max(x1, x2), max(y1, y2)):
-        if line.side_of(x1, y1) != line.side_of(x2, y2) and not touches(line, x2, y2, radius):
+        if line.side_of(x1, y1) != line.side_of(x2, y2) and not line.cuts_square(x2, y2, radius):
             start_is_left = dx * ((line.y1 - y1) >> 8) > dy * ((line.x1 - x1) >> 8)
             if start_is_left != (dx * ((line.y2 - y1) >> 8) > dy * ((line.x2 - x1) >> 8)):
                 jumped.append(line)

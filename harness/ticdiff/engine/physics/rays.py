@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Final, final
 from mypy_extensions import i64
 
 from ticdiff.engine.core.fixed import UNIT, Fixed, div, magnitude, mul, wrap
-from ticdiff.engine.dos.overruns import VANILLA_INTERCEPTS, overrun_intercepts
+from ticdiff.engine.map.bsp import Divline
 from ticdiff.engine.state.blockmap import CELL_SHIFT, CELL_SIZE
 from ticdiff.engine.state.level import Line
 from ticdiff.engine.state.thing import Thing
@@ -57,7 +57,7 @@ def _first_step(start: Fixed, end: Fixed, side: Fixed, side_end: Fixed) -> tuple
 
 
 @final
-class Ray:
+class Ray(Divline):
     """One path (P_PathTraverse and `trace`)."""
 
     def __init__(self, world: World, x1: Fixed, y1: Fixed, x2: Fixed, y2: Fixed) -> None:
@@ -66,10 +66,7 @@ class Ray:
             x1 += UNIT
         if (y1 - world.blockmap.origin_y) & (CELL_SIZE - 1) == 0:
             y1 += UNIT
-        self.x = wrap(x1)
-        self.y = wrap(y1)
-        self.dx = wrap(x2 - x1)
-        self.dy = wrap(y2 - y1)
+        super().__init__(wrap(x1), wrap(y1), wrap(x2 - x1), wrap(y2 - y1))
         self._short = -_SHORT <= self.dx <= _SHORT and -_SHORT <= self.dy <= _SHORT
         self._found: list[Crossing] = []
         self._count: i64 = 0
@@ -109,16 +106,7 @@ class Ray:
         return self._found
 
     def _side_of(self, x: Fixed, y: Fixed) -> bool:
-        """P_PointOnDivlineSide."""
-        if self.dx == 0:
-            return self.dy > 0 if x <= self.x else self.dy < 0
-        if self.dy == 0:
-            return self.dx < 0 if y <= self.y else self.dx > 0
-        dx = wrap(x - self.x)
-        dy = wrap(y - self.y)
-        if (self.dy ^ self.dx ^ dx ^ dy) < 0:
-            return (self.dy ^ dx) < 0
-        return mul(dy >> 8, self.dx >> 8) >= mul(self.dy >> 8, dx >> 8)
+        return self.side_of(x, y, 8)
 
     def _meet_line(self, line: Line) -> None:
         """PIT_AddLineIntercepts. Only one pair of ends is tested, so a short path can hit air."""
@@ -145,8 +133,7 @@ class Ray:
     def _add(self, share: Fixed, line: Line | None, thing: Thing | None) -> None:
         if share < 0:
             return
-        if self._count > VANILLA_INTERCEPTS:
-            overrun_intercepts(self._world, self._count, share, line is not None)
+        self._world.memory.store_intercept(self._count, share, line is not None)
         self._count += 1
         if share <= UNIT:
             place: i64 = len(self._found)

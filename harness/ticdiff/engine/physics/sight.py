@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from typing import Final, final
+from typing import TYPE_CHECKING, Final, final
 
 from mypy_extensions import i64
 
 from ticdiff.engine.core.fixed import Fixed, div, wrap
-from ticdiff.engine.core.log import Log
 from ticdiff.engine.map.bsp import Node
+from ticdiff.engine.map.lines import TWO_SIDED
 from ticdiff.engine.physics.rays import meeting_share
-from ticdiff.engine.rules.repairs import Repairs
-from ticdiff.engine.state.level import TWO_SIDED, Level, Line
-from ticdiff.engine.state.thing import Thing
+from ticdiff.engine.state.level import Line
+from ticdiff.engine.state.thing import Occluder, Thing
+
+if TYPE_CHECKING:
+    from ticdiff.engine.world import World
 
 _FRONT: Final = 0
 _BACK: Final = 1
@@ -35,29 +37,14 @@ def _is_opaque(line: Line) -> bool:
 
 
 @final
-class Occluder:
-    """A wall that hid something from a place, and is likely to hide it the next time too.
-
-    The walk through the tree reaches the wall whenever the line of sight crosses these partitions.
-    So testing those few and the wall gives the walk's own answer, rounding and all.
-    """
-
-    def __init__(self, x: Fixed, y: Fixed, wall: Line, partitions: list[Node]) -> None:
-        self.x = x
-        self.y = y
-        self.wall = wall
-        self.partitions = partitions
-
-
-@final
 class Sight:
     """Sight checks, and the line of the current one (strace)."""
 
-    def __init__(self, level: Level, repairs: Repairs, log: Log) -> None:
-        self._log = log
-        self._level = level
-        self._typo_repaired = repairs.sight_typo
-        self._box_test = repairs.sight_bbox
+    def __init__(self, world: World) -> None:
+        self.rules = world.rules
+        self._log: Final = world.log
+        self._level: Final = world.level
+        self._reject: Final = world.memory.pad_reject(world.level)
         self._stamp: i64 = 0
         self._x: Fixed = 0
         self._y: Fixed = 0
@@ -69,7 +56,7 @@ class Sight:
         # What is still visible of the other thing, as heights from the eye at its distance.
         self._top: Fixed = 0
         self._bottom: Fixed = 0
-        self._last_leaf = level.tree.root
+        self._last_leaf = world.level.tree.root
         self.blocker: Line | None = None
         """The line that last ended a walk."""
 
@@ -95,9 +82,8 @@ class Sight:
 
     def rejects(self, looker: Thing, other: Thing) -> bool:
         """Whether the map's REJECT table rules out sight between the two sectors."""
-        level = self._level
-        pair = looker.sector.number * len(level.sectors) + other.sector.number
-        return i64(level.reject[pair >> 3]) >> (pair & 7) & 1 != 0
+        pair = looker.sector.number * len(self._level.sectors) + other.sector.number
+        return i64(self._reject[pair >> 3]) >> (pair & 7) & 1 != 0
 
     def _aim(self, looker: Thing, other: Thing) -> None:
         self._stamp = self._level.new_stamp()
@@ -118,8 +104,7 @@ class Sight:
                 return _ON
             return _BACK if (dy > 0 if x < line_x else dy < 0) else _FRONT
         if dy == 0:
-            # Vanilla compares x with y here: the sleeping sergeant.
-            if y == line_y if self._typo_repaired else x == line_y:
+            if (x == line_y or y == line_y) and self.rules.is_on_horizontal(x, y, line_y):
                 return _ON
             return _BACK if (dx < 0 if y <= line_y else dx > 0) else _FRONT
         left = (dy >> 16) * (wrap(x - line_x) >> 16)
@@ -164,7 +149,7 @@ class Sight:
                 node = far
             else:
                 return False
-        for line in node.lines:
+        for line in self._level.subsectors[node.subsector]:
             if line.stamp != self._stamp:
                 line.stamp = self._stamp
                 if self._crosses(line) and not self._clear_across(line):
@@ -176,13 +161,13 @@ class Sight:
     def _crosses(self, line: Line) -> bool:
         x = self._x
         y = self._y
-        if self._box_test and not line.is_near(x, y, self._end_x, self._end_y):
-            return False
         first = self._side(line.x1, line.y1, x, y, self._dx, self._dy)
         if first == self._side(line.x2, line.y2, x, y, self._dx, self._dy):
             return False
         start = self._side(x, y, line.x1, line.y1, line.dx, line.dy)
-        return start != self._side(self._end_x, self._end_y, line.x1, line.y1, line.dx, line.dy)
+        if start == self._side(self._end_x, self._end_y, line.x1, line.y1, line.dx, line.dy):
+            return False
+        return self.rules.may_block_sight(line, x, y, self._end_x, self._end_y)
 
     def _clear_across(self, line: Line) -> bool:
         """Narrow the view to a line's opening (P_CrossSubsector)."""

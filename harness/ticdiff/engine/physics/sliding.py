@@ -5,10 +5,11 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final
 
 from ticdiff.engine.core.angles import ANGLE_180, angle_to, cosine, sine, turn
-from ticdiff.engine.core.fixed import UNIT, Fixed, halve, mul, rough_distance, wrap
+from ticdiff.engine.core.fixed import UNIT, Fixed, mul, rough_distance, wrap
+from ticdiff.engine.map.lines import TWO_SIDED
 from ticdiff.engine.physics.collision import MAX_STEP
 from ticdiff.engine.physics.rays import Ray
-from ticdiff.engine.state.level import TWO_SIDED, Line
+from ticdiff.engine.state.level import Line
 from ticdiff.engine.state.thing import Thing
 
 if TYPE_CHECKING:
@@ -19,10 +20,7 @@ _MARGIN: Final = 0x800
 
 
 def slide(world: World, thing: Thing) -> None:
-    """Go up to the wall and on along it, twice at most. Failing that, try each axis alone.
-
-    It works from the whole momentum even when only half a move was blocked: that is the wallrun.
-    """
+    """Go up to the wall and on along it, twice at most. Failing that, try each axis alone."""
     world.log.step("P_SlideMove")
     collision = world.collision
     if _slide_once(world, thing, 2):
@@ -32,13 +30,6 @@ def slide(world: World, thing: Thing) -> None:
     world.listener.stairstepping(thing)
     if not collision.try_move(thing, thing.x, thing.y + thing.momy):
         collision.try_move(thing, thing.x + thing.momx, thing.y)
-
-
-def slide_half(world: World, thing: Thing) -> None:
-    """Slide as vanilla should after a blocked half-move: only half as far."""
-    thing.momx, thing.momy = halve(thing.momx), halve(thing.momy)
-    slide(world, thing)
-    thing.momx, thing.momy = 2 * thing.momx, 2 * thing.momy
 
 
 def _slide_once(world: World, thing: Thing, tries: int) -> bool:

@@ -9,17 +9,8 @@ from mypy_extensions import i64
 from ticdiff.engine.combat.hitscan import ray_from
 from ticdiff.engine.combat.weapon_states import run_overlays
 from ticdiff.engine.core import arms, flags, states
-from ticdiff.engine.core.angles import (
-    ANGLE_90,
-    ANGLE_180,
-    FINE_SHIFT,
-    Angle,
-    angle_to,
-    cosine,
-    sine,
-    turn,
-)
-from ticdiff.engine.core.fixed import UNIT, Fixed, clamp, halve, magnitude, mul, wrap
+from ticdiff.engine.core.angles import ANGLE_90, ANGLE_180, FINE_SHIFT, Angle, cosine, sine, turn
+from ticdiff.engine.core.fixed import UNIT, Fixed, halve, mul, wrap
 from ticdiff.engine.specials.sector_types import stand_in_sector
 from ticdiff.engine.specials.triggers import use_line
 from ticdiff.engine.state.player import (
@@ -39,6 +30,7 @@ if TYPE_CHECKING:
 
 THRUST: Final = 2048
 """The momentum that one step of a ticcmd's movement adds."""
+RUNNING_STRAFE: Final = 40
 
 _USE_RANGE: Final = 64 * UNIT
 _MAX_BOB: Final = 16 * UNIT
@@ -46,7 +38,6 @@ _BOB_RATE: Final = 8192 // 20
 _DEAD_VIEW_HEIGHT: Final = 6 * UNIT
 _DEAD_TURN: Final = ANGLE_90 // 18
 _CHAINSAW_PULL: Final = 100
-_RUNNING_STRAFE: Final = 40
 
 
 def run_player(world: World, player: Player) -> None:
@@ -79,22 +70,10 @@ def run_player(world: World, player: Player) -> None:
     _run_timers(player, body)
 
 
-def _thrust(body: Thing, angle: Angle, amount: i64) -> None:
+def thrust(body: Thing, angle: Angle, amount: i64) -> None:
     """P_Thrust."""
     body.momx = wrap(body.momx + mul(amount * THRUST, cosine(angle)))
     body.momy = wrap(body.momy + mul(amount * THRUST, sine(angle)))
-
-
-def _accelerate(world: World, body: Thing, forward: i64, side: i64) -> None:
-    if world.repairs.strafe_cap:
-        side = clamp(side, -_RUNNING_STRAFE, _RUNNING_STRAFE)
-    if world.repairs.diagonal_thrust and forward and side:
-        heading = body.angle + angle_to(forward * UNIT, -side * UNIT)
-        _thrust(body, heading, max(magnitude(forward), magnitude(side)))
-    else:
-        # Two whole thrusts at right angles add up to more than either: straferunning.
-        _thrust(body, body.angle, forward)
-        _thrust(body, body.angle - ANGLE_90, side)
 
 
 def _steer(world: World, player: Player, body: Thing) -> None:
@@ -109,7 +88,7 @@ def _steer(world: World, player: Player, body: Thing) -> None:
         if player.side:
             world.log.step("strafing")
         momx, momy = body.momx, body.momy
-        _accelerate(world, body, player.forward, player.side)
+        world.rules.accelerate(body, player.forward, world.rules.side_move(player.side))
         world.listener.steered(body, body.momx - momx, body.momy - momy)
     if (player.forward or player.side) and body.state.number == states.PLAYER_STAND:
         world.set_state(body, states.PLAYER_RUN)

@@ -10,17 +10,15 @@ from ticdiff.engine.core import arms, flags
 from ticdiff.engine.core.aborts import VanillaAbortError
 from ticdiff.engine.core.definitions import SPRITES
 from ticdiff.engine.core.fixed import UNIT, halve, wrap
-from ticdiff.engine.core.options import BABY, NIGHTMARE
+from ticdiff.engine.core.options import ALT_DEATHMATCH, BABY, NIGHTMARE, SECOND
 from ticdiff.engine.state.player import BLUE_KEY, RED_KEY, SKULL_SHIFT, YELLOW_KEY, Player
 from ticdiff.engine.state.thing import Thing
 
 if TYPE_CHECKING:
     from ticdiff.engine.world import World
 
-_SECOND: Final = 35
 _BONUS_FLASH: Final = 6
 _FULL_HEALTH: Final = 100
-_ITEMS_RESPAWN: Final = 2
 
 # Items are known by their sprites.
 _KEYS: Final = {
@@ -51,9 +49,6 @@ _WEAPONS: Final = {
     "CSAW": arms.CHAINSAW,
 }
 _DROPPABLE: Final = ("CLIP", "SHOT", "SGN2", "MGUN")
-_HEALTH: Final = ("STIM", "MEDI", "BON1", "SOUL", "MEGA")
-_ARMOR: Final = ("ARM1", "ARM2", "BON2")
-_POWERS: Final = ("PINV", "PSTR", "PINS", "SUIT", "PMAP", "PVIS")
 
 
 def touch_item(world: World, item: Thing, toucher: Thing) -> None:
@@ -85,21 +80,37 @@ def _take(world: World, player: Player, item: Thing) -> bool:
         return _give_ammo(world, player, ammo, 0 if dropped else clips)
     if sprite in _WEAPONS:
         return _give_weapon(world, player, _WEAPONS[sprite], dropped)
-    if sprite in _HEALTH:
-        return _give_health(world, player, sprite)
-    if sprite in _ARMOR:
-        return _give_armor(world, player, sprite)
-    if sprite in _POWERS:
-        return _give_power(player, sprite)
     if sprite in _KEYS:
         if not player.keys & _KEYS[sprite]:
             player.keys |= _KEYS[sprite]
             player.bonus_count = _BONUS_FLASH
         return not world.options.netgame
-    if sprite == "BPAK":
-        _give_backpack(world, player)
-        return True
-    raise VanillaAbortError("unknown-item", f"a thing with the sprite {sprite} is picked up")
+    limits = world.definitions
+    match sprite:
+        case "STIM" | "MEDI":
+            return _heal(player, 10 if sprite == "STIM" else 25)
+        case "BON1":
+            _set_health(player, min(player.health + 1, limits.max_health))
+        case "SOUL":
+            health = player.health + limits.soulsphere_health
+            _set_health(player, min(health, limits.max_soulsphere))
+        case "MEGA":
+            if not world.options.commercial:
+                return False
+            _set_health(player, limits.megasphere_health)
+            _wear(player, 2)
+        case "ARM1":
+            return _wear(player, limits.green_armor_class)
+        case "ARM2":
+            return _wear(player, limits.blue_armor_class)
+        case "BON2":
+            player.armor = min(player.armor + 1, limits.max_armor)
+            player.armor_type = player.armor_type or 1
+        case "BPAK":
+            _give_backpack(world, player)
+        case _:
+            return _give_power(player, sprite)
+    return True
 
 
 def _give_ammo(world: World, player: Player, ammo: i64, clips: i64) -> bool:
@@ -110,7 +121,7 @@ def _give_ammo(world: World, player: Player, ammo: i64, clips: i64) -> bool:
     if not 0 <= ammo <= arms.AMMO_TYPES:
         raise VanillaAbortError("unknown-ammo", f"ammunition of type {ammo} is picked up")
     if ammo == arms.AMMO_TYPES:
-        return _give_past_the_table(world, player)
+        return world.memory.give_past_ammo(player)
     had = player.ammo[ammo]
     limit = player.ammo[arms.AMMO_TYPES + ammo]
     if had == limit:
@@ -122,16 +133,6 @@ def _give_ammo(world: World, player: Player, ammo: i64, clips: i64) -> bool:
     player.ammo[ammo] = min(wrap(had + amount), limit)
     if had == 0:
         _reach_for_weapon(player, ammo)
-    return True
-
-
-def _give_past_the_table(world: World, player: Player) -> bool:
-    """Vanilla's check lets type 4 through: the limit of bullets, itself limited by `attackdown`."""
-    if player.ammo[arms.AMMO_TYPES] == player.attack_down:
-        return False
-    detail = "the size of a clip of type 4 is read from beyond the table"
-    world.log.undefined("ammo-overrun", detail, (f"player {player.number}",))
-    player.ammo[arms.AMMO_TYPES] = player.attack_down
     return True
 
 
@@ -156,7 +157,7 @@ def _give_weapon(world: World, player: Player, weapon: i64, dropped: bool) -> bo
     ammo = world.definitions.weapons[weapon].ammo
     is_new = not player.owns(weapon)
     player.weapons |= 1 << weapon
-    if options.netgame and options.deathmatch != _ITEMS_RESPAWN and not dropped:
+    if options.netgame and options.deathmatch != ALT_DEATHMATCH and not dropped:
         # The weapon stays for the others, and each player gets it once.
         if is_new:
             player.bonus_count += _BONUS_FLASH
@@ -189,22 +190,6 @@ def _heal(player: Player, amount: i64) -> bool:
     return True
 
 
-def _give_health(world: World, player: Player, sprite: str) -> bool:
-    limits = world.definitions
-    if sprite == "BON1":
-        _set_health(player, min(player.health + 1, limits.max_health))
-    elif sprite == "SOUL":
-        _set_health(player, min(player.health + limits.soulsphere_health, limits.max_soulsphere))
-    elif sprite == "MEGA":
-        if not world.options.commercial:
-            return False
-        _set_health(player, limits.megasphere_health)
-        _wear(player, 2)
-    else:
-        return _heal(player, 10 if sprite == "STIM" else 25)
-    return True
-
-
 def _wear(player: Player, armor_type: i64) -> bool:
     """P_GiveArmor."""
     points = wrap(armor_type * 100)
@@ -215,32 +200,24 @@ def _wear(player: Player, armor_type: i64) -> bool:
     return True
 
 
-def _give_armor(world: World, player: Player, sprite: str) -> bool:
-    if sprite == "ARM1":
-        return _wear(player, world.definitions.green_armor_class)
-    if sprite == "ARM2":
-        return _wear(player, world.definitions.blue_armor_class)
-    player.armor = min(player.armor + 1, world.definitions.max_armor)
-    player.armor_type = player.armor_type or 1
-    return True
-
-
 def _give_power(player: Player, sprite: str) -> bool:
     """P_GivePower."""
     if sprite == "PINV":
-        player.invulnerability = 30 * _SECOND
+        player.invulnerability = 30 * SECOND
     elif sprite == "PINS":
-        player.invisibility = 60 * _SECOND
+        player.invisibility = 60 * SECOND
         player.body.flags |= flags.SHADOW
     elif sprite == "SUIT":
-        player.radiation_suit = 60 * _SECOND
+        player.radiation_suit = 60 * SECOND
     elif sprite == "PVIS":
-        player.light_amp = 120 * _SECOND
+        player.light_amp = 120 * SECOND
     elif sprite == "PSTR":
         _heal(player, _FULL_HEALTH)
         player.strength = 1
         if player.ready_weapon != arms.FIST:
             player.pending_weapon = arms.FIST
+    elif sprite != "PMAP":
+        raise VanillaAbortError("unknown-item", f"a thing with the sprite {sprite} is picked up")
     elif player.area_map:
         return False
     else:

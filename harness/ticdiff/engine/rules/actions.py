@@ -1,15 +1,15 @@
-"""The action of each state, by its C name."""
+"""The function behind the name of each state's action."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, Final
 
 from ticdiff.engine.combat import weapons
-from ticdiff.engine.core.definitions import Definitions
-from ticdiff.engine.dos.misplaced_actions import thing_action_on_weapon, weapon_action_on_thing
-from ticdiff.engine.monsters import arch_vile, attacks, bosses, chase
-from ticdiff.engine.monsters import targeting as senses
+from ticdiff.engine.core import kinds
+from ticdiff.engine.monsters import arch_vile, attacks, bosses, chase, targeting
+from ticdiff.engine.monsters.attacks import FAN
 from ticdiff.engine.state.player import Overlay, Player
 from ticdiff.engine.state.thing import Thing
 
@@ -18,8 +18,8 @@ if TYPE_CHECKING:
 
 # Actions that differ only in a sound share a function.
 # Those that only make a fixed one are absent.
-_THING_ACTIONS: Final[dict[str, Callable[[World, Thing], None]]] = {
-    "A_Look": senses.look,
+_THING_ACTIONS: Final[dict[str, Callable[[World, Thing], object]]] = {
+    "A_Look": targeting.look,
     "A_Chase": chase.chase,
     "A_Hoof": chase.chase,
     "A_Metal": chase.chase,
@@ -27,28 +27,28 @@ _THING_ACTIONS: Final[dict[str, Callable[[World, Thing], None]]] = {
     "A_FaceTarget": attacks.face_target,
     "A_SkelWhoosh": attacks.face_target,
     "A_FatRaise": attacks.face_target,
-    "A_PosAttack": attacks.zombieman_attack,
-    "A_SPosAttack": attacks.shotgun_attack,
-    "A_CPosAttack": attacks.chaingun_attack,
-    "A_CPosRefire": attacks.chaingun_refire,
-    "A_SpidRefire": attacks.spider_refire,
-    "A_TroopAttack": attacks.imp_attack,
-    "A_SargAttack": attacks.demon_attack,
-    "A_HeadAttack": attacks.cacodemon_attack,
-    "A_BruisAttack": attacks.baron_attack,
-    "A_BspiAttack": attacks.arachnotron_attack,
-    "A_CyberAttack": attacks.cyberdemon_attack,
-    "A_SkelFist": attacks.revenant_punch,
+    "A_PosAttack": partial(attacks.fire_bullets, count=1),
+    "A_SPosAttack": partial(attacks.fire_bullets, count=3),
+    "A_CPosAttack": partial(attacks.fire_bullets, count=1),
+    "A_CPosRefire": partial(attacks.keep_firing, persistence=40),
+    "A_SpidRefire": partial(attacks.keep_firing, persistence=10),
+    "A_TroopAttack": partial(attacks.attack, sides=8, factor=3, shot=kinds.IMP_SHOT),
+    "A_SargAttack": partial(attacks.attack, sides=10, factor=4),
+    "A_HeadAttack": partial(attacks.attack, sides=6, factor=10, shot=kinds.CACODEMON_SHOT),
+    "A_BruisAttack": partial(attacks.attack, sides=8, factor=10, shot=kinds.BARON_SHOT),
+    "A_BspiAttack": partial(attacks.attack, shot=kinds.ARACHNOTRON_SHOT),
+    "A_CyberAttack": partial(attacks.attack, shot=kinds.ROCKET),
+    "A_SkelFist": partial(attacks.attack, sides=10, factor=6),
     "A_SkelMissile": attacks.revenant_attack,
     "A_Tracer": attacks.home_in,
-    "A_FatAttack1": attacks.mancubus_left,
-    "A_FatAttack2": attacks.mancubus_right,
-    "A_FatAttack3": attacks.mancubus_centre,
+    "A_FatAttack1": partial(attacks.mancubus_volley, swing=FAN, first=0, second=FAN),
+    "A_FatAttack2": partial(attacks.mancubus_volley, swing=-FAN, first=0, second=-2 * FAN),
+    "A_FatAttack3": partial(attacks.mancubus_volley, swing=0, first=-FAN // 2, second=FAN // 2),
     "A_SkullAttack": attacks.charge,
     "A_PainAttack": attacks.pain_elemental_attack,
     "A_PainDie": attacks.pain_elemental_burst,
     "A_Scream": attacks.scream,
-    "A_Pain": attacks.cry_out,
+    "A_Pain": attacks.pain_sound,
     "A_Fall": attacks.fall,
     "A_Explode": attacks.blow_up,
     "A_VileChase": arch_vile.chase_or_raise,
@@ -74,10 +74,10 @@ _WEAPON_ACTIONS: Final[dict[str, Callable[[World, Player, Overlay], None]]] = {
     "A_CloseShotgun2": weapons.refire,
     "A_CheckReload": weapons.check_reload,
     "A_Lower": weapons.lower,
-    "A_Raise": weapons.lift,
-    "A_Light0": weapons.light_off,
-    "A_Light1": weapons.light_dim,
-    "A_Light2": weapons.light_bright,
+    "A_Raise": weapons.bring_up,
+    "A_Light0": partial(weapons.set_light, level=0),
+    "A_Light1": partial(weapons.set_light, level=1),
+    "A_Light2": partial(weapons.set_light, level=2),
     "A_GunFlash": weapons.gun_flash,
     "A_Punch": weapons.punch,
     "A_Saw": weapons.saw,
@@ -90,14 +90,10 @@ _WEAPON_ACTIONS: Final[dict[str, Callable[[World, Player, Overlay], None]]] = {
     "A_FireBFG": weapons.fire_bfg,
 }
 
-
-def bind_actions(definitions: Definitions) -> None:
-    """Give each state its function. A patch can put either kind where the other belongs."""
-    for state in definitions.states:
-        name = state.action_name = "A_" + state.action
-        if name in _THING_ACTIONS:
-            state.thing_action = _THING_ACTIONS[name]
-            state.weapon_action = thing_action_on_weapon
-        elif name in _WEAPON_ACTIONS:
-            state.thing_action = weapon_action_on_thing
-            state.weapon_action = _WEAPON_ACTIONS[name]
+# A patch can put either kind of action where the other belongs.
+THING_ACTIONS: Final = _THING_ACTIONS | dict.fromkeys(
+    _WEAPON_ACTIONS, lambda world, thing: world.memory.run_on_thing(thing)
+)
+WEAPON_ACTIONS: Final = _WEAPON_ACTIONS | dict.fromkeys(
+    _THING_ACTIONS, lambda world, player, overlay: world.memory.run_on_weapon(player, overlay)
+)

@@ -5,13 +5,12 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from ticdiff.engine.core.fixed import quotient
-from ticdiff.engine.core.options import Options
+from ticdiff.engine.core.options import SECOND, Options
 from ticdiff.engine.screens.scores import LevelResult, Score
 from ticdiff.engine.session import Session
 from ticdiff.engine.state.player import ATTACK_BUTTON, USE_BUTTON, Player
 
-_SECOND: Final = 35
-_MAP_TICS: Final = 4 * _SECOND
+_MAP_TICS: Final = 4 * SECOND
 _LEAVING_TICS: Final = 10
 _MOST_FRAGS_SHOWN: Final = 99
 _FOREVER: Final = 1 << 40
@@ -60,13 +59,13 @@ class Intermission:
             counts = self._solo_counts(result, options)
         self.stage = _COUNTING
         # There is a second's pause before each count, and after the last.
-        self.countdown = sum(counts) + _SECOND * (len(counts) + 1)
+        self.countdown = sum(counts) + SECOND * (len(counts) + 1)
 
     def _solo_counts(self, result: LevelResult, options: Options) -> list[int]:
         """WI_updateStats. Each figure starts from -1."""
         shown = [score for score in result.scores if score.player == options.console_player]
         percentages = _percentages(result, shown[0]) if shown else [0, 0, 0]
-        seconds = max(result.time // _SECOND, quotient(result.par, _SECOND))
+        seconds = max(result.time // SECOND, quotient(result.par, SECOND))
         counts = [_tics_to_count(percent + 1, 2) for percent in percentages]
         return [*counts, _tics_to_count(seconds + 1, 3)]
 
@@ -86,12 +85,8 @@ class Intermission:
         if self.stage == _COUNTING:
             if pressed or self.countdown == 0:
                 self.stage = _SHOWING_TOTALS
-                if (
-                    self.par_is_garbage
-                    and not pressed
-                    and not options.netgame
-                    and not options.deathmatch
-                ):
+                solo = not options.netgame and not options.deathmatch
+                if self.par_is_garbage and solo and not pressed:
                     # The count ends here with no par time, and later with a long one.
                     detail = f"map {session.map} is beyond the table of par times"
                     players = [f"player {player.number}" for player in session.players]

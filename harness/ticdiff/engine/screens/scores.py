@@ -2,6 +2,8 @@
 
 from typing import Final, NamedTuple
 
+from ticdiff.engine.core.fixed import wrap
+from ticdiff.engine.core.options import SECOND
 from ticdiff.engine.session import Session
 from ticdiff.engine.world import World
 
@@ -67,7 +69,7 @@ def level_result(world: World) -> LevelResult:
         world.session.episode,
         world.session.map,
         world.time,
-        (_par_seconds(world) * 35 + 2**31) % 2**32 - 2**31,
+        wrap(_par_seconds(world) * SECOND),
         world.total_kills,
         world.total_items,
         world.total_secrets,

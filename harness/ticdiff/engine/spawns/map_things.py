@@ -46,7 +46,7 @@ def place(world: World, info: ThingInfo, spot: MapThing) -> Thing:
     return thing
 
 
-def lie_in_wait(thing: Thing) -> None:
+def set_ambush(thing: Thing) -> None:
     if thing.spawn_point.flags & _AMBUSH_BIT:
         thing.flags |= flags.AMBUSH
 
@@ -76,11 +76,10 @@ def spawn_player(world: World, player: Player, start: MapThing) -> None:
 def _start_displays(world: World) -> None:
     """ST_Start and HU_Start, which draw nothing yet."""
     session = world.session
-    if not session.has_status_bar and session.resources.holder(
-        world.definitions.texts.name("STTMINUS")
-    ):
+    minus_sign = world.definitions.texts.name("STTMINUS")
+    if not session.has_status_bar and session.resources.holder(minus_sign):
         # This picture is loaded late, and stays for good right after the player's first body.
-        world.heap.bottom = world.heap_top()
+        world.memory.load_static_lump()
     session.has_status_bar = True
     if session.episode > _TITLED_EPISODES and not world.options.commercial:
         world.log.undefined("map-title", f"episode {session.episode} is beyond the table of titles")
@@ -128,7 +127,7 @@ def _spawn_map_thing(world: World, spot: MapThing, types: dict[int, ThingInfo]) 
         return
     thing = place(world, info, spot)
     world.log.step("P_SpawnMapThing", thing)
-    lie_in_wait(thing)
+    set_ambush(thing)
     if thing.tics > 0:
         thing.tics = world.rng.roll(thing.tics, "P_SpawnMapThing")
     if thing.flags & flags.COUNT_KILL:

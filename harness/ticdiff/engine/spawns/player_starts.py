@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Final
 
 from ticdiff.engine.core import kinds
 from ticdiff.engine.core.aborts import VanillaAbortError
-from ticdiff.engine.core.angles import FINE_SINE, FINE_TANGENT
 from ticdiff.engine.core.fixed import Fixed, quotient
 from ticdiff.engine.spawns.map_things import spawn_player
 from ticdiff.engine.state.player import Player
@@ -24,7 +23,7 @@ def respawn_player(world: World, player: Player) -> None:
     """Leave the corpse behind and start again at a free spot (G_DoReborn)."""
     world.log.step("G_DoReborn", player.thing)
     world.log.reach("rare:player-respawn")
-    world.disturb(player.body).player = None
+    world.write_to(player.body).player = None
     if world.options.deathmatch:
         spawn_for_deathmatch(world, player)
         return
@@ -75,21 +74,17 @@ def _claim(world: World, player: Player, start: MapThing) -> bool:
     if not world.collision.check_position(corpse, x, y):
         return False
     if len(world.bodies) == _MAX_BODIES:
-        world.remove(world.disturb(world.bodies.pop(0)))
+        world.remove(world.write_to(world.bodies.pop(0)))
     world.bodies.append(corpse)
-    dx, dy = _fog_direction(start)
+    dx, dy = _fog_direction(world, start)
     world.spawn(kinds.TELEPORT_FOG, x + 20 * dx, y + 20 * dy, world.level.sector_at(x, y).floor)
     return True
 
 
-def _fog_direction(start: MapThing) -> tuple[Fixed, Fixed]:
-    """From 180 degrees on, DOS's index is negative, and reads the tangents before the sines."""
+def _fog_direction(world: World, start: MapThing) -> tuple[Fixed, Fixed]:
+    """From 180 degrees on, DOS's index into the sines is negative."""
     eighths = quotient(start.angle, 45)
     if not 0 <= eighths < 8:
         raise VanillaAbortError("start-angle", f"a start faces {start.angle} degrees")
     index = (eighths if eighths < 4 else eighths - 8) * 1024
-    return _sine_or_before(index + 2048), _sine_or_before(index)
-
-
-def _sine_or_before(index: int) -> Fixed:
-    return FINE_SINE[index] if index >= 0 else FINE_TANGENT[index]
+    return world.memory.fine_sine(index + 2048), world.memory.fine_sine(index)

@@ -7,17 +7,17 @@ from typing import TYPE_CHECKING, Final, final
 from ticdiff.engine.core import flags, kinds
 from ticdiff.engine.core.aborts import VanillaAbortError
 from ticdiff.engine.core.fixed import Fixed
-from ticdiff.engine.spawns.map_things import lie_in_wait, place
+from ticdiff.engine.core.options import ALT_DEATHMATCH, SECOND
+from ticdiff.engine.spawns.map_things import place, set_ambush
 from ticdiff.engine.state.thing import Thing
 from ticdiff.formats.level import MapThing
 
 if TYPE_CHECKING:
     from ticdiff.engine.world import World
 
-_CORPSE_TICS: Final = 12 * 35
-_ITEM_TICS: Final = 30 * 35
+_CORPSE_TICS: Final = 12 * SECOND
+_ITEM_TICS: Final = 30 * SECOND
 _MAX_WAITING_ITEMS: Final = 127
-_ITEMS_RESPAWN: Final = 2
 
 
 @final
@@ -28,7 +28,7 @@ class Respawner:
         self.waiting: list[tuple[MapThing, int]] = []
         self._world = world
 
-    def tend_corpse(self, corpse: Thing) -> None:
+    def wait_to_respawn(self, corpse: Thing) -> None:
         """Count a corpse's tics, and now and then bring it back (P_NightmareRespawn)."""
         self._world.log.step("P_NightmareRespawn")
         world = self._world
@@ -45,14 +45,14 @@ class Respawner:
         world.spawn(kinds.TELEPORT_FOG, corpse.x, corpse.y, corpse.sector.floor)
         world.spawn_on_floor(kinds.TELEPORT_FOG, x, y)
         monster = place(world, corpse.info, spot)
-        lie_in_wait(monster)
+        set_ambush(monster)
         monster.reaction_time = 18
         world.remove(corpse)
 
     def remember_item(self, item: Thing) -> None:
         too_good = item.kind == kinds.INVULNERABILITY or item.kind == kinds.INVISIBILITY
         returns = not too_good and not item.flags & flags.DROPPED
-        if returns and self._world.options.deathmatch == _ITEMS_RESPAWN:
+        if returns and self._world.options.deathmatch == ALT_DEATHMATCH:
             self.waiting.append((item.spawn_point, self._world.time))
             del self.waiting[:-_MAX_WAITING_ITEMS]
 

@@ -1,12 +1,9 @@
 """What a level keeps about its moving parts as a whole."""
 
-from __future__ import annotations
+from typing import NamedTuple, final
 
-from typing import TYPE_CHECKING, NamedTuple, final
-
-if TYPE_CHECKING:
-    from ticdiff.engine.specials.ceilings import Ceiling
-    from ticdiff.engine.specials.lifts import Lift
+from ticdiff.engine.specials.ceilings import Ceiling
+from ticdiff.engine.specials.lifts import Lift
 
 
 class Button(NamedTuple):

@@ -7,19 +7,9 @@ from typing import TYPE_CHECKING, Final, final
 
 from mypy_extensions import i64
 
-from ticdiff.engine.core.fixed import UNIT, Fixed, wrap
+from ticdiff.engine.core.fixed import UNIT, wrap
 from ticdiff.engine.specials.heights import highest_ceiling
-from ticdiff.engine.specials.planes import (
-    ARRIVED,
-    BLOCKED,
-    CRUSH,
-    DOWN,
-    NO_CRUSH,
-    UP,
-    Mover,
-    idle_sectors,
-    move_ceiling,
-)
+from ticdiff.engine.specials.planes import ARRIVED, BLOCKED, CEILING, CRUSH, DOWN, UP, Mover
 from ticdiff.engine.state.level import Sector
 
 if TYPE_CHECKING:
@@ -44,19 +34,13 @@ class Ceiling(Mover):
     """ceiling_t."""
 
     def __init__(self, sector: Sector, kind: CeilingKind = CeilingKind.TO_FLOOR) -> None:
-        super().__init__(sector)
+        speed = 2 * UNIT if kind is CeilingKind.FAST_CRUSHER else UNIT
+        super().__init__(sector, CEILING, UP if kind is CeilingKind.TO_HIGHEST else DOWN, speed)
         self.kind = kind
         self.crushes = kind is CeilingKind.CRUSHER or kind is CeilingKind.FAST_CRUSHER
-        self.direction: i64 = UP if kind is CeilingKind.TO_HIGHEST else DOWN
-        self.speed: Fixed = 2 * UNIT if kind is CeilingKind.FAST_CRUSHER else UNIT
         self.top = highest_ceiling(sector) if kind is CeilingKind.TO_HIGHEST else sector.ceiling
-        self.bottom = (
-            sector.floor if kind is CeilingKind.TO_FLOOR else wrap(sector.floor + 8 * UNIT)
-        )
+        self.bottom = wrap(sector.floor + (0 if kind is CeilingKind.TO_FLOOR else 8 * UNIT))
         self.halted = False
-
-    def size(self) -> i64:
-        return 72
 
     def think(self, world: World) -> None:
         """T_MoveCeiling."""
@@ -64,9 +48,9 @@ class Ceiling(Mover):
         if self.halted:
             return
         rising = self.direction == UP
+        crushing = self.crushes and not rising
         goal = self.top if rising else self.bottom
-        crush = CRUSH if self.crushes and not rising else NO_CRUSH
-        result = move_ceiling(world, self.sector, self.direction, self.speed, goal, crush)
+        result = self.move(world, goal, CRUSH) if crushing else self.move(world, goal)
         if result == BLOCKED and self.kind in (CeilingKind.CRUSHER, CeilingKind.TO_ABOVE_FLOOR):
             self.speed = UNIT // 8
         elif result == ARRIVED and self.crushes:
@@ -92,7 +76,7 @@ def start(world: World, tag: i64, kind: CeilingKind) -> bool:
     world.log.step("EV_DoCeiling")
     if kind is CeilingKind.CRUSHER or kind is CeilingKind.FAST_CRUSHER:
         set_halted(world, tag, False)
-    sectors = idle_sectors(world, tag)
+    sectors = world.level.idle(tag)
     for sector in sectors:
         ceiling = Ceiling(sector, kind)
         ceiling.start(world)

@@ -9,18 +9,11 @@ from mypy_extensions import i64
 
 from ticdiff.engine.core.aborts import VanillaAbortError
 from ticdiff.engine.core.fixed import UNIT, Fixed, wrap
+from ticdiff.engine.core.options import SECOND
 from ticdiff.engine.specials.heights import lowest_ceiling
-from ticdiff.engine.specials.planes import (
-    ARRIVED,
-    BLOCKED,
-    DOWN,
-    NO_CRUSH,
-    UP,
-    Mover,
-    idle_sectors,
-    move_ceiling,
-)
+from ticdiff.engine.specials.planes import ARRIVED, BLOCKED, CEILING, DOWN, UP, WAITING, Mover
 from ticdiff.engine.state.level import Line, Sector
+from ticdiff.engine.state.thing import Thing
 
 if TYPE_CHECKING:
     from ticdiff.engine.world import World
@@ -28,10 +21,9 @@ if TYPE_CHECKING:
 SLOW: Final = 2 * UNIT
 FAST: Final = 8 * UNIT
 
-_WAITING: Final = 0
 _OPEN_TICS: Final = 150
-_HALF_A_MINUTE: Final = 30 * 35
-_FIVE_MINUTES: Final = 300 * 35
+_HALF_A_MINUTE: Final = 30 * SECOND
+_FIVE_MINUTES: Final = 300 * SECOND
 
 
 class Cycle(Enum):
@@ -49,21 +41,17 @@ class Door(Mover):
     """vldoor_t."""
 
     def __init__(self, sector: Sector, cycle: Cycle = Cycle.OPEN, speed: Fixed = SLOW) -> None:
-        super().__init__(sector)
+        closes = cycle is Cycle.CLOSE or cycle is Cycle.CLOSE_THEN_OPEN
+        super().__init__(sector, CEILING, DOWN if closes else UP, speed)
         self.cycle = cycle
-        self.speed = speed
-        self.direction: i64 = DOWN if cycle in (Cycle.CLOSE, Cycle.CLOSE_THEN_OPEN) else UP
         self.top = wrap(lowest_ceiling(sector) - 4 * UNIT)
         self.top_is_set = True
         self.countdown: i64 = 0
         if cycle is Cycle.CLOSE_THEN_OPEN:
             self.top = sector.ceiling
 
-    def size(self) -> i64:
-        return 64
-
     def wait(self, tics: i64) -> None:
-        self.direction = _WAITING
+        self.direction = WAITING
         self.countdown = tics
 
     def think(self, world: World) -> None:
@@ -85,7 +73,7 @@ class Door(Mover):
             world.log.undefined_in_sector(
                 "door-top", self.sector.number, "reopens to no set height"
             )
-        if move_ceiling(world, self.sector, UP, self.speed, self.top, NO_CRUSH) == ARRIVED:
+        if self.move(world, self.top) == ARRIVED:
             if self.cycle is Cycle.OPEN_THEN_CLOSE:
                 self.wait(_OPEN_TICS)
             elif self.cycle is Cycle.OPEN or self.cycle is Cycle.CLOSE_THEN_OPEN:
@@ -93,7 +81,7 @@ class Door(Mover):
 
     def _close(self, world: World) -> None:
         # A door that is pushed against its cycle never finishes, and holds its sector for good.
-        result = move_ceiling(world, self.sector, DOWN, self.speed, self.sector.floor, NO_CRUSH)
+        result = self.move(world, self.sector.floor)
         if result == BLOCKED and self.cycle is not Cycle.CLOSE:
             self.direction = UP
         elif result == ARRIVED and self.cycle is Cycle.CLOSE_THEN_OPEN:
@@ -111,24 +99,25 @@ class Door(Mover):
 def start(world: World, tag: i64, cycle: Cycle, speed: Fixed) -> bool:
     """EV_DoDoor."""
     world.log.step("EV_DoDoor")
-    sectors = idle_sectors(world, tag)
+    sectors = world.level.idle(tag)
     for sector in sectors:
         Door(sector, cycle, speed).start(world)
     return bool(sectors)
 
 
-def open_by_hand(world: World, line: Line, cycle: Cycle, speed: Fixed, by_player: bool) -> None:
+def open_by_hand(world: World, line: Line, user: Thing, cycle: Cycle, speed: Fixed) -> bool:
     """Work the door behind a line (EV_VerticalDoor). One that stays open ignores a mover there."""
     world.log.step("EV_VerticalDoor", line.back)
     sector = line.back
     if sector is None:
         raise VanillaAbortError("one-sided-door", f"line {line.number} is a door with no back side")
-    if sector.mover is not None and cycle is Cycle.OPEN_THEN_CLOSE:
-        sector.mover.push(world, by_player)
+    if isinstance(sector.mover, Mover) and cycle is Cycle.OPEN_THEN_CLOSE:
+        sector.mover.push(world, user.player is not None)
     else:
         if sector.mover is not None:
             world.log.reach("rare:second-mover", sector)
         Door(sector, cycle, speed).start(world)
+    return True
 
 
 def close_later(world: World, sector: Sector) -> None:

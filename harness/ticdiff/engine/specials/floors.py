@@ -3,38 +3,20 @@
 from __future__ import annotations
 
 from enum import Enum
-from typing import TYPE_CHECKING, Final, final
+from typing import TYPE_CHECKING, final
 
 from mypy_extensions import i64
 
 from ticdiff.engine.core.aborts import VanillaAbortError
 from ticdiff.engine.core.fixed import INT_MAX, UNIT, Fixed, wrap
-from ticdiff.engine.specials.heights import (
-    highest_floor,
-    lowest_ceiling,
-    lowest_floor,
-    next_floor_up,
-)
-from ticdiff.engine.specials.planes import (
-    ARRIVED,
-    CRUSH,
-    DOWN,
-    HURT_AND_STOP,
-    NO_CRUSH,
-    UP,
-    Mover,
-    idle_sectors,
-    move_floor,
-)
+from ticdiff.engine.map.lines import TWO_SIDED
+from ticdiff.engine.specials import heights, planes
+from ticdiff.engine.specials.planes import ARRIVED, DOWN, FLOOR, UP, Mover
 from ticdiff.engine.specials.switches import LOWER, texture_on
-from ticdiff.engine.state.level import TWO_SIDED, Line, Sector
+from ticdiff.engine.state.level import Line, Sector
 
 if TYPE_CHECKING:
     from ticdiff.engine.world import World
-
-# What DOS keeps at address 0, read as a sector.
-_NULL_SECTOR_FLOOR: Final = 0x00199257
-_NULL_SECTOR_FLAT: Final = 0x16
 
 
 class Goal(Enum):
@@ -61,11 +43,9 @@ class Floor(Mover):
     def __init__(
         self, sector: Sector, direction: i64 = UP, goal: Fixed = 0, speed: Fixed = UNIT
     ) -> None:
-        super().__init__(sector)
-        self.direction = direction
+        super().__init__(sector, FLOOR, direction, speed)
         self.goal = goal
-        self.speed = speed
-        self.crush: i64 = NO_CRUSH
+        self.crush: i64 = planes.NO_CRUSH
         self.new_flat: str | None = None
         """With a new flat, the sector gets a new special too when it arrives."""
         self.new_special: i64 = 0
@@ -73,14 +53,11 @@ class Floor(Mover):
         self.reads_as_closing = False
         """Whether a door line has written -1 over the new flat and the padding after it."""
 
-    def size(self) -> i64:
-        return 64
-
     def think(self, world: World) -> None:
         """T_MoveFloor."""
         world.log.step("T_MoveFloor")
         sector = self.sector
-        if move_floor(world, sector, self.direction, self.speed, self.goal, self.crush) != ARRIVED:
+        if self.move(world, self.goal, self.crush) != ARRIVED:
             return
         if self.new_flat is not None:
             if not self.special_is_set:
@@ -100,22 +77,22 @@ class Floor(Mover):
 
 def _planned(world: World, sector: Sector, goal: Goal) -> Floor:
     if goal is Goal.DOWN_TO_HIGHEST:
-        return Floor(sector, DOWN, highest_floor(sector))
+        return Floor(sector, DOWN, heights.highest_floor(sector))
     if goal is Goal.FAST_TO_ABOVE_HIGHEST:
-        height = highest_floor(sector)
+        height = heights.highest_floor(sector)
         above = height if height == sector.floor else wrap(height + 8 * UNIT)
         return Floor(sector, DOWN, above, 4 * UNIT)
     if goal is Goal.DOWN_TO_LOWEST or goal is Goal.DOWN_TO_LOWEST_AND_CHANGE:
-        return Floor(sector, DOWN, lowest_floor(sector))
+        return Floor(sector, DOWN, heights.lowest_floor(sector))
     if goal is Goal.UP_TO_CEILING or goal is Goal.UP_TO_CRUSH:
-        floor = Floor(sector, UP, min(lowest_ceiling(sector), sector.ceiling))
+        floor = Floor(sector, UP, min(heights.lowest_ceiling(sector), sector.ceiling))
         if goal is Goal.UP_TO_CRUSH:
             floor.goal = wrap(floor.goal - 8 * UNIT)
-            floor.crush = CRUSH
+            floor.crush = planes.CRUSH
         return floor
     if goal is Goal.UP_TO_NEXT or goal is Goal.FAST_UP_TO_NEXT:
         speed = UNIT if goal is Goal.UP_TO_NEXT else 4 * UNIT
-        return Floor(sector, UP, next_floor_up(sector), speed)
+        return Floor(sector, UP, heights.next_floor_up(world, sector), speed)
     if goal is Goal.UP_BY_TEXTURE:
         return Floor(sector, UP, wrap(sector.floor + _shortest_lower_texture(world, sector)))
     return Floor(sector, UP, wrap(sector.floor + (512 if goal is Goal.UP_512 else 24) * UNIT))
@@ -124,7 +101,7 @@ def _planned(world: World, sector: Sector, goal: Goal) -> Floor:
 def start(world: World, tag: i64, goal: Goal, line: Line | None) -> bool:
     """EV_DoFloor."""
     world.log.step("EV_DoFloor")
-    sectors = idle_sectors(world, tag)
+    sectors = world.level.idle(tag)
     for sector in sectors:
         floor = _planned(world, sector, goal)
         if goal is Goal.DOWN_TO_LOWEST_AND_CHANGE:
@@ -194,7 +171,7 @@ def build_stairs(world: World, tag: i64, rise: Fixed, speed: Fixed) -> bool:
     """EV_BuildStairs. The search for the next tagged sector goes on from the last step built."""
     started = False
     searched: i64 = -1
-    while ahead := [sector for sector in idle_sectors(world, tag) if sector.number > searched]:
+    while ahead := [sector for sector in world.level.idle(tag) if sector.number > searched]:
         searched = _build_flight(world, ahead[0], rise, speed).number
         started = True
     return started
@@ -205,7 +182,7 @@ def _build_flight(world: World, step: Sector, rise: Fixed, speed: Fixed) -> Sect
     height = wrap(step.floor + rise)
     while True:
         floor = Floor(step, UP, height, speed)
-        floor.crush = HURT_AND_STOP
+        floor.crush = planes.HURT_AND_STOP
         world.log.step("EV_BuildStairs", step)
         floor.start(world)
         for line in step.lines:
@@ -241,18 +218,10 @@ def start_donut(world: World, tag: i64) -> bool:
             break
         for line in ring.lines:
             if line.back is not pillar:
-                height, flat = _outside_of_donut(world, ring, line.back)
+                height, flat = world.memory.read_donut_model(ring, line.back)
                 rising = Floor(ring, UP, height, UNIT // 2)
                 rising.new_flat = flat
                 rising.start(world)
                 Floor(pillar, DOWN, height, UNIT // 2).start(world)
                 break
     return started
-
-
-def _outside_of_donut(world: World, ring: Sector, outside: Sector | None) -> tuple[Fixed, str]:
-    """Behind a one-sided line, DOS reads a sector at address 0 (DonutOverrun)."""
-    if outside is not None:
-        return outside.floor, outside.flat
-    world.log.reach("rare:donut-overrun", ring)
-    return _NULL_SECTOR_FLOOR, world.session.resources.flat_name(_NULL_SECTOR_FLAT)

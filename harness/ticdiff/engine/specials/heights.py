@@ -1,12 +1,14 @@
 """The heights that movers aim for, read from the sectors around."""
 
-from typing import Final
+from __future__ import annotations
 
-from ticdiff.engine.core.aborts import VanillaAbortError
+from typing import TYPE_CHECKING
+
 from ticdiff.engine.core.fixed import INT_MAX, UNIT, Fixed
 from ticdiff.engine.state.level import Sector
 
-_CANDIDATES: Final = 20
+if TYPE_CHECKING:
+    from ticdiff.engine.world import World
 
 
 def lowest_floor(sector: Sector) -> Fixed:
@@ -29,18 +31,7 @@ def highest_ceiling(sector: Sector) -> Fixed:
     return max([0] + [other.ceiling for other in sector.neighbours()])
 
 
-def next_floor_up(sector: Sector) -> Fixed:
-    """P_FindNextHighestFloor, which collects the higher floors in an array of 20.
-
-    In DOS the 21st is harmless, the 22nd replaces the height to beat, and the 23rd crashes.
-    """
-    higher: list[Fixed] = []
-    to_beat = sector.floor
-    for other in sector.neighbours():
-        if other.floor > to_beat:
-            higher.append(other.floor)
-            if len(higher) == _CANDIDATES + 2:
-                to_beat = other.floor
-    if len(higher) > _CANDIDATES + 2:
-        raise VanillaAbortError("too-many-neighbours", f"sector {sector.number} has over 22 above")
-    return min(higher) if higher else sector.floor
+def next_floor_up(world: World, sector: Sector) -> Fixed:
+    """P_FindNextHighestFloor."""
+    higher = [other.floor for other in sector.neighbours() if other.floor > sector.floor]
+    return min(world.memory.store_floors(sector, higher)) if higher else sector.floor

@@ -8,17 +8,9 @@ from mypy_extensions import i64
 
 from ticdiff.engine.core.aborts import VanillaAbortError
 from ticdiff.engine.core.fixed import UNIT, Fixed, wrap
+from ticdiff.engine.core.options import SECOND
 from ticdiff.engine.specials.heights import highest_floor, lowest_floor, next_floor_up
-from ticdiff.engine.specials.planes import (
-    ARRIVED,
-    BLOCKED,
-    DOWN,
-    NO_CRUSH,
-    UP,
-    Mover,
-    idle_sectors,
-    move_floor,
-)
+from ticdiff.engine.specials.planes import ARRIVED, BLOCKED, DOWN, FLOOR, UP, WAITING, Mover
 from ticdiff.engine.state.level import Line, Sector
 
 if TYPE_CHECKING:
@@ -28,8 +20,7 @@ SLOW: Final = 4 * UNIT
 FAST: Final = 8 * UNIT
 TO_NEXT_FLOOR: Final = 0
 
-_WAITING: Final = 0
-_WAIT_TICS: Final = 3 * 35
+_WAIT_TICS: Final = 3 * SECOND
 _MAX_LIFTS: Final = 30
 
 
@@ -38,20 +29,15 @@ class Lift(Mover):
     """plat_t."""
 
     def __init__(self, sector: Sector, speed: Fixed = SLOW) -> None:
-        super().__init__(sector)
-        self.speed = speed
+        super().__init__(sector, FLOOR, DOWN, speed)
         self.low = lowest_floor(sector)
         self.low_is_set = True
         self.high = sector.floor
-        self.direction: i64 = DOWN
         self.wait: i64 = _WAIT_TICS
         self.countdown: i64 = 0
         self.countdown_is_set = False
         self.perpetual = False
         self.halted = False
-
-    def size(self) -> i64:
-        return 72
 
     def start(self, world: World) -> None:
         world.log.step("EV_DoPlat", self.sector)
@@ -72,11 +58,11 @@ class Lift(Mover):
         if self.halted:
             return
         if self.direction == UP:
-            result = move_floor(world, sector, UP, self.speed, self.high, NO_CRUSH)
+            result = self.move(world, self.high)
             if result == BLOCKED:
                 self._turn(DOWN)
             elif result == ARRIVED and self.perpetual:
-                self._turn(_WAITING)
+                self._turn(WAITING)
             elif result == ARRIVED:
                 world.active.lifts.remove(self)
                 self.finish()
@@ -85,8 +71,8 @@ class Lift(Mover):
                 world.log.undefined_in_sector(
                     "lift-bottom", sector.number, "sinks to no set height"
                 )
-            if move_floor(world, sector, DOWN, self.speed, self.low, NO_CRUSH) == ARRIVED:
-                self._turn(_WAITING)
+            if self.move(world, self.low) == ARRIVED:
+                self._turn(WAITING)
         else:
             self.countdown -= 1
             if self.countdown == 0:
@@ -110,7 +96,7 @@ class Lift(Mover):
 
 def lower_and_return(world: World, tag: i64, speed: Fixed) -> bool:
     """The ordinary lift (EV_DoPlat)."""
-    sectors = idle_sectors(world, tag)
+    sectors = world.level.idle(tag)
     for sector in sectors:
         Lift(sector, speed).start(world)
     return bool(sectors)
@@ -118,7 +104,7 @@ def lower_and_return(world: World, tag: i64, speed: Fixed) -> bool:
 
 def raise_and_change(world: World, line: Line, units: i64) -> bool:
     """Take on the flat in front of the line, and rise by some units or to the next floor."""
-    sectors = idle_sectors(world, line.tag)
+    sectors = world.level.idle(line.tag)
     for sector in sectors:
         lift = Lift(sector, UNIT // 2)
         lift.direction = UP
@@ -126,7 +112,7 @@ def raise_and_change(world: World, line: Line, units: i64) -> bool:
         lift.low_is_set = False
         sector.flat = line.front.flat
         if units == TO_NEXT_FLOOR:
-            lift.high = next_floor_up(sector)
+            lift.high = next_floor_up(world, sector)
             sector.special = 0
         else:
             lift.high = wrap(sector.floor + units * UNIT)
@@ -136,7 +122,7 @@ def raise_and_change(world: World, line: Line, units: i64) -> bool:
 
 def start_perpetual(world: World, tag: i64) -> bool:
     set_halted(world, tag, False)
-    sectors = idle_sectors(world, tag)
+    sectors = world.level.idle(tag)
     for sector in sectors:
         lift = Lift(sector, UNIT)
         lift.perpetual = True

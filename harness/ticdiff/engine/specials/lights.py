@@ -7,9 +7,7 @@ from typing import TYPE_CHECKING, Final, final
 from mypy_extensions import i64
 
 from ticdiff.engine.core.fixed import wrap_short
-from ticdiff.engine.specials.planes import idle_sectors
-from ticdiff.engine.state.level import Sector
-from ticdiff.engine.state.thing import Thinker
+from ticdiff.engine.state.level import Sector, SectorThinker
 
 if TYPE_CHECKING:
     from ticdiff.engine.world import World
@@ -26,7 +24,7 @@ def _dimmest_around(sector: Sector) -> i64:
     return min([sector.light] + [other.light for other in sector.neighbours()])
 
 
-class Light(Thinker):
+class Light(SectorThinker):
     """A light that varies between its sector's level and the dimmest next to it."""
 
     def __init__(self, sector: Sector) -> None:
@@ -34,9 +32,6 @@ class Light(Thinker):
         self.bright = sector.light
         self.dim = _dimmest_around(sector)
         self.countdown: i64 = 0
-
-    def size(self) -> i64:
-        return 48
 
     def start(self, world: World) -> None:
         self.sector.special = 0
@@ -66,9 +61,6 @@ class Fire(Light):
 class Blink(Light):
     """lightflash_t. A mask stands where a remainder was meant: it stays lit for 1 tic or 65."""
 
-    def size(self) -> i64:
-        return 56
-
     def start(self, world: World) -> None:
         self.countdown = (world.rng.draw("P_SpawnLightFlash") & 64) + 1
         super().start(world)
@@ -90,9 +82,6 @@ class Strobe(Light):
         super().__init__(sector)
         self.dark_tics = dark_tics
         self.in_step = in_step
-
-    def size(self) -> i64:
-        return 56
 
     def start(self, world: World) -> None:
         if self.dim == self.bright:
@@ -128,7 +117,7 @@ class Glow(Light):
 
 def start_strobing(world: World, tag: i64) -> bool:
     """EV_StartLightStrobing."""
-    for sector in idle_sectors(world, tag):
+    for sector in world.level.idle(tag):
         Strobe(sector).start(world)
     return True
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from enum import Enum
-from typing import TYPE_CHECKING, Final, TypeAlias, final
+from typing import TYPE_CHECKING, Final, NamedTuple, TypeAlias, TypeVarTuple
 
 from mypy_extensions import i64
 
@@ -23,101 +23,69 @@ if TYPE_CHECKING:
 
 Effect: TypeAlias = Callable[["World", Line, Thing], bool]
 """Says whether anything started."""
+_Arguments = TypeVarTuple("_Arguments")
 
 
 class Trigger(Enum):
-    WALK = 0
-    SWITCH = 1
-    DOOR = 2
-    GUN = 3
+    """How a special is set off, by its letter in map editors."""
+
+    WALK = "w"
+    SWITCH = "s"
+    DOOR = "d"
+    GUN = "g"
 
 
-@final
-class Special:
+class Special(NamedTuple):
     """One line type."""
 
-    def __init__(self, effect: Effect, trigger: Trigger, repeats: bool, key: i64) -> None:
-        self.effect = effect
-        self.trigger = trigger
-        self.repeats = repeats
-        self.key = key
+    effect: Effect
+    trigger: Trigger
+    repeats: bool
+    key: int
 
 
-def _door(cycle: Cycle, speed: Fixed) -> Effect:
-    return lambda world, line, thing: doors.start(world, line.tag, cycle, speed)
+def _tagged(start: Callable[[World, i64, *_Arguments], bool], *arguments: *_Arguments) -> Effect:
+    """The effect of calling `start` on the line's tag."""
+    return lambda world, line, thing: start(world, line.tag, *arguments)
 
 
 def _door_behind(cycle: Cycle, speed: Fixed) -> Effect:
-    def effect(world: World, line: Line, thing: Thing) -> bool:
-        doors.open_by_hand(world, line, cycle, speed, thing.player is not None)
-        return True
-
-    return effect
+    return lambda world, line, thing: doors.open_by_hand(world, line, thing, cycle, speed)
 
 
 def _floor(goal: Goal) -> Effect:
     return lambda world, line, thing: floors.start(world, line.tag, goal, line)
 
 
-def _stairs(rise: Fixed, speed: Fixed) -> Effect:
-    return lambda world, line, thing: floors.build_stairs(world, line.tag, rise, speed)
-
-
-def _lift(speed: Fixed) -> Effect:
-    return lambda world, line, thing: lifts.lower_and_return(world, line.tag, speed)
-
-
 def _raise_and_change(units: i64) -> Effect:
     return lambda world, line, thing: lifts.raise_and_change(world, line, units)
 
 
-def _ceiling(kind: CeilingKind) -> Effect:
-    return lambda world, line, thing: ceilings.start(world, line.tag, kind)
-
-
-def _light(level: i64) -> Effect:
-    return lambda world, line, thing: lights.set_level(world, line.tag, level)
-
-
-def _exit(secret: bool) -> Effect:
-    def effect(world: World, line: Line, thing: Thing) -> bool:
-        world.exit(secret)
-        return True
-
-    return effect
-
-
-def _ceiling_then_floor(world: World, line: Line, thing: Thing) -> bool:
-    # The ceiling takes each sector first, so the floor never moves.
-    return ceilings.start(world, line.tag, CeilingKind.TO_HIGHEST)
-
-
-def _teleport(world: World, line: Line, thing: Thing) -> bool:
-    return teleport(world, line.tag, thing)
+def _exit(world: World, tag: i64, secret: bool) -> bool:
+    world.exit(secret)
+    return True
 
 
 SPECIALS: Final[dict[int, Special]] = {}
-
-_TRIGGERS: Final = {"w": Trigger.WALK, "s": Trigger.SWITCH, "d": Trigger.DOOR, "g": Trigger.GUN}
 
 
 def _define(effect: Effect, **numbers: int) -> None:
     """Keywords are the editors' names: walk, switch, door or gun, then 1 (once) or r (repeats)."""
     key = numbers.pop("key", 0)
     for name, number in numbers.items():
-        SPECIALS[number] = Special(effect, _TRIGGERS[name[0]], name[1] == "r", key)
+        SPECIALS[number] = Special(effect, Trigger(name[0]), name[1] == "r", key)
 
 
-_define(_door(Cycle.OPEN_THEN_CLOSE, doors.SLOW), w1=4, wr=90, s1=29, sr=63)
-_define(_door(Cycle.OPEN_THEN_CLOSE, doors.FAST), w1=108, wr=105, s1=111, sr=114)
-_define(_door(Cycle.OPEN, doors.SLOW), w1=2, wr=86, s1=103, sr=61, gr=46)
-_define(_door(Cycle.OPEN, doors.FAST), w1=109, wr=106, s1=112, sr=115)
-_define(_door(Cycle.OPEN, doors.FAST), key=BLUE_KEY, s1=133, sr=99)
-_define(_door(Cycle.OPEN, doors.FAST), key=RED_KEY, s1=135, sr=134)
-_define(_door(Cycle.OPEN, doors.FAST), key=YELLOW_KEY, s1=137, sr=136)
-_define(_door(Cycle.CLOSE, doors.SLOW), w1=3, wr=75, s1=50, sr=42)
-_define(_door(Cycle.CLOSE, doors.FAST), w1=110, wr=107, s1=113, sr=116)
-_define(_door(Cycle.CLOSE_THEN_OPEN, doors.SLOW), w1=16, wr=76)
+_define(_tagged(doors.start, Cycle.OPEN_THEN_CLOSE, doors.SLOW), w1=4, wr=90, s1=29, sr=63)
+_define(_tagged(doors.start, Cycle.OPEN_THEN_CLOSE, doors.FAST), w1=108, wr=105, s1=111, sr=114)
+_define(_tagged(doors.start, Cycle.OPEN, doors.SLOW), w1=2, wr=86, s1=103, sr=61, gr=46)
+_define(_tagged(doors.start, Cycle.OPEN, doors.FAST), w1=109, wr=106, s1=112, sr=115)
+_define(_tagged(doors.start, Cycle.OPEN, doors.FAST), key=BLUE_KEY, s1=133, sr=99)
+_define(_tagged(doors.start, Cycle.OPEN, doors.FAST), key=RED_KEY, s1=135, sr=134)
+_define(_tagged(doors.start, Cycle.OPEN, doors.FAST), key=YELLOW_KEY, s1=137, sr=136)
+_define(_tagged(doors.start, Cycle.CLOSE, doors.SLOW), w1=3, wr=75, s1=50, sr=42)
+_define(_tagged(doors.start, Cycle.CLOSE, doors.FAST), w1=110, wr=107, s1=113, sr=116)
+_define(_tagged(doors.start, Cycle.CLOSE_THEN_OPEN, doors.SLOW), w1=16, wr=76)
 
 _define(_door_behind(Cycle.OPEN_THEN_CLOSE, doors.SLOW), dr=1)
 _define(_door_behind(Cycle.OPEN_THEN_CLOSE, doors.SLOW), key=BLUE_KEY, dr=26)
@@ -142,36 +110,37 @@ _define(_floor(Goal.UP_BY_TEXTURE), w1=30, wr=96)
 _define(_floor(Goal.UP_24), w1=58, wr=92)
 _define(_floor(Goal.UP_24_AND_CHANGE), w1=59, wr=93)
 _define(_floor(Goal.UP_512), s1=140)
-_define(_stairs(8 * UNIT, UNIT // 4), w1=8, s1=7)
-_define(_stairs(16 * UNIT, 4 * UNIT), w1=100, s1=127)
-_define(lambda world, line, thing: floors.start_donut(world, line.tag), s1=9)
+_define(_tagged(floors.build_stairs, 8 * UNIT, UNIT // 4), w1=8, s1=7)
+_define(_tagged(floors.build_stairs, 16 * UNIT, 4 * UNIT), w1=100, s1=127)
+_define(_tagged(floors.start_donut), s1=9)
 
-_define(_lift(lifts.SLOW), w1=10, wr=88, s1=21, sr=62)
-_define(_lift(lifts.FAST), w1=121, wr=120, s1=122, sr=123)
+_define(_tagged(lifts.lower_and_return, lifts.SLOW), w1=10, wr=88, s1=21, sr=62)
+_define(_tagged(lifts.lower_and_return, lifts.FAST), w1=121, wr=120, s1=122, sr=123)
 _define(_raise_and_change(lifts.TO_NEXT_FLOOR), w1=22, wr=95, s1=20, sr=68, g1=47)
 _define(_raise_and_change(24), s1=15, sr=66)
 _define(_raise_and_change(32), s1=14, sr=67)
-_define(lambda world, line, thing: lifts.start_perpetual(world, line.tag), w1=53, wr=87)
-_define(lambda world, line, thing: lifts.set_halted(world, line.tag, True), w1=54, wr=89)
+_define(_tagged(lifts.start_perpetual), w1=53, wr=87)
+_define(_tagged(lifts.set_halted, True), w1=54, wr=89)
 
-_define(_ceiling(CeilingKind.TO_FLOOR), s1=41, sr=43)
-_define(_ceiling(CeilingKind.TO_ABOVE_FLOOR), w1=44, wr=72)
-_define(_ceiling_then_floor, w1=40)
-_define(_ceiling(CeilingKind.CRUSHER), w1=25, wr=73, s1=49)
-_define(_ceiling(CeilingKind.CRUSHER), w1=141)  # The silent one.
-_define(_ceiling(CeilingKind.FAST_CRUSHER), w1=6, wr=77)
-_define(lambda world, line, thing: ceilings.set_halted(world, line.tag, True), w1=57, wr=74)
+_define(_tagged(ceilings.start, CeilingKind.TO_FLOOR), s1=41, sr=43)
+_define(_tagged(ceilings.start, CeilingKind.TO_ABOVE_FLOOR), w1=44, wr=72)
+# This one should lower the floor too, but the ceiling has taken each sector by then.
+_define(_tagged(ceilings.start, CeilingKind.TO_HIGHEST), w1=40)
+_define(_tagged(ceilings.start, CeilingKind.CRUSHER), w1=25, wr=73, s1=49)
+_define(_tagged(ceilings.start, CeilingKind.CRUSHER), w1=141)  # The silent one.
+_define(_tagged(ceilings.start, CeilingKind.FAST_CRUSHER), w1=6, wr=77)
+_define(_tagged(ceilings.set_halted, True), w1=57, wr=74)
 
-_define(_light(0), w1=12, wr=80)
-_define(_light(35), w1=35, wr=79, sr=139)
-_define(_light(255), w1=13, wr=81, sr=138)
-_define(lambda world, line, thing: lights.dim(world, line.tag), w1=104)
-_define(lambda world, line, thing: lights.start_strobing(world, line.tag), w1=17)
+_define(_tagged(lights.set_level, 0), w1=12, wr=80)
+_define(_tagged(lights.set_level, 35), w1=35, wr=79, sr=139)
+_define(_tagged(lights.set_level, 255), w1=13, wr=81, sr=138)
+_define(_tagged(lights.dim), w1=104)
+_define(_tagged(lights.start_strobing), w1=17)
 
-_define(_teleport, w1=39, wr=97)
-_define(_teleport, w1=125, wr=126)
-_define(_exit(False), wr=52, s1=11)
-_define(_exit(True), wr=124, s1=51)
+_define(teleport, w1=39, wr=97)
+_define(teleport, w1=125, wr=126)
+_define(_tagged(_exit, False), wr=52, s1=11)
+_define(_tagged(_exit, True), wr=124, s1=51)
 
 TELEPORTS: Final = (39, 97, 125, 126)
 FOR_MONSTERS_ONLY: Final = (125, 126)

@@ -9,13 +9,17 @@ from mypy_extensions import i64
 from ticdiff.engine.combat.damage import hurt
 from ticdiff.engine.core import flags, kinds, states
 from ticdiff.engine.core.fixed import Fixed, halve, wrap
-from ticdiff.engine.state.level import Sector
-from ticdiff.engine.state.thing import Thing, Thinker
+from ticdiff.engine.state.level import Sector, SectorThinker
+from ticdiff.engine.state.thing import Thing
 
 if TYPE_CHECKING:
     from ticdiff.engine.world import World
 
+FLOOR: Final = 0
+CEILING: Final = 1
+
 UP: Final = 1
+WAITING: Final = 0
 DOWN: Final = -1
 
 MOVED: Final = 0
@@ -29,8 +33,14 @@ HURT_AND_STOP: Final = 2
 """What stairs do: their crush flag is garbage, which counts as set but does not equal `true`."""
 
 
-class Mover(Thinker):
+class Mover(SectorThinker):
     """A thinker that has a sector to itself while it moves the floor or the ceiling."""
+
+    def __init__(self, sector: Sector, plane: i64, direction: i64, speed: Fixed) -> None:
+        super().__init__(sector)
+        self._plane = plane
+        self.direction = direction
+        self.speed = speed
 
     def start(self, world: World) -> None:
         if world.log.steps is not None and self.sector.mover is None and self._has_rival(world):
@@ -52,53 +62,32 @@ class Mover(Thinker):
         """Be used as a door. Vanilla takes any mover for one, and writes to its `direction`."""
         raise NotImplementedError
 
-
-def idle_sectors(world: World, tag: i64) -> list[Sector]:
-    """The tagged sectors that have no mover yet."""
-    return [sector for sector in world.level.tagged(tag) if sector.mover is None]
-
-
-def _overshoots(height: Fixed, goal: Fixed, direction: i64) -> bool:
-    """Landing exactly on the goal is not arriving: that takes one more tic."""
-    return height > goal if direction == UP else height < goal
-
-
-def move_floor(
-    world: World, sector: Sector, direction: i64, speed: Fixed, goal: Fixed, crush: i64
-) -> i64:
-    """T_MovePlane. A goal that lies the other way is reached in one jump."""
-    before = sector.floor
-    height = wrap(before + direction * speed)
-    arrives = _overshoots(height, goal, direction)
-    sector.floor = goal if arrives else height
-    blocked = _refit_things(world, sector, crush)
-    if blocked and (arrives or crush != CRUSH or direction == DOWN):
-        sector.floor = before
-        _refit_things(world, sector, crush)
-    return ARRIVED if arrives else BLOCKED if blocked else MOVED
+    def move(self, world: World, goal: Fixed, crush: i64 = NO_CRUSH) -> i64:
+        """One step (T_MovePlane). A goal that lies the other way is reached in one jump."""
+        sector, plane, rising = self.sector, self._plane, self.direction == UP
+        before = sector.floor if plane == FLOOR else sector.ceiling
+        height = wrap(before + self.direction * self.speed)
+        # Landing exactly on the goal is not arriving: that takes one more tic.
+        arrives = height > goal if rising else height < goal
+        blocked = _set_height(world, sector, plane, goal if arrives else height, crush)
+        if plane == CEILING and rising and not arrives:
+            # Nothing holds up a rising ceiling, except on its last step.
+            return MOVED
+        if blocked and (arrives or crush != CRUSH or (plane == FLOOR and not rising)):
+            _set_height(world, sector, plane, before, crush)
+        return ARRIVED if arrives else BLOCKED if blocked else MOVED
 
 
-def move_ceiling(
-    world: World, sector: Sector, direction: i64, speed: Fixed, goal: Fixed, crush: i64
-) -> i64:
-    """T_MovePlane. Nothing holds up a rising ceiling, except on its last step."""
-    before = sector.ceiling
-    height = wrap(before + direction * speed)
-    arrives = _overshoots(height, goal, direction)
-    sector.ceiling = goal if arrives else height
-    blocked = _refit_things(world, sector, crush) and (arrives or direction == DOWN)
-    if blocked and (arrives or crush != CRUSH):
-        sector.ceiling = before
-        _refit_things(world, sector, crush)
-    return ARRIVED if arrives else BLOCKED if blocked else MOVED
-
-
-def _refit_things(world: World, sector: Sector, crush: i64) -> bool:
-    """Whether something no longer fits (P_ChangeSector).
+def _set_height(world: World, sector: Sector, plane: i64, height: Fixed, crush: i64) -> bool:
+    """Put a floor or a ceiling at a height. True if something no longer fits (P_ChangeSector).
 
     Every thing in the cells around is checked, so one that is stuck elsewhere blocks it too.
     """
     world.log.step("T_MovePlane")
+    if plane == FLOOR:
+        sector.floor = height
+    else:
+        sector.ceiling = height
     active = world.active
     active.obstructed = False
     active.crushing = crush != NO_CRUSH

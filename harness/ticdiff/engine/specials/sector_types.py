@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Final
 
 from ticdiff.engine.combat.damage import EXIT_SECTOR, hurt
@@ -15,41 +16,33 @@ from ticdiff.engine.state.thing import Thing
 if TYPE_CHECKING:
     from ticdiff.engine.world import World
 
-SECTOR_SPECIALS: Final = (1, 2, 3, 4, 5, 7, 8, 9, 10, 11, 12, 13, 14, 16, 17)
-
 _HURTS_AND_STROBES: Final = 4
 _SECRET: Final = 9
 _WORST_DAMAGE: Final = 20
 _DAMAGE: Final = {7: 5, 5: 10, 16: 20, _HURTS_AND_STROBES: 20, EXIT_SECTOR: 20}
-_STROBES: Final = {
-    2: (FAST_STROBE, False),
-    3: (SLOW_STROBE, False),
-    _HURTS_AND_STROBES: (FAST_STROBE, False),
-    12: (SLOW_STROBE, True),
-    13: (FAST_STROBE, True),
+_STARTERS: Final[dict[int, Callable[[World, Sector], None]]] = {
+    1: lambda world, sector: Blink(sector).start(world),
+    2: lambda world, sector: Strobe(sector, FAST_STROBE).start(world),
+    3: lambda world, sector: Strobe(sector, SLOW_STROBE).start(world),
+    _HURTS_AND_STROBES: lambda world, sector: Strobe(sector, FAST_STROBE).start(world),
+    8: lambda world, sector: Glow(sector).start(world),
+    10: doors.close_later,
+    12: lambda world, sector: Strobe(sector, SLOW_STROBE, in_step=True).start(world),
+    13: lambda world, sector: Strobe(sector, FAST_STROBE, in_step=True).start(world),
+    14: doors.open_later,
+    17: lambda world, sector: Fire(sector).start(world),
 }
+SECTOR_SPECIALS: Final = sorted({*_STARTERS, *_DAMAGE, _SECRET})
 
 
 def start_sector(world: World, sector: Sector) -> None:
     """P_SpawnSpecials."""
     special = sector.special
-    if special in _STROBES:
-        dark_tics, in_step = _STROBES[special]
-        Strobe(sector, dark_tics, in_step).start(world)
-    elif special == 1:
-        Blink(sector).start(world)
-    elif special == 8:
-        Glow(sector).start(world)
-    elif special == 17:
-        Fire(sector).start(world)
-    elif special == 10:
-        doors.close_later(world, sector)
-    elif special == 14:
-        doors.open_later(world, sector)
-    else:
-        if special == _SECRET:
-            world.total_secrets += 1
+    if special == _SECRET:
+        world.total_secrets += 1
+    if special not in _STARTERS:
         return
+    _STARTERS[special](world, sector)
     world.log.reach(f"sector:{special}", sector)
     sector.special = special if special == _HURTS_AND_STROBES else 0
 

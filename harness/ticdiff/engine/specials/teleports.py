@@ -9,8 +9,8 @@ from mypy_extensions import i64
 from ticdiff.engine.core import flags, kinds
 from ticdiff.engine.core.angles import cosine, sine
 from ticdiff.engine.core.fixed import wrap
+from ticdiff.engine.state.level import Line
 from ticdiff.engine.state.thing import Thing
-from ticdiff.formats.version import GameVersion
 
 if TYPE_CHECKING:
     from ticdiff.engine.world import World
@@ -28,16 +28,14 @@ def _exit_for(world: World, tag: i64) -> Thing | None:
     return found
 
 
-def teleport(world: World, tag: i64, thing: Thing) -> bool:
+def teleport(world: World, line: Line, thing: Thing) -> bool:
     """EV_Teleport."""
     world.log.step("EV_Teleport")
-    spot = None if thing.flags & flags.MISSILE else _exit_for(world, tag)
+    spot = None if thing.flags & flags.MISSILE else _exit_for(world, line.tag)
     old_x, old_y, old_z = thing.x, thing.y, thing.z
     if spot is None or not world.collision.teleport(thing, spot.x, spot.y):
         return False
-    # The first Final Doom executable leaves the thing at its old height.
-    if world.options.version is not GameVersion.FINAL:
-        thing.z = thing.floor_z
+    thing.z = world.rules.teleport_height(thing)
     world.spawn(kinds.TELEPORT_FOG, old_x, old_y, old_z)
     ahead_x = spot.x + 20 * cosine(spot.angle)
     world.spawn(kinds.TELEPORT_FOG, ahead_x, spot.y + 20 * sine(spot.angle), thing.z)

@@ -5,16 +5,11 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final
 
 from ticdiff.engine.core import kinds
-from ticdiff.engine.specials.line_types import (
-    FOR_MONSTERS_ONLY,
-    FOR_MONSTERS_TOO,
-    SPECIALS,
-    TELEPORTS,
-    Special,
-    Trigger,
-)
+from ticdiff.engine.map.lines import SECRET
+from ticdiff.engine.specials import line_types
+from ticdiff.engine.specials.line_types import Special, Trigger
 from ticdiff.engine.specials.switches import flip_switch
-from ticdiff.engine.state.level import SECRET, Line
+from ticdiff.engine.state.level import Line
 from ticdiff.engine.state.thing import Thing
 
 if TYPE_CHECKING:
@@ -27,13 +22,13 @@ _MISSILES_THAT_TRIGGER_NOTHING: Final = (
 )
 
 
-def _special_for(line: Line, thing: Thing) -> Special | None:
+def _special_for(world: World, line: Line, thing: Thing) -> Special | None:
     """The line's special, if it answers to this thing."""
     if thing.player is None:
-        allowed = line.special in FOR_MONSTERS_TOO
+        allowed = line.special in line_types.FOR_MONSTERS_TOO
     else:
-        allowed = line.special not in FOR_MONSTERS_ONLY
-    return SPECIALS.get(line.special) if allowed else None
+        allowed = line.special not in line_types.FOR_MONSTERS_ONLY
+    return world.rules.line_special(line.special) if allowed else None
 
 
 def _note(world: World, function: str, line: Line) -> None:
@@ -53,12 +48,12 @@ def _run(world: World, special: Special, line: Line, thing: Thing) -> bool:
 def cross_line(world: World, line: Line, thing: Thing, from_behind: bool) -> None:
     """P_CrossSpecialLine. A line that works once is spent even if nothing happened."""
     _note(world, "P_CrossSpecialLine", line)
-    special = _special_for(line, thing)
+    special = _special_for(world, line, thing)
     if special is None or special.trigger is not Trigger.WALK:
         return
     if thing.kind in _MISSILES_THAT_TRIGGER_NOTHING:
         return
-    if not (from_behind and line.special in TELEPORTS):
+    if not (from_behind and line.special in line_types.TELEPORTS):
         _run(world, special, line, thing)
     if not special.repeats:
         line.special = 0
@@ -67,7 +62,7 @@ def cross_line(world: World, line: Line, thing: Thing, from_behind: bool) -> Non
 def shoot_line(world: World, line: Line, shooter: Thing) -> None:
     """P_ShootSpecialLine. The shot need only cross the line, at any height."""
     _note(world, "P_ShootSpecialLine", line)
-    special = _special_for(line, shooter)
+    special = _special_for(world, line, shooter)
     if special is not None and special.trigger is Trigger.GUN:
         _run(world, special, line, shooter)
         _flip_switch(world, line, special)
@@ -76,7 +71,7 @@ def shoot_line(world: World, line: Line, shooter: Thing) -> None:
 def use_line(world: World, line: Line, user: Thing) -> bool:
     """P_UseSpecialLine. True if it is a line to use, even a locked one: monsters keep trying."""
     _note(world, "P_UseSpecialLine", line)
-    special = _special_for(line, user)
+    special = _special_for(world, line, user)
     if special is None or special.trigger not in (Trigger.SWITCH, Trigger.DOOR):
         return False
     player = user.player

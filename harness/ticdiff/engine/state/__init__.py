@@ -1,1 +1,1 @@
-"""What changes in play: sectors, lines, things and players."""
+"""What changes in play: sectors, lines, things, players and the things in each blockmap cell."""

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, final
+from collections.abc import Iterator
+from typing import Final, final
 
 from mypy_extensions import i64
 
@@ -10,16 +11,12 @@ from ticdiff.engine.core import flags
 from ticdiff.engine.core.fixed import INT_MAX, INT_MIN, UNIT, Fixed, wrap
 from ticdiff.engine.core.log import Log
 from ticdiff.engine.state.level import Level, Line, Sector
-
-if TYPE_CHECKING:
-    from ticdiff.engine.state.thing import Thing
+from ticdiff.engine.state.thing import Thing
 
 CELL_SHIFT: Final = 23
 CELL_SIZE: Final = 1 << CELL_SHIFT
 MAX_RADIUS: Final = 32 * UNIT
 """How far searches reach for things. Wider things exist, and are missed."""
-
-_HEADER_WORDS: Final = 4
 
 
 @final
@@ -27,38 +24,27 @@ class Cell:
     """The lines that touch a cell, and the things whose centres are in it, newest first."""
 
     def __init__(self, lines: list[Line] | None) -> None:
-        self.lines = lines
+        self.lines: Final = lines
         """None if the lump's list for this cell is damaged."""
         self.first: Thing | None = None
 
 
-def _listed(words: tuple[int, ...], offset: i64, lines: list[Line]) -> list[Line] | None:
-    # The 0 that starts every list is meant as a marker, but vanilla takes it for line 0.
-    listed: list[Line] = []
-    while 0 <= offset < len(words):
-        number: i64 = words[offset]
-        if number == -1:
-            return listed
-        if not 0 <= number < len(lines):
-            break
-        listed.append(lines[number])
-        offset += 1
-    return None
-
-
 @final
 class Blockmap:
-    """The BLOCKMAP lump as it is, never rebuilt, and the things linked into it (blocklinks)."""
+    """The things linked into each cell (blocklinks), and the header, which overruns can change."""
 
     def __init__(self, level: Level, log: Log) -> None:
-        words = level.data.blockmap
-        self.origin_x: Fixed = words[0] << 16
-        self.origin_y: Fixed = words[1] << 16
-        self.width: i64 = words[2]
-        self.height: i64 = words[3]
-        offsets = words[_HEADER_WORDS : _HEADER_WORDS + words[2] * words[3]]
-        lists = {offset: _listed(words, offset, level.lines) for offset in set(offsets)}
-        self.cells = [Cell(lists[offset]) for offset in offsets]
+        lump = level.geometry.blockmap
+        self.origin_x: Fixed = lump.header[0] << 16
+        self.origin_y: Fixed = lump.header[1] << 16
+        self.width: i64 = lump.header[2]
+        self.height: i64 = lump.header[3]
+        lists = {
+            offset: [level.lines[number] for number in numbers]
+            for offset, numbers in lump.lists.items()
+            if numbers is not None
+        }
+        self.cells: Final = [Cell(lists.get(offset)) for offset in lump.offsets]
         self._no_lines: list[Line] = []
         self._log = log
         for sector in level.sectors:
@@ -94,6 +80,16 @@ class Blockmap:
         """The head of a cell's things. `next_in_cell` leads to the others."""
         index = self._index(column, row)
         return None if index < 0 else self.cells[index].first
+
+    def things_near(self, x: Fixed, y: Fixed, reach: Fixed) -> Iterator[Thing]:
+        """The things in the cells that a square meets, column by column (P_BlockThingsIterator)."""
+        first_row, last_row = self.row(y - reach), self.row(y + reach)
+        for column in range(self.column(x - reach), self.column(x + reach) + 1):
+            for row in range(first_row, last_row + 1):
+                thing = self.first_thing(column, row)
+                while thing is not None:
+                    yield thing
+                    thing = thing.next_in_cell
 
     def _break_loop(self, start: Thing) -> None:
         """A thing that was not unlinked can close a list into a ring, which vanilla never leaves.

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Final, final
+from typing import TYPE_CHECKING, Final, final
 
 from mypy_extensions import i64
 
@@ -10,7 +10,9 @@ from ticdiff.engine.core.aborts import VanillaAbortError
 from ticdiff.engine.core.arms import AMMO_TYPES, BULLETS, FIST, PISTOL
 from ticdiff.engine.core.definitions import Definitions, State
 from ticdiff.engine.core.fixed import UNIT, Fixed
-from ticdiff.engine.state.thing import Thing
+
+if TYPE_CHECKING:
+    from ticdiff.engine.state.thing import Thing
 
 MAX_PLAYERS: Final = 4
 VIEW_HEIGHT: Final = 41 * UNIT

@@ -1,4 +1,4 @@
-"""Thinkers, and the commonest of them: things."""
+"""Things: the bodies of players, monsters, items, missiles and scenery."""
 
 from __future__ import annotations
 
@@ -9,20 +9,20 @@ from mypy_extensions import i64
 from ticdiff.engine.core import flags
 from ticdiff.engine.core.angles import Angle, angle_to
 from ticdiff.engine.core.definitions import State, ThingInfo
-from ticdiff.engine.core.fixed import Fixed, rough_distance
-from ticdiff.engine.state.level import Sector
+from ticdiff.engine.core.fixed import Fixed, magnitude, rough_distance
+from ticdiff.engine.map.bsp import Node
+from ticdiff.engine.state.level import Line, Sector
+from ticdiff.engine.state.player import Player
+from ticdiff.engine.state.thinker import Thinker
 from ticdiff.formats.level import MapThing
 
 if TYPE_CHECKING:
-    from ticdiff.engine.physics.sight import Occluder
-    from ticdiff.engine.state.player import Player
     from ticdiff.engine.world import World
 
 FOREVER: Final = -1
 """The tics of a state that never ends."""
 NOWHERE: Final = MapThing(0, 0, 0, 0, 0)
 
-THING_SIZE: Final = 224
 # Parts of a thing, with a bit for each eight-byte word of mobj_t that holds them.
 POSITION: Final = 0b11 << 3
 ANGLE: Final = 1 << 7
@@ -36,21 +36,19 @@ OUTLINE: Final = POSITION | SECTOR | SIZE
 """What a sight check reads."""
 
 
-class Thinker:
-    """Anything that acts once a tic (thinker_t)."""
+@final
+class Occluder:
+    """A wall that hid something from a place, and is likely to hide it the next time too.
 
-    def __init__(self, sector: Sector) -> None:
-        self.sector = sector
-        self.removed = False
-        self.address: i64 = 0
-        """Where Chocolate Doom's heap would hold it, counted from the level's first thinker."""
+    The walk through the tree reaches the wall whenever the line of sight crosses these partitions.
+    So testing those few and the wall gives the walk's own answer, rounding and all.
+    """
 
-    def size(self) -> i64:
-        """The bytes of its C structure in 64-bit Chocolate Doom."""
-        raise NotImplementedError
-
-    def think(self, world: World) -> None:
-        raise NotImplementedError
+    def __init__(self, x: Fixed, y: Fixed, wall: Line, partitions: list[Node]) -> None:
+        self.x = x
+        self.y = y
+        self.wall = wall
+        self.partitions = partitions
 
 
 @final
@@ -58,7 +56,8 @@ class Thing(Thinker):
     """A player's body, a monster, an item, a missile or a puff of smoke (mobj_t)."""
 
     def __init__(self, sector: Sector, info: ThingInfo, state: State) -> None:
-        super().__init__(sector)
+        super().__init__()
+        self.sector = sector
         self.x: Fixed = 0
         self.y: Fixed = 0
         self.z: Fixed = 0
@@ -96,9 +95,6 @@ class Thing(Thinker):
         self.number: i64 = -1
         """Its number in traces, once it has one."""
 
-    def size(self) -> i64:
-        return THING_SIZE
-
     def become(self, new: Thing) -> None:
         """Take on all that another thing is, but for its address."""
         self.sector = new.sector
@@ -135,7 +131,7 @@ class Thing(Thinker):
         self.garbage = new.garbage
         self.number = new.number
 
-    def likeness(self) -> Thing:
+    def copy(self) -> Thing:
         """A copy to keep for later, when this object may have become another thing."""
         copy = Thing(self.sector, self.info, self.state)
         copy.become(self)
@@ -146,6 +142,11 @@ class Thing(Thinker):
 
     def distance_to(self, other: Thing) -> Fixed:
         return rough_distance(other.x - self.x, other.y - self.y)
+
+    def overlaps(self, x: Fixed, y: Fixed, radius: Fixed) -> bool:
+        """Whether its square meets another. Touching edges do not count, and nor does height."""
+        reach = self.radius + radius
+        return magnitude(self.x - x) < reach and magnitude(self.y - y) < reach
 
     def stop(self) -> None:
         self.momx = 0
@@ -171,7 +172,7 @@ class Thing(Thinker):
             if self.tics == 0:
                 world.set_state(self, self.state.next)
         elif self.flags & flags.COUNT_KILL and world.monsters_respawn:
-            world.respawner.tend_corpse(self)
+            world.respawner.wait_to_respawn(self)
 
 
 def blank_thing(world: World) -> Thing:
@@ -179,3 +180,14 @@ def blank_thing(world: World) -> Thing:
     blank = Thing(world.level.sectors[0], world.definitions.things[0], world.definitions.states[0])
     blank.flags = blank.height = blank.health = 0
     return blank
+
+
+def or_blank(world: World, thing: Thing | None) -> Thing:
+    """The thing behind a pointer that vanilla does not check.
+
+    For a null one Chocolate Doom supplies a blank thing at the origin (P_SubstNullMobj).
+    """
+    if thing is not None:
+        return thing
+    world.log.reach("rare:null-target")
+    return blank_thing(world)

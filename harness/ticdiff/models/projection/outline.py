@@ -6,12 +6,12 @@ and the clipping between them. There are no textures, lights, skies or sprites.
 
 import math
 from collections.abc import Iterator
+from itertools import groupby
 from typing import NamedTuple
 
 from ticdiff.engine.core.fixed import UNIT
-from ticdiff.engine.map.bsp import Node
-from ticdiff.engine.state.level import Sector
-from ticdiff.formats.level import NO_SIDE, SUBSECTOR_BIT, LevelData, MapSector, MapSeg, Sidedef
+from ticdiff.engine.map.bsp import BspTree, Node
+from ticdiff.formats.level import NO_SIDE, LevelData, MapSector, MapSeg, Sidedef
 from ticdiff.models.projection.edges import Projection, View, Wall
 
 
@@ -53,22 +53,17 @@ def face_of(level: LevelData, seg: MapSeg) -> Face:
 def outline(level: LevelData, view: View, projection: Projection) -> list[Band]:
     """The bands of one frame. Pixels that Doom would leave undrawn are in none of them."""
     canvas = _Canvas(view, projection)
-    root = len(level.nodes) - 1 if level.nodes else SUBSECTOR_BIT
-    for seg in _near_to_far(level, view, root):
+    for seg in _near_to_far(level, view, BspTree(level).root):
         canvas.add(face_of(level, seg))
     return canvas.bands
 
 
-def _near_to_far(level: LevelData, view: View, child: int) -> list[MapSeg]:
+def _near_to_far(level: LevelData, view: View, node: Node) -> list[MapSeg]:
     """R_RenderBSPNode, without its shortcut past subtrees that cannot be seen."""
-    if child & SUBSECTOR_BIT:
-        count, first = level.subsectors[child - SUBSECTOR_BIT]
+    if node.front is None or node.back is None:
+        count, first = level.subsectors[node.subsector]
         return level.segs[first : first + count]
-    node = level.nodes[child]
-    partition = Node(Sector(0, level.sectors[0]), [])
-    partition.x, partition.y = node.x * UNIT, node.y * UNIT
-    partition.dx, partition.dy = node.dx * UNIT, node.dy * UNIT
-    behind = partition.side_of(view.x, view.y)
+    behind = node.side_of(view.x, view.y, 0)
     near, far = (node.back, node.front) if behind else (node.front, node.back)
     return _near_to_far(level, view, near) + _near_to_far(level, view, far)
 
@@ -94,14 +89,10 @@ class _Canvas:
                     self._hidden[column] = True
 
     def _visible(self, columns: range) -> Iterator[range]:
-        start = columns.start
-        for column in columns:
-            if self._hidden[column]:
-                if start < column:
-                    yield range(start, column)
-                start = column + 1
-        if start < columns.stop:
-            yield range(start, columns.stop)
+        for hidden, group in groupby(columns, self._hidden.__getitem__):
+            run = list(group)
+            if not hidden:
+                yield range(run[0], run[-1] + 1)
 
     def _add_run(self, face: Face, run: range) -> None:
         """R_RenderSegLoop. A row exactly on an edge goes to the wall, not to its neighbour."""

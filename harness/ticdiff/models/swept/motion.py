@@ -5,7 +5,7 @@ from typing import Final, final
 from ticdiff.engine.combat.missiles import explode
 from ticdiff.engine.core import flags
 from ticdiff.engine.core.fixed import INT_MAX, INT_MIN, Fixed, wrap
-from ticdiff.engine.physics.collision import MAX_STEP
+from ticdiff.engine.physics.collision import MAX_STEP, is_wall
 from ticdiff.engine.physics.motion import Motion
 from ticdiff.engine.specials.triggers import cross_line
 from ticdiff.engine.state.level import Line
@@ -13,7 +13,7 @@ from ticdiff.engine.state.thing import Thing
 from ticdiff.engine.world import World
 from ticdiff.models.swept.broad import LineTree, things_near
 from ticdiff.models.swept.narrow import Contact, Sweep, find_contacts
-from ticdiff.models.swept.obstacles import Clearance, gap_in, is_wall, level_with, line_stops
+from ticdiff.models.swept.obstacles import Clearance, gap_in, level_with, line_stops
 from ticdiff.models.swept.response import along, approach
 
 _GHOST: Final = flags.NO_CLIP | flags.TELEPORT

@@ -56,11 +56,6 @@ class Contact:
         """False for a pair that moves apart, or side by side."""
         return self.normal_x * sweep.dx + self.normal_y * sweep.dy < 0
 
-    def comes_before(self, other: "Contact") -> bool:
-        # The overlap rule. Of a horizontal and a vertical wall that are met together, the one that
-        # the box lies along goes first: the slide may well take the corner clear of the other.
-        return self.start < other.start or (self.start == other.start and self.width > other.width)
-
     def confine(self, axis_x: i64, axis_y: i64, low: i64, high: i64, speed: i64) -> bool:
         """Keep to the time in which the mover, seen along an axis, is between `low` and `high`.
 
@@ -122,20 +117,13 @@ def meet_thing(sweep: Sweep, thing: Thing) -> Contact | None:
 
 def find_contacts(sweep: Sweep, lines: list[Line], things: list[Thing]) -> list[Contact]:
     """Every contact with these lines and things, earliest first."""
-    contacts: list[Contact] = []
-    for line in lines:
-        _insert(contacts, meet_line(sweep, line))
-    for thing in things:
-        _insert(contacts, meet_thing(sweep, thing))
+    contacts = [it for line in lines if (it := meet_line(sweep, line)) is not None]
+    contacts += [it for thing in things if (it := meet_thing(sweep, thing)) is not None]
+    if len(contacts) > 1:
+        # The overlap rule. Of a horizontal and a vertical wall that are met together, the one that
+        # the box lies along goes first: the slide may well take the corner clear of the other.
+        contacts.sort(key=lambda contact: (contact.start, -contact.width))
     return contacts
-
-
-def _insert(contacts: list[Contact], contact: Contact | None) -> None:
-    if contact is not None:
-        place = len(contacts)
-        while place > 0 and contact.comes_before(contacts[place - 1]):
-            place -= 1
-        contacts.insert(place, contact)
 
 
 def _confine_to_box(

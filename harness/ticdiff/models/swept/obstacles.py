@@ -4,8 +4,8 @@ from typing import final
 
 from ticdiff.engine.core import flags
 from ticdiff.engine.core.fixed import Fixed
-from ticdiff.engine.physics.collision import MAX_STEP
-from ticdiff.engine.state.level import BLOCKING, BLOCKS_MONSTERS, Line, Sector
+from ticdiff.engine.physics.collision import MAX_STEP, is_wall
+from ticdiff.engine.state.level import Line, Sector
 from ticdiff.engine.state.thing import Thing
 from ticdiff.models.swept.narrow import Contact, Sweep
 
@@ -42,15 +42,6 @@ def gap_in(line: Line) -> Clearance:
     gap = Clearance(line.front)
     gap.add(line)
     return gap
-
-
-def is_wall(line: Line, thing: Thing) -> bool:
-    """Whether a line stops a thing at any height."""
-    if line.back is None:
-        return True
-    if thing.flags & flags.MISSILE:
-        return False
-    return line.flags & (BLOCKING if thing.player is not None else BLOCKING | BLOCKS_MONSTERS) != 0
 
 
 def level_with(thing: Thing, other: Thing) -> bool:

@@ -44,7 +44,6 @@ TRICK_KINDS: Final = [
     *(SR40, SR50, SKIP_GLIDE, SQUEEZE_GLIDE, LINE_SKIP, ITEM_BUMP, MONSTER_DOOR, WALLRUN, THINGRUN),
     *(AIR_CONTROL, MOMENTUM_PRESERVATION, VOID_GLIDE, ELASTIC_COLLISION, SLEEPING_SERGEANT),
 ]
-BOOST_KINDS: Final = [BLAST_BOOST, ARCH_VILE_JUMP]
 
 
 @final
@@ -74,7 +73,7 @@ class Detection:
         """Name the first line or thing of the run."""
         if self.line is None and self.thing is None:
             self.line = line
-            self.thing = None if thing is None else thing.likeness()
+            self.thing = None if thing is None else thing.copy()
 
 
 @final
@@ -89,41 +88,34 @@ class Detections:
 
     def in_move(self, kind: TrickKind, move: PlayerMove) -> Detection:
         """The player's detection of this kind that goes on, or a new one where the move began."""
-        detection = self._extend(self._latest[move.player], kind, move.world)
-        if detection is None:
-            detection = self._begin(self._latest[move.player], detection_in(kind, move))
-        return detection
+        return self._merge(self._latest[move.player], detection_in(kind, move))
 
     def on_player(self, kind: TrickKind, world: World, player: i64, body: Thing) -> Detection:
-        detection = self._extend(self._latest[player], kind, world)
-        return detection or self._begin(self._latest[player], Detection(kind, world, player, body))
+        return self._merge(self._latest[player], Detection(kind, world, player, body))
 
     def by_monster(self, kind: TrickKind, world: World, player: i64, monster: Thing) -> Detection:
         latest = self._monsters.setdefault(monster.number, {})
-        detection = self._extend(latest, kind, world)
-        return detection or self._begin(latest, Detection(kind, world, player, monster))
+        return self._merge(latest, Detection(kind, world, player, monster))
 
-    def _begin(self, latest: dict[str, Detection], detection: Detection) -> Detection:
-        latest[detection.kind.name] = detection
-        if detection.kind.least_tics == 1:
-            self.counted.append(detection)
-        return detection
-
-    def _extend(
-        self, latest: dict[str, Detection], kind: TrickKind, world: World
-    ) -> Detection | None:
+    def _merge(self, latest: dict[str, Detection], new: Detection) -> Detection:
+        """The latest detection of its kind, if `new` continues it, or else `new`."""
+        kind = new.kind
         detection = latest.get(kind.name)
-        tic = world.log.tic
-        if detection is None or kind.pause < 0 or tic - detection.last_tic > kind.pause + 1:
-            return None
-        if world.time + 1 - detection.level_time != tic - detection.tic:
+        if (
+            detection is None
+            or kind.pause < 0
+            or new.tic - detection.last_tic > kind.pause + 1
             # The game has been paused since, or this is another level.
-            return None
-        if tic != detection.last_tic:
-            detection.last_tic = tic
+            or new.level_time - detection.level_time != new.tic - detection.tic
+        ):
+            detection = latest[kind.name] = new
+        elif new.tic == detection.last_tic:
+            return detection
+        else:
+            detection.last_tic = new.tic
             detection.tics += 1
-            if detection.tics == kind.least_tics:
-                self.counted.append(detection)
+        if detection.tics == kind.least_tics:
+            self.counted.append(detection)
         return detection
 
 

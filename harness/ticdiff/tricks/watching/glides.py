@@ -2,18 +2,11 @@
 
 from ticdiff.engine.core import flags
 from ticdiff.engine.core.fixed import UNIT, Fixed, magnitude
-from ticdiff.engine.physics.collision import overlaps
-from ticdiff.engine.physics.queries import lines_jumped, touches
+from ticdiff.engine.physics.queries import lines_jumped
 from ticdiff.tricks.watching import detections as tricks
 from ticdiff.tricks.watching.detections import Detections
 from ticdiff.tricks.watching.moves import Attempt, PlayerMove, length
-from ticdiff.tricks.watching.obstacles import (
-    Corner,
-    corners_in,
-    lines_within,
-    stops,
-    things_within,
-)
+from ticdiff.tricks.watching.obstacles import Corner, corners_in, ledge_at, stops, things_within
 
 
 def find_void_glide(detections: Detections, move: PlayerMove, jump: Attempt) -> bool:
@@ -88,10 +81,9 @@ def _wedged_by(move: PlayerMove, x: Fixed, y: Fixed) -> Corner | None:
 def _obstacle(move: PlayerMove, x: Fixed, y: Fixed) -> Corner | None:
     """What would keep the player from a place."""
     radius = move.body.radius
-    for line in lines_within(move.world, x, y, radius):
-        if touches(line, x, y, radius) and stops(line, move.body, move.z):
-            return Corner(x, y, line, None)
+    if (line := ledge_at(move.world, move.body, x, y, move.z)) is not None:
+        return Corner(x, y, line, None)
     for thing in things_within(move.world, x, y, radius):
-        if thing.flags & flags.SOLID and thing is not move.body and overlaps(thing, x, y, radius):
+        if thing.flags & flags.SOLID and thing is not move.body and thing.overlaps(x, y, radius):
             return Corner(x, y, None, thing)
     return None

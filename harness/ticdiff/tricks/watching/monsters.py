@@ -3,10 +3,11 @@
 from typing import Final, final
 
 from ticdiff.engine.core.fixed import UNIT, Fixed
+from ticdiff.engine.map.lines import SECRET
 from ticdiff.engine.monsters.targeting import is_exposed_to
 from ticdiff.engine.physics.sight import Sight
-from ticdiff.engine.rules.repairs import Repairs
-from ticdiff.engine.state.level import SECRET, Line
+from ticdiff.engine.rules.repairs import SightTypoRepair
+from ticdiff.engine.state.level import Line
 from ticdiff.engine.state.thing import Thing
 from ticdiff.engine.world import World
 from ticdiff.tricks.watching import detections as tricks
@@ -41,7 +42,8 @@ class SleepingSergeants:
 
     def __init__(self, world: World) -> None:
         self.world = world
-        self._true_sight = Sight(world.level, Repairs(["sight-typo"]), world.log)
+        self._true_sight = Sight(world)
+        self._true_sight.rules = SightTypoRepair()
         self._levels = {line.y1 for line in world.level.lines if line.dy == 0}
 
     def _coincides(self, x: Fixed) -> bool:

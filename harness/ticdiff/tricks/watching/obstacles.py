@@ -4,10 +4,11 @@ from typing import final
 
 from ticdiff.engine.core import flags
 from ticdiff.engine.core.fixed import Fixed
+from ticdiff.engine.map.lines import BLOCKING
 from ticdiff.engine.physics.collision import MAX_STEP
-from ticdiff.engine.physics.queries import lines_around, touches
+from ticdiff.engine.physics.queries import lines_around
 from ticdiff.engine.state.blockmap import MAX_RADIUS
-from ticdiff.engine.state.level import BLOCKING, Line
+from ticdiff.engine.state.level import Line
 from ticdiff.engine.state.thing import Thing
 from ticdiff.engine.world import World
 
@@ -39,15 +40,10 @@ def _things_around(
     margin = MAX_RADIUS
     for cell in grid.cells_around(left - margin, bottom - margin, right + margin, top + margin):
         thing = cell.first
-        # An overrun can close a cell's list into a ring, which vanilla may never search.
-        for _ in range(len(world.thinkers)):
-            if thing is None:
-                break
+        while thing is not None:
             reach = thing.radius
-            if (
-                left - reach <= thing.x <= right + reach
-                and bottom - reach <= thing.y <= top + reach
-            ):
+            across = left - reach <= thing.x <= right + reach
+            if across and bottom - reach <= thing.y <= top + reach:
                 found.append(thing)
             thing = thing.next_in_cell
     return found
@@ -56,7 +52,7 @@ def _things_around(
 def ledge_at(world: World, body: Thing, x: Fixed, y: Fixed, z: Fixed) -> Line | None:
     """A line that keeps a body from a place."""
     for line in lines_within(world, x, y, body.radius):
-        if touches(line, x, y, body.radius) and stops(line, body, z):
+        if line.cuts_square(x, y, body.radius) and stops(line, body, z):
             return line
     return None
 
@@ -65,7 +61,7 @@ def floor_at(world: World, body: Thing, x: Fixed, y: Fixed) -> Fixed:
     """The highest floor that would be under a body."""
     floor = world.level.sector_at(x, y).floor
     for line in lines_within(world, x, y, body.radius):
-        if line.back is not None and touches(line, x, y, body.radius):
+        if line.back is not None and line.cuts_square(x, y, body.radius):
             floor = max(floor, max(line.front.floor, line.back.floor))
     return floor
 
@@ -98,8 +94,6 @@ def corners_in(
             corners.append(Corner(thing.x + radius, thing.y - radius, None, thing))
             corners.append(Corner(thing.x - radius, thing.y + radius, None, thing))
             corners.append(Corner(thing.x + radius, thing.y + radius, None, thing))
-    if not corners:
-        return corners
     return [it for it in corners if left <= it.x <= right and bottom <= it.y <= top]
 
 

@@ -4,7 +4,7 @@ from typing import Final, final
 
 from ticdiff.engine.core.fixed import Fixed, magnitude
 from ticdiff.engine.physics.collision import MAX_STEP
-from ticdiff.engine.players.controls import THRUST
+from ticdiff.engine.players.controls import RUNNING_STRAFE, THRUST
 from ticdiff.engine.state.level import Line
 from ticdiff.tricks.watching import detections as tricks
 from ticdiff.tricks.watching.detections import Detection, Detections, detection_in
@@ -15,7 +15,6 @@ RUNNING_SPEED: Final = 50 / 3
 """Units a tic at which friction takes all that the forward key adds."""
 
 _WALKING_STRAFE: Final = 24
-_RUNNING_STRAFE: Final = 40
 _ROUNDING: Final = 1.001
 _WALLRUN_FACTOR: Final = 1.25
 """One blocked half gives 1.5 times the momentum, two give 2, and a plain slide at most 1.12."""
@@ -33,7 +32,7 @@ def find_straferun(detections: Detections, move: PlayerMove) -> None:
     speed = min(length(move.dx, move.dy), length(move.momx, move.momy))
     thrust = length(move.thrust_x, move.thrust_y) / _ROUNDING
     if speed > RUNNING_SPEED and thrust > alone:
-        beyond_sr40 = thrust > length(player.forward * THRUST, _RUNNING_STRAFE * THRUST)
+        beyond_sr40 = thrust > length(player.forward * THRUST, RUNNING_STRAFE * THRUST)
         detection = detections.in_move(tricks.SR50 if beyond_sr40 else tricks.SR40, move)
         detection.gain += speed - RUNNING_SPEED
         detection.figure = max(detection.figure, speed)

@@ -1,6 +1,6 @@
 """The listener that runs every detector."""
 
-from typing import final
+from typing import NamedTuple, final
 
 from mypy_extensions import i64
 
@@ -17,16 +17,14 @@ from ticdiff.tricks.watching.moves import MoveRecorder, PlayerMove, length, play
 from ticdiff.tricks.watching.triggers import ItemBumps, find_line_skip
 
 
-@final
-class Push:
+class Push(NamedTuple):
     """Momentum that damage has given a player."""
 
-    def __init__(self, victim: Thing, inflictor: Thing, damage: i64, dx: Fixed, dy: Fixed) -> None:
-        self.victim = victim
-        self.inflictor = inflictor
-        self.damage = damage
-        self.dx = dx
-        self.dy = dy
+    victim: Thing
+    inflictor: Thing
+    damage: int
+    dx: int
+    dy: int
 
 
 @final
@@ -49,7 +47,7 @@ class Watcher(MoveRecorder):
         self.detections = Detections()
         self.history: list[PlayerMove | Push] | None = None
         """Set it to a list, and the players' moves and pushes are added to it."""
-        self._watchs = [_PlayerWatch() for _ in range(MAX_PLAYERS)]
+        self._players = [_PlayerWatch() for _ in range(MAX_PLAYERS)]
         self._push: Push | None = None
         self._sergeants: SleepingSergeants | None = None
 
@@ -59,7 +57,7 @@ class Watcher(MoveRecorder):
         if move.body.health <= 0:
             return
         detections = self.detections
-        watch = self._watchs[move.player]
+        watch = self._players[move.player]
         through_a_wall = False
         for jump in move.attempts:
             if jump.made and (jump.dx or jump.dy):
@@ -116,7 +114,7 @@ class Watcher(MoveRecorder):
         sergeants.examine(self.detections, monster, body)
 
     def finished(self) -> None:
-        for watch in self._watchs:
+        for watch in self._players:
             watch.bumps.finish(self.detections)
         for detection in self.detections.counted:
             if detection.kind in TRICK_KINDS:

@@ -1,0 +1,22 @@
+"""The base of everything that acts once a tic."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from mypy_extensions import i64
+
+if TYPE_CHECKING:
+    from ticdiff.engine.world import World
+
+
+class Thinker:
+    """A thing, a moving floor or ceiling, or a light (thinker_t)."""
+
+    def __init__(self) -> None:
+        self.removed = False
+        self.address: i64 = 0
+        """Where Chocolate Doom's heap would hold it, counted from the level's first thinker."""
+
+    def think(self, world: World) -> None:
+        raise NotImplementedError
