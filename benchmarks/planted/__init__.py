@@ -24,10 +24,10 @@ VARIABLE = "TICDIFF_PLANTED_BUG"
 NOT_GAME_LOGIC = frozenset(
     {
         "core/aborts",
-        "core/arms",
         "core/log",
         "core/nested_actions",
         "core/steps",
+        "core/weapons",
         "dos/memory",
         "listener",
         "observe/labels",

@@ -1,1 +1,1 @@
-"""Vanilla Doom's game logic, bit for bit. docs/engine.md is the map of these modules."""
+"""Vanilla Doom's game logic, bit for bit. docs/engine.md explains its folders."""

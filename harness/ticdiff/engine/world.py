@@ -14,11 +14,7 @@ from ticdiff.engine.combat.hitscan import Hitscan
 from ticdiff.engine.core import flags, states
 from ticdiff.engine.core.aborts import VanillaAbortError
 from ticdiff.engine.core.fixed import INT_MAX, INT_MIN, Fixed, wrap
-from ticdiff.engine.core.nested_actions import (
-    ACTIONS_PER_STACK,
-    MAX_INSTANT_STATES,
-    run_on_new_stack,
-)
+from ticdiff.engine.core.nested_actions import ACTIONS_PER_STACK, run_on_new_stack
 from ticdiff.engine.core.options import NIGHTMARE
 from ticdiff.engine.map.geometry import Geometry
 from ticdiff.engine.monsters import targeting
@@ -178,7 +174,7 @@ class World:
     def set_state(self, thing: Thing, number: i64) -> None:
         """Enter a state and run its action, and so on while states last 0 tics (P_SetMobjState)."""
         self.log.step("P_SetMobjState", thing)
-        for _ in range(i64(MAX_INSTANT_STATES)):
+        for _ in range(i64(states.MAX_INSTANT)):
             if number == states.NONE:
                 thing.state = self.definitions.states[states.NONE]
                 self.remove(thing)

@@ -7,6 +7,8 @@ from typing import Final, NamedTuple
 
 from mypy_extensions import i64
 
+from ticdiff.engine.core.fixed import clamp, wrap_short
+from ticdiff.engine.state.player import ATTACK_BUTTON, CHANGE_BUTTON, SPECIAL_BUTTON, USE_BUTTON
 from ticdiff.formats.demo import Ticcmd
 
 WALK_FORWARD: Final = 25
@@ -24,11 +26,7 @@ MIN_TURBO: Final = 10
 MAX_TURBO: Final = 255
 """Above this, a running speed no longer fits in the ticcmd's signed byte."""
 
-_ATTACK: Final = 0x01
-_USE: Final = 0x02
-_CHANGE: Final = 0x04
 _WEAPON_SHIFT: Final = 3
-_SPECIAL: Final = 0x80
 _PAUSE: Final = 0x81
 _SAVE: Final = 0x82
 
@@ -64,8 +62,8 @@ class Key(Enum):
 WEAPON_KEYS: Final = tuple(Key(f"weapon-{number}") for number in range(1, 9))
 
 _POSSIBLE_BUTTONS: Final = frozenset(
-    [0, _ATTACK, _USE, _ATTACK | _USE, _PAUSE]
-    + [fire_use | _CHANGE | slot << _WEAPON_SHIFT for fire_use in range(4) for slot in range(8)]
+    [0, ATTACK_BUTTON, USE_BUTTON, ATTACK_BUTTON | USE_BUTTON, _PAUSE]
+    + [held | CHANGE_BUTTON | slot << _WEAPON_SHIFT for held in range(4) for slot in range(8)]
     + [_SAVE | slot << 2 for slot in range(6)]
 )
 
@@ -165,7 +163,8 @@ class Keyboard:
     def _forward(self, held: frozenset[Key], mouse_y: i64) -> i64:
         steps = _axis(held, Key.FORWARD, Key.BACK) + int(Key.MOUSE_FORWARD in held)
         speed = self._turbo(RUN_FORWARD if Key.RUN in held else WALK_FORWARD)
-        return _clamp(steps * speed + mouse_y, self._turbo(RUN_FORWARD))
+        cap = self._turbo(RUN_FORWARD)
+        return clamp(steps * speed + mouse_y, -cap, cap)
 
     def _side(self, held: frozenset[Key], strafing: bool, steps: i64, mouse_x: i64) -> i64:
         repair = self._setup.repair
@@ -174,7 +173,7 @@ class Keyboard:
         if not (strafing and repair is Sr50Repair.ONE_WAY_TO_STRAFE):
             steps += _axis(held, Key.STRAFE_RIGHT, Key.STRAFE_LEFT)
         cap = speed if repair is Sr50Repair.SIDE_CAP else self._turbo(RUN_FORWARD)
-        return _clamp(steps * speed + mouse_x * MOUSE_SIDE, cap)
+        return clamp(steps * speed + mouse_x * MOUSE_SIDE, -cap, cap)
 
     def _turn_speed(self, running: bool) -> i64:
         if self._turning_for <= SLOW_TURN_TICS:
@@ -184,26 +183,26 @@ class Keyboard:
     def _as_recorded(self, turn: i64) -> i64:
         """A plain demo keeps the high byte. Chocolate Doom adds what it lost to the next tic."""
         if self._setup.long_tics:
-            return _short(turn)
+            return wrap_short(turn)
         wanted = turn + self._turn_owed
         coarse = (wanted + 128) & -256
         self._turn_owed = wanted - coarse
-        return _short(coarse)
+        return wrap_short(coarse)
 
     def _buttons(self, held: frozenset[Key]) -> i64:
         buttons: i64 = 0
         if Key.FIRE in held or Key.MOUSE_FIRE in held:
-            buttons |= _ATTACK
+            buttons |= ATTACK_BUTTON
         if Key.USE in held:
-            buttons |= _USE
+            buttons |= USE_BUTTON
             self._forward_clicks.clicks = 0
         if self._forward_clicks.completes(Key.MOUSE_FORWARD in held):
-            buttons |= _USE
+            buttons |= USE_BUTTON
         if self._strafe_clicks.completes(Key.MOUSE_STRAFE in held):
-            buttons |= _USE
+            buttons |= USE_BUTTON
         for slot, key in enumerate(WEAPON_KEYS):
             if key in held:
-                buttons |= _CHANGE | slot << _WEAPON_SHIFT
+                buttons |= CHANGE_BUTTON | slot << _WEAPON_SHIFT
                 break
         was_down, self._pause_down = self._pause_down, Key.PAUSE in held
         return _PAUSE if self._pause_down and not was_down else buttons
@@ -227,18 +226,10 @@ def why_impossible(ticcmd: Ticcmd) -> str | None:
     if ticcmd.turn and side not in (0, WALK_SIDE, RUN_SIDE):
         return f"turns while strafing at {side}, which takes the toggle that stops all turning"
     if ticcmd.buttons not in _POSSIBLE_BUTTONS:
-        kind = "special action" if ticcmd.buttons & _SPECIAL else "weapon choice"
+        kind = "special action" if ticcmd.buttons & SPECIAL_BUTTON else "weapon choice"
         return f"has the buttons {ticcmd.buttons:#04x}, a {kind} that no key sends"
     return None
 
 
 def _axis(held: frozenset[Key], positive: Key, negative: Key) -> i64:
     return int(positive in held) - int(negative in held)
-
-
-def _clamp(value: i64, limit: i64) -> i64:
-    return max(-limit, min(limit, value))
-
-
-def _short(value: i64) -> i64:
-    return ((value + 0x8000) & 0xFFFF) - 0x8000

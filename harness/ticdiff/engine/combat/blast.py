@@ -1,4 +1,4 @@
-"""Explosions."""
+"""The damage that explosions do around them."""
 
 from __future__ import annotations
 

@@ -9,9 +9,9 @@ from mypy_extensions import i64
 from ticdiff.engine.combat.weapon_states import lower_weapon
 from ticdiff.engine.core import flags, kinds, states
 from ticdiff.engine.core.angles import ANGLE_180, cosine, sine
-from ticdiff.engine.core.arms import CHAINSAW
 from ticdiff.engine.core.fixed import UNIT, mul, quotient, wrap
 from ticdiff.engine.core.options import BABY
+from ticdiff.engine.core.weapons import CHAINSAW
 from ticdiff.engine.state.player import DEAD, Player
 from ticdiff.engine.state.thing import PLAYER, POSITION, TYPE, Thing
 

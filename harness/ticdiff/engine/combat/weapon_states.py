@@ -9,21 +9,16 @@ from mypy_extensions import i64
 
 from ticdiff.engine.core import states
 from ticdiff.engine.core.aborts import VanillaAbortError, WildMemoryError
-from ticdiff.engine.core.arms import FIST, NO_CHANGE
 from ticdiff.engine.core.definitions import State, WeaponInfo
 from ticdiff.engine.core.fixed import UNIT, wrap
-from ticdiff.engine.core.nested_actions import (
-    ACTIONS_PER_STACK,
-    MAX_INSTANT_STATES,
-    run_on_new_stack,
-)
+from ticdiff.engine.core.nested_actions import ACTIONS_PER_STACK, run_on_new_stack
+from ticdiff.engine.core.weapons import FIST, NO_CHANGE
 from ticdiff.engine.state.player import Overlay, Player
 from ticdiff.engine.state.thing import FOREVER
 
 if TYPE_CHECKING:
     from ticdiff.engine.world import World
 
-WEAPON_TOP: Final = 32 * UNIT
 WEAPON_BOTTOM: Final = 128 * UNIT
 
 
@@ -53,7 +48,7 @@ def _enter(world: World, player: Player, overlay: Overlay, state: State) -> None
 def set_overlay(world: World, player: Player, overlay: Overlay, number: i64) -> None:
     """Enter a state and run its action, and so on while states last 0 tics (P_SetPsprite)."""
     world.log.step("P_SetPsprite")
-    for _ in range(i64(MAX_INSTANT_STATES)):
+    for _ in range(i64(states.MAX_INSTANT)):
         if number == states.NONE:
             overlay.state = None
             return

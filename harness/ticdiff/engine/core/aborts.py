@@ -8,14 +8,9 @@ class VanillaAbortError(Exception):
         super().__init__(detail)
         self.name = name
         self.detail = detail
-        self.certain = True
-        self.verb = "aborts"
+        self.certain = not isinstance(self, WildMemoryError)
+        self.verb = "aborts" if self.certain else "may crash"
 
 
 class WildMemoryError(VanillaAbortError):
     """Vanilla goes on by garbage that the engine has no stand-in for. It may or may not crash."""
-
-    def __init__(self, name: str, detail: str) -> None:
-        super().__init__(name, detail)
-        self.certain = False
-        self.verb = "may crash"

@@ -5,7 +5,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from ticdiff.engine.core import arms, kinds, states, tables
+from ticdiff.engine.core import kinds, states, tables, weapons
 from ticdiff.engine.core.aborts import WildMemoryError
 from ticdiff.engine.core.fixed import UNIT, Fixed
 from ticdiff.engine.core.sounds import SOUNDS
@@ -84,12 +84,12 @@ def _vanilla_states() -> list[State]:
     numbers = {name: number for number, name in enumerate(SPRITES)}
     table: list[State] = []
     for row in tables.STATES.splitlines():
-        _, sprite, *words, _, following = row.split()
+        _number, sprite, *words, _arrow, following = row.split()
         for word in words:
-            step, _, repeats = word.partition("*")
-            tics, _, action = step.partition(":")
+            step, _star, repeats = word.partition("*")
+            tics, _colon, action = step.partition(":")
             name = sys.intern(action and "A_" + action)
-            for _repeat in range(int(repeats or 1)):
+            for _ in range(int(repeats or 1)):
                 table.append(State(len(table), numbers[sprite], int(tics), name, len(table) + 1))
         table[-1].next = int(following)
     return table
@@ -105,16 +105,19 @@ class Definitions:
             ThingInfo(kind, row.split()) for kind, row in enumerate(tables.THINGS.splitlines())
         ]
         self.weapons = [
-            WeaponInfo("fist", arms.NO_AMMO, states.FIST_RAISE, states.NONE),
-            WeaponInfo("pistol", arms.BULLETS, states.PISTOL_RAISE, states.PISTOL_FLASH),
-            WeaponInfo("shotgun", arms.SHELLS, states.SHOTGUN_RAISE, states.SHOTGUN_FLASH),
-            WeaponInfo("chaingun", arms.BULLETS, states.CHAINGUN_RAISE, states.CHAINGUN_FLASH),
-            WeaponInfo("launcher", arms.ROCKETS, states.LAUNCHER_RAISE, states.LAUNCHER_FLASH),
-            WeaponInfo("plasma-rifle", arms.CELLS, states.PLASMA_RAISE, states.PLASMA_FLASH),
-            WeaponInfo("bfg", arms.CELLS, states.BFG_RAISE, states.BFG_FLASH),
-            WeaponInfo("chainsaw", arms.NO_AMMO, states.CHAINSAW_RAISE, states.NONE),
+            WeaponInfo("fist", weapons.NO_AMMO, states.FIST_RAISE, states.NONE),
+            WeaponInfo("pistol", weapons.BULLETS, states.PISTOL_RAISE, states.PISTOL_FLASH),
+            WeaponInfo("shotgun", weapons.SHELLS, states.SHOTGUN_RAISE, states.SHOTGUN_FLASH),
+            WeaponInfo("chaingun", weapons.BULLETS, states.CHAINGUN_RAISE, states.CHAINGUN_FLASH),
+            WeaponInfo("launcher", weapons.ROCKETS, states.LAUNCHER_RAISE, states.LAUNCHER_FLASH),
+            WeaponInfo("plasma-rifle", weapons.CELLS, states.PLASMA_RAISE, states.PLASMA_FLASH),
+            WeaponInfo("bfg", weapons.CELLS, states.BFG_RAISE, states.BFG_FLASH),
+            WeaponInfo("chainsaw", weapons.NO_AMMO, states.CHAINSAW_RAISE, states.NONE),
             WeaponInfo(
-                "super-shotgun", arms.SHELLS, states.SUPER_SHOTGUN_RAISE, states.SUPER_SHOTGUN_FLASH
+                "super-shotgun",
+                weapons.SHELLS,
+                states.SUPER_SHOTGUN_RAISE,
+                states.SUPER_SHOTGUN_FLASH,
             ),
         ]
         self.max_ammo: list[i64] = [200, 50, 300, 50]

@@ -1,4 +1,4 @@
-"""What a game says about itself: where vanilla is undefined, and what a run has met."""
+"""The game's log: the events at which vanilla is undefined, and the labels that a run reached."""
 
 from mypy_extensions import i64
 
@@ -32,7 +32,7 @@ class Log:
             self.known.update(pairs)
             self.history.append(Event(self.tic, name, detail, touched))
 
-    def undefined_in_sector(self, name: str, sector: i64, what: str) -> None:
+    def undefined_in(self, name: str, sector: i64, what: str) -> None:
         self.undefined(name, f"sector {sector} {what}", (f"sector {sector}",))
 
     def stopped(self, error: VanillaAbortError) -> None:

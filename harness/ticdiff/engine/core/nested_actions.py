@@ -8,8 +8,6 @@ from mypy_extensions import i64
 
 from ticdiff.engine.core.aborts import WildMemoryError
 
-MAX_INSTANT_STATES: Final = 1_000_000
-"""So many states of 0 tics in a row are taken for a loop."""
 ACTIONS_PER_STACK: Final = 32
 """So many fit Python's recursion limit, and the smallest stack that a system gives a thread."""
 

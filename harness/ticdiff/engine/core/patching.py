@@ -3,8 +3,8 @@
 from functools import lru_cache
 from typing import Final
 
-from ticdiff.engine.core.arms import AMMO_TYPES
 from ticdiff.engine.core.definitions import Definitions
+from ticdiff.engine.core.weapons import AMMO_TYPES
 from ticdiff.formats.dehacked import Change
 from ticdiff.formats.dehacked_strings import Texts
 

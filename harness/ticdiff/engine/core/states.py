@@ -33,3 +33,6 @@ DEMON_RUN: Final = 477  # S_SARG_RUN1
 DEMON_PAIN_END: Final = 489  # S_SARG_PAIN2
 BRAIN_EXPLOSION: Final = 799  # S_BRAINEXPLODE1
 GIBS: Final = 895  # S_GIBS
+
+MAX_INSTANT: Final = 1_000_000
+"""So many states of 0 tics in a row are taken for a loop."""

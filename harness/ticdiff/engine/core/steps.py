@@ -1,5 +1,6 @@
 """What each thing and sector has done, and had done to it, in the names of vanilla's functions."""
 
+from collections import defaultdict
 from typing import final
 
 from mypy_extensions import i64
@@ -23,16 +24,11 @@ class StepLog:
     def __init__(self) -> None:
         self.actor: object = None
         """Whose turn it is. A player acts as their body, and a mover or a light as its sector."""
-        self.records: dict[object, StepRecord] = {}
-
-    def _record(self, owner: object) -> StepRecord:
-        if owner not in self.records:
-            self.records[owner] = StepRecord()
-        return self.records[owner]
+        self.records: dict[object, StepRecord] = defaultdict(StepRecord)
 
     def add(self, step: str, subject: object, tic: i64) -> None:
-        self._record(self.actor).last_tic[step] = tic
+        self.records[self.actor].last_tic[step] = tic
         if subject is not None and subject is not self.actor:
-            record = self._record(subject)
+            record = self.records[subject]
             record.last_tic[step] = tic
             record.reached_by[self.actor] = tic

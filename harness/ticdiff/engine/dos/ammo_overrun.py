@@ -8,9 +8,9 @@ from typing import Final
 from mypy_extensions import i64
 
 from ticdiff.engine.core.aborts import WildMemoryError
-from ticdiff.engine.core.arms import AMMO_TYPES
 from ticdiff.engine.core.fixed import wrap
 from ticdiff.engine.core.log import Log
+from ticdiff.engine.core.weapons import AMMO_TYPES
 from ticdiff.engine.state.player import Player
 
 _WORDS: Final = """

@@ -33,9 +33,20 @@ _AFTER_INTERCEPTS: Final = [
 
 _VANILLA_SPECIAL_LINES: Final = 8
 _CHOCOLATE_SPECIAL_LINES: Final = 20
-_AFTER_SPECIAL_LINES: Final = ("top", "bottom", "left", "right", "crushchange", "nofit")
-"""The first four are the sides of tmbbox."""
+_AFTER_SPECIAL_LINES: Final = ("boxtop", "boxbottom", "boxleft", "boxright", "crushchange", "nofit")
 _LINE_SIZE: Final = 0x3E
+
+_FIELDS: Final = {
+    "lowfloor": ("opening", "low_floor"),
+    "openbottom": ("opening", "bottom"),
+    "openrange": ("opening", "size"),
+    "bulletslope": ("hitscan", "bullet_slope"),
+    "bmapwidth": ("blockmap", "width"),
+    "bmapheight": ("blockmap", "height"),
+    "bmaporgx": ("blockmap", "origin_x"),
+    "bmaporgy": ("blockmap", "origin_y"),
+} | {f"box{side}": ("collision", side) for side in ("top", "bottom", "left", "right")}
+"""Where the world keeps those of the variables that take a number."""
 
 _FLOORS_KEPT: Final = 22
 # What DOS keeps at address 0, read as a sector.
@@ -91,36 +102,21 @@ class DosMemory(Memory):
     def _write(self, variable: str, value: i64) -> None:
         """Overwrite a variable of DOS Doom. Where a pointer lands, it is marked as garbage."""
         world = self._world
-        match variable:
-            case "top" | "bottom" | "left" | "right":
-                setattr(world.collision, variable, value)
-            case "crushchange":
-                world.active.crushing = True
-            case "nofit":
-                # Vanilla compares this flag with 1, which an address never is.
-                world.active.obstructed = False
-            case "lowfloor":
-                world.opening.low_floor = value
-            case "openbottom":
-                world.opening.bottom = value
-            case "opentop":
-                world.opening.top_is_garbage = True
-            case "openrange":
-                world.opening.size = value
-            case "bulletslope":
-                world.hitscan.bullet_slope = value
-            case "playerstarts":
-                world.session.starts_are_garbage = True
-            case "bmapwidth":
-                # From here on nothing collides any more.
-                world.log.reach("rare:all-ghosts")
-                world.blockmap.width = value
-            case "bmaporgx":
-                world.blockmap.origin_x = value
-            case "bmaporgy":
-                world.blockmap.origin_y = value
-            case "bmapheight":
-                world.blockmap.height = value
+        if variable in _FIELDS:
+            owner, field = _FIELDS[variable]
+            setattr(getattr(world, owner), field, value)
+        if variable == "bmapwidth":
+            # From here on nothing collides any more.
+            world.log.reach("rare:all-ghosts")
+        elif variable == "opentop":
+            world.opening.top_is_garbage = True
+        elif variable == "playerstarts":
+            world.session.starts_are_garbage = True
+        elif variable == "crushchange":
+            world.active.crushing = True
+        elif variable == "nofit":
+            # Vanilla compares this flag with 1, which an address never is.
+            world.active.obstructed = False
 
     def store_floors(self, sector: Sector, higher: list[Fixed]) -> list[Fixed]:
         """The array holds 20. The 22nd replaces the height to beat, and a 23rd crashes."""

@@ -3,8 +3,8 @@
 from mypy_extensions import i64
 
 from ticdiff.engine.core.angles import FINE_SHIFT, sine
-from ticdiff.engine.core.arms import AMMO_TYPES
 from ticdiff.engine.core.fixed import Fixed
+from ticdiff.engine.core.weapons import AMMO_TYPES
 from ticdiff.engine.state.level import Level, Line, Sector
 from ticdiff.engine.state.player import Overlay, Player
 from ticdiff.engine.state.thing import Thing

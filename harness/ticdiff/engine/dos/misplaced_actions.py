@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
-from ticdiff.engine.core import arms, flags, kinds
+from ticdiff.engine.core import flags, kinds, weapons
 from ticdiff.engine.core.aborts import VanillaAbortError, WildMemoryError
 from ticdiff.engine.core.angles import turn
 from ticdiff.engine.core.fixed import UNIT
@@ -56,7 +56,7 @@ def run_on_weapon(world: World, player: Player, overlay: Overlay) -> None:
     assert state is not None
     world.log.step("a misplaced action")
     action = state.action.removeprefix("A_")
-    has_target = player.ammo[arms.CELLS] != 0 or player.ammo[arms.ROCKETS] != 0
+    has_target = player.ammo[weapons.CELLS] != 0 or player.ammo[weapons.ROCKETS] != 0
     has_tracer = player.kills != 0 or player.items != 0
     if (
         action in _READ_NO_POINTER
@@ -75,8 +75,8 @@ def run_on_weapon(world: World, player: Player, overlay: Overlay) -> None:
         return
     if action == "SpawnFly" or action == "SpawnSound":
         # The cube's countdown is the limit of bullets.
-        player.ammo[arms.AMMO_TYPES] -= 1
-        if player.ammo[arms.AMMO_TYPES]:
+        player.ammo[weapons.AMMO_TYPES] -= 1
+        if player.ammo[weapons.AMMO_TYPES]:
             return
     detail = f"a weapon runs A_{action}, which is for things"
     if action == "Pain" or action == "Scream":
@@ -89,7 +89,7 @@ def run_on_thing(world: World, thing: Thing) -> None:
     world.log.step("a misplaced action", thing)
     action = thing.state.action.removeprefix("A_")
     # The weapon in hand reads as the fist, and the one to change to as the thing's type.
-    if world.definitions.weapons[arms.FIST].ammo == arms.NO_AMMO:
+    if world.definitions.weapons[weapons.FIST].ammo == weapons.NO_AMMO:
         if action == "CheckReload":
             return
         if (action == "ReFire" or action == "CloseShotgun2") and thing.kind != kinds.CHAINGUNNER:

@@ -61,12 +61,11 @@ def keep_firing(world: World, monster: Thing, persistence: i64) -> None:
 
 
 def attack(
-    world: World, monster: Thing, sides: i64 = 0, factor: i64 = 0, shot: int | None = None
+    world: World, monster: Thing, sides: i64, factor: i64, shot: int | None, turns: bool = True
 ) -> None:
     """Strike for `factor` times a roll of a die if the target is in reach, or else fire `shot`."""
     action = monster.state.action
-    # Alone among the attacks, the baron's does not turn to the target.
-    target = monster.target if shot == kinds.BARON_SHOT else face_target(world, monster)
+    target = face_target(world, monster) if turns else monster.target
     if target is None:
         return
     reads = OUTLINE | TYPE | VITALS

@@ -8,7 +8,7 @@ from mypy_extensions import i64
 
 from ticdiff.engine.combat.hitscan import ray_from
 from ticdiff.engine.combat.weapon_states import run_overlays
-from ticdiff.engine.core import arms, flags, states
+from ticdiff.engine.core import flags, states, weapons
 from ticdiff.engine.core.angles import ANGLE_90, ANGLE_180, FINE_SHIFT, Angle, cosine, sine, turn
 from ticdiff.engine.core.fixed import UNIT, Fixed, halve, mul, wrap
 from ticdiff.engine.specials.sector_types import stand_in_sector
@@ -30,7 +30,6 @@ if TYPE_CHECKING:
 
 THRUST: Final = 2048
 """The momentum that one step of a ticcmd's movement adds."""
-RUNNING_STRAFE: Final = 40
 
 _USE_RANGE: Final = 64 * UNIT
 _MAX_BOB: Final = 16 * UNIT
@@ -159,14 +158,14 @@ def _choose_weapon(world: World, player: Player, weapon: i64) -> None:
     """Two keys stand for two weapons each, and prefer the stronger."""
     world.log.step("changing weapon")
     ready = player.ready_weapon
-    if weapon == arms.FIST:
-        if player.owns(arms.CHAINSAW) and not (ready == arms.CHAINSAW and player.strength):
-            weapon = arms.CHAINSAW
-    elif weapon == arms.SHOTGUN:
-        has_both = world.options.commercial and player.owns(arms.SUPER_SHOTGUN)
-        if has_both and ready != arms.SUPER_SHOTGUN:
-            weapon = arms.SUPER_SHOTGUN
-    elif world.options.shareware and (weapon == arms.PLASMA_RIFLE or weapon == arms.BFG):
+    if weapon == weapons.FIST:
+        if player.owns(weapons.CHAINSAW) and not (ready == weapons.CHAINSAW and player.strength):
+            weapon = weapons.CHAINSAW
+    elif weapon == weapons.SHOTGUN:
+        has_both = world.options.commercial and player.owns(weapons.SUPER_SHOTGUN)
+        if has_both and ready != weapons.SUPER_SHOTGUN:
+            weapon = weapons.SUPER_SHOTGUN
+    elif world.options.shareware and (weapon == weapons.PLASMA_RIFLE or weapon == weapons.BFG):
         return
     if weapon != ready and player.owns(weapon):
         player.pending_weapon = weapon

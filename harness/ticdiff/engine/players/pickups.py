@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Final
 
 from mypy_extensions import i64
 
-from ticdiff.engine.core import arms, flags
+from ticdiff.engine.core import flags, weapons
 from ticdiff.engine.core.aborts import VanillaAbortError
 from ticdiff.engine.core.definitions import SPRITES
 from ticdiff.engine.core.fixed import UNIT, halve, wrap
@@ -30,23 +30,23 @@ _KEYS: Final = {
     "RSKU": RED_KEY << SKULL_SHIFT,
 }
 _AMMO_AND_CLIPS: Final = {
-    "CLIP": (arms.BULLETS, 1),
-    "AMMO": (arms.BULLETS, 5),
-    "SHEL": (arms.SHELLS, 1),
-    "SBOX": (arms.SHELLS, 5),
-    "CELL": (arms.CELLS, 1),
-    "CELP": (arms.CELLS, 5),
-    "ROCK": (arms.ROCKETS, 1),
-    "BROK": (arms.ROCKETS, 5),
+    "CLIP": (weapons.BULLETS, 1),
+    "AMMO": (weapons.BULLETS, 5),
+    "SHEL": (weapons.SHELLS, 1),
+    "SBOX": (weapons.SHELLS, 5),
+    "CELL": (weapons.CELLS, 1),
+    "CELP": (weapons.CELLS, 5),
+    "ROCK": (weapons.ROCKETS, 1),
+    "BROK": (weapons.ROCKETS, 5),
 }
 _WEAPONS: Final = {
-    "SHOT": arms.SHOTGUN,
-    "SGN2": arms.SUPER_SHOTGUN,
-    "MGUN": arms.CHAINGUN,
-    "LAUN": arms.LAUNCHER,
-    "PLAS": arms.PLASMA_RIFLE,
-    "BFUG": arms.BFG,
-    "CSAW": arms.CHAINSAW,
+    "SHOT": weapons.SHOTGUN,
+    "SGN2": weapons.SUPER_SHOTGUN,
+    "MGUN": weapons.CHAINGUN,
+    "LAUN": weapons.LAUNCHER,
+    "PLAS": weapons.PLASMA_RIFLE,
+    "BFUG": weapons.BFG,
+    "CSAW": weapons.CHAINSAW,
 }
 _DROPPABLE: Final = ("CLIP", "SHOT", "SGN2", "MGUN")
 
@@ -116,14 +116,14 @@ def _take(world: World, player: Player, item: Thing) -> bool:
 def _give_ammo(world: World, player: Player, ammo: i64, clips: i64) -> bool:
     """P_GiveAmmo. No clips means half a clip."""
     world.log.step("P_GiveAmmo")
-    if ammo == arms.NO_AMMO:
+    if ammo == weapons.NO_AMMO:
         return False
-    if not 0 <= ammo <= arms.AMMO_TYPES:
+    if not 0 <= ammo <= weapons.AMMO_TYPES:
         raise VanillaAbortError("unknown-ammo", f"ammunition of type {ammo} is picked up")
-    if ammo == arms.AMMO_TYPES:
+    if ammo == weapons.AMMO_TYPES:
         return world.memory.give_past_ammo(player)
     had = player.ammo[ammo]
-    limit = player.ammo[arms.AMMO_TYPES + ammo]
+    limit = player.ammo[weapons.AMMO_TYPES + ammo]
     if had == limit:
         return False
     clip = world.definitions.clip_size[ammo]
@@ -138,16 +138,18 @@ def _give_ammo(world: World, player: Player, ammo: i64, clips: i64) -> bool:
 
 def _reach_for_weapon(player: Player, ammo: i64) -> None:
     """Having run out, change back up from the fist, and for shells or cells from the pistol."""
-    bare_handed = player.ready_weapon == arms.FIST
-    weakly_armed = bare_handed or player.ready_weapon == arms.PISTOL
-    if ammo == arms.BULLETS and bare_handed:
-        player.pending_weapon = arms.CHAINGUN if player.owns(arms.CHAINGUN) else arms.PISTOL
-    elif ammo == arms.SHELLS and weakly_armed and player.owns(arms.SHOTGUN):
-        player.pending_weapon = arms.SHOTGUN
-    elif ammo == arms.CELLS and weakly_armed and player.owns(arms.PLASMA_RIFLE):
-        player.pending_weapon = arms.PLASMA_RIFLE
-    elif ammo == arms.ROCKETS and bare_handed and player.owns(arms.LAUNCHER):
-        player.pending_weapon = arms.LAUNCHER
+    bare_handed = player.ready_weapon == weapons.FIST
+    weakly_armed = bare_handed or player.ready_weapon == weapons.PISTOL
+    if ammo == weapons.BULLETS and bare_handed:
+        player.pending_weapon = (
+            weapons.CHAINGUN if player.owns(weapons.CHAINGUN) else weapons.PISTOL
+        )
+    elif ammo == weapons.SHELLS and weakly_armed and player.owns(weapons.SHOTGUN):
+        player.pending_weapon = weapons.SHOTGUN
+    elif ammo == weapons.CELLS and weakly_armed and player.owns(weapons.PLASMA_RIFLE):
+        player.pending_weapon = weapons.PLASMA_RIFLE
+    elif ammo == weapons.ROCKETS and bare_handed and player.owns(weapons.LAUNCHER):
+        player.pending_weapon = weapons.LAUNCHER
 
 
 def _give_weapon(world: World, player: Player, weapon: i64, dropped: bool) -> bool:
@@ -171,9 +173,9 @@ def _give_weapon(world: World, player: Player, weapon: i64, dropped: bool) -> bo
 
 
 def _give_backpack(world: World, player: Player) -> None:
-    for ammo in range(arms.AMMO_TYPES):
+    for ammo in range(weapons.AMMO_TYPES):
         if not player.backpack:
-            player.ammo[arms.AMMO_TYPES + ammo] *= 2
+            player.ammo[weapons.AMMO_TYPES + ammo] *= 2
         _give_ammo(world, player, ammo, 1)
     player.backpack = True
 
@@ -214,8 +216,8 @@ def _give_power(player: Player, sprite: str) -> bool:
     elif sprite == "PSTR":
         _heal(player, _FULL_HEALTH)
         player.strength = 1
-        if player.ready_weapon != arms.FIST:
-            player.pending_weapon = arms.FIST
+        if player.ready_weapon != weapons.FIST:
+            player.pending_weapon = weapons.FIST
     elif sprite != "PMAP":
         raise VanillaAbortError("unknown-item", f"a thing with the sprite {sprite} is picked up")
     elif player.area_map:

@@ -1,1 +1,1 @@
-"""Rule sets: vanilla's, and the versions and repairs that override it."""
+"""Rule sets: vanilla's, the versions and repairs that override it, and the table of actions."""

@@ -6,10 +6,10 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Final
 
-from ticdiff.engine.combat import weapons
+from ticdiff.engine.combat import weapon_actions
 from ticdiff.engine.core import kinds
 from ticdiff.engine.monsters import arch_vile, attacks, bosses, chase, targeting
-from ticdiff.engine.monsters.attacks import FAN
+from ticdiff.engine.monsters.attacks import FAN, attack
 from ticdiff.engine.state.player import Overlay, Player
 from ticdiff.engine.state.thing import Thing
 
@@ -32,13 +32,13 @@ _THING_ACTIONS: Final[dict[str, Callable[[World, Thing], object]]] = {
     "A_CPosAttack": partial(attacks.fire_bullets, count=1),
     "A_CPosRefire": partial(attacks.keep_firing, persistence=40),
     "A_SpidRefire": partial(attacks.keep_firing, persistence=10),
-    "A_TroopAttack": partial(attacks.attack, sides=8, factor=3, shot=kinds.IMP_SHOT),
-    "A_SargAttack": partial(attacks.attack, sides=10, factor=4),
-    "A_HeadAttack": partial(attacks.attack, sides=6, factor=10, shot=kinds.CACODEMON_SHOT),
-    "A_BruisAttack": partial(attacks.attack, sides=8, factor=10, shot=kinds.BARON_SHOT),
-    "A_BspiAttack": partial(attacks.attack, shot=kinds.ARACHNOTRON_SHOT),
-    "A_CyberAttack": partial(attacks.attack, shot=kinds.ROCKET),
-    "A_SkelFist": partial(attacks.attack, sides=10, factor=6),
+    "A_TroopAttack": partial(attack, sides=8, factor=3, shot=kinds.IMP_SHOT),
+    "A_SargAttack": partial(attack, sides=10, factor=4, shot=None),
+    "A_HeadAttack": partial(attack, sides=6, factor=10, shot=kinds.CACODEMON_SHOT),
+    "A_BruisAttack": partial(attack, sides=8, factor=10, shot=kinds.BARON_SHOT, turns=False),
+    "A_BspiAttack": partial(attack, sides=0, factor=0, shot=kinds.ARACHNOTRON_SHOT),
+    "A_CyberAttack": partial(attack, sides=0, factor=0, shot=kinds.ROCKET),
+    "A_SkelFist": partial(attack, sides=10, factor=6, shot=None),
     "A_SkelMissile": attacks.revenant_attack,
     "A_Tracer": attacks.home_in,
     "A_FatAttack1": partial(attacks.mancubus_volley, swing=FAN, first=0, second=FAN),
@@ -66,28 +66,28 @@ _THING_ACTIONS: Final[dict[str, Callable[[World, Thing], object]]] = {
     "A_BrainScream": bosses.brain_scream,
     "A_BrainExplode": bosses.brain_explode,
     "A_BrainDie": bosses.brain_die,
-    "A_BFGSpray": weapons.bfg_spray,
+    "A_BFGSpray": weapon_actions.bfg_spray,
 }
 _WEAPON_ACTIONS: Final[dict[str, Callable[[World, Player, Overlay], None]]] = {
-    "A_WeaponReady": weapons.ready,
-    "A_ReFire": weapons.refire,
-    "A_CloseShotgun2": weapons.refire,
-    "A_CheckReload": weapons.check_reload,
-    "A_Lower": weapons.lower,
-    "A_Raise": weapons.bring_up,
-    "A_Light0": partial(weapons.set_light, level=0),
-    "A_Light1": partial(weapons.set_light, level=1),
-    "A_Light2": partial(weapons.set_light, level=2),
-    "A_GunFlash": weapons.gun_flash,
-    "A_Punch": weapons.punch,
-    "A_Saw": weapons.saw,
-    "A_FirePistol": weapons.fire_pistol,
-    "A_FireCGun": weapons.fire_chaingun,
-    "A_FireShotgun": weapons.fire_shotgun,
-    "A_FireShotgun2": weapons.fire_super_shotgun,
-    "A_FireMissile": weapons.fire_rocket,
-    "A_FirePlasma": weapons.fire_plasma,
-    "A_FireBFG": weapons.fire_bfg,
+    "A_WeaponReady": weapon_actions.ready,
+    "A_ReFire": weapon_actions.refire,
+    "A_CloseShotgun2": weapon_actions.refire,
+    "A_CheckReload": weapon_actions.check_reload,
+    "A_Lower": weapon_actions.lower,
+    "A_Raise": weapon_actions.bring_up,
+    "A_Light0": partial(weapon_actions.set_light, level=0),
+    "A_Light1": partial(weapon_actions.set_light, level=1),
+    "A_Light2": partial(weapon_actions.set_light, level=2),
+    "A_GunFlash": weapon_actions.gun_flash,
+    "A_Punch": weapon_actions.punch,
+    "A_Saw": weapon_actions.saw,
+    "A_FirePistol": weapon_actions.fire_pistol,
+    "A_FireCGun": weapon_actions.fire_chaingun,
+    "A_FireShotgun": weapon_actions.fire_shotgun,
+    "A_FireShotgun2": weapon_actions.fire_super_shotgun,
+    "A_FireMissile": weapon_actions.fire_rocket,
+    "A_FirePlasma": weapon_actions.fire_plasma,
+    "A_FireBFG": weapon_actions.fire_bfg,
 }
 
 # A patch can put either kind of action where the other belongs.

@@ -14,7 +14,7 @@ from ticdiff.engine.core import flags
 from ticdiff.engine.core.angles import angle_to
 from ticdiff.engine.core.fixed import UNIT, Fixed, clamp, halve
 from ticdiff.engine.physics.queries import lines_jumped
-from ticdiff.engine.players.controls import RUNNING_STRAFE, thrust
+from ticdiff.engine.players.controls import thrust
 from ticdiff.engine.rules.vanilla import VanillaRules
 from ticdiff.engine.rules.versions import VERSIONS
 from ticdiff.engine.state.level import Line
@@ -56,7 +56,7 @@ class StrafeCapRepair(VanillaRules):
     """Sideways input is capped at 40."""
 
     def side_move(self, side: i64) -> i64:
-        return clamp(side, -RUNNING_STRAFE, RUNNING_STRAFE)
+        return clamp(side, -40, 40)
 
 
 class ItemBumpRepair(VanillaRules):

@@ -70,9 +70,7 @@ class Door(Mover):
 
     def _open(self, world: World) -> None:
         if not self.top_is_set:
-            world.log.undefined_in_sector(
-                "door-top", self.sector.number, "reopens to no set height"
-            )
+            world.log.undefined_in("door-top", self.sector.number, "reopens to no set height")
         if self.move(world, self.top) == ARRIVED:
             if self.cycle is Cycle.OPEN_THEN_CLOSE:
                 self.wait(_OPEN_TICS)

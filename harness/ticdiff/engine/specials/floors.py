@@ -61,7 +61,7 @@ class Floor(Mover):
             return
         if self.new_flat is not None:
             if not self.special_is_set:
-                world.log.undefined_in_sector("floor-special", sector.number, "had no model")
+                world.log.undefined_in("floor-special", sector.number, "had no model")
             world.log.step("arriving with a new flat")
             sector.flat = self.new_flat
             sector.special = self.new_special
@@ -121,7 +121,7 @@ def _shortest_lower_texture(world: World, sector: Sector) -> Fixed:
             continue
         if line.back is None:
             what = f"reads the texture behind line {line.number}, which has no back side"
-            world.log.undefined_in_sector("missing-side", sector.number, what)
+            world.log.undefined_in("missing-side", sector.number, what)
             continue
         for side in (data.lines[line.number].front, data.lines[line.number].back):
             height = world.session.resources.texture_height(texture_on(world, side, LOWER) or "-")
@@ -148,7 +148,7 @@ def _take_after_model(world: World, floor: Floor) -> None:
     index: i64 = 0
     while index < len(other.lines):
         if index == len(lines):
-            world.log.undefined_in_sector("sector-lines-overrun", sector.number, "seeks a model")
+            world.log.undefined_in("sector-lines-overrun", sector.number, "seeks a model")
             return
         line = lines[index]
         index += 1
@@ -157,7 +157,7 @@ def _take_after_model(world: World, floor: Floor) -> None:
         beyond = line.beyond(sector)
         if beyond is None:
             what = f"reads the sector behind line {line.number}, which has no back side"
-            world.log.undefined_in_sector("missing-side", sector.number, what)
+            world.log.undefined_in("missing-side", sector.number, what)
             return
         other = beyond
         if other.floor == floor.goal:

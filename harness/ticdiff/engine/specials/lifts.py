@@ -68,9 +68,7 @@ class Lift(Mover):
                 self.finish()
         elif self.direction == DOWN:
             if not self.low_is_set:
-                world.log.undefined_in_sector(
-                    "lift-bottom", sector.number, "sinks to no set height"
-                )
+                world.log.undefined_in("lift-bottom", self.sector.number, "sinks to no set height")
             if self.move(world, self.low) == ARRIVED:
                 self._turn(WAITING)
         else:
@@ -83,9 +81,7 @@ class Lift(Mover):
         world.log.reach("rare:lift-as-door", self.sector)
         # Only the wait can depend on it: a countdown is set afresh before it is first counted.
         if by_player and not self.halted and not self.countdown_is_set:
-            world.log.undefined_in_sector(
-                "lift-as-door", self.sector.number, "has no countdown yet"
-            )
+            world.log.undefined_in("lift-as-door", self.sector.number, "has no countdown yet")
         if self.countdown == DOWN:
             self.countdown = UP
         elif by_player and self.halted:

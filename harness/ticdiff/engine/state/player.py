@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Final, final
 from mypy_extensions import i64
 
 from ticdiff.engine.core.aborts import VanillaAbortError
-from ticdiff.engine.core.arms import AMMO_TYPES, BULLETS, FIST, PISTOL
 from ticdiff.engine.core.definitions import Definitions, State
 from ticdiff.engine.core.fixed import UNIT, Fixed
+from ticdiff.engine.core.weapons import AMMO_TYPES, BULLETS, FIST, PISTOL
 
 if TYPE_CHECKING:
     from ticdiff.engine.state.thing import Thing

@@ -6,15 +6,8 @@ from typing import Final, NamedTuple
 
 from mypy_extensions import i64
 
-from ticdiff.engine.core.angles import (
-    ANGLE_90,
-    ANGLE_180,
-    TANGENT_TO_ANGLE,
-    Angle,
-    angle_to,
-    sine,
-    turn,
-)
+from ticdiff.engine.core import angles
+from ticdiff.engine.core.angles import ANGLE_90, ANGLE_180, Angle, angle_to, sine, turn
 from ticdiff.engine.core.fixed import UNIT, Fixed, clamp, div, magnitude, mul, quotient, wrap
 from ticdiff.models.projection.screen import Screen
 
@@ -168,7 +161,7 @@ def _distance(view: View, wall: Wall) -> Fixed:
 def _length(dx: Fixed, dy: Fixed) -> Fixed:
     """R_PointToDist."""
     longer, shorter = max(dx, dy), min(dx, dy)
-    angle: Angle = TANGENT_TO_ANGLE[div(shorter, longer) >> 5 if longer else 0]
+    angle: Angle = angles.TANGENT_TO_ANGLE[div(shorter, longer) >> 5 if longer else 0]
     return div(longer, sine(angle + ANGLE_90))
 
 

@@ -106,13 +106,11 @@ class SweptMotion(Motion):
         self, thing: Thing, sweep: Sweep, contacts: list[Contact]
     ) -> Contact | None:
         """What ends a move. Items on the way there are picked up, and a victim is hurt."""
-        crossed: list[Contact] = []
         for contact in contacts:
             other = contact.thing
             if other is None:
-                if line_stops(thing, sweep, contact, crossed):
+                if line_stops(thing, sweep, contact, contacts):
                     return contact
-                crossed.append(contact)
                 continue
             # Missiles and pickups have rules of their own about height, and need not be closing.
             own_rules = thing.flags & flags.MISSILE or (

@@ -20,14 +20,10 @@ class Clearance:
         self.lowest_floor = sector.floor
 
     def add(self, line: Line) -> None:
-        self._add_sector(line.front)
-        if line.back is not None:
-            self._add_sector(line.back)
-
-    def _add_sector(self, sector: Sector) -> None:
-        self.floor = max(self.floor, sector.floor)
-        self.ceiling = min(self.ceiling, sector.ceiling)
-        self.lowest_floor = min(self.lowest_floor, sector.floor)
+        for sector in (line.front, line.back or line.front):
+            self.floor = max(self.floor, sector.floor)
+            self.ceiling = min(self.ceiling, sector.ceiling)
+            self.lowest_floor = min(self.lowest_floor, sector.floor)
 
     def admits(self, thing: Thing) -> bool:
         fears_ledges = not thing.flags & (flags.DROP_OFF | flags.FLOAT)
@@ -49,8 +45,8 @@ def level_with(thing: Thing, other: Thing) -> bool:
     return thing.z < other.z + other.height and other.z < thing.z + thing.height
 
 
-def line_stops(thing: Thing, sweep: Sweep, contact: Contact, crossed: list[Contact]) -> bool:
-    """Whether a line ends a move, given the lines that the move has entered before."""
+def line_stops(thing: Thing, sweep: Sweep, contact: Contact, contacts: list[Contact]) -> bool:
+    """Whether a line ends a move, given that none of the earlier `contacts` did."""
     line = contact.line
     if line is None or not contact.closes(sweep):
         return False
@@ -61,7 +57,9 @@ def line_stops(thing: Thing, sweep: Sweep, contact: Contact, crossed: list[Conta
         return True
     # A step and a low ceiling may each leave room, and yet none for a box that spans both.
     gap = gap_in(line)
-    for earlier in crossed:
+    for earlier in contacts:
+        if earlier is contact:
+            break
         if earlier.line is not None and earlier.end > contact.start:
             gap.add(earlier.line)
     return not gap.admits(thing)

@@ -56,13 +56,11 @@ def _both_roundings(value: float) -> list[i64]:
 
 
 def _is_clear(thing: Thing, sweep: Sweep, obstacle: Contact, contacts: list[Contact]) -> bool:
-    crossed: list[Contact] = []
     for contact in contacts:
         other = contact.thing
         if other is None:
-            if line_stops(thing, sweep, contact, crossed):
+            if line_stops(thing, sweep, contact, contacts):
                 return False
-            crossed.append(contact)
         elif contact.closes(sweep) and (other is obstacle.thing or _is_solid_to(thing, other)):
             return False
     return True

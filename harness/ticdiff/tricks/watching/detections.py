@@ -8,7 +8,7 @@ from ticdiff.engine.state.level import Line
 from ticdiff.engine.state.player import MAX_PLAYERS
 from ticdiff.engine.state.thing import Thing
 from ticdiff.engine.world import World
-from ticdiff.tricks.watching.moves import PlayerMove, units
+from ticdiff.tricks.watching.moves import PlayerMove, player_of, units
 
 NOBODY: Final = -1
 
@@ -50,9 +50,11 @@ TRICK_KINDS: Final = [
 class Detection:
     """One trick, from its first tic to its last. Places and distances are in map units."""
 
-    def __init__(self, kind: TrickKind, world: World, player: i64, where: Thing) -> None:
+    def __init__(
+        self, kind: TrickKind, world: World, where: Thing, line: Line | None, thing: Thing | None
+    ) -> None:
         self.kind = kind
-        self.player = player
+        self.player = player_of(where)
         self.tic: i64 = world.log.tic
         self.last_tic: i64 = world.log.tic
         self.tics: i64 = 1
@@ -63,17 +65,12 @@ class Detection:
         self.x = units(where.x)
         self.y = units(where.y)
         self.z = units(where.z)
-        self.line: Line | None = None
-        self.thing: Thing | None = None
+        self.line = line
+        self.thing = None if thing is None else thing.copy()
+        """This or `line` is the first that the run involved."""
         self.gain = 0.0
         self.figure = 0.0
         """A second measure. What the two mean depends on the kind: see tricks/occurrences.py."""
-
-    def involves(self, line: Line | None, thing: Thing | None) -> None:
-        """Name the first line or thing of the run."""
-        if self.line is None and self.thing is None:
-            self.line = line
-            self.thing = None if thing is None else thing.copy()
 
 
 @final
@@ -86,16 +83,18 @@ class Detections:
         self._latest: list[dict[str, Detection]] = [{} for _ in range(MAX_PLAYERS)]
         self._monsters: dict[int, dict[str, Detection]] = {}
 
-    def in_move(self, kind: TrickKind, move: PlayerMove) -> Detection:
+    def in_move(
+        self, kind: TrickKind, move: PlayerMove, line: Line | None, thing: Thing | None = None
+    ) -> Detection:
         """The player's detection of this kind that goes on, or a new one where the move began."""
-        return self._merge(self._latest[move.player], detection_in(kind, move))
+        return self._merge(self._latest[move.player], detection_in(kind, move, line, thing))
 
-    def on_player(self, kind: TrickKind, world: World, player: i64, body: Thing) -> Detection:
-        return self._merge(self._latest[player], Detection(kind, world, player, body))
+    def on_player(self, kind: TrickKind, world: World, body: Thing, cause: Thing) -> Detection:
+        return self._merge(self._latest[player_of(body)], Detection(kind, world, body, None, cause))
 
-    def by_monster(self, kind: TrickKind, world: World, player: i64, monster: Thing) -> Detection:
-        latest = self._monsters.setdefault(monster.number, {})
-        return self._merge(latest, Detection(kind, world, player, monster))
+    def by_monster(self, new: Detection, monster: Thing, body: Thing | None) -> Detection:
+        new.player = player_of(body)
+        return self._merge(self._monsters.setdefault(monster.number, {}), new)
 
     def _merge(self, latest: dict[str, Detection], new: Detection) -> Detection:
         """The latest detection of its kind, if `new` continues it, or else `new`."""
@@ -109,9 +108,11 @@ class Detections:
             or new.level_time - detection.level_time != new.tic - detection.tic
         ):
             detection = latest[kind.name] = new
-        elif new.tic == detection.last_tic:
-            return detection
         else:
+            if detection.line is None and detection.thing is None:
+                detection.line, detection.thing = new.line, new.thing
+            if new.tic == detection.last_tic:
+                return detection
             detection.last_tic = new.tic
             detection.tics += 1
         if detection.tics == kind.least_tics:
@@ -119,9 +120,12 @@ class Detections:
         return detection
 
 
-def detection_in(kind: TrickKind, move: PlayerMove) -> Detection:
+def detection_in(
+    kind: TrickKind, move: PlayerMove, line: Line | None, thing: Thing | None
+) -> Detection:
     """A detection at the place where a move began, not yet counted."""
-    detection = Detection(kind, move.world, move.player, move.body)
+    detection = Detection(kind, move.world, move.body, line, thing)
+    detection.player = move.player
     detection.x = units(move.x)
     detection.y = units(move.y)
     detection.z = units(move.z)

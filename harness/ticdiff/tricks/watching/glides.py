@@ -17,8 +17,7 @@ def find_void_glide(detections: Detections, move: PlayerMove, jump: Attempt) -> 
     grid = move.world.blockmap
     for line in lines_jumped(grid, jump.x, jump.y, jump.x + jump.dx, jump.y + jump.dy, radius):
         if stops(line, move.body, move.z):
-            detection = detections.in_move(tricks.VOID_GLIDE, move)
-            detection.involves(line, None)
+            detection = detections.in_move(tricks.VOID_GLIDE, move, line)
             detection.gain = length(jump.dx, jump.dy)
             return True
     return False
@@ -38,8 +37,7 @@ def find_skip_glide(detections: Detections, move: PlayerMove, jump: Attempt) -> 
     for one in _in_notch(move, jump, jump.x + ahead_x, jump.y - ahead_y):
         for other in _in_notch(move, jump, jump.x - ahead_x, jump.y + ahead_y):
             if max(magnitude(one.x - other.x), magnitude(one.y - other.y)) < 2 * radius:
-                detection = detections.in_move(tricks.SKIP_GLIDE, move)
-                detection.involves(one.line, one.thing)
+                detection = detections.in_move(tricks.SKIP_GLIDE, move, one.line, one.thing)
                 detection.gain = length(jump.dx, jump.dy)
                 detection.figure = length(one.x - other.x, one.y - other.y)
                 return
@@ -62,8 +60,7 @@ def find_squeeze_glide(
     if not inside and _wedged_by(move, jump.x, jump.y) is not None:
         # The map put the player there.
         return False
-    detection = detections.in_move(tricks.SQUEEZE_GLIDE, move)
-    detection.involves(side.line, side.thing)
+    detection = detections.in_move(tricks.SQUEEZE_GLIDE, move, side.line, side.thing)
     detection.gain += length(jump.dx, jump.dy)
     return True
 

@@ -11,8 +11,8 @@ from ticdiff.engine.state.level import Line
 from ticdiff.engine.state.thing import Thing
 from ticdiff.engine.world import World
 from ticdiff.tricks.watching import detections as tricks
-from ticdiff.tricks.watching.detections import Detections
-from ticdiff.tricks.watching.moves import length, player_of
+from ticdiff.tricks.watching.detections import Detection, Detections
+from ticdiff.tricks.watching.moves import length
 
 _UNLOCKED_DOOR: Final = 1
 """The only special that a monster can work by hand."""
@@ -29,10 +29,8 @@ def find_monster_door(detections: Detections, world: World, line: Line, monster:
         opens = near.special == _UNLOCKED_DOOR and near.back is door and not near.flags & SECRET
         if opens and not near.side_of(monster.x, monster.y):
             return
-    detection = detections.by_monster(
-        tricks.MONSTER_DOOR, world, player_of(monster.target), monster
-    )
-    detection.involves(line, monster)
+    new = Detection(tricks.MONSTER_DOOR, world, monster, line, monster)
+    detection = detections.by_monster(new, monster, monster.target)
     detection.figure = float(door.number)
 
 
@@ -57,10 +55,8 @@ class SleepingSergeants:
         sight = self.world.sight
         line = None if sight.sees(monster, body) else sight.blocker
         if line is not None and line.dy == 0 and line.y1 in (monster.x, body.x):
-            detection = detections.by_monster(
-                tricks.SLEEPING_SERGEANT, self.world, player_of(body), monster
-            )
-            detection.involves(line, monster)
+            new = Detection(tricks.SLEEPING_SERGEANT, self.world, monster, line, monster)
+            detection = detections.by_monster(new, monster, body)
             distance = length(body.x - monster.x, body.y - monster.y)
             detection.gain = float(detection.last_tic - detection.tic + 1)
             detection.figure = min(detection.figure, distance) if detection.figure else distance

@@ -4,8 +4,9 @@ from typing import Final, final
 
 from ticdiff.engine.core.fixed import Fixed, magnitude
 from ticdiff.engine.physics.collision import MAX_STEP
-from ticdiff.engine.players.controls import RUNNING_STRAFE, THRUST
+from ticdiff.engine.players.controls import THRUST
 from ticdiff.engine.state.level import Line
+from ticdiff.models.keyboard import RUN_SIDE, WALK_SIDE
 from ticdiff.tricks.watching import detections as tricks
 from ticdiff.tricks.watching.detections import Detection, Detections, detection_in
 from ticdiff.tricks.watching.moves import SLIDE, STAIRSTEP, PlayerMove, length, units
@@ -14,7 +15,6 @@ from ticdiff.tricks.watching.obstacles import floor_at
 RUNNING_SPEED: Final = 50 / 3
 """Units a tic at which friction takes all that the forward key adds."""
 
-_WALKING_STRAFE: Final = 24
 _ROUNDING: Final = 1.001
 _WALLRUN_FACTOR: Final = 1.25
 """One blocked half gives 1.5 times the momentum, two give 2, and a plain slide at most 1.12."""
@@ -26,14 +26,14 @@ _BOUNCE_SPEED: Final = 4.0
 def find_straferun(detections: Detections, move: PlayerMove) -> None:
     """Two inputs thrust harder than the larger would alone, and the player outruns a runner."""
     player = move.body.player
-    if player is None or magnitude(player.side) <= _WALKING_STRAFE:
+    if player is None or magnitude(player.side) <= WALK_SIDE:
         return
     alone = units(max(magnitude(player.forward), magnitude(player.side)) * THRUST)
     speed = min(length(move.dx, move.dy), length(move.momx, move.momy))
     thrust = length(move.thrust_x, move.thrust_y) / _ROUNDING
     if speed > RUNNING_SPEED and thrust > alone:
-        beyond_sr40 = thrust > length(player.forward * THRUST, RUNNING_STRAFE * THRUST)
-        detection = detections.in_move(tricks.SR50 if beyond_sr40 else tricks.SR40, move)
+        beyond_sr40 = thrust > length(player.forward * THRUST, RUN_SIDE * THRUST)
+        detection = detections.in_move(tricks.SR50 if beyond_sr40 else tricks.SR40, move, None)
         detection.gain += speed - RUNNING_SPEED
         detection.figure = max(detection.figure, speed)
 
@@ -46,10 +46,8 @@ def find_wallrun(detections: Detections, move: PlayerMove) -> None:
     speed = length(move.momx, move.momy)
     moved = length(move.dx, move.dy)
     if moved > speed * _WALLRUN_FACTOR:
-        detection = detections.in_move(
-            tricks.WALLRUN if failure.thing is None else tricks.THINGRUN, move
-        )
-        detection.involves(failure.line, failure.thing)
+        kind = tricks.WALLRUN if failure.thing is None else tricks.THINGRUN
+        detection = detections.in_move(kind, move, failure.line, failure.thing)
         detection.gain += moved - speed
         detection.figure = max(detection.figure, moved)
 
@@ -61,8 +59,7 @@ def find_preserved_momentum(detections: Detections, move: PlayerMove) -> None:
         return
     kept = length(move.kept_x, move.kept_y)
     if kept >= _WALKING_SPEED and length(move.dx, move.dy) < _AT_REST:
-        detection = detections.in_move(tricks.MOMENTUM_PRESERVATION, move)
-        detection.involves(failure.line, None)
+        detection = detections.in_move(tricks.MOMENTUM_PRESERVATION, move, failure.line)
         detection.gain = length(move.final_x, move.final_y)
 
 
@@ -75,8 +72,7 @@ def find_elastic_collision(detections: Detections, move: PlayerMove) -> None:
     for attempt in move.attempts:
         if attempt.purpose == SLIDE:
             if attempt.dx * momx + attempt.dy * momy < 0 and speed >= _BOUNCE_SPEED:
-                detection = detections.in_move(tricks.ELASTIC_COLLISION, move)
-                detection.involves(attempt.wall, None)
+                detection = detections.in_move(tricks.ELASTIC_COLLISION, move, attempt.wall)
                 detection.gain = speed
                 detection.figure = length(move.momx, move.momy)
                 return
@@ -103,8 +99,7 @@ class AirControl:
         if self._note_hold(move) or self._wall is None or self._veer is not None:
             return
         if move.dx if self._holds_x else move.dy:
-            self._veer = detection_in(tricks.AIR_CONTROL, move)
-            self._veer.involves(self._wall, None)
+            self._veer = detection_in(tricks.AIR_CONTROL, move, self._wall, None)
 
     def _note_hold(self, move: PlayerMove) -> bool:
         """Whether the whole move ran along one axis, with momentum left on the other."""

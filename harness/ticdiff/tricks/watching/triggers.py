@@ -38,8 +38,7 @@ def find_line_skip(detections: Detections, move: PlayerMove, jump: Attempt) -> N
     y = jump.y + jump.dy
     for line in lines_jumped(move.world.blockmap, jump.x, jump.y, x, y, radius):
         if is_walkover(line, jump.x, jump.y) and line not in [it for it, _ in jump.triggered]:
-            detection = detections.in_move(tricks.LINE_SKIP, move)
-            detection.involves(line, None)
+            detection = detections.in_move(tricks.LINE_SKIP, move, line)
             detection.gain = max(clearance(line, x, y, radius), 0.0)
             detection.figure = float(line.special)
 
@@ -60,16 +59,11 @@ class ItemBumps:
         for attempt in move.attempts:
             if attempt.items and not attempt.made:
                 for item in attempt.items:
-                    detection = detection_in(tricks.ITEM_BUMP, move)
-                    detection.involves(attempt.line, item)
+                    detection = detection_in(tricks.ITEM_BUMP, move, attempt.line, item)
                     detection.gain = units(shortfall(item, attempt.x, attempt.y, move.body.radius))
                     self._doubtful.append(detection)
         if self._doubtful:
-            self._doubtful = [
-                detection
-                for detection in self._doubtful
-                if _stays_open(detections, move, detection)
-            ]
+            self._doubtful = [it for it in self._doubtful if _stays_open(detections, move, it)]
 
     def finish(self, detections: Detections) -> None:
         detections.counted += self._doubtful

@@ -1,4 +1,4 @@
-"""The listener that runs every detector."""
+"""The listener that runs every trick detector on a game."""
 
 from typing import NamedTuple, final
 
@@ -86,19 +86,13 @@ class Watcher(MoveRecorder):
         if push is None or push.inflictor is not centre or push.victim is not victim:
             return
         if victim.health > 0:
-            detection = self.detections.on_player(
-                BLAST_BOOST, self._game.world, player_of(victim), victim
-            )
-            detection.involves(None, centre)
+            detection = self.detections.on_player(BLAST_BOOST, self._game.world, victim, centre)
             detection.gain += length(push.dx, push.dy)
             detection.figure += float(push.damage)
 
     def tossed(self, victim: Thing, vile: Thing) -> None:
         if player_of(victim) >= 0 and victim.health > 0:
-            detection = self.detections.on_player(
-                ARCH_VILE_JUMP, self._game.world, player_of(victim), victim
-            )
-            detection.involves(None, vile)
+            detection = self.detections.on_player(ARCH_VILE_JUMP, self._game.world, victim, vile)
             detection.gain = units(victim.momz)
 
     def triggering(self, world: World, line: Line, thing: Thing) -> None:

@@ -6,18 +6,12 @@ from typing import TYPE_CHECKING, Final
 
 from mypy_extensions import i64
 
+from ticdiff.engine.combat import weapon_states
 from ticdiff.engine.combat.damage import hurt
 from ticdiff.engine.combat.hitscan import AIM_RANGE, BULLET_RANGE, MELEE_RANGE
 from ticdiff.engine.combat.missiles import launch_ahead
-from ticdiff.engine.combat.weapon_states import (
-    WEAPON_BOTTOM,
-    WEAPON_TOP,
-    lower_weapon,
-    raise_weapon,
-    set_overlay,
-    weapon_in_hand,
-)
-from ticdiff.engine.core import arms, flags, kinds, states
+from ticdiff.engine.combat.weapon_states import lower_weapon, set_overlay, weapon_in_hand
+from ticdiff.engine.core import flags, kinds, states, weapons
 from ticdiff.engine.core.angles import ANGLE_45, ANGLE_90, ANGLE_180, FINE_SHIFT, cosine, sine, turn
 from ticdiff.engine.core.fixed import UNIT, Fixed, mul, wrap
 from ticdiff.engine.state.player import ATTACK_BUTTON, DEAD, Overlay, Player
@@ -26,6 +20,7 @@ from ticdiff.engine.state.thing import POSITION, SIZE, Thing, or_blank
 if TYPE_CHECKING:
     from ticdiff.engine.world import World
 
+_WEAPON_TOP: Final = 32 * UNIT
 _CHANGE_SPEED: Final = 6 * UNIT
 _SAW_TURN: Final = ANGLE_90 // 20
 _SAW_OVERSHOOT: Final = ANGLE_90 // 21
@@ -38,23 +33,23 @@ def _best_loaded(world: World, player: Player) -> i64:
     ammo = player.ammo
     has_cell_weapons = not world.options.shareware
     for weapon, usable in (
-        (arms.PLASMA_RIFLE, has_cell_weapons and ammo[arms.CELLS] != 0),
-        (arms.SUPER_SHOTGUN, world.options.commercial and ammo[arms.SHELLS] > 2),
-        (arms.CHAINGUN, ammo[arms.BULLETS] != 0),
-        (arms.SHOTGUN, ammo[arms.SHELLS] != 0),
-        (arms.PISTOL, ammo[arms.BULLETS] != 0),
-        (arms.CHAINSAW, True),
-        (arms.LAUNCHER, ammo[arms.ROCKETS] != 0),
-        (arms.BFG, has_cell_weapons and ammo[arms.CELLS] > 40),
+        (weapons.PLASMA_RIFLE, has_cell_weapons and ammo[weapons.CELLS] != 0),
+        (weapons.SUPER_SHOTGUN, world.options.commercial and ammo[weapons.SHELLS] > 2),
+        (weapons.CHAINGUN, ammo[weapons.BULLETS] != 0),
+        (weapons.SHOTGUN, ammo[weapons.SHELLS] != 0),
+        (weapons.PISTOL, ammo[weapons.BULLETS] != 0),
+        (weapons.CHAINSAW, True),
+        (weapons.LAUNCHER, ammo[weapons.ROCKETS] != 0),
+        (weapons.BFG, has_cell_weapons and ammo[weapons.CELLS] > 40),
     ):
         if usable and player.owns(weapon):
             return weapon
-    return arms.FIST
+    return weapons.FIST
 
 
 def _ammo_in_use(world: World, player: Player) -> i64:
     ammo = weapon_in_hand(world, player).ammo
-    if ammo != arms.NO_AMMO and not 0 <= ammo < arms.AMMO_TYPES:
+    if ammo != weapons.NO_AMMO and not 0 <= ammo < weapons.AMMO_TYPES:
         world.log.step("using ammunition past the table")
     return ammo
 
@@ -64,11 +59,11 @@ def _check_ammo(world: World, player: Player) -> bool:
     world.log.step("P_CheckAmmo")
     ammo = _ammo_in_use(world, player)
     needed: i64 = 1
-    if player.ready_weapon == arms.BFG:
+    if player.ready_weapon == weapons.BFG:
         needed = world.definitions.bfg_cells
-    elif player.ready_weapon == arms.SUPER_SHOTGUN:
+    elif player.ready_weapon == weapons.SUPER_SHOTGUN:
         needed = 2
-    if ammo == arms.NO_AMMO or world.memory.rounds_left(player, ammo) >= needed:
+    if ammo == weapons.NO_AMMO or world.memory.rounds_left(player, ammo) >= needed:
         return True
     player.pending_weapon = _best_loaded(world, player)
     lower_weapon(world, player)
@@ -90,10 +85,10 @@ def ready(world: World, player: Player, overlay: Overlay) -> None:
     body = player.body
     if body.state.number == states.PLAYER_AIM or body.state.number == states.PLAYER_FIRE:
         world.set_state(body, states.PLAYER_STAND)
-    if player.pending_weapon != arms.NO_CHANGE or player.health == 0:
+    if player.pending_weapon != weapons.NO_CHANGE or player.health == 0:
         lower_weapon(world, player)
         return
-    dangerous = player.ready_weapon == arms.LAUNCHER or player.ready_weapon == arms.BFG
+    dangerous = player.ready_weapon == weapons.LAUNCHER or player.ready_weapon == weapons.BFG
     if not player.buttons & ATTACK_BUTTON:
         player.attack_down = 0
     elif not (player.attack_down and dangerous):
@@ -102,11 +97,11 @@ def ready(world: World, player: Player, overlay: Overlay) -> None:
         return
     phase = 128 * world.time << FINE_SHIFT
     overlay.x = UNIT + mul(player.bob, cosine(phase))
-    overlay.y = WEAPON_TOP + mul(player.bob, sine(phase & (ANGLE_180 - 1)))
+    overlay.y = _WEAPON_TOP + mul(player.bob, sine(phase & (ANGLE_180 - 1)))
 
 
 def refire(world: World, player: Player, overlay: Overlay) -> None:
-    keeps_weapon = player.pending_weapon == arms.NO_CHANGE
+    keeps_weapon = player.pending_weapon == weapons.NO_CHANGE
     if player.buttons & ATTACK_BUTTON and keeps_weapon and player.health:
         player.refire += 1
         _pull_trigger(world, player)
@@ -121,22 +116,22 @@ def check_reload(world: World, player: Player, overlay: Overlay) -> None:
 
 def lower(world: World, player: Player, overlay: Overlay) -> None:
     overlay.y += _CHANGE_SPEED
-    if overlay.y < WEAPON_BOTTOM:
+    if overlay.y < weapon_states.WEAPON_BOTTOM:
         return
     if player.state == DEAD:
-        overlay.y = WEAPON_BOTTOM
+        overlay.y = weapon_states.WEAPON_BOTTOM
     elif player.health == 0:
         world.log.reach("rare:zombie-player")
         set_overlay(world, player, player.weapon, states.NONE)
     else:
         player.ready_weapon = player.pending_weapon
-        raise_weapon(world, player)
+        weapon_states.raise_weapon(world, player)
 
 
 def bring_up(world: World, player: Player, overlay: Overlay) -> None:
     overlay.y -= _CHANGE_SPEED
-    if overlay.y <= WEAPON_TOP:
-        overlay.y = WEAPON_TOP
+    if overlay.y <= _WEAPON_TOP:
+        overlay.y = _WEAPON_TOP
         set_overlay(world, player, player.weapon, weapon_in_hand(world, player).ready_state)
 
 
