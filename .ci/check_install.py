@@ -14,7 +14,7 @@ from pathlib import Path
 from ticdiff.cli.app import COMMANDS
 
 SCRIPTS = Path(sysconfig.get_path("scripts"))
-COMPILED = ("engine.fixed", "models.keyboard", "tricks.watching.watcher")
+COMPILED = ("engine.core.fixed", "models.keyboard", "tricks.watching.watcher")
 
 # A user's tests: a search, and the strategies under Hypothesis.
 TESTS = """

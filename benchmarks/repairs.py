@@ -20,7 +20,7 @@ from contextlib import closing
 from pathlib import Path
 
 from corpus import Entry, corpus
-from trick_starts import shifted_starts, successes
+from trick_starts import REPAIR_EFFECTS, shifted_starts, successes
 
 from ticdiff import open_target
 from ticdiff.engine.core.aborts import VanillaAbortError
@@ -31,16 +31,6 @@ from ticdiff.targets.python import EngineTarget
 from ticdiff.tricks.catalogue import TRICKS
 
 PAGE = Path(__file__).parents[1] / "docs" / "repairs.md"
-REMOVES = {
-    "split-negative": ["line-skip"],
-    "wallrun": ["wallrun", "thingrun"],
-    "diagonal-thrust": ["sr40", "sr50"],
-    "strafe-cap": ["sr50"],
-    "item-bump": ["item-bump"],
-    "line-skip": ["line-skip"],
-    "sight-typo": ["sleeping-sergeant"],
-    "sight-bbox": ["sleeping-sergeant"],
-}
 FUZZ_SECONDS = 300
 FUZZ_SEED = 1
 SECOND = 35
@@ -66,7 +56,7 @@ def sweeps() -> Result:
             cells = []
             for repair in REPAIRS:
                 count = successes(trick, EngineTarget(f"python+{repair}"), starts)
-                if count and trick.name in REMOVES[repair]:
+                if count and repair in REPAIR_EFFECTS and trick.name in REPAIR_EFFECTS[repair][0]:
                     failures.append(f"{trick.name} survives {repair} from {count} starts")
                 cells.append(count or "**0**")
             rows.append([f"`{trick.name}`", len(starts), vanilla, *cells])

@@ -13,9 +13,9 @@ from ticdiff.engine.core.aborts import VanillaAbortError
 from ticdiff.engine.core.fixed import UNIT
 from ticdiff.engine.state.thing import Thing
 from ticdiff.engine.world import World
-from ticdiff.models.swept.broad import things_near
+from ticdiff.models.swept.broad_phase import things_near
 from ticdiff.models.swept.motion import SweptMotion
-from ticdiff.models.swept.narrow import Sweep, find_contacts, meet_thing
+from ticdiff.models.swept.narrow_phase import Sweep, find_contacts, meet_thing
 from ticdiff.targets.new_game import new_game
 
 _RADII = (6, 16, 20, 31, 48, 128)

@@ -31,6 +31,20 @@ SHIFTS = {
 }
 """How far the player's start is moved, along x and along y."""
 
+_SPEED = {"sr40", "sr50", "line-skip", "wallrun", "thingrun"}
+_SPLIT = {"wallrun", "thingrun", "air-control", "momentum-preservation", "void-glide"}
+REPAIR_EFFECTS: dict[str, tuple[set[str], set[str]]] = {
+    "split-negative": ({"line-skip"}, {"item-bump"}),
+    "wallrun": ({"wallrun", "thingrun"}, _SPLIT),
+    "diagonal-thrust": ({"sr40", "sr50"}, _SPEED | _SPLIT - {"void-glide"}),
+    "strafe-cap": ({"sr50"}, _SPEED - {"sr40"}),
+    "item-bump": ({"item-bump"}, set()),
+    "line-skip": ({"line-skip"}, set()),
+    "sight-typo": ({"sleeping-sergeant"}, set()),
+    "sight-bbox": ({"sleeping-sergeant"}, set()),
+}
+"""The tricks that a repair removes, and those that rest on the same bug and may change too."""
+
 _PLAYER_START = 1
 
 

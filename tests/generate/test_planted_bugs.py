@@ -46,3 +46,11 @@ def test_a_patch_that_no_longer_fits_is_named(planted):
     bug = planted.Bug("stale", "", "physics/motion", "gone()", "pass")
     with pytest.raises(planted.grafting.PatchError, match=r"stale: 'gone\(\)' occurs 0 times"):
         planted.graft('"""A module."""\n', {1: bug})
+
+
+def test_the_graded_suites_later_bugs_apply_too(planted, tmp_path):
+    bugs = planted.load_bugs(planted.ROOT / "benchmarks/conformance/later_bugs.toml")
+    copy = planted.build(tmp_path, bugs, compiled=False)
+    for bug in bugs:
+        path = planted.ENGINE / f"{bug.module}.py"
+        assert (copy / path).read_bytes() != (planted.ROOT / path).read_bytes()

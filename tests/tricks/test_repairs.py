@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 
 import pytest
-from trick_starts import TRICK_BY_NAME, outcomes, shifted_starts
+from trick_starts import REPAIR_EFFECTS, TRICK_BY_NAME, outcomes, shifted_starts
 
 from ticdiff.engine.rules.repairs import REPAIRS
 from ticdiff.generate.iwad import tiny_iwad
@@ -19,20 +19,6 @@ from ticdiff.tricks.success_criteria import PlayerTrace
 
 PAGE = Path(__file__).parents[2] / "docs" / "repairs.md"
 NAMES = {trick.name for trick in TRICKS}
-SPEED = {"sr40", "sr50", "line-skip", "wallrun", "thingrun"}
-SPLIT = {"wallrun", "thingrun", "air-control", "momentum-preservation", "void-glide"}
-
-# What a repair removes, and the cases that rest on the same bug and may change too.
-EFFECTS = {
-    "split-negative": ({"line-skip"}, {"item-bump"}),
-    "wallrun": ({"wallrun", "thingrun"}, SPLIT),
-    "diagonal-thrust": ({"sr40", "sr50"}, SPEED | SPLIT - {"void-glide"}),
-    "strafe-cap": ({"sr50"}, SPEED - {"sr40"}),
-    "item-bump": ({"item-bump"}, set()),
-    "line-skip": ({"line-skip"}, set()),
-    "sight-typo": ({"sleeping-sergeant"}, set()),
-    "sight-bbox": ({"sleeping-sergeant"}, set()),
-}
 
 
 @cache
@@ -47,7 +33,7 @@ def sweep(target, name):
 
 @pytest.mark.parametrize("repair", REPAIRS)
 def test_a_repair_removes_its_trick_and_no_unrelated_one(repair, chocolate):
-    removed, related = EFFECTS[repair]
+    removed, related = REPAIR_EFFECTS.get(repair, (set(), set()))
     for name in removed:
         assert sum(outcomes(TRICK_BY_NAME[name], chocolate, starts(name))) >= 10
         assert not any(sweep(f"python+{repair}", name)), name
@@ -56,10 +42,10 @@ def test_a_repair_removes_its_trick_and_no_unrelated_one(repair, chocolate):
         assert sweep(f"python+{repair}", name) == sweep("python", name), name
 
 
-@pytest.mark.parametrize("repair", REPAIRS)
+@pytest.mark.parametrize("repair", REPAIR_EFFECTS)
 def test_the_detectors_see_no_trace_of_a_repaired_trick(repair):
     target = label_tricks(EngineTarget(f"python+{repair}"))
-    for name in EFFECTS[repair][0]:
+    for name in REPAIR_EFFECTS[repair][0]:
         assert not any(f"trick:{name}" in target.play(case).reached for case in starts(name)[::4])
 
 

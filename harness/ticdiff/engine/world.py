@@ -26,12 +26,12 @@ from ticdiff.engine.players.controls import run_player
 from ticdiff.engine.session import Session
 from ticdiff.engine.spawns.respawning import Respawner
 from ticdiff.engine.specials import triggers
-from ticdiff.engine.specials.active import ActiveSpecials
+from ticdiff.engine.specials.active_movers import ActiveSpecials
 from ticdiff.engine.state.blockmap import Blockmap
 from ticdiff.engine.state.level import Level, Line, SectorThinker
-from ticdiff.engine.state.numbering import Numbering
 from ticdiff.engine.state.player import MAX_PLAYERS
 from ticdiff.engine.state.thing import Thing
+from ticdiff.engine.state.thing_numbers import Numbering
 from ticdiff.engine.state.thinker import Thinker
 from ticdiff.formats.level import MapThing
 

@@ -31,7 +31,7 @@ _ADDRESS: Final = attrgetter("address")
 # The bytes of each structure in 64-bit Chocolate Doom.
 _THING_SIZE: Final = 224
 _SIZES: Final[dict[type, int]] = {
-    lights.Fire: 48, lights.Glow: 48, lights.Blink: 56, lights.Strobe: 56,
+    lights.FireFlicker: 48, lights.Glow: 48, lights.Blink: 56, lights.Strobe: 56,
     doors.Door: 64, floors.Floor: 64, lifts.Lift: 72, ceilings.Ceiling: 72,
 }  # fmt: skip
 _MAX_THINKERS: Final = 950_000

@@ -98,11 +98,11 @@ def _take(world: World, player: Player, item: Thing) -> bool:
             if not world.options.commercial:
                 return False
             _set_health(player, limits.megasphere_health)
-            _wear(player, 2)
+            _give_armor(player, 2)
         case "ARM1":
-            return _wear(player, limits.green_armor_class)
+            return _give_armor(player, limits.green_armor_class)
         case "ARM2":
-            return _wear(player, limits.blue_armor_class)
+            return _give_armor(player, limits.blue_armor_class)
         case "BON2":
             player.armor = min(player.armor + 1, limits.max_armor)
             player.armor_type = player.armor_type or 1
@@ -192,7 +192,7 @@ def _heal(player: Player, amount: i64) -> bool:
     return True
 
 
-def _wear(player: Player, armor_type: i64) -> bool:
+def _give_armor(player: Player, armor_type: i64) -> bool:
     """P_GiveArmor."""
     points = wrap(armor_type * 100)
     if player.armor >= points:

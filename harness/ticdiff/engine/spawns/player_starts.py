@@ -29,7 +29,7 @@ def respawn_player(world: World, player: Player) -> None:
         return
     own = _own_start(world, player)
     for start in [own, *world.session.starts]:
-        if _claim(world, player, start):
+        if _take_start(world, player, start):
             spawn_player(world, player, start)
             return
     spawn_player(world, player, own)
@@ -43,7 +43,7 @@ def spawn_for_deathmatch(world: World, player: Player) -> None:
         raise VanillaAbortError("too-few-starts", f"{len(starts)} deathmatch starts; 4 are needed")
     for _ in range(_DEATHMATCH_TRIES):
         start = starts[world.rng.draw("G_DeathMatchSpawnPlayer") % len(starts)]
-        if _claim(world, player, start):
+        if _take_start(world, player, start):
             spawn_player(world, player, start)
             return
     own = _own_start(world, player)
@@ -58,7 +58,7 @@ def _own_start(world: World, player: Player) -> MapThing:
     return world.session.starts[player.number]
 
 
-def _claim(world: World, player: Player, start: MapThing) -> bool:
+def _take_start(world: World, player: Player, start: MapThing) -> bool:
     """Whether a start is free. If so, queue the old body and flash (G_CheckSpot)."""
     world.log.step("G_CheckSpot")
     x: Fixed = start.x << 16

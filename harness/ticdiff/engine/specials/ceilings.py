@@ -9,7 +9,7 @@ from mypy_extensions import i64
 
 from ticdiff.engine.core.fixed import UNIT, wrap
 from ticdiff.engine.specials.heights import highest_ceiling
-from ticdiff.engine.specials.planes import ARRIVED, BLOCKED, CEILING, CRUSH, DOWN, UP, Mover
+from ticdiff.engine.specials.movers import ARRIVED, BLOCKED, CEILING, CRUSH, DOWN, UP, Mover
 from ticdiff.engine.state.level import Sector
 
 if TYPE_CHECKING:

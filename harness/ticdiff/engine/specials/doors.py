@@ -11,7 +11,7 @@ from ticdiff.engine.core.aborts import VanillaAbortError
 from ticdiff.engine.core.fixed import UNIT, Fixed, wrap
 from ticdiff.engine.core.options import SECOND
 from ticdiff.engine.specials.heights import lowest_ceiling
-from ticdiff.engine.specials.planes import ARRIVED, BLOCKED, CEILING, DOWN, UP, WAITING, Mover
+from ticdiff.engine.specials.movers import ARRIVED, BLOCKED, CEILING, DOWN, UP, WAITING, Mover
 from ticdiff.engine.state.level import Line, Sector
 from ticdiff.engine.state.thing import Thing
 

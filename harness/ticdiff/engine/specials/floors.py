@@ -10,8 +10,8 @@ from mypy_extensions import i64
 from ticdiff.engine.core.aborts import VanillaAbortError
 from ticdiff.engine.core.fixed import INT_MAX, UNIT, Fixed, wrap
 from ticdiff.engine.map.lines import TWO_SIDED
-from ticdiff.engine.specials import heights, planes
-from ticdiff.engine.specials.planes import ARRIVED, DOWN, FLOOR, UP, Mover
+from ticdiff.engine.specials import heights, movers
+from ticdiff.engine.specials.movers import ARRIVED, DOWN, FLOOR, UP, Mover
 from ticdiff.engine.specials.switches import LOWER, texture_on
 from ticdiff.engine.state.level import Line, Sector
 
@@ -45,7 +45,7 @@ class Floor(Mover):
     ) -> None:
         super().__init__(sector, FLOOR, direction, speed)
         self.goal = goal
-        self.crush: i64 = planes.NO_CRUSH
+        self.crush: i64 = movers.NO_CRUSH
         self.new_flat: str | None = None
         """With a new flat, the sector gets a new special too when it arrives."""
         self.new_special: i64 = 0
@@ -88,7 +88,7 @@ def _planned(world: World, sector: Sector, goal: Goal) -> Floor:
         floor = Floor(sector, UP, min(heights.lowest_ceiling(sector), sector.ceiling))
         if goal is Goal.UP_TO_CRUSH:
             floor.goal = wrap(floor.goal - 8 * UNIT)
-            floor.crush = planes.CRUSH
+            floor.crush = movers.CRUSH
         return floor
     if goal is Goal.UP_TO_NEXT or goal is Goal.FAST_UP_TO_NEXT:
         speed = UNIT if goal is Goal.UP_TO_NEXT else 4 * UNIT
@@ -182,7 +182,7 @@ def _build_flight(world: World, step: Sector, rise: Fixed, speed: Fixed) -> Sect
     height = wrap(step.floor + rise)
     while True:
         floor = Floor(step, UP, height, speed)
-        floor.crush = planes.HURT_AND_STOP
+        floor.crush = movers.HURT_AND_STOP
         world.log.step("EV_BuildStairs", step)
         floor.start(world)
         for line in step.lines:

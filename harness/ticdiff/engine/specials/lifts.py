@@ -10,7 +10,7 @@ from ticdiff.engine.core.aborts import VanillaAbortError
 from ticdiff.engine.core.fixed import UNIT, Fixed, wrap
 from ticdiff.engine.core.options import SECOND
 from ticdiff.engine.specials.heights import highest_floor, lowest_floor, next_floor_up
-from ticdiff.engine.specials.planes import ARRIVED, BLOCKED, DOWN, FLOOR, UP, WAITING, Mover
+from ticdiff.engine.specials.movers import ARRIVED, BLOCKED, DOWN, FLOOR, UP, WAITING, Mover
 from ticdiff.engine.state.level import Line, Sector
 
 if TYPE_CHECKING:

@@ -39,7 +39,7 @@ class Light(SectorThinker):
 
 
 @final
-class Fire(Light):
+class FireFlicker(Light):
     """fireflicker_t."""
 
     def start(self, world: World) -> None:

@@ -8,7 +8,14 @@ from typing import TYPE_CHECKING, Final
 from ticdiff.engine.combat.damage import EXIT_SECTOR, hurt
 from ticdiff.engine.core.aborts import VanillaAbortError
 from ticdiff.engine.specials import doors
-from ticdiff.engine.specials.lights import FAST_STROBE, SLOW_STROBE, Blink, Fire, Glow, Strobe
+from ticdiff.engine.specials.lights import (
+    FAST_STROBE,
+    SLOW_STROBE,
+    Blink,
+    FireFlicker,
+    Glow,
+    Strobe,
+)
 from ticdiff.engine.state.level import Sector
 from ticdiff.engine.state.player import Player
 from ticdiff.engine.state.thing import Thing
@@ -30,7 +37,7 @@ _STARTERS: Final[dict[int, Callable[[World, Sector], None]]] = {
     12: lambda world, sector: Strobe(sector, SLOW_STROBE, in_step=True).start(world),
     13: lambda world, sector: Strobe(sector, FAST_STROBE, in_step=True).start(world),
     14: doors.open_later,
-    17: lambda world, sector: Fire(sector).start(world),
+    17: lambda world, sector: FireFlicker(sector).start(world),
 }
 SECTOR_SPECIALS: Final = sorted({*_STARTERS, *_DAMAGE, _SECRET})
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final
 
 from ticdiff.engine.core.aborts import VanillaAbortError
-from ticdiff.engine.specials.active import Button
+from ticdiff.engine.specials.active_movers import Button
 from ticdiff.engine.state.level import Line
 from ticdiff.formats.required_lumps import switch_textures
 

@@ -11,8 +11,8 @@ from ticdiff.engine.specials.triggers import cross_line
 from ticdiff.engine.state.level import Line
 from ticdiff.engine.state.thing import Thing
 from ticdiff.engine.world import World
-from ticdiff.models.swept.broad import LineTree, things_near
-from ticdiff.models.swept.narrow import Contact, Sweep, find_contacts
+from ticdiff.models.swept.broad_phase import LineTree, things_near
+from ticdiff.models.swept.narrow_phase import Contact, Sweep, find_contacts
 from ticdiff.models.swept.obstacles import Clearance, gap_in, level_with, line_stops
 from ticdiff.models.swept.response import along, approach
 
@@ -87,14 +87,14 @@ class SweptMotion(Motion):
             return
         sweep = _sweep(thing, 0, 0)
         contacts = find_contacts(sweep, [], self._things_near(thing, sweep))
-        self._perch(thing, contacts)
+        self._stand_on_things(thing, contacts)
         ceiling = thing.ceiling_z
         thing.ceiling_z = min(
             ceiling, max(_overhead(thing, contacts), thing.floor_z + thing.height)
         )
         super().move_vertically(thing)
         thing.ceiling_z = ceiling
-        self._perch(thing, contacts)
+        self._stand_on_things(thing, contacts)
 
     def _things_near(self, thing: Thing, sweep: Sweep) -> list[Thing]:
         return things_near(self.world.blockmap, sweep, self.widest, thing)
@@ -156,9 +156,9 @@ class SweptMotion(Motion):
         if self._perched:
             self._perched.discard(thing)
         if _stacks(thing):
-            self._perch(thing, contacts)
+            self._stand_on_things(thing, contacts)
 
-    def _perch(self, thing: Thing, contacts: list[Contact]) -> None:
+    def _stand_on_things(self, thing: Thing, contacts: list[Contact]) -> None:
         top = _underfoot(thing, contacts)
         if top >= thing.floor_z:
             thing.floor_z = top

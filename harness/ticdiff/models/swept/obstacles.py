@@ -7,7 +7,7 @@ from ticdiff.engine.core.fixed import Fixed
 from ticdiff.engine.physics.collision import MAX_STEP, is_wall
 from ticdiff.engine.state.level import Line, Sector
 from ticdiff.engine.state.thing import Thing
-from ticdiff.models.swept.narrow import Contact, Sweep
+from ticdiff.models.swept.narrow_phase import Contact, Sweep
 
 
 @final

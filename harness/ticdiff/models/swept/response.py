@@ -12,7 +12,7 @@ from ticdiff.engine.core import flags
 from ticdiff.engine.core.fixed import Fixed
 from ticdiff.engine.state.level import Line
 from ticdiff.engine.state.thing import Thing
-from ticdiff.models.swept.narrow import Contact, Sweep, find_contacts
+from ticdiff.models.swept.narrow_phase import Contact, Sweep, find_contacts
 from ticdiff.models.swept.obstacles import level_with, line_stops
 
 _RETREATS: Final = [0.0, 1 / 65536, 1 / 4096, 1 / 256, 1 / 16]

@@ -12,7 +12,7 @@ from ticdiff.engine.map.bsp import Node
 from ticdiff.engine.state.blockmap import Blockmap
 from ticdiff.engine.state.level import Level, Line
 from ticdiff.engine.state.thing import Thing
-from ticdiff.models.swept.narrow import Sweep
+from ticdiff.models.swept.narrow_phase import Sweep
 
 _SLACK: Final = UNIT
 """Far more than any rounding, both in cutting lines and in ending a move early."""
@@ -61,7 +61,7 @@ class LineTree:
         self._level = level
         self._root = _copy(level.tree.root)
         for line in level.lines:
-            _file(self._root, line, 0.0, 1.0)
+            _add_line(self._root, line, 0.0, 1.0)
 
     def lines_near(self, sweep: Sweep) -> list[Line]:
         """Each line with a seg in a subsector that the sweep passes through, once."""
@@ -77,7 +77,7 @@ def _copy(node: Node) -> _Branch:
     return branch
 
 
-def _file(branch: _Branch, line: Line, start: float, end: float) -> None:
+def _add_line(branch: _Branch, line: Line, start: float, end: float) -> None:
     """Hand the part of a line between two shares of its length down to its subsectors."""
     branch.enclose(line, start)
     branch.enclose(line, end)
@@ -88,14 +88,14 @@ def _file(branch: _Branch, line: Line, start: float, end: float) -> None:
     first, last = branch.ahead(line.x1, line.y1), branch.ahead(line.x2, line.y2)
     if first == last:
         faces_back = branch.normal_x * (line.y2 - line.y1) < branch.normal_y * (line.x2 - line.x1)
-        _file(back if first < 0 or (first == 0 and faces_back) else front, line, start, end)
+        _add_line(back if first < 0 or (first == 0 and faces_back) else front, line, start, end)
         return
     cut = float(first) / float(first - last)
     before, after = (front, back) if first > last else (back, front)
     if start < cut:
-        _file(before, line, start, min(cut, end))
+        _add_line(before, line, start, min(cut, end))
     if cut < end:
-        _file(after, line, max(cut, start), end)
+        _add_line(after, line, max(cut, start), end)
 
 
 def _visit(branch: _Branch, sweep: Sweep, stamp: i64, found: list[Line]) -> None:
