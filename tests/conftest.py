@@ -137,3 +137,13 @@ def cli():
         return Result(status, out.buffer.getvalue().decode(), err.buffer.getvalue().decode())
 
     return invoke
+
+
+@pytest.fixture
+def refuse_to_draw(monkeypatch):
+    """Makes every draw of Hypothesis's raise."""
+
+    def refuse(*_, **__):
+        raise RuntimeError("drawing is refused")
+
+    monkeypatch.setattr("hypothesis.internal.conjecture.data.ConjectureData.draw", refuse)

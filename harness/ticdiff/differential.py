@@ -1,12 +1,18 @@
 """Comparisons as assertions: what the pytest plugin's `differential` fixture gives a test."""
 
+import itertools
 import json
 import warnings
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+import hypothesis
+from hypothesis import Phase
+from hypothesis.database import ExampleDatabase
+from hypothesis.strategies import SearchStrategy
 
 from ticdiff.campaign.finding_folder import PAGE, save_finding
 from ticdiff.campaign.planning import GameOptions, make_plan
@@ -20,13 +26,12 @@ from ticdiff.compare.scope import Scope
 from ticdiff.compare.scope_description import describe_scope
 from ticdiff.errors import NO_ROOM, InputError, SetupError, TicdiffError, describe_os_error
 from ticdiff.formats.trace import Ending
+from ticdiff.generate.backend import Choices, Drawn, Example, Sampler, pack_choices, parse_choices
 from ticdiff.generate.features import parse_features
+from ticdiff.generate.feedback import CaseSource
 from ticdiff.loading import case_warnings, load_case
 from ticdiff.shrink import shrink_finding
 from ticdiff.targets.base import Target
-
-if TYPE_CHECKING:
-    from hypothesis.strategies import SearchStrategy
 
 _KNOWN = "in the baseline"
 _BLAMELESS = tuple(verdict.value for verdict in Verdict if verdict.exit_code == 3)
@@ -39,8 +44,10 @@ class Settings:
     ignore: tuple[str, ...] = ()
     baseline: Baseline | None = None
     seed: int = 0
-    cases: int = 100
+    cases: int | None = None
+    """None leaves it to Hypothesis's profile."""
     shrink_seconds: float = 30.0
+    statistics: bool = False
 
 
 class DifferenceError(AssertionError):
@@ -50,11 +57,19 @@ class DifferenceError(AssertionError):
     only for one that reaches pytest.
     """
 
-    def __init__(self, finding: Finding, *, shrink: bool = False, remark: str = "") -> None:
+    def __init__(
+        self,
+        finding: Finding,
+        *,
+        shrink: bool = False,
+        remark: str = "",
+        drawn: Drawn | None = None,
+    ) -> None:
         super().__init__(f"{finding.verdict} in {finding.case.name}")
         self.finding = finding
         self.shrink = shrink
         self.remark = remark
+        self.drawn = drawn
 
 
 class UnreadableError(DifferenceError):
@@ -66,7 +81,7 @@ class UnreadableError(DifferenceError):
 
 
 @dataclass
-class Tally:
+class Compared:
     """What one test has compared."""
 
     verdicts: Counter[str] = field(default_factory=Counter)
@@ -76,6 +91,9 @@ class Tally:
     """Whether a case agreed, failed, or ended as the test allowed."""
     inconclusive: Finding | None = None
     """The last of the other cases."""
+    searches: int = 0
+    statistics: list[str] = field(default_factory=list)
+    """What Hypothesis says of each search."""
 
     def objection(self) -> DifferenceError | None:
         """A test must not pass on cases that show nothing about the target."""
@@ -86,6 +104,25 @@ class Tally:
         return DifferenceError(self.inconclusive, remark=f"No case agreed.{advice}")
 
 
+@dataclass(frozen=True)
+class _LastFailure:
+    """The choices of a search's last failure. Hypothesis itself stores none for a seeded test."""
+
+    database: ExampleDatabase | None
+    key: bytes
+
+    def fetch(self) -> Choices:
+        values = self.database.fetch(self.key) if self.database else ()
+        return parse_choices(min(values, default=b""))
+
+    def replace(self, drawn: Drawn | None) -> None:
+        if self.database:
+            for value in list(self.database.fetch(self.key)):
+                self.database.delete(self.key, value)
+            if drawn:
+                self.database.save(self.key, pack_choices(drawn.choices))
+
+
 class Differential:
     """Compares one target with its references. `check` and `search` are for tests to call."""
 
@@ -93,9 +130,11 @@ class Differential:
         self._target = target
         self._references = tuple(references)
         self._settings = settings
-        self._tally = Tally()
+        self._tally = Compared()
         self.interrupted = False
         """For the plugin: whether Ctrl-C ended a shrink, so that no more tests are wanted."""
+        self.test_id = ""
+        """For the plugin to set: a search's last failure is stored under it."""
 
     def check(
         self,
@@ -135,60 +174,98 @@ class Differential:
 
     def search(
         self,
-        strategy: "SearchStrategy[Case] | None" = None,
+        strategy: SearchStrategy[Case] | None = None,
         *,
         features: Iterable[str] | None = None,
         cases: int | None = None,
     ) -> None:
         """Fail, with a shrunk case, if the target differs on any of some generated cases.
 
-        They are drawn from `strategy`, or else as `ticdiff fuzz` draws them.
+        They are drawn from `strategy`, or else as `ticdiff fuzz` draws them. The case that failed
+        last time is played first, if Hypothesis's database has it.
         """
         __tracebackhide__ = True
-        count, seed = self._settings.cases if cases is None else cases, self._settings.seed
+        settings, profile = self._settings, hypothesis.settings()
+        seed, baseline = settings.seed, settings.baseline
+        count = next(it for it in (cases, settings.cases, profile.max_examples) if it is not None)
         if count < 1:
             raise InputError(f"cases={count}", "a search needs at least one case")
-        if strategy is not None and features is not None:
+        if strategy is None:
+            source = self._source(features)
+            sampler = source.sampler
+        elif features is None:
+            source, sampler = None, Sampler(strategy, seed)
+        else:
             raise InputError("features", "with a strategy, give the features to the strategy")
-        findings = (
-            self._steered(features, count)
-            if strategy is None
-            else map(self._judge, _examples(strategy, count, seed))
-        )
-        baseline, failures = self._settings.baseline, list[tuple[int, Finding]]()
         if baseline and baseline.warning():
             warnings.warn(f"ticdiff: {baseline.warning()}", stacklevel=2)
-        for number, finding in enumerate(findings, 1):
+        self._tally.searches += 1
+        key = f"ticdiff {self.test_id} {self._tally.searches} {self._target.name}"
+        last_failure = _LastFailure(profile.database, key.encode(errors="replace"))
+        failures: list[DifferenceError] = []
+        numbers = itertools.count(1)
+
+        def fails(example: Example[Case], replayed: bool = False) -> bool:
+            finding = self._judge_example(example, None if replayed else source)
+            how = "by replaying the last failure"
+            if not replayed:
+                how = f"in case {next(numbers)} with --ticdiff-seed={seed}"
             if not finding.verdict.is_failure:
                 self._count(finding)
-                continue
-            failures.append((number, self._explained(finding) if baseline else finding))
-            if not baseline:
-                break
-        # Which failures are a known bug's rarer signs shows only once all of them are in.
-        symptoms = Counter(finding.symptom for _, finding in failures if finding.symptom)
-        known = baseline.accepted(symptoms) if baseline else set()
-        for _, finding in failures:
-            self._count(finding, label=_KNOWN if finding.symptom in known else "")
-        for number, finding in failures:
-            if finding.symptom not in known:
-                remark = f"Found in case {number} with --ticdiff-seed={seed}."
-                raise DifferenceError(finding, shrink=True, remark=remark)
+                return False
+            failures.append(
+                DifferenceError(
+                    self._explained(finding) if baseline else finding,
+                    shrink=Phase.shrink in profile.phases,
+                    remark=f"Found {how}.",
+                    drawn=Drawn(sampler.strategy, example.choices),
+                )
+            )
+            return not baseline
 
-    def _steered(self, features: Iterable[str] | None, count: int) -> Iterator[Finding]:
-        """From a campaign's source of cases, which knows what each kind of target can play."""
+        report = self._tally.statistics.append if self._settings.statistics else None
+        if Phase.reuse in profile.phases and (choices := last_failure.fetch()):
+            replay = Sampler(sampler.strategy, seed, iter([choices]))
+            replay.run(1, partial(fails, replayed=True), report)
+        elif Phase.generate not in profile.phases:
+            raise InputError("phases", "Hypothesis's profile leaves a search no case to play")
+        if Phase.generate in profile.phases and (baseline or not failures):
+            sampler.run(count, fails, report)
+        error = self._first_unknown(failures)
+        last_failure.replace(error.drawn if error else None)
+        if error:
+            raise error
+
+    def _first_unknown(self, failures: Sequence[DifferenceError]) -> DifferenceError | None:
+        """Which failures are a known bug's rarer signs shows only once all of them are in."""
+        findings, baseline = [error.finding for error in failures], self._settings.baseline
+        symptoms = Counter(finding.symptom for finding in findings if finding.symptom)
+        known = baseline.accepted(symptoms) if baseline else set()
+        for finding in findings:
+            self._count(finding, label=_KNOWN if finding.symptom in known else "")
+        return next((error for error in failures if error.finding.symptom not in known), None)
+
+    def _source(self, features: Iterable[str] | None) -> CaseSource:
+        """A campaign's source of cases, which knows what each kind of target can play."""
         settings = self._settings
         game = GameOptions(
             None if features is None else ",".join(parse_features(features)), settings.iwad
         )
         references = [reference.name for reference in self._references]
         plan, wads = make_plan(self._target.name, references, game, Path(), runner=settings.runner)
-        source = Worker(replace(plan, sent_wads=tuple(wads))).source(settings.seed)
-        for _ in range(count):
-            finding = self._judge(source.draw())
-            yield finding
-            traces = finding.traces.values() if finding.verdict is Verdict.AGREE else ()
-            source.learn(finding.case, frozenset().union(*(trace.reached for trace in traces)))
+        return Worker(replace(plan, sent_wads=tuple(wads))).source(settings.seed)
+
+    def _judge_example(self, example: Example[Case], source: CaseSource | None) -> Finding:
+        __tracebackhide__ = True
+        case = example.value
+        if not isinstance(case, Case):
+            raise InputError("strategy", f"it must give cases, not {type(case).__name__} values")
+        finding = self._judge(case)
+        hypothesis.event("verdict", finding.verdict.value)
+        if source and finding.verdict is Verdict.AGREE:
+            reached = frozenset[str]().union(*(it.reached for it in finding.traces.values()))
+            source.learn(case, reached, example.choices)
+        return finding
 
     def _judge(self, case: Case, tics: int | None = None) -> Finding:
         __tracebackhide__ = True
@@ -225,9 +302,9 @@ class Differential:
         else:
             self._tally.conclusive = True
 
-    def take_tally(self) -> Tally:
+    def take_tally(self) -> Compared:
         """For the plugin: what was compared since it last asked."""
-        tally, self._tally = self._tally, Tally()
+        tally, self._tally = self._tally, Compared()
         return tally
 
     def write_up(self, error: DifferenceError, out: Path) -> Path | None:
@@ -243,7 +320,12 @@ class Differential:
                 finding = self._explained(finding)
                 if seconds and not self.interrupted:
                     finding = shrink_finding(
-                        finding, target, references, seconds=seconds, ignore=ignore
+                        finding,
+                        target,
+                        references,
+                        seconds=seconds,
+                        ignore=ignore,
+                        drawn=error.drawn,
                     )
             except KeyboardInterrupt:
                 self.interrupted = True
@@ -268,27 +350,3 @@ class Differential:
 def describe_scopes(records: Iterable[str]) -> str:
     """For the plugin: the sum of the tests' scopes, which reach its summary as JSON."""
     return describe_scope(Scope.total(Scope.from_json(json.loads(it)) for it in records))
-
-
-def _examples(strategy: "SearchStrategy[Case]", count: int, seed: int) -> list[Case]:
-    """Drawn before any is played, so that Hypothesis neither times a port nor shrinks."""
-    import hypothesis
-
-    drawn: list[Case] = []
-
-    @hypothesis.seed(seed)
-    @hypothesis.settings(
-        max_examples=count,
-        phases=[hypothesis.Phase.generate],
-        database=None,
-        deadline=None,
-        suppress_health_check=list(hypothesis.HealthCheck),
-    )
-    @hypothesis.given(strategy)
-    def draw(case: Case) -> None:
-        if not isinstance(case, Case):
-            raise InputError("strategy", f"it must give cases, not {type(case).__name__} values")
-        drawn.append(case)
-
-    draw()
-    return drawn

@@ -8,6 +8,7 @@ import hashlib
 import json
 import os
 import re
+import zlib
 from collections import Counter
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
@@ -21,7 +22,7 @@ from ticdiff.targets.ports.descriptors import DEFAULT_REFERENCES
 from ticdiff.targets.ports.runners import RUNNERS
 
 if TYPE_CHECKING:
-    from ticdiff.differential import Differential, Tally
+    from ticdiff.differential import Compared, Differential
     from ticdiff.targets.base import Target
 
 T = TypeVar("T")
@@ -33,15 +34,15 @@ _SETTINGS = {
     "iwad": "the IWAD of demos that name none, and of generated cases (default: Freedoom)",
     "runner": "what runs the ports: auto, docker or local",
     "timeout": "the seconds that a program may take for one demo",
-    "cases": "how many cases a search plays (default: 100)",
-    "seed": "the seed of searches (default: 0)",
+    "cases": "how many cases a search plays (default: Hypothesis's max_examples)",
+    "seed": "the seed of searches (default: --hypothesis-seed, or else 0)",
     "shrink": "the seconds that shrinking a failure may take (default: 30)",
     "baseline": "a file of the bugs that do not fail a search",
     "out": "the folder for findings (default: reports)",
 }
 _LISTS = ("against", "ignore")
 _TICS, _PAGE, _VERDICT = "ticdiff tics", "ticdiff report", "ticdiff verdict: "
-_SCOPE = "ticdiff scope"
+_SCOPE, _STATISTICS = "ticdiff scope", "ticdiff statistics"
 _DIFFERENTIAL = pytest.StashKey["Differential"]()
 _UNREPORTED = pytest.StashKey[list[tuple[str, Any]]]()
 """The properties of a test that Ctrl-C ended. pytest makes no report of such a test."""
@@ -81,6 +82,14 @@ def _number(config: pytest.Config, name: str, kind: Callable[[str], T], default:
         return default if given == "" else kind(given)
     except ValueError:
         raise InputError(f"ticdiff_{name}", f"{given!r} is not a valid number") from None
+
+
+def _seed(config: pytest.Config) -> int:
+    """Hypothesis's option outranks our configuration, and takes any word for a seed."""
+    word = config.getoption("--hypothesis-seed", None)
+    if word is None or config.getoption("ticdiff_seed"):
+        return _number(config, "seed", int, 0)
+    return int(word) if re.fullmatch("-?[0-9]+", word) else zlib.crc32(os.fsencode(word))
 
 
 def _path(config: pytest.Config, name: str, default: str = "") -> Path:
@@ -155,9 +164,10 @@ def differential(
             runner=_runner(config),
             ignore=ignore,
             baseline=Baseline.load(baseline) if _setting(config, "baseline") else None,
-            seed=_number(config, "seed", int, Settings.seed),
+            seed=_seed(config),
             cases=_number(config, "cases", int, Settings.cases),
             shrink_seconds=_number(config, "shrink", float, Settings.shrink_seconds),
+            statistics=config.getoption("--hypothesis-show-statistics", False),
         )
     config.stash[_DIFFERENTIAL] = Differential(ticdiff_target, ticdiff_references, settings)
     return config.stash[_DIFFERENTIAL]
@@ -170,6 +180,7 @@ def pytest_runtest_call(item: pytest.Item) -> Generator[None, None, None]:
         return (yield)
     if (differential := item.config.stash.get(_DIFFERENTIAL, None)) is None:
         return (yield)  # The project has a fixture of its own by that name.
+    differential.test_id = item.nodeid
     try:
         with _one_message():
             yield
@@ -182,12 +193,14 @@ def pytest_runtest_call(item: pytest.Item) -> Generator[None, None, None]:
     finally:
         tally = differential.take_tally()
         item.user_properties += _properties(tally)
+        for text in tally.statistics:
+            item.user_properties.append((_STATISTICS, f"{item.nodeid}:\n\n{text}\n"))
     if objection := tally.objection():
         _write_up(item, differential, objection)
         pytest.fail(str(objection), pytrace=False)
 
 
-def _properties(tally: "Tally") -> list[tuple[str, Any]]:
+def _properties(tally: "Compared") -> list[tuple[str, Any]]:
     """Properties reach the terminal summary from xdist's workers, and JUnit files too."""
     verdicts = [(_VERDICT + name, count) for name, count in tally.verdicts.items()]
     return [*verdicts, (_TICS, tally.tics), (_SCOPE, json.dumps(tally.scope.to_json()))]
@@ -222,6 +235,7 @@ def _folder(item: pytest.Item) -> Path:
 
 
 # The type is quoted because pytest exports it only from 8.4 on.
+@pytest.hookimpl(trylast=True)
 def pytest_terminal_summary(terminalreporter: "pytest.TerminalReporter") -> None:
     properties = [
         entry
@@ -235,6 +249,9 @@ def pytest_terminal_summary(terminalreporter: "pytest.TerminalReporter") -> None
     for name, value in properties:
         if str(name).startswith(_VERDICT):
             verdicts[name.removeprefix(_VERDICT)] += value
+        elif name == _STATISTICS:
+            # Under Hypothesis's own heading. Its plugin knows only of tests that have @given.
+            terminalreporter.line(value)
     if not verdicts:
         return
     from ticdiff.differential import describe_scopes

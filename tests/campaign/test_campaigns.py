@@ -3,6 +3,7 @@ import json
 import os
 import signal
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -39,6 +40,16 @@ def test_a_seed_repeats_in_an_empty_folder_and_a_resumed_run_moves_on(tmp_path):
     assert first.tally == same.tally != resumed.tally
     totals = json.loads((tmp_path / "a/campaign.json").read_text())
     assert (totals["runs"], totals["cases"]) == (2, 20)
+
+
+@pytest.mark.parametrize("own_maps", [True, False])
+def test_a_campaign_plays_nothing_that_hypothesis_did_not_draw(tmp_path, refuse_to_draw, own_maps):
+    played = []
+    plan = replace(plan_for("twin", tmp_path), own_maps=own_maps)
+    listener = Listener(lambda _, outcome: played.append(outcome.tally.cases))
+    with pytest.raises(RuntimeError, match="drawing is refused"):
+        run(plan, listener=listener)
+    assert set(played) == {0}
 
 
 def test_the_search_can_stop_at_the_first_finding(tmp_path):

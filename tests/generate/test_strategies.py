@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from ticdiff import generate
 from ticdiff.case import Case
 from ticdiff.errors import InputError
-from ticdiff.formats.demo import Demo, pack_ticcmds, parse_demo
+from ticdiff.formats.demo import Demo, Ticcmd, pack_ticcmds, parse_demo
 from ticdiff.formats.version import map_name
 from ticdiff.generate import catalog
 from ticdiff.generate.levels.editable_map import read_map
@@ -30,11 +30,11 @@ def test_ticcmds_survive_a_demo(ticcmds):
     assert list(demo.ticcmds()) == ticcmds
 
 
-def test_ticcmds_shrink_to_a_short_run():
+def test_ticcmds_shrink_to_the_one_tic_that_matters():
     def backs_up(ticcmds):
-        return any(cmd.forward < 0 for cmd in ticcmds)
+        return any(cmd.forward == -50 for cmd in ticcmds)
 
-    assert len(find(generate.ticcmds(), backs_up, settings=SEEDED)) <= 3
+    assert find(generate.ticcmds(), backs_up, settings=SEEDED) == [Ticcmd(forward=-50)]
 
 
 @SEEDED
@@ -44,10 +44,15 @@ def test_maps_are_sound_and_have_a_start(game_map):
     assert any(thing.type == 1 for thing in game_map.things)
 
 
-def test_cases_shrink_to_a_bare_room_and_one_tic():
-    case = find(generate.cases(features="movement"), lambda case: True, settings=SEEDED)
+def test_a_case_with_a_monster_shrinks_to_a_bare_room_with_it_and_one_idle_tic():
+    def has_an_imp(case):
+        return any(thing.type == catalog.IMP for thing in level_of(case).things)
+
+    case = find(generate.cases(features="monsters"), has_an_imp, settings=SEEDED)
     level = level_of(case)
-    assert (len(level.sectors), len(level.things), case.demo.tics) == (1, 1, 1)
+    assert (len(level.lines), len(level.sectors)) == (4, 1)
+    assert [thing.type for thing in level.things] == [catalog.IMP, 1]
+    assert list(case.demo.ticcmds()) == [Ticcmd()]
 
 
 @SEEDED
@@ -69,7 +74,7 @@ def test_an_unknown_feature_is_named():
 @SEEDED
 @given(st.data())
 def test_demos_leave_the_users_files_alone(data):
-    own = data.draw(generate.cases())
+    own = data.draw(generate.cases().filter(lambda case: 0 in case.demo.players))
     case = data.draw(generate.demos(Case(own.iwad, Demo(), own.files, own.game_version)))
     assert case.files == own.files
     assert map_name(case.iwad, case.demo.episode, case.demo.map) in own.files[0].index

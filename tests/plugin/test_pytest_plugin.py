@@ -7,6 +7,7 @@ import shutil
 import sys
 from pathlib import Path
 
+import hypothesis
 import pytest
 
 # An inner run forgets the modules that it imported, and compiled ones cannot be imported twice.
@@ -53,7 +54,12 @@ def project(pytester, cases, freedoom2):
         """
     )
     pytester.makeconftest(RENAME)
-    return pytester
+    # An inner run shares this process's profile, and so would store its failures in our database.
+    ours = hypothesis.settings.get_current_profile_name()
+    hypothesis.settings.register_profile("project", max_examples=100, database=None)
+    hypothesis.settings.load_profile("project")
+    yield pytester
+    hypothesis.settings.load_profile(ours)
 
 
 def run(project, source, *arguments):
@@ -172,6 +178,74 @@ def test_a_search_shrinks_what_it_finds_and_a_baseline_excuses_it(project, cli):
     result = run(project, source, REPAIRED, *known)
     result.assert_outcomes(passed=1, warnings=0)
     result.stdout.fnmatch_lines(["Compared * Cases: * agree, * in the baseline*"])
+
+
+SEARCH = "def test_it(differential): differential.search(features=['movement'])"
+PROFILES = """
+from hypothesis import Phase, settings
+from hypothesis.database import DirectoryBasedExampleDatabase
+
+stored = DirectoryBasedExampleDatabase("failures")
+settings.register_profile("few", max_examples=4, database=stored)
+settings.register_profile("forgetful", max_examples=4, database=None)
+settings.register_profile("no-phases", phases=[Phase.shrink])
+"""
+
+
+@pytest.fixture
+def search(project):
+    """Runs a search under one of the profiles, and gives its output."""
+    project.makeconftest(RENAME + PROFILES)
+
+    def output(*options, profile="few"):
+        options = (f"--hypothesis-profile={profile}", "--ticdiff-shrink=0", *options)
+        return run(project, SEARCH, *options).stdout.str()
+
+    return output
+
+
+def compared(output):
+    return re.search("Compared .*", output)[0]
+
+
+def test_a_search_follows_hypothesiss_profile_unless_told_otherwise(search):
+    assert compared(search()).endswith("Cases: 4 agree.")
+    assert compared(search("--ticdiff-cases=6")).endswith("Cases: 6 agree.")
+    assert "profile leaves a search no case to play" in search(profile="no-phases")
+
+
+def test_a_search_follows_hypothesiss_seed_unless_told_otherwise(project):
+    def played(*options):
+        project.makepyfile(test_engine=SEARCH)
+        result = project.runpytest_subprocess(*PLUGIN, "--ticdiff-cases=3", *options)
+        return compared(result.stdout.str())
+
+    fifth = played("--hypothesis-seed=5", "-oticdiff_seed=6")
+    assert fifth == played("--hypothesis-seed=6", "--ticdiff-seed=5")
+    assert fifth != played("--hypothesis-seed=any-word")
+
+
+def test_hypothesiss_statistics_count_a_searchs_cases_and_verdicts(search):
+    assert "passing" not in search()
+    statistics = search("--hypothesis-show-statistics").partition("Hypothesis Statistics")[2]
+    assert re.search(r"test_it:.* 4 passing.*verdict: agree.*max_examples=4", statistics, re.DOTALL)
+
+
+def test_the_last_failure_is_replayed_first_and_in_addition_to_a_seeds_cases(project, search):
+    broken = command(project, "raise SystemExit('no zone')")
+    assert "Found in case 1 with --ticdiff-seed=1." in search(broken, "--ticdiff-seed=1")
+    assert "Found by replaying the last failure." in search(broken, "--ticdiff-seed=2")
+    assert "Found in case 1 " in search(broken, "--ticdiff-seed=2", profile="forgetful")
+
+    command(project, "raise SystemExit('ticdiff: unsupported: floors')")
+    assert compared(search(broken, "--ticdiff-seed=2")).endswith("Cases: 5 unsupported.")
+    assert compared(search(broken, "--ticdiff-seed=2")).endswith("Cases: 4 unsupported.")
+
+
+def test_a_search_plays_nothing_that_hypothesis_did_not_draw(search, refuse_to_draw):
+    output = search()
+    assert "drawing is refused" in output
+    assert "Compared" not in output
 
 
 def test_under_given_only_the_final_example_gets_a_report(project):

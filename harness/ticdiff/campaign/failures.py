@@ -11,6 +11,7 @@ from ticdiff.compare.description import headline
 from ticdiff.compare.grouping import Group, group_failures
 from ticdiff.compare.signature import Signature
 from ticdiff.compare.symptom import Symptom
+from ticdiff.generate.backend import Choices
 
 _MOST_SYMPTOMS = 1000
 """Beyond these, a case that a known bug's signature matches is only counted."""
@@ -24,12 +25,14 @@ class Failure(NamedTuple):
     packed: PackedCase
     tic: int
     summary: str
+    choices: Choices = ()
+    """How Hypothesis drew it, if it was generated in this run."""
 
     @classmethod
-    def of(cls, finding: Finding) -> Self:
+    def of(cls, finding: Finding, choices: Choices = ()) -> Self:
         tic = finding.first.tic if finding.first else finding.tics
         symptom = finding.symptom or finding.bare_symptom
-        return cls(symptom, PackedCase.of(finding.case), tic, headline(finding))
+        return cls(symptom, PackedCase.of(finding.case), tic, headline(finding), choices)
 
 
 @dataclass(frozen=True)

@@ -23,6 +23,7 @@ from ticdiff.campaign.tasks import Prepare, Replay, Shrink, Task, TaskResult, Wo
 from ticdiff.campaign.traceless import traceless_finding, unreplayed_finding
 from ticdiff.errors import SetupError, TicdiffError, describe_os_error
 from ticdiff.formats.trace import Ending
+from ticdiff.generate.backend import Choices
 from ticdiff.loading.wad_refs import WadCache
 from ticdiff.report import index_page
 
@@ -284,7 +285,11 @@ class Campaign:
             item = queue.pop(0)
             assert item.symptom is not None
             seconds = max(least, left / rounds)
-            return Shrink(item.record.packed, item.name, item.symptom, item.shared, seconds)
+            packed, choices = item.record.packed, Choices()
+            failure = self._findings.failures.earliest.get(item.symptom)
+            if item.status is Status.NEW and failure and failure.choices:
+                packed, choices = failure.packed, failure.choices
+            return Shrink(packed, item.name, item.symptom, item.shared, seconds, choices)
 
         for _, task, result in self._results(
             "shrinking", next_task, lambda: 1 - len(queue) / total

@@ -1,9 +1,11 @@
 """The four things that a worker is asked to do. Tasks and their results are plain values."""
 
+import gc
 import time
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from ticdiff import shrink
 from ticdiff.campaign.failures import Failure
 from ticdiff.campaign.finding_folder import RenderedFinding
 from ticdiff.campaign.fuzz_corpus import CorpusCase
@@ -16,8 +18,11 @@ from ticdiff.compare.description import headline
 from ticdiff.compare.explaining import is_reportable
 from ticdiff.compare.symptom import Symptom
 from ticdiff.errors import InputError, SetupError, describe_os_error
+from ticdiff.generate.backend import Choices, Drawn
 from ticdiff.generate.feedback import CaseSource
 from ticdiff.targets.ports.descriptors import PORT_NAMES
+
+_OBJECTS_PER_COLLECTION = 50_000
 
 
 @dataclass
@@ -55,6 +60,9 @@ class Prepare:
         for name in set(PORT_NAMES) & {worker.plan.target, *worker.plan.references}:
             iwad = worker.wad_cache.find(worker.plan.iwads[0])
             worker.open(name).play(CaseSource([iwad], 0, ["movement"]).draw())
+        # A case is thousands of short-lived objects, and what is loaded by now stays for good.
+        gc.freeze()
+        gc.set_threshold(_OBJECTS_PER_COLLECTION)
         return TaskResult()
 
 
@@ -91,7 +99,7 @@ class Search:
                 reached = worker.reached(finding)
                 result.tally.count(finding, reached)
                 if is_reportable(finding):
-                    result.failures.append(Failure.of(finding))
+                    result.failures.append(Failure.of(finding, source.choices))
                 if self._is_new(finding):
                     result.rendered = worker.render(finding)
                 labels = source.describe(case, reached, _fault(finding))
@@ -160,10 +168,10 @@ class Shrink:
     shared: frozenset[str] | None
     """The traits that the case shares with others of its bug."""
     seconds: float
+    choices: Choices = ()
+    """How Hypothesis drew it, if it did."""
 
     def run(self, worker: Worker) -> TaskResult:
-        from ticdiff import shrink  # It loads Hypothesis, which a search does not need.
-
         try:
             finding = worker.judge(self.packed.unpack(worker.wad_cache))
         except (InputError, NoReferenceError) as error:
@@ -173,7 +181,8 @@ class Shrink:
         shrinker = shrink.Shrinker(
             finding, worker.target, worker.references, worker.plan.ignore, worker.watch, self.shared
         )
-        rendered = worker.render(shrink.shrink(shrinker, self.seconds), self.name)
+        drawn = Drawn(worker.source(0).strategy, self.choices) if self.choices else None
+        rendered = worker.render(shrink.shrink(shrinker, self.seconds, drawn), self.name)
         return TaskResult(rendered=rendered.amended(shrunk=True))
 
 

@@ -82,31 +82,34 @@ class Sampler(Generic[T]):
     def run(
         self,
         count: int,
-        test: Callable[[Example[T]], object],
+        fails: Callable[[Example[T]], object],
         report: Callable[[str], object] | None = None,
     ) -> None:
-        """Test distinct examples until the test raises. `report` gets Hypothesis's statistics."""
+        """Test distinct examples until one fails. `report` gets Hypothesis's statistics."""
         seen: set[int] = set()
         errors: list[BaseException] = []
+        failed = False
 
-        def test_once(value: T) -> bool:
-            # Hypothesis draws a failing example again, to see that it is not flaky.
-            if not errors:
+        def test(value: T) -> bool:
+            nonlocal failed
+            # Hypothesis draws a failing example twice more, and would add its notes to an error.
+            if not failed:
                 self.latest = Example(value, tuple(self.choices[1:]), self.prefix)
                 hypothesis.assume(hash(self.latest.choices) not in seen)
                 seen.add(hash(self.latest.choices))
                 try:
-                    test(self.latest)
+                    failed = bool(fails(self.latest))
                 except BaseException as error:
                     errors.append(error)
-            return bool(errors)
+                    failed = True
+            return failed
 
         def observe(observation: Observation) -> None:
             if report and observation.type == "info":
                 report(str(observation.content))
 
         observing = ObservabilityConfig(coverage=False, callbacks=(observe,)) if report else None
-        _run(self, test_once, max_examples=count, phases=[Phase.generate], observability=observing)
+        _run(self, test, max_examples=count, phases=[Phase.generate], observability=observing)
         if errors:
             raise errors[0]
 
@@ -114,24 +117,21 @@ class Sampler(Generic[T]):
 def shrink_choices(
     strategy: st.SearchStrategy[T], choices: Choices, fails: Callable[[T], bool], seconds: float
 ) -> T | None:
-    """Hypothesis's simplest failing example, or its latest if time runs out. None if none fails.
+    """Hypothesis's simplest failing example. None if these choices pass, or time runs out first.
 
     `fails` is asked once about each value, because many choices give the same one.
     """
     deadline, fails_once = time.monotonic() + seconds, cache(fails)
-    failing: deque[T] = deque(maxlen=1)
 
     def test(value: T) -> bool:
         if time.monotonic() > deadline:
             raise _ShrinkTimeError
-        if failed := fails_once(value):
-            failing.append(value)
-        return failed
+        return fails_once(value)
 
     with suppress(_ShrinkTimeError):
         sampler = Sampler(strategy, 0, iter([choices]))
-        _run(sampler, test, max_examples=1, phases=[Phase.generate, Phase.shrink])
-    return failing[0] if failing else None
+        return _run(sampler, test, max_examples=1, phases=[Phase.generate, Phase.shrink])
+    return None
 
 
 def pack_choices(choices: Choices) -> bytes:
@@ -154,7 +154,8 @@ def _into(draw: st.DrawFn, strategy: st.SearchStrategy[Any], box: list[Any]) -> 
     box[:] = [draw(strategy)]
 
 
-def _run(sampler: Sampler[T], fails: Callable[[T], bool], **options: Any) -> None:
+def _run(sampler: Sampler[T], fails: Callable[[T], bool], **options: Any) -> T | None:
+    """The failing example that Hypothesis ends with, if any."""
     box: list[T] = []
 
     @hypothesis.seed(0)
@@ -173,10 +174,12 @@ def _run(sampler: Sampler[T], fails: Callable[[T], bool], **options: Any) -> Non
 
     token = _RUNNING.set(sampler)
     try:
-        with suppress(_FailedError):
-            generated_cases()
+        generated_cases()
+    except _FailedError:
+        return box[0]
     finally:
         _RUNNING.reset(token)
+    return None
 
 
 class _Backend(PrimitiveProvider):

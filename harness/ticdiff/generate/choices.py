@@ -6,13 +6,14 @@ choices that belong together, such as those of one sector or of one held input, 
 
 import struct
 from bisect import bisect
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import cache, lru_cache
 from itertools import accumulate
 from typing import Any, TypeVar
 
 from hypothesis import strategies as st
-from hypothesis.lowlevel import weighted_booleans
+from hypothesis.lowlevel import many, weighted_booleans
 
 T = TypeVar("T")
 
@@ -25,6 +26,14 @@ integers = lru_cache(maxsize=4096)(st.integers)
 @cache
 def chance(probability: float) -> st.SearchStrategy[bool]:
     return weighted_booleans(p=probability)
+
+
+@contextmanager
+def grouped() -> Iterator[None]:
+    """Lets the shrinker replace these draws by their plainest, and keep those that follow."""
+    with many(min_size=1, max_size=1) as once:
+        for _ in once:
+            yield
 
 
 def pick(draw: st.DrawFn, options: Sequence[T]) -> T:
@@ -43,6 +52,12 @@ def picks(draw: st.DrawFn, *options: Sequence[Any]) -> list[Any]:
     layout, strategy = _fields(len(options))
     fields = zip(options, layout.unpack(draw(strategy)), strict=True)
     return [among[field * len(among) >> _BITS] for among, field in fields]
+
+
+def rows(draw: st.DrawFn, count: int, *options: Sequence[Any]) -> list[list[Any]]:
+    """`picks` for each of some items, all in a single draw."""
+    chosen, width = picks(draw, *options * count), len(options)
+    return [chosen[start : start + width] for start in range(0, len(chosen), width)]
 
 
 @cache

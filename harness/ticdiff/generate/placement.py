@@ -5,7 +5,6 @@ nodes' splits, REJECT, the order of things and lines, far coordinates, and equal
 """
 
 import math
-from collections.abc import Sequence
 
 from hypothesis.strategies import DrawFn
 
@@ -23,7 +22,6 @@ from ticdiff.generate.choices import (
 from ticdiff.generate.levels import mistakes
 from ticdiff.generate.levels.draft import MapDraft
 from ticdiff.generate.levels.editable_map import EditableMap, MapLine, Point, reject_size
-from ticdiff.generate.levels.node_builder import Partition
 from ticdiff.generate.scenes.scene import Scene
 
 _FAR = 30_000
@@ -36,7 +34,9 @@ _REJECT_BYTES = (0,) * 256 + (*range(256),)
 def place_map(draft: MapDraft, scene: Scene) -> tuple[EditableMap, int]:
     """The finished map, and the turn that makes its first player face along it."""
     draw = draft.draw
-    turn, raised = picks(draw, scene.turns or _TURNS, odds(0.2))
+    turn, raised, odd_reject, splits = picks(
+        draw, scene.turns or _TURNS, odds(0.2), odds(0.15), (0, 0, 1, 3)
+    )
     cos, sin = math.cos(turn * math.pi / 128), math.sin(turn * math.pi / 128)
     points = {point for line in draft.lines for point in (line[:2], line[2:4])}
     points.update(thing[:2] for thing in draft.things)
@@ -51,32 +51,36 @@ def place_map(draft: MapDraft, scene: Scene) -> tuple[EditableMap, int]:
         MapThing(*moved[x, y], angle + 45 * eighths - 360 * (angle + 45 * eighths >= 360), *others)
         for x, y, angle, *others in draft.things
     ]
-    lift = _lift(draft) if raised else 0
-    sectors = [
-        it._replace(floor=it.floor + lift, ceiling=it.ceiling + lift) for it in draft.sectors
-    ]
-    lines = [lines[old] for old in _order(draw, len(lines), 0.5, SIGNS)]
-    things = [things[old] for old in _order(draw, len(things), 0.5, (1,))]
+    sectors = draft.finished_sectors(_lift(draft) if raised else 0)
+    orders = picks(
+        draw,
+        *(odds(0.5), range(len(lines)), SIGNS),
+        *(odds(0.5), range(len(things)), (1,)),
+        *(odds(0.4), range(len(sectors)), SIGNS),
+    )
+    lines = [lines[old] for old in _order(len(lines), *orders[:3])]
+    things = [things[old] for old in _order(len(things), *orders[3:6])]
     # The player's room is drawn first, but any sector may be sector 0, or the last.
-    if (order := _order(draw, len(sectors), 0.4, SIGNS)) != sorted(order):
+    if (order := _order(len(sectors), *orders[6:])) != sorted(order):
         number = {NO_SIDE: NO_SIDE} | {old: new for new, old in enumerate(order)}
         sectors = [sectors[old] for old in order]
         lines = [it._replace(front=number[it.front], back=number[it.back]) for it in lines]
+    reject = _reject(draw, len(sectors)) if odd_reject else None
+    splitters = picks(draw, *[lines] * splits) if splits else ()
     game_map = EditableMap(
         tuple(lines),
         tuple(sectors),
         tuple(mistakes.with_foreign_monster(draft, things)),
         origin=_grid_corner(draw, lines, things),
-        reject=_reject(draw, len(sectors), scene.short_reject),
-        partitions=_partitions(draw, lines),
+        reject=bytes(draw(integers(0, 3))) if scene.short_reject else reject,
+        partitions=tuple((x1, y1, x2 - x1, y2 - y1) for x1, y1, x2, y2, *_ in splitters),
         uneven_switches=scene.uneven_switches,
     )
     return game_map, rest
 
 
-def _order(draw: DrawFn, count: int, probability: float, ways: Sequence[int]) -> list[int]:
-    """The numbers below `count`, at times from another one on, and either way round."""
-    changed, first, way = picks(draw, odds(probability), range(count), ways)
+def _order(count: int, changed: bool, first: int, way: int) -> list[int]:
+    """The numbers below `count`; if `changed`, from `first` on and up or down."""
     return [(first + way * place) % count if changed else place for place in range(count)]
 
 
@@ -94,14 +98,14 @@ def _offset(draft: MapDraft, scene: Scene, turned: dict[Point, Point]) -> Point:
     draw = draft.draw
     if scene.place:
         return scene.place
-    style = draw(integers(0, 9))
+    room = _FAR - max(max(abs(x), abs(y)) for x, y in turned.values())
+    near = around(2000) if room >= 2000 else range(-room, room + 1)
+    style, east, north = picks(draw, range(10), near, near)
     if style < 2:
         return 0, 0
-    room = _FAR - max(max(abs(x), abs(y)) for x, y in turned.values())
     if style == 9:
         way, margin, north = picks(draw, SIGNS, range(500), range(-room, room + 1))
         return way * (room - margin), north
-    east, north = picks(draw, *[around(2000) if room >= 2000 else range(-room, room + 1)] * 2)
     if style in (2, 3) and room > 20_000:
         # Make a thing's x equal to a corner's y, which vanilla's sight test confuses.
         actors = [thing for thing in draft.things if thing.type in catalog.SOLID]
@@ -121,19 +125,10 @@ def _grid_corner(draw: DrawFn, lines: list[MapLine], things: list[MapThing]) -> 
     return x + east, y + north
 
 
-def _reject(draw: DrawFn, sectors: int, short: bool) -> bytes | None:
-    if short:
-        return bytes(draw(integers(0, 3)))
-    if not draw(chance(0.15)):
-        return None
+def _reject(draw: DrawFn, sectors: int) -> bytes:
     # Vanilla reads a short lump on into the next block's header, of which 16 bytes are known.
     # Chocolate Doom reads zeros after them.
     length = size = reject_size(sectors)
     if draw(chance(0.5)):
         length = draw(integers(max(0, size - pick(draw, (16, 16, 40))), size - 1))
     return bytes(picks(draw, *[_REJECT_BYTES] * length))
-
-
-def _partitions(draw: DrawFn, lines: list[MapLine]) -> tuple[Partition, ...]:
-    chosen = picks(draw, *[lines] * pick(draw, (0, 0, 1, 3)))
-    return tuple((x1, y1, x2 - x1, y2 - y1) for x1, y1, x2, y2, *_ in chosen)

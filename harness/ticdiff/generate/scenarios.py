@@ -13,6 +13,7 @@ from ticdiff.formats.wad import Wad
 from ticdiff.generate import catalog
 from ticdiff.generate.choices import (
     chance,
+    grouped,
     odds,
     pick,
     picks,
@@ -84,10 +85,11 @@ class Scenario:
         bodies: list[bytes] = []
         for _ in self.case.demo.players:
             player = self.inputs(draw, tics)
-            if self.script and not draw(chance(0.3 if bodies else 0.08)):
-                player.face(self.turn)
-                player.facing = 0
-                self.script(player)
+            with grouped():
+                if self.script and draw(chance(0.7 if bodies else 0.92)):
+                    player.face(self.turn)
+                    player.facing = 0
+                    self.script(player)
             bodies.append(player.finish())
         return interleave(bodies)
 
@@ -166,7 +168,8 @@ class Scenarios:
 def draw_map(draw: DrawFn, game: GameSetup, kind: SceneKind) -> tuple[EditableMap, Scene, int]:
     """A map, how to play it, and the turn that makes its player face along it."""
     draft = MapDraft(draw, game)
-    scene = kind(draw, draft)
+    with grouped():
+        scene = kind(draw, draft)
     contents.starts(draft, scene.home, scene.facing)
     mistakes.add_mistake(draft)
     game_map, turn = place_map(draft, scene)

@@ -10,7 +10,7 @@ from ticdiff.case import Case, cut_case
 from ticdiff.formats.demo import Demo, Ticcmd
 from ticdiff.formats.wad import Wad
 from ticdiff.generate.catalog import LINE_SPECIALS
-from ticdiff.generate.choices import chance, integers, pick, weighted
+from ticdiff.generate.choices import chance, grouped, integers, pick, weighted
 from ticdiff.generate.features import parse_features
 from ticdiff.generate.inputs.player import USE, WEAPON_BITS, PlayerInputs
 from ticdiff.generate.iwad import tiny_iwad
@@ -76,8 +76,10 @@ def cases(
 
     @st.composite
     def generated_cases(draw: st.DrawFn) -> Case:
-        kind, limit = weighted(draw, scenarios.weights), draw(_TIC_LIMITS) - _FAR_FROM_0
-        return cut_case(scenarios.draw(draw, kind).play(draw), limit)
+        with grouped():
+            scenario = scenarios.draw(draw, weighted(draw, scenarios.weights))
+        limit = draw(_TIC_LIMITS) - _FAR_FROM_0
+        return cut_case(scenario.play(draw), limit)
 
     return generated_cases()
 
@@ -105,11 +107,12 @@ def steered_cases(scenarios: Scenarios) -> st.SearchStrategy[Case]:
 
     @st.composite
     def generated_cases(draw: st.DrawFn) -> Case:
-        kind, favourite = pick(draw, ALL_SCENES), pick(draw, FAVOURITES)
-        # Shrinking must not reach for a scene that the features rule out.
-        assume(kind in scenarios.weights or kind in scenarios.undefined)
-        limit, scenario = draw(_TIC_LIMITS) - _FAR_FROM_0, scenarios.draw(draw, kind, favourite)
-        case = scenario.play(draw)
+        with grouped():
+            kind, favourite = pick(draw, ALL_SCENES), pick(draw, FAVOURITES)
+            # Shrinking must not reach for a scene that the features rule out.
+            assume(kind in scenarios.weights or kind in scenarios.undefined)
+            scenario = scenarios.draw(draw, kind, favourite)
+        limit, case = draw(_TIC_LIMITS) - _FAR_FROM_0, scenario.play(draw)
         while draw(_ONLY_IF_STEERED):
             case = (
                 mutate(draw, case, scenario.features) if can_mutate(case) else scenario.play(draw)

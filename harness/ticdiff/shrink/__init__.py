@@ -1,7 +1,7 @@
 """Shrinking: a smaller map and a shorter demo that show the same bug.
 
-Passes that know Doom do the large cuts, coarsely first. Hypothesis's shrinker then simplifies the
-inputs that are left.
+Hypothesis first shrinks the choices of a case that it drew. Passes that know Doom then edit the map
+and the demo themselves, coarsely first.
 """
 
 import contextlib
@@ -9,6 +9,7 @@ import time
 from collections.abc import Callable, Collection, Sequence
 
 from ticdiff.compare import Finding, Verdict
+from ticdiff.generate.backend import Drawn
 from ticdiff.shrink import demo_passes, map_passes, placement_passes, room_passes
 from ticdiff.shrink.held_inputs import shrink_inputs
 from ticdiff.shrink.shrinker import OutOfTimeError, Shrinker
@@ -37,6 +38,7 @@ _PASSES: tuple[Callable[[Shrinker], None], ...] = (
     demo_passes.plain_inputs,
 )
 
+_HYPOTHESIS_SHARE = 0.25
 _STRUCTURAL_SHARE = 0.85
 
 
@@ -47,6 +49,7 @@ def shrink_finding(
     *,
     seconds: float = 60.0,
     ignore: Collection[str] = (),
+    drawn: Drawn | None = None,
 ) -> Finding:
     """The smallest case with the same bug that can be found in about this time.
 
@@ -54,11 +57,13 @@ def shrink_finding(
     """
     if finding.verdict is Verdict.AGREE:
         return finding
-    return shrink(Shrinker(finding, target, references, ignore), seconds)
+    return shrink(Shrinker(finding, target, references, ignore), seconds, drawn)
 
 
-def shrink(shrinker: Shrinker, seconds: float) -> Finding:
+def shrink(shrinker: Shrinker, seconds: float, drawn: Drawn | None = None) -> Finding:
     start = time.monotonic()
+    if drawn:
+        shrinker.shrink_drawn(drawn, seconds * _HYPOTHESIS_SHARE)
     shrinker.deadline = start + seconds * _STRUCTURAL_SHARE
     with contextlib.suppress(OutOfTimeError):
         shrinker.adopt_map()

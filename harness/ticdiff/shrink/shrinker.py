@@ -12,6 +12,7 @@ from ticdiff.compare import Finding, NoReferenceError, explain, judge
 from ticdiff.errors import InputError
 from ticdiff.formats.tic_rows import row_at, rows_on
 from ticdiff.formats.trace import Trace
+from ticdiff.generate.backend import Drawn, shrink_choices
 from ticdiff.generate.catalog import PLAYER_STARTS
 from ticdiff.generate.levels.editable_map import EditableMap
 from ticdiff.loading.wad_refs import marked
@@ -27,6 +28,8 @@ _SLACK = 70
 """Tics kept after the difference, so that an edit may put the bug off a little and still pass."""
 
 _COARSE_PIECES = 8
+_BYTES_PER_TIC = 10
+"""So many bytes of a map are as hard to read as a tic."""
 
 
 class OutOfTimeError(BaseException):
@@ -56,6 +59,22 @@ class Shrinker:
         self.thorough = False
         """Whether passes go down to single items. Until then they try only large cuts."""
         self._accept(Candidate.of(finding.case), finding)
+
+    def shrink_drawn(self, drawn: Drawn, seconds: float) -> None:
+        """Go on from the smallest case that Hypothesis tries in this time."""
+        least = math.inf
+
+        def fails(case: Case) -> bool:
+            nonlocal least
+            if not (finding := self._judge(case)):
+                return False
+            size = tics_needed(finding) + sum(len(wad.data) for wad in case.files) / _BYTES_PER_TIC
+            if size <= least:
+                least = size
+                self._accept(Candidate.of(case), finding)
+            return True
+
+        shrink_choices(*drawn, fails, seconds)
 
     def adopt_map(self) -> None:
         """Open the map on which the difference shows, if the bug survives rewriting it."""

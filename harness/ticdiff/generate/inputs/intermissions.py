@@ -19,6 +19,7 @@ from ticdiff.generate.choices import (
     chance,
     integers,
     pick,
+    rows,
 )
 from ticdiff.generate.inputs.player import ATTACK, PAUSE, USE
 
@@ -78,9 +79,9 @@ def _leave_screens(draw: DrawFn, recorder: _Recorder, seat: int, *, hurry: bool)
         if draw(chance(0.04)):
             # The next level begins unpaused all the same.
             recorder.hold(1, PAUSE, seat)
-        for _ in range(3 if hurry else pick(draw, (2, 2, 3))):
-            recorder.hold(pick(draw, (1, 1, 5)), button, seat)
-            recorder.hold(pick(draw, (1, 12)))
+        for held, released in rows(draw, 3 if hurry else pick(draw, (2, 2, 3)), (1, 1, 5), (1, 12)):
+            recorder.hold(held, button, seat)
+            recorder.hold(released)
     if game.state == IN_INTERMISSION:
         recorder.hold(_LONGEST_SCREENS)
     if game.state != IN_LEVEL:

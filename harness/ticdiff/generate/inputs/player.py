@@ -57,6 +57,7 @@ class PlayerInputs:
         self._buttons = buttons
         self._pauses = pauses
         self._body = bytearray()
+        self._stopped = False
         self.facing = 0
 
     @property
@@ -66,6 +67,9 @@ class PlayerInputs:
     def finish(self) -> bytes:
         """The packed ticcmds. Whatever time a script has left is spent roaming."""
         while not self.done:
+            self.roam()
+        if not self._stopped:
+            # A spare input, for the shrinker to move up when it takes out an earlier one.
             self.roam()
         return bytes(self._body[: self._size])
 
@@ -98,6 +102,7 @@ class PlayerInputs:
         chosen = picks(self.draw, *options)
         if chosen == [among[0] for among in options]:
             self._body += bytes(self._size)
+            self._stopped = True
         return chosen
 
     def roam(self) -> None:

@@ -3,7 +3,6 @@
 from ticdiff.generate import catalog
 from ticdiff.generate.choices import (
     chance,
-    integers,
     odds,
     pick,
     picks,
@@ -16,6 +15,7 @@ STEPS = (0, 8, 24, 25, -8, -24, -25, 16, -64, 48, 23, -200)
 """Floor changes, around the 24 units that can be climbed."""
 HEADROOM = (128, 128, 128, 56, 55, 57, 72, 80, 256)
 """Room heights, around the player's 56 units."""
+_COMPASS = (*range(0, 360, 45),)
 
 
 def line_flags(draft: MapDraft) -> int:
@@ -97,14 +97,14 @@ def starts(draft: MapDraft, area: Area, facing: bool = False) -> None:
     spots = [(0, 0)]
     for player in others:
         x, y = draft.clearing(area, 16) or (0, 0)
-        angle = 0 if facing else pick(draw, (0, 180, 45 * draw(integers(0, 7))))
-        draft.put(catalog.PLAYER_STARTS[player], x, y, angle)
+        angle, armed, weapon = picks(draw, (0, 180) * 8 + _COMPASS, odds(0.5), catalog.WEAPONS)
+        draft.put(catalog.PLAYER_STARTS[player], x, y, 0 if facing else angle)
         spots.append((x, y))
-        if draw(chance(0.5)):
-            draft.put(pick(draw, catalog.WEAPONS), x, y)
+        if armed:
+            draft.put(weapon, x, y)
     if game.deathmatch:
         # Vanilla keeps the first ten.
-        for number in range(pick(draw, (4, 5, 6, 4, 10, 12))):
+        angles = picks(draw, *[(0,) * 8 + _COMPASS] * pick(draw, (4, 5, 6, 4, 10, 12)))
+        for number, angle in enumerate(angles):
             spot = spots[number] if number < len(spots) else draft.clearing(area, 16) or (0, 0)
-            angle = 0 if facing else pick(draw, (0, 45 * draw(integers(0, 7))))
-            draft.put(catalog.DEATHMATCH_START, *spot, angle)
+            draft.put(catalog.DEATHMATCH_START, *spot, 0 if facing else angle)

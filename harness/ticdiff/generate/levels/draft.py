@@ -12,6 +12,7 @@ from ticdiff.generate import catalog
 from ticdiff.generate.choices import (
     odds,
     picks,
+    rows,
 )
 from ticdiff.generate.levels.editable_map import MapLine, Point
 
@@ -66,11 +67,18 @@ class MapDraft:
     def sector(
         self, floor: int = 0, height: int = 128, special: int = 0, tag: int = 0, flat: str = ""
     ) -> int:
-        above, below, light = picks(
-            self.draw, _CEILINGS, (flat,) if flat else catalog.FLATS, _LIGHTS
-        )
-        self.sectors.append(MapSector(floor, floor + height, below, above, light, special, tag))
+        """A new sector's number. `finished_sectors` draws its light, and flats if it has none."""
+        self.sectors.append(MapSector(floor, floor + height, flat, "", 0, special, tag))
         return len(self.sectors) - 1
+
+    def finished_sectors(self, lift: int) -> list[MapSector]:
+        looks = rows(self.draw, len(self.sectors), catalog.FLATS, _CEILINGS, _LIGHTS)
+        return [
+            MapSector(
+                it.floor + lift, it.ceiling + lift, it.floor_flat or below, above, light, *it[5:]
+            )
+            for it, (below, above, light) in zip(self.sectors, looks, strict=True)
+        ]
 
     def outline(self, corners: Sequence[Point], sector: int) -> None:
         """Wall a sector in, clockwise. A wall that an earlier sector has becomes an opening."""

@@ -7,8 +7,10 @@ from ticdiff.generate.choices import (
     around,
     chance,
     integers,
+    odds,
     pick,
     picks,
+    rows,
     shuffled,
 )
 from ticdiff.generate.inputs.player import ATTACK, RUN, WALK, PlayerInputs
@@ -21,6 +23,7 @@ from ticdiff.generate.patches.common import write_patch
 from ticdiff.generate.scenes.scene import Scene
 
 _SMALL_AMMO = (2007, 2008, 2010, 2047)
+_WEAPON_SLOTS = (2, 2, 3, 4, 5, 6, 0, 1, 7)
 _PISTOL_FIRING = 14
 _EMPTYING = {catalog.SHOTGUN: (2, 7), catalog.LAUNCHER: (4, 2), catalog.PLASMA_GUN: (5, 3)}
 """Each weapon's key, and how many long presses use up the ammunition that it comes with."""
@@ -62,13 +65,16 @@ def last_rounds(draw: DrawFn, draft: MapDraft) -> Scene:
             player.hold(780, buttons=ATTACK)
             player.hold(draw(integers(10, 60)), WALK)
         while not player.done:
-            if draw(chance(0.7)):
-                player.choose_weapon(pick(draw, (2, 2, 3, 4, 5, 6, 0, 1, 7)))
+            changes, slot, presses, walks = picks(
+                draw, odds(0.7), _WEAPON_SLOTS, range(1, 3 if scarce else 9), odds(0.4)
+            )
+            if changes:
+                player.choose_weapon(slot)
             # A launcher or a BFG fires only on a fresh press.
-            for _ in range(draw(integers(1, 2 if scarce else 8))):
+            for _ in range(presses):
                 player.hold(45, buttons=ATTACK)
                 player.hold(1)
-            if draw(chance(0.4)):
+            if walks:
                 player.choose_weapon(draw(integers(0, 1)))
                 player.hold(20)
                 player.hold(draw(integers(4, 10)), WALK)
@@ -85,10 +91,10 @@ def full_inventory(draw: DrawFn, draft: MapDraft) -> Scene:
     home = rooms.add(1400, draft.sector(0, 128, special), span=(-40, 40))
     families = (catalog.PICKUPS, catalog.HEALTH, catalog.AMMO + catalog.WEAPONS)
     family = pick(draw, families)
-    for x in range(0, 1300, 20):
-        *kinds, place, count = picks(draw, family, catalog.PICKUPS, (0, 0, 1), (1, 1, 1, 2, 4))
+    trail = rows(draw, 65, family, catalog.PICKUPS, (0, 0, 1), (1, 1, 1, 2, 4))
+    for step, (*kinds, which, count) in enumerate(trail):
         for _ in range(count):
-            draft.put(kinds[place], x, 0)
+            draft.put(kinds[which], 20 * step, 0)
     rooms.close()
 
     def script(player: PlayerInputs) -> None:
@@ -187,8 +193,9 @@ def many_items(draw: DrawFn, draft: MapDraft) -> Scene:
     """About as many pickups as a deathmatch remembers, and the wait until they come back."""
     rooms = RoomRow(draft)
     home = rooms.add(320)
-    for _ in range(pick(draw, (_ITEM_QUEUE + draw(integers(-3, 3)), 12, 2 * _ITEM_QUEUE - 90))):
-        draft.put(*picks(draw, _MOSTLY_BONUSES, range(40, 201), around(12), range(-90, 401)))
+    count = pick(draw, (12, _ITEM_QUEUE + draw(integers(-3, 3)), 2 * _ITEM_QUEUE - 90))
+    for item in rows(draw, count, _MOSTLY_BONUSES, range(40, 201), around(12), range(-90, 401)):
+        draft.put(*item)
     rooms.close()
 
     def script(player: PlayerInputs) -> None:

@@ -20,6 +20,7 @@ from ticdiff.generate.choices import (
     odds,
     pick,
     picks,
+    rows,
     shuffled,
 )
 from ticdiff.generate.inputs.player import ATTACK, RUN, USE, WALK, PlayerInputs
@@ -101,11 +102,10 @@ def _cells(
     draw = draft.draw
     row = [0, *(it for tag in tags for it in (tag, 0)[: 1 + spaced])]
     first = len(draft.lines)
-    for place, tag in enumerate(row):
+    drawn = rows(draw, len(row), *_TAGGED_CELL, *_PLAIN_CELL, _CELL_SPECIALS)
+    for place, (tag, (*heights, special)) in enumerate(zip(row, drawn, strict=True)):
+        floor, ceiling = heights[:2] if tag else heights[2:]
         # No floor begins below its neighbours', where lowering it would find no sector to copy.
-        floor, ceiling, special = picks(
-            draw, *(_TAGGED_CELL if tag else _PLAIN_CELL), _CELL_SPECIALS
-        )
         if not tag and place % 4 == 0:
             floor = min(floor, 0)
         ceiling = ceiling or floor
@@ -114,12 +114,12 @@ def _cells(
         draft.outline(corners, draft.sector(floor, ceiling - floor, special, tag))
         if tag in obstructed:
             draft.put(catalog.BARREL, left + _CELL // 2, 256 + _CELL // 2)
-    for number, line in enumerate(draft.lines[first:], first):
-        if line.back >= 0:
-            flipped, *lowers = picks(draw, odds(0.3), *[catalog.LOWER_TEXTURES] * 2)
-            ahead, behind = ((WALL_TEXTURE, lower, "-") for lower in lowers)
-            line = line._replace(front_textures=ahead, back_textures=behind)
-            draft.lines[number] = line.flipped() if flipped else line
+    openings = [n for n in range(first, len(draft.lines)) if draft.lines[n].back >= 0]
+    drawn = rows(draw, len(openings), odds(0.3), catalog.LOWER_TEXTURES, catalog.LOWER_TEXTURES)
+    for number, (flipped, *lowers) in zip(openings, drawn, strict=True):
+        ahead, behind = ((WALL_TEXTURE, lower, "-") for lower in lowers)
+        line = draft.lines[number]._replace(front_textures=ahead, back_textures=behind)
+        draft.lines[number] = line.flipped() if flipped else line
 
 
 def _tags(draft: MapDraft, count: int) -> list[int]:
