@@ -13,8 +13,8 @@ from ticdiff.formats.version import GameVersion
 from ticdiff.generate.features import parse_features
 from ticdiff.generate.feedback import CaseSource
 from ticdiff.generate.iwad import tiny_iwad
-from ticdiff.generate.levels.draft import GameSetup
 from ticdiff.generate.levels.editable_map import read_map
+from ticdiff.generate.levels.map_draft import GameSetup
 from ticdiff.generate.scenarios import Scenarios, draw_map
 from ticdiff.generate.scenes import items
 from ticdiff.generate.scenes.weights import ALL_SCENES, WEIGHTS

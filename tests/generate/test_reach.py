@@ -17,8 +17,8 @@ from ticdiff.generate.feedback import CaseSource
 from ticdiff.generate.inputs import headers
 from ticdiff.generate.iwad import tiny_iwad
 from ticdiff.generate.levels.editable_map import read_map
-from ticdiff.generate.levels.rooms import RoomRow
-from ticdiff.generate.levels.specials import add_special
+from ticdiff.generate.levels.room_row import RoomRow
+from ticdiff.generate.levels.special_rooms import add_special
 from ticdiff.generate.scenarios import Scenarios
 from ticdiff.generate.scenes import exits, extremes, monsters, overruns, repeated_lines, tricks
 from ticdiff.generate.scenes.scene import Scene, travel

@@ -19,9 +19,9 @@ from ticdiff.generate.choices import (
     pick,
     picks,
 )
-from ticdiff.generate.levels import mistakes
-from ticdiff.generate.levels.draft import MapDraft
+from ticdiff.generate.levels import mapping_errors
 from ticdiff.generate.levels.editable_map import EditableMap, MapLine, Point, reject_size
+from ticdiff.generate.levels.map_draft import MapDraft
 from ticdiff.generate.scenes.scene import Scene
 
 _FAR = 30_000
@@ -70,7 +70,7 @@ def place_map(draft: MapDraft, scene: Scene) -> tuple[EditableMap, int]:
     game_map = EditableMap(
         tuple(lines),
         tuple(sectors),
-        tuple(mistakes.with_foreign_monster(draft, things)),
+        tuple(mapping_errors.with_foreign_monster(draft, things)),
         origin=_grid_corner(draw, lines, things),
         reject=bytes(draw(integers(0, 3))) if scene.short_reject else reject,
         partitions=tuple((x1, y1, x2 - x1, y2 - y1) for x1, y1, x2, y2, *_ in splitters),

@@ -22,9 +22,9 @@ from ticdiff.generate.choices import (
 from ticdiff.generate.inputs import headers
 from ticdiff.generate.inputs.intermissions import through_levels
 from ticdiff.generate.inputs.player import USE, WEAPON_BITS, PlayerInputs, Script, interleave
-from ticdiff.generate.levels import contents, mistakes
-from ticdiff.generate.levels.draft import GameSetup, MapDraft
+from ticdiff.generate.levels import contents, mapping_errors
 from ticdiff.generate.levels.editable_map import EditableMap, pack_maps
+from ticdiff.generate.levels.map_draft import GameSetup, MapDraft
 from ticdiff.generate.patches.common import draw_patch
 from ticdiff.generate.placement import place_map
 from ticdiff.generate.scenes.scene import Scene, SceneKind
@@ -170,8 +170,8 @@ def draw_map(draw: DrawFn, game: GameSetup, kind: SceneKind) -> tuple[EditableMa
     draft = MapDraft(draw, game)
     with grouped():
         scene = kind(draw, draft)
-    contents.starts(draft, scene.home, scene.facing)
-    mistakes.add_mistake(draft)
+    contents.player_starts(draft, scene.home, scene.facing)
+    mapping_errors.add_error(draft)
     game_map, turn = place_map(draft, scene)
     return game_map, scene, turn
 

@@ -14,8 +14,8 @@ from ticdiff.generate.choices import chance, grouped, integers, pick, weighted
 from ticdiff.generate.features import parse_features
 from ticdiff.generate.inputs.player import USE, WEAPON_BITS, PlayerInputs
 from ticdiff.generate.iwad import tiny_iwad
-from ticdiff.generate.levels.draft import GameSetup
 from ticdiff.generate.levels.editable_map import EditableMap
+from ticdiff.generate.levels.map_draft import GameSetup
 from ticdiff.generate.mutations import can_mutate, mutate
 from ticdiff.generate.scenarios import Scenarios, draw_map
 from ticdiff.generate.scenes.weights import ALL_SCENES, scene_weights

@@ -1,15 +1,10 @@
 """What fills a room: islands, scenery, monsters, and the player's equipment."""
 
 from ticdiff.generate import catalog
-from ticdiff.generate.choices import (
-    chance,
-    odds,
-    pick,
-    picks,
-)
-from ticdiff.generate.levels.draft import Area, MapDraft
+from ticdiff.generate.choices import chance, odds, pick, picks
 from ticdiff.generate.levels.editable_map import BLOCKS_MONSTERS, BLOCKS_SOUND, IMPASSABLE
-from ticdiff.generate.levels.rooms import LineSpec, RoomRow
+from ticdiff.generate.levels.map_draft import Area, MapDraft
+from ticdiff.generate.levels.room_row import LineSpec, RoomRow
 
 STEPS = (0, 8, 24, 25, -8, -24, -25, 16, -64, 48, 23, -200)
 """Floor changes, around the 24 units that can be climbed."""
@@ -24,7 +19,7 @@ def line_flags(draft: MapDraft) -> int:
 
 def sector_special(draft: MapDraft) -> int:
     """Mostly none."""
-    active = catalog.ACTIVE_SECTORS if draft.has("specials") else catalog.LIGHT_SECTORS
+    active = catalog.ACTIVE_SECTORS if draft.allows("specials") else catalog.LIGHT_SECTORS
     return pick(draft.draw, (0,) * 56 + catalog.LIGHT_SECTORS + active)
 
 
@@ -38,42 +33,36 @@ def islands(rooms: RoomRow, area: Area, count: int) -> None:
             continue
         step = pick(draw, STEPS)
         height = pick(draw, (max(0, ceiling - floor - step), pick(draw, HEADROOM), 0))
-        made = rooms.island(area, draft.sector(floor + step, height, sector_special(draft)))
-        if made is None:
+        island = rooms.island(area, draft.sector(floor + step, height, sector_special(draft)))
+        if island is None:
             draft.sectors.pop()
             continue
         spec = LineSpec(flags=line_flags(draft))
-        for number in made[1]:
+        for number in island[1]:
             rooms.set_line(number, spec)
         if draw(chance(0.4)):
-            kinds = draft.game.monsters if draft.has("monsters") else catalog.PICKUPS
-            draft.place(pick(draw, pick(draw, (catalog.PICKUPS, kinds))), made[0], anyhow=True)
+            kinds = draft.game.monsters if draft.allows("monsters") else catalog.PICKUPS
+            draft.place(pick(draw, pick(draw, (catalog.PICKUPS, kinds))), island[0], always=True)
 
 
 def scenery(draft: MapDraft, area: Area, count: int) -> None:
     """Obstacles, pickups and decorations."""
     draw = draft.draw
-    kinds = (
-        catalog.OBSTACLES,
-        catalog.PICKUPS,
-        catalog.PICKUPS,
-        (catalog.BARREL,),
-        catalog.CORPSES,
-    )
+    kinds = (catalog.OBSTACLES, *[catalog.PICKUPS] * 2, (catalog.BARREL,), catalog.CORPSES)
     for _ in range(count):
         draft.place(pick(draw, pick(draw, kinds)), area)
 
 
 def monsters(draft: MapDraft, area: Area, count: int) -> None:
-    if draft.has("monsters"):
+    if draft.allows("monsters"):
         for _ in range(count):
             draft.place(pick(draft.draw, draft.game.monsters), area)
 
 
-def arm(draft: MapDraft, weapons: int) -> None:
+def equip(draft: MapDraft, weapons: int) -> None:
     """Weapons at the start, mostly with ammunition, and something to help the player last."""
     draw = draft.draw
-    if draft.has("weapons"):
+    if draft.allows("weapons"):
         for _ in range(weapons):
             weapon = pick(draw, catalog.WEAPONS)
             draft.give(weapon, *[catalog.WEAPON_AMMO[weapon]] * pick(draw, (1, 0, 0, 2)))
@@ -81,14 +70,14 @@ def arm(draft: MapDraft, weapons: int) -> None:
         draft.give(pick(draw, (catalog.INVULNERABILITY,) * 4 + (2019, 2018, 2013, 83, 2024, 2025)))
 
 
-def starts(draft: MapDraft, area: Area, facing: bool = False) -> None:
+def player_starts(draft: MapDraft, area: Area, facing: bool = False) -> None:
     """A start for every player, the first at the origin; rarely a voodoo doll as well."""
     draw, game = draft.draw, draft.game
     first, *others = game.players
     doll, ignored = picks(draw, odds(0.02), odds(0.02))
-    if draft.has("specials") and doll:
+    if draft.allows("specials") and doll:
         # Of two starts for one player the last is the real one, so the doll goes first.
-        spot = draft.clearing(area, 16) or (0, 40)
+        spot = draft.free_spot(area, 16) or (0, 40)
         draft.put(catalog.PLAYER_STARTS[first], *spot)
     draft.put(catalog.PLAYER_STARTS[first], 0, 0)
     if ignored:
@@ -96,7 +85,7 @@ def starts(draft: MapDraft, area: Area, facing: bool = False) -> None:
         draft.put(pick(draw, [0, *(n + 1 for n in range(4) if n not in game.players)]), 0, 0)
     spots = [(0, 0)]
     for player in others:
-        x, y = draft.clearing(area, 16) or (0, 0)
+        x, y = draft.free_spot(area, 16) or (0, 0)
         angle, armed, weapon = picks(draw, (0, 180) * 8 + _COMPASS, odds(0.5), catalog.WEAPONS)
         draft.put(catalog.PLAYER_STARTS[player], x, y, 0 if facing else angle)
         spots.append((x, y))
@@ -106,5 +95,5 @@ def starts(draft: MapDraft, area: Area, facing: bool = False) -> None:
         # Vanilla keeps the first ten.
         angles = picks(draw, *[(0,) * 8 + _COMPASS] * pick(draw, (4, 5, 6, 4, 10, 12)))
         for number, angle in enumerate(angles):
-            spot = spots[number] if number < len(spots) else draft.clearing(area, 16) or (0, 0)
+            spot = spots[number] if number < len(spots) else draft.free_spot(area, 16) or (0, 0)
             draft.put(catalog.DEATHMATCH_START, *spot, 0 if facing else angle)

@@ -46,35 +46,35 @@ class MapLine(NamedTuple):
         return MapLine(*self[:5], back, TWO_SIDED, self.special, self.tag, _OPEN)
 
 
-class _Shape(NamedTuple):
+class _Geometry(NamedTuple):
     """All that the built lumps depend on."""
 
     walls: tuple[Wall, ...]
-    origin: tuple[int, int] | None
+    origin: Point | None
     partitions: tuple[Partition, ...]
 
 
-class _Built(NamedTuple):
+class _BuiltLumps(NamedTuple):
     """What a node builder adds to a map."""
 
-    shape: _Shape
-    vertices: Sequence[tuple[int, int]]
+    geometry: _Geometry
+    vertices: Sequence[Point]
     lumps: Mapping[str, bytes]
 
 
 @lru_cache(maxsize=16)
-def _build(shape: _Shape) -> _Built:
-    segments = [wall[:4] for wall in shape.walls]
+def _build(geometry: _Geometry) -> _BuiltLumps:
+    segments = [wall[:4] for wall in geometry.walls]
     if any(not -0x8000 <= value <= 0x7FFF for segment in segments for value in segment):
         raise InputError("VERTEXES", "a coordinate does not fit in 16 bits")
-    tree = build_nodes(shape.walls, shape.partitions)
+    tree = build_nodes(geometry.walls, geometry.partitions)
     lumps = {
         "SEGS": b"".join(tree.segs),
         "SSECTORS": b"".join(tree.subsectors),
         "NODES": b"".join(tree.nodes),
-        "BLOCKMAP": build_blockmap(segments, shape.origin),
+        "BLOCKMAP": build_blockmap(segments, geometry.origin),
     }
-    return _Built(shape, list(tree.vertices), lumps)
+    return _BuiltLumps(geometry, list(tree.vertices), lumps)
 
 
 @dataclass(frozen=True)
@@ -84,25 +84,26 @@ class EditableMap:
     lines: tuple[MapLine, ...]
     sectors: tuple[MapSector, ...]
     things: tuple[MapThing, ...]
-    origin: tuple[int, int] | None = None
+    origin: Point | None = None
     """A corner of the blockmap's grid. None puts it 8 units outside the map."""
     reject: bytes | None = None
     """The REJECT lump, of any length. None rejects nothing."""
     partitions: tuple[Partition, ...] = field(default=(), repr=False)
     """Where the node builder should split first."""
-    original: _Built | None = field(default=None, repr=False, compare=False)
+    original: _BuiltLumps | None = field(default=None, repr=False, compare=False)
     """A WAD's own nodes and blockmap, used for as long as they fit the lines."""
     uneven_switches: bool = False
     """Whether its WAD replaces the textures, so that each switch's two differ in height."""
 
-    def _shape(self) -> _Shape:
+    def _geometry(self) -> _Geometry:
         walls = [(x1, y1, x2, y2, back != NO_SIDE) for x1, y1, x2, y2, _, back, *_ in self.lines]
-        return _Shape(tuple(walls), self.origin, self.partitions)
+        return _Geometry(tuple(walls), self.origin, self.partitions)
 
     def lumps(self) -> omg.NameGroup:
         """The map's lumps. omgifol builds no nodes and no blockmap, so those are ours."""
-        shape = self._shape()
-        built = self.original if self.original and self.original.shape == shape else _build(shape)
+        built, geometry = self.original, self._geometry()
+        if not built or built.geometry != geometry:
+            built = _build(geometry)
         vertex = {point: number for number, point in reversed(list(enumerate(built.vertices)))}
         editor = omg.MapEditor()
         editor.vertexes = [omg.Vertex(x, y) for x, y in built.vertices]
@@ -178,4 +179,4 @@ def read_map(wad: Wad, name: str) -> EditableMap:
         lump: wad.read(wad.index[name] + 1 + MAP_LUMPS.index(lump))
         for lump in ("SEGS", "SSECTORS", "NODES", "BLOCKMAP")
     }
-    return replace(game_map, original=_Built(game_map._shape(), level.vertices, lumps))
+    return replace(game_map, original=_BuiltLumps(game_map._geometry(), level.vertices, lumps))

@@ -39,11 +39,11 @@ class _Seg:
     side: int
     along: Partition
     rank: int
-    spent: bool = False
+    exhausted: bool = False
     """Nothing in this seg's set lies behind it, so it can never divide the set."""
 
     def piece(self, x1: float, y1: float, x2: float, y2: float) -> "_Seg":
-        return _Seg(x1, y1, x2, y2, self.line, self.side, self.along, self.rank, self.spent)
+        return _Seg(x1, y1, x2, y2, self.line, self.side, self.along, self.rank, self.exhausted)
 
 
 @dataclass
@@ -87,7 +87,7 @@ class NodeLumps:
         return len(self.nodes) - 1, box
 
 
-def _bearing(partition: Partition) -> tuple[int, int, int]:
+def _line_key(partition: Partition) -> tuple[int, int, int]:
     """The same three numbers for all partitions on one line that point the same way."""
     x, y, dx, dy = partition
     common = math.gcd(dx, dy) or 1
@@ -125,13 +125,13 @@ def _cost(segs: list[_Seg], along: Partition) -> int:
 
 def _split(segs: list[_Seg], unranked: int) -> tuple[Partition, list[_Seg], list[_Seg]] | None:
     """Divide a set of segs, unless it is convex. They are in the order in which to try them."""
-    candidates = [seg for seg in segs if not seg.spent]
+    candidates = [seg for seg in segs if not seg.exhausted]
     if len(candidates) > _SMALL_SET and candidates[0].rank >= unranked:
         sample = candidates[:: len(candidates) // _SAMPLES]
         candidates.insert(0, min(sample, key=lambda seg: _cost(segs, seg.along)))
     for seg in candidates:
         front, back = _divide(segs, seg.along)
-        seg.spent = True
+        seg.exhausted = True
         if back:
             return seg.along, front, back
     return None
@@ -141,7 +141,7 @@ def build_nodes(walls: Sequence[Wall], prefer: Iterable[Partition] = ()) -> Node
     """Build the tree, trying lines that lie along the partitions in `prefer` first, in order."""
     ranks: dict[tuple[int, int, int], int] = {}
     for partition in prefer:
-        ranks.setdefault(_bearing(partition), len(ranks))
+        ranks.setdefault(_line_key(partition), len(ranks))
     unranked = len(ranks)
 
     tree = NodeLumps()
@@ -155,7 +155,7 @@ def build_nodes(walls: Sequence[Wall], prefer: Iterable[Partition] = ()) -> Node
         default = unranked + (not two_sided)
         for side in range(1 + two_sided):
             along = (x1, y1, x2 - x1, y2 - y1)
-            rank = ranks.get(_bearing(along), default) if ranks else default
+            rank = ranks.get(_line_key(along), default) if ranks else default
             segs.append(_Seg(x1, y1, x2, y2, line, side, along, rank))
             x1, y1, x2, y2 = x2, y2, x1, y1
     if not segs:

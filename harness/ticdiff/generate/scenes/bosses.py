@@ -11,9 +11,9 @@ from ticdiff.generate.choices import (
 )
 from ticdiff.generate.inputs.player import ATTACK, HALF_TURN, RUN, WALK, PlayerInputs
 from ticdiff.generate.levels import contents
-from ticdiff.generate.levels.draft import MapDraft
 from ticdiff.generate.levels.editable_map import IMPASSABLE
-from ticdiff.generate.levels.rooms import LineSpec, RoomRow
+from ticdiff.generate.levels.map_draft import MapDraft
+from ticdiff.generate.levels.room_row import LineSpec, RoomRow
 from ticdiff.generate.patches.common import write_patch
 from ticdiff.generate.scenes.scene import Scene, battle, hall
 
@@ -72,10 +72,10 @@ def icon_of_sin(draw: DrawFn, draft: MapDraft) -> Scene:
     draft.put(catalog.BRAIN, home.right - 40, pick(draw, (0, 0, 24)), 180)
     draft.put(catalog.CUBE_SHOOTER, home.right - 24, home.top - 24, 180)
     for _ in range(draw(integers(1, 3))):
-        draft.place(catalog.SPAWN_SPOT, home, anyhow=True)
+        draft.place(catalog.SPAWN_SPOT, home, always=True)
     if draw(chance(0.3)):
         draft.put(catalog.SPAWN_SPOT, 0, 0)
-    contents.arm(draft, 1)
+    contents.equip(draft, 1)
     rooms.close()
 
     def script(player: PlayerInputs) -> None:

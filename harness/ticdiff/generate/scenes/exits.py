@@ -10,8 +10,8 @@ from ticdiff.generate.choices import (
     pick,
 )
 from ticdiff.generate.inputs.player import HALF_TURN, RUN, USE, PlayerInputs
-from ticdiff.generate.levels.draft import MapDraft
-from ticdiff.generate.levels.rooms import LineSpec, RoomRow
+from ticdiff.generate.levels.map_draft import MapDraft
+from ticdiff.generate.levels.room_row import LineSpec, RoomRow
 from ticdiff.generate.scenes.scene import Scene
 
 TURNING_BACK_TICS = 175
@@ -53,7 +53,7 @@ def intermission_counts(draw: DrawFn, draft: MapDraft) -> Scene:
     )
     for _ in range(draw(integers(0, 7))):
         draft.put(catalog.BONUS, sealed.left + 32, 0)
-    if draft.has("monsters"):
+    if draft.allows("monsters"):
         for x in (-56, sealed.left + 32):
             for _ in range(draw(integers(0, 3))):
                 draft.put(catalog.ZOMBIE, x, 0, 180, 15)

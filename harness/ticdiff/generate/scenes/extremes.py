@@ -15,8 +15,8 @@ from ticdiff.generate.choices import (
 )
 from ticdiff.generate.inputs.player import ATTACK, RUN, USE, PlayerInputs
 from ticdiff.generate.levels import contents
-from ticdiff.generate.levels.draft import MapDraft
-from ticdiff.generate.levels.rooms import LineSpec, RoomRow
+from ticdiff.generate.levels.map_draft import MapDraft
+from ticdiff.generate.levels.room_row import LineSpec, RoomRow
 from ticdiff.generate.patches.common import write_patch
 from ticdiff.generate.scenes.scene import SQUARE, Scene, battle
 
@@ -39,7 +39,7 @@ def long_lines(draw: DrawFn, draft: MapDraft) -> Scene:
     rooms.add(128, draft.sector(pick(draw, contents.STEPS)))
     contents.monsters(draft, home, draw(integers(0, 2)))
     contents.monsters(draft, rooms.areas[-1], draw(integers(0, 1)))
-    contents.arm(draft, 1)
+    contents.equip(draft, 1)
     rooms.close()
     return Scene(partial(battle, (0, 1, -1, 20, -20)), home, SQUARE)
 
@@ -52,7 +52,7 @@ def longest_walls(draw: DrawFn, draft: MapDraft) -> Scene:
     length = _HALF_RANGE + pick(draw, (0, 0, 0, 1, -1, 200))
     home = rooms.add(length, span=near, far=far)._replace(left=-300, right=300)
     contents.monsters(draft, home, draw(integers(0, 2)))
-    contents.arm(draft, draw(integers(0, 1)))
+    contents.equip(draft, draw(integers(0, 1)))
     rooms.close()
 
     def script(player: PlayerInputs) -> None:
@@ -79,7 +79,7 @@ def highest_rooms(draw: DrawFn, draft: MapDraft) -> Scene:
     draft.place(pick(draw, catalog.FRAIL_MONSTERS), last)
     contents.monsters(draft, last, draw(integers(0, 1)))
     draft.place(catalog.BARREL, last)
-    contents.arm(draft, draw(integers(0, 1)))
+    contents.equip(draft, draw(integers(0, 1)))
     rooms.close()
     bearings = draft.bearings((*draft.game.monsters, catalog.BARREL))
     return Scene(partial(battle, bearings), home, tics=(120, 250))
@@ -103,7 +103,7 @@ def point_blank(draw: DrawFn, draft: MapDraft) -> Scene:
             pick(draw, (180, 0)),
         )
     draft.give(catalog.INVULNERABILITY)
-    contents.arm(draft, draw(integers(0, 2)))
+    contents.equip(draft, draw(integers(0, 2)))
     rooms.close()
 
     def script(player: PlayerInputs) -> None:
@@ -123,7 +123,7 @@ def narrow_openings(draw: DrawFn, draft: MapDraft) -> Scene:
     low, high = (pick(draw, _LEVELS) + pick(draw, (0, 0, 0, 1, -1)) for _ in "ab")
     low, high = pick(draw, (sorted((low, high)), (0, high), (low, 128), (0, 128), (low, low)))
     rooms.add(8, draft.sector(low, high - low))
-    special = pick(draw, (138, 139, 66, *[46, 24, 47] * draft.has("weapons")))
+    special = pick(draw, (138, 139, 66, *[46, 24, 47] * draft.allows("weapons")))
     rooms.add(8)
     rooms.add(32, draft.sector(-8, 100, tag=1), LineSpec(special, 1, flipped=draw(chance(0.15))))
     # Obstacles are 16 units high. This one stands over the edge of its floor.
@@ -131,7 +131,7 @@ def narrow_openings(draw: DrawFn, draft: MapDraft) -> Scene:
     draft.put(pick(draw, catalog.OBSTACLES), plinth.left + 1, 0)
     last = rooms.add(128, draft.sector(pick(draw, (0, -24, -14, -20))))
     contents.monsters(draft, last, draw(integers(0, 1)))
-    if draft.has("weapons") and draw(chance(0.6)):
+    if draft.allows("weapons") and draw(chance(0.6)):
         draft.give(pick(draw, (catalog.PLASMA_GUN, catalog.LAUNCHER)), catalog.INVULNERABILITY)
     rooms.close()
 
@@ -151,10 +151,10 @@ def shortest_frames(draw: DrawFn, draft: MapDraft) -> Scene:
     contents.monsters(draft, pen, 5)
     for kind in (*catalog.FRAIL_MONSTERS, *[catalog.REVENANT] * draft.game.commercial):
         draft.place(kind, pen)
-    if draft.game.commercial and draft.has("exits") and draw(chance(0.6)):
+    if draft.game.commercial and draft.allows("exits") and draw(chance(0.6)):
         draft.put(catalog.BRAIN, 60, 0)
     draft.give(catalog.INVULNERABILITY)
-    contents.arm(draft, 2)
+    contents.equip(draft, 2)
     rooms.close()
     firsts = {it for info in rules.things for it in (info.death_state, info.gib_state)}
     firsts |= {info.spawn_state for info in rules.things if info.editor_number < 0}

@@ -15,10 +15,10 @@ from ticdiff.generate.choices import (
 )
 from ticdiff.generate.inputs.player import ATTACK, RUN, WALK, PlayerInputs
 from ticdiff.generate.levels import contents
-from ticdiff.generate.levels.draft import MapDraft
 from ticdiff.generate.levels.editable_map import IMPASSABLE
-from ticdiff.generate.levels.mistakes import flag_patch
-from ticdiff.generate.levels.rooms import LineSpec, RoomRow
+from ticdiff.generate.levels.map_draft import MapDraft
+from ticdiff.generate.levels.mapping_errors import flag_patch
+from ticdiff.generate.levels.room_row import LineSpec, RoomRow
 from ticdiff.generate.patches.common import write_patch
 from ticdiff.generate.scenes.scene import Scene
 
@@ -87,7 +87,7 @@ def last_rounds(draw: DrawFn, draft: MapDraft) -> Scene:
 def full_inventory(draw: DrawFn, draft: MapDraft) -> Scene:
     """A long trail of pickups, which fills every limit and keeps the player just under some."""
     rooms = RoomRow(draft)
-    special = pick(draw, (0, 7, 5)) if draft.has("specials") else 0
+    special = pick(draw, (0, 7, 5)) if draft.allows("specials") else 0
     home = rooms.add(1400, draft.sector(0, 128, special), span=(-40, 40))
     families = (catalog.PICKUPS, catalog.HEALTH, catalog.AMMO + catalog.WEAPONS)
     family = pick(draw, families)
@@ -168,7 +168,7 @@ def deadly_steps(draw: DrawFn, draft: MapDraft) -> Scene:
 def pickup_trail(draw: DrawFn, draft: MapDraft) -> Scene:
     """A trail of pickups, with repeats so that limits are met, over floors that hurt."""
     rooms = RoomRow(draft)
-    special = pick(draw, (0, 5, 16, 7, 4)) if draft.has("specials") else 0
+    special = pick(draw, (0, 5, 16, 7, 4)) if draft.allows("specials") else 0
     home = rooms.add(draw(integers(256, 640)), draft.sector(0, 128, special))
     if special and draw(chance(0.5)):
         draft.give(catalog.RADIATION_SUIT)

@@ -16,10 +16,10 @@ from ticdiff.generate.choices import (
 )
 from ticdiff.generate.inputs.player import ATTACK, RUN, USE, WALK, PlayerInputs
 from ticdiff.generate.levels import contents
-from ticdiff.generate.levels.draft import THING_ANGLES, MapDraft, box
 from ticdiff.generate.levels.editable_map import BLOCKS_MONSTERS, BLOCKS_SOUND, IMPASSABLE
-from ticdiff.generate.levels.mistakes import flag_patch
-from ticdiff.generate.levels.rooms import LineSpec, RoomRow
+from ticdiff.generate.levels.map_draft import THING_ANGLES, MapDraft, box
+from ticdiff.generate.levels.mapping_errors import flag_patch
+from ticdiff.generate.levels.room_row import LineSpec, RoomRow
 from ticdiff.generate.patches.common import attacking_patch
 from ticdiff.generate.scenes.scene import SQUARE, Scene, battle
 
@@ -62,7 +62,7 @@ def many_resurrections(draw: DrawFn, draft: MapDraft) -> Scene:
         draft.put(pick(draw, catalog.FRAIL_MONSTERS[:2]), x, y, 0, catalog.DEAF)
     draft.put(catalog.ARCH_VILE, lane.right - 32, 0, 180)
     draft.give(catalog.INVULNERABILITY)
-    contents.arm(draft, draw(integers(0, 1)))
+    contents.equip(draft, draw(integers(0, 1)))
     rooms.close()
 
     def script(player: PlayerInputs) -> None:
@@ -94,7 +94,7 @@ def monsters_above(draw: DrawFn, draft: MapDraft) -> Scene:
     home = rooms.add(draw(integers(400, 700)), draft.sector(0, 400))
     ledge = rooms.add(300, draft.sector(rise, 400 - rise), LineSpec(flags=IMPASSABLE))
     for _ in range(draw(integers(1, 3))):
-        draft.place(pick(draw, draft.game.monsters), ledge, anyhow=True)
+        draft.place(pick(draw, draft.game.monsters), ledge, always=True)
     draft.give(catalog.INVULNERABILITY, *[pick(draw, catalog.POWERS)] * draw(integers(0, 1)))
     rooms.close()
 
@@ -161,7 +161,7 @@ def lost_soul_limit(draw: DrawFn, draft: MapDraft) -> Scene:
     cage = rooms.add(200)
     for number in range(draw(integers(18, 22))):
         draft.put(catalog.LOST_SOUL, cage.left + 20 + number % 5 * 36, number // 5 * 36 - 72)
-    contents.arm(draft, 1)
+    contents.equip(draft, 1)
     rooms.close()
     return Scene(partial(battle, (0,)), home, tics=(150, 350))
 
@@ -177,7 +177,7 @@ def lost_souls(draw: DrawFn, draft: MapDraft) -> Scene:
     for _ in range(draw(integers(1, 3))):
         breeds = draft.game.commercial and draw(chance(0.5))
         draft.place(catalog.PAIN_ELEMENTAL if breeds else catalog.LOST_SOUL, home)
-    contents.arm(draft, 1)
+    contents.equip(draft, 1)
     rooms.close()
     return Scene(partial(battle, draft.bearings(draft.game.monsters)), home, tics=(300, 700))
 

@@ -11,8 +11,8 @@ from ticdiff.generate.choices import (
 )
 from ticdiff.generate.inputs.player import HALF_TURN, RUN, USE, PlayerInputs
 from ticdiff.generate.levels import contents
-from ticdiff.generate.levels.draft import MapDraft
-from ticdiff.generate.levels.rooms import LineSpec, RoomRow
+from ticdiff.generate.levels.map_draft import MapDraft
+from ticdiff.generate.levels.room_row import LineSpec, RoomRow
 from ticdiff.generate.scenes.exits import TURNING_BACK_TICS, turn_back
 from ticdiff.generate.scenes.scene import Scene
 
@@ -25,7 +25,7 @@ def player_kills(draw: DrawFn, draft: MapDraft) -> Scene:
         rooms.add(32, entry=LineSpec(97, 1))
         pit = rooms.add(64, draft.sector(-64, 192, pick(draw, (0, 16)), 1), span=(-32, 32))
         draft.put(catalog.TELEPORT_LANDING, pit.left + 32, 0)
-    contents.arm(draft, 2)
+    contents.equip(draft, 2)
     contents.scenery(draft, home, draw(integers(0, 3)))
     rooms.close()
 

@@ -9,9 +9,9 @@ from ticdiff.generate.catalog import LINE_SPECIALS, SPECIALS_OF, Activation, Eff
 from ticdiff.generate.choices import chance, integers, odds, pick, picks
 from ticdiff.generate.inputs.player import ATTACK, RUN, USE, WALK, PlayerInputs
 from ticdiff.generate.levels import contents
-from ticdiff.generate.levels.draft import MapDraft
-from ticdiff.generate.levels.rooms import LineSpec, RoomRow
-from ticdiff.generate.levels.specials import add_special
+from ticdiff.generate.levels.map_draft import MapDraft
+from ticdiff.generate.levels.room_row import LineSpec, RoomRow
+from ticdiff.generate.levels.special_rooms import add_special
 from ticdiff.generate.scenes.scene import Scene, battle, hall, travel
 
 _SPECIALS = {n for n, (effect, _) in LINE_SPECIALS.items() if effect != Effect.EXIT}
@@ -64,7 +64,7 @@ def _any_special(rooms: RoomRow) -> None:
     # By effect half of the time, or teleports and stairs would be lost among the doors.
     by_effect, effect, favoured = picks(draft.draw, odds(0.5), _EFFECTS, odds(0.3))
     specials = SPECIALS_OF[effect] if by_effect else tuple(LINE_SPECIALS)
-    playable = _SPECIALS if draft.has("weapons") else _UNARMED_SPECIALS
+    playable = _SPECIALS if draft.allows("weapons") else _UNARMED_SPECIALS
     if favoured and draft.game.favourite in playable:
         specials = (draft.game.favourite,)
     add_special(rooms, pick(draft.draw, [it for it in specials if it in playable]))
@@ -80,7 +80,7 @@ def line_specials(draw: DrawFn, draft: MapDraft) -> Scene:
     last = hall(rooms, 128, 256)
     if draw(chance(0.4)):
         contents.monsters(draft, pick(draw, (last, last, home)), draw(integers(1, 3)))
-        contents.arm(draft, draw(integers(0, 1)))
+        contents.equip(draft, draw(integers(0, 1)))
     rooms.close()
     return Scene(partial(travel, rooms.stops), home, tics=(200, 600))
 
@@ -96,7 +96,7 @@ def arena(draw: DrawFn, draft: MapDraft) -> Scene:
         halls.append(hall(rooms, 192, 512))
     if draw(chance(0.4)):
         contents.islands(rooms, pick(draw, halls), draw(integers(1, 2)))
-    if draft.has("monsters") and draft.game.commercial and draw(chance(0.12)):
+    if draft.allows("monsters") and draft.game.commercial and draw(chance(0.12)):
         # The dead, and somebody to raise them.
         for _ in range(draw(integers(1, 3))):
             draft.place(pick(draw, catalog.FRAIL_MONSTERS), halls[0])
@@ -104,7 +104,7 @@ def arena(draw: DrawFn, draft: MapDraft) -> Scene:
     for _ in range(pick(draw, (1, 1, 2, 3, 4, 6))):
         contents.monsters(draft, pick(draw, halls), 1)
     contents.scenery(draft, halls[0], draw(integers(0, 3)))
-    contents.arm(draft, pick(draw, (1, 1, 0, 2, 3)))
+    contents.equip(draft, pick(draw, (1, 1, 0, 2, 3)))
     rooms.close()
     bearings = draft.bearings((*draft.game.monsters, catalog.BARREL))
     return Scene(partial(battle, bearings), halls[0], tics=(150, 600))
@@ -114,16 +114,16 @@ def short_level(draw: DrawFn, draft: MapDraft) -> Scene:
     """A short level with something to count, and an exit."""
     rooms = RoomRow(draft)
     home = rooms.add(160, draft.sector(0, 128, pick(draw, (0, 9))))
-    contents.arm(draft, draw(integers(0, 1)))
+    contents.equip(draft, draw(integers(0, 1)))
     for _ in range(draw(integers(0, 2))):
         draft.give(pick(draw, pick(draw, (catalog.PICKUPS, catalog.POWERS))))
-    if draft.has("specials") and draw(chance(0.25)):
+    if draft.allows("specials") and draw(chance(0.25)):
         _any_special(rooms)
     if draw(chance(0.12)):
         rooms.add(400, draft.sector(rooms.floor - 32, 160, catalog.EXIT_SECTOR))
     else:
         add_special(rooms, pick(draw, SPECIALS_OF[Effect.EXIT]))
-    if draft.has("monsters") and draw(chance(0.4)):
+    if draft.allows("monsters") and draw(chance(0.4)):
         draft.place(pick(draw, catalog.FRAIL_MONSTERS), pick(draw, rooms.areas))
     rooms.close()
     stops = rooms.stops

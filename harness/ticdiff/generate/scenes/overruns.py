@@ -15,9 +15,9 @@ from ticdiff.generate.choices import (
 )
 from ticdiff.generate.inputs.player import ATTACK, RUN, WALK, PlayerInputs
 from ticdiff.generate.levels import contents
-from ticdiff.generate.levels.draft import MapDraft, ring
 from ticdiff.generate.levels.editable_map import TWO_SIDED
-from ticdiff.generate.levels.rooms import LineSpec, RoomRow
+from ticdiff.generate.levels.map_draft import MapDraft, ring
+from ticdiff.generate.levels.room_row import LineSpec, RoomRow
 from ticdiff.generate.scenes.scene import SQUARE, Scene, battle, hall, travel
 
 
@@ -68,7 +68,7 @@ def missing_side(draw: DrawFn, draft: MapDraft) -> Scene:
     rooms.floor = pick(draw, (0, -40, -100))
     home = hall(rooms, 192, 400)
     contents.monsters(draft, home, draw(integers(0, 2)))
-    contents.arm(draft, draw(integers(0, 1)))
+    contents.equip(draft, draw(integers(0, 1)))
     rooms.close()
     for number, line in enumerate(draft.lines):
         if draw(chance(0.5)):

@@ -25,10 +25,10 @@ from ticdiff.generate.choices import (
 )
 from ticdiff.generate.inputs.player import ATTACK, RUN, USE, WALK, PlayerInputs
 from ticdiff.generate.levels import contents
-from ticdiff.generate.levels.draft import Area, MapDraft, ring
 from ticdiff.generate.levels.editable_map import MapLine
-from ticdiff.generate.levels.mistakes import flag_patch
-from ticdiff.generate.levels.rooms import LineSpec, RoomRow
+from ticdiff.generate.levels.map_draft import Area, MapDraft, ring
+from ticdiff.generate.levels.mapping_errors import flag_patch
+from ticdiff.generate.levels.room_row import LineSpec, RoomRow
 from ticdiff.generate.levels.textures import SWITCHES, WALL_TEXTURE
 from ticdiff.generate.scenes.scene import Scene
 
@@ -186,7 +186,7 @@ def walk_lines(draw: DrawFn, draft: MapDraft) -> Scene:
     if draw(chance(0.35)):
         contents.monsters(draft, home._replace(left=home.right - 96), draw(integers(1, 3)))
         patch = flag_patch(draft, 0.15) if draft.things else None
-        contents.arm(draft, 1)
+        contents.equip(draft, 1)
     return Scene(
         partial(_to_and_fro, (0, 30, 30, 60, 140)),
         home,
@@ -198,7 +198,7 @@ def walk_lines(draw: DrawFn, draft: MapDraft) -> Scene:
 def switches(draw: DrawFn, draft: MapDraft) -> Scene:
     """Switches, and lines that are shot, in any order."""
     count = draw(integers(6, 10))
-    specs = _pairs(draft, count, Activation.USE, *[Activation.SHOOT] * draft.has("weapons"))
+    specs = _pairs(draft, count, Activation.USE, *[Activation.SHOOT] * draft.allows("weapons"))
     if slow := draw(chance(0.2)):
         specs[0] = specs[0]._replace(special=_RAISE_BY_512)
     home = _round_room(draft, specs)
@@ -238,7 +238,7 @@ def switch_heights(draw: DrawFn, draft: MapDraft) -> Scene:
     That is the only way in which a switch's texture, and when it springs back, shows in play.
     """
     count = draw(integers(12, 16))
-    specs = _pairs(draft, count, Activation.USE, *[Activation.SHOOT] * draft.has("weapons"))
+    specs = _pairs(draft, count, Activation.USE, *[Activation.SHOOT] * draft.allows("weapons"))
     home = _round_room(draft, specs)
     for number, wall in enumerate(draft.lines[:]):
         x1, y1, x2, y2 = wall[:4]
@@ -340,13 +340,13 @@ def teleport_loop(draw: DrawFn, draft: MapDraft) -> Scene:
     for area in shuffled(draw, (home, last))[: draw(integers(1, 2))]:
         x, y = area.left + 64, pick(draw, (0, 40))
         draft.put(catalog.TELEPORT_LANDING, x, y)
-        if draft.has("monsters") and y and draw(chance(0.9)):
+        if draft.allows("monsters") and y and draw(chance(0.9)):
             # It drops something where the player lands, who may have no room for it.
             armed = (*catalog.FRAIL_MONSTERS[:2], *[catalog.CHAINGUNNER] * draft.game.commercial)
             draft.put(pick(draw, armed), x, y + 30, 90, 15)
             draft.give(*[catalog.BACKPACK, *_BULLETS_AND_SHELLS] * pick(draw, (0, 7, 7)))
     contents.monsters(draft, pick(draw, (home, last)), draw(integers(0, 2)))
-    contents.arm(draft, draw(integers(0, 1)))
+    contents.equip(draft, draw(integers(0, 1)))
 
     def script(player: PlayerInputs) -> None:
         while not player.done:

@@ -22,9 +22,9 @@ from ticdiff.generate.inputs.player import (
     Stop,
 )
 from ticdiff.generate.levels import contents
-from ticdiff.generate.levels.draft import Area, MapDraft
 from ticdiff.generate.levels.editable_map import Point
-from ticdiff.generate.levels.rooms import LineSpec, RoomRow
+from ticdiff.generate.levels.map_draft import Area, MapDraft
+from ticdiff.generate.levels.room_row import LineSpec, RoomRow
 
 SQUARE = (0, 64, 128, 192)
 
@@ -88,11 +88,11 @@ def battle(bearings: Sequence[int], player: PlayerInputs) -> None:
 def hall(rooms: RoomRow, smallest: int, largest: int) -> Area:
     """A room of some size around the player's path."""
     draft, measures = rooms.draft, [range(smallest, largest + 1)] * 3
-    grid, height, flipped, ragged, *sizes = picks(
+    grid, height, flipped, recessed, *sizes = picks(
         draft.draw, (64, 8, 1), (128, 160, 256, 72, 400), odds(0.3), odds(0.7), *measures
     )
     length, left, right = (size // grid * grid for size in sizes)
     sector = draft.sector(rooms.floor, height, contents.sector_special(draft))
     entry = LineSpec(flags=contents.line_flags(draft), flipped=flipped)
     span = (-max(right // 2, 40), max(left // 2, 40))
-    return rooms.add(max(length, 128), sector, entry, span=span, ragged=ragged)
+    return rooms.add(max(length, 128), sector, entry, span=span, recessed=recessed)

@@ -12,9 +12,9 @@ from ticdiff.generate.choices import (
 )
 from ticdiff.generate.inputs.player import ATTACK, USE, WALK, PlayerInputs
 from ticdiff.generate.levels import contents
-from ticdiff.generate.levels.draft import MapDraft
 from ticdiff.generate.levels.editable_map import BLOCKS_MONSTERS
-from ticdiff.generate.levels.rooms import LineSpec, RoomRow
+from ticdiff.generate.levels.map_draft import MapDraft
+from ticdiff.generate.levels.room_row import LineSpec, RoomRow
 from ticdiff.generate.scenes.scene import Scene, travel
 
 
@@ -27,7 +27,7 @@ def shots_across_lines(draw: DrawFn, draft: MapDraft) -> Scene:
     stand = rooms.add(256)
     for _ in range(draw(integers(1, 3))):
         draft.place(pick(draw, draft.game.monsters), stand)
-    if draft.has("weapons"):
+    if draft.allows("weapons"):
         draft.give(pick(draw, (catalog.LAUNCHER, catalog.PLASMA_GUN, catalog.BFG)))
     rooms.add(64, draft.sector(32, 40, tag=1))
     draft.give(catalog.INVULNERABILITY)

@@ -15,9 +15,9 @@ from ticdiff.generate.choices import (
 )
 from ticdiff.generate.inputs.player import RUN, STRAFE, WALK, PlayerInputs
 from ticdiff.generate.levels import contents
-from ticdiff.generate.levels.draft import Area, MapDraft
 from ticdiff.generate.levels.editable_map import IMPASSABLE, SECRET
-from ticdiff.generate.levels.rooms import LineSpec, RoomRow
+from ticdiff.generate.levels.map_draft import Area, MapDraft
+from ticdiff.generate.levels.room_row import LineSpec, RoomRow
 from ticdiff.generate.scenes.scene import SQUARE, Scene
 
 _DOORS = (26, 27, 28, 26, 27, 28, 32, 33, 34, 32, 33, 34, 31, 117, 118)
@@ -39,7 +39,7 @@ def wallrun(draw: DrawFn, draft: MapDraft) -> Scene:
             draft.put(kind, x, side * (catalog.radius(kind) + 17))
     for _ in range(draw(integers(0, 2))):
         tag = rooms.new_tag()
-        trigger = pick(draw, (0, 81, 58, 35, 88)) if draft.has("specials") else 0
+        trigger = pick(draw, (0, 81, 58, 35, 88)) if draft.allows("specials") else 0
         rooms.floor += pick(draw, (0, 0, -64, -200, 8))
         if draw(chance(0.4)):
             rooms.span = (rooms.span[0] - 64, rooms.span[1] + 64)

@@ -13,9 +13,9 @@ from ticdiff.generate.choices import (
     pick,
 )
 from ticdiff.generate.inputs.player import RUN, USE, PlayerInputs
-from ticdiff.generate.levels.draft import MapDraft, box, ring
 from ticdiff.generate.levels.editable_map import TWO_SIDED
-from ticdiff.generate.levels.rooms import LineSpec, RoomRow
+from ticdiff.generate.levels.map_draft import MapDraft, box, ring
+from ticdiff.generate.levels.room_row import LineSpec, RoomRow
 from ticdiff.generate.scenes.overruns import crowded_floor, line_of_items
 from ticdiff.generate.scenes.scene import Scene, SceneKind
 

@@ -1,6 +1,6 @@
 """Every scene, how often it is drawn, and what the game must have for it."""
 
-from ticdiff.generate.levels.draft import GameSetup
+from ticdiff.generate.levels.map_draft import GameSetup
 from ticdiff.generate.scenes import (
     bosses,
     exits,

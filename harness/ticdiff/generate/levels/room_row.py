@@ -10,15 +10,10 @@ from typing import NamedTuple
 from ticdiff.formats.level import NO_SIDE
 from ticdiff.generate import catalog
 from ticdiff.generate.catalog import Activation
-from ticdiff.generate.choices import (
-    integers,
-    odds,
-    pick,
-    picks,
-)
+from ticdiff.generate.choices import integers, odds, pick, picks
 from ticdiff.generate.inputs.player import ATTACK, USE, Stop
-from ticdiff.generate.levels.draft import Area, MapDraft, box, ring
 from ticdiff.generate.levels.editable_map import TWO_SIDED, Point
+from ticdiff.generate.levels.map_draft import Area, MapDraft, box, ring
 from ticdiff.generate.levels.textures import WALL_TEXTURE
 
 Span = tuple[int, int]
@@ -26,7 +21,7 @@ Span = tuple[int, int]
 
 _BUTTONS = {Activation.WALK: 0, Activation.USE: USE, Activation.SHOOT: ATTACK}
 _ISLAND_ANGLES = (0,) * 360 + (45,) * 360 + (*range(360),)
-_BAY_DEPTHS = (64,) * 313 + (*range(8, 321),)
+_RECESS_DEPTHS = (64,) * 313 + (*range(8, 321),)
 _LOWER_TEXTURES = (WALL_TEXTURE, *catalog.LOWER_TEXTURES)
 
 
@@ -48,7 +43,7 @@ class _Room:
     near: Span
     far: Span
     entry: LineSpec
-    ragged: bool
+    recessed: bool
 
 
 class RoomRow:
@@ -80,7 +75,7 @@ class RoomRow:
         wait: int = 0,
         span: Span | None = None,
         far: Span | None = None,
-        ragged: bool = False,
+        recessed: bool = False,
     ) -> Area:
         """Add a room. The player may have to `wait` some tics at its entry."""
         if sector is None:
@@ -88,7 +83,7 @@ class RoomRow:
         near = span or self.span
         far = far or near
         area = Area(self.end, max(near[0], far[0]), self.end + length, min(near[1], far[1]), sector)
-        self._rooms.append(_Room(area, near, far, entry, ragged))
+        self._rooms.append(_Room(area, near, far, entry, recessed))
         known = catalog.LINE_SPECIALS.get(entry.special)
         if wait or (known and not entry.flipped):
             buttons = _BUTTONS[known[1]] if known and not entry.flipped else 0
@@ -102,7 +97,7 @@ class RoomRow:
         """Set a pillar or a sector of some shape into a room. Gives its middle and its lines."""
         draw = self.draw
         radius = radius or draw(integers(16, 64))
-        spot = self.draft.clearing(area, radius + 4)
+        spot = self.draft.free_spot(area, radius + 4)
         if spot is None:
             return None
         x, y = spot
@@ -120,13 +115,13 @@ class RoomRow:
         lines = self.draft.inset(corners, area.sector, inside)
         return Area(x - 4, y - 4, x + 4, y + 4, inside), lines
 
-    def _bays(self, low: int, high: int) -> list[Point]:
+    def _recess(self, low: int, high: int) -> list[Point]:
         """Corners of a recess in a wall, as distances along the wall and outwards from it."""
         if high - low < 64:
             return []
         draw, middle = self.draw, (low + high) // 2
         ends = range(low + 8, middle - 7), range(middle + 8, high - 7)
-        present, style, depth, a, b = picks(draw, odds(0.6), range(4), _BAY_DEPTHS, *ends)
+        present, style, depth, a, b = picks(draw, odds(0.6), range(4), _RECESS_DEPTHS, *ends)
         if not present:
             return []
         if style == 0:
@@ -154,13 +149,13 @@ class RoomRow:
         east = [(right, y) for y in reversed(way_out or ())]
         north: list[Point] = []
         south: list[Point] = []
-        if room.ragged and room.near == room.far:
-            north = [(x, near_high + out) for x, out in self._bays(left, right)]
-            south = [(x, near_low - out) for x, out in reversed(self._bays(left, right))]
+        if room.recessed and room.near == room.far:
+            north = [(x, near_high + out) for x, out in self._recess(left, right)]
+            south = [(x, near_low - out) for x, out in reversed(self._recess(left, right))]
             if not way_in:
-                west = [(left - out, y) for y, out in self._bays(*room.near)]
+                west = [(left - out, y) for y, out in self._recess(*room.near)]
             if not way_out:
-                east = [(right + out, y) for y, out in reversed(self._bays(*room.far))]
+                east = [(right + out, y) for y, out in reversed(self._recess(*room.far))]
         return [
             *((left, near_low), *west, (left, near_high), *north),
             *((right, far_high), *east, (right, far_low), *south),

@@ -9,11 +9,7 @@ from hypothesis.strategies import DrawFn
 
 from ticdiff.formats.level import NO_SIDE, MapSector, MapThing
 from ticdiff.generate import catalog
-from ticdiff.generate.choices import (
-    odds,
-    picks,
-    rows,
-)
+from ticdiff.generate.choices import odds, picks, rows
 from ticdiff.generate.levels.editable_map import MapLine, Point
 
 _CEILINGS = (catalog.CEILING_FLAT,) * 17 + (catalog.SKY,) * 3
@@ -24,7 +20,7 @@ THING_ANGLES = (*range(0, 360, 45),) * 61 + (*range(-90, 401),)
 
 
 class Area(NamedTuple):
-    """A box that lies wholly in one sector, but for what has been set into it."""
+    """A box that lies wholly in one sector, except for its pillars and islands."""
 
     left: int
     bottom: int
@@ -61,7 +57,7 @@ class MapDraft:
     _walls: dict[tuple[Point, Point], int] = field(default_factory=dict)
     _taken: list[tuple[int, int, int]] = field(default_factory=lambda: [(0, 0, 16)])
 
-    def has(self, feature: str) -> bool:
+    def allows(self, feature: str) -> bool:
         return feature in self.game.features
 
     def sector(
@@ -104,7 +100,7 @@ class MapDraft:
             self.lines.append(wall if inside == NO_SIDE else wall.opened(inside))
         return range(first, len(self.lines))
 
-    def clearing(self, area: Area, radius: int, *, keep: bool = True) -> Point | None:
+    def free_spot(self, area: Area, radius: int, *, keep: bool = True) -> Point | None:
         """A free place for a square, often on a coarse grid so that coordinates coincide."""
         left, bottom = area.left + radius, area.bottom + radius
         width, height = area.right - radius - left, area.top - radius - bottom
@@ -136,17 +132,17 @@ class MapDraft:
         for kind in kinds:
             self.put(kind, 0, 0)
 
-    def place(self, kind: int, area: Area, *, anyhow: bool = False) -> None:
-        """Put a thing where there is room, or with `anyhow` in the middle if there is none."""
+    def place(self, kind: int, area: Area, *, always: bool = False) -> None:
+        """Put a thing where there is room, or with `always` in the middle if there is none."""
         overlaps, unusual, angle, odd_flags, flags, usual_flags = picks(
             self.draw, odds(0.04), odds(0.35), THING_ANGLES, odds(0.3), range(32), (7, 7, 15)
         )
         solid = kind in catalog.SOLID and not overlaps
-        spot = self.clearing(area, catalog.radius(kind) if solid else 0, keep=solid)
-        if anyhow:
+        spot = self.free_spot(area, catalog.radius(kind) if solid else 0, keep=solid)
+        if always:
             spot = spot or ((area.left + area.right) // 2, (area.bottom + area.top) // 2)
         if spot and unusual:
-            self.put(kind, *spot, angle, flags if odd_flags and not anyhow else usual_flags)
+            self.put(kind, *spot, angle, flags if odd_flags and not always else usual_flags)
         elif spot:
             self.put(kind, *spot, 180)
 

@@ -1,19 +1,12 @@
-"""Mistakes that mappers make and that vanilla plays all the same. Any kind of map may get one."""
+"""Errors that mappers make and that vanilla plays all the same. Any kind of map may get one."""
 
 from ticdiff.engine.core import flags
 from ticdiff.engine.core.definitions import Definitions
 from ticdiff.formats.level import NO_SIDE, MapThing
 from ticdiff.generate import catalog
-from ticdiff.generate.choices import (
-    SIGNS,
-    chance,
-    integers,
-    odds,
-    pick,
-    picks,
-)
-from ticdiff.generate.levels.draft import MapDraft
+from ticdiff.generate.choices import SIGNS, chance, integers, odds, pick, picks
 from ticdiff.generate.levels.editable_map import TWO_SIDED
+from ticdiff.generate.levels.map_draft import MapDraft
 from ticdiff.generate.patches.common import write_patch
 
 _PLACING_FLAGS = (flags.SPAWN_CEILING, flags.NO_CLIP, flags.SPAWN_CEILING, flags.TELEPORT)
@@ -33,7 +26,7 @@ def _monster_outside(draft: MapDraft) -> None:
     """A monster just beyond the last wall, and so often beyond the blockmap."""
     draw, way = draft.draw, pick(draft.draw, SIGNS)
     x, y = max((line[:2] for line in draft.lines), key=lambda corner: way * corner[0])
-    if draft.has("monsters") and max(abs(x), abs(y)) < _NEAR:
+    if draft.allows("monsters") and max(abs(x), abs(y)) < _NEAR:
         x += way * draw(integers(24, 100))
         draft.put(pick(draw, catalog.FRAIL_MONSTERS), x, y, 90 + 90 * way)
 
@@ -51,7 +44,7 @@ def flag_patch(draft: MapDraft, probability: float) -> bytes | None:
     )
 
 
-def add_mistake(draft: MapDraft) -> None:
+def add_error(draft: MapDraft) -> None:
     opening, thing, monster, starts = picks(draft.draw, *map(odds, (0.053, 0.028, 0.03, 0.1)))
     if opening:
         _unmarked_opening(draft)
@@ -66,7 +59,7 @@ def add_mistake(draft: MapDraft) -> None:
 def with_foreign_monster(draft: MapDraft, things: list[MapThing]) -> list[MapThing]:
     """Rarely, in the first Doom, a monster of the second. No thing after it is loaded."""
     draw = draft.draw
-    if draft.game.commercial or not draft.has("monsters") or not draw(chance(0.05)):
+    if draft.game.commercial or not draft.allows("monsters") or not draw(chance(0.05)):
         return things
     last = things[-1]
     return [*things, last._replace(type=pick(draw, _FROM_DOOM2)), last._replace(type=catalog.BONUS)]

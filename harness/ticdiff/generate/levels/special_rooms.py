@@ -4,14 +4,10 @@ from collections.abc import Callable
 
 from ticdiff.generate import catalog
 from ticdiff.generate.catalog import LINE_SPECIALS, SPECIALS_OF, Activation, Effect
-from ticdiff.generate.choices import (
-    chance,
-    integers,
-    pick,
-)
-from ticdiff.generate.levels.draft import Area, box
+from ticdiff.generate.choices import chance, integers, pick
 from ticdiff.generate.levels.editable_map import SECRET
-from ticdiff.generate.levels.rooms import PLAIN, LineSpec, RoomRow
+from ticdiff.generate.levels.map_draft import Area, box
+from ticdiff.generate.levels.room_row import PLAIN, LineSpec, RoomRow
 
 # Given just any sector, these would often read uninitialised memory, abort, or end the level.
 _NEED_OWN_SECTOR = (Effect.RAISE_PLATFORM, Effect.LOWER_AND_CHANGE, Effect.MANUAL_DOOR, Effect.EXIT)
@@ -35,7 +31,7 @@ def add_special(rooms: RoomRow, special: int) -> None:
 
 
 def _approach(rooms: RoomRow, entry: LineSpec, *, blocked: bool = False) -> LineSpec:
-    """Perhaps put the trigger a room ahead of its sector. Gives the sector's own gate."""
+    """Perhaps put the trigger a room ahead of its sector. Gives the sector's own entry."""
     must_pass = blocked and LINE_SPECIALS[entry.special][1] is Activation.WALK
     if must_pass or rooms.draw(chance(0.4)):
         rooms.add(rooms.draw(integers(32, 96)), entry=entry)
@@ -43,14 +39,14 @@ def _approach(rooms: RoomRow, entry: LineSpec, *, blocked: bool = False) -> Line
     return entry
 
 
-def _victims(rooms: RoomRow, area: Area) -> None:
+def _add_things(rooms: RoomRow, area: Area) -> None:
     """Things for a moving floor or ceiling to carry, be stopped by, or crush."""
     draw, draft = rooms.draw, rooms.draft
     kinds = [(catalog.BARREL,), catalog.PICKUPS, catalog.OBSTACLES, catalog.CORPSES]
-    if draft.has("monsters"):
+    if draft.allows("monsters"):
         kinds += [catalog.FRAIL_MONSTERS, catalog.FRAIL_MONSTERS, draft.game.monsters]
     for _ in range(draw(integers(0, 2))):
-        draft.place(pick(draw, pick(draw, kinds)), area, anyhow=draw(chance(0.3)))
+        draft.place(pick(draw, pick(draw, kinds)), area, always=draw(chance(0.3)))
 
 
 def _door_length(rooms: RoomRow) -> int:
@@ -62,7 +58,9 @@ def _manual_door(rooms: RoomRow, entry: LineSpec) -> None:
     door = draft.sector(rooms.floor, pick(draw, (0, 0, 0, 40, 72)))
     rooms.add(_door_length(rooms), door, entry._replace(tag=0), wait=28)
     back = pick(draw, (entry.special, 1, 1, pick(draw, SPECIALS_OF[Effect.MANUAL_DOOR])))
-    _victims(rooms, rooms.add(draw(integers(64, 160)), entry=LineSpec(back, 0, entry.flags, True)))
+    _add_things(
+        rooms, rooms.add(draw(integers(64, 160)), entry=LineSpec(back, 0, entry.flags, True))
+    )
 
 
 def _open_door(rooms: RoomRow, entry: LineSpec) -> None:
@@ -73,12 +71,12 @@ def _open_door(rooms: RoomRow, entry: LineSpec) -> None:
     rooms.add(draw(integers(48, 128)))
 
 
-def _overhead(rooms: RoomRow, entry: LineSpec) -> None:
+def _moving_ceiling(rooms: RoomRow, entry: LineSpec) -> None:
     """A door that closes, a crusher, or a ceiling that rises."""
     draw = rooms.draw
     own = _approach(rooms, entry)
     sector = rooms.draft.sector(rooms.floor, pick(draw, (72, 64, 58, 96, 128)), tag=entry.tag)
-    _victims(rooms, rooms.add(draw(integers(32, 160)), sector, own))
+    _add_things(rooms, rooms.add(draw(integers(32, 160)), sector, own))
     rooms.add(draw(integers(32, 96)))
 
 
@@ -87,19 +85,19 @@ def _lift(rooms: RoomRow, entry: LineSpec) -> None:
     own = _approach(rooms, entry, blocked=True)
     rise = pick(draw, (32, 64, 24, 25, 0, 100))
     lift = rooms.draft.sector(rooms.floor + rise, pick(draw, (128, 128, 72, 40)), tag=entry.tag)
-    _victims(rooms, rooms.add(draw(integers(48, 128)), lift, own, wait=rise // 4))
+    _add_things(rooms, rooms.add(draw(integers(48, 128)), lift, own, wait=rise // 4))
     rooms.floor += pick(draw, (rise, 0, 0, -32, rise + 16))
     rooms.add(draw(integers(48, 96)))
 
 
-def _stopper(start: Effect, stop: Effect) -> Callable[[RoomRow, LineSpec], None]:
+def _stoppable(start: Effect, stop: Effect) -> Callable[[RoomRow, LineSpec], None]:
     """For movers that run until a line stops them, and that another line starts again."""
 
     def build(rooms: RoomRow, entry: LineSpec) -> None:
         draw = rooms.draw
         starts = entry.special in SPECIALS_OF[start]
         first = entry if starts else LineSpec(pick(draw, SPECIALS_OF[start]), entry.tag)
-        (_overhead if start is Effect.CRUSHER else _lift)(rooms, first)
+        (_moving_ceiling if start is Effect.CRUSHER else _lift)(rooms, first)
         if not starts or draw(chance(0.3)):
             special = pick(draw, SPECIALS_OF[stop]) if starts else entry.special
             rooms.add(draw(integers(32, 160)), entry=LineSpec(special, entry.tag))
@@ -120,7 +118,7 @@ def _raise_floor(rooms: RoomRow, entry: LineSpec) -> None:
     sector = rooms.draft.sector(rooms.floor - depth, height, special, entry.tag)
     area = rooms.add(draw(integers(48, 160)), sector, own)
     if not roomy:
-        _victims(rooms, area)
+        _add_things(rooms, area)
     rooms.floor += pick(draw, (0, 8, 16, 24)) - depth
     after = rooms.draft.sector(rooms.floor, 160, pick(draw, (0, 0, 5, 9)))
     rooms.add(draw(integers(48, 96)), after, LineSpec(flipped=draw(chance(0.3))))
@@ -132,7 +130,7 @@ def _lower_floor(rooms: RoomRow, entry: LineSpec) -> None:
     changes = LINE_SPECIALS[entry.special][0] is Effect.LOWER_AND_CHANGE
     rise = pick(draw, (24, 8, 40, 64) if changes else (24, 8, 40, 64, 0, -16))
     sector = rooms.draft.sector(rooms.floor + rise, pick(draw, (128, 72, 40)), tag=entry.tag)
-    _victims(rooms, rooms.add(draw(integers(48, 128)), sector, own, wait=max(0, rise - 24)))
+    _add_things(rooms, rooms.add(draw(integers(48, 128)), sector, own, wait=max(0, rise - 24)))
     # The search for a sector to copy loses its way unless the first one it tries will do.
     rooms.floor -= 0 if changes and not draw(chance(0.05)) else pick(draw, (0, 16, 40))
     rooms.add(draw(integers(48, 96)), rooms.draft.sector(rooms.floor, 160, pick(draw, (0, 7, 9))))
@@ -148,7 +146,7 @@ def _stairs(rooms: RoomRow, entry: LineSpec) -> None:
         line = LineSpec(flipped=draw(chance(0.1))) if step else own
         area = rooms.add(pick(draw, (32, 24, 64)), sector, line)
         if draw(chance(0.4)):
-            _victims(rooms, area)
+            _add_things(rooms, area)
     rooms.add(64)
 
 
@@ -181,10 +179,10 @@ def _light(rooms: RoomRow, entry: LineSpec) -> None:
 def _teleport(rooms: RoomRow, entry: LineSpec) -> None:
     draw, draft = rooms.draw, rooms.draft
     for_monsters = LINE_SPECIALS[entry.special][0] is Effect.MONSTER_TELEPORT or draw(chance(0.2))
-    if for_monsters and draft.has("monsters"):
+    if for_monsters and draft.allows("monsters"):
         # They come from the far side, and only a line's front teleports.
         area = rooms.add(128, entry=entry._replace(flipped=True))
-        draft.place(pick(draw, (catalog.DEMON, *draft.game.monsters)), area, anyhow=True)
+        draft.place(pick(draw, (catalog.DEMON, *draft.game.monsters)), area, always=True)
     else:
         rooms.add(draw(integers(32, 64)), entry=entry)
     rooms.floor += pick(draw, (0, 24, -32, 64, -8))
@@ -195,7 +193,7 @@ def _teleport(rooms: RoomRow, entry: LineSpec) -> None:
             catalog.TELEPORT_LANDING, x, 0, pick(draw, (0, 0, 180, 45 * draw(integers(0, 7))))
         )
     if draw(chance(0.5)):
-        kinds = draft.game.monsters if draft.has("monsters") else catalog.OBSTACLES
+        kinds = draft.game.monsters if draft.allows("monsters") else catalog.OBSTACLES
         kind = pick(draw, (catalog.BARREL, 2028, *kinds))
         touching = min(catalog.radius(kind) + 16, 60)
         east, north = (pick(draw, (0, draw(integers(-40, 40)), touching, -touching)) for _ in "xy")
@@ -208,12 +206,12 @@ def _exit(rooms: RoomRow, entry: LineSpec) -> None:
     rooms.add(64, entry=entry)
 
 
-_LIFTS = _stopper(Effect.PERPETUAL_LIFT, Effect.STOP_LIFT)
-_CRUSHERS = _stopper(Effect.CRUSHER, Effect.STOP_CRUSHER)
+_LIFTS = _stoppable(Effect.PERPETUAL_LIFT, Effect.STOP_LIFT)
+_CRUSHERS = _stoppable(Effect.CRUSHER, Effect.STOP_CRUSHER)
 _BUILDERS: dict[Effect, Callable[[RoomRow, LineSpec], None]] = {
     Effect.MANUAL_DOOR: _manual_door,
     Effect.OPEN_DOOR: _open_door,
-    Effect.CLOSE_DOOR: _overhead,
+    Effect.CLOSE_DOOR: _moving_ceiling,
     Effect.LIFT: _lift,
     Effect.PERPETUAL_LIFT: _LIFTS,
     Effect.STOP_LIFT: _LIFTS,
@@ -223,7 +221,7 @@ _BUILDERS: dict[Effect, Callable[[RoomRow, LineSpec], None]] = {
     Effect.LOWER_AND_CHANGE: _lower_floor,
     Effect.CRUSHER: _CRUSHERS,
     Effect.STOP_CRUSHER: _CRUSHERS,
-    Effect.RAISE_CEILING: _overhead,
+    Effect.RAISE_CEILING: _moving_ceiling,
     Effect.STAIRS: _stairs,
     Effect.DONUT: _donut,
     Effect.LIGHT: _light,
