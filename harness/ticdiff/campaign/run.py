@@ -315,12 +315,12 @@ class Campaign:
 
         for worker, task, result in dispatch(self._pool, next_task, stopped, on_poll):
             if isinstance(result, WorkerDeath):
-                self._mourn(result)
+                self._count_death(result)
             elif not isinstance(task, Replay):
                 self._deaths = 0
             yield worker, task, result
 
-    def _mourn(self, loss: WorkerDeath) -> None:
+    def _count_death(self, loss: WorkerDeath) -> None:
         self._outcome.lost_workers += 1
         self._deaths += 1
         self._observer.note(f"A worker died: {loss.how}")
