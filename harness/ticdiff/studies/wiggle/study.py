@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import asdict, dataclass
 
 from ticdiff.formats.wad import Wad
-from ticdiff.models.projection.edges import Exact, Vanilla, Workaround
+from ticdiff.models.projection.edges import Exact, Projection, Vanilla, Workaround
 from ticdiff.models.projection.screen import Screen
 from ticdiff.studies.strategy_examples import examples
 from ticdiff.studies.wiggle.edge_error import DISTANCES, SCREENS, ScreenErrors, screen_errors
@@ -17,7 +17,11 @@ from ticdiff.studies.wiggle.frame_comparison import (
 from ticdiff.studies.wiggle.rooms import rooms, turning_in_place
 from ticdiff.targets.ports.target import PortTarget
 
-VARIANTS = {"vanilla": Vanilla, "workaround": Workaround, "exact": Exact}
+VARIANTS: dict[str, Callable[[Screen], Projection]] = {
+    "vanilla": Vanilla,
+    "workaround": Workaround,
+    "exact": Exact,
+}
 NEAR = 4
 """Within this many units of the line, a pose counts as near."""
 MOST_UNREADABLE = 0.1
