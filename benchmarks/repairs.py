@@ -1,4 +1,4 @@
-"""Measure the repairs, and write the tables of docs/repairs.md.
+"""Measure the repairs, and write the tables of docs/measurements.md.
 
     python benchmarks/repairs.py [sweeps] [corpus] [fuzz] [--write]
 
@@ -30,7 +30,7 @@ from ticdiff.loading import find_iwad
 from ticdiff.targets.python import EngineTarget
 from ticdiff.tricks.catalogue import TRICKS
 
-PAGE = Path(__file__).parents[1] / "docs" / "repairs.md"
+PAGE = Path(__file__).parents[1] / "docs" / "measurements.md"
 FUZZ_SECONDS = 300
 FUZZ_SEED = 1
 SECOND = 35

@@ -1,4 +1,4 @@
-"""Rewrites the table of tricks in docs/swept.md, and its pictures of both paths."""
+"""Rewrites the table of swept tricks in docs/measurements.md, and the pictures of both paths."""
 
 import re
 from contextlib import closing
@@ -71,7 +71,7 @@ def main() -> None:
             trick = TRICK_BY_NAME[name]
             svg = picture(trick, trick.case(iwad), {"vanilla": vanilla, "swept": swept})
             (DOCS / f"images/swept-{name}.svg").write_text(svg, "utf-8")
-    page = DOCS / "swept.md"
+    page = DOCS / "measurements.md"
     page.write_text(TABLE.sub("\n".join(rows) + "\n", page.read_text("utf-8")), "utf-8")
 
 

@@ -5,7 +5,7 @@
         print(mutant.number, mutant.file, mutant.line, mutant.function, mutant.before, mutant.after)
     target = f"build:{mutants.program(17, 203)}"
 
-docs/mutants.md describes the method. Only building needs tree-sitter and tree-sitter-c.
+docs/measurements.md describes the method. Only building needs tree-sitter and tree-sitter-c.
 """
 
 import contextlib

@@ -1,4 +1,4 @@
-"""The pytest plugin. docs/pytest.md is its manual.
+"""The pytest plugin. docs/ci.md is its manual.
 
 pytest loads this in every project that has ticdiff installed, so the rest of ticdiff is imported
 only once a test asks for a fixture.

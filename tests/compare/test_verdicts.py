@@ -72,7 +72,7 @@ RULES = {
     "it differs on the event's tic": ({"leaves": 10}, {}, {}, 10, "undefined", 10),
     "it differs just before": ({"leaves": 9}, {}, {}, 10, "mismatch", 9),
     "it crashes after an event": ({"tics": 15, "ending": CRASH}, {}, {}, 10, "undefined", 16),
-    "references part after an event": ({}, {}, {"leaves": 12}, 10, "undefined", 12),
+    "references differ after an event": ({}, {}, {"leaves": 12}, 10, "undefined", 12),
     "references part before one": ({}, {}, {"leaves": 5}, 10, "references-disagree", 5),
     "it follows one up to the event": ({"leaves": 12}, {}, {"leaves": 5}, 10, "undefined", 12),
     "it lacks a feature": ({"tics": 8, "ending": UNSUPPORTED}, {}, {}, None, "unsupported", 9),

@@ -10,15 +10,17 @@ import re
 import shlex
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
 import typer
 
+import ticdiff
 from ticdiff.cli.app import COMMANDS, build_app
 
 ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
 FOLLOWED = [
     page
     for page in PAGES
@@ -65,6 +67,8 @@ def apply_diff(block):
 def test_a_page_can_be_followed_word_for_word(page, cli, ports, freedoom2, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+    runner = os.environ.get("TICDIFF_RUNNER", "auto")
+    monkeypatch.setattr(ticdiff, "open_target", partial(ticdiff.open_target, runner=runner))
 
     def run(arguments):
         if arguments[0] == "fuzz":  # A campaign takes over the process's signals.
@@ -111,7 +115,18 @@ def test_links_lead_to_files_and_headings(page):
             assert anchor in [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings]
 
 
+def test_the_pages_that_the_source_names_exist():
+    folders = "harness", "benchmarks", "ports"
+    sources = [path for folder in folders for path in (ROOT / folder).rglob("*.*")]
+    texts = [it.read_text("utf-8") for it in sources if it.suffix in (".py", ".toml", ".c", ".h")]
+    named = set(re.findall(r"docs/[\w-]+\.md", "".join(texts)))
+    assert named
+    assert [name for name in named if not (ROOT / name).exists()] == []
+
+
 def test_the_readme_lists_every_page_and_the_reference_every_command():
     readme, reference = PAGES[0].read_text("utf-8"), prose(ROOT / "docs/command-line.md")
-    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
+    assert [
+        page for page in PAGES[1:] if f"({page.relative_to(ROOT).as_posix()})" not in readme
+    ] == []
     assert [name for name in COMMANDS if f"| `{name}" not in reference] == []

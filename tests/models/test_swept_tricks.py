@@ -10,7 +10,7 @@ from ticdiff.targets.swept import SweptTarget
 from ticdiff.tricks.catalogue import TRICKS
 
 SURVIVORS = {"sr40", "sr50", "sleeping-sergeant"}
-DOCS = Path(__file__).parents[2] / "docs/swept.md"
+DOCS = Path(__file__).parents[2] / "docs/measurements.md"
 
 
 @pytest.mark.differential
@@ -20,9 +20,8 @@ def test_only_tricks_that_owe_nothing_to_collision_survive(trick, chocolate, fre
     assert starts
     survived = successes(trick, SweptTarget(), starts)
     assert survived == (len(starts) if trick.name in SURVIVORS else 0)
-    row = re.search(
-        rf"^\| `{trick.name}` \| \d+ \| (\d+) \| (\d+) \|", DOCS.read_text("utf-8"), re.M
-    )
+    table = DOCS.read_text("utf-8").partition("<!-- tricks -->")[2]
+    row = re.search(rf"^\| `{trick.name}` \| \d+ \| (\d+) \| (\d+) \|", table, re.M)
     assert row.groups() == (str(len(starts)), str(survived)), "run benchmarks/swept_tricks.py"
 
 

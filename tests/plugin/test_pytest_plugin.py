@@ -15,7 +15,7 @@ import ticdiff.differential
 import ticdiff.report
 import ticdiff.targets.python  # noqa: F401
 
-MANUAL = Path(__file__).parents[2] / "docs" / "pytest.md"
+MANUAL = Path(__file__).parents[2] / "docs" / "ci.md"
 PLUGIN = ("-p", "ticdiff.pytest_plugin", "-p", "no:cacheprovider")
 REPAIRED = "--ticdiff-target=python+split-negative"
 WIDE = "mismatch:player:motion"

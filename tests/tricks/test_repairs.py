@@ -17,7 +17,7 @@ from ticdiff.tricks.demo_explanation import find_tricks
 from ticdiff.tricks.feedback_labels import label_tricks
 from ticdiff.tricks.success_criteria import PlayerTrace
 
-PAGE = Path(__file__).parents[2] / "docs" / "repairs.md"
+PAGE = Path(__file__).parents[2] / "docs" / "measurements.md"
 NAMES = {trick.name for trick in TRICKS}
 
 

@@ -1,4 +1,4 @@
-"""How large an input may be. Each limit lies far above anything real; docs/limits.md lists them."""
+"""How large an input may be. Each limit lies far above anything real; docs/files.md lists them."""
 
 MIB = 1 << 20
 

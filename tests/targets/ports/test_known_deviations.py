@@ -193,6 +193,6 @@ def test_equal_traces_need_no_explanation(load, explained):
 
 
 def test_the_manual_has_every_row():
-    manual = (ROOT / "docs" / "port-differences.md").read_text()
+    manual = (ROOT / "docs" / "ports.md").read_text("utf-8").partition("## Known deviations")[2]
     rows = [line for line in manual.splitlines() if line.startswith("| `")]
-    assert rows[: len(NAMES)] == [f"| `{it.name}` | {it.cause} |" for it in known_deviations(PORT)]
+    assert rows == [f"| `{it.name}` | {it.cause} |" for it in known_deviations(PORT)]
