@@ -39,6 +39,8 @@ class Session:
         self.options = Options(header, mode)
         self.sky_flat = definitions.texts.name(SKY_FLAT)
         self.rules = rule_set(version, frozenset(repairs))
+        self.actions = [self.rules.thing_actions.get(state.action) for state in definitions.states]
+        """By the state's number, which is quicker to look up than the action's name."""
         self.log = Log()
         self.listener = Listener()
         self.rng = Rng(self.log)

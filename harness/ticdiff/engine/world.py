@@ -174,7 +174,8 @@ class World:
     def set_state(self, thing: Thing, number: i64) -> None:
         """Enter a state and run its action, and so on while states last 0 tics (P_SetMobjState)."""
         self.log.step("P_SetMobjState", thing)
-        for _ in range(i64(states.MAX_INSTANT)):
+        # mypyc would box a counter that is named `_`.
+        for _count in range(i64(states.MAX_INSTANT)):
             if number == states.NONE:
                 thing.state = self.definitions.states[states.NONE]
                 self.remove(thing)
@@ -182,7 +183,7 @@ class World:
             state = self.definitions.state(number)
             thing.state = state
             thing.tics = state.tics
-            if (action := self.rules.thing_actions.get(state.action)) is not None:
+            if (action := self.session.actions[number]) is not None:
                 self.log.step(state.action, thing)
                 self._act(action, thing)
             if thing.tics:

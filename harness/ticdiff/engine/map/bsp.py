@@ -101,9 +101,9 @@ def _pruned(node: Node, left: Fixed, bottom: Fixed, depth: i64) -> Node:
     """A copy of the tree without the partitions that pass a tile by."""
     if node.front is None or node.back is None or depth == 0:
         return node
-    corners: i64 = 0
-    for x in (left, left + _TILE - 1):
-        corners += node.clear_side(x, bottom) + node.clear_side(x, bottom + _TILE - 1)
+    right, top = left + _TILE - 1, bottom + _TILE - 1
+    corners = node.clear_side(left, bottom) + node.clear_side(left, top)
+    corners += node.clear_side(right, bottom) + node.clear_side(right, top)
     if corners == 4 or corners == -4:
         return _pruned(node.back if corners > 0 else node.front, left, bottom, depth)
     copy = Node(node.x, node.y, node.dx, node.dy)

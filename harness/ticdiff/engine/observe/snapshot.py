@@ -25,7 +25,7 @@ _UNSAVED_FIELDS = frozenset(
     """resources definitions options rules session world motion intermission log rng opening
     players slots level blockmap sight icon active memory collision hitscan blasts respawner
     weapon flash cells occluder calls listener finale numbering
-    nested_actions steps""".split()  # noqa: SIM905
+    actions nested_actions steps""".split()  # noqa: SIM905
 )
 
 

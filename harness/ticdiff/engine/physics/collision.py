@@ -102,9 +102,9 @@ class Collision:
                 other = grid.first_thing(column, row)
                 while other is not None:
                     if (
-                        other.flags & (flags.SOLID | flags.ITEM | flags.SHOOTABLE)
+                        other is not thing
+                        and other.flags & (flags.SOLID | flags.ITEM | flags.SHOOTABLE)
                         and other.overlaps(x, y, thing.radius)
-                        and other is not thing
                         and not self._passes(thing, other)
                     ):
                         self._world.listener.blocked(thing, None, other)

@@ -86,7 +86,7 @@ class Ray(Divline):
         row = y1 >> CELL_SHIFT
         stamp = self._world.level.new_stamp()
         # Through a cell's very corner neither step applies, and the same cell is searched again.
-        for _ in range(i64(_MAX_CELLS)):
+        for _count in range(i64(_MAX_CELLS)):
             for line in grid.lines_in(column, row):
                 if line.stamp != stamp:
                     line.stamp = stamp
