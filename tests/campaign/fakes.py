@@ -9,6 +9,7 @@ import signal
 from concurrent.futures import Future
 from dataclasses import replace
 from itertools import pairwise
+from multiprocessing.connection import Connection
 
 from ticdiff.campaign.plan import Limits, Plan
 from ticdiff.campaign.start import run_campaign
@@ -125,6 +126,17 @@ class InlinePool:
 
     def close(self):
         self._worker.close()
+
+
+class DiesWhileSending:
+    """A task whose worker is killed when half of its result is in the pipe."""
+
+    def run(self, worker):
+        def send_half(connection, data):
+            os.write(connection.fileno(), (len(data) * 2).to_bytes(4) + bytes(data))
+            os.kill(os.getpid(), signal.SIGKILL)
+
+        Connection.send_bytes = send_half
 
 
 class Listener:

@@ -9,7 +9,7 @@ import time
 import psutil
 import pytest
 
-from campaign.fakes import Listener, plan_for, run
+from campaign.fakes import DiesWhileSending, Listener, plan_for, run
 from ticdiff.campaign.finding_folder import load_finding
 from ticdiff.campaign.pools.local import LocalPool
 from ticdiff.campaign.record import read_record
@@ -45,6 +45,16 @@ def test_a_killed_worker_is_replaced_and_its_cases_are_played(tmp_path):
     outcome = run(plan, cases=100, pool=pool, listener=Listener(kill_one))
     assert (outcome.lost_workers, outcome.tally.cases) == (1, 100)
     assert {item.record.verdict for item in outcome.findings} == {"mismatch"}
+
+
+def test_a_worker_that_dies_while_it_sends_a_result_is_noticed(tmp_path):
+    pool = LocalPool(plan_for("twin", tmp_path), 1)
+    try:
+        (worker,) = pool.workers()
+        error = pool.submit(worker, DiesWhileSending()).exception(timeout=60)
+        assert "signal 9" in pool.remove(worker, error).how
+    finally:
+        pool.close()
 
 
 @pytest.mark.parametrize(("fault", "verdict"), [("segfault", "crash"), ("endless_loop", "timeout")])

@@ -34,6 +34,8 @@ class _WorkerProcess:
         with _ignoring_ctrl_c():
             self.executor.submit(int)  # The first task starts the process.
         (self.process,) = set(multiprocessing.active_children()) - others
+        # While this process can write to the pipe, half a result never ends in a broken executor.
+        self.executor._result_queue._writer.close()  # type: ignore[attr-defined]
 
     def stop(self) -> None:
         self.executor.shutdown(wait=False, cancel_futures=True)
