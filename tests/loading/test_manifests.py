@@ -29,13 +29,15 @@ def test_null_and_unknown_keys_are_passed_over_and_one_file_needs_no_list(read, 
 @pytest.mark.parametrize(
     ("entries", "cause"),
     [
-        ([], "length >= 1"),
+        ([], "must be a list"),
         ({"demo": "a.lmp"}, "must be a list"),
-        ([{"demo": "a.lmp"}, {"files": "a.wad"}], r"`demo` - at `\$\[1\]`"),
-        ([{"demo": "a.lmp", "files": [7]}], r"Expected `str`.*\$\[0\]\.files\[0\]"),
-        ([{"demo": "a.lmp", "dehlump": "maybe"}], r"Expected `bool.*dehlump"),
+        ([{"demo": "a.lmp"}, {"files": "a.wad"}], "entry 2: .*`demo`"),
+        ([{"demo": "a.lmp", "files": [7]}], r"entry 1: Expected `str`.*files\[0\]"),
+        ([{"demo": "a.lmp", "dehlump": "maybe"}], "entry 1: Expected `bool.*dehlump"),
+        ([{"demo": "a.lmp", "dehlump": 2}], "entry 1: .*dehlump"),
+        ([{"demo": "a.lmp", "iwad": False}], "entry 1: Expected `str.*iwad"),
     ],
 )
 def test_a_mistake_is_named_with_its_place(read, entries, cause):
-    with pytest.raises(InputError, match=rf"manifest\.json: not a manifest: .*{cause}"):
+    with pytest.raises(InputError, match=rf"manifest\.json: .*{cause}"):
         read(entries)

@@ -17,12 +17,12 @@ MANIFEST = "manifest.json"
 
 class _Entry(msgspec.Struct):
     demo: str
-    name: str = ""
-    iwad: str = ""
+    name: str | None = None
+    iwad: str | None = None
     files: str | tuple[str, ...] = ()
     deh: str | tuple[str, ...] = ()
-    dehlump: bool | float = False
-    gameversion: str = ""
+    dehlump: bool | Annotated[float, msgspec.Meta(ge=0, le=1, multiple_of=1)] | None = None
+    gameversion: str | None = None
 
 
 _KEYS = _Entry.__struct_fields__
@@ -46,20 +46,20 @@ def read_manifest(
 ) -> list[Listing]:
     """A JSON list of demos, with paths from its own folder. `given` fills in what it leaves out."""
     try:
-        parsed = json.loads(decode_text(read_input(path, JSON).data))
-        objects = msgspec.convert(parsed, _Objects)
-        # A key whose value is null or empty counts as left out.
-        filled = [{key: value for key, value in it.items() if value} for it in objects]
-        entries = msgspec.convert(filled, list[_Entry])
-    except msgspec.ValidationError as error:
-        cause = f'it must be a list of {{"demo": ...}} objects: {error}'
+        objects = msgspec.convert(json.loads(decode_text(read_input(path, JSON).data)), _Objects)
+    except msgspec.ValidationError:
+        cause = 'it must be a list of {"demo": ...} objects'
         raise InputError(str(path), f"not a manifest: {cause}") from None
     except (ValueError, RecursionError) as error:
         cause = f"it is not JSON ({error}), which has no comments and no comma after a last item"
         raise InputError(str(path), f"not a manifest: {cause}") from None
     listings: dict[str, Listing] = {}
-    for number, entry in enumerate(entries, 1):
-        listing = _listing(entry, path.parent, given)
+    for number, entry in enumerate(objects, 1):
+        filled = {key: it for key, it in entry.items() if it or key not in ("files", "deh")}
+        try:
+            listing = _listing(msgspec.convert(filled, _Entry), path.parent, given)
+        except msgspec.ValidationError as error:
+            raise InputError(str(path), f"entry {number}: {error}") from None
         if listing.name in listings:
             listing = listing._replace(name=f"{listing.name} (entry {number})")
         listings[listing.name] = listing
