@@ -96,8 +96,8 @@ def unequal_values(left: Table, right: Table, key: str, ignore: Collection[str])
     return values[["tic", "object", "field", "target", "reference"]]
 
 
-def chunks(
-    table: Table, names: Sequence[str], keep: RowFilter | None = None, start: int = 0
+def _chunks(
+    table: Table, names: Sequence[str], keep: RowFilter | None, start: int
 ) -> Iterator["pd.DataFrame"]:
     """Some columns of a table, a bounded number of rows at a time."""
     for first in range(start, len(table), _CHUNK_ROWS):
@@ -117,7 +117,7 @@ def _side_by_side(
     """Chunks of equal length. If one table ends first, its side of the last pair is empty."""
     if start == len(left) == len(right):
         return
-    sides = [chunks(table, names, keep, start) for table in (left, right)]
+    sides = [_chunks(table, names, keep, start) for table in (left, right)]
     nothing = left.frame(0, 0)
     pair = [next(side, nothing) for side in sides]
     while length := min(map(len, pair)):

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ticdiff.case import Case
-from ticdiff.compare.frames import chunks, shared_columns
+from ticdiff.compare.frames import shared_columns
 from ticdiff.errors import InputError
 from ticdiff.formats.csv_numbers import FIXED_COLUMNS, FRACUNIT
 from ticdiff.formats.csv_reader import OutsideTrace
@@ -16,6 +16,7 @@ from ticdiff.formats.trace import Ending, Table, Trace
 
 Matrix = NDArray[np.int64]
 
+_SAMPLE_ROWS = 4096
 _CONVINCING_TICS = 4
 """A real bug can look like a lag for a tic or two. It does not for long."""
 
@@ -67,16 +68,25 @@ def check_whole(reference: Trace, case: Case) -> None:
         )
 
 
+def _first_rows(table: Table) -> dict[str, Matrix]:
+    """By column. A table without players is player 0's."""
+    rows = table.rows(0, min(len(table), _SAMPLE_ROWS))
+    return {
+        "player": np.zeros(len(rows), np.int64),
+        **dict(zip(table.columns, rows.T, strict=True)),
+    }
+
+
 def _first_players(table: Table) -> list[int]:
     """The players who have a row on a table's first tic."""
-    rows = next(chunks(table, ["tic", "player"])).head(4)
+    rows = _first_rows(table)
     return list(rows["player"][rows["tic"] == rows["tic"][0]])
 
 
 def _sample(table: Table, columns: list[str], player: int) -> Matrix:
     """The first rows of one player, without their keys."""
-    first = next(chunks(table, ["player", *columns], lambda rows: rows["player"] == player), None)
-    return np.empty((0, len(columns)), np.int64) if first is None else first.to_numpy()[:, 1:]
+    rows = _first_rows(table)
+    return np.column_stack([rows[name] for name in columns])[rows["player"] == player]
 
 
 def _equal_run(ours: Matrix, theirs: Matrix) -> int:
