@@ -71,7 +71,8 @@ def main() -> int:
     options = parser.parse_args()
 
     sys.path.insert(0, str(ROOT / "harness"))
-    from ticdiff.campaign.fuzz_corpus import corpus_cases
+    from corpus_cases import corpus_cases
+
     from ticdiff.generate.catalog import LINE_SPECIALS
 
     cases = list(corpus_cases(options.folder))

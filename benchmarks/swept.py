@@ -19,7 +19,7 @@ from ticdiff.formats.wad import Wad
 from ticdiff.generate.feedback import CaseSource
 from ticdiff.loading import find_iwad, load_case
 from ticdiff.targets.python import EngineTarget
-from ticdiff.targets.swept import SweptTarget
+from ticdiff.targets.registry import open_target
 
 TIMINGS = 5
 
@@ -68,7 +68,7 @@ def seconds_to_play(target: EngineTarget, case: Case) -> float:
 
 
 def compare_times(iwads: list[Wad]) -> None:
-    targets = EngineTarget(), SweptTarget()
+    targets = EngineTarget(), open_target("swept")
     rows = []
     for iwad in iwads:
         for name in sorted(name for name in iwad.index if name.startswith("DEMO")):
@@ -90,7 +90,7 @@ def main() -> int:
 
     iwad = find_iwad("freedoom2.wad")
     compare_times([find_iwad("freedoom1.wad"), iwad, find_iwad("freedm.wad")])
-    held = walls_hold(SweptTarget(), generated(iwad, options.cases, options.seed))
+    held = walls_hold(open_target("swept"), generated(iwad, options.cases, options.seed))
     # The control: the same check on the same cases, with collision that is known to leak.
     walls_hold(EngineTarget(), generated(iwad, options.cases // 10, options.seed))
     found = nothing_is_missed(

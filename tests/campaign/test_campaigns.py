@@ -7,11 +7,11 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from corpus_cases import corpus_cases
 
 from campaign.fakes import Listener, open_repaired, plan_for, run
 from ticdiff.campaign.findings import Status
 from ticdiff.campaign.folder import Folder
-from ticdiff.campaign.fuzz_corpus import corpus_cases
 from ticdiff.campaign.markdown import markdown_summary
 from ticdiff.campaign.record import read_record
 from ticdiff.errors import InputError
@@ -119,9 +119,9 @@ def test_a_reference_that_plays_nothing_ends_the_campaign_with_its_words(tmp_pat
 
 def test_kept_cases_are_inherited_only_by_campaigns_with_the_same_features(tmp_path):
     weapons = plan_for("twin", tmp_path, features=frozenset({"weapons"}))
-    kept = run(weapons, cases=15).kept
-    assert run(weapons, cases=0).kept == kept == len(list(corpus_cases(tmp_path))) > 0
-    assert run(plan_for("twin", tmp_path), cases=0).kept == 0
+    kept = run(weapons, cases=15).corpus_size
+    assert run(weapons, cases=0).corpus_size == kept == len(list(corpus_cases(tmp_path))) > 0
+    assert run(plan_for("twin", tmp_path), cases=0).corpus_size == 0
 
 
 def test_ctrl_c_ends_the_campaign_with_its_findings_and_its_index(tmp_path):

@@ -4,8 +4,8 @@ import sys
 from pathlib import Path
 
 import pytest
+from corpus_cases import corpus_cases
 
-from ticdiff.campaign.fuzz_corpus import corpus_cases
 from ticdiff.campaign.planning import GameOptions, make_plan
 from ticdiff.errors import InputError
 

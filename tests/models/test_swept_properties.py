@@ -18,9 +18,9 @@ from ticdiff.generate import human_ticcmds
 from ticdiff.generate.feedback import CaseSource
 from ticdiff.loading import load_case
 from ticdiff.studies.strategy_examples import examples
-from ticdiff.targets.swept import SweptTarget
+from ticdiff.targets.registry import open_target
 
-SWEPT = SweptTarget()
+SWEPT = open_target("swept")
 
 
 def test_a_player_never_ends_a_tic_in_a_wall_or_beyond_one(freedoom2):

@@ -10,11 +10,11 @@ from ticdiff.engine.combat.damage import hurt
 from ticdiff.engine.core import kinds
 from ticdiff.formats.demo import Ticcmd
 from ticdiff.generate.levels.editable_map import EditableMap, MapLine
-from ticdiff.targets.swept import SweptTarget
+from ticdiff.targets.registry import open_target
 
 pytestmark = pytest.mark.differential
 
-SWEPT = SweptTarget()
+SWEPT = open_target("swept")
 RUN, BACK, WAIT, FIRE = Ticcmd(50), Ticcmd(-50), Ticcmd(), Ticcmd(buttons=1)
 
 

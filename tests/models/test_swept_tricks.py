@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from trick_starts import performed, successes
 
-from ticdiff.targets.swept import SweptTarget
+from ticdiff.targets.registry import open_target
 from ticdiff.tricks.catalogue import TRICKS
 
 SURVIVORS = {"sr40", "sr50", "sleeping-sergeant"}
@@ -18,7 +18,7 @@ DOCS = Path(__file__).parents[2] / "docs/measurements.md"
 def test_only_tricks_that_owe_nothing_to_collision_survive(trick, chocolate, freedoom2):
     starts = performed(trick, freedoom2, chocolate)
     assert starts
-    survived = successes(trick, SweptTarget(), starts)
+    survived = successes(trick, open_target("swept"), starts)
     assert survived == (len(starts) if trick.name in SURVIVORS else 0)
     table = DOCS.read_text("utf-8").partition("<!-- tricks -->")[2]
     row = re.search(rf"^\| `{trick.name}` \| \d+ \| (\d+) \| (\d+) \|", table, re.M)

@@ -1,4 +1,4 @@
-"""A campaign's folder: its lock, its totals and its kept cases, and what a full disk does to it."""
+"""A campaign's folder: its lock, its totals and its corpus, and what a full disk does to it."""
 
 import contextlib
 import errno
@@ -102,7 +102,7 @@ class Folder:
 
     def read_corpus(self, scope: str) -> list[CorpusCase]:
         archives = sorted((self.path / CORPUS / scope).glob("*.zip"))
-        return [kept for path in archives for kept in read_corpus(path)]
+        return [case for path in archives for case in read_corpus(path)]
 
     def write_corpus(self, scope: str, before: int, cases: Sequence[CorpusCase]) -> None:
         """Add some cases. Names sort in the order of writing, and never collide."""

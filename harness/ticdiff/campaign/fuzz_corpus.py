@@ -3,7 +3,7 @@
 import io
 import json
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,9 +12,7 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 import msgspec
 
 from ticdiff.campaign.packed_case import CaseManifest, PackedCase
-from ticdiff.case import Case
 from ticdiff.generate.backend import Choices, pack_choices, parse_choices
-from ticdiff.loading.wad_refs import WadCache
 
 FORMAT_VERSION = 1
 CORPUS = "kept"
@@ -65,11 +63,3 @@ def _read_case(archive: ZipFile, number: int, record: dict[str, Any]) -> CorpusC
     with suppress(KeyError):
         choices = parse_choices(archive.read(f"{number}/{_CHOICES}"))
     return CorpusCase(packed, frozenset(record["reached"]), choices)
-
-
-def corpus_cases(out: Path) -> Iterator[Case]:
-    """Every case that the campaigns in a folder have kept."""
-    wad_cache = WadCache()
-    for path in sorted((out / CORPUS).glob("*/*.zip")):
-        for case in read_corpus(path):
-            yield case.packed.unpack(wad_cache)

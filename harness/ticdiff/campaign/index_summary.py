@@ -21,7 +21,7 @@ def index_summary(outcome: Outcome, wad_cache: WadCache) -> Summary:
         "Features": ", ".join(name for name in FEATURES if name in plan.features),
         "WADs": ", ".join(ref.name for ref in (*plan.iwads, *plan.files)),
         "Workers": str(outcome.workers),
-        "Kept cases": f"{outcome.kept:,}",
+        "Kept cases": f"{outcome.corpus_size:,}",
     }
     if plan.runner != "auto":
         facts["Runner"] = plan.runner

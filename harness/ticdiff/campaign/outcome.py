@@ -29,7 +29,7 @@ class Outcome:
     tally: Tally = field(default_factory=Tally)
     seconds: float = 0.0
     items: list[StoredFinding] = field(default_factory=list)
-    kept: int = 0
+    corpus_size: int = 0
     workers: int = 0
     lost_workers: int = 0
     running: bool = True
@@ -155,7 +155,7 @@ class Outcome:
             "workers": self.workers,
             "lost_workers": self.lost_workers,
             "unplayable": self.tally.unplayable,
-            "kept": self.kept,
+            "kept": self.corpus_size,
             "reached": dict(sorted(self.tally.reached.items())),
             "interrupted": self.interrupted,
             "error": self.error or (self.objection if self.doubts else None),

@@ -67,7 +67,7 @@ class PackedCase:
 
     @property
     def digest(self) -> str:
-        """Equal for two parcels only if they hold the same case."""
+        """Equal for two of these only if they hold the same case."""
         wads = [ref.sha256 for ref in (self.iwad, *self.files)]
         parts = (wads, self.wad, self.demo, self.deh, self.game_version.value, self.dehlump)
         return hashlib.sha256(repr(parts).encode()).hexdigest()

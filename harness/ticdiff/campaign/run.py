@@ -57,12 +57,8 @@ class Campaign:
         self.interrupt = threading.Event()
         """Set it, from a signal handler or a thread, to end the campaign in good order."""
         self._outcome, self._plan, self._limits = outcome, outcome.plan, limits
-        self._folder, self._pool, self._wad_cache, self._observer = (
-            folder,
-            pool,
-            wad_cache,
-            observer,
-        )
+        self._folder, self._pool = folder, pool
+        self._wad_cache, self._observer = wad_cache, observer
         self._findings = StoredFindings(folder, self._plan, outcome.baseline, observer.note)
         outcome.damaged = self._findings.damaged
         self._corpus = folder.read_corpus(self._plan.scope)
@@ -330,7 +326,7 @@ class Campaign:
     def _refresh(self, *, exact: bool = False) -> None:
         outcome = self._outcome
         self._findings.arrange(exact=exact)
-        outcome.items, outcome.kept = list(self._findings.items.values()), len(self._corpus)
+        outcome.items, outcome.corpus_size = [*self._findings.items.values()], len(self._corpus)
         if self._search_began is not None:
             outcome.seconds = time.monotonic() - self._search_began
 

@@ -31,7 +31,7 @@ class SearchSchedule:
     ) -> None:
         self._corpus = corpus
         self._sendable = None if cases is None else len(corpus)
-        self._labels = {label for it in corpus for label in it.reached}
+        self._labels = {label for it in corpus if it.choices for label in it.reached}
         self._seed = f"{seed}/{run}"
         self._unassigned = 1 << 62 if cases is None else cases
         self._each = 1 << 40 if cases is None else math.ceil(cases / max(workers, 1))

@@ -10,6 +10,7 @@ from ticdiff.campaign.record import Record
 from ticdiff.campaign.traceless import unreadable_finding
 from ticdiff.case import Case
 from ticdiff.compare import Finding, judge
+from ticdiff.compare.verdict_rules import ENGINE
 from ticdiff.errors import InputError
 from ticdiff.formats.demo import Demo
 from ticdiff.formats.trace import Ending
@@ -18,8 +19,6 @@ from ticdiff.generate.feedback import CaseSource
 from ticdiff.loading.wad_refs import WadCache
 from ticdiff.targets.base import Target
 from ticdiff.tricks.feedback_labels import label_tricks
-
-ENGINE = "python"
 
 
 class Worker:

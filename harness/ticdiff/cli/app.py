@@ -1,8 +1,8 @@
 """The application: its table of commands, and what becomes of errors."""
 
-import importlib
 import io
 import os
+import pkgutil
 import signal
 import sys
 import traceback
@@ -67,8 +67,7 @@ def build_app(only: str | None = None) -> typer.Typer:
     )
     app.callback()(_root)
     for name in [only] if only in COMMANDS else COMMANDS:
-        module, _, attribute = COMMANDS[name].partition(":")
-        command = getattr(importlib.import_module(module), attribute)
+        command = pkgutil.resolve_name(COMMANDS[name])
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name)
         else:

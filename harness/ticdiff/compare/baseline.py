@@ -49,7 +49,7 @@ class Baseline:
     @classmethod
     def load(cls, path: Path, *, create: bool = False) -> Self:
         """A missing file is an error unless `create`: a mistyped path must not pass for one."""
-        if path.exists():
+        if path.exists() or path.parent.is_file():
             stored = read_versioned(path, _File, FORMAT, invalid="not a baseline", key="format")
             return cls(path, stored.known)
         if create:

@@ -65,14 +65,15 @@ def format_value(field: str, raw: int | None) -> str:
 
 
 @functools.cache
-def _thing_names() -> dict[int, str]:
+def thing_types() -> dict[int, str]:
+    """Their names, by their place in mobjinfo."""
     from ticdiff.engine.core.definitions import Definitions
 
     return {number: kind.name for number, kind in enumerate(Definitions().things)}
 
 
 def thing_name(difference: Difference) -> str | None:
-    return None if difference.thing_type is None else _thing_names().get(difference.thing_type)
+    return None if difference.thing_type is None else thing_types().get(difference.thing_type)
 
 
 def object_name(difference: Difference) -> str:

@@ -145,7 +145,7 @@ def group_failures(cases: Mapping[Symptom, int]) -> list[Group]:
 
 
 def _group(cases: Mapping[Symptom, int]) -> list[Group]:
-    """A rare bug is set apart first, or a common one would take it for its own rarer signs."""
+    """A rare bug is set apart first, or a common one would take it for its own rarer symptoms."""
     clusters = _clusters(cases)
     groups = _absorb_few(_join_by_trait(_join_to_plainer(clusters)))
     if not clusters or not (apart := Cluster(groups[0].cases).apart_from(clusters[0])):
@@ -233,7 +233,7 @@ def _join_by_trait(clusters: list[Cluster]) -> list[Cluster]:
 
 
 def _absorb_few(clusters: list[Cluster]) -> list[Group]:
-    """A few failures that are related to a common bug are its rarer signs."""
+    """A few failures that are related to a common bug are its rarer symptoms."""
     kept: list[Group] = []
     for cluster in clusters:
         if host := next((group for group in kept if _can_absorb(group, cluster)), None):

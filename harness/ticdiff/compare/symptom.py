@@ -71,7 +71,7 @@ class Symptom:
         return self.steps.union(filter(None, [self.family and FIELD + self.family, self.death]))
 
     def is_related(self, shared: frozenset[str]) -> bool:
-        """Whether this may be a later or a rarer sign of a bug whose cases share some traits."""
+        """Whether this may be a later or a rarer symptom of a bug whose cases share some traits."""
         if not self.family:
             return any(map(is_rare, shared & self.traits))
         marks = telling(shared)

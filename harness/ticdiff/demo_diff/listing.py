@@ -37,7 +37,7 @@ def list_cases(path: Path, given: Listing) -> FoundCases:
     cases = FoundCases([], {}, [])
     if not path.is_dir():
         return cases._replace(listings=read_manifest(path, given, cases.warnings.append))
-    found = list(walk(path, lambda folder: finding_folder.is_finding(folder) or _is_kept(folder)))
+    found = list(walk(path, lambda folder: finding_folder.is_finding(folder) or _is_corpus(folder)))
     if (manifest := path / MANIFEST).is_file():
         cases.others.update((file, "not in the manifest") for file in found if file != manifest)
         return cases._replace(listings=read_manifest(manifest, given, cases.warnings.append))
@@ -54,7 +54,7 @@ def list_cases(path: Path, given: Listing) -> FoundCases:
     return cases
 
 
-def _is_kept(folder: Path) -> bool:
+def _is_corpus(folder: Path) -> bool:
     """Whether a folder has the cases that steer a campaign, which need WADs of their own."""
     return folder.name == CORPUS and (folder.parent / TOTALS).is_file()
 

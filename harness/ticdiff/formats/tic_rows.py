@@ -9,7 +9,7 @@ from ticdiff.formats.trace import Table
 _CHUNK_ROWS = 4096
 
 
-def _first_row_of(table: Table, tic: int) -> int:
+def first_row_of(table: Table, tic: int) -> int:
     """The position of the first row of this tic or a later one."""
     column = table.columns.index("tic")
     return bisect.bisect_left(range(len(table)), tic, key=lambda n: table.rows(n, n + 1)[0, column])
@@ -22,7 +22,7 @@ def row_at(table: Table | None, tic: int, key: str, number: int) -> dict[str, in
 
 def rows_on(table: Table, tic: int, key: str) -> dict[int, dict[str, int]]:
     """The rows of one tic, by the number of their player, thing or sector."""
-    values = table.rows(_first_row_of(table, tic), _first_row_of(table, tic + 1)).tolist()
+    values = table.rows(first_row_of(table, tic), first_row_of(table, tic + 1)).tolist()
     rows = (dict(zip(table.columns, row, strict=True)) for row in values)
     return {row.get(key, 0): row for row in rows}
 
@@ -30,8 +30,8 @@ def rows_on(table: Table, tic: int, key: str) -> dict[int, dict[str, int]]:
 def between_tics(table: Table, first: int, last: int) -> Table:
     """A copy of the rows from one tic to another."""
     copy = Table(table.columns, wide=True)
-    stop = _first_row_of(table, last + 1)
-    for start in range(_first_row_of(table, first), stop, _CHUNK_ROWS):
+    stop = first_row_of(table, last + 1)
+    for start in range(first_row_of(table, first), stop, _CHUNK_ROWS):
         copy.extend(table.rows(start, min(start + _CHUNK_ROWS, stop)))
     return copy
 

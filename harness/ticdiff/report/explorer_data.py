@@ -10,11 +10,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from ticdiff.compare.description import thing_types
 from ticdiff.formats.demo import Demo, Ticcmd
 from ticdiff.formats.level import LevelData
 from ticdiff.formats.trace import COLUMNS, SECTOR_COLUMNS, THING_COLUMNS
 from ticdiff.report.map_geometry import geometry_of
-from ticdiff.report.readable_values import button_names, thing_types, unit_of
+from ticdiff.report.readable_values import button_names, unit_of
 from ticdiff.report.trace_excerpt import KINDS, Excerpt, find_level, window
 
 MOST_BYTES = 1_600_000

@@ -1,9 +1,7 @@
 """Raw values as a person reads them: map units, degrees, thing types and buttons."""
 
 from enum import StrEnum
-from functools import cache
 
-from ticdiff.engine.core.definitions import Definitions
 from ticdiff.formats.csv_numbers import FIXED_COLUMNS, FRACUNIT
 
 _ATTACK, _USE, _CHANGE_WEAPON, _SPECIAL = 1, 2, 4, 0x80
@@ -50,12 +48,6 @@ def caption(field: str) -> str:
     return {Unit.FIXED: "map units", Unit.ANGLE: "degrees", Unit.BITS: "hexadecimal"}.get(
         unit_of(field), ""
     )
-
-
-@cache
-def thing_types() -> dict[int, str]:
-    """By their place in mobjinfo."""
-    return {kind: info.name for kind, info in enumerate(Definitions().things)}
 
 
 def button_names(buttons: int) -> str:

@@ -1,6 +1,5 @@
 """The part of a finding's traces that its page shows."""
 
-from bisect import bisect_left
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 
@@ -11,6 +10,7 @@ from ticdiff.compare.finding import Finding
 from ticdiff.compare.playing import by_label
 from ticdiff.errors import InputError, TicdiffError
 from ticdiff.formats.level import LevelData, parse_level
+from ticdiff.formats.tic_rows import first_row_of
 from ticdiff.formats.trace import Ending, Table, Trace
 from ticdiff.formats.version import map_name
 from ticdiff.targets.base import Target
@@ -28,12 +28,8 @@ _MOST_ROWS = 250_000
 
 def _read_tics(table: Table, tics: range) -> pd.DataFrame:
     """Read only those tics, however long the table is."""
-    column = table.columns.index("tic")
-    start, stop = (
-        bisect_left(range(len(table)), tic, key=lambda row: table.rows(row, row + 1)[0, column])
-        for tic in (tics.start, tics.stop)
-    )
-    return pd.DataFrame(table.rows(start, min(stop, start + _MOST_ROWS)), columns=table.columns)
+    start, stop = first_row_of(table, tics.start), first_row_of(table, tics.stop)
+    return table.frame(start, min(stop, start + _MOST_ROWS))
 
 
 def window(centre: int, size: int, tics: range) -> range:

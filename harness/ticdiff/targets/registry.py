@@ -23,9 +23,10 @@ def open_target(name: str, runner: str = "auto", *, timeout: float | None = None
 
         return EngineTarget(name)
     if name == "swept":
-        from ticdiff.targets.swept import SweptTarget
+        from ticdiff.models.swept.motion import SweptMotion
+        from ticdiff.targets.python import EngineTarget
 
-        return SweptTarget()
+        return EngineTarget(name, SweptMotion)
     if name in PORT_NAMES:
         from ticdiff.targets.ports.target import PortTarget
 

@@ -12,7 +12,7 @@ from ticdiff.campaign.record import Record
 from ticdiff.campaign.traceless import keep_unreadable
 from ticdiff.case import Case
 from ticdiff.errors import InputError
-from ticdiff.formats.atomic import replacing, write_file, writing
+from ticdiff.formats.atomic import replacing, write_file
 from ticdiff.formats.csv_writer import write_csv
 from ticdiff.loading.wad_refs import CASE_WAD
 from ticdiff.report.templating import render
@@ -37,8 +37,7 @@ def write_report(card: Scorecard, target: Target, out: Path) -> None:
         # `diff` cannot open the recording, but the engine plays the suite just as it does.
         record = replace(Record.of(finding, card.ignore), references=("python",))
         rendered = render_finding(finding, record, folder, [target, RecordedTrace(suite_case)])
-        with writing(folder):
-            rendered.write(folder)
+        rendered.write(folder)
         card.folders[suite_case.name] = folder
     pages = {name: (it / PAGE).relative_to(out).as_posix() for name, it in card.folders.items()}
     page = render("conform.html", card=card, pages=pages, grades=GRADES, Mark=Mark)
