@@ -52,6 +52,14 @@ def test_a_campaign_plays_nothing_that_hypothesis_did_not_draw(tmp_path, refuse_
     assert set(played) == {0}
 
 
+def test_hypothesis_is_the_first_to_shrink_a_new_finding(tmp_path, monkeypatch):
+    monkeypatch.setattr("ticdiff.shrink._PASSES", ())
+    monkeypatch.setattr("ticdiff.shrink.shrink_inputs", lambda _: None, raising=False)
+    plan = replace(plan_for("slow_left", tmp_path), own_maps=False)
+    [finding] = run(plan, cases=1000, findings=1, shrink=600).findings
+    assert finding.record.size == (1, 4, 1, 1)
+
+
 def test_the_search_can_stop_at_the_first_finding(tmp_path):
     outcome = run(plan_for("slow_left", tmp_path), cases=1000, findings=1)
     assert outcome.verdicts["mismatch"] == len(outcome.findings) == 1

@@ -1,6 +1,7 @@
 """Our backend for Hypothesis: what it draws, what it repeats, and how its examples shrink."""
 
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 from hypothesis import strategies as st
@@ -9,10 +10,13 @@ from campaign.fakes import Faulty
 from drawing import drawn
 from ticdiff.campaign.size import case_size
 from ticdiff.compare import Verdict, judge
+from ticdiff.formats.version import map_name
+from ticdiff.generate import catalog
 from ticdiff.generate.backend import Sampler, pack_choices, parse_choices, shrink_choices
 from ticdiff.generate.choices import odds, picks, shuffled, weighted
 from ticdiff.generate.feedback import CaseSource
 from ticdiff.generate.iwad import tiny_iwad
+from ticdiff.generate.levels.editable_map import read_map
 from ticdiff.targets.python import EngineTarget
 
 ANYTHING = st.tuples(
@@ -64,10 +68,21 @@ def test_shrinking_gives_nothing_if_the_choices_pass_or_time_is_up():
     assert shrink_choices(st.integers(), (900,), lambda it: it > 77, -1) is None
 
 
+class NoBarrels(Faulty):
+    """An engine that forgets to spawn barrels."""
+
+    def play(self, case, **options):
+        name = map_name(case.iwad, case.demo.episode, case.demo.map)
+        level = read_map(case.files[0], name)
+        things = tuple(it for it in level.things if it.type != catalog.BARREL)
+        wad = replace(level, things=things).to_wad(name)
+        return super().play(replace(case, files=(wad,)), **options)
+
+
 @pytest.mark.parametrize(
     ("target", "smallest"),
-    [(Faulty("slow_left"), (1, 4, 1, 1))],
-    ids=["in the demo"],
+    [(Faulty("slow_left"), (1, 4, 1, 1)), (NoBarrels("no barrels"), (1, 4, 1, 2))],
+    ids=["in the demo", "in the map"],
 )
 def test_hypothesis_alone_shrinks_a_planted_bugs_map_and_demo(target, smallest):
     def differs(case):

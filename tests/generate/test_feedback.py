@@ -10,6 +10,7 @@ from ticdiff.case import Case
 from ticdiff.errors import InputError
 from ticdiff.formats.demo import Demo, parse_demo
 from ticdiff.formats.version import GameVersion
+from ticdiff.generate.backend import Sampler
 from ticdiff.generate.features import parse_features
 from ticdiff.generate.feedback import CaseSource
 from ticdiff.generate.iwad import tiny_iwad
@@ -107,6 +108,18 @@ def test_the_case_that_reached_the_rarest_label_is_varied_most():
     parents = Counter(map(outline, cases))
     assert parents[outline(rare)] > 20 + parents[outline(common)]
     assert sum(case == rare for case in cases) < 10
+
+
+@pytest.mark.parametrize("own", [None, Case(IWADS[0], Demo())], ids=["new maps", "own maps"])
+def test_the_choices_of_a_varied_case_give_it_again(own):
+    source, varied = CaseSource(IWADS, 1, own=own), []
+    for number in range(400):
+        example = source.sampler.draw()
+        source.learn(example.value, frozenset({str(number)}), example.choices)
+        varied += [example] * (example.prefix in source.sampler.shortcuts)
+    assert len(varied) > 20
+    for case, choices, _ in varied:
+        assert Sampler(source.strategy, 2, iter([choices])).draw().value == case
 
 
 def test_own_maps_are_all_played_and_never_changed():

@@ -1,5 +1,7 @@
 """The public strategies, as a user's own Hypothesis tests meet them."""
 
+import statistics
+
 import pytest
 from hypothesis import Phase, find, given, settings
 from hypothesis import strategies as st
@@ -53,6 +55,18 @@ def test_a_case_with_a_monster_shrinks_to_a_bare_room_with_it_and_one_idle_tic()
     assert (len(level.lines), len(level.sectors)) == (4, 1)
     assert [thing.type for thing in level.things] == [catalog.IMP, 1]
     assert list(case.demo.ticcmds()) == [Ticcmd()]
+
+
+def test_hypothesiss_own_backend_seldom_cuts_a_demo_short():
+    lengths = []
+
+    @SEEDED
+    @given(generate.cases(features="movement"))
+    def note(case):
+        lengths.append(case.demo.tics)
+
+    note()
+    assert statistics.median(lengths) >= 120
 
 
 @SEEDED

@@ -22,7 +22,7 @@ from ticdiff.generate.backend import Choices, Drawn
 from ticdiff.generate.feedback import CaseSource
 from ticdiff.targets.ports.descriptors import PORT_NAMES
 
-_OBJECTS_PER_COLLECTION = 50_000
+_OBJECTS_PER_COLLECTION = 5000
 
 
 @dataclass

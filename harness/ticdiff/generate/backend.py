@@ -67,6 +67,8 @@ class Sampler(Generic[T]):
         self.random = Random(seed)
         """Where the backend takes the choices from that no prefix gives."""
         self.prefixes = prefixes or iter(())
+        self.shortcuts: dict[Choices, Callable[[st.DrawFn], T]] = {}
+        """For a prefix that need not be drawn again, what draws the rest of its example."""
         self.prefix: Choices = ()
         self.choices: list[Any] = []
         self.latest: Example[T] | None = None
@@ -94,7 +96,8 @@ class Sampler(Generic[T]):
             nonlocal failed
             # Hypothesis draws a failing example twice more, and would add its notes to an error.
             if not failed:
-                self.latest = Example(value, tuple(self.choices[1:]), self.prefix)
+                skipped = self.prefix if self.prefix in self.shortcuts else ()
+                self.latest = Example(value, (*skipped, *self.choices[1:]), self.prefix)
                 hypothesis.assume(hash(self.latest.choices) not in seen)
                 seen.add(hash(self.latest.choices))
                 try:
@@ -147,11 +150,12 @@ def parse_choices(data: bytes) -> Choices:
 
 
 @st.composite
-def _into(draw: st.DrawFn, strategy: st.SearchStrategy[Any], box: list[Any]) -> None:
+def _into(draw: st.DrawFn, sampler: Sampler[Any], box: list[Any]) -> None:
     """Hypothesis prints a test's arguments, and a case has a whole IWAD in it."""
     # Hypothesis tries the simplest example before it asks a backend, which always says True.
     hypothesis.assume(draw(st.booleans()))
-    box[:] = [draw(strategy)]
+    shortcut = sampler.shortcuts.get(sampler.prefix)
+    box[:] = [shortcut(draw) if shortcut else draw(sampler.strategy)]
 
 
 def _run(sampler: Sampler[T], fails: Callable[[T], bool], **options: Any) -> T | None:
@@ -167,7 +171,7 @@ def _run(sampler: Sampler[T], fails: Callable[[T], bool], **options: Any) -> T |
         verbosity=Verbosity.quiet,
         **options,
     )
-    @hypothesis.given(_into(sampler.strategy, box))
+    @hypothesis.given(_into(sampler, box))
     def generated_cases(_: None) -> None:
         if fails(box[0]):
             raise _FailedError
@@ -195,7 +199,8 @@ class _Backend(PrimitiveProvider):
     def per_test_case_context_manager(self) -> Iterator[None]:
         sampler = self._sampler
         sampler.prefix, sampler.choices = next(sampler.prefixes, ()), []
-        self._prefix = iter((True, *sampler.prefix))
+        repeated = () if sampler.prefix in sampler.shortcuts else sampler.prefix
+        self._prefix = iter((True, *repeated))
         yield
 
     def _chosen(self, choice: T) -> T:

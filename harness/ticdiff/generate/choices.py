@@ -30,7 +30,7 @@ def chance(probability: float) -> st.SearchStrategy[bool]:
 
 @contextmanager
 def grouped() -> Iterator[None]:
-    """Lets the shrinker replace these draws by their plainest, and keep those that follow."""
+    """Lets the shrinker drop these draws or make them plain, and keep those that follow."""
     with many(min_size=1, max_size=1) as once:
         for _ in once:
             yield
@@ -56,7 +56,7 @@ def picks(draw: st.DrawFn, *options: Sequence[Any]) -> list[Any]:
 
 def rows(draw: st.DrawFn, count: int, *options: Sequence[Any]) -> list[list[Any]]:
     """`picks` for each of some items, all in a single draw."""
-    chosen, width = picks(draw, *options * count), len(options)
+    chosen, width = picks(draw, *options * count) if count else [], len(options)
     return [chosen[start : start + width] for start in range(0, len(chosen), width)]
 
 

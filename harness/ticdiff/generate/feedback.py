@@ -6,6 +6,7 @@ whose turn has come, or all the choices of a case that is to be varied.
 
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from itertools import count, cycle
 
 from ticdiff.case import Case
@@ -18,7 +19,7 @@ from ticdiff.generate.mutations import can_mutate
 from ticdiff.generate.scenarios import Scenarios
 from ticdiff.generate.scenes.scene import SceneKind
 from ticdiff.generate.scenes.weights import ALL_SCENES
-from ticdiff.generate.strategies import FAVOURITES, demos, steered_cases
+from ticdiff.generate.strategies import FAVOURITES, demos, draw_variation, steered_cases
 
 _DEMOS_PER_PATCH = 3
 """Other maps get one, but a port has to be started afresh for each patch."""
@@ -113,14 +114,17 @@ class CaseSource:
             choices = self._last.choices
             if _DISAGREED in reached:
                 self._abandon(self._last)
-        new = reached.difference(self._hits)
+        new = [label for label in reached if label not in self._hits]
         self._hits.update(reached)
         plain = sorted(label for label in new if _IN not in label)
         if not (plain or (new and self._kept < _MOST_KEPT_FOR_CONTEXT)):
             return False
         self._kept += 1
-        if choices and not reached & {_DISAGREED, _OVERRUN} and can_mutate(case, bool(self._own)):
-            self._parents += [(label, _varied(choices)) for label in plain]
+        own_map, prefix = bool(self._own), _varied(choices)
+        if plain and choices and not reached & {_DISAGREED, _OVERRUN} and can_mutate(case, own_map):
+            self._parents += [(label, prefix) for label in plain]
+            features = self._scenarios.features
+            self.sampler.shortcuts[prefix] = partial(draw_variation, case, features, own_map)
         return True
 
     def _abandon(self, example: Example[Case]) -> None:
@@ -131,6 +135,7 @@ class CaseSource:
 
     def _prefixes(self) -> Iterator[Choices]:
         random, scenes = self.sampler.random, self._scenes()
+        untriggered = {f"line:{special}": place for place, special in enumerate(FAVOURITES)}
         while True:
             if self._learned > _WARM_UP and self._parents and random.random() < _MUTATED_SHARE:
                 # The case that first reached a label which few have reached since.
@@ -139,8 +144,8 @@ class CaseSource:
             elif self._own:
                 yield ()
             else:
-                missing = [n for n, it in enumerate(FAVOURITES) if f"line:{it}" not in self._hits]
-                yield ALL_SCENES.index(next(scenes)), random.choice(missing)
+                untriggered = {it: n for it, n in untriggered.items() if it not in self._hits}
+                yield ALL_SCENES.index(next(scenes)), random.choice([*untriggered.values()])
                 if (latest := self.sampler.latest) and latest.value.deh:
                     yield from [_varied(latest.choices)] * (_DEMOS_PER_PATCH - 1)
 

@@ -27,7 +27,7 @@ FAVOURITES = (0, *LINE_SPECIALS)
 # Far longer than any demo, so that only shrinking cuts one short. Hypothesis's own backend is even
 # only far from 0.
 _FAR_FROM_0 = 1 << 40
-_TIC_LIMITS = st.integers(_FAR_FROM_0 + 1, _FAR_FROM_0 + (1 << 20))
+_TIC_LIMITS = st.integers(_FAR_FROM_0 + 1, _FAR_FROM_0 + (1 << 30))
 _ONLY_IF_STEERED = chance(1e-12)
 
 
@@ -76,9 +76,9 @@ def cases(
 
     @st.composite
     def generated_cases(draw: st.DrawFn) -> Case:
+        limit = draw(_TIC_LIMITS) - _FAR_FROM_0
         with grouped():
             scenario = scenarios.draw(draw, weighted(draw, scenarios.weights))
-        limit = draw(_TIC_LIMITS) - _FAR_FROM_0
         return cut_case(scenario.play(draw), limit)
 
     return generated_cases()
@@ -120,3 +120,10 @@ def steered_cases(scenarios: Scenarios) -> st.SearchStrategy[Case]:
         return cut_case(case, limit)
 
     return generated_cases()
+
+
+def draw_variation(case: Case, features: frozenset[str], own_map: bool, draw: st.DrawFn) -> Case:
+    """The draws of `steered_cases` or `demos` that follow a True in place of the last choice."""
+    varied = mutate(draw, case, features, own_map=own_map)
+    draw(_ONLY_IF_STEERED)
+    return varied

@@ -37,9 +37,7 @@ def islands(rooms: RoomRow, area: Area, count: int) -> None:
         if island is None:
             draft.sectors.pop()
             continue
-        spec = LineSpec(flags=line_flags(draft))
-        for number in island[1]:
-            rooms.set_line(number, spec)
+        rooms.set_lines(dict.fromkeys(island[1], LineSpec(flags=line_flags(draft))))
         if draw(chance(0.4)):
             kinds = draft.game.monsters if draft.allows("monsters") else catalog.PICKUPS
             draft.place(pick(draw, pick(draw, (catalog.PICKUPS, kinds))), island[0], always=True)

@@ -4,13 +4,14 @@ Each room has its own range of x, so whatever its side walls do it cannot meet a
 room alone is an arena. The row is turned and moved afterwards (see `placement`).
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from ticdiff.formats.level import NO_SIDE
 from ticdiff.generate import catalog
 from ticdiff.generate.catalog import Activation
-from ticdiff.generate.choices import integers, odds, pick, picks
+from ticdiff.generate.choices import integers, odds, pick, picks, rows
 from ticdiff.generate.inputs.player import ATTACK, USE, Stop
 from ticdiff.generate.levels.editable_map import TWO_SIDED, Point
 from ticdiff.generate.levels.map_draft import Area, MapDraft, box, ring
@@ -163,31 +164,30 @@ class RoomRow:
 
     def close(self) -> None:
         """Draw all the rooms' lines."""
-        draft = self.draft
+        draft, entries = self.draft, {}
         for index, room in enumerate(self._rooms):
             draft.outline(self._corners(index), room.area.sector)
             if opening := self._opening(index):
                 x = room.area.left
-                self.set_line(draft.line_from((x, opening[1]), (x, opening[0])), room.entry)
+                entries[draft.line_from((x, opening[1]), (x, opening[0]))] = room.entry
+        self.set_lines(entries)
 
-    def set_line(self, number: int, entry: LineSpec) -> None:
-        """Give a line a special, a tag and flags, and perhaps another texture."""
-        if entry == PLAIN:
-            return
-        line = self.draft.lines[number]
-        if entry.flipped and line.flags & TWO_SIDED:
-            line = line.flipped()
-        textures = list(line.front_textures)
-        switch, place, other, lower = picks(
-            self.draw, odds(0.5), range(3), odds(0.5), _LOWER_TEXTURES
-        )
-        if entry.special and switch:
-            textures[place] = catalog.SWITCH_TEXTURE
-        elif other:
-            textures[1] = lower
-        self.draft.lines[number] = line._replace(
-            special=entry.special,
-            tag=entry.tag,
-            flags=line.flags | entry.flags,
-            front_textures=(textures[0], textures[1], textures[2]),
-        )
+    def set_lines(self, specs: Mapping[int, LineSpec]) -> None:
+        """Give the lines with these numbers a special, a tag, flags and perhaps another texture."""
+        numbers = [number for number, spec in specs.items() if spec != PLAIN]
+        looks = rows(self.draw, len(numbers), odds(0.5), range(3), odds(0.5), _LOWER_TEXTURES)
+        for number, (switch, place, other, lower) in zip(numbers, looks, strict=True):
+            line, spec = self.draft.lines[number], specs[number]
+            if spec.flipped and line.flags & TWO_SIDED:
+                line = line.flipped()
+            textures = list(line.front_textures)
+            if spec.special and switch:
+                textures[place] = catalog.SWITCH_TEXTURE
+            elif other:
+                textures[1] = lower
+            self.draft.lines[number] = line._replace(
+                special=spec.special,
+                tag=spec.tag,
+                flags=line.flags | spec.flags,
+                front_textures=(textures[0], textures[1], textures[2]),
+            )

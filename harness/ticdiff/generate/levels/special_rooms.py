@@ -159,8 +159,8 @@ def _donut(rooms: RoomRow, entry: LineSpec) -> None:
     if draw(chance(0.75)):
         around = draft.sector(rooms.floor - pick(draw, (16, 8, 24)), 160, 7)
         inwards = draw(chance(0.8))
-        for number in draft.inset(box(x, 0, 64), area.sector, around):
-            rooms.set_line(number, LineSpec(flipped=inwards))
+        lines = draft.inset(box(x, 0, 64), area.sector, around)
+        rooms.set_lines(dict.fromkeys(lines, LineSpec(flipped=inwards)))
     headroom = pick(draw, (96, 24))
     pillar = draft.sector(rooms.floor + pick(draw, (32, 16, 64)), headroom, tag=entry.tag)
     if draw(chance(0.5)):

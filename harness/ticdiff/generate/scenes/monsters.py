@@ -57,8 +57,8 @@ def many_resurrections(draw: DrawFn, draft: MapDraft) -> Scene:
     for x in range(lane.left + 40, lane.left + 240, 64):
         y = pick(draw, SIGNS) * pick(draw, (40, 40, 41, 39))
         press = draft.sector(0, 56, tag=1)
-        for number in draft.inset(box(x, y, 4), lane.sector, press):
-            rooms.set_line(number, LineSpec(flags=BLOCKS_MONSTERS))
+        lines = draft.inset(box(x, y, 4), lane.sector, press)
+        rooms.set_lines(dict.fromkeys(lines, LineSpec(flags=BLOCKS_MONSTERS)))
         draft.put(pick(draw, catalog.FRAIL_MONSTERS[:2]), x, y, 0, catalog.DEAF)
     draft.put(catalog.ARCH_VILE, lane.right - 32, 0, 180)
     draft.give(catalog.INVULNERABILITY)

@@ -6,10 +6,10 @@ from hypothesis.strategies import DrawFn
 
 from ticdiff.generate import catalog
 from ticdiff.generate.catalog import LINE_SPECIALS, SPECIALS_OF, Activation, Effect
-from ticdiff.generate.choices import chance, integers, odds, pick, picks
+from ticdiff.generate.choices import chance, grouped, integers, odds, pick, picks
 from ticdiff.generate.inputs.player import ATTACK, RUN, USE, WALK, PlayerInputs
 from ticdiff.generate.levels import contents
-from ticdiff.generate.levels.map_draft import MapDraft
+from ticdiff.generate.levels.map_draft import Area, MapDraft
 from ticdiff.generate.levels.room_row import LineSpec, RoomRow
 from ticdiff.generate.levels.special_rooms import add_special
 from ticdiff.generate.scenes.scene import Scene, battle, hall, travel
@@ -40,13 +40,14 @@ def _passage(rooms: RoomRow) -> None:
 def open_rooms(draw: DrawFn, draft: MapDraft) -> Scene:
     """Rooms to run about in."""
     rooms = RoomRow(draft, pick(draw, (64, 64, 16, 17, 100, 10)))
-    halls = [hall(rooms, 128, 640)]
-    for _ in range(draw(integers(0, 2))):
-        _passage(rooms)
-        halls.append(hall(rooms, 128, 400))
-    for area in halls:
-        contents.islands(rooms, area, draw(integers(0, 2)))
-        contents.scenery(draft, area, draw(integers(0, 3)))
+    halls: list[Area] = []
+    for remaining in reversed(range(draw(integers(1, 3)))):
+        with grouped():
+            halls.append(hall(rooms, 128, 400 if halls else 640))
+            contents.islands(rooms, halls[-1], draw(integers(0, 2)))
+            contents.scenery(draft, halls[-1], draw(integers(0, 3)))
+            if remaining:
+                _passage(rooms)
     if draw(chance(0.25)):
         contents.monsters(draft, pick(draw, halls), draw(integers(1, 2)))
     rooms.close()

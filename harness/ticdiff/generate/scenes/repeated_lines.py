@@ -133,10 +133,10 @@ def _corridor(draft: MapDraft, specs: Sequence[LineSpec]) -> Area:
     rooms = RoomRow(draft, 24)
     home = rooms.add(112 + _LINE_GAP * len(specs), draft.sector(), span=(-72, 72))
     rooms.close()
-    for place, spec in enumerate(specs):
-        x = 32 + _LINE_GAP * place
+    first = len(draft.lines)
+    for x in range(32, 32 + _LINE_GAP * len(specs), _LINE_GAP):
         draft.lines.append(MapLine(x, 64, x, -64, home.sector).opened(home.sector))
-        rooms.set_line(len(draft.lines) - 1, spec)
+    rooms.set_lines(dict(enumerate(specs, first)))
     return home
 
 
@@ -154,9 +154,8 @@ def _round_room(draft: MapDraft, specs: Sequence[LineSpec]) -> Area:
     sector, sides = draft.sector(), len(specs)
     corners = ring(0, 0, _RING, [360 * (side - 0.5) / sides for side in range(sides)])
     draft.outline(corners[::-1], sector)
-    rooms = RoomRow(draft)
-    for side, spec in enumerate(specs):
-        rooms.set_line(draft.line_from(corners[(side + 1) % sides], corners[side]), spec)
+    walls = map(draft.line_from, (*corners[1:], corners[0]), corners)
+    RoomRow(draft).set_lines(dict(zip(walls, specs, strict=True)))
     return Area(-36, -36, 36, 36, sector)
 
 
@@ -220,16 +219,13 @@ def switches(draw: DrawFn, draft: MapDraft) -> Scene:
 
 def _switch_textures(draft: MapDraft) -> tuple[str, str, str]:
     """A side with a switch below, and at times others above it, of which only one is flipped."""
-    draw = draft.draw
-    name = pick(draw, SWITCHES)
-
-    def texture(probability: float) -> str:
-        switch, plain, state, same, other = picks(
-            draw, odds(probability), (WALL_TEXTURE, "-"), (1, 2), odds(0.5), SWITCHES
-        )
-        return f"SW{state}{name if same else other}" if switch else str(plain)
-
-    return texture(0.1), texture(0.95), texture(0.1)
+    name, *switched = picks(draft.draw, SWITCHES, odds(0.1), odds(0.95), odds(0.1))
+    looks = rows(draft.draw, 3, (WALL_TEXTURE, "-"), (1, 2), odds(0.5), SWITCHES)
+    upper, lower, middle = (
+        f"SW{state}{name if same else other}" if switch else str(plain)
+        for switch, (plain, state, same, other) in zip(switched, looks, strict=True)
+    )
+    return upper, lower, middle
 
 
 def switch_heights(draw: DrawFn, draft: MapDraft) -> Scene:

@@ -42,8 +42,8 @@ def _many_movers(special: int, rooms: RoomRow) -> None:
 def _many_scrollers(rooms: RoomRow) -> None:
     area = rooms.add(400, span=(-200, 200))
     corners = ring(area.left + 200, 0, 180, [360 * side / 65 for side in range(65)])
-    for number in rooms.draft.inset(corners, area.sector):
-        rooms.set_line(number, LineSpec(48))
+    lines = rooms.draft.inset(corners, area.sector)
+    rooms.set_lines(dict.fromkeys(lines, LineSpec(48)))
 
 
 def _unknown_thing(rooms: RoomRow) -> None:
@@ -61,8 +61,8 @@ def _eye_without_targets(rooms: RoomRow) -> None:
 
 def _one_sided_door(rooms: RoomRow) -> None:
     area = rooms.add(128)
-    for number in rooms.draft.inset(box(area.left + 64, 0, 32), area.sector):
-        rooms.set_line(number, LineSpec(1))
+    lines = rooms.draft.inset(box(area.left + 64, 0, 32), area.sector)
+    rooms.set_lines(dict.fromkeys(lines, LineSpec(1)))
 
 
 def _mover_as_door(special: int, rooms: RoomRow) -> None:
@@ -79,8 +79,8 @@ def _missing_side(special: int, rooms: RoomRow) -> None:
     area = rooms.add(
         128, draft.sector(-8, 200, tag=1, flat=catalog.STAIR_FLAT), LineSpec(special, 1)
     )
-    for number in draft.inset(box(area.left + 64, 60, 16), area.sector):
-        rooms.set_line(number, LineSpec(flags=TWO_SIDED))
+    lines = draft.inset(box(area.left + 64, 60, 16), area.sector)
+    rooms.set_lines(dict.fromkeys(lines, LineSpec(flags=TWO_SIDED)))
 
 
 def _halted_lift_as_door(rooms: RoomRow) -> None:
