@@ -70,11 +70,8 @@ def check_whole(reference: Trace, case: Case) -> None:
 
 def _first_rows(table: Table) -> dict[str, Matrix]:
     """By column. A table without players is player 0's."""
-    rows = table.rows(0, min(len(table), _SAMPLE_ROWS))
-    return {
-        "player": np.zeros(len(rows), np.int64),
-        **dict(zip(table.columns, rows.T, strict=True)),
-    }
+    rows = table.rows(0, _SAMPLE_ROWS)
+    return {"player": np.zeros_like(rows[:, 0]), **dict(zip(table.columns, rows.T, strict=True))}
 
 
 def _first_players(table: Table) -> list[int]:
@@ -86,7 +83,7 @@ def _first_players(table: Table) -> list[int]:
 def _sample(table: Table, columns: list[str], player: int) -> Matrix:
     """The first rows of one player, without their keys."""
     rows = _first_rows(table)
-    return np.column_stack([rows[name] for name in columns])[rows["player"] == player]
+    return np.column_stack([rows[name][rows["player"] == player] for name in columns])
 
 
 def _equal_run(ours: Matrix, theirs: Matrix) -> int:
