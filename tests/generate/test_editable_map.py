@@ -11,12 +11,11 @@ from ticdiff.generate.iwad import tiny_iwad
 from ticdiff.generate.levels.editable_map import TWO_SIDED, EditableMap, MapLine, read_map
 from ticdiff.shrink.geometry import is_well_formed
 from ticdiff.shrink.map_edits import (
-    joined_lines,
     merged_sectors,
     with_lines,
-    without_lines,
     without_sectors,
     without_things,
+    without_vertex,
 )
 
 ROOM = MapSector(0, 128, "FLAT14", "FLAT14", 160, 0, 0)
@@ -68,10 +67,17 @@ def test_removing_a_sector_walls_it_off(gone):
 def test_merged_sectors_and_joined_lines_leave_one_room():
     merged = merged_sectors(TWO_ROOMS, keep=1, gone=0)
     assert merged.sectors == TWO_ROOMS.sectors[1:]
-    joined = joined_lines(merged, 1)
+    joined = without_vertex(merged, (64, 64))
     assert joined.lines[1][:4] == (0, 64, 128, 64)
     assert (len(joined.lines), is_well_formed(joined)) == (5, True)
-    assert joined_lines(TWO_ROOMS, 1) is TWO_ROOMS
+    assert without_vertex(TWO_ROOMS, (64, 64)) is TWO_ROOMS
+
+
+def test_pillars_and_lines_inside_a_sector_can_be_removed():
+    pillar = (MapLine(16, 16, 48, 16, 0), MapLine(48, 16, 16, 24, 0), MapLine(16, 24, 16, 16, 0))
+    assert without_vertex(with_lines(TWO_ROOMS, TWO_ROOMS.lines + pillar), (48, 16)) == TWO_ROOMS
+    trigger = MapLine(16, 16, 48, 16, 0).opened(0)
+    assert merged_sectors(with_lines(TWO_ROOMS, (*TWO_ROOMS.lines, trigger)), 0, 0) == TWO_ROOMS
 
 
 def test_reject_bits_follow_their_sectors():
@@ -81,7 +87,7 @@ def test_reject_bits_follow_their_sectors():
 
 def test_open_crossed_and_inside_out_maps_are_not_well_formed():
     assert is_well_formed(TWO_ROOMS)
-    assert not is_well_formed(without_lines(TWO_ROOMS, [0]))
+    assert not is_well_formed(with_lines(TWO_ROOMS, TWO_ROOMS.lines[1:]))
     pillar = (MapLine(16, 16, 96, 16, 0), MapLine(96, 16, 16, 24, 0), MapLine(16, 24, 16, 16, 0))
     assert not is_well_formed(with_lines(TWO_ROOMS, TWO_ROOMS.lines + pillar))
     assert not is_well_formed(with_lines(TWO_ROOMS, pillar))

@@ -1,21 +1,26 @@
 import time
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
+import pytest
 
 from campaign.fakes import HALL, Faulty
 from ticdiff.campaign.finding_folder import save_finding
 from ticdiff.campaign.record import read_record
-from ticdiff.campaign.size import case_size
-from ticdiff.case import Case
+from ticdiff.campaign.size import Size, case_size
+from ticdiff.case import Case, first_map
 from ticdiff.compare import judge
 from ticdiff.formats.demo import Demo, Ticcmd, pack_ticcmds
 from ticdiff.formats.level import MAP_LUMPS
 from ticdiff.formats.trace import Ending, Table, Trace
+from ticdiff.formats.version import map_names
 from ticdiff.formats.wad import pack_wad, parse_wad
+from ticdiff.generate.backend import Drawn
 from ticdiff.generate.feedback import CaseSource
 from ticdiff.generate.iwad import tiny_iwad
-from ticdiff.generate.levels.editable_map import read_map
+from ticdiff.generate.levels.editable_map import MapLine, pack_maps, read_map
+from ticdiff.generate.levels.map_draft import box
 from ticdiff.loading.wad_refs import origins
 from ticdiff.shrink import shrink_finding
 from ticdiff.shrink.geometry import is_well_formed
@@ -24,6 +29,7 @@ from ticdiff.shrink.shrinker import Shrinker
 from ticdiff.targets.python import EngineTarget
 
 ENGINE = EngineTarget("python")
+CRUSHER, EXIT = 6, 52
 
 
 class Blind(Faulty):
@@ -43,38 +49,69 @@ class Blind(Faulty):
 
 
 def first_finding(target, features):
+    """The first generated case that fails and has several sectors, and how it was drawn."""
     source = CaseSource([tiny_iwad()], 1, features)
     findings = (judge(source.draw(), target, [ENGINE]) for _ in range(2000))
-    return next(finding for finding in findings if finding.verdict == "mismatch")
+    failures = (it for it in findings if it.verdict == "mismatch")
+    finding = next(it for it in failures if case_size(it.case).sectors > 2)
+    return finding, Drawn(source.strategy, source.choices)
+
+
+def hall_with(special, x):
+    """The hall with a line across the player's way east, and a pillar beside it."""
+    hall = read_map(HALL, "MAP01")
+    trigger = MapLine(x, 64, x, -64, 0, special=special, tag=1).opened(0)
+    pillar = (MapLine(*a, *b, 0) for a, b in pairwise([*box(0, 200, 32), (-32, 168)]))
+    sector = hall.sectors[0]._replace(tag=1)
+    return replace(hall, lines=(*hall.lines, trigger, *pillar), sectors=(sector,))
 
 
 def in_hall(inputs):
     return Case(tiny_iwad(), Demo(body=pack_ticcmds(inputs)), (HALL,))
 
 
-def shrunk(finding, target, seconds=120):
-    small = shrink_finding(finding, target, [ENGINE], seconds=seconds)
+def shrunk(finding, target, drawn=None):
+    small = shrink_finding(finding, target, [ENGINE], seconds=600, drawn=drawn)
     again = judge(small.case, target, [ENGINE])
     assert (again.verdict, again.first.field) == (finding.verdict, finding.first.field)
     return small
 
 
-def test_a_movement_bug_shrinks_to_one_room_and_a_run_up():
-    target = EngineTarget("python+split-negative")
-    small = shrunk(first_finding(target, ["movement"]), target)
-    tics, lines, _, things = case_size(small.case)
-    assert (tics <= 60, lines <= 8, things) == (True, True, 1)
-    assert small.first.tic == tics
-    assert is_well_formed(read_map(small.case.files[0], "MAP01"))
-    assert origins(small.case.files[0]) == ()
+@pytest.mark.parametrize("is_drawn", [True, False], ids=["drawn", "a user's own"])
+def test_a_generated_case_shrinks_to_a_triangle_and_the_least_input(is_drawn):
+    target = Faulty("slow_left")
+    finding, drawn = first_finding(target, ["movement"])
+    small = shrunk(finding, target, drawn if is_drawn else None).case
+    assert case_size(small) == Size(tics=1, lines=3, sectors=1, things=1)
+    assert list(small.demo.ticcmds()) == [Ticcmd(side=-41)]
+    assert is_well_formed(read_map(small.files[0], first_map(small)))
+    assert origins(small.files[0]) == ()
 
 
-def test_a_bug_in_a_line_special_keeps_that_line():
-    target = Blind(range(1, 40))
-    small = shrunk(first_finding(target, ["specials"]), target)
-    level = read_map(small.case.files[0], "MAP01")
-    assert sum(line.special != 0 for line in level.lines) == 1
-    assert len(level.lines) <= 12
+def test_hypothesis_goes_first_and_the_original_is_left_as_it_was():
+    target = Faulty("slow_left")
+    finding, drawn = first_finding(target, ["movement"])
+    shrinker = Shrinker(finding, target, [ENGINE], ())
+    small = shrinker.after_hypothesis(drawn, 600).result().case
+    assert case_size(small) == Size(tics=1, lines=4, sectors=1, things=1)
+    assert shrinker.finding is finding
+
+
+def test_a_bug_in_a_line_special_keeps_that_line_and_no_pillar():
+    target, wad = Blind([CRUSHER]), hall_with(CRUSHER, 200).to_wad()
+    case = replace(in_hall([Ticcmd(50)] * 60), files=(wad,))
+    small = shrunk(judge(case, target, [ENGINE]), target).case
+    assert case_size(small) == Size(tics=1, lines=4, sectors=1, things=1)
+    assert [it.special for it in read_map(small.files[0], "MAP01").lines if it.special] == [CRUSHER]
+
+
+def test_a_demo_of_several_levels_starts_on_the_last():
+    wad = pack_maps({"MAP01": hall_with(EXIT, 20), "MAP02": read_map(HALL, "MAP01")})
+    inputs = [Ticcmd(50)] * 10 + [Ticcmd(buttons=2), Ticcmd()] * 60 + [Ticcmd(side=-50)]
+    target = Faulty("slow_left")
+    small = shrunk(judge(replace(in_hall(inputs), files=(wad,)), target, [ENGINE]), target).case
+    assert (small.demo.map, list(map_names(small.files[0]))) == (2, ["MAP02"])
+    assert case_size(small) == Size(tics=1, lines=3, sectors=1, things=1)
 
 
 def test_shrinking_does_not_slip_to_an_easier_bug():
@@ -112,6 +149,8 @@ def test_wrong_friction_is_not_shrunk_to_a_missing_wall():
     target = Beginner(wrong_from=10 << 16)
     small = shrunk(judge(in_hall([Ticcmd(50)] * 100), target, [ENGINE]), target)
     assert "P_SlideMove" not in steps_in(small)
+    # A run reaches that speed on its tenth tic.
+    assert case_size(small.case) == Size(tics=11, lines=3, sectors=1, things=1)
     assert judge(small.case, Beginner(wrong_from=1 << 30), [ENGINE]).verdict == "agree"
 
 
@@ -120,7 +159,7 @@ def test_a_missing_wall_is_not_shrunk_to_wrong_friction():
     finding = judge(in_hall([Ticcmd(25)] * 160), target, [ENGINE])
     small = shrunk(finding, target)
     assert "P_SlideMove" in steps_in(finding) & steps_in(small)
-    assert small.case.demo.tics < 20
+    assert case_size(small.case) == Size(tics=1, lines=3, sectors=1, things=1)
     assert judge(small.case, Beginner(wrong_from=1 << 30), [ENGINE]).verdict == "mismatch"
 
 
@@ -150,14 +189,14 @@ def test_a_map_cut_from_a_users_wad_is_marked_as_derived(freedoom2, tmp_path):
     target = Faulty("slow_left")
     small = shrunk(judge(Case(freedoom2, demo, (theirs,)), target, [ENGINE]), target)
     record = read_record(save_finding(small, tmp_path))
-    assert (record.size.tics, record.size.things, record.size.lines <= 4) == (1, 1, True)
+    assert record.size == Size(tics=1, lines=3, sectors=1, things=1)
     assert [(it.name, it.sha256) for it in record.derived_from] == [("theirs.wad", theirs.sha256)]
     assert record.packed.files == ()
 
 
 def test_shrinking_stops_when_its_time_is_up(monkeypatch):
     target = EngineTarget("python+split-negative")
-    finding, plays = first_finding(target, ["movement"]), []
+    finding, plays = first_finding(target, ["movement"])[0], []
     play = target.play
     monkeypatch.setattr(target, "play", lambda *a, **k: plays.append(a) or play(*a, **k))
     monkeypatch.setattr(time, "monotonic", lambda: float(len(plays)))

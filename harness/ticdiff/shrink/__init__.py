@@ -1,7 +1,7 @@
 """Shrinking: a smaller map and a shorter demo that show the same bug.
 
 Hypothesis first shrinks the choices of a case that it drew. Passes that know Doom then edit the map
-and the demo themselves, coarsely first.
+and the demo themselves, coarsely first. benchmarks/shrinking.py measures what each pass adds.
 """
 
 import contextlib
@@ -10,36 +10,36 @@ from collections.abc import Callable, Collection, Sequence
 
 from ticdiff.compare import Finding, Verdict
 from ticdiff.generate.backend import Drawn
-from ticdiff.shrink import demo_passes, map_passes, placement_passes, room_passes
+from ticdiff.shrink import demo_passes, late_start, map_passes, room_passes
 from ticdiff.shrink.held_inputs import shrink_inputs
 from ticdiff.shrink.shrinker import OutOfTimeError, Shrinker
 from ticdiff.targets.base import Target
 
 __all__ = ["Shrinker", "shrink", "shrink_finding"]
 
-_PASSES: tuple[Callable[[Shrinker], None], ...] = (
+Pass = Callable[[Shrinker], None]
+
+PASSES: tuple[Pass, ...] = (
     demo_passes.cut_end,
     demo_passes.start_on_last_level,
     map_passes.drop_other_files,
     demo_passes.drop_players,
     map_passes.drop_things,
-    placement_passes.skip_ahead,
-    room_passes.replace_with_box,
+    late_start.start_later,
+    room_passes.replace_with_room,
     room_passes.rebuild_around_line,
     map_passes.drop_sectors,
     demo_passes.drop_tics,
-    placement_passes.gather_things,
     map_passes.merge_sectors,
-    map_passes.drop_islands,
     map_passes.drop_vertices,
     demo_passes.plain_settings,
     map_passes.plain_map,
     map_passes.plain_things,
-    demo_passes.plain_inputs,
 )
+INPUT_PASSES: tuple[Pass, ...] = (demo_passes.plain_inputs, shrink_inputs)
+"""Slow, and they seldom make a case smaller, so they come last."""
 
 _HYPOTHESIS_SHARE = 0.25
-_STRUCTURAL_SHARE = 0.85
 
 
 def shrink_finding(
@@ -61,26 +61,27 @@ def shrink_finding(
 
 
 def shrink(shrinker: Shrinker, seconds: float, drawn: Drawn | None = None) -> Finding:
-    start = time.monotonic()
+    end, shrinkers = time.monotonic() + seconds, [shrinker]
     if drawn:
-        shrinker.shrink_drawn(drawn, seconds * _HYPOTHESIS_SHARE)
-    shrinker.deadline = start + seconds * _STRUCTURAL_SHARE
-    with contextlib.suppress(OutOfTimeError):
-        shrinker.adopt_map()
-        for shrinker.thorough in False, True:
-            _repeat_passes(shrinker)
-    shrinker.deadline = start + seconds
-    with contextlib.suppress(OutOfTimeError):
-        before = shrinker.cost
-        shrink_inputs(shrinker)
-        if shrinker.cost < before:
-            _repeat_passes(shrinker)
-    return shrinker.result()
+        # The passes can get stuck sooner on Hypothesis's result, so the original has a turn too.
+        shrinkers.insert(0, shrinker.after_hypothesis(drawn, seconds * _HYPOTHESIS_SHARE))
+    for each in shrinkers:
+        each.deadline = end if each is shrinker else (time.monotonic() + end) / 2
+        each.open_map()
+        for each.thorough in False, True:
+            _repeat(PASSES, each)
+    # The cost of a map that could not be opened is not known.
+    best = min(shrinkers, key=lambda it: (not it.best.names, it.cost))
+    best.deadline = end
+    _repeat(PASSES + INPUT_PASSES, best)
+    return best.result()
 
 
-def _repeat_passes(shrinker: Shrinker) -> None:
+def _repeat(passes: Sequence[Pass], shrinker: Shrinker) -> None:
+    """Until none of them gains anything, or the time is up."""
     before = None
-    while shrinker.cost != before:
-        before = shrinker.cost
-        for shrink_pass in _PASSES:
-            shrink_pass(shrinker)
+    with contextlib.suppress(OutOfTimeError):
+        while shrinker.cost != before:
+            before = shrinker.cost
+            for shrink_pass in passes:
+                shrink_pass(shrinker)

@@ -1,7 +1,7 @@
 """Questions about a map's shape that guide the passes."""
 
 import math
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -34,25 +34,6 @@ def sectors_by_distance(level: EditableMap, point: Point) -> list[int]:
     lines = sorted(level.lines, key=lambda line: distance(line, point))
     sides = dict.fromkeys(sector for line in lines for sector in (line.front, line.back))
     return [sector for sector in sides if sector != NO_SIDE]
-
-
-def islands(level: EditableMap) -> list[list[int]]:
-    """The groups of lines that touch each other, the largest first."""
-    meeting: defaultdict[Point, list[int]] = defaultdict(list)
-    for index, line in enumerate(level.lines):
-        meeting[line.x1, line.y1].append(index)
-        meeting[line.x2, line.y2].append(index)
-    groups = []
-    while meeting:
-        group: set[int] = set()
-        frontier = meeting.popitem()[1]
-        while frontier:
-            index = frontier.pop()
-            group.add(index)
-            line = level.lines[index]
-            frontier += meeting.pop((line.x1, line.y1), []) + meeting.pop((line.x2, line.y2), [])
-        groups.append(sorted(group))
-    return sorted(groups, key=len, reverse=True)
 
 
 def is_well_formed(level: EditableMap) -> bool:

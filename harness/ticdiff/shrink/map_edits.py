@@ -10,6 +10,7 @@ from ticdiff.generate.levels.editable_map import (
     TWO_SIDED,
     EditableMap,
     MapLine,
+    Point,
     reject_size,
 )
 from ticdiff.generate.levels.textures import WALL_TEXTURE
@@ -50,11 +51,6 @@ def without_things(level: EditableMap, indices: Iterable[int]) -> EditableMap:
     return replace(level, things=tuple(t for i, t in enumerate(level.things) if i not in gone))
 
 
-def without_lines(level: EditableMap, indices: Iterable[int]) -> EditableMap:
-    gone = set(indices)
-    return with_lines(level, [line for i, line in enumerate(level.lines) if i not in gone])
-
-
 def without_sectors(level: EditableMap, indices: Iterable[int]) -> EditableMap:
     """The map with these sectors turned into solid wall. Their things stay."""
     gone = {NO_SIDE, *indices}
@@ -80,19 +76,18 @@ def merged_sectors(level: EditableMap, keep: int, gone: int) -> EditableMap:
     return with_lines(level, lines)
 
 
-def joined_lines(level: EditableMap, index: int) -> EditableMap:
-    """The map without the vertex at a line's end, if just two lines meet there."""
-    line = level.lines[index]
-    end = line[2:4]
-    others = [i for i, it in enumerate(level.lines) if i != index and end in (it[:2], it[2:4])]
-    if len(others) != 1:
+def without_vertex(level: EditableMap, vertex: Point) -> EditableMap:
+    """The map with one line for the two that meet here, or without the triangle that they span."""
+    meeting = [it for it in level.lines if vertex in (it[:2], it[2:4])]
+    line = next((it for it in meeting if it[2:4] == vertex), None)
+    if line is None or len(meeting) != 2:
         return level
-    other = level.lines[others[0]]
-    x, y = other[2:4] if other[:2] == end else other[:2]
-    lines = list(level.lines)
-    lines[index] = line._replace(x2=x, y2=y)
-    del lines[others[0]]
-    return with_lines(level, lines)
+    other = meeting[1 - meeting.index(line)]
+    x, y = other[2:4] if other[:2] == vertex else other[:2]
+    if third := [it for it in level.lines if {it[:2], it[2:4]} == {line[:2], (x, y)}]:
+        return with_lines(level, (it for it in level.lines if it not in meeting + third))
+    kept = (it for it in level.lines if it is not other)
+    return with_lines(level, (it._replace(x2=x, y2=y) if it is line else it for it in kept))
 
 
 def with_lines(level: EditableMap, lines: Iterable[MapLine]) -> EditableMap:

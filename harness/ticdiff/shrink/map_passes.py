@@ -2,26 +2,21 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from itertools import chain
+from functools import reduce
 from typing import Any
 
 from ticdiff.formats.level import NO_SIDE
 from ticdiff.formats.version import map_name
 from ticdiff.generate.catalog import PLAYER_STARTS
-from ticdiff.generate.levels.editable_map import (
-    IMPASSABLE,
-    TWO_SIDED,
-    EditableMap,
-)
+from ticdiff.generate.levels.editable_map import IMPASSABLE, TWO_SIDED, EditableMap, Point
 from ticdiff.shrink.candidate import PLAIN_THING_FLAGS, PLAIN_THINGS, Candidate, plainness
-from ticdiff.shrink.geometry import distance, islands, sectors_by_distance
+from ticdiff.shrink.geometry import distance, sectors_by_distance
 from ticdiff.shrink.map_edits import (
-    joined_lines,
     merged_sectors,
     with_stock_textures,
-    without_lines,
     without_sectors,
     without_things,
+    without_vertex,
 )
 from ticdiff.shrink.shrinker import Shrinker
 
@@ -94,7 +89,7 @@ def drop_sectors(shrinker: Shrinker) -> None:
 
 
 def merge_sectors(shrinker: Shrinker) -> None:
-    """Make a sector part of its neighbour, or the neighbour part of it."""
+    """Make one sector of two neighbours. Merged with itself, a sector loses the lines inside it."""
     if not shrinker.thorough:
         return
     done = 0
@@ -104,41 +99,21 @@ def merge_sectors(shrinker: Shrinker) -> None:
 
 
 def _neighbours(level: EditableMap) -> list[tuple[int, int]]:
-    pairs = {(it.front, it.back) for it in level.lines if it.back not in (NO_SIDE, it.front)}
+    pairs = {(it.front, it.back) for it in level.lines if it.back != NO_SIDE}
     return sorted(pairs | {(back, front) for front, back in pairs})
 
 
-def drop_islands(shrinker: Shrinker) -> None:
-    """Remove pillars, and lines that have one sector on both sides."""
-
-    def groups() -> list[list[int]]:
-        lines = shrinker.best.map.lines
-        loose = [[index] for index, line in enumerate(lines) if line.front == line.back]
-        return islands(shrinker.best.map)[1:] + loose
-
-    def without(gone: Sequence[list[int]]) -> Candidate | None:
-        return shrinker.reshaped(without_lines(shrinker.best.map, chain.from_iterable(gone)))
-
-    shrinker.remove(groups, without)
-
-
 def drop_vertices(shrinker: Shrinker) -> None:
-    """Make one line of two, the farthest from the difference first."""
+    """Make one line of two and remove pillars, the farthest from the difference first."""
 
-    def ends() -> list[tuple[int, int]]:
+    def ends() -> list[Point]:
         focus = shrinker.focus()
         lines = sorted(shrinker.best.map.lines, key=lambda line: distance(line, focus))
         return list(dict.fromkeys((line.x2, line.y2) for line in lines))
 
-    def without(vertices: Sequence[tuple[int, int]]) -> Candidate | None:
-        level = shrinker.best.map
-        for vertex in vertices:
-            ending = [index for index, line in enumerate(level.lines) if line[2:4] == vertex]
-            if ending:
-                level = joined_lines(level, ending[0])
-        return shrinker.reshaped(level)
-
-    shrinker.remove(ends, without)
+    shrinker.remove(
+        ends, lambda gone: shrinker.reshaped(reduce(without_vertex, gone, shrinker.best.map))
+    )
 
 
 def plain_map(shrinker: Shrinker) -> None:

@@ -15,19 +15,17 @@ _MOST_TRIED = 12
 _REMOTE_SIZE = 64
 
 
-def replace_with_box(shrinker: Shrinker) -> None:
-    """Put the things into one rectangle that has the heights of a nearby sector."""
+def replace_with_room(shrinker: Shrinker) -> None:
+    """Put the things into one triangle or rectangle that has the heights of a nearby sector."""
     level = shrinker.best.map
-    if len(level.lines) <= 4:
-        return
     xs, ys = zip(shrinker.focus(), *(thing[:2] for thing in level.things), strict=True)
-    west, south, east, north = min(xs), min(ys), max(xs), max(ys)
     for sector in sectors_by_distance(level, shrinker.focus())[:_MOST_TRIED]:
         for margin in _MARGIN, 4 * _MARGIN:
-            x1, y1, x2, y2 = west - margin, south - margin, east + margin, north + margin
-            walls = _walls([(x1, y1), (x1, y2), (x2, y2), (x2, y1), (x1, y1)], sector)
-            if shrinker.attempt(shrinker.reshaped(_rebuilt(level, walls))):
-                return
+            x1, y1, x2, y2 = min(xs) - margin, min(ys) - margin, max(xs) + margin, max(ys) + margin
+            for corners in [(x1, 2 * y2 - y1), (2 * x2 - x1, y1)], [(x1, y2), (x2, y2), (x2, y1)]:
+                walls = _walls([(x1, y1), *corners, (x1, y1)], sector)
+                if _attempt_lines(shrinker, walls):
+                    return
 
 
 def rebuild_around_line(shrinker: Shrinker) -> None:
@@ -41,9 +39,7 @@ def rebuild_around_line(shrinker: Shrinker) -> None:
         places = [focus, *(thing[:2] for thing in level.things)]
         reach = _MARGIN + max(distance(line, place) for place in places)
         lines = _rooms_beside(line, reach)
-        lines += _remote_sectors(level, line, lines)
-        smaller = len(lines) < len(level.lines)
-        if smaller and shrinker.attempt(shrinker.reshaped(_rebuilt(level, lines))):
+        if _attempt_lines(shrinker, lines + _remote_sectors(level, line, lines)):
             return
 
 
@@ -78,5 +74,7 @@ def _walls(corners: list[Point], sector: int) -> list[MapLine]:
     return [MapLine(*a, *b, sector) for a, b in pairwise(corners)]
 
 
-def _rebuilt(level: EditableMap, lines: list[MapLine]) -> EditableMap:
-    return replace(with_lines(level, lines), partitions=())
+def _attempt_lines(shrinker: Shrinker, lines: list[MapLine]) -> bool:
+    level = replace(shrinker.best.map, partitions=())
+    fewer = len(lines) < len(level.lines)
+    return fewer and shrinker.attempt(shrinker.reshaped(with_lines(level, lines)))

@@ -1,5 +1,6 @@
 """The state of one shrink: the best case so far, and the test that a smaller one must pass."""
 
+import copy
 import hashlib
 import math
 import time
@@ -60,9 +61,10 @@ class Shrinker:
         """Whether passes go down to single items. Until then they try only large cuts."""
         self._accept(Candidate.of(finding.case), finding)
 
-    def shrink_drawn(self, drawn: Drawn, seconds: float) -> None:
-        """Go on from the smallest case that Hypothesis tries in this time."""
-        least = math.inf
+    def after_hypothesis(self, drawn: Drawn, seconds: float) -> "Shrinker":
+        """Another shrinker, which starts from the smallest case that Hypothesis finds in time."""
+        other, least = copy.copy(self), math.inf
+        other._tried = {}
 
         def fails(case: Case) -> bool:
             nonlocal least
@@ -71,12 +73,13 @@ class Shrinker:
             size = tics_needed(finding) + sum(len(wad.data) for wad in case.files) / _BYTES_PER_TIC
             if size <= least:
                 least = size
-                self._accept(Candidate.of(case), finding)
+                other._accept(Candidate.of(case), finding)
             return True
 
         shrink_choices(*drawn, fails, seconds)
+        return other
 
-    def adopt_map(self) -> None:
+    def open_map(self) -> None:
         """Open the map on which the difference shows, if the bug survives rewriting it."""
         state, demo = self.state(self.tics), self.best.demo
         episode, number = state.get("episode", demo.episode), state.get("map", demo.map)

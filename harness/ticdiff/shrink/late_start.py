@@ -1,4 +1,4 @@
-"""Passes that move things, so that the demo has less far to go."""
+"""The pass that starts the level just before the difference, so that the demo is short."""
 
 from ticdiff.formats.level import MapThing
 from ticdiff.generate.catalog import PLAYER_STARTS
@@ -8,10 +8,9 @@ from ticdiff.shrink.demo_passes import turned
 from ticdiff.shrink.shrinker import Shrinker
 
 _ANGLE_45 = 1 << 29
-_NEAR = 96
 
 
-def skip_ahead(shrinker: Shrinker) -> None:
+def start_later(shrinker: Shrinker) -> None:
     """Start the level with everybody where they were shortly before the difference.
 
     Momentum is lost, so longer and longer run-ups are tried. On a second try the other things are
@@ -20,7 +19,7 @@ def skip_ahead(shrinker: Shrinker) -> None:
     if not shrinker.best.names or not {"x", "y", "angle"} <= shrinker.state(1).keys():
         return
     run_up = 1
-    while run_up < shrinker.tics - 1:
+    while run_up < shrinker.tics:
         tic = shrinker.tics - run_up
         candidate = _players_at(shrinker, tic)
         if shrinker.attempt(candidate) or shrinker.attempt(_things_at(shrinker, tic, candidate)):
@@ -59,23 +58,3 @@ def _things_at(shrinker: Shrinker, tic: int, candidate: Candidate) -> Candidate 
         for thing in candidate.map.things
     )
     return candidate.with_map(things=tuple(things))
-
-
-def gather_things(shrinker: Shrinker) -> None:
-    """Move each thing towards the player's start, where it is met sooner."""
-    start = shrinker.best.start(0)
-    if not shrinker.thorough or start is None:
-        return
-    x, y = shrinker.best.map.things[start][:2]
-    index = 0
-    while index < len(things := shrinker.best.map.things):
-        thing = things[index]
-        span = max(abs(thing.x - x), abs(thing.y - y), 1)
-        shares = [share for share in (0.0, _NEAR / span, 0.5) if share < 1]
-        for share in shares if thing.type not in PLAYER_STARTS else ():
-            near = thing._replace(
-                x=x + int((thing.x - x) * share), y=y + int((thing.y - y) * share)
-            )
-            if shrinker.attempt(shrinker.reshaped(shrinker.best.with_thing(index, near).map)):
-                break
-        index += 1
