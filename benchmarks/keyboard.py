@@ -12,13 +12,23 @@ from hypothesis import strategies as st
 from preloads.keys import record
 
 from ticdiff.formats.demo import pack_ticcmds
-from ticdiff.generate.inputs.human import controls, setups
+from ticdiff.generate.inputs.human import controls
 from ticdiff.loading import find_iwad, load_wad
-from ticdiff.models.keyboard import Controls, Key, Setup, ticcmds
+from ticdiff.models.keyboard import MAX_TURBO, MIN_TURBO, Controls, Key, Setup, ticcmds
 from ticdiff.studies.strategy_examples import examples
 from ticdiff.targets.ports.target import PortTarget
 
 ROOM = Path(__file__).parents[1] / "tests/cases/tricks/run.wad"
+
+
+def setups() -> st.SearchStrategy[Setup]:
+    """Settings under which a stock port records."""
+    return st.builds(
+        Setup,
+        long_tics=st.booleans(),
+        sensitivity=st.just(5) | st.integers(0, 30),
+        turbo=st.just(100) | st.integers(MIN_TURBO, MAX_TURBO),
+    )
 
 
 def distinct_sequences(count: int, seed: int) -> list[tuple[tuple[Controls, ...], Setup]]:

@@ -100,7 +100,7 @@ def _cpu_seconds() -> float:
     return sum(sum(it.cpu_times()[:4]) for it in (own, *own.children(recursive=True)))
 
 
-class _RecordingBench(Worker):
+class _RecordingWorker(Worker):
     def __init__(self, switches: Switches) -> None:
         target, out = f"build:{switches.program}", switches.program.parent
         # Docker's processes are not ours, so their time could not be counted.
@@ -117,7 +117,7 @@ class _RecordingBench(Worker):
         return finding
 
 
-def _run_campaign(worker: _RecordingBench, seed: int, seconds: float) -> list[Played]:
+def _run_campaign(worker: _RecordingWorker, seed: int, seconds: float) -> list[Played]:
     """The cases of `fuzz --seed SEED --jobs 1 --cases N`, for the N that takes this long."""
     Prepare().run(worker)
     search = SearchSchedule(seed, 0, _CASES_BETWEEN_READINGS, 1, []).batch(0, seconds, frozenset())
@@ -178,14 +178,14 @@ def _catch(build: Build, trials: _Trials, stream: Sequence[Played]) -> dict[int,
     early = {it.number for it in build.listed if it.function in START_UP}
     caught = {number: found for number in early if (found := trials.first_failure(number, cases))}
     tries: Counter[int] = Counter()
-    dice = random.Random(0)
+    shuffler = random.Random(0)
     for index, played in cases:
         waiting = sorted(played.reached - caught.keys() - early)
         tries.update(waiting)
         alone = [[number] for number in waiting if tries[number] <= _TRIES_ALONE]
         rest = [number for number in waiting if tries[number] > _TRIES_ALONE]
         # Two groups that keep changing, lest one mutant always hide another.
-        dice.shuffle(rest)
+        shuffler.shuffle(rest)
         for group in *alone, rest[::2], rest[1::2]:
             for number in trials.suspects(played, group):
                 if found := trials.first_failure(number, [(index, played)]):
@@ -198,7 +198,7 @@ def measure(build: Build, seed: int, seconds: float) -> Result:
     with contextlib.ExitStack() as stack:
         scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(dir=build.folder)))
         switches = Switches(build, scratch)
-        worker = stack.enter_context(contextlib.closing(_RecordingBench(switches)))
+        worker = stack.enter_context(contextlib.closing(_RecordingWorker(switches)))
         stream = _run_campaign(worker, seed, seconds)
         trials = _Trials(build, switches, worker.open(_REFERENCE))
         caught = _catch(build, stack.enter_context(contextlib.closing(trials)), stream)

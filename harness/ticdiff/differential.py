@@ -237,7 +237,7 @@ class Differential:
             raise error
 
     def _first_unknown(self, failures: Sequence[DifferenceError]) -> DifferenceError | None:
-        """Which failures are a known bug's rarer signs shows only once all of them are in."""
+        """Which failures are rarer symptoms of a known bug shows only once all of them are in."""
         findings, baseline = [error.finding for error in failures], self._settings.baseline
         symptoms = Counter(finding.symptom for finding in findings if finding.symptom)
         known = baseline.accepted(symptoms) if baseline else set()

@@ -5,10 +5,11 @@ from itertools import chain, combinations, islice
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from keyboard import setups
 from preloads.keys import record
 
 from ticdiff.formats.demo import Ticcmd, pack_ticcmds
-from ticdiff.generate.inputs.human import controls, human_ticcmds, setups
+from ticdiff.generate.inputs.human import controls, human_ticcmds
 from ticdiff.models.keyboard import (
     WEAPON_KEYS,
     Controls,

@@ -1,6 +1,7 @@
 """The plugin, in a project of a user's. The engine stands in for the ports, to keep this fast."""
 
 import json
+import multiprocessing.sharedctypes  # noqa: F401
 import re
 import shlex
 import shutil
@@ -10,7 +11,8 @@ from pathlib import Path
 import hypothesis
 import pytest
 
-# An inner run forgets the modules that it imported, and compiled ones cannot be imported twice.
+# An inner run forgets the modules that it imported. Compiled ones cannot be imported twice, and
+# neither can those of multiprocessing.
 import ticdiff.differential
 import ticdiff.report
 import ticdiff.targets.python  # noqa: F401
@@ -188,6 +190,7 @@ from hypothesis.database import DirectoryBasedExampleDatabase
 stored = DirectoryBasedExampleDatabase("failures")
 settings.register_profile("few", max_examples=4, database=stored)
 settings.register_profile("forgetful", max_examples=4, database=None)
+settings.register_profile("unshrunk", phases=[Phase.generate], database=None)
 settings.register_profile("no-phases", phases=[Phase.shrink])
 """
 
@@ -240,6 +243,17 @@ def test_the_last_failure_is_replayed_first_and_in_addition_to_a_seeds_cases(pro
     command(project, "raise SystemExit('ticdiff: unsupported: floors')")
     assert compared(search(broken, "--ticdiff-seed=2")).endswith("Cases: 5 unsupported.")
     assert compared(search(broken, "--ticdiff-seed=2")).endswith("Cases: 4 unsupported.")
+
+
+@pytest.mark.parametrize(("profile", "calls"), [("forgetful", 1), ("unshrunk", 0)])
+def test_hypothesis_shrinks_a_failure_if_the_profile_has_that_phase(
+    search, monkeypatch, profile, calls
+):
+    shrunk = []
+    monkeypatch.setattr("ticdiff.shrink.shrinker.shrink_choices", lambda *it: shrunk.append(it))
+    options = (REPAIRED, "--ticdiff-seed=7", "--ticdiff-cases=40", "--ticdiff-shrink=0.1")
+    assert "Found in case" in search(*options, profile=profile)
+    assert len(shrunk) == calls
 
 
 def test_a_search_plays_nothing_that_hypothesis_did_not_draw(search, refuse_to_draw):

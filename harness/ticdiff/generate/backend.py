@@ -256,4 +256,5 @@ class _Backend(PrimitiveProvider):
 
 
 _RUNNING: ContextVar[Sampler[Any]] = ContextVar("sampler")
+# Hypothesis documents this table and its import path, though that has `internal` in it.
 AVAILABLE_PROVIDERS["ticdiff"] = _Backend

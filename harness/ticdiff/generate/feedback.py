@@ -32,7 +32,7 @@ _MOST_KEPT_FOR_CONTEXT = 1600
 """Beyond this many, a case is kept only for a label that is new in itself."""
 
 _DISAGREED = "barren"
-"""Marks a case that did not agree. Its variations would mostly fail in the same way."""
+"""The stored label of a case that did not agree, whose variations would mostly fail too."""
 _OVERRUN = "rare:intercepts-overrun"
 """After this, play that goes on for long ends in a crash or a hang."""
 _IN = " in "

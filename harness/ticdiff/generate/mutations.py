@@ -7,13 +7,7 @@ from hypothesis.strategies import DrawFn
 from ticdiff.case import Case
 from ticdiff.formats.version import map_name
 from ticdiff.generate import catalog
-from ticdiff.generate.choices import (
-    around,
-    chance,
-    integers,
-    pick,
-    picks,
-)
+from ticdiff.generate.choices import around, chance, integers, pick, picks
 from ticdiff.generate.inputs.player import interleave
 from ticdiff.generate.levels.editable_map import EditableMap, read_map
 from ticdiff.generate.scenarios import Scenario, pack_level

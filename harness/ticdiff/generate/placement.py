@@ -10,15 +10,7 @@ from hypothesis.strategies import DrawFn
 
 from ticdiff.formats.level import NO_SIDE, MapThing
 from ticdiff.generate import catalog
-from ticdiff.generate.choices import (
-    SIGNS,
-    around,
-    chance,
-    integers,
-    odds,
-    pick,
-    picks,
-)
+from ticdiff.generate.choices import SIGNS, around, chance, integers, odds, pick, picks
 from ticdiff.generate.levels import mapping_errors
 from ticdiff.generate.levels.editable_map import EditableMap, MapLine, Point, reject_size
 from ticdiff.generate.levels.map_draft import MapDraft

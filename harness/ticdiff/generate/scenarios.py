@@ -11,14 +11,7 @@ from ticdiff.formats.demo import Demo
 from ticdiff.formats.version import GameVersion, map_name
 from ticdiff.formats.wad import Wad
 from ticdiff.generate import catalog
-from ticdiff.generate.choices import (
-    chance,
-    grouped,
-    odds,
-    pick,
-    picks,
-    weighted,
-)
+from ticdiff.generate.choices import chance, grouped, odds, pick, picks, weighted
 from ticdiff.generate.inputs import headers
 from ticdiff.generate.inputs.intermissions import through_levels
 from ticdiff.generate.inputs.player import USE, WEAPON_BITS, PlayerInputs, Script, interleave

@@ -59,16 +59,6 @@ def controls(
     return (run + run[-1:] * (min_tics - len(run)))[:max_tics]
 
 
-def setups() -> st.SearchStrategy[Setup]:
-    """Settings under which a stock port records."""
-    return st.builds(
-        Setup,
-        long_tics=st.booleans(),
-        sensitivity=st.just(5) | st.integers(0, 30),
-        turbo=st.just(100) | st.integers(keyboard.MIN_TURBO, keyboard.MAX_TURBO),
-    )
-
-
 def human_ticcmds(
     min_tics: int = 1, max_tics: int = 700, *, mouse: bool = True, long_tics: bool = False
 ) -> st.SearchStrategy[list[Ticcmd]]:

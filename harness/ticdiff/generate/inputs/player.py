@@ -9,15 +9,7 @@ from typing import Any, NamedTuple
 
 from hypothesis.strategies import DrawFn
 
-from ticdiff.generate.choices import (
-    SIGNS,
-    around,
-    chance,
-    integers,
-    odds,
-    pick,
-    picks,
-)
+from ticdiff.generate.choices import SIGNS, around, chance, integers, odds, pick, picks
 
 ATTACK, USE, CHANGE_WEAPON, PAUSE, SAVE = 1, 2, 4, 0x81, 0x82
 WEAPON_BITS = ATTACK | CHANGE_WEAPON | 0x38

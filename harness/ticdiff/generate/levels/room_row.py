@@ -48,13 +48,13 @@ class _Room:
 
 
 class RoomRow:
-    def __init__(self, draft: MapDraft, behind: int = 64) -> None:
+    def __init__(self, draft: MapDraft, behind: int = 64, span: Span = (-96, 96)) -> None:
         self.draft = draft
         self.draw = draft.draw
         self.end = -behind
         self.floor = 0
         """The height at which the player is expected to arrive at the end."""
-        self.span: Span = (-96, 96)
+        self.span = span
         self.stops: list[Stop] = []
         self._rooms: list[_Room] = []
         self._tags = 0

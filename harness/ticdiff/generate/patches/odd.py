@@ -11,12 +11,7 @@ from hypothesis.strategies import DrawFn
 from ticdiff.engine.core import flags, kinds
 from ticdiff.engine.core.definitions import Definitions, State, ThingInfo
 from ticdiff.generate import catalog
-from ticdiff.generate.choices import (
-    chance,
-    integers,
-    pick,
-    weighted,
-)
+from ticdiff.generate.choices import chance, integers, pick, weighted
 
 _BARREL = 30
 _COMMON_KINDS = (

@@ -3,19 +3,14 @@
 from hypothesis.strategies import DrawFn
 
 from ticdiff.generate import catalog
-from ticdiff.generate.choices import (
-    chance,
-    integers,
-    pick,
-    shuffled,
-)
+from ticdiff.generate.choices import chance, integers, pick, shuffled
 from ticdiff.generate.inputs.player import ATTACK, HALF_TURN, RUN, WALK, PlayerInputs
 from ticdiff.generate.levels import contents
 from ticdiff.generate.levels.editable_map import IMPASSABLE
 from ticdiff.generate.levels.map_draft import MapDraft
 from ticdiff.generate.levels.room_row import LineSpec, RoomRow
 from ticdiff.generate.patches.common import write_patch
-from ticdiff.generate.scenes.scene import Scene, battle, hall
+from ticdiff.generate.scenes.scene import Scene, battle, hall, move_and_wait
 
 _BOSS_MAPS = (
     *((1, 8, catalog.BARON), (2, 8, catalog.CYBERDEMON), (3, 8, catalog.MASTERMIND)),
@@ -29,15 +24,14 @@ _BOSS_TYPES = (9, 16, 20, 21, 22, 25)
 
 def boss(draw: DrawFn, draft: MapDraft) -> Scene:
     """A monster whose death moves sectors or ends the level, on its own map or on the wrong one."""
-    lairs = _DOOM2_BOSSES if draft.game.commercial else _BOSS_MAPS
+    bosses = _DOOM2_BOSSES if draft.game.commercial else _BOSS_MAPS
     # After the bosses that end an episode, the ports differ; the first one only lowers a floor.
-    episode, number, kind = pick(draw, (*lairs, *lairs[:1] * (0 if draft.game.commercial else 3)))
+    episode, number, kind = pick(draw, (*bosses, *bosses[:1] * (0 if draft.game.commercial else 3)))
     if draw(chance(0.3 if draft.game.commercial else 0.5)):
-        kind = pick(draw, (*lairs, *_BOSS_MAPS))[2]
+        kind = pick(draw, (*bosses, *_BOSS_MAPS))[2]
     elif draw(chance(0.15)):
         number = draw(integers(1, 9))
-    rooms = RoomRow(draft)
-    rooms.span = (-192, 192)
+    rooms = RoomRow(draft, span=(-192, 192))
     home = rooms.add(128)
     telefrag = draw(chance(0.65))
     height = 72 if kind == catalog.KEEN else 160
@@ -122,8 +116,7 @@ def many_bosses(draw: DrawFn, draft: MapDraft) -> Scene:
         victims.insert(
             draw(integers(1, len(victims))), catalog.PLAYER_STARTS[draft.game.players[0]]
         )
-    rooms = RoomRow(draft)
-    rooms.span = (-144, 144)
+    rooms = RoomRow(draft, span=(-144, 144))
     home = rooms.add(112)
     for tag, kind in enumerate(victims, 1):
         rooms.add(24, entry=LineSpec(97, tag))
@@ -136,11 +129,7 @@ def many_bosses(draw: DrawFn, draft: MapDraft) -> Scene:
         floor = 32 if tag == 666 else 0
         rooms.add(32, draft.sector(floor, 40 if tag else 160, tag=tag), LineSpec(flags=IMPASSABLE))
     rooms.close()
-
-    def script(player: PlayerInputs) -> None:
-        player.hold(320, RUN)
-        player.hold(200)
-
+    script = move_and_wait(320, RUN, 200)
     frail = draft.game.patches and draw(chance(0.08))
     patch = write_patch(_ONE_HIT_POINT.format(it) for it in _BOSS_TYPES) if frail else None
     return Scene(script, home, slot=slot, tics=(340, 440), patch=patch)

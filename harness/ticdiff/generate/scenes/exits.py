@@ -4,11 +4,7 @@ from hypothesis.strategies import DrawFn
 
 from ticdiff.generate import catalog
 from ticdiff.generate.catalog import SPECIALS_OF, Effect
-from ticdiff.generate.choices import (
-    chance,
-    integers,
-    pick,
-)
+from ticdiff.generate.choices import chance, integers, pick
 from ticdiff.generate.inputs.player import HALF_TURN, RUN, USE, PlayerInputs
 from ticdiff.generate.levels.map_draft import MapDraft
 from ticdiff.generate.levels.room_row import LineSpec, RoomRow
@@ -30,8 +26,7 @@ def turn_back(player: PlayerInputs) -> None:
 
 def intermission_counts(draw: DrawFn, draft: MapDraft) -> Scene:
     """Items, secrets and monsters in and out of reach, a teleporter to kill with, and an exit."""
-    rooms = RoomRow(draft, 160)
-    rooms.span = (-64, 64)
+    rooms = RoomRow(draft, 160, span=(-64, 64))
     rooms.add(48)
     exit_line = LineSpec(pick(draw, SPECIALS_OF[Effect.EXIT]), flipped=True)
     company = len(draft.game.players) > 1

@@ -6,13 +6,7 @@ from hypothesis.strategies import DrawFn
 
 from ticdiff.engine.core.definitions import Definitions
 from ticdiff.generate import catalog
-from ticdiff.generate.choices import (
-    SIGNS,
-    chance,
-    integers,
-    pick,
-    shuffled,
-)
+from ticdiff.generate.choices import SIGNS, chance, integers, pick, shuffled
 from ticdiff.generate.inputs.player import ATTACK, RUN, USE, PlayerInputs
 from ticdiff.generate.levels import contents
 from ticdiff.generate.levels.map_draft import MapDraft
@@ -87,8 +81,7 @@ def highest_rooms(draw: DrawFn, draft: MapDraft) -> Scene:
 
 def point_blank(draw: DrawFn, draft: MapDraft) -> Scene:
     """Monsters inside the player or just touching, and above or below, where missiles go past."""
-    rooms = RoomRow(draft, 160)
-    rooms.span = (-160, 160)
+    rooms = RoomRow(draft, 160, span=(-160, 160))
     home = rooms.add(160 + pick(draw, (17, 8, 40, 0)), draft.sector(0, 400))
     rise = pick(draw, (0, 0, 24, -24, 32, -32, 56, -56, 64, -72, 128, -128))
     other = rooms.add(240, draft.sector(rise, 400 - rise))
@@ -144,8 +137,7 @@ def narrow_openings(draw: DrawFn, draft: MapDraft) -> Scene:
 def shortest_frames(draw: DrawFn, draft: MapDraft) -> Scene:
     """A fight in which every first frame of a missile, a puff or a death lasts hardly a tic."""
     rules = Definitions()
-    rooms = RoomRow(draft)
-    rooms.span = (-200, 200)
+    rooms = RoomRow(draft, span=(-200, 200))
     home = rooms.add(400)
     pen = home._replace(left=120)
     contents.monsters(draft, pen, 5)

@@ -3,16 +3,7 @@
 from hypothesis.strategies import DrawFn
 
 from ticdiff.generate import catalog
-from ticdiff.generate.choices import (
-    around,
-    chance,
-    integers,
-    odds,
-    pick,
-    picks,
-    rows,
-    shuffled,
-)
+from ticdiff.generate.choices import around, chance, integers, odds, pick, picks, rows, shuffled
 from ticdiff.generate.inputs.player import ATTACK, RUN, WALK, PlayerInputs
 from ticdiff.generate.levels import contents
 from ticdiff.generate.levels.editable_map import IMPASSABLE
@@ -20,7 +11,7 @@ from ticdiff.generate.levels.map_draft import MapDraft
 from ticdiff.generate.levels.mapping_errors import flag_patch
 from ticdiff.generate.levels.room_row import LineSpec, RoomRow
 from ticdiff.generate.patches.common import write_patch
-from ticdiff.generate.scenes.scene import Scene
+from ticdiff.generate.scenes.scene import Scene, move_and_wait
 
 _SMALL_AMMO = (2007, 2008, 2010, 2047)
 _WEAPON_SLOTS = (2, 2, 3, 4, 5, 6, 0, 1, 7)
@@ -49,10 +40,7 @@ def last_rounds(draw: DrawFn, draft: MapDraft) -> Scene:
     """A few weapons fired in turn until they are empty, with a little ammunition a step ahead."""
     rooms = RoomRow(draft, 300)
     home = rooms.add(1200, span=(-300, 300))
-    draft.give(
-        *shuffled(draw, catalog.WEAPONS)[: draw(integers(0, 6))],
-        catalog.INVULNERABILITY,
-    )
+    draft.give(*shuffled(draw, catalog.WEAPONS)[: draw(integers(0, 6))], catalog.INVULNERABILITY)
     for place, kind in enumerate(picks(draw, *[_SMALL_AMMO * 4 + catalog.WEAPONS] * 19)):
         draft.put(kind, 60 + 40 * place, 0)
     rooms.close()
@@ -140,11 +128,7 @@ def last_health(draw: DrawFn, draft: MapDraft) -> Scene:
     home = rooms.add(128, draft.sector(special=catalog.EXIT_SECTOR))
     draft.give(*[catalog.BONUS] * pick(draw, (10, 11, draw(integers(0, 19)))))
     rooms.close()
-
-    def script(player: PlayerInputs) -> None:
-        player.hold(1, 1)
-        player.hold(400)
-
+    script = move_and_wait(1, 1, 400)
     return Scene(script, home, tics=(250, 400))
 
 
@@ -197,11 +181,7 @@ def many_items(draw: DrawFn, draft: MapDraft) -> Scene:
     for item in rows(draw, count, _MOSTLY_BONUSES, range(40, 201), around(12), range(-90, 401)):
         draft.put(*item)
     rooms.close()
-
-    def script(player: PlayerInputs) -> None:
-        player.hold(80, WALK)
-        player.hold(2 * _ITEM_RESPAWN_TICS)
-
+    script = move_and_wait(80, WALK, 2 * _ITEM_RESPAWN_TICS)
     return Scene(
         script,
         home,
@@ -217,11 +197,7 @@ def suit_leaks(draw: DrawFn, draft: MapDraft) -> Scene:
     rooms.add(32, draft.sector(special=17), LineSpec(flags=IMPASSABLE))
     draft.give(catalog.RADIATION_SUIT, pick(draw, catalog.HEALTH))
     rooms.close()
-
-    def script(player: PlayerInputs) -> None:
-        player.hold(2, 10)
-        player.hold(2 * _SUIT_TICS)
-
+    script = move_and_wait(2, 10, 2 * _SUIT_TICS)
     return Scene(script, home, tics=(_SUIT_TICS + 40, _SUIT_TICS + 80))
 
 
@@ -260,9 +236,5 @@ def long_wait(draw: DrawFn, draft: MapDraft) -> Scene:
     draft.give(*catalog.POWERS)
     rooms.close()
     wait = pick(draw, (4250, 10_900, 10_900))
-
-    def script(player: PlayerInputs) -> None:
-        player.hold(2, 10)
-        player.hold(wait)
-
+    script = move_and_wait(2, 10, wait)
     return Scene(script, home, tics=(wait, wait + 100))

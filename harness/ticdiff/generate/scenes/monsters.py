@@ -5,15 +5,7 @@ from functools import partial
 from hypothesis.strategies import DrawFn
 
 from ticdiff.generate import catalog
-from ticdiff.generate.choices import (
-    SIGNS,
-    chance,
-    integers,
-    odds,
-    pick,
-    picks,
-    shuffled,
-)
+from ticdiff.generate.choices import SIGNS, chance, integers, odds, pick, picks, shuffled
 from ticdiff.generate.inputs.player import ATTACK, RUN, USE, WALK, PlayerInputs
 from ticdiff.generate.levels import contents
 from ticdiff.generate.levels.editable_map import BLOCKS_MONSTERS, BLOCKS_SOUND, IMPASSABLE
@@ -21,7 +13,7 @@ from ticdiff.generate.levels.map_draft import THING_ANGLES, MapDraft, box
 from ticdiff.generate.levels.mapping_errors import flag_patch
 from ticdiff.generate.levels.room_row import LineSpec, RoomRow
 from ticdiff.generate.patches.common import attacking_patch
-from ticdiff.generate.scenes.scene import SQUARE, Scene, battle
+from ticdiff.generate.scenes.scene import SQUARE, Scene, battle, move_and_wait
 
 
 def many_corpses(draw: DrawFn, draft: MapDraft) -> Scene:
@@ -39,11 +31,7 @@ def many_corpses(draw: DrawFn, draft: MapDraft) -> Scene:
             )
             draft.put(kind, x, y, angle, flags)
     rooms.close()
-
-    def script(player: PlayerInputs) -> None:
-        player.hold(20, WALK)
-        player.hold(1000)
-
+    script = move_and_wait(20, WALK, 1000)
     return Scene(script, home, tics=(800, 1000), respawn=True, patch=flag_patch(draft, 0.1))
 
 
@@ -64,11 +52,7 @@ def many_resurrections(draw: DrawFn, draft: MapDraft) -> Scene:
     draft.give(catalog.INVULNERABILITY)
     contents.equip(draft, draw(integers(0, 1)))
     rooms.close()
-
-    def script(player: PlayerInputs) -> None:
-        player.hold(20, WALK)
-        player.hold(600)
-
+    script = move_and_wait(20, WALK, 600)
     return Scene(script, home, SQUARE, tics=(400, 600))
 
 
@@ -88,8 +72,7 @@ def monsters_on_ledge(draw: DrawFn, draft: MapDraft) -> Scene:
 
 def monsters_above(draw: DrawFn, draft: MapDraft) -> Scene:
     """Monsters far above or below, whose missiles and sight the player keeps running out of."""
-    rooms = RoomRow(draft, 200)
-    rooms.span = (-160, 160)
+    rooms = RoomRow(draft, 200, span=(-160, 160))
     rise = pick(draw, (128, 200, 96, -128, 64))
     home = rooms.add(draw(integers(400, 700)), draft.sector(0, 400))
     ledge = rooms.add(300, draft.sector(rise, 400 - rise), LineSpec(flags=IMPASSABLE))
@@ -168,8 +151,7 @@ def lost_soul_limit(draw: DrawFn, draft: MapDraft) -> Scene:
 
 def lost_souls(draw: DrawFn, draft: MapDraft) -> Scene:
     """Lost souls among other monsters. The dead vanish, and leave others pointing at nothing."""
-    rooms = RoomRow(draft)
-    rooms.span = (-128, 128)
+    rooms = RoomRow(draft, span=(-128, 128))
     home = rooms.add(draw(integers(256, 448)), draft.sector(0, pick(draw, (128, 256))))
     foes = (catalog.REVENANT, catalog.BARON) if draft.game.commercial else (catalog.BARON,)
     for _ in range(draw(integers(1, 3))):
@@ -198,8 +180,7 @@ def sound_blocking(draw: DrawFn, draft: MapDraft) -> Scene:
 
 def attacks_without_target(draw: DrawFn, draft: MapDraft) -> Scene:
     """Monsters patched to attack before they have a target."""
-    rooms = RoomRow(draft)
-    rooms.span = (-320, 320)
+    rooms = RoomRow(draft, span=(-320, 320))
     home = rooms.add(128)
     rooms.add(16, draft.sector(0, 0), LineSpec(1))
     pen = rooms.add(900, draft.sector(0, 200))

@@ -4,11 +4,7 @@ from hypothesis.strategies import DrawFn
 
 from ticdiff.generate import catalog
 from ticdiff.generate.catalog import SPECIALS_OF, Effect
-from ticdiff.generate.choices import (
-    chance,
-    integers,
-    pick,
-)
+from ticdiff.generate.choices import chance, integers, pick
 from ticdiff.generate.inputs.player import HALF_TURN, RUN, USE, PlayerInputs
 from ticdiff.generate.levels import contents
 from ticdiff.generate.levels.map_draft import MapDraft
@@ -39,8 +35,7 @@ def player_kills(draw: DrawFn, draft: MapDraft) -> Scene:
 
 def many_deaths(draw: DrawFn, draft: MapDraft) -> Scene:
     """Players who telefrag each other until their bodies are cleared away, and then leave."""
-    rooms = RoomRow(draft, 72)
-    rooms.span = (-64, 64)
+    rooms = RoomRow(draft, 72, span=(-64, 64))
     rooms.add(8)
     way_out = LineSpec(pick(draw, SPECIALS_OF[Effect.EXIT]), flipped=True)
     home = rooms.add(104, draft.sector(special=pick(draw, (0, 0, 16)), tag=1), way_out)
@@ -53,10 +48,4 @@ def many_deaths(draw: DrawFn, draft: MapDraft) -> Scene:
         player.tap(laps, 2, USE, RUN)
         turn_back(player)
 
-    return Scene(
-        script,
-        home,
-        tics=(laps + TURNING_BACK_TICS,) * 2,
-        levels=2,
-        facing=True,
-    )
+    return Scene(script, home, tics=(laps + TURNING_BACK_TICS,) * 2, levels=2, facing=True)

@@ -73,8 +73,7 @@ def _any_special(rooms: RoomRow) -> None:
 
 def line_specials(draw: DrawFn, draft: MapDraft) -> Scene:
     """Doors, lifts, crushers, stairs and teleporters, one after another."""
-    rooms = RoomRow(draft)
-    rooms.span = (-pick(draw, (64, 96, 48)), pick(draw, (64, 96, 128)))
+    rooms = RoomRow(draft, span=(-pick(draw, (64, 96, 48)), pick(draw, (64, 96, 128))))
     home = rooms.add(draw(integers(128, 200)), draft.sector(0, 128, contents.sector_special(draft)))
     for _ in range(draw(integers(1, 3))):
         _any_special(rooms)

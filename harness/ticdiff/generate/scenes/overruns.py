@@ -8,11 +8,7 @@ from functools import partial
 from hypothesis.strategies import DrawFn
 
 from ticdiff.generate import catalog
-from ticdiff.generate.choices import (
-    chance,
-    integers,
-    pick,
-)
+from ticdiff.generate.choices import chance, integers, pick
 from ticdiff.generate.inputs.player import ATTACK, RUN, WALK, PlayerInputs
 from ticdiff.generate.levels import contents
 from ticdiff.generate.levels.editable_map import TWO_SIDED
@@ -78,8 +74,7 @@ def missing_side(draw: DrawFn, draft: MapDraft) -> Scene:
 
 def short_reject(draw: DrawFn, draft: MapDraft) -> Scene:
     """A monster in every sector, who sees the player or not by what lies after the REJECT lump."""
-    rooms = RoomRow(draft, 16)
-    rooms.span = (-64, 200)
+    rooms = RoomRow(draft, 16, span=(-64, 200))
     home = rooms.add(32)
     for _ in range(draw(integers(9, 13))):
         area = rooms.add(48)

@@ -13,16 +13,7 @@ from hypothesis.strategies import DrawFn
 from ticdiff.engine.specials.line_types import SPECIALS
 from ticdiff.generate import catalog
 from ticdiff.generate.catalog import LINE_SPECIALS, Activation, Effect
-from ticdiff.generate.choices import (
-    SIGNS,
-    chance,
-    integers,
-    odds,
-    pick,
-    picks,
-    rows,
-    shuffled,
-)
+from ticdiff.generate.choices import SIGNS, chance, integers, odds, pick, picks, rows, shuffled
 from ticdiff.generate.inputs.player import ATTACK, RUN, USE, WALK, PlayerInputs
 from ticdiff.generate.levels import contents
 from ticdiff.generate.levels.editable_map import MapLine

@@ -5,12 +5,7 @@ from dataclasses import dataclass
 
 from hypothesis.strategies import DrawFn
 
-from ticdiff.generate.choices import (
-    chance,
-    integers,
-    odds,
-    picks,
-)
+from ticdiff.generate.choices import chance, integers, odds, picks
 from ticdiff.generate.inputs.player import (
     ATTACK,
     HALF_TURN,
@@ -73,6 +68,14 @@ def travel(stops: Sequence[Stop], player: PlayerInputs) -> None:
         tics, period, pace = picks(draw, range(20, longest + 1), (7, 30), paces)
         player.face(angle)
         player.tap(tics, period, USE, pace)
+
+
+def move_and_wait(tics: int, pace: int, wait: int) -> Script:
+    def script(player: PlayerInputs) -> None:
+        player.hold(tics, pace)
+        player.hold(wait)
+
+    return script
 
 
 def battle(bearings: Sequence[int], player: PlayerInputs) -> None:

@@ -5,11 +5,7 @@ from functools import partial
 from hypothesis.strategies import DrawFn
 
 from ticdiff.generate import catalog
-from ticdiff.generate.choices import (
-    chance,
-    integers,
-    pick,
-)
+from ticdiff.generate.choices import chance, integers, pick
 from ticdiff.generate.inputs.player import ATTACK, USE, WALK, PlayerInputs
 from ticdiff.generate.levels import contents
 from ticdiff.generate.levels.editable_map import BLOCKS_MONSTERS

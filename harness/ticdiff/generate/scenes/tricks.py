@@ -7,12 +7,7 @@ trick starts and stops working, and a script that tries it from a drawn distance
 from hypothesis.strategies import DrawFn
 
 from ticdiff.generate import catalog
-from ticdiff.generate.choices import (
-    SIGNS,
-    chance,
-    integers,
-    pick,
-)
+from ticdiff.generate.choices import SIGNS, chance, integers, pick
 from ticdiff.generate.inputs.player import RUN, STRAFE, WALK, PlayerInputs
 from ticdiff.generate.levels import contents
 from ticdiff.generate.levels.editable_map import IMPASSABLE, SECRET
@@ -174,8 +169,7 @@ def air_control(draw: DrawFn, draft: MapDraft) -> Scene:
 
 def thin_door(draw: DrawFn, draft: MapDraft) -> Scene:
     """A locked door so thin that a monster's step reaches the unlocked line on its far side."""
-    rooms = RoomRow(draft)
-    rooms.span = (-48, 48)
+    rooms = RoomRow(draft, span=(-48, 48))
     home = rooms.add(draw(integers(150, 220)))
     fast = (catalog.ARCH_VILE, catalog.REVENANT) if draft.game.commercial else ()
     kind = pick(draw, (*fast, *fast, catalog.DEMON, catalog.IMP))

@@ -9,9 +9,7 @@ from functools import partial
 from hypothesis.strategies import DrawFn
 
 from ticdiff.generate import catalog
-from ticdiff.generate.choices import (
-    pick,
-)
+from ticdiff.generate.choices import pick
 from ticdiff.generate.inputs.player import RUN, USE, PlayerInputs
 from ticdiff.generate.levels.editable_map import TWO_SIDED
 from ticdiff.generate.levels.map_draft import MapDraft, box, ring
@@ -24,10 +22,10 @@ def _press_on(player: PlayerInputs) -> None:
     player.tap(200, 4, USE, RUN)
 
 
-def _row_with(mistake: Callable[[RoomRow], object], draw: DrawFn, draft: MapDraft) -> Scene:
+def _row_with(error: Callable[[RoomRow], object], draw: DrawFn, draft: MapDraft) -> Scene:
     rooms = RoomRow(draft)
     home = rooms.add(128)
-    mistake(rooms)
+    error(rooms)
     rooms.close()
     return Scene(_press_on, home, tics=(200, 260))
 
@@ -115,7 +113,7 @@ _IN_A_ROW: tuple[Callable[[RoomRow], object], ...] = (
     *(_eye_without_targets, _many_targets, _one_sided_door, _halted_lift_as_door),
 )
 UNDEFINED_SCENES: tuple[SceneKind, ...] = (
-    *(partial(_row_with, mistake) for mistake in _IN_A_ROW),
+    *(partial(_row_with, error) for error in _IN_A_ROW),
     _save_while_dead,
     partial(crowded_floor, 23),
     partial(line_of_items, 200),
