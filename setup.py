@@ -9,7 +9,7 @@ from setuptools.command.build_ext import build_ext
 from setuptools.errors import CCompilerError, ExecError, PlatformError
 
 PACKAGE = Path("harness/ticdiff")
-COMPILED = ("engine", "models", "tricks/watching")
+COMPILED = ("engine/**/*", "models/**/*", "tricks/watching/*", "generate/levels/*_builder")
 # Tables stall the compiler, repairs are combined at run time, and the others run once per game.
 UNCOMPILED = {"__init__.py", "tables.py", "labels.py", "patching.py", "repairs.py", "snapshot.py"}
 
@@ -19,8 +19,9 @@ TYPE_CHECK = [
     "--no-site-packages",
     "--ignore-missing-imports",
     "--follow-imports=silent",
-    # The package's own __init__.py imports all the rest, so an empty file is read in its place.
+    # The files that export public names import all the rest, so an empty file is read for them.
     *("--shadow-file", str(PACKAGE / "__init__.py"), str(PACKAGE / "py.typed")),
+    *("--shadow-file", str(PACKAGE / "generate/__init__.py"), str(PACKAGE / "py.typed")),
 ]
 
 
@@ -36,8 +37,8 @@ def extensions() -> list[Extension]:
 
     sources = [
         path.as_posix()
-        for part in COMPILED
-        for path in sorted((PACKAGE / part).rglob("*.py"))
+        for pattern in COMPILED
+        for path in sorted(PACKAGE.glob(f"{pattern}.py"))
         if path.name not in UNCOMPILED
     ]
     # One group, so that calls between modules are plain C calls.

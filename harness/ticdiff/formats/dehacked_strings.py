@@ -20,6 +20,12 @@ class Texts:
     def __init__(self, changes: Iterable[Change] = ()) -> None:
         self.replaced = {it.field: it.text for it in changes if it.section == "text"}
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Texts) and self.replaced == other.replaced
+
+    def __hash__(self) -> int:
+        return hash(frozenset(self.replaced.items()))
+
     def text(self, original: str) -> str:
         """DEH_String."""
         return self.replaced.get(original, original)

@@ -12,15 +12,15 @@ from ticdiff.formats.wad_sections import with_repaired_sections
 
 
 @lru_cache(maxsize=8)
-def _texture_heights(first: bytes, second: bytes) -> dict[str, int]:
-    """From TEXTURE1 and TEXTURE2. Of two textures with one name, the first wins."""
-    heights: dict[str, int] = {}
+def _textures(first: bytes, second: bytes) -> dict[str, tuple[int, int]]:
+    """Each one's number and height, from TEXTURE1 and TEXTURE2. Of two of a name, the first."""
+    textures: dict[str, tuple[int, int]] = {}
     for lump in filter(None, (first, second)):
         (count,) = struct.unpack_from("<I", lump)
         for offset in struct.unpack_from(f"<{count}I", lump, 4):
             name, height = struct.unpack_from("<8s6xh", lump, offset)
-            heights.setdefault(lump_name(name), height)
-    return heights
+            textures.setdefault(lump_name(name), (len(textures), height))
+    return textures
 
 
 def _flat_section(names: list[str]) -> slice:
@@ -40,7 +40,7 @@ class Resources:
         first, second = self._texts.name("TEXTURE1"), self._texts.name("TEXTURE2")
         self._last_first = (*reversed(files), iwad)
         try:
-            self._heights = _texture_heights(self._read(first), self._read(second))
+            self._textures = _textures(self._read(first), self._read(second))
         except struct.error:
             holder = self.holder(first) or iwad
             raise InputError(holder.name, "its TEXTURE1 or TEXTURE2 lump is damaged") from None
@@ -71,16 +71,16 @@ class Resources:
     def texture(self, name: str) -> str | None:
         """The texture that a name stands for, if any. A dash stands for the first."""
         if name.startswith("-"):
-            return next(iter(self._heights), name)
-        return name if name in self._heights else None
+            return next(iter(self._textures), name)
+        return name if name in self._textures else None
 
     def texture_number(self, name: str) -> int:
         """The place among the textures of one that exists."""
-        return list(self._heights).index(self.texture(name) or name)
+        return self._textures[self.texture(name) or name][0]
 
     def texture_height(self, name: str) -> int:
         """In map units. "No texture" is texture 0, whose height vanilla does not ignore."""
-        return self._heights.get(name, next(iter(self._heights.values()), 0))
+        return self._textures.get(name, next(iter(self._textures.values()), (0, 0)))[1]
 
     @cached_property
     def _directory(self) -> list[str]:
@@ -116,7 +116,7 @@ class Resources:
     def lacks(self, level: LevelData) -> str:
         """A flat or texture that a map needs and the WADs lack, if any. Vanilla aborts on it."""
         flats = {name for sector in level.sectors for name in sector[2:4]}
-        textures = {name for side in level.sides for name in side[:3]} - self._heights.keys()
+        textures = {name for side in level.sides for name in side[:3]} - self._textures.keys()
         missing = [f"flat {name!r}" for name in flats if self.holder(name) is None]
         missing += [f"texture {name!r}" for name in textures if not name.startswith("-")]
         return min(missing, default="")

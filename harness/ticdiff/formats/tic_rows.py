@@ -11,8 +11,7 @@ _CHUNK_ROWS = 4096
 
 def first_row_of(table: Table, tic: int) -> int:
     """The position of the first row of this tic or a later one."""
-    column = table.columns.index("tic")
-    return bisect.bisect_left(range(len(table)), tic, key=lambda n: table.rows(n, n + 1)[0, column])
+    return bisect.bisect_left(range(len(table)), tic, key=table.tic_at)
 
 
 def row_at(table: Table | None, tic: int, key: str, number: int) -> dict[str, int]:

@@ -113,6 +113,9 @@ class Table:
             matrix[:, unsigned] &= 0xFFFFFFFF
         return matrix
 
+    def tic_at(self, row: int) -> int:
+        return int(self.stored(row, row + 1)[0, self.columns.index("tic")])
+
     def frame(self, start: int = 0, stop: int | None = None) -> "pd.DataFrame":
         """The rows, or some of them, as a DataFrame of 64-bit integers."""
         import pandas as pd  # It takes longer to import than a thousand cases take to agree.
@@ -157,5 +160,4 @@ class Trace:
     @property
     def tics(self) -> int:
         """The last tic recorded."""
-        count = len(self.rows)
-        return int(self.rows.rows(count - 1)[0, self.rows.columns.index("tic")]) if count else 0
+        return self.rows.tic_at(len(self.rows) - 1) if len(self.rows) else 0

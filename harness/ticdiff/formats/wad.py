@@ -4,7 +4,7 @@ import hashlib
 import struct
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,6 +15,7 @@ _HEADER = struct.Struct("<4sii")
 _ENTRY = struct.Struct("<ii8s")
 
 
+@lru_cache(maxsize=4096)
 def lump_name(raw: bytes) -> str:
     """An eight-byte name as Doom compares it: up to the first NUL, in upper case."""
     return raw.partition(b"\0")[0].upper().decode("latin-1")

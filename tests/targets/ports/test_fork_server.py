@@ -33,6 +33,14 @@ def test_generated_cases_equal_fresh_runs(port, engine, assert_same):
     check_equal_to_fresh(port, cases, assert_same)
 
 
+def test_maps_with_the_same_textures_share_a_server(port, assert_same):
+    source = CaseSource([tiny_iwad(True)], 7, ["specials"])
+    drawn = (source.draw() for _ in range(100))
+    cases = [case for case in drawn if "TEXTURE1" in case.files[0].index]
+    assert len({split_case(case).key for case in cases}) == 1 < len(cases)
+    check_equal_to_fresh(port, cases, assert_same)
+
+
 def test_nothing_is_left_over_from_start_up_or_an_earlier_case(port_in_runner, room, assert_same):
     """The first case is also the one that the server starts up with."""
     chase = [(60, IDLE)], [(64, 64, DEMON)]

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from ticdiff.case import Case
 from ticdiff.formats.level import MAP_LUMPS
 from ticdiff.formats.version import map_names
-from ticdiff.formats.wad import Wad, pack_wad
+from ticdiff.formats.wad import Wad, pack_wad, parse_wad
 
 SLOT_FILE = "slot.wad"
 SLOT_SIZE = 8 << 20
@@ -45,12 +45,21 @@ class ServedCase(NamedTuple):
 
 
 def split_case(case: Case) -> ServedCase:
-    maps = _only_maps(case.files[-1]) if case.files else []
+    files = [*case.files[:-1], *_textures_apart(case.files[-1])] if case.files else []
+    maps = _only_maps(files[-1]) if files else []
     if not maps:
         return ServedCase(case, case.files, (), None)
-    *fixed, last = case.files
+    *fixed, last = files
     new_maps = tuple(name for name in maps if not _has_whole_map([case.iwad, *fixed], name))
     return ServedCase(case, tuple(fixed), new_maps, last.data)
+
+
+def _textures_apart(wad: Wad) -> list[Wad]:
+    """Many generated PWADs end in the same textures, with which one server can then start."""
+    if [lump.name for lump in wad.lumps[-2:]] != ["TEXTURE1", "TEXTURE2"]:
+        return [wad]
+    lumps = [(lump.name, wad.read(number)) for number, lump in enumerate(wad.lumps)]
+    return [parse_wad(pack_wad(part), wad.name) for part in (lumps[-2:], lumps[:-2])]
 
 
 def _is_whole_map(wad: Wad, marker: int) -> bool:
