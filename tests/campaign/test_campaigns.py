@@ -12,6 +12,7 @@ from corpus_cases import corpus_cases
 from campaign.fakes import Listener, open_repaired, plan_for, run
 from ticdiff.campaign.findings import Status
 from ticdiff.campaign.folder import Folder
+from ticdiff.campaign.fuzz_corpus import pack_corpus, read_corpus
 from ticdiff.campaign.markdown import markdown_summary
 from ticdiff.campaign.record import read_record
 from ticdiff.errors import InputError
@@ -130,6 +131,15 @@ def test_kept_cases_are_inherited_only_by_campaigns_with_the_same_features(tmp_p
     kept = run(weapons, cases=15).corpus_size
     assert run(weapons, cases=0).corpus_size == kept == len(list(corpus_cases(tmp_path))) > 0
     assert run(plan_for("twin", tmp_path), cases=0).corpus_size == 0
+
+
+def test_a_corpus_without_choices_leaves_its_labels_to_cases_that_can_be_varied(tmp_path):
+    plan = plan_for("twin", tmp_path)
+    size = run(plan, cases=15).corpus_size
+    for path in tmp_path.glob("kept/*/*.zip"):
+        path.write_bytes(pack_corpus([it._replace(choices=()) for it in read_corpus(path)]))
+    (tmp_path / "campaign.json").unlink()  # So that the seed gives the same cases again.
+    assert run(plan, cases=15).corpus_size == 2 * size > 0
 
 
 def test_ctrl_c_ends_the_campaign_with_its_findings_and_its_index(tmp_path):

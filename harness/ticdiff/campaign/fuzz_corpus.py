@@ -25,7 +25,7 @@ class CorpusCase(NamedTuple):
     packed: PackedCase
     reached: frozenset[str]
     choices: Choices
-    """How Hypothesis drew it. Older archives do not say, and their cases are not varied."""
+    """How Hypothesis drew it. Older archives do not say, and their cases steer nothing."""
 
 
 def pack_corpus(cases: Sequence[CorpusCase]) -> bytes:

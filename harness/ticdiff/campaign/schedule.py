@@ -54,7 +54,7 @@ class SearchSchedule:
         unsent = tuple(self._corpus[share.corpus_sent : self._sendable])
         share.corpus_sent += len(unsent)
         share.next_update = time.monotonic() + _SECONDS_BETWEEN_UPDATES
-        return unsent
+        return tuple(it for it in unsent if it.choices)
 
     def finish(self, worker: int, cases: int, found: Iterable[CorpusCase]) -> None:
         self._shares[worker].cases_left -= cases
