@@ -4,7 +4,7 @@ It needs cmake, make and libsdl2-dev. The tests of `build:` use it too.
 """
 
 import os
-import tarfile
+import subprocess
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
@@ -16,12 +16,13 @@ from ticdiff.targets.ports.runners.set_up_tools import run_tool
 
 def fetch(folder: Path) -> Path:
     """Unpack the source of the pinned version into a folder, and return its root."""
+    folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory() as scratch:
         apt = PrivateApt(Path(scratch), "deb-src")
         package = pinned_port("chocolate").pinned_package
         apt.run("download Chocolate Doom's source", "source", "--download-only", package)
-        with tarfile.open(next(apt.archives.glob("*.orig.tar.*"))) as archive:
-            archive.extractall(folder, filter="data")
+        archive = next(apt.archives.glob("*.orig.tar.*"))
+        subprocess.run(["tar", "--extract", "--file", archive, "--directory", folder], check=True)
     return next(folder.glob("*/CMakeLists.txt")).parent
 
 
