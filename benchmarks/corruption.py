@@ -18,8 +18,8 @@ from ticdiff.campaign.planning import GameOptions, make_plan
 from ticdiff.campaign.worker import Worker
 from ticdiff.case import Case
 from ticdiff.compare import Finding, NoReferenceError, Verdict, judge
-from ticdiff.formats.event import EVERYTHING
 from ticdiff.formats.trace import COLUMNS, DIGESTS, Table, Trace
+from ticdiff.formats.undefined_event import EVERYTHING
 from ticdiff.targets.base import Progress, Target
 
 _GOAL = 0.99

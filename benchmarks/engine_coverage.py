@@ -73,7 +73,7 @@ def main() -> int:
     sys.path.insert(0, str(ROOT / "harness"))
     from corpus_cases import corpus_cases
 
-    from ticdiff.generate.catalog import LINE_SPECIALS
+    from ticdiff.generate.editor_numbers import LINE_SPECIALS
 
     cases = list(corpus_cases(options.folder))
     if not cases:

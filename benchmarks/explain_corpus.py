@@ -6,6 +6,7 @@ The corpus is $TICDIFF_SHARED/corpus. The sample takes the kinds in turn, each h
 """
 
 import argparse
+import os
 import random
 import sys
 from collections import Counter, defaultdict
@@ -49,7 +50,10 @@ def main() -> int:
     sample = list(islice(filter(None, chain(*zip_longest(*shuffled))), options.hits))
     wrong = 0
     with ExitStack() as stack:
-        ports = [stack.enter_context(closing(open_target(it))) for it in ("chocolate", "prboom")]
+        ports = [
+            stack.enter_context(closing(open_target(it, os.environ.get("TICDIFF_RUNNER", "auto"))))
+            for it in ("chocolate", "prboom")
+        ]
         for demo, occurrence in sample:
             case = demo.case()
             holds = [CHECKS[occurrence.trick](Evidence(case, occurrence, port)) for port in ports]

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from ticdiff.case import Case
 from ticdiff.targets.ports.command_line import plan_launch, probe_environment
-from ticdiff.targets.ports.process_table import Process, ProcessTable
+from ticdiff.targets.ports.port_processes import Process, ProcessTable
 from ticdiff.targets.ports.protocol import Exit
 from ticdiff.targets.ports.target import PortTarget
 

@@ -9,6 +9,7 @@ fuzz    How soon a campaign with no stored case catches each repair.
 
 import argparse
 import json
+import os
 import re
 import subprocess
 import sys
@@ -47,7 +48,7 @@ def table(heading: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
 def sweeps() -> Result:
     iwad = find_iwad()
     rows, failures = [], []
-    with closing(open_target("chocolate")) as chocolate:
+    with closing(open_target("chocolate", os.environ.get("TICDIFF_RUNNER", "auto"))) as chocolate:
         for trick in TRICKS:
             starts = shifted_starts(trick, iwad)
             vanilla = successes(trick, chocolate, starts)

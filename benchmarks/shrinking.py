@@ -24,8 +24,8 @@ import pandas as pd
 import planted
 
 from ticdiff import Case, Finding, judge, load_case, open_target, shrink
+from ticdiff.campaign.case_size import Size, case_size
 from ticdiff.campaign.finding_folder import save_finding
-from ticdiff.campaign.size import Size, case_size
 from ticdiff.compare import NoReferenceError
 from ticdiff.generate.backend import Drawn
 from ticdiff.generate.feedback import CaseSource

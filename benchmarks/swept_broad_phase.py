@@ -16,7 +16,7 @@ from ticdiff.engine.world import World
 from ticdiff.models.swept.broad_phase import things_near
 from ticdiff.models.swept.motion import SweptMotion
 from ticdiff.models.swept.narrow_phase import Sweep, find_contacts, meet_thing
-from ticdiff.targets.new_game import new_game
+from ticdiff.targets.engine_setup import new_game
 
 _RADII = (6, 16, 20, 31, 48, 128)
 _LONGEST_MOVE = {"point": 0, "ray": 2048 * UNIT, "box": 30 * UNIT}

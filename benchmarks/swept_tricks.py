@@ -1,5 +1,6 @@
 """Rewrites the table of swept tricks in docs/measurements.md, and the pictures of both paths."""
 
+import os
 import re
 from contextlib import closing
 from pathlib import Path
@@ -62,7 +63,7 @@ def main() -> None:
     iwad = find_iwad()
     swept = open_target("swept")
     rows = ["| Trick | Starts | Work in vanilla | Of those, under `swept` |", "|---|--:|--:|--:|"]
-    with closing(open_target("chocolate")) as vanilla:
+    with closing(open_target("chocolate", os.environ.get("TICDIFF_RUNNER", "auto"))) as vanilla:
         for trick in TRICKS:
             starts = performed(trick, iwad, vanilla)
             counts = len(shifted_starts(trick, iwad)), len(starts), successes(trick, swept, starts)

@@ -24,7 +24,7 @@ from packing import pack_suite
 from probes import write_probed_copy
 from screen import Candidate, Pool
 
-from ticdiff.campaign.size import case_size
+from ticdiff.campaign.case_size import case_size
 from ticdiff.case import Case, cut_case
 from ticdiff.compare import NoReferenceError, Verdict, judge
 from ticdiff.loading.wad_refs import WadCache, tiny_iwads

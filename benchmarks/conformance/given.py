@@ -10,7 +10,7 @@ from typing import NamedTuple
 from hypothesis import strategies as st
 
 from ticdiff.campaign.finding_folder import load_finding
-from ticdiff.campaign.record import RECORD
+from ticdiff.campaign.finding_record import RECORD
 from ticdiff.case import Case, cut_case
 from ticdiff.compare import Verdict, judge_traces
 from ticdiff.engine.core import flags

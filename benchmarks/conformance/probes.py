@@ -112,7 +112,7 @@ class _Prober(ast.NodeTransformer):
         """Entering one of the game's states is a probe too: it tests a row of their table."""
         self.generic_visit(node)
         target = ast.unparse(node.targets[0])
-        if target in ("thing.state", "overlay.state") and ast.unparse(node.value) == "state":
+        if target in ("thing.state", "psprite.state") and ast.unparse(node.value) == "state":
             return [node, *ast.parse("probe_hit(state.number)").body]
         return node
 

@@ -12,8 +12,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from ticdiff.campaign.case_size import case_size
 from ticdiff.campaign.packed_case import PackedCase
-from ticdiff.campaign.size import case_size
 from ticdiff.case import Case
 from ticdiff.engine.core.aborts import VanillaAbortError
 from ticdiff.generate.feedback import CaseSource

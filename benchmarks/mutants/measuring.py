@@ -21,14 +21,14 @@ import psutil
 from mutants import PROGRAM, Build
 from mutants.scope import START_UP
 from ticdiff.campaign.planning import GameOptions, make_plan
-from ticdiff.campaign.schedule import SearchSchedule
 from ticdiff.campaign.tasks import Prepare
 from ticdiff.campaign.worker import Worker
+from ticdiff.campaign.worker_shares import SearchSchedule
 from ticdiff.case import Case
 from ticdiff.compare import Finding, NoReferenceError, judge_traces
 from ticdiff.formats.trace import Trace
 from ticdiff.targets.base import Target
-from ticdiff.targets.ports.build_layout import read_build
+from ticdiff.targets.ports.build_descriptor import read_build
 from ticdiff.targets.ports.target import PortTarget
 from ticdiff.targets.ports.user_build import HostLauncher
 

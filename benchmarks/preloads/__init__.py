@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from ticdiff.formats.wad import Wad
+from ticdiff.targets.ports.ports_folder import SOURCES
 from ticdiff.targets.ports.runners.set_up_tools import run_tool
-from ticdiff.targets.ports.sources import SOURCES
 from ticdiff.targets.ports.target import PortTarget, RunResult
 
 

@@ -95,7 +95,7 @@ class Compared:
     statistics: list[str] = field(default_factory=list)
     """What Hypothesis says of each search."""
 
-    def objection(self) -> DifferenceError | None:
+    def reason_not_to_pass(self) -> DifferenceError | None:
         """A test must not pass on cases that show nothing about the target."""
         if self.conclusive or self.inconclusive is None:
             return None

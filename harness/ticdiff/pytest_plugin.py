@@ -195,7 +195,7 @@ def pytest_runtest_call(item: pytest.Item) -> Generator[None, None, None]:
         item.user_properties += _properties(tally)
         for text in tally.statistics:
             item.user_properties.append((_STATISTICS, f"{item.nodeid}:\n\n{text}\n"))
-    if objection := tally.objection():
+    if objection := tally.reason_not_to_pass():
         _write_up(item, differential, objection)
         pytest.fail(str(objection), pytrace=False)
 

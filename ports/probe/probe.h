@@ -54,7 +54,7 @@ static inline uint32_t fold(uint32_t digest, uint32_t value)
     return digest ^ digest >> 15;
 }
 
-/* flats.c: floor flats by name, since each port numbers them in its own way. */
+/* flat_digest.c: floor flats by name, since each port numbers them in its own way. */
 
 /* False if the layout does not say where the names are. */
 bool flats_prepare(void);

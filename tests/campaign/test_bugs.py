@@ -9,8 +9,8 @@ import pytest
 
 from campaign.fakes import Faulty, open_faulty, plan_for, run
 from ticdiff.campaign.finding_folder import load_finding
+from ticdiff.campaign.finding_record import read_record
 from ticdiff.campaign.plan import Plan
-from ticdiff.campaign.record import read_record
 from ticdiff.campaign.tasks import Replay, Search
 from ticdiff.compare import Finding, Verdict, judge
 from ticdiff.compare.baseline import Baseline

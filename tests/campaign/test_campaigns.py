@@ -10,11 +10,11 @@ import pytest
 from corpus_cases import corpus_cases
 
 from campaign.fakes import Listener, open_repaired, plan_for, run
+from ticdiff.campaign.finding_record import read_record
 from ticdiff.campaign.findings import Status
 from ticdiff.campaign.folder import Folder
 from ticdiff.campaign.fuzz_corpus import pack_corpus, read_corpus
 from ticdiff.campaign.markdown import markdown_summary
-from ticdiff.campaign.record import read_record
 from ticdiff.errors import InputError
 from ticdiff.formats import atomic
 

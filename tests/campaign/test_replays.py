@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from campaign.fakes import Faulty, open_faulty, open_repaired, plan_for, run
-from ticdiff.campaign.record import read_record
+from ticdiff.campaign.finding_record import read_record
 from ticdiff.compare.baseline import Baseline
 from ticdiff.errors import UnreadableTraceError
 from ticdiff.formats.trace import COLUMNS, Ending, Table, Trace

@@ -6,7 +6,7 @@ import pytest
 
 from campaign.fakes import Faulty
 from ticdiff.campaign.finding_folder import load_finding, save_finding
-from ticdiff.campaign.record import read_record
+from ticdiff.campaign.finding_record import read_record
 from ticdiff.compare import judge
 from ticdiff.errors import InputError
 from ticdiff.formats import atomic

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from ticdiff.campaign.size import case_size
+from ticdiff.campaign.case_size import case_size
 from ticdiff.formats.wad import pack_wad, parse_wad
 from ticdiff.loading.wad_refs import WadCache, WadRef
 

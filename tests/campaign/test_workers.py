@@ -11,8 +11,8 @@ import pytest
 
 from campaign.fakes import DiesWhileSending, Listener, plan_for, run
 from ticdiff.campaign.finding_folder import load_finding
+from ticdiff.campaign.finding_record import read_record
 from ticdiff.campaign.pools.local import LocalPool
-from ticdiff.campaign.record import read_record
 from ticdiff.campaign.start import open_pool
 from ticdiff.errors import SetupError
 

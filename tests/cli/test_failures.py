@@ -12,7 +12,7 @@ import tracemalloc
 import psutil
 import pytest
 
-from ticdiff.campaign.record import read_record
+from ticdiff.campaign.finding_record import read_record
 from ticdiff.cli.trace import _print_with_rows
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs sh, setsid and /dev/full")

@@ -9,8 +9,8 @@ from ticdiff.case import Case
 from ticdiff.compare import NoReferenceError, judge_traces, judging
 from ticdiff.errors import InputError
 from ticdiff.formats.demo import Demo
-from ticdiff.formats.event import Event
 from ticdiff.formats.trace import COLUMNS, DIGESTS, Ending, Table, Trace
+from ticdiff.formats.undefined_event import Event
 from ticdiff.generate.iwad import tiny_iwad
 
 TICS = 30

@@ -20,7 +20,7 @@ def ring(left, bottom, right, top, front, back=-1, **more):
     return [MapLine(*corners[i - 1], *corners[i], front, back, flags, **more) for i in range(4)]
 
 
-def tripwire(x, special, tag=0):
+def cross_line(x, special, tag=0):
     return MapLine(x, 10, x, 130, 0, 0, TWO_SIDED, special, tag)
 
 

@@ -19,15 +19,15 @@ from engine.halls import (
     SHOOT,
     TWO_SIDED,
     USE,
+    cross_line,
     hall,
     pointer,
     ring,
     text,
-    tripwire,
 )
 from ticdiff import Case
-from ticdiff.formats.event import EVERYTHING
 from ticdiff.formats.trace import Ending
+from ticdiff.formats.undefined_event import EVERYTHING
 from ticdiff.formats.wad import pack_wad, parse_wad
 from ticdiff.generate.levels.editable_map import MapLine
 from ticdiff.targets.ports.target import PortTarget
@@ -47,7 +47,7 @@ DIE_AND_RETURN = [(40, IDLE), (3, USE), (5, IDLE)]
 
 
 def leaving(after=((20, IDLE),), **more):
-    return hall([(20, RUN), *after], [tripwire(100, 52)], **more)
+    return hall([(20, RUN), *after], [cross_line(100, 52)], **more)
 
 
 def skipping(count):
@@ -76,13 +76,13 @@ def with_lump(case, name, change):
 def many_neighbours():
     shelves = [ROOM._replace(floor=8 + n) for n in range(23)]
     edges = [MapLine(500 + 20 * n, 300, 500 + 20 * n, 320, 0, n + 1, TWO_SIDED) for n in range(23)]
-    return hall([(30, RUN)], [tripwire(100, 119, 5), *edges], shelves, room=TAGGED)
+    return hall([(30, RUN)], [cross_line(100, 119, 5), *edges], shelves, room=TAGGED)
 
 
 def buttons(texture, patch=""):
     sides = {"front_textures": ("-", "-", texture)}
     return hall(
-        SHOOT, [tripwire(200 + 20 * n, 46, 5)._replace(**sides) for n in range(17)], patch=patch
+        SHOOT, [cross_line(200 + 20 * n, 46, 5)._replace(**sides) for n in range(17)], patch=patch
     )
 
 
@@ -235,7 +235,7 @@ ABORTS = [
     (
         "null-pointer",
         SEGFAULT,
-        lambda: hall([(30, RUN)], [tripwire(100, 8, 5), without_back(300, 300)], room=TAGGED),
+        lambda: hall([(30, RUN)], [cross_line(100, 8, 5), without_back(300, 300)], room=TAGGED),
     ),
     ("null-pointer", SEGFAULT, lambda: hall(SHOOT, patch=pointer(14, 188))),
     ("null-pointer", SEGFAULT, lambda: hall(WAIT, console_player=1)),
@@ -260,7 +260,7 @@ ABORTS = [
         SEGFAULT,
         lambda: hall(
             [(30, RUN)],
-            [turned(tripwire(100, 39, 5))],
+            [turned(cross_line(100, 39, 5))],
             things=[(900, 300, 14), (900, 300, 2035)],
             room=TAGGED,
             patch="Thing 31\nDeath frame = 718\n",
@@ -281,20 +281,24 @@ ABORTS = [
 
 def after_a_mover(first, inputs, lines, sectors, things=()):
     """Sector 1 moves and finishes, and so leaves its numbers in memory for the next mover."""
-    lines = [tripwire(42, first, 4), *ring(900, 300, 950, 350, 1, 0), *lines]
+    lines = [cross_line(42, first, 4), *ring(900, 300, 950, 350, 1, 0), *lines]
     sectors = [ROOM._replace(floor=8, ceiling=16, tag=4), *sectors]
     return hall([(1, RUN), (130, IDLE), *inputs], lines, sectors, things)
 
 
 def blocked_platform():
-    lines = [tripwire(100, 22, 5), *ring(300, 300, 400, 400, 2, 0), *ring(305, 305, 315, 315, 3, 2)]
+    lines = [
+        cross_line(100, 22, 5),
+        *ring(300, 300, 400, 400, 2, 0),
+        *ring(305, 305, 315, 315, 3, 2),
+    ]
     sectors = [TAGGED._replace(floor=8, ceiling=52), ROOM._replace(floor=30)]
     return after_a_mover(3, [(60, RUN)], lines, sectors, [(350, 350, 2035)])
 
 
 def floor_without_model():
     lines = [
-        tripwire(100, 37, 5),
+        cross_line(100, 37, 5),
         *ring(300, 300, 400, 400, 2, 0),
         *ring(500, 300, 600, 400, 3, 0),
         *ring(700, 300, 800, 400, 3, 0),
@@ -306,7 +310,7 @@ def floor_without_model():
 def lift_as_door():
     lift = [turned(line) for line in ring(140, 10, 200, 130, 0, 2, special=1)]
     inputs = [(10, RUN), (1, USE), (160, IDLE)]
-    return after_a_mover(3, inputs, [tripwire(80, 10, 5), *lift], [TAGGED._replace(floor=100)])
+    return after_a_mover(3, inputs, [cross_line(80, 10, 5), *lift], [TAGGED._replace(floor=100)])
 
 
 def blocked_doors():
@@ -344,7 +348,7 @@ def wall_after_a_missing_line():
 def past_the_last_line():
     """The last sector has few lines, and its neighbour many."""
     box = ring(300, 300, 400, 400, 1, 0)
-    return hall([(30, RUN)], [tripwire(100, 37, 5), *box], [TAGGED._replace(floor=-8)])
+    return hall([(30, RUN)], [cross_line(100, 37, 5), *box], [TAGGED._replace(floor=-8)])
 
 
 def starts_overrun():
@@ -359,19 +363,19 @@ def body_under_a_door():
     patch = "Thing 1\nInjury frame = 0\n"
     room = TAGGED._replace(special=7)
     things = [(900, 300, 34), (40, 120, 1)]
-    return hall(SHOOT, [tripwire(200, 46, 5)], things=things, room=room, patch=patch)
+    return hall(SHOOT, [cross_line(200, 46, 5)], things=things, room=room, patch=patch)
 
 
 def model_behind_a_missing_side():
     """The search goes on through the heap's own header, and finds what the engine gave up on."""
-    lines = [tripwire(100, 37, 5), without_back(350, 310)._replace(front=1)]
+    lines = [cross_line(100, 37, 5), without_back(350, 310)._replace(front=1)]
     sectors = [TAGGED._replace(floor=8, floor_flat="CEIL3_5")]
     return hall([(30, RUN)], [*lines, *ring(300, 300, 400, 400, 1, 0)], sectors)
 
 
 def shots_through_a_missing_side():
     """An address stops the shot or not, by chance. The engine's stale height does each in turn."""
-    for wires in [], [tripwire(15, 0)]:
+    for wires in [], [cross_line(15, 0)]:
         yield hall(SHOOT, [without_back(100, 40), *wires], things=candles(135))
 
 
@@ -497,8 +501,8 @@ def test_each_object_has_its_own_event_once(engine):
     ]
     sectors = [TAGGED._replace(floor=-8), TAGGED._replace(floor=-16), ROOM]
     lines = [
-        tripwire(100, 84, 5),
-        tripwire(150, 84, 5),
+        cross_line(100, 84, 5),
+        cross_line(150, 84, 5),
         *boxes,
         *ring(900, 300, 990, 400, 3, 0),
         *ring(1100, 300, 1200, 400, 3, 0),

@@ -2,7 +2,7 @@
 
 import pytest
 
-from engine.halls import FIRE, IDLE, ROOM, RUN, TWO_SIDED, hall, ring, tripwire
+from engine.halls import FIRE, IDLE, ROOM, RUN, TWO_SIDED, cross_line, hall, ring
 from ticdiff.formats.trace import Ending
 from ticdiff.generate.levels.editable_map import MapLine
 
@@ -15,7 +15,7 @@ def event_names(trace):
 
 @pytest.mark.parametrize("count", [8, 9, 10, 12, 14, 20])
 def test_touching_many_special_lines_overruns_as_in_dos(follows_chocolate, count):
-    wires = [tripwire(200 + x, 92, 9) for x in range(count)]
+    wires = [cross_line(200 + x, 92, 9) for x in range(count)]
     step = ring(215, 140, 300, 200, 1, 0)
     trace = follows_chocolate(hall([(40, RUN)], wires + step, [ROOM._replace(tag=9)]))
     assert ("rare:spechit-overrun" in trace.reached) == (count > 8)
@@ -36,7 +36,7 @@ def test_a_floor_rises_among_22_higher_neighbours_at_most(follows_chocolate, cou
     edges = [
         MapLine(500 + 20 * n, 300, 500 + 20 * n, 320, 0, n + 1, TWO_SIDED) for n in range(count)
     ]
-    case = hall([(60, RUN)], [tripwire(100, 119, 5), *edges], shelves, room=ROOM._replace(tag=5))
+    case = hall([(60, RUN)], [cross_line(100, 119, 5), *edges], shelves, room=ROOM._replace(tag=5))
     trace = follows_chocolate(case, Ending.CRASH if count > 22 else Ending.FINISHED)
     assert event_names(trace) == ["too-many-neighbours"] * (count > 22)
 
@@ -46,7 +46,7 @@ def test_the_31st_crusher_cannot_be_stopped(follows_chocolate, count):
     boxes = [
         line for n in range(count) for line in ring(50 * n + 9, 400, 50 * n + 40, 440, n + 1, 0)
     ]
-    wires = [tripwire(100, 25, 5), tripwire(300, 57, 5)]
+    wires = [cross_line(100, 25, 5), cross_line(300, 57, 5)]
     trace = follows_chocolate(hall([(70, RUN)], boxes + wires, [ROOM._replace(tag=5)] * count))
     assert ("rare:unlisted-ceiling" in trace.reached) == (count > 30)
 
@@ -54,7 +54,9 @@ def test_the_31st_crusher_cannot_be_stopped(follows_chocolate, count):
 @pytest.mark.parametrize("count", [16, 17])
 def test_the_17th_pressed_button_aborts(follows_chocolate, count):
     switch = ("-", "-", "SW1BRCOM")
-    targets = [tripwire(200 + 20 * n, 46, 5)._replace(front_textures=switch) for n in range(count)]
+    targets = [
+        cross_line(200 + 20 * n, 46, 5)._replace(front_textures=switch) for n in range(count)
+    ]
     case = hall([(20, IDLE), (60, FIRE)], targets)
     trace = follows_chocolate(case, Ending.CRASH if count > 16 else Ending.FINISHED)
     assert event_names(trace) == ["too-many-buttons"] * (count > 16)

@@ -13,11 +13,11 @@ from engine.halls import (
     SHOOT,
     TWO_SIDED,
     USE,
+    cross_line,
     hall,
     pointer,
     ring,
     text,
-    tripwire,
 )
 from ticdiff.engine.core.definitions import Definitions
 from ticdiff.engine.state.thing import Thing
@@ -26,7 +26,7 @@ from ticdiff.formats.version import map_name
 from ticdiff.generate.iwad import tiny_iwad
 from ticdiff.generate.levels.editable_map import MapLine
 from ticdiff.generate.patches.common import draw_patch
-from ticdiff.targets.new_game import new_game
+from ticdiff.targets.engine_setup import new_game
 
 pytestmark = pytest.mark.differential
 
@@ -130,7 +130,7 @@ def test_a_floor_rises_by_the_texture_that_a_switch_shows_now(follows_chocolate,
         MapLine(300, 130, 400, 70, 1, 0, TWO_SIDED, **tall),
         MapLine(400, 70, 300, 10, 1, 0, TWO_SIDED, **tall),
     ]
-    lines = [tripwire(60, 30, 5), button._replace(back_textures=tall["back_textures"]), *edges]
+    lines = [cross_line(60, 30, 5), button._replace(back_textures=tall["back_textures"]), *edges]
     inputs = [(20, IDLE), (5, FIRE), (pause, IDLE), (8, RUN), (40, IDLE)]
     case = hall(inputs, lines, [ROOM._replace(tag=5)], patch=text("SW2BRCOM", "STEP1"))
     assert "line:46" in follows_chocolate(case).reached

@@ -8,13 +8,13 @@ import pytest
 
 import ticdiff.engine
 from ticdiff import load_case
-from ticdiff.engine.dos.memory import Memory
+from ticdiff.engine.dos.unemulated_memory import Memory
 from ticdiff.engine.observe import snapshot
 from ticdiff.engine.observe.playback import Playback
 from ticdiff.engine.rules.repairs import REPAIRS, rule_set
 from ticdiff.engine.rules.vanilla import VanillaRules
 from ticdiff.engine.rules.versions import VERSIONS
-from ticdiff.targets.new_game import new_game
+from ticdiff.targets.engine_setup import new_game
 from ticdiff.targets.python import EngineTarget
 
 ENGINE = Path(ticdiff.engine.__file__).parent

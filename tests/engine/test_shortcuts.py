@@ -7,7 +7,7 @@ import pytest
 from ticdiff import load_case
 from ticdiff.engine.core.fixed import INT_MAX, INT_MIN, UNIT
 from ticdiff.engine.observe.playback import Playback
-from ticdiff.targets.new_game import new_game
+from ticdiff.targets.engine_setup import new_game
 
 
 @pytest.fixture

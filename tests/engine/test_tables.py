@@ -79,7 +79,7 @@ def test_states_and_things_are_those_inside_the_running_port(local_ports, freedo
     theirs = read_tables(local_ports["prboom"], freedoom2, patch)
     rules = definitions_for(parse_dehacked(patch, "patch") if patch else (), False)
     assert [
-        (s.sprite, s.tics, s.action, s.next, s.overlay_x, s.overlay_y) for s in rules.states
+        (s.sprite, s.tics, s.action, s.next, s.psprite_x, s.psprite_y) for s in rules.states
     ] == [(s.sprite, s.tics, s.action, s.next, s.misc1, s.misc2) for s in theirs.states]
     assert [[getattr(info, name) for name in C_NAMES] for info in rules.things] == [
         [info[name] for name in C_NAMES.values()] for info in theirs.things

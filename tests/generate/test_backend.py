@@ -8,12 +8,12 @@ from hypothesis import strategies as st
 
 from campaign.fakes import Faulty
 from drawing import drawn
-from ticdiff.campaign.size import case_size
+from ticdiff.campaign.case_size import case_size
 from ticdiff.compare import Verdict, judge
 from ticdiff.formats.version import map_name
-from ticdiff.generate import catalog
+from ticdiff.generate import editor_numbers as editor
 from ticdiff.generate.backend import Sampler, pack_choices, parse_choices, shrink_choices
-from ticdiff.generate.choices import odds, picks, shuffled, weighted
+from ticdiff.generate.basic_strategies import odds, picks, shuffled, weighted
 from ticdiff.generate.feedback import CaseSource
 from ticdiff.generate.iwad import tiny_iwad
 from ticdiff.generate.levels.editable_map import read_map
@@ -74,7 +74,7 @@ class NoBarrels(Faulty):
     def play(self, case, **options):
         name = map_name(case.iwad, case.demo.episode, case.demo.map)
         level = read_map(case.files[0], name)
-        things = tuple(it for it in level.things if it.type != catalog.BARREL)
+        things = tuple(it for it in level.things if it.type != editor.BARREL)
         wad = replace(level, things=things).to_wad(name)
         return super().play(replace(case, files=(wad,)), **options)
 

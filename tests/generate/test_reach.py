@@ -11,7 +11,7 @@ from ticdiff.compare import Verdict, judge
 from ticdiff.engine.specials.line_types import SCROLLER, SPECIALS
 from ticdiff.formats.demo import Demo
 from ticdiff.formats.version import detect
-from ticdiff.generate.catalog import LINE_SPECIALS
+from ticdiff.generate.editor_numbers import LINE_SPECIALS
 from ticdiff.generate.features import parse_features
 from ticdiff.generate.feedback import CaseSource
 from ticdiff.generate.inputs import headers

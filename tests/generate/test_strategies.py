@@ -11,7 +11,7 @@ from ticdiff.case import Case
 from ticdiff.errors import InputError
 from ticdiff.formats.demo import Demo, Ticcmd, pack_ticcmds, parse_demo
 from ticdiff.formats.version import map_name
-from ticdiff.generate import catalog
+from ticdiff.generate import editor_numbers as editor
 from ticdiff.generate.levels.editable_map import read_map
 from ticdiff.shrink.geometry import is_well_formed
 
@@ -48,12 +48,12 @@ def test_maps_are_sound_and_have_a_start(game_map):
 
 def test_a_case_with_a_monster_shrinks_to_a_bare_room_with_it_and_one_idle_tic():
     def has_an_imp(case):
-        return any(thing.type == catalog.IMP for thing in level_of(case).things)
+        return any(thing.type == editor.IMP for thing in level_of(case).things)
 
     case = find(generate.cases(features="monsters"), has_an_imp, settings=SEEDED)
     level = level_of(case)
     assert (len(level.lines), len(level.sectors)) == (4, 1)
-    assert [thing.type for thing in level.things] == [catalog.IMP, 1]
+    assert [thing.type for thing in level.things] == [editor.IMP, 1]
     assert list(case.demo.ticcmds()) == [Ticcmd()]
 
 
@@ -76,8 +76,8 @@ def test_movement_cases_have_nothing_else(case):
     assert (case.demo.players, case.deh, case.game_version) == ((0,), None, "1.9")
     assert not any(cmd.buttons for cmd in case.demo.ticcmds())
     assert not any(line.special for line in level.lines)
-    assert {sector.special for sector in level.sectors} <= {0, *catalog.LIGHT_SECTORS}
-    assert not {thing.type for thing in level.things} & {*catalog.DOOM2_MONSTERS}
+    assert {sector.special for sector in level.sectors} <= {0, *editor.LIGHT_SECTORS}
+    assert not {thing.type for thing in level.things} & {*editor.DOOM2_MONSTERS}
 
 
 def test_an_unknown_feature_is_named():

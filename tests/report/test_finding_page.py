@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from ticdiff.compare import Verdict, judge_traces
-from ticdiff.compare.finding import Caller
+from ticdiff.compare.finding import RandomDraw
 from ticdiff.formats.demo import Demo
 from ticdiff.formats.level import parse_level
 from ticdiff.formats.trace import COLUMNS, SECTOR_COLUMNS, Ending, Event, Table, Trace
@@ -31,7 +31,7 @@ def test_what_users_write_stays_text(show, case, recorded, table_of):
         judge_traces(case, traces),
         cause=f"cause{MARKUP}",
         events=(Event(90, "event", f"detail{MARKUP}"),),
-        callers=(Caller(f"caller{MARKUP}", 1),),
+        callers=(RandomDraw(f"caller{MARKUP}", 1),),
         ignored=(f"column{MARKUP}",),
     )
     page = show(finding_page(finding, command=[MARKUP], notes=[f"note{MARKUP}"]))

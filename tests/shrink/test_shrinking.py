@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from campaign.fakes import HALL, Faulty
+from ticdiff.campaign.case_size import Size, case_size
 from ticdiff.campaign.finding_folder import save_finding
-from ticdiff.campaign.record import read_record
-from ticdiff.campaign.size import Size, case_size
+from ticdiff.campaign.finding_record import read_record
 from ticdiff.case import Case, first_map
 from ticdiff.compare import judge
 from ticdiff.formats.demo import Demo, Ticcmd, pack_ticcmds

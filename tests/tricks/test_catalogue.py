@@ -11,7 +11,7 @@ from ticdiff.formats.trace import Ending, Table, Trace
 from ticdiff.generate.iwad import tiny_iwad
 from ticdiff.tricks.catalogue import TRICKS
 from ticdiff.tricks.feedback_labels import TRICK_LABELS
-from ticdiff.tricks.trials import run_trials, top_speeds
+from ticdiff.tricks.play_catalogue import run_trials, top_speeds
 
 # As both ports give them.
 TOP_SPEEDS = {"run": 16.666169, "strafe": 13.333177, "sr40": 21.343252, "sr50": 23.569760}

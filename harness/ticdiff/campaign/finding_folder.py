@@ -8,8 +8,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from ticdiff.campaign.failures import Failure
-from ticdiff.campaign.record import RECORD, Record, read_record
+from ticdiff.campaign.failure_log import Failure
+from ticdiff.campaign.finding_record import RECORD, Record, read_record
 from ticdiff.case import Case
 from ticdiff.compare import Finding
 from ticdiff.compare.description import describe

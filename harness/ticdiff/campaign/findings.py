@@ -5,11 +5,11 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import NamedTuple
 
-from ticdiff.campaign.failures import Failure, FailureLog, LikelyBug
+from ticdiff.campaign.failure_log import Failure, FailureLog, LikelyBug
 from ticdiff.campaign.finding_folder import FINDINGS, RenderedFinding
+from ticdiff.campaign.finding_record import RECORD, Record, read_record
 from ticdiff.campaign.folder import Folder
 from ticdiff.campaign.plan import Plan
-from ticdiff.campaign.record import RECORD, Record, read_record
 from ticdiff.compare import Verdict
 from ticdiff.compare.baseline import Baseline
 from ticdiff.compare.signature import Signature

@@ -1,8 +1,8 @@
 """What a campaign's index page shows of its outcome."""
 
+from ticdiff.campaign.campaign_outcome import Outcome
 from ticdiff.campaign.finding_folder import FINDINGS, PAGE
 from ticdiff.campaign.findings import Bug, Status, StoredFinding
-from ticdiff.campaign.outcome import Outcome
 from ticdiff.errors import InputError
 from ticdiff.generate.features import FEATURES
 from ticdiff.loading.wad_refs import WadCache

@@ -2,7 +2,7 @@
 
 import re
 
-from ticdiff.campaign.outcome import Outcome
+from ticdiff.campaign.campaign_outcome import Outcome
 from ticdiff.campaign.tables import bug_table, verdict_table
 from ticdiff.compare.scope_description import scope_phrases
 

@@ -10,7 +10,7 @@ from ticdiff.case import Case
 from ticdiff.formats.demo import parse_demo
 from ticdiff.formats.version import GameVersion
 from ticdiff.formats.wad import parse_wad
-from ticdiff.loading.wad_refs import CASE_WAD, WadCache, WadRef, is_ours
+from ticdiff.loading.wad_refs import CASE_WAD, WadCache, WadRef, is_made_by_ticdiff
 
 CASE_DEMO, CASE_PATCH = "case.lmp", "case.deh"
 
@@ -44,7 +44,9 @@ class PackedCase:
     def of(cls, case: Case, *, copy_users: bool = False) -> "PackedCase":
         """Pack a case. Its last PWAD goes in if we made it, or with `copy_users`; no IWAD does."""
         files, last = list(case.files), None
-        if files and (is_ours(files[-1]) or (copy_users and files[-1].data.startswith(b"PWAD"))):
+        if files and (
+            is_made_by_ticdiff(files[-1]) or (copy_users and files[-1].data.startswith(b"PWAD"))
+        ):
             last = files.pop()
         return cls(
             WadRef.of(case.iwad),

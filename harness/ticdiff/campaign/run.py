@@ -7,20 +7,20 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Protocol
 
-from ticdiff.campaign.failures import Failure
+from ticdiff.campaign.campaign_outcome import Outcome
+from ticdiff.campaign.failure_log import Failure
 from ticdiff.campaign.finding_folder import FINDINGS, PAGE, RenderedFinding, render_finding
+from ticdiff.campaign.finding_record import Record
 from ticdiff.campaign.findings import Status, StoredFindings
 from ticdiff.campaign.folder import Folder
 from ticdiff.campaign.index_summary import index_summary
-from ticdiff.campaign.outcome import Outcome
 from ticdiff.campaign.packed_case import PackedCase
 from ticdiff.campaign.plan import MOST_NEW_FINDINGS, Limits
 from ticdiff.campaign.pools import Pool
 from ticdiff.campaign.pools.dispatch import dispatch
-from ticdiff.campaign.record import Record
-from ticdiff.campaign.schedule import SearchSchedule
 from ticdiff.campaign.tasks import Prepare, Replay, Shrink, Task, TaskResult, WorkerDeath
 from ticdiff.campaign.traceless import traceless_finding, unreplayed_finding
+from ticdiff.campaign.worker_shares import SearchSchedule
 from ticdiff.errors import SetupError, TicdiffError, describe_os_error
 from ticdiff.formats.trace import Ending
 from ticdiff.generate.backend import Choices

@@ -8,8 +8,8 @@ import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 
+from ticdiff.campaign.campaign_outcome import Outcome
 from ticdiff.campaign.folder import Folder
-from ticdiff.campaign.outcome import Outcome
 from ticdiff.campaign.plan import Limits, Plan
 from ticdiff.campaign.pools import Pool
 from ticdiff.campaign.pools.local import LocalPool

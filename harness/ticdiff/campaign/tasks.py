@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ticdiff import shrink
-from ticdiff.campaign.failures import Failure
+from ticdiff.campaign.failure_log import Failure
 from ticdiff.campaign.finding_folder import RenderedFinding
 from ticdiff.campaign.fuzz_corpus import CorpusCase
 from ticdiff.campaign.packed_case import PackedCase

@@ -6,10 +6,10 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from ticdiff.campaign.failures import Failure
+from ticdiff.campaign.failure_log import Failure
 from ticdiff.campaign.finding_folder import FINDINGS, RenderedFinding, render_finding
+from ticdiff.campaign.finding_record import Record
 from ticdiff.campaign.plan import Plan
-from ticdiff.campaign.record import Record
 from ticdiff.case import Case
 from ticdiff.compare import Finding, Verdict
 from ticdiff.errors import InputError, UnreadableTraceError

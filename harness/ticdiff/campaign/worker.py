@@ -5,8 +5,8 @@ from collections.abc import Callable
 from functools import cached_property
 
 from ticdiff.campaign.finding_folder import FINDINGS, RenderedFinding, render_finding
+from ticdiff.campaign.finding_record import Record
 from ticdiff.campaign.plan import Plan
-from ticdiff.campaign.record import Record
 from ticdiff.campaign.traceless import unreadable_finding
 from ticdiff.case import Case
 from ticdiff.compare import Finding, judge

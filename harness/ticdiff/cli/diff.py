@@ -81,7 +81,7 @@ def diff(
         if deh or dehlump or game_version:
             raise InputError(demo, "a finding brings its own patch and game version")
     elif path.is_dir() or path.suffix.lower() == ".json":
-        from ticdiff.demo_diff.listing import list_cases
+        from ticdiff.demo_diff.find_cases import list_cases
         from ticdiff.demo_diff.many_cases import Batch
 
         cases = list_cases(path, given)

@@ -23,7 +23,7 @@ from ticdiff.targets.ports.descriptors import DEFAULT_REFERENCES
 if TYPE_CHECKING:
     from rich.progress import Progress
 
-    from ticdiff.campaign.outcome import Outcome
+    from ticdiff.campaign.campaign_outcome import Outcome
     from ticdiff.compare.baseline import Baseline
 
 _DEFAULT_SECONDS = 60.0
@@ -178,7 +178,7 @@ def fuzz(
         note("Interrupted. The same command resumes the campaign.")
         raise typer.Exit(INTERRUPTED)
     if outcome.error or outcome.exit_code == 2:
-        note(f"error: {outcome.objection}")
+        note(f"error: {outcome.reason_not_to_pass}")
     raise typer.Exit(outcome.exit_code)
 
 

@@ -85,7 +85,10 @@ Tics = Annotated[
 Timeout = Annotated[
     float | None,
     typer.Option(
-        "--timeout", metavar="SECONDS", min=0.01, help="How long a program may take for one demo."
+        "--timeout",
+        metavar="SECONDS",
+        min=0.01,
+        help="How long a command may take for a demo, or a port for a tic.",
     ),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print the result as one JSON value.")]

@@ -11,7 +11,7 @@ from ticdiff.cli.output import note, print_json, print_text
 if TYPE_CHECKING:
     from ticdiff.formats.wad import Wad
     from ticdiff.targets.base import Target
-    from ticdiff.tricks.trials import Trial
+    from ticdiff.tricks.play_catalogue import Trial
 
 
 def tricks(
@@ -27,7 +27,7 @@ def tricks(
 ) -> None:
     """Play the 14 tricks and their controls. Exit 1 unless all come out as in vanilla."""
     from ticdiff.formats.atomic import write_file
-    from ticdiff.tricks.trials import run_trials, trial_scope
+    from ticdiff.tricks.play_catalogue import run_trials, trial_scope
 
     if out is not None:
         out.mkdir(parents=True, exist_ok=True)
@@ -64,7 +64,7 @@ def _iwad_for(target: "Target", name: str | None, runner: str) -> "Wad":
 def _print_trials(trials: list["Trial"], target: str) -> None:
     from ticdiff.compare.scope import Scope
     from ticdiff.compare.scope_description import describe_scope
-    from ticdiff.tricks.trials import top_speeds, trial_scope
+    from ticdiff.tricks.play_catalogue import top_speeds, trial_scope
 
     print_text(f"{'trick':<23}{'works':<7}{'control':<9}the player")
     for trial in trials:

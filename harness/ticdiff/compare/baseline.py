@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Self
 
 from ticdiff.compare.finding import Finding
-from ticdiff.compare.grouping import Cluster, few_beside, group_failures
+from ticdiff.compare.grouping import Cluster, group_failures, most_rarer_symptoms
 from ticdiff.compare.signature import Signature
 from ticdiff.compare.symptom import Symptom
 from ticdiff.compare.verdict import Verdict
@@ -100,7 +100,9 @@ class Baseline:
                     accepted.update(cluster.cases)
         for signature in +matched:
             related = [it for it in others if it not in accepted and signature.is_related(it)]
-            if sum(cases[symptom] for symptom in related) <= few_beside(matched[signature]):
+            if sum(cases[symptom] for symptom in related) <= most_rarer_symptoms(
+                matched[signature]
+            ):
                 known = Cluster({it: count for it, count in cases.items() if signature.matches(it)})
                 beside = Cluster({symptom: cases[symptom] for symptom in related})
                 accepted.update(set(related) - beside.apart_from(known))

@@ -7,8 +7,8 @@ import textwrap
 from collections.abc import Iterator
 
 from ticdiff.case import Case
+from ticdiff.compare.data_frames import PRESENT
 from ticdiff.compare.finding import LENGTH, Difference, Finding
-from ticdiff.compare.frames import PRESENT
 from ticdiff.compare.scope import Scope
 from ticdiff.compare.scope_description import scope_rows
 from ticdiff.compare.step_names import step_phrases

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
-from ticdiff.compare.frames import PRESENT, shared_columns
+from ticdiff.compare.data_frames import PRESENT, shared_columns
 from ticdiff.formats.step_log import GAME
 from ticdiff.formats.tic_rows import rows_on
 from ticdiff.formats.trace import GAME_COLUMNS, Trace

@@ -3,14 +3,14 @@
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
-from ticdiff.compare.finding import LENGTH, Difference
-from ticdiff.compare.frames import (
+from ticdiff.compare.data_frames import (
     PRESENT,
     UnequalRow,
     first_unequal_row,
     shared_columns,
     shared_players,
 )
+from ticdiff.compare.finding import LENGTH, Difference
 from ticdiff.errors import InputError
 from ticdiff.formats.tic_rows import distinct_values, row_at
 from ticdiff.formats.trace import DIGESTS, GAME_COLUMNS, Ending, Trace

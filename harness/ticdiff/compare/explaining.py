@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from ticdiff.case import Case, cut_case
 from ticdiff.compare.divergence import find_divergence, table_difference
-from ticdiff.compare.finding import Caller, Difference, Finding
+from ticdiff.compare.finding import Difference, Finding, RandomDraw
 from ticdiff.compare.playing import by_label, in_detail, plain_engine
 from ticdiff.compare.suspect_steps import observe
 from ticdiff.compare.verdict import Verdict
@@ -49,11 +49,11 @@ def _rng_differs(finding: Finding, tic: int) -> bool:
     return len({table.rows()[0, table.columns.index("rng")] for table in rows if len(table)}) > 1
 
 
-def _callers(finding: Finding, tic: int) -> tuple[Caller, ...]:
+def _callers(finding: Finding, tic: int) -> tuple[RandomDraw, ...]:
     # The level is loaded before tic 1, and its draws show only in that tic's row.
     tics = range(0 if tic == 1 else tic, tic + 1)
     calls = plain_engine().random_calls(cut_case(finding.case, tic), tics)
-    return tuple(Caller(call.caller, call.index) for call in calls)
+    return tuple(RandomDraw(call.caller, call.index) for call in calls)
 
 
 def _with_details(

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ticdiff.case import Case
-from ticdiff.compare.frames import unequal_values
+from ticdiff.compare.data_frames import unequal_values
 from ticdiff.compare.signature import Signature
 from ticdiff.compare.symptom import Symptom
 from ticdiff.compare.verdict import Verdict
-from ticdiff.formats.event import Event
 from ticdiff.formats.trace import Trace
+from ticdiff.formats.undefined_event import Event
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -70,7 +70,7 @@ class Difference:
         }
 
 
-class Caller(NamedTuple):
+class RandomDraw(NamedTuple):
     """One draw from the random table: the C function that made it, and the index after it."""
 
     name: str
@@ -103,7 +103,7 @@ class Finding:
     """Replays that list things and sectors on the tic of the first difference."""
     related: tuple[Difference, ...] = ()
     """The sector and the thing that differ on the same tic, unless `first` is that one."""
-    callers: tuple[Caller, ...] = ()
+    callers: tuple[RandomDraw, ...] = ()
     """Where the random index differs: the engine's draws on that tic."""
     drift_tic: int | None = None
     """For a trace from outside: the first tic on which it is more than one map unit off."""

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ticdiff.compare.signature import Signature
-from ticdiff.compare.symptom import EVERYDAY, FIELD, Symptom, is_rare, telling, weight
+from ticdiff.compare.symptom import EVERYDAY, FIELD, Symptom, distinctive, is_rare, weight
 
 _CHANCE_WEIGHT = 3.0
 """What two failures of different bugs share by chance."""
@@ -19,7 +19,7 @@ _SELDOM = 0.2
 _ON_THE_WAY = EVERYDAY - {"P_XYMovement", "P_Thrust"}
 
 
-def few_beside(cases: int) -> float:
+def most_rarer_symptoms(cases: int) -> float:
     """How many failures of other clusters one bug of so many cases usually has as well."""
     return 3 + cases / 10
 
@@ -71,7 +71,7 @@ class Cluster:
         others = Cluster({it: n for it, n in self.cases.items() if family not in it.traits})
         return {
             symptom
-            for step in {step for it in others.cases for step in telling(it.steps)}
+            for step in {step for it in others.cases for step in distinctive(it.steps)}
             if (sharing := others.taking(step)).count >= _ENOUGH_TO_STAND_APART
             and sharing.count >= _NEARLY_ALL * others.count
             and bug.taking(step).count < _SELDOM * bug.count
@@ -87,7 +87,8 @@ class Cluster:
             return False
         return all(
             not any(map(is_rare, pattern.traits))
-            and _weigh(telling(self.shared - pattern.traits - signature.deaths)) > _CHANCE_WEIGHT
+            and _weigh(distinctive(self.shared - pattern.traits - signature.deaths))
+            > _CHANCE_WEIGHT
             for pattern in signature.patterns
             if any(map(pattern.matches, self.cases))
         )
@@ -131,7 +132,7 @@ class Group:
         usual = Signature.union(cluster.signature for cluster in self.usual_clusters)
         single = [symptom for symptom in self.cases if not usual.matches(symptom)]
         related = [symptom for symptom in single if usual.is_related(symptom)]
-        if len(related) <= few_beside(self.count - len(single)) / 2:
+        if len(related) <= most_rarer_symptoms(self.count - len(single)) / 2:
             single = [symptom for symptom in single if symptom not in related]
         return Signature.union([usual, *map(Signature.of, single)])
 
@@ -187,7 +188,7 @@ def _surprise(cluster: Cluster) -> float:
 def _join_to_plainer(clusters: list[Cluster]) -> list[Cluster]:
     """A bug in plain walking shows along walls too: common steps make no new cluster."""
     joined: list[Cluster] = []
-    for cluster in sorted(clusters, key=lambda it: (len(telling(it.shared)), -it.count)):
+    for cluster in sorted(clusters, key=lambda it: (len(distinctive(it.shared)), -it.count)):
         left = dict(cluster.cases)
         for place, plain in enumerate(joined):
             if same := _cases_of_plainer(plain, cluster):
@@ -217,7 +218,9 @@ def _join_by_trait(clusters: list[Cluster]) -> list[Cluster]:
     while left:
         having = {
             trait: Group([cluster for cluster in left if trait in cluster.shared])
-            for trait in sorted({trait for cluster in left for trait in telling(cluster.shared)})
+            for trait in sorted(
+                {trait for cluster in left for trait in distinctive(cluster.shared)}
+            )
         }
         marked = [
             group
@@ -249,4 +252,4 @@ def _can_absorb(host: Group, cluster: Cluster) -> bool:
         for symptom, cases in cluster.cases.items()
         if any(symptom.is_related(usual.shared) for usual in host.usual_clusters)
     )
-    return cluster.count <= few_beside(host.count) and 2 * related > cluster.count
+    return cluster.count <= most_rarer_symptoms(host.count) and 2 * related > cluster.count

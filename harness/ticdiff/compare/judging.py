@@ -6,20 +6,20 @@ from dataclasses import replace
 
 from ticdiff.case import Case, cut_case
 from ticdiff.compare import explaining
+from ticdiff.compare.data_frames import KEYS, first_drift, shared_columns
 from ticdiff.compare.differing_objects import Differing, differing_objects
 from ticdiff.compare.divergence import find_divergence
-from ticdiff.compare.events import event_behind, events_that_hold
+from ticdiff.compare.event_excuses import event_behind, events_that_hold
 from ticdiff.compare.finding import Finding
-from ticdiff.compare.frames import KEYS, first_drift, shared_columns
 from ticdiff.compare.logging_mistakes import check_logging, check_whole
 from ticdiff.compare.playing import by_label, in_detail, plain_engine, play_all
 from ticdiff.compare.verdict import Verdict
 from ticdiff.compare.verdict_rules import ENGINE, decide
 from ticdiff.errors import InputError
 from ticdiff.formats.csv_reader import OutsideTrace
-from ticdiff.formats.event import Event
 from ticdiff.formats.tic_rows import between_tics
 from ticdiff.formats.trace import COLUMNS, SECTOR_COLUMNS, THING_COLUMNS, Ending, Trace
+from ticdiff.formats.undefined_event import Event
 from ticdiff.targets.base import Target
 
 _IGNORABLE = frozenset((*COLUMNS, *THING_COLUMNS, *SECTOR_COLUMNS)) - set(KEYS)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ticdiff.case import Case
-from ticdiff.compare.frames import shared_columns
+from ticdiff.compare.data_frames import shared_columns
 from ticdiff.errors import InputError
 from ticdiff.formats.csv_numbers import FIXED_COLUMNS, FRACUNIT
 from ticdiff.formats.csv_reader import OutsideTrace

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Self
 
-from ticdiff.compare.symptom import EVERYDAY, FIELD, Symptom, telling
+from ticdiff.compare.symptom import EVERYDAY, FIELD, Symptom, distinctive
 from ticdiff.compare.verdict import Verdict
 
 _OR, _ANY = " | ", "anything"
@@ -25,7 +25,7 @@ class Pattern:
     def of(cls, symptom: Symptom, traits: frozenset[str]) -> Self:
         """Everyday steps are left out where others say more."""
         traits -= {symptom.death}
-        is_plain = symptom.family and not telling(traits)
+        is_plain = symptom.family and not distinctive(traits)
         return cls(_kind(symptom), traits if is_plain else traits - EVERYDAY)
 
     @classmethod

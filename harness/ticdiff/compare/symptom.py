@@ -36,7 +36,7 @@ def is_rare(trait: str) -> bool:
     return trait not in EVERYDAY and trait not in _FREQUENT
 
 
-def telling(traits: Iterable[str]) -> frozenset[str]:
+def distinctive(traits: Iterable[str]) -> frozenset[str]:
     """The traits that point to a part of the game: rare fields, and all but everyday steps."""
     return frozenset(
         it for it in traits if (is_rare(it) if it.startswith(FIELD) else it not in EVERYDAY)
@@ -74,7 +74,7 @@ class Symptom:
         """Whether this may be a later or a rarer symptom of a bug whose cases share some traits."""
         if not self.family:
             return any(map(is_rare, shared & self.traits))
-        marks = telling(shared)
+        marks = distinctive(shared)
         if not marks.isdisjoint(self.traits):
             return True
         return (marks or shared) <= self.past_steps | self.traits

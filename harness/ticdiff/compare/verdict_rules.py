@@ -3,13 +3,13 @@
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
+from ticdiff.compare.data_frames import PRESENT
 from ticdiff.compare.divergence import Divergence
 from ticdiff.compare.finding import LENGTH, Difference
-from ticdiff.compare.frames import PRESENT
 from ticdiff.compare.verdict import Verdict
 from ticdiff.errors import SetupError
-from ticdiff.formats.event import Event
 from ticdiff.formats.trace import Ending, Trace
+from ticdiff.formats.undefined_event import Event
 from ticdiff.targets.ports.descriptors import AUTHORITY
 
 ENGINE = "python"

@@ -8,14 +8,14 @@ from pathlib import Path
 from typing import Any
 
 from ticdiff.campaign import finding_folder
-from ticdiff.campaign.size import case_size
+from ticdiff.campaign.case_size import case_size
 from ticdiff.compare import NoReferenceError
 from ticdiff.compare.description import headline
 from ticdiff.compare.result_json import FORMAT
 from ticdiff.compare.scope import Scope
 from ticdiff.compare.scope_description import describe_scope
 from ticdiff.compare.wording import counted
-from ticdiff.demo_diff.listing import FoundCases
+from ticdiff.demo_diff.find_cases import FoundCases
 from ticdiff.demo_diff.one_case import Comparison, DiffResult, load_listing
 from ticdiff.errors import InputError
 from ticdiff.formats.atomic import write_file

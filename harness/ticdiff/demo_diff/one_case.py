@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from ticdiff.campaign import finding_folder
-from ticdiff.campaign.record import read_record
-from ticdiff.campaign.size import case_size
+from ticdiff.campaign.case_size import case_size
+from ticdiff.campaign.finding_record import read_record
 from ticdiff.campaign.traceless import is_unreadable, keep_unreadable
 from ticdiff.case import Case, cut_case
 from ticdiff.compare import Finding, Verdict, judge

@@ -17,7 +17,7 @@ from ticdiff.engine.map.geometry import Geometry
 from ticdiff.engine.physics.motion import Motion
 from ticdiff.engine.screens.finale import LAST_MAP, Finale
 from ticdiff.engine.screens.intermission import Intermission
-from ticdiff.engine.screens.scores import LevelResult, level_result, par_is_garbage
+from ticdiff.engine.screens.level_result import LevelResult, level_result, par_is_garbage
 from ticdiff.engine.session import Session
 from ticdiff.engine.spawns.map_things import spawn_things, start_specials
 from ticdiff.engine.spawns.player_starts import respawn_player, spawn_for_deathmatch

@@ -30,8 +30,8 @@ from ticdiff.engine.specials.active_movers import ActiveSpecials
 from ticdiff.engine.state.blockmap import Blockmap
 from ticdiff.engine.state.level import Level, Line, SectorThinker
 from ticdiff.engine.state.player import MAX_PLAYERS
+from ticdiff.engine.state.spawn_order import Numbering
 from ticdiff.engine.state.thing import Thing
-from ticdiff.engine.state.thing_numbers import Numbering
 from ticdiff.engine.state.thinker import Thinker
 from ticdiff.formats.level import MapThing
 

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ticdiff.errors import SetupError
-from ticdiff.formats.event import Event
+from ticdiff.formats.undefined_event import Event
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -11,7 +11,7 @@ import omg
 
 from ticdiff.formats.level import MapSector, MapThing
 from ticdiff.formats.wad import Wad
-from ticdiff.generate import catalog
+from ticdiff.generate import editor_numbers as editor
 from ticdiff.generate.levels import omgifol_records
 from ticdiff.generate.levels.editable_map import EditableMap, MapLine
 from ticdiff.generate.levels.textures import HEIGHTS, texture_lump
@@ -49,14 +49,7 @@ _NUMBERED_PICTURES = {
     "STCFN{:03}": range(33, 96),
     "END{}": range(7),
 }
-_FLATS = (
-    *catalog.FLATS,
-    catalog.STAIR_FLAT,
-    catalog.CEILING_FLAT,
-    catalog.SKY,
-    "FLOOR7_2",
-    "GRNROCK",
-)
+_FLATS = (*editor.FLATS, editor.STAIR_FLAT, editor.CEILING_FLAT, editor.SKY, "FLOOR7_2", "GRNROCK")
 _DONUT_FLAT = 0x16
 """The number of the flat that an overrunning donut lays; there must be that many."""
 
@@ -70,11 +63,11 @@ def _picture(width: int, height: int, colour: int, left: int = 0, top: int = 0) 
 
 def _empty_room() -> EditableMap:
     corners = ((0, 0), (0, 256), (256, 256), (256, 0), (0, 0))
-    things = [MapThing(48 * kind, 64, 90, kind, 7) for kind in catalog.PLAYER_STARTS]
-    things += [thing._replace(y=192, type=catalog.DEATHMATCH_START) for thing in things]
+    things = [MapThing(48 * kind, 64, 90, kind, 7) for kind in editor.PLAYER_STARTS]
+    things += [thing._replace(y=192, type=editor.DEATHMATCH_START) for thing in things]
     return EditableMap(
         tuple(MapLine(*corners[side], *corners[side + 1], 0) for side in range(4)),
-        (MapSector(0, 128, catalog.FLATS[0], catalog.CEILING_FLAT, 160, 0, 0),),
+        (MapSector(0, 128, editor.FLATS[0], editor.CEILING_FLAT, 160, 0, 0),),
         tuple(things),
     )
 

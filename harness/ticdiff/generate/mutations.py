@@ -6,8 +6,8 @@ from hypothesis.strategies import DrawFn
 
 from ticdiff.case import Case
 from ticdiff.formats.version import map_name
-from ticdiff.generate import catalog
-from ticdiff.generate.choices import around, chance, integers, pick, picks
+from ticdiff.generate import editor_numbers as editor
+from ticdiff.generate.basic_strategies import around, chance, integers, pick, picks
 from ticdiff.generate.inputs.player import interleave
 from ticdiff.generate.levels.editable_map import EditableMap, read_map
 from ticdiff.generate.scenarios import Scenario, pack_level
@@ -51,15 +51,15 @@ def _change_thing(draw: DrawFn, game_map: EditableMap, scenario: Scenario) -> Ed
     things = list(game_map.things)
     index = draw(integers(0, len(things) - 1))
     thing = things[index]
-    kinds = [catalog.PICKUPS, catalog.WEAPONS, (catalog.BARREL,)]
+    kinds = [editor.PICKUPS, editor.WEAPONS, (editor.BARREL,)]
     if "monsters" in scenario.features:
         commercial = "MAP01" in scenario.case.iwad.index
-        kinds += [catalog.DOOM2_MONSTERS if commercial else catalog.DOOM_MONSTERS] * 2
+        kinds += [editor.DOOM2_MONSTERS if commercial else editor.DOOM_MONSTERS] * 2
     family = next((family for family in kinds if thing.type in family), None)
     if family and draw(chance(0.5)):
         things[index] = thing._replace(type=pick(draw, family))
-    elif thing.type in catalog.PLAYER_STARTS:
-        things.append(thing._replace(type=pick(draw, catalog.PICKUPS)))
+    elif thing.type in editor.PLAYER_STARTS:
+        things.append(thing._replace(type=pick(draw, editor.PICKUPS)))
     elif draw(chance(0.5)):
         east, north = picks(draw, around(8), around(8))
         things[index] = thing._replace(x=thing.x + east, y=thing.y + north)
@@ -73,10 +73,10 @@ def _change_thing(draw: DrawFn, game_map: EditableMap, scenario: Scenario) -> Ed
 def _change_special(draw: DrawFn, game_map: EditableMap) -> EditableMap:
     """Swap a special for one with the same effect and trigger."""
     lines = list(game_map.lines)
-    if with_special := [i for i, line in enumerate(lines) if line.special in catalog.LINE_SPECIALS]:
+    if with_special := [i for i, line in enumerate(lines) if line.special in editor.LINE_SPECIALS]:
         index = pick(draw, with_special)
-        kind = catalog.LINE_SPECIALS[lines[index].special]
-        alike = [n for n in catalog.SPECIALS_OF[kind[0]] if catalog.LINE_SPECIALS[n] == kind]
+        kind = editor.LINE_SPECIALS[lines[index].special]
+        alike = [n for n in editor.SPECIALS_OF[kind[0]] if editor.LINE_SPECIALS[n] == kind]
         lines[index] = lines[index]._replace(special=pick(draw, alike))
     return replace(game_map, lines=tuple(lines))
 

@@ -10,21 +10,21 @@ from ticdiff.case import Case
 from ticdiff.formats.demo import Demo
 from ticdiff.formats.version import GameVersion, map_name
 from ticdiff.formats.wad import Wad
-from ticdiff.generate import catalog
-from ticdiff.generate.choices import chance, grouped, odds, pick, picks, weighted
+from ticdiff.generate import editor_numbers as editor
+from ticdiff.generate.basic_strategies import chance, grouped, odds, pick, picks, weighted
 from ticdiff.generate.inputs import headers
 from ticdiff.generate.inputs.intermissions import through_levels
 from ticdiff.generate.inputs.player import USE, WEAPON_BITS, PlayerInputs, Script, interleave
 from ticdiff.generate.levels import contents, mapping_errors
 from ticdiff.generate.levels.editable_map import EditableMap, pack_maps
 from ticdiff.generate.levels.map_draft import GameSetup, MapDraft
+from ticdiff.generate.map_placement import place_map
 from ticdiff.generate.patches.common import draw_patch
-from ticdiff.generate.placement import place_map
 from ticdiff.generate.scenes.scene import Scene, SceneKind
 from ticdiff.generate.scenes.undefined import UNDEFINED_SCENES
 from ticdiff.generate.scenes.weights import scene_weights
 
-_EXITS = frozenset(catalog.SPECIALS_OF[catalog.Effect.EXIT])
+_EXITS = frozenset(editor.SPECIALS_OF[editor.Effect.EXIT])
 _DOOM2_SLOTS = (1, 1, 6, 11, 15, 15, 20, 30, 31, 32, 7, 2) * 8 + (*range(1, 33),) * 3
 """Half of the time any map, and else mostly one that ends in a text screen or a secret exit."""
 _AFTER_SECRET_LEVEL = {1: 4, 2: 6, 3: 7, 4: 3}
@@ -199,10 +199,10 @@ def _without_exits(game_map: EditableMap) -> EditableMap:
             it._replace(special=0) if it.special in _EXITS else it for it in game_map.lines
         ),
         sectors=tuple(
-            it._replace(special=0) if it.special == catalog.EXIT_SECTOR else it
+            it._replace(special=0) if it.special == editor.EXIT_SECTOR else it
             for it in game_map.sectors
         ),
-        things=tuple(it for it in game_map.things if it.type != catalog.BRAIN),
+        things=tuple(it for it in game_map.things if it.type != editor.BRAIN),
     )
 
 

@@ -9,8 +9,8 @@ from hypothesis.errors import InvalidArgument
 from ticdiff.case import Case, cut_case
 from ticdiff.formats.demo import Demo, Ticcmd
 from ticdiff.formats.wad import Wad
-from ticdiff.generate.catalog import LINE_SPECIALS
-from ticdiff.generate.choices import chance, grouped, integers, pick, weighted
+from ticdiff.generate.basic_strategies import chance, grouped, integers, pick, weighted
+from ticdiff.generate.editor_numbers import LINE_SPECIALS
 from ticdiff.generate.features import parse_features
 from ticdiff.generate.inputs.player import USE, WEAPON_BITS, PlayerInputs
 from ticdiff.generate.iwad import tiny_iwad

@@ -8,7 +8,7 @@ from ticdiff.errors import InputError
 from ticdiff.formats.demo import Demo
 from ticdiff.formats.level import parse_level
 from ticdiff.formats.version import GameVersion
-from ticdiff.generate import catalog
+from ticdiff.generate import editor_numbers as editor
 from ticdiff.generate.scenarios import Scenario
 
 _MAP_MARKER = re.compile(r"MAP(?P<map>0[1-9]|[12]\d|3[0-2])|E(?P<episode>[1-4])M(?P<mission>[1-9])")
@@ -40,7 +40,7 @@ def user_scenarios(case: Case, features: frozenset[str]) -> list[Scenario]:
         if "multiplayer" in features:
             pair = replace(demo, in_game=(1, 1, 0, 0))
             games += [pair] * (1 in kinds and 2 in kinds)
-            games += [replace(pair, deathmatch=1)] * (kinds.count(catalog.DEATHMATCH_START) >= 4)
+            games += [replace(pair, deathmatch=1)] * (kinds.count(editor.DEATHMATCH_START) >= 4)
         scenarios += [
             Scenario(replace(case, demo=game, name="case.lmp"), features) for game in games
         ]

@@ -17,7 +17,7 @@ from ticdiff.formats.demo import LONG_TICS_VERSION, Demo, Ticcmd, pack_ticcmds
 from ticdiff.formats.version import detect
 from ticdiff.library import views
 from ticdiff.loading import find_iwad, load_wad, parse_game_version, read_patches
-from ticdiff.targets.new_game import new_game, repairs_in
+from ticdiff.targets.engine_setup import new_game, repairs_in
 
 _SCREENS: tuple[Literal["level", "intermission", "text"], ...] = ("level", "intermission", "text")
 

@@ -69,7 +69,7 @@ def tiny_iwads() -> list[Wad]:
     return [tiny_iwad(commercial=True), tiny_iwad(commercial=False)]
 
 
-def is_ours(wad: Wad) -> bool:
+def is_made_by_ticdiff(wad: Wad) -> bool:
     """Whether a WAD is generated or shrunk, and not a file as a user gave it."""
     return wad.name == CASE_WAD and wad.path is None and wad.data.startswith(b"PWAD")
 
@@ -77,7 +77,7 @@ def is_ours(wad: Wad) -> bool:
 def origins(wad: Wad) -> tuple[WadRef, ...]:
     """The WADs of other people from which this one's maps come."""
     if _DERIVED not in wad.index:
-        return () if is_ours(wad) else (WadRef(wad.name, wad.sha256),)
+        return () if is_made_by_ticdiff(wad) else (WadRef(wad.name, wad.sha256),)
     try:
         return msgspec.convert(json.loads(wad.read(wad.index[_DERIVED])), tuple[WadRef, ...])
     except (ValueError, msgspec.ValidationError):

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 
 from markupsafe import Markup
 
+from ticdiff.compare.data_frames import PRESENT
 from ticdiff.compare.description import object_name, reached_exit, what_it_was_doing
 from ticdiff.compare.finding import LENGTH, Difference, Finding
-from ticdiff.compare.frames import PRESENT
 from ticdiff.compare.scope import Scope
 from ticdiff.compare.verdict import Verdict
 from ticdiff.compare.verdict_rules import ENGINE

@@ -11,8 +11,8 @@ from ticdiff.report.map_svg import Drawing, Point
 from ticdiff.report.templating import render
 from ticdiff.tricks.catalogue import MAP
 from ticdiff.tricks.deciding_tic import DecidingTic, ThingBox, deciding_tic
+from ticdiff.tricks.play_catalogue import Play, Trial, top_speeds, trial_scope
 from ticdiff.tricks.success_criteria import MissingColumnError, PlayerTrace
-from ticdiff.tricks.trials import Play, Trial, top_speeds, trial_scope
 from ticdiff.tricks.watching.moves import PlayerMove, units
 
 _MADE, _FAILED, _INVOLVED = range(3)

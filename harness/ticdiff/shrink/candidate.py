@@ -9,9 +9,9 @@ from ticdiff.case import Case, wad_with
 from ticdiff.formats.demo import END_MARKER, Demo, Ticcmd, pack_ticcmds
 from ticdiff.formats.level import MapThing
 from ticdiff.formats.version import GameVersion, map_names
-from ticdiff.generate.catalog import PLAYER_STARTS
+from ticdiff.generate.editor_numbers import PLAYER_STARTS
 from ticdiff.generate.levels.editable_map import EditableMap, pack_maps, read_map
-from ticdiff.loading.wad_refs import WadRef, is_ours, origins
+from ticdiff.loading.wad_refs import WadRef, is_made_by_ticdiff, origins
 
 Tic = tuple[Ticcmd, ...]
 """The ticcmds of all players."""
@@ -59,7 +59,7 @@ class Candidate:
             return self
         level = read_map(wad, name)
         candidate = replace(self, map=level, names=(name,), sources=origins(wad))
-        if not (is_ours(wad) and wad is self.base.files[-1]):
+        if not (is_made_by_ticdiff(wad) and wad is self.base.files[-1]):
             return candidate
         maps = {it: read_map(wad, it) for it in map_names(wad)}
         return replace(

@@ -5,7 +5,7 @@ from functools import partial
 
 from ticdiff.formats.demo import Demo, Ticcmd
 from ticdiff.formats.version import GameVersion
-from ticdiff.generate.catalog import PLAYER_STARTS
+from ticdiff.generate.editor_numbers import PLAYER_STARTS
 from ticdiff.shrink.candidate import PLAIN_SKILL, Candidate, Tic
 from ticdiff.shrink.shrinker import Shrinker
 

@@ -1,7 +1,7 @@
 """The pass that starts the level just before the difference, so that the demo is short."""
 
 from ticdiff.formats.level import MapThing
-from ticdiff.generate.catalog import PLAYER_STARTS
+from ticdiff.generate.editor_numbers import PLAYER_STARTS
 from ticdiff.generate.levels.editable_map import Point
 from ticdiff.shrink.candidate import Candidate
 from ticdiff.shrink.demo_passes import turned

@@ -7,7 +7,7 @@ from typing import Any
 
 from ticdiff.formats.level import NO_SIDE
 from ticdiff.formats.version import map_name
-from ticdiff.generate.catalog import PLAYER_STARTS
+from ticdiff.generate.editor_numbers import PLAYER_STARTS
 from ticdiff.generate.levels.editable_map import IMPASSABLE, TWO_SIDED, EditableMap, Point
 from ticdiff.shrink.candidate import PLAIN_THING_FLAGS, PLAIN_THINGS, Candidate, plainness
 from ticdiff.shrink.geometry import distance, sectors_by_distance

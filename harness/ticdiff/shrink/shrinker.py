@@ -14,7 +14,7 @@ from ticdiff.errors import InputError
 from ticdiff.formats.tic_rows import row_at, rows_on
 from ticdiff.formats.trace import Trace
 from ticdiff.generate.backend import Drawn, shrink_choices
-from ticdiff.generate.catalog import PLAYER_STARTS
+from ticdiff.generate.editor_numbers import PLAYER_STARTS
 from ticdiff.generate.levels.editable_map import EditableMap
 from ticdiff.loading.wad_refs import marked
 from ticdiff.shrink.candidate import Candidate

@@ -21,7 +21,7 @@ from ticdiff.formats.trace import (
     Trace,
 )
 from ticdiff.targets.base import Progress
-from ticdiff.targets.new_game import MotionModel, new_game, repairs_in
+from ticdiff.targets.engine_setup import MotionModel, new_game, repairs_in
 
 _TICS_PER_BATCH = 2048
 _DETAILED_TICS_PER_BATCH = 32

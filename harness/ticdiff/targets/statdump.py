@@ -7,9 +7,9 @@ from ticdiff.engine.core.aborts import VanillaAbortError
 from ticdiff.engine.core.fixed import quotient, wrap_short
 from ticdiff.engine.observe.playback import Playback
 from ticdiff.engine.physics.motion import Motion
-from ticdiff.engine.screens.scores import LevelResult
+from ticdiff.engine.screens.level_result import LevelResult
 from ticdiff.errors import InputError
-from ticdiff.targets.new_game import MotionModel, new_game, repairs_in
+from ticdiff.targets.engine_setup import MotionModel, new_game, repairs_in
 
 _MAX_LEVELS = 32
 _COLOURS = ("Green", "Indigo", "Brown", "Red")

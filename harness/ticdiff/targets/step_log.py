@@ -10,7 +10,7 @@ from ticdiff.engine.observe.playback import Playback
 from ticdiff.engine.state.level import Sector
 from ticdiff.engine.state.thing import Thing
 from ticdiff.formats.step_log import GAME, Steps
-from ticdiff.targets.new_game import new_game
+from ticdiff.targets.engine_setup import new_game
 
 
 def steps_up_to(case: Case, tic: int) -> Steps:

@@ -6,7 +6,7 @@ from ticdiff.engine.game import IN_LEVEL
 from ticdiff.engine.observe.playback import Playback
 from ticdiff.formats.version import map_name
 from ticdiff.targets.base import Progress
-from ticdiff.targets.new_game import new_game
+from ticdiff.targets.engine_setup import new_game
 from ticdiff.tricks.occurrences import Occurrence, occurrence_of
 from ticdiff.tricks.watching.moves import PlayerMove
 from ticdiff.tricks.watching.watcher import Push, Watcher

@@ -9,8 +9,8 @@ from ticdiff.formats.demo import Ticcmd
 from ticdiff.formats.trace import Ending
 from ticdiff.generate.feedback import CaseSource
 from ticdiff.generate.iwad import tiny_iwad
-from ticdiff.targets.ports.fork_server import split_case
-from ticdiff.targets.ports.process_table import MAX_PROCESSES
+from ticdiff.targets.ports.port_processes import MAX_PROCESSES
+from ticdiff.targets.ports.served_case import split_case
 
 IDLE, USE = Ticcmd(), Ticcmd(buttons=2)
 DEMON = 3002

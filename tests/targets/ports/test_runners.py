@@ -10,10 +10,10 @@ import pytest
 
 from ticdiff.errors import InputError, SetupError
 from ticdiff.targets.ports.descriptors import FREEDOOM_HASHES, FREEDOOM_PACKAGE, pinned_port
+from ticdiff.targets.ports.ports_folder import SOURCES
 from ticdiff.targets.ports.runners.cache import cache_folder, cached_folder
 from ticdiff.targets.ports.runners.choice import choose_runner, iwad_folder
 from ticdiff.targets.ports.runners.debian import PrivateApt
-from ticdiff.targets.ports.sources import SOURCES
 from ticdiff.targets.ports.target import PortTarget
 from ticdiff.targets.registry import open_target
 

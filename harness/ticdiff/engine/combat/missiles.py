@@ -9,7 +9,7 @@ from mypy_extensions import i64
 from ticdiff.engine.core import flags
 from ticdiff.engine.core.angles import Angle, cosine, sine, turn
 from ticdiff.engine.core.fixed import UNIT, Fixed, mul, quotient, wrap
-from ticdiff.engine.core.sounds import start_sound_if_any
+from ticdiff.engine.core.sound_checks import start_sound_if_any
 from ticdiff.engine.state.thing import POSITION, VITALS, Thing
 
 if TYPE_CHECKING:
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 _LAUNCH_HEIGHT: Final = 32 * UNIT
 
 
-def head(thing: Thing, angle: Angle, speed: Fixed) -> None:
+def send_off(thing: Thing, angle: Angle, speed: Fixed) -> None:
     """Send a thing off in a direction."""
     thing.angle = turn(angle)
     thing.momx = mul(speed, cosine(angle))
@@ -40,7 +40,7 @@ def launch_at(world: World, kind: i64, shooter: Thing, target: Thing) -> Thing:
     if target.flags & flags.SHADOW:
         angle += world.rng.spread("P_SpawnMissile") << 20
     speed = missile.info.speed
-    head(missile, angle, speed)
+    send_off(missile, angle, speed)
     missile.momz = climb_rate(target.z - shooter.z, shooter.distance_to(target), speed)
     _leave_muzzle(world, missile)
     return missile
@@ -53,7 +53,7 @@ def launch_ahead(world: World, kind: i64, shooter: Thing) -> None:
     missile = world.spawn(kind, shooter.x, shooter.y, shooter.z + _LAUNCH_HEIGHT)
     start_sound_if_any(missile.info.see_sound)
     missile.target = shooter
-    head(missile, angle, missile.info.speed)
+    send_off(missile, angle, missile.info.speed)
     missile.momz = mul(missile.info.speed, slope)
     _leave_muzzle(world, missile)
 

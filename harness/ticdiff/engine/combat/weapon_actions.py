@@ -10,11 +10,11 @@ from ticdiff.engine.combat import weapon_states
 from ticdiff.engine.combat.damage import hurt
 from ticdiff.engine.combat.hitscan import AIM_RANGE, BULLET_RANGE, MELEE_RANGE
 from ticdiff.engine.combat.missiles import launch_ahead
-from ticdiff.engine.combat.weapon_states import lower_weapon, set_overlay, weapon_in_hand
+from ticdiff.engine.combat.weapon_states import lower_weapon, set_psprite, weapon_in_hand
 from ticdiff.engine.core import flags, kinds, states, weapons
 from ticdiff.engine.core.angles import ANGLE_45, ANGLE_90, ANGLE_180, FINE_SHIFT, cosine, sine, turn
 from ticdiff.engine.core.fixed import UNIT, Fixed, mul, wrap
-from ticdiff.engine.state.player import ATTACK_BUTTON, DEAD, Overlay, Player
+from ticdiff.engine.state.player import ATTACK_BUTTON, DEAD, Player, Psprite
 from ticdiff.engine.state.thing import POSITION, SIZE, Thing, or_blank
 
 if TYPE_CHECKING:
@@ -76,11 +76,11 @@ def _pull_trigger(world: World, player: Player) -> None:
         weapon = weapon_in_hand(world, player)
         world.log.reach("weapon:" + weapon.name)
         world.set_state(player.body, states.PLAYER_AIM)
-        set_overlay(world, player, player.weapon, weapon.attack_state)
+        set_psprite(world, player, player.weapon, weapon.attack_state)
         world.make_noise(player.body)
 
 
-def ready(world: World, player: Player, overlay: Overlay) -> None:
+def ready(world: World, player: Player, psprite: Psprite) -> None:
     """Change weapon, fire, or sway."""
     body = player.body
     if body.state.number == states.PLAYER_AIM or body.state.number == states.PLAYER_FIRE:
@@ -96,11 +96,11 @@ def ready(world: World, player: Player, overlay: Overlay) -> None:
         _pull_trigger(world, player)
         return
     phase = 128 * world.time << FINE_SHIFT
-    overlay.x = UNIT + mul(player.bob, cosine(phase))
-    overlay.y = _WEAPON_TOP + mul(player.bob, sine(phase & (ANGLE_180 - 1)))
+    psprite.x = UNIT + mul(player.bob, cosine(phase))
+    psprite.y = _WEAPON_TOP + mul(player.bob, sine(phase & (ANGLE_180 - 1)))
 
 
-def refire(world: World, player: Player, overlay: Overlay) -> None:
+def refire(world: World, player: Player, psprite: Psprite) -> None:
     keeps_weapon = player.pending_weapon == weapons.NO_CHANGE
     if player.buttons & ATTACK_BUTTON and keeps_weapon and player.health:
         player.refire += 1
@@ -110,40 +110,40 @@ def refire(world: World, player: Player, overlay: Overlay) -> None:
         _check_ammo(world, player)
 
 
-def check_reload(world: World, player: Player, overlay: Overlay) -> None:
+def check_reload(world: World, player: Player, psprite: Psprite) -> None:
     _check_ammo(world, player)
 
 
-def lower(world: World, player: Player, overlay: Overlay) -> None:
-    overlay.y += _CHANGE_SPEED
-    if overlay.y < weapon_states.WEAPON_BOTTOM:
+def lower(world: World, player: Player, psprite: Psprite) -> None:
+    psprite.y += _CHANGE_SPEED
+    if psprite.y < weapon_states.WEAPON_BOTTOM:
         return
     if player.state == DEAD:
-        overlay.y = weapon_states.WEAPON_BOTTOM
+        psprite.y = weapon_states.WEAPON_BOTTOM
     elif player.health == 0:
         world.log.reach("rare:zombie-player")
-        set_overlay(world, player, player.weapon, states.NONE)
+        set_psprite(world, player, player.weapon, states.NONE)
     else:
         player.ready_weapon = player.pending_weapon
         weapon_states.raise_weapon(world, player)
 
 
-def bring_up(world: World, player: Player, overlay: Overlay) -> None:
-    overlay.y -= _CHANGE_SPEED
-    if overlay.y <= _WEAPON_TOP:
-        overlay.y = _WEAPON_TOP
-        set_overlay(world, player, player.weapon, weapon_in_hand(world, player).ready_state)
+def bring_up(world: World, player: Player, psprite: Psprite) -> None:
+    psprite.y -= _CHANGE_SPEED
+    if psprite.y <= _WEAPON_TOP:
+        psprite.y = _WEAPON_TOP
+        set_psprite(world, player, player.weapon, weapon_in_hand(world, player).ready_state)
 
 
-def set_light(world: World, player: Player, overlay: Overlay, level: i64) -> None:
+def set_light(world: World, player: Player, psprite: Psprite, level: i64) -> None:
     player.extra_light = level
 
 
 def _flash(world: World, player: Player, frame: i64) -> None:
-    set_overlay(world, player, player.flash, weapon_in_hand(world, player).flash_state + frame)
+    set_psprite(world, player, player.flash, weapon_in_hand(world, player).flash_state + frame)
 
 
-def gun_flash(world: World, player: Player, overlay: Overlay) -> None:
+def gun_flash(world: World, player: Player, psprite: Psprite) -> None:
     world.set_state(player.body, states.PLAYER_FIRE)
     _flash(world, player, 0)
 
@@ -158,14 +158,14 @@ def _strike(world: World, body: Thing, reach: Fixed, damage: i64, caller: str) -
     return world.hitscan.target
 
 
-def punch(world: World, player: Player, overlay: Overlay) -> None:
+def punch(world: World, player: Player, psprite: Psprite) -> None:
     damage = world.rng.roll(10, "A_Punch") * (20 if player.strength else 2)
     victim = _strike(world, player.body, MELEE_RANGE, damage, "A_Punch")
     if victim is not None:
         player.body.angle = player.body.angle_to(victim)
 
 
-def saw(world: World, player: Player, overlay: Overlay) -> None:
+def saw(world: World, player: Player, psprite: Psprite) -> None:
     body = player.body
     # The extra 1/65536 of reach makes the puffs spark.
     victim = _strike(world, body, MELEE_RANGE + 1, 2 * world.rng.roll(10, "A_Saw"), "A_Saw")
@@ -197,24 +197,24 @@ def _bullet(world: World, body: Thing, accurate: bool) -> None:
     world.hitscan.shoot(body, angle, BULLET_RANGE, world.hitscan.bullet_slope, damage)
 
 
-def fire_pistol(world: World, player: Player, overlay: Overlay) -> None:
+def fire_pistol(world: World, player: Player, psprite: Psprite) -> None:
     _open_fire(world, player, 1, 0)
     _bullet(world, player.body, player.refire == 0)
 
 
-def fire_chaingun(world: World, player: Player, overlay: Overlay) -> None:
-    if world.memory.rounds_left(player, _ammo_in_use(world, player)) and overlay.state is not None:
-        _open_fire(world, player, 1, overlay.state.number - states.CHAINGUN_FIRE)
+def fire_chaingun(world: World, player: Player, psprite: Psprite) -> None:
+    if world.memory.rounds_left(player, _ammo_in_use(world, player)) and psprite.state is not None:
+        _open_fire(world, player, 1, psprite.state.number - states.CHAINGUN_FIRE)
         _bullet(world, player.body, player.refire == 0)
 
 
-def fire_shotgun(world: World, player: Player, overlay: Overlay) -> None:
+def fire_shotgun(world: World, player: Player, psprite: Psprite) -> None:
     _open_fire(world, player, 1, 0)
     for _ in range(7):
         _bullet(world, player.body, False)
 
 
-def fire_super_shotgun(world: World, player: Player, overlay: Overlay) -> None:
+def fire_super_shotgun(world: World, player: Player, psprite: Psprite) -> None:
     _open_fire(world, player, 2, 0)
     body = player.body
     for _ in range(20):
@@ -224,18 +224,18 @@ def fire_super_shotgun(world: World, player: Player, overlay: Overlay) -> None:
         world.hitscan.shoot(body, angle, BULLET_RANGE, slope, damage)
 
 
-def fire_rocket(world: World, player: Player, overlay: Overlay) -> None:
+def fire_rocket(world: World, player: Player, psprite: Psprite) -> None:
     _spend(world, player, 1)
     launch_ahead(world, kinds.ROCKET, player.body)
 
 
-def fire_plasma(world: World, player: Player, overlay: Overlay) -> None:
+def fire_plasma(world: World, player: Player, psprite: Psprite) -> None:
     _spend(world, player, 1)
     _flash(world, player, world.rng.draw("A_FirePlasma") & 1)
     launch_ahead(world, kinds.PLASMA, player.body)
 
 
-def fire_bfg(world: World, player: Player, overlay: Overlay) -> None:
+def fire_bfg(world: World, player: Player, psprite: Psprite) -> None:
     _spend(world, player, world.definitions.bfg_cells)
     launch_ahead(world, kinds.BFG_BALL, player.body)
 

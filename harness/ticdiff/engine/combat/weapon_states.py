@@ -13,7 +13,7 @@ from ticdiff.engine.core.definitions import State, WeaponInfo
 from ticdiff.engine.core.fixed import UNIT, wrap
 from ticdiff.engine.core.nested_actions import ACTIONS_PER_STACK, run_on_new_stack
 from ticdiff.engine.core.weapons import FIST, NO_CHANGE
-from ticdiff.engine.state.player import Overlay, Player
+from ticdiff.engine.state.player import Player, Psprite
 from ticdiff.engine.state.thing import FOREVER
 
 if TYPE_CHECKING:
@@ -29,44 +29,44 @@ def weapon_in_hand(world: World, player: Player) -> WeaponInfo:
     return world.definitions.weapons[player.ready_weapon]
 
 
-def _enter(world: World, player: Player, overlay: Overlay, state: State) -> None:
-    overlay.state = state
-    overlay.tics = state.tics
-    if state.overlay_x:
-        overlay.x = wrap(state.overlay_x << 16)
-        overlay.y = wrap(state.overlay_y << 16)
+def _enter(world: World, player: Player, psprite: Psprite, state: State) -> None:
+    psprite.state = state
+    psprite.tics = state.tics
+    if state.psprite_x:
+        psprite.x = wrap(state.psprite_x << 16)
+        psprite.y = wrap(state.psprite_y << 16)
     if (action := world.rules.weapon_actions.get(state.action)) is not None:
         world.log.step(state.action)
         world.nested_actions += 1
         if world.nested_actions % ACTIONS_PER_STACK:
-            action(world, player, overlay)
+            action(world, player, psprite)
         else:
-            run_on_new_stack(world.nested_actions, partial(action, world, player, overlay))
+            run_on_new_stack(world.nested_actions, partial(action, world, player, psprite))
         world.nested_actions -= 1
 
 
-def set_overlay(world: World, player: Player, overlay: Overlay, number: i64) -> None:
+def set_psprite(world: World, player: Player, psprite: Psprite, number: i64) -> None:
     """Enter a state and run its action, and so on while states last 0 tics (P_SetPsprite)."""
     world.log.step("P_SetPsprite")
     for _ in range(i64(states.MAX_INSTANT)):
         if number == states.NONE:
-            overlay.state = None
+            psprite.state = None
             return
-        _enter(world, player, overlay, world.definitions.state(number))
-        if overlay.state is None or overlay.tics:
+        _enter(world, player, psprite, world.definitions.state(number))
+        if psprite.state is None or psprite.tics:
             return
-        number = overlay.state.next
+        number = psprite.state.next
     raise VanillaAbortError("endless-states", f"state {number} is in a loop of 0 tics")
 
 
-def _run(world: World, player: Player, overlay: Overlay) -> None:
-    if overlay.state is not None and overlay.tics != FOREVER:
-        overlay.tics -= 1
-        if overlay.tics == 0:
-            set_overlay(world, player, overlay, overlay.state.next)
+def _run(world: World, player: Player, psprite: Psprite) -> None:
+    if psprite.state is not None and psprite.tics != FOREVER:
+        psprite.tics -= 1
+        if psprite.tics == 0:
+            set_psprite(world, player, psprite, psprite.state.next)
 
 
-def run_overlays(world: World, player: Player) -> None:
+def run_psprites(world: World, player: Player) -> None:
     """P_MovePsprites."""
     _run(world, player, player.weapon)
     _run(world, player, player.flash)
@@ -79,11 +79,11 @@ def raise_weapon(world: World, player: Player) -> None:
     world.log.step("P_BringUpWeapon")
     player.pending_weapon = NO_CHANGE
     player.weapon.y = WEAPON_BOTTOM
-    set_overlay(world, player, player.weapon, weapon_in_hand(world, player).raise_state)
+    set_psprite(world, player, player.weapon, weapon_in_hand(world, player).raise_state)
 
 
 def lower_weapon(world: World, player: Player) -> None:
     """P_DropWeapon."""
     if player.ready_weapon == FIST:
         world.log.step("lowering the fist")
-    set_overlay(world, player, player.weapon, weapon_in_hand(world, player).lower_state)
+    set_psprite(world, player, player.weapon, weapon_in_hand(world, player).lower_state)

@@ -8,7 +8,7 @@ from mypy_extensions import i64
 from ticdiff.engine.core import kinds, states, tables, weapons
 from ticdiff.engine.core.aborts import WildMemoryError
 from ticdiff.engine.core.fixed import UNIT, Fixed
-from ticdiff.engine.core.sounds import SOUNDS
+from ticdiff.engine.core.sound_checks import SOUNDS
 from ticdiff.formats.dehacked_strings import Texts
 
 
@@ -23,8 +23,8 @@ class State:
         self.action = action
         """Its C name, by which a rule set finds the function, or an empty string."""
         self.next = next_state
-        self.overlay_x: i64 = 0
-        self.overlay_y: i64 = 0
+        self.psprite_x: i64 = 0
+        self.psprite_y: i64 = 0
 
 
 @final

@@ -4,7 +4,7 @@ from mypy_extensions import i64
 
 from ticdiff.engine.core.aborts import VanillaAbortError
 from ticdiff.engine.core.step_log import StepLog
-from ticdiff.formats.event import EVERYTHING, Event
+from ticdiff.formats.undefined_event import EVERYTHING, Event
 
 
 class Log:

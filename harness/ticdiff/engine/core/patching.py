@@ -37,8 +37,8 @@ _STATE_FIELDS: Final = {
     "sprite number": "sprite",
     "duration": "tics",
     "next frame": "next",
-    "unknown 1": "overlay_x",
-    "unknown 2": "overlay_y",
+    "unknown 1": "psprite_x",
+    "unknown 2": "psprite_y",
 }
 # DeHackEd has "select" and "deselect" the wrong way round.
 _WEAPON_FIELDS: Final = {

@@ -11,9 +11,9 @@ from ticdiff.engine.core.angles import FINE_SINE, FINE_TANGENT
 from ticdiff.engine.core.fixed import Fixed, wrap
 from ticdiff.engine.dos import ammo_overrun, misplaced_actions
 from ticdiff.engine.dos.heap import Heap
-from ticdiff.engine.dos.memory import Memory
+from ticdiff.engine.dos.unemulated_memory import Memory
 from ticdiff.engine.state.level import Level, Line, Sector
-from ticdiff.engine.state.player import Overlay, Player
+from ticdiff.engine.state.player import Player, Psprite
 from ticdiff.engine.state.thing import Thing
 from ticdiff.engine.state.thinker import Thinker
 
@@ -152,8 +152,8 @@ class DosMemory(Memory):
     def give_past_ammo(self, player: Player) -> bool:
         return ammo_overrun.give_past_the_table(self._world.log, player)
 
-    def run_on_weapon(self, player: Player, overlay: Overlay) -> None:
-        misplaced_actions.run_on_weapon(self._world, player, overlay)
+    def run_on_weapon(self, player: Player, psprite: Psprite) -> None:
+        misplaced_actions.run_on_weapon(self._world, player, psprite)
 
     def run_on_thing(self, thing: Thing) -> None:
         misplaced_actions.run_on_thing(self._world, thing)

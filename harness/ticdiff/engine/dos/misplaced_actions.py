@@ -13,7 +13,7 @@ from ticdiff.engine.core import flags, kinds, weapons
 from ticdiff.engine.core.aborts import VanillaAbortError, WildMemoryError
 from ticdiff.engine.core.angles import turn
 from ticdiff.engine.core.fixed import UNIT
-from ticdiff.engine.state.player import Overlay, Player
+from ticdiff.engine.state.player import Player, Psprite
 from ticdiff.engine.state.thing import Thing, blank_thing
 
 if TYPE_CHECKING:
@@ -51,8 +51,8 @@ def _blast_reaches_anyone(world: World, centre: Thing) -> bool:
     )
 
 
-def run_on_weapon(world: World, player: Player, overlay: Overlay) -> None:
-    state = overlay.state
+def run_on_weapon(world: World, player: Player, psprite: Psprite) -> None:
+    state = psprite.state
     assert state is not None
     world.log.step("a misplaced action")
     action = state.action.removeprefix("A_")

@@ -8,11 +8,11 @@ from mypy_extensions import i64
 
 from ticdiff.engine.combat.damage import hurt
 from ticdiff.engine.combat.hitscan import BULLET_RANGE, spawn_puff
-from ticdiff.engine.combat.missiles import climb_rate, head, launch_at
+from ticdiff.engine.combat.missiles import climb_rate, launch_at, send_off
 from ticdiff.engine.core import flags, kinds
 from ticdiff.engine.core.angles import ANGLE_90, ANGLE_180, ANGLE_270, Angle, cosine, sine, turn
 from ticdiff.engine.core.fixed import UNIT, halve, mul, wrap
-from ticdiff.engine.core.sounds import VARIED_DEATH_SOUNDS, start_sound, start_sound_if_any
+from ticdiff.engine.core.sound_checks import VARIED_DEATH_SOUNDS, start_sound, start_sound_if_any
 from ticdiff.engine.monsters.targeting import in_melee_range
 from ticdiff.engine.state.thing import OUTLINE, POSITION, SIZE, TYPE, VITALS, Thing, or_blank
 
@@ -102,7 +102,7 @@ def home_in(world: World, missile: Thing) -> None:
         return
     world.follow(prey, POSITION, missile)
     speed = missile.info.speed
-    head(missile, _turned_towards(missile.angle, missile.angle_to(prey)), speed)
+    send_off(missile, _turned_towards(missile.angle, missile.angle_to(prey)), speed)
     climb = climb_rate(prey.z + 40 * UNIT - missile.z, missile.distance_to(prey), speed)
     missile.momz += -(UNIT // 8) if climb < missile.momz else UNIT // 8
 
@@ -121,7 +121,7 @@ def mancubus_volley(world: World, monster: Thing, swing: i64, first: i64, second
     for bend in (first, second):
         missile = launch_at(world, kinds.MANCUBUS_SHOT, monster, target)
         if bend:
-            head(missile, missile.angle + bend, missile.info.speed)
+            send_off(missile, missile.angle + bend, missile.info.speed)
 
 
 def charge(world: World, soul: Thing) -> None:
@@ -130,7 +130,7 @@ def charge(world: World, soul: Thing) -> None:
     start_sound(soul.info.attack_sound)
     world.follow(target, SIZE, soul)
     soul.flags |= flags.CHARGING
-    head(soul, soul.angle, _CHARGE_SPEED)
+    send_off(soul, soul.angle, _CHARGE_SPEED)
     rise = target.z + (target.height >> 1) - soul.z
     soul.momz = climb_rate(rise, soul.distance_to(target), _CHARGE_SPEED)
 

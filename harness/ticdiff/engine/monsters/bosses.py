@@ -57,11 +57,11 @@ def boss_death(world: World, boss: Thing) -> None:
     world.log.reach("rare:boss-action")
     episode = world.session.episode
     if world.options.commercial and boss.kind == kinds.ARACHNOTRON:
-        floors.start(world, _BOSS_TAG + 1, floors.Goal.UP_BY_TEXTURE, None)
+        floors.start(world, _BOSS_TAG + 1, floors.FloorKind.UP_BY_TEXTURE, None)
     elif world.options.commercial or episode == 1 or (episode == 4 and world.session.map == 8):
-        floors.start(world, _BOSS_TAG, floors.Goal.DOWN_TO_LOWEST, None)
+        floors.start(world, _BOSS_TAG, floors.FloorKind.DOWN_TO_LOWEST, None)
     elif episode == 4:
-        doors.start(world, _BOSS_TAG, doors.Cycle.OPEN, doors.FAST)
+        doors.start(world, _BOSS_TAG, doors.DoorKind.OPEN, doors.FAST)
     else:
         world.exit()
 
@@ -69,7 +69,7 @@ def boss_death(world: World, boss: Thing) -> None:
 def keen_death(world: World, keen: Thing) -> None:
     keen.flags &= ~flags.SOLID
     if _was_the_last(world, keen):
-        doors.start(world, _BOSS_TAG, doors.Cycle.OPEN, doors.SLOW)
+        doors.start(world, _BOSS_TAG, doors.DoorKind.OPEN, doors.SLOW)
 
 
 @final

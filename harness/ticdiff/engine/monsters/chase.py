@@ -10,7 +10,7 @@ from ticdiff.engine.core import flags
 from ticdiff.engine.core.aborts import VanillaAbortError
 from ticdiff.engine.core.angles import ANGLE_45, turn
 from ticdiff.engine.core.fixed import UNIT, Fixed, magnitude, wrap
-from ticdiff.engine.core.sounds import start_sound, start_sound_if_any
+from ticdiff.engine.core.sound_checks import start_sound, start_sound_if_any
 from ticdiff.engine.monsters.targeting import decides_to_shoot, in_melee_range, look_for_players
 from ticdiff.engine.physics.motion import FLOAT_SPEED
 from ticdiff.engine.specials.triggers import use_line

@@ -10,7 +10,7 @@ from ticdiff.engine.combat.hitscan import MELEE_RANGE
 from ticdiff.engine.core import flags, kinds, states
 from ticdiff.engine.core.angles import ANGLE_90, ANGLE_270, turn
 from ticdiff.engine.core.fixed import UNIT, wrap
-from ticdiff.engine.core.sounds import VARIED_SIGHT_SOUNDS, start_sound_if_any
+from ticdiff.engine.core.sound_checks import VARIED_SIGHT_SOUNDS, start_sound_if_any
 from ticdiff.engine.map.lines import BLOCKS_SOUND
 from ticdiff.engine.state.level import Line, Sector
 from ticdiff.engine.state.thing import OUTLINE, VITALS, Thing

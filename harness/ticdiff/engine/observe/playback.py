@@ -9,7 +9,7 @@ from mypy_extensions import i64
 
 from ticdiff.engine.game import IN_LEVEL, Game
 from ticdiff.engine.state.level import Sector
-from ticdiff.engine.state.player import Overlay, Player
+from ticdiff.engine.state.player import Player, Psprite
 from ticdiff.engine.state.thing import Thing, blank_thing
 from ticdiff.engine.world import World
 from ticdiff.formats.demo import Demo
@@ -93,8 +93,8 @@ class _FlatsDigest:
         return True
 
 
-def _state_number(overlay: Overlay) -> i64:
-    return 0 if overlay.state is None else overlay.state.number
+def _state_number(psprite: Psprite) -> i64:
+    return 0 if psprite.state is None else psprite.state.number
 
 
 def player_row(game: Game, player: Player, things: i64, sectors: i64, flats: i64 = 0) -> bytes:

@@ -20,7 +20,7 @@ _SHORT: Final = 16 * UNIT
 _TO_CELL_FRACTION: Final = CELL_SHIFT - 16
 
 
-def meeting_share(
+def intercept_fraction(
     offset_x: Fixed, offset_y: Fixed, path_dx: Fixed, path_dy: Fixed, dx: Fixed, dy: Fixed
 ) -> Fixed:
     """How far along a path it meets a line that starts at an offset (P_InterceptVector).
@@ -128,7 +128,7 @@ class Ray(Divline):
             self._add(self._share(x, y, wrap(2 * radius), wrap(2 * rise)), None, thing)
 
     def _share(self, x: Fixed, y: Fixed, dx: Fixed, dy: Fixed) -> Fixed:
-        return meeting_share(x - self.x, y - self.y, self.dx, self.dy, dx, dy)
+        return intercept_fraction(x - self.x, y - self.y, self.dx, self.dy, dx, dy)
 
     def _add(self, share: Fixed, line: Line | None, thing: Thing | None) -> None:
         if share < 0:

@@ -9,7 +9,7 @@ from mypy_extensions import i64
 from ticdiff.engine.core.fixed import Fixed, div, wrap
 from ticdiff.engine.map.bsp import Node
 from ticdiff.engine.map.lines import TWO_SIDED
-from ticdiff.engine.physics.rays import meeting_share
+from ticdiff.engine.physics.rays import intercept_fraction
 from ticdiff.engine.state.level import Line
 from ticdiff.engine.state.thing import Occluder, Thing
 
@@ -181,7 +181,7 @@ class Sight:
             return True
         top = min(front.ceiling, back.ceiling)
         bottom = max(front.floor, back.floor)
-        share = meeting_share(
+        share = intercept_fraction(
             line.x1 - self._x, line.y1 - self._y, self._dx, self._dy, line.dx, line.dy
         )
         if front.floor != back.floor:

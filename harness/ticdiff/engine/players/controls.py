@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Final
 from mypy_extensions import i64
 
 from ticdiff.engine.combat.hitscan import ray_from
-from ticdiff.engine.combat.weapon_states import run_overlays
+from ticdiff.engine.combat.weapon_states import run_psprites
 from ticdiff.engine.core import flags, states, weapons
 from ticdiff.engine.core.angles import ANGLE_90, ANGLE_180, FINE_SHIFT, Angle, cosine, sine, turn
 from ticdiff.engine.core.fixed import UNIT, Fixed, halve, mul, wrap
@@ -65,7 +65,7 @@ def run_player(world: World, player: Player) -> None:
     if using and not player.use_down:
         _use(world, body)
     player.use_down = (player.use_down or 1) if using else 0
-    run_overlays(world, player)
+    run_psprites(world, player)
     _run_timers(player, body)
 
 
@@ -124,7 +124,7 @@ def _straighten_up(player: Player) -> None:
 def _lie_dead(world: World, player: Player, body: Thing) -> None:
     """Sink, turn to the killer, and wait for use (P_DeathThink)."""
     world.log.step("P_DeathThink")
-    run_overlays(world, player)
+    run_psprites(world, player)
     player.view_height = max(player.view_height - UNIT, _DEAD_VIEW_HEIGHT)
     player.view_height_delta = 0
     world.session.on_ground = body.z <= body.floor_z

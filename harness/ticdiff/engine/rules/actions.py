@@ -10,7 +10,7 @@ from ticdiff.engine.combat import weapon_actions
 from ticdiff.engine.core import kinds
 from ticdiff.engine.monsters import arch_vile, attacks, bosses, chase, targeting
 from ticdiff.engine.monsters.attacks import FAN, attack
-from ticdiff.engine.state.player import Overlay, Player
+from ticdiff.engine.state.player import Player, Psprite
 from ticdiff.engine.state.thing import Thing
 
 if TYPE_CHECKING:
@@ -68,7 +68,7 @@ _THING_ACTIONS: Final[dict[str, Callable[[World, Thing], object]]] = {
     "A_BrainDie": bosses.brain_die,
     "A_BFGSpray": weapon_actions.bfg_spray,
 }
-_WEAPON_ACTIONS: Final[dict[str, Callable[[World, Player, Overlay], None]]] = {
+_WEAPON_ACTIONS: Final[dict[str, Callable[[World, Player, Psprite], None]]] = {
     "A_WeaponReady": weapon_actions.ready,
     "A_ReFire": weapon_actions.refire,
     "A_CloseShotgun2": weapon_actions.refire,
@@ -95,5 +95,5 @@ THING_ACTIONS: Final = _THING_ACTIONS | dict.fromkeys(
     _WEAPON_ACTIONS, lambda world, thing: world.memory.run_on_thing(thing)
 )
 WEAPON_ACTIONS: Final = _WEAPON_ACTIONS | dict.fromkeys(
-    _THING_ACTIONS, lambda world, player, overlay: world.memory.run_on_weapon(player, overlay)
+    _THING_ACTIONS, lambda world, player, psprite: world.memory.run_on_weapon(player, psprite)
 )

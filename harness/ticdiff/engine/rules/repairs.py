@@ -13,7 +13,7 @@ from mypy_extensions import i64
 from ticdiff.engine.core import flags
 from ticdiff.engine.core.angles import angle_to
 from ticdiff.engine.core.fixed import UNIT, Fixed, clamp, halve
-from ticdiff.engine.physics.map_queries import lines_jumped
+from ticdiff.engine.physics.non_vanilla_queries import lines_jumped
 from ticdiff.engine.players.controls import thrust
 from ticdiff.engine.rules.vanilla import VanillaRules
 from ticdiff.engine.rules.versions import VERSIONS

@@ -13,7 +13,7 @@ from ticdiff.engine.core import kinds
 from ticdiff.engine.core.angles import ANGLE_90
 from ticdiff.engine.core.fixed import Fixed
 from ticdiff.engine.dos.emulation import DosMemory
-from ticdiff.engine.dos.memory import Memory
+from ticdiff.engine.dos.unemulated_memory import Memory
 from ticdiff.engine.physics.motion import HALF_MAX_MOVE, absorb_fall, bounce_soul
 from ticdiff.engine.physics.sliding import slide
 from ticdiff.engine.players import controls, pickups

@@ -7,7 +7,7 @@ from mypy_extensions import i64
 
 from ticdiff.engine.core import kinds, states
 from ticdiff.engine.core.aborts import VanillaAbortError
-from ticdiff.engine.core.sounds import start_sound_if_any
+from ticdiff.engine.core.sound_checks import start_sound_if_any
 from ticdiff.engine.requirements import require_music
 from ticdiff.engine.session import Session
 from ticdiff.engine.state.thing import FOREVER

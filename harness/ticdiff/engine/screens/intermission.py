@@ -6,7 +6,7 @@ from mypy_extensions import i64
 
 from ticdiff.engine.core.fixed import quotient
 from ticdiff.engine.core.options import SECOND, Options
-from ticdiff.engine.screens.scores import LevelResult, Score
+from ticdiff.engine.screens.level_result import LevelResult, Score
 from ticdiff.engine.session import Session
 from ticdiff.engine.state.player import ATTACK_BUTTON, USE_BUTTON, Player
 

@@ -26,7 +26,7 @@ _HALF_A_MINUTE: Final = 30 * SECOND
 _FIVE_MINUTES: Final = 300 * SECOND
 
 
-class Cycle(Enum):
+class DoorKind(Enum):
     """What a door does (vldoor_e)."""
 
     OPEN = 0
@@ -40,14 +40,16 @@ class Cycle(Enum):
 class Door(Mover):
     """vldoor_t."""
 
-    def __init__(self, sector: Sector, cycle: Cycle = Cycle.OPEN, speed: Fixed = SLOW) -> None:
-        closes = cycle is Cycle.CLOSE or cycle is Cycle.CLOSE_THEN_OPEN
+    def __init__(
+        self, sector: Sector, cycle: DoorKind = DoorKind.OPEN, speed: Fixed = SLOW
+    ) -> None:
+        closes = cycle is DoorKind.CLOSE or cycle is DoorKind.CLOSE_THEN_OPEN
         super().__init__(sector, CEILING, DOWN if closes else UP, speed)
         self.cycle = cycle
         self.top = wrap(lowest_ceiling(sector) - 4 * UNIT)
         self.top_is_set = True
         self.countdown: i64 = 0
-        if cycle is Cycle.CLOSE_THEN_OPEN:
+        if cycle is DoorKind.CLOSE_THEN_OPEN:
             self.top = sector.ceiling
 
     def wait(self, tics: i64) -> None:
@@ -64,27 +66,27 @@ class Door(Mover):
         else:
             self.countdown -= 1
             if self.countdown == 0:
-                self.direction = DOWN if self.cycle is Cycle.OPEN_THEN_CLOSE else UP
-                if self.cycle is Cycle.OPEN_LATER:
-                    self.cycle = Cycle.OPEN_THEN_CLOSE
+                self.direction = DOWN if self.cycle is DoorKind.OPEN_THEN_CLOSE else UP
+                if self.cycle is DoorKind.OPEN_LATER:
+                    self.cycle = DoorKind.OPEN_THEN_CLOSE
 
     def _open(self, world: World) -> None:
         if not self.top_is_set:
             world.log.undefined_in("door-top", self.sector.number, "reopens to no set height")
         if self.move(world, self.top) == ARRIVED:
-            if self.cycle is Cycle.OPEN_THEN_CLOSE:
+            if self.cycle is DoorKind.OPEN_THEN_CLOSE:
                 self.wait(_OPEN_TICS)
-            elif self.cycle is Cycle.OPEN or self.cycle is Cycle.CLOSE_THEN_OPEN:
+            elif self.cycle is DoorKind.OPEN or self.cycle is DoorKind.CLOSE_THEN_OPEN:
                 self.finish()
 
     def _close(self, world: World) -> None:
         # A door that is pushed against its cycle never finishes, and holds its sector for good.
         result = self.move(world, self.sector.floor)
-        if result == BLOCKED and self.cycle is not Cycle.CLOSE:
+        if result == BLOCKED and self.cycle is not DoorKind.CLOSE:
             self.direction = UP
-        elif result == ARRIVED and self.cycle is Cycle.CLOSE_THEN_OPEN:
+        elif result == ARRIVED and self.cycle is DoorKind.CLOSE_THEN_OPEN:
             self.wait(_HALF_A_MINUTE)
-        elif result == ARRIVED and self.cycle in (Cycle.CLOSE, Cycle.OPEN_THEN_CLOSE):
+        elif result == ARRIVED and self.cycle in (DoorKind.CLOSE, DoorKind.OPEN_THEN_CLOSE):
             self.finish()
 
     def push(self, world: World, by_player: bool) -> None:
@@ -94,7 +96,7 @@ class Door(Mover):
             self.direction = DOWN
 
 
-def start(world: World, tag: i64, cycle: Cycle, speed: Fixed) -> bool:
+def start(world: World, tag: i64, cycle: DoorKind, speed: Fixed) -> bool:
     """EV_DoDoor."""
     world.log.step("EV_DoDoor")
     sectors = world.level.idle(tag)
@@ -103,13 +105,13 @@ def start(world: World, tag: i64, cycle: Cycle, speed: Fixed) -> bool:
     return bool(sectors)
 
 
-def open_by_hand(world: World, line: Line, user: Thing, cycle: Cycle, speed: Fixed) -> bool:
+def open_by_hand(world: World, line: Line, user: Thing, cycle: DoorKind, speed: Fixed) -> bool:
     """Work the door behind a line (EV_VerticalDoor). One that stays open ignores a mover there."""
     world.log.step("EV_VerticalDoor", line.back)
     sector = line.back
     if sector is None:
         raise VanillaAbortError("one-sided-door", f"line {line.number} is a door with no back side")
-    if isinstance(sector.mover, Mover) and cycle is Cycle.OPEN_THEN_CLOSE:
+    if isinstance(sector.mover, Mover) and cycle is DoorKind.OPEN_THEN_CLOSE:
         sector.mover.push(world, user.player is not None)
     else:
         if sector.mover is not None:
@@ -120,7 +122,7 @@ def open_by_hand(world: World, line: Line, user: Thing, cycle: Cycle, speed: Fix
 
 def close_later(world: World, sector: Sector) -> None:
     """P_SpawnDoorCloseIn30, which never says how high the door would open."""
-    door = Door(sector, Cycle.OPEN_THEN_CLOSE)
+    door = Door(sector, DoorKind.OPEN_THEN_CLOSE)
     door.top = 0
     door.top_is_set = False
     door.wait(_HALF_A_MINUTE)
@@ -129,6 +131,6 @@ def close_later(world: World, sector: Sector) -> None:
 
 def open_later(world: World, sector: Sector) -> None:
     """P_SpawnDoorRaiseIn5Mins."""
-    door = Door(sector, Cycle.OPEN_LATER)
+    door = Door(sector, DoorKind.OPEN_LATER)
     door.wait(_FIVE_MINUTES)
     door.start(world)

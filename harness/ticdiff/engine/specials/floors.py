@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from ticdiff.engine.world import World
 
 
-class Goal(Enum):
+class FloorKind(Enum):
     """floor_e."""
 
     DOWN_TO_HIGHEST = 0
@@ -75,38 +75,38 @@ class Floor(Mover):
             self.new_flat = "" if self.reads_as_closing else world.session.resources.flat_name(1)
 
 
-def _planned(world: World, sector: Sector, goal: Goal) -> Floor:
-    if goal is Goal.DOWN_TO_HIGHEST:
+def _planned(world: World, sector: Sector, goal: FloorKind) -> Floor:
+    if goal is FloorKind.DOWN_TO_HIGHEST:
         return Floor(sector, DOWN, heights.highest_floor(sector))
-    if goal is Goal.FAST_TO_ABOVE_HIGHEST:
+    if goal is FloorKind.FAST_TO_ABOVE_HIGHEST:
         height = heights.highest_floor(sector)
         above = height if height == sector.floor else wrap(height + 8 * UNIT)
         return Floor(sector, DOWN, above, 4 * UNIT)
-    if goal is Goal.DOWN_TO_LOWEST or goal is Goal.DOWN_TO_LOWEST_AND_CHANGE:
+    if goal is FloorKind.DOWN_TO_LOWEST or goal is FloorKind.DOWN_TO_LOWEST_AND_CHANGE:
         return Floor(sector, DOWN, heights.lowest_floor(sector))
-    if goal is Goal.UP_TO_CEILING or goal is Goal.UP_TO_CRUSH:
+    if goal is FloorKind.UP_TO_CEILING or goal is FloorKind.UP_TO_CRUSH:
         floor = Floor(sector, UP, min(heights.lowest_ceiling(sector), sector.ceiling))
-        if goal is Goal.UP_TO_CRUSH:
+        if goal is FloorKind.UP_TO_CRUSH:
             floor.goal = wrap(floor.goal - 8 * UNIT)
             floor.crush = movers.CRUSH
         return floor
-    if goal is Goal.UP_TO_NEXT or goal is Goal.FAST_UP_TO_NEXT:
-        speed = UNIT if goal is Goal.UP_TO_NEXT else 4 * UNIT
+    if goal is FloorKind.UP_TO_NEXT or goal is FloorKind.FAST_UP_TO_NEXT:
+        speed = UNIT if goal is FloorKind.UP_TO_NEXT else 4 * UNIT
         return Floor(sector, UP, heights.next_floor_up(world, sector), speed)
-    if goal is Goal.UP_BY_TEXTURE:
+    if goal is FloorKind.UP_BY_TEXTURE:
         return Floor(sector, UP, wrap(sector.floor + _shortest_lower_texture(world, sector)))
-    return Floor(sector, UP, wrap(sector.floor + (512 if goal is Goal.UP_512 else 24) * UNIT))
+    return Floor(sector, UP, wrap(sector.floor + (512 if goal is FloorKind.UP_512 else 24) * UNIT))
 
 
-def start(world: World, tag: i64, goal: Goal, line: Line | None) -> bool:
+def start(world: World, tag: i64, goal: FloorKind, line: Line | None) -> bool:
     """EV_DoFloor."""
     world.log.step("EV_DoFloor")
     sectors = world.level.idle(tag)
     for sector in sectors:
         floor = _planned(world, sector, goal)
-        if goal is Goal.DOWN_TO_LOWEST_AND_CHANGE:
+        if goal is FloorKind.DOWN_TO_LOWEST_AND_CHANGE:
             _take_after_model(world, floor)
-        elif goal is Goal.UP_24_AND_CHANGE and line is not None:
+        elif goal is FloorKind.UP_24_AND_CHANGE and line is not None:
             sector.flat = line.front.flat
             sector.special = line.front.special
         floor.start(world)

@@ -11,8 +11,8 @@ from mypy_extensions import i64
 from ticdiff.engine.core.fixed import UNIT, Fixed
 from ticdiff.engine.specials import ceilings, doors, floors, lifts, lights
 from ticdiff.engine.specials.ceilings import CeilingKind
-from ticdiff.engine.specials.doors import Cycle
-from ticdiff.engine.specials.floors import Goal
+from ticdiff.engine.specials.doors import DoorKind
+from ticdiff.engine.specials.floors import FloorKind
 from ticdiff.engine.specials.teleports import teleport
 from ticdiff.engine.state.level import Line
 from ticdiff.engine.state.player import BLUE_KEY, RED_KEY, YELLOW_KEY
@@ -49,11 +49,11 @@ def _tagged(start: Callable[[World, i64, *_Arguments], bool], *arguments: *_Argu
     return lambda world, line, thing: start(world, line.tag, *arguments)
 
 
-def _door_behind(cycle: Cycle, speed: Fixed) -> Effect:
+def _door_behind(cycle: DoorKind, speed: Fixed) -> Effect:
     return lambda world, line, thing: doors.open_by_hand(world, line, thing, cycle, speed)
 
 
-def _floor(goal: Goal) -> Effect:
+def _floor(goal: FloorKind) -> Effect:
     return lambda world, line, thing: floors.start(world, line.tag, goal, line)
 
 
@@ -76,40 +76,40 @@ def _define(effect: Effect, **numbers: int) -> None:
         SPECIALS[number] = Special(effect, Trigger(name[0]), name[1] == "r", key)
 
 
-_define(_tagged(doors.start, Cycle.OPEN_THEN_CLOSE, doors.SLOW), w1=4, wr=90, s1=29, sr=63)
-_define(_tagged(doors.start, Cycle.OPEN_THEN_CLOSE, doors.FAST), w1=108, wr=105, s1=111, sr=114)
-_define(_tagged(doors.start, Cycle.OPEN, doors.SLOW), w1=2, wr=86, s1=103, sr=61, gr=46)
-_define(_tagged(doors.start, Cycle.OPEN, doors.FAST), w1=109, wr=106, s1=112, sr=115)
-_define(_tagged(doors.start, Cycle.OPEN, doors.FAST), key=BLUE_KEY, s1=133, sr=99)
-_define(_tagged(doors.start, Cycle.OPEN, doors.FAST), key=RED_KEY, s1=135, sr=134)
-_define(_tagged(doors.start, Cycle.OPEN, doors.FAST), key=YELLOW_KEY, s1=137, sr=136)
-_define(_tagged(doors.start, Cycle.CLOSE, doors.SLOW), w1=3, wr=75, s1=50, sr=42)
-_define(_tagged(doors.start, Cycle.CLOSE, doors.FAST), w1=110, wr=107, s1=113, sr=116)
-_define(_tagged(doors.start, Cycle.CLOSE_THEN_OPEN, doors.SLOW), w1=16, wr=76)
+_define(_tagged(doors.start, DoorKind.OPEN_THEN_CLOSE, doors.SLOW), w1=4, wr=90, s1=29, sr=63)
+_define(_tagged(doors.start, DoorKind.OPEN_THEN_CLOSE, doors.FAST), w1=108, wr=105, s1=111, sr=114)
+_define(_tagged(doors.start, DoorKind.OPEN, doors.SLOW), w1=2, wr=86, s1=103, sr=61, gr=46)
+_define(_tagged(doors.start, DoorKind.OPEN, doors.FAST), w1=109, wr=106, s1=112, sr=115)
+_define(_tagged(doors.start, DoorKind.OPEN, doors.FAST), key=BLUE_KEY, s1=133, sr=99)
+_define(_tagged(doors.start, DoorKind.OPEN, doors.FAST), key=RED_KEY, s1=135, sr=134)
+_define(_tagged(doors.start, DoorKind.OPEN, doors.FAST), key=YELLOW_KEY, s1=137, sr=136)
+_define(_tagged(doors.start, DoorKind.CLOSE, doors.SLOW), w1=3, wr=75, s1=50, sr=42)
+_define(_tagged(doors.start, DoorKind.CLOSE, doors.FAST), w1=110, wr=107, s1=113, sr=116)
+_define(_tagged(doors.start, DoorKind.CLOSE_THEN_OPEN, doors.SLOW), w1=16, wr=76)
 
-_define(_door_behind(Cycle.OPEN_THEN_CLOSE, doors.SLOW), dr=1)
-_define(_door_behind(Cycle.OPEN_THEN_CLOSE, doors.SLOW), key=BLUE_KEY, dr=26)
-_define(_door_behind(Cycle.OPEN_THEN_CLOSE, doors.SLOW), key=YELLOW_KEY, dr=27)
-_define(_door_behind(Cycle.OPEN_THEN_CLOSE, doors.SLOW), key=RED_KEY, dr=28)
-_define(_door_behind(Cycle.OPEN_THEN_CLOSE, doors.FAST), dr=117)
-_define(_door_behind(Cycle.OPEN, doors.SLOW), d1=31)
-_define(_door_behind(Cycle.OPEN, doors.SLOW), key=BLUE_KEY, d1=32)
-_define(_door_behind(Cycle.OPEN, doors.SLOW), key=RED_KEY, d1=33)
-_define(_door_behind(Cycle.OPEN, doors.SLOW), key=YELLOW_KEY, d1=34)
-_define(_door_behind(Cycle.OPEN, doors.FAST), d1=118)
+_define(_door_behind(DoorKind.OPEN_THEN_CLOSE, doors.SLOW), dr=1)
+_define(_door_behind(DoorKind.OPEN_THEN_CLOSE, doors.SLOW), key=BLUE_KEY, dr=26)
+_define(_door_behind(DoorKind.OPEN_THEN_CLOSE, doors.SLOW), key=YELLOW_KEY, dr=27)
+_define(_door_behind(DoorKind.OPEN_THEN_CLOSE, doors.SLOW), key=RED_KEY, dr=28)
+_define(_door_behind(DoorKind.OPEN_THEN_CLOSE, doors.FAST), dr=117)
+_define(_door_behind(DoorKind.OPEN, doors.SLOW), d1=31)
+_define(_door_behind(DoorKind.OPEN, doors.SLOW), key=BLUE_KEY, d1=32)
+_define(_door_behind(DoorKind.OPEN, doors.SLOW), key=RED_KEY, d1=33)
+_define(_door_behind(DoorKind.OPEN, doors.SLOW), key=YELLOW_KEY, d1=34)
+_define(_door_behind(DoorKind.OPEN, doors.FAST), d1=118)
 
-_define(_floor(Goal.DOWN_TO_HIGHEST), w1=19, wr=83, s1=102, sr=45)
-_define(_floor(Goal.FAST_TO_ABOVE_HIGHEST), w1=36, wr=98, s1=71, sr=70)
-_define(_floor(Goal.DOWN_TO_LOWEST), w1=38, wr=82, s1=23, sr=60)
-_define(_floor(Goal.DOWN_TO_LOWEST_AND_CHANGE), w1=37, wr=84)
-_define(_floor(Goal.UP_TO_CEILING), w1=5, wr=91, s1=101, sr=64, g1=24)
-_define(_floor(Goal.UP_TO_CRUSH), w1=56, wr=94, s1=55, sr=65)
-_define(_floor(Goal.UP_TO_NEXT), w1=119, wr=128, s1=18, sr=69)
-_define(_floor(Goal.FAST_UP_TO_NEXT), w1=130, wr=129, s1=131, sr=132)
-_define(_floor(Goal.UP_BY_TEXTURE), w1=30, wr=96)
-_define(_floor(Goal.UP_24), w1=58, wr=92)
-_define(_floor(Goal.UP_24_AND_CHANGE), w1=59, wr=93)
-_define(_floor(Goal.UP_512), s1=140)
+_define(_floor(FloorKind.DOWN_TO_HIGHEST), w1=19, wr=83, s1=102, sr=45)
+_define(_floor(FloorKind.FAST_TO_ABOVE_HIGHEST), w1=36, wr=98, s1=71, sr=70)
+_define(_floor(FloorKind.DOWN_TO_LOWEST), w1=38, wr=82, s1=23, sr=60)
+_define(_floor(FloorKind.DOWN_TO_LOWEST_AND_CHANGE), w1=37, wr=84)
+_define(_floor(FloorKind.UP_TO_CEILING), w1=5, wr=91, s1=101, sr=64, g1=24)
+_define(_floor(FloorKind.UP_TO_CRUSH), w1=56, wr=94, s1=55, sr=65)
+_define(_floor(FloorKind.UP_TO_NEXT), w1=119, wr=128, s1=18, sr=69)
+_define(_floor(FloorKind.FAST_UP_TO_NEXT), w1=130, wr=129, s1=131, sr=132)
+_define(_floor(FloorKind.UP_BY_TEXTURE), w1=30, wr=96)
+_define(_floor(FloorKind.UP_24), w1=58, wr=92)
+_define(_floor(FloorKind.UP_24_AND_CHANGE), w1=59, wr=93)
+_define(_floor(FloorKind.UP_512), s1=140)
 _define(_tagged(floors.build_stairs, 8 * UNIT, UNIT // 4), w1=8, s1=7)
 _define(_tagged(floors.build_stairs, 16 * UNIT, 4 * UNIT), w1=100, s1=127)
 _define(_tagged(floors.start_donut), s1=9)

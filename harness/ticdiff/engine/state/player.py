@@ -37,7 +37,7 @@ ALL_KEYS: Final = 0x3F
 
 
 @final
-class Overlay:
+class Psprite:
     """The weapon or its flash, drawn over the view (pspdef_t). Its states do the firing."""
 
     def __init__(self) -> None:
@@ -91,8 +91,8 @@ class Player:
         self.bonus_count: i64 = 0
         self.extra_light: i64 = 0
         self.attacker: Thing | None = None
-        self.weapon = Overlay()
-        self.flash = Overlay()
+        self.weapon = Psprite()
+        self.flash = Psprite()
 
     @property
     def body(self) -> Thing:
@@ -127,5 +127,5 @@ class Player:
         # Held buttons do nothing until they have been let go.
         self.attack_down = self.use_down = 1
         self.attacker = None
-        self.weapon = Overlay()
-        self.flash = Overlay()
+        self.weapon = Psprite()
+        self.flash = Psprite()

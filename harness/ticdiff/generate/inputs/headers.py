@@ -7,7 +7,7 @@ from hypothesis.strategies import DrawFn
 from ticdiff.case import Case
 from ticdiff.formats.demo import LONG_TICS_VERSION, Demo, pack_ticcmds
 from ticdiff.formats.version import first_level, game_mode
-from ticdiff.generate.choices import integers, pick
+from ticdiff.generate.basic_strategies import integers, pick
 
 _NIGHTMARE = 4
 

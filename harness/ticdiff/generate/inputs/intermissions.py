@@ -15,7 +15,7 @@ from ticdiff.case import Case
 from ticdiff.engine.core.aborts import VanillaAbortError
 from ticdiff.engine.game import IN_INTERMISSION, IN_LEVEL, Game
 from ticdiff.formats.resources import Resources
-from ticdiff.generate.choices import chance, integers, pick, rows
+from ticdiff.generate.basic_strategies import chance, integers, pick, rows
 from ticdiff.generate.inputs.player import ATTACK, PAUSE, USE
 
 _LONGEST_TALLY = 700

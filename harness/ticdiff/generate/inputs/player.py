@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from hypothesis.strategies import DrawFn
 
-from ticdiff.generate.choices import SIGNS, around, chance, integers, odds, pick, picks
+from ticdiff.generate.basic_strategies import SIGNS, around, chance, integers, odds, pick, picks
 
 ATTACK, USE, CHANGE_WEAPON, PAUSE, SAVE = 1, 2, 4, 0x81, 0x82
 WEAPON_BITS = ATTACK | CHANGE_WEAPON | 0x38
@@ -32,7 +32,7 @@ _ROAMING = (range(1, 71), *_GAIT, range(10), range(256), _BEARINGS, _SPINS, rang
 _FIGHTING = (range(8, 91), range(10), odds(0.7), around(3))
 
 
-class Stop(NamedTuple):
+class Waypoint(NamedTuple):
     """A line ahead: how far it is, what to press there, and how long its effect takes."""
 
     distance: int
@@ -126,7 +126,7 @@ class PlayerInputs:
         self.hold(self.draw(integers(0, 11)), RUN, buttons=self.draw(integers(0, 3)))
         self._body += bytes((0, 0, 0, PAUSE))
 
-    def follow(self, stops: Sequence[Stop]) -> None:
+    def follow(self, stops: Sequence[Waypoint]) -> None:
         """Go straight ahead by dead reckoning, working each line on the way."""
         draw = self.draw
         pace = pick(draw, (RUN, WALK, RUN, 35))

@@ -1,7 +1,7 @@
 """What fills a room: islands, scenery, monsters, and the player's equipment."""
 
-from ticdiff.generate import catalog
-from ticdiff.generate.choices import chance, odds, pick, picks
+from ticdiff.generate import editor_numbers as editor
+from ticdiff.generate.basic_strategies import chance, odds, pick, picks
 from ticdiff.generate.levels.editable_map import BLOCKS_MONSTERS, BLOCKS_SOUND, IMPASSABLE
 from ticdiff.generate.levels.map_draft import Area, MapDraft
 from ticdiff.generate.levels.room_row import LineSpec, RoomRow
@@ -19,8 +19,8 @@ def line_flags(draft: MapDraft) -> int:
 
 def sector_special(draft: MapDraft) -> int:
     """Mostly none."""
-    active = catalog.ACTIVE_SECTORS if draft.allows("specials") else catalog.LIGHT_SECTORS
-    return pick(draft.draw, (0,) * 56 + catalog.LIGHT_SECTORS + active)
+    active = editor.ACTIVE_SECTORS if draft.allows("specials") else editor.LIGHT_SECTORS
+    return pick(draft.draw, (0,) * 56 + editor.LIGHT_SECTORS + active)
 
 
 def islands(rooms: RoomRow, area: Area, count: int) -> None:
@@ -39,14 +39,14 @@ def islands(rooms: RoomRow, area: Area, count: int) -> None:
             continue
         rooms.set_lines(dict.fromkeys(island[1], LineSpec(flags=line_flags(draft))))
         if draw(chance(0.4)):
-            kinds = draft.game.monsters if draft.allows("monsters") else catalog.PICKUPS
-            draft.place(pick(draw, pick(draw, (catalog.PICKUPS, kinds))), island[0], always=True)
+            kinds = draft.game.monsters if draft.allows("monsters") else editor.PICKUPS
+            draft.place(pick(draw, pick(draw, (editor.PICKUPS, kinds))), island[0], always=True)
 
 
 def scenery(draft: MapDraft, area: Area, count: int) -> None:
     """Obstacles, pickups and decorations."""
     draw = draft.draw
-    kinds = (catalog.OBSTACLES, *[catalog.PICKUPS] * 2, (catalog.BARREL,), catalog.CORPSES)
+    kinds = (editor.OBSTACLES, *[editor.PICKUPS] * 2, (editor.BARREL,), editor.CORPSES)
     for _ in range(count):
         draft.place(pick(draw, pick(draw, kinds)), area)
 
@@ -62,10 +62,10 @@ def equip(draft: MapDraft, weapons: int) -> None:
     draw = draft.draw
     if draft.allows("weapons"):
         for _ in range(weapons):
-            weapon = pick(draw, catalog.WEAPONS)
-            draft.give(weapon, *[catalog.WEAPON_AMMO[weapon]] * pick(draw, (1, 0, 0, 2)))
+            weapon = pick(draw, editor.WEAPONS)
+            draft.give(weapon, *[editor.WEAPON_AMMO[weapon]] * pick(draw, (1, 0, 0, 2)))
     if draw(chance(0.6)):
-        draft.give(pick(draw, (catalog.INVULNERABILITY,) * 4 + (2019, 2018, 2013, 83, 2024, 2025)))
+        draft.give(pick(draw, (editor.INVULNERABILITY,) * 4 + (2019, 2018, 2013, 83, 2024, 2025)))
 
 
 def player_starts(draft: MapDraft, area: Area, facing: bool = False) -> None:
@@ -76,16 +76,16 @@ def player_starts(draft: MapDraft, area: Area, facing: bool = False) -> None:
     if draft.allows("specials") and doll:
         # Of two starts for one player the last is the real one, so the doll goes first.
         spot = draft.free_spot(area, 16) or (0, 40)
-        draft.put(catalog.PLAYER_STARTS[first], *spot)
-    draft.put(catalog.PLAYER_STARTS[first], 0, 0)
+        draft.put(editor.PLAYER_STARTS[first], *spot)
+    draft.put(editor.PLAYER_STARTS[first], 0, 0)
     if ignored:
         # Ignored: a thing of type 0, and the start of a player who is absent.
         draft.put(pick(draw, [0, *(n + 1 for n in range(4) if n not in game.players)]), 0, 0)
     spots = [(0, 0)]
     for player in others:
         x, y = draft.free_spot(area, 16) or (0, 0)
-        angle, armed, weapon = picks(draw, (0, 180) * 8 + _COMPASS, odds(0.5), catalog.WEAPONS)
-        draft.put(catalog.PLAYER_STARTS[player], x, y, 0 if facing else angle)
+        angle, armed, weapon = picks(draw, (0, 180) * 8 + _COMPASS, odds(0.5), editor.WEAPONS)
+        draft.put(editor.PLAYER_STARTS[player], x, y, 0 if facing else angle)
         spots.append((x, y))
         if armed:
             draft.put(weapon, x, y)
@@ -94,4 +94,4 @@ def player_starts(draft: MapDraft, area: Area, facing: bool = False) -> None:
         angles = picks(draw, *[(0,) * 8 + _COMPASS] * pick(draw, (4, 5, 6, 4, 10, 12)))
         for number, angle in enumerate(angles):
             spot = spots[number] if number < len(spots) else draft.free_spot(area, 16) or (0, 0)
-            draft.put(catalog.DEATHMATCH_START, *spot, 0 if facing else angle)
+            draft.put(editor.DEATHMATCH_START, *spot, 0 if facing else angle)

@@ -8,11 +8,11 @@ from typing import NamedTuple
 from hypothesis.strategies import DrawFn
 
 from ticdiff.formats.level import NO_SIDE, MapSector, MapThing
-from ticdiff.generate import catalog
-from ticdiff.generate.choices import odds, picks, rows
+from ticdiff.generate import editor_numbers as editor
+from ticdiff.generate.basic_strategies import odds, picks, rows
 from ticdiff.generate.levels.editable_map import MapLine, Point
 
-_CEILINGS = (catalog.CEILING_FLAT,) * 17 + (catalog.SKY,) * 3
+_CEILINGS = (editor.CEILING_FLAT,) * 17 + (editor.SKY,) * 3
 _LIGHTS = (160, 255, 96, 128, 0, 200)
 _GRIDS = (8, 1, 32, 1)
 THING_ANGLES = (*range(0, 360, 45),) * 61 + (*range(-90, 401),)
@@ -44,7 +44,7 @@ class GameSetup:
 
     @property
     def monsters(self) -> tuple[int, ...]:
-        return catalog.DOOM2_MONSTERS if self.commercial else catalog.DOOM_MONSTERS
+        return editor.DOOM2_MONSTERS if self.commercial else editor.DOOM_MONSTERS
 
 
 @dataclass
@@ -68,7 +68,7 @@ class MapDraft:
         return len(self.sectors) - 1
 
     def finished_sectors(self, lift: int) -> list[MapSector]:
-        looks = rows(self.draw, len(self.sectors), catalog.FLATS, _CEILINGS, _LIGHTS)
+        looks = rows(self.draw, len(self.sectors), editor.FLATS, _CEILINGS, _LIGHTS)
         return [
             MapSector(
                 it.floor + lift, it.ceiling + lift, it.floor_flat or below, above, light, *it[5:]
@@ -123,7 +123,7 @@ class MapDraft:
         self._taken.append((x, y, radius))
 
     def put(
-        self, kind: int, x: int, y: int, angle: int = 0, flags: int = catalog.ALL_SKILLS
+        self, kind: int, x: int, y: int, angle: int = 0, flags: int = editor.ALL_SKILLS
     ) -> None:
         self.things.append(MapThing(x, y, angle, kind, flags))
 
@@ -137,8 +137,8 @@ class MapDraft:
         overlaps, unusual, angle, odd_flags, flags, usual_flags = picks(
             self.draw, odds(0.04), odds(0.35), THING_ANGLES, odds(0.3), range(32), (7, 7, 15)
         )
-        solid = kind in catalog.SOLID and not overlaps
-        spot = self.free_spot(area, catalog.radius(kind) if solid else 0, keep=solid)
+        solid = kind in editor.SOLID and not overlaps
+        spot = self.free_spot(area, editor.radius(kind) if solid else 0, keep=solid)
         if always:
             spot = spot or ((area.left + area.right) // 2, (area.bottom + area.top) // 2)
         if spot and unusual:

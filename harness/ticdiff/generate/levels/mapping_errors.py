@@ -3,15 +3,15 @@
 from ticdiff.engine.core import flags
 from ticdiff.engine.core.definitions import Definitions
 from ticdiff.formats.level import NO_SIDE, MapThing
-from ticdiff.generate import catalog
-from ticdiff.generate.choices import SIGNS, chance, integers, odds, pick, picks
+from ticdiff.generate import editor_numbers as editor
+from ticdiff.generate.basic_strategies import SIGNS, chance, integers, odds, pick, picks
 from ticdiff.generate.levels.editable_map import TWO_SIDED
 from ticdiff.generate.levels.map_draft import MapDraft
 from ticdiff.generate.patches.common import write_patch
 
 _PLACING_FLAGS = (flags.SPAWN_CEILING, flags.NO_CLIP, flags.SPAWN_CEILING, flags.TELEPORT)
 _NEAR = 4000
-_FROM_DOOM2 = (*sorted({*catalog.DOOM2_MONSTERS} - {*catalog.DOOM_MONSTERS}), catalog.BRAIN)
+_FROM_DOOM2 = (*sorted({*editor.DOOM2_MONSTERS} - {*editor.DOOM_MONSTERS}), editor.BRAIN)
 
 
 def _unmarked_opening(draft: MapDraft) -> None:
@@ -28,7 +28,7 @@ def _monster_outside(draft: MapDraft) -> None:
     x, y = max((line[:2] for line in draft.lines), key=lambda corner: way * corner[0])
     if draft.allows("monsters") and max(abs(x), abs(y)) < _NEAR:
         x += way * draw(integers(24, 100))
-        draft.put(pick(draw, catalog.FRAIL_MONSTERS), x, y, 90 + 90 * way)
+        draft.put(pick(draw, editor.FRAIL_MONSTERS), x, y, 90 + 90 * way)
 
 
 def flag_patch(draft: MapDraft, probability: float) -> bytes | None:
@@ -53,7 +53,7 @@ def add_error(draft: MapDraft) -> None:
     if monster:
         _monster_outside(draft)
     if starts and draft.game.deathmatch:
-        draft.things[:] = [it for it in draft.things if it.type not in catalog.PLAYER_STARTS[1:]]
+        draft.things[:] = [it for it in draft.things if it.type not in editor.PLAYER_STARTS[1:]]
 
 
 def with_foreign_monster(draft: MapDraft, things: list[MapThing]) -> list[MapThing]:
@@ -62,4 +62,4 @@ def with_foreign_monster(draft: MapDraft, things: list[MapThing]) -> list[MapThi
     if draft.game.commercial or not draft.allows("monsters") or not draw(chance(0.05)):
         return things
     last = things[-1]
-    return [*things, last._replace(type=pick(draw, _FROM_DOOM2)), last._replace(type=catalog.BONUS)]
+    return [*things, last._replace(type=pick(draw, _FROM_DOOM2)), last._replace(type=editor.BONUS)]

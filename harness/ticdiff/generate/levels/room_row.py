@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ticdiff.formats.level import NO_SIDE
-from ticdiff.generate import catalog
-from ticdiff.generate.catalog import Activation
-from ticdiff.generate.choices import integers, odds, pick, picks, rows
-from ticdiff.generate.inputs.player import ATTACK, USE, Stop
+from ticdiff.generate import editor_numbers as editor
+from ticdiff.generate.basic_strategies import integers, odds, pick, picks, rows
+from ticdiff.generate.editor_numbers import Activation
+from ticdiff.generate.inputs.player import ATTACK, USE, Waypoint
 from ticdiff.generate.levels.editable_map import TWO_SIDED, Point
 from ticdiff.generate.levels.map_draft import Area, MapDraft, box, ring
 from ticdiff.generate.levels.textures import WALL_TEXTURE
@@ -23,7 +23,7 @@ Span = tuple[int, int]
 _BUTTONS = {Activation.WALK: 0, Activation.USE: USE, Activation.SHOOT: ATTACK}
 _ISLAND_ANGLES = (0,) * 360 + (45,) * 360 + (*range(360),)
 _RECESS_DEPTHS = (64,) * 313 + (*range(8, 321),)
-_LOWER_TEXTURES = (WALL_TEXTURE, *catalog.LOWER_TEXTURES)
+_LOWER_TEXTURES = (WALL_TEXTURE, *editor.LOWER_TEXTURES)
 
 
 class LineSpec(NamedTuple):
@@ -55,7 +55,7 @@ class RoomRow:
         self.floor = 0
         """The height at which the player is expected to arrive at the end."""
         self.span = span
-        self.stops: list[Stop] = []
+        self.stops: list[Waypoint] = []
         self._rooms: list[_Room] = []
         self._tags = 0
 
@@ -85,10 +85,10 @@ class RoomRow:
         far = far or near
         area = Area(self.end, max(near[0], far[0]), self.end + length, min(near[1], far[1]), sector)
         self._rooms.append(_Room(area, near, far, entry, recessed))
-        known = catalog.LINE_SPECIALS.get(entry.special)
+        known = editor.LINE_SPECIALS.get(entry.special)
         if wait or (known and not entry.flipped):
             buttons = _BUTTONS[known[1]] if known and not entry.flipped else 0
-            self.stops.append(Stop(self.end, buttons, wait))
+            self.stops.append(Waypoint(self.end, buttons, wait))
         self.end += length
         return area
 
@@ -182,7 +182,7 @@ class RoomRow:
                 line = line.flipped()
             textures = list(line.front_textures)
             if spec.special and switch:
-                textures[place] = catalog.SWITCH_TEXTURE
+                textures[place] = editor.SWITCH_TEXTURE
             elif other:
                 textures[1] = lower
             self.draft.lines[number] = line._replace(

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from ticdiff.generate import catalog
-from ticdiff.generate.catalog import LINE_SPECIALS, SPECIALS_OF, Activation, Effect
-from ticdiff.generate.choices import chance, integers, pick
+from ticdiff.generate import editor_numbers as editor
+from ticdiff.generate.basic_strategies import chance, integers, pick
+from ticdiff.generate.editor_numbers import LINE_SPECIALS, SPECIALS_OF, Activation, Effect
 from ticdiff.generate.levels.editable_map import SECRET
 from ticdiff.generate.levels.map_draft import Area, box
 from ticdiff.generate.levels.room_row import PLAIN, LineSpec, RoomRow
@@ -20,8 +20,8 @@ def add_special(rooms: RoomRow, special: int) -> None:
     """Extend the row by a line with this special and the sectors for it to work on."""
     draw = rooms.draw
     effect, _ = LINE_SPECIALS[special]
-    if special in catalog.LOCKS and draw(chance(0.75)):
-        rooms.draft.give(pick(draw, catalog.LOCKS[special]))
+    if special in editor.LOCKS and draw(chance(0.75)):
+        rooms.draft.give(pick(draw, editor.LOCKS[special]))
     entry = LineSpec(special, rooms.new_tag(), SECRET if draw(chance(0.05)) else 0)
     _BUILDERS[effect](rooms, entry)
     if effect not in _NEED_OWN_SECTOR and draw(chance(0.25)):
@@ -42,9 +42,9 @@ def _approach(rooms: RoomRow, entry: LineSpec, *, blocked: bool = False) -> Line
 def _add_things(rooms: RoomRow, area: Area) -> None:
     """Things for a moving floor or ceiling to carry, be stopped by, or crush."""
     draw, draft = rooms.draw, rooms.draft
-    kinds = [(catalog.BARREL,), catalog.PICKUPS, catalog.OBSTACLES, catalog.CORPSES]
+    kinds = [(editor.BARREL,), editor.PICKUPS, editor.OBSTACLES, editor.CORPSES]
     if draft.allows("monsters"):
-        kinds += [catalog.FRAIL_MONSTERS, catalog.FRAIL_MONSTERS, draft.game.monsters]
+        kinds += [editor.FRAIL_MONSTERS, editor.FRAIL_MONSTERS, draft.game.monsters]
     for _ in range(draw(integers(0, 2))):
         draft.place(pick(draw, pick(draw, kinds)), area, always=draw(chance(0.3)))
 
@@ -142,7 +142,7 @@ def _stairs(rooms: RoomRow, entry: LineSpec) -> None:
     height = pick(draw, (128, 64, 72, 60, 96))
     for step in range(draw(integers(1, 5))):
         tag = entry.tag if step == 0 or draw(chance(0.15)) else 0
-        sector = draft.sector(rooms.floor, height, tag=tag, flat=catalog.STAIR_FLAT)
+        sector = draft.sector(rooms.floor, height, tag=tag, flat=editor.STAIR_FLAT)
         line = LineSpec(flipped=draw(chance(0.1))) if step else own
         area = rooms.add(pick(draw, (32, 24, 64)), sector, line)
         if draw(chance(0.4)):
@@ -164,13 +164,13 @@ def _donut(rooms: RoomRow, entry: LineSpec) -> None:
     headroom = pick(draw, (96, 24))
     pillar = draft.sector(rooms.floor + pick(draw, (32, 16, 64)), headroom, tag=entry.tag)
     if draw(chance(0.5)):
-        draft.put(catalog.BARREL, x, 0)
+        draft.put(editor.BARREL, x, 0)
     draft.inset(box(x, 0, 24), around, pillar)
 
 
 def _light(rooms: RoomRow, entry: LineSpec) -> None:
     draw = rooms.draw
-    special = pick(draw, catalog.LIGHT_SECTORS) if draw(chance(0.3)) else 0
+    special = pick(draw, editor.LIGHT_SECTORS) if draw(chance(0.3)) else 0
     for line in (entry, PLAIN)[: draw(integers(1, 2))]:
         sector = rooms.draft.sector(rooms.floor, 128, special, entry.tag)
         rooms.add(draw(integers(16, 96)), sector, line)
@@ -182,24 +182,22 @@ def _teleport(rooms: RoomRow, entry: LineSpec) -> None:
     if for_monsters and draft.allows("monsters"):
         # They come from the far side, and only a line's front teleports.
         area = rooms.add(128, entry=entry._replace(flipped=True))
-        draft.place(pick(draw, (catalog.DEMON, *draft.game.monsters)), area, always=True)
+        draft.place(pick(draw, (editor.DEMON, *draft.game.monsters)), area, always=True)
     else:
         rooms.add(draw(integers(32, 64)), entry=entry)
     rooms.floor += pick(draw, (0, 24, -32, 64, -8))
     landing = rooms.add(128, draft.sector(rooms.floor, pick(draw, (128, 128, 48)), tag=entry.tag))
     x = landing.left + 64
     if not draw(chance(0.08)):
-        draft.put(
-            catalog.TELEPORT_LANDING, x, 0, pick(draw, (0, 0, 180, 45 * draw(integers(0, 7))))
-        )
+        draft.put(editor.TELEPORT_LANDING, x, 0, pick(draw, (0, 0, 180, 45 * draw(integers(0, 7)))))
     if draw(chance(0.5)):
-        kinds = draft.game.monsters if draft.allows("monsters") else catalog.OBSTACLES
-        kind = pick(draw, (catalog.BARREL, 2028, *kinds))
-        touching = min(catalog.radius(kind) + 16, 60)
+        kinds = draft.game.monsters if draft.allows("monsters") else editor.OBSTACLES
+        kind = pick(draw, (editor.BARREL, 2028, *kinds))
+        touching = min(editor.radius(kind) + 16, 60)
         east, north = (pick(draw, (0, draw(integers(-40, 40)), touching, -touching)) for _ in "xy")
         draft.put(kind, x + east, north, 0, 15)
     if draw(chance(0.1)):
-        draft.place(catalog.TELEPORT_LANDING, pick(draw, rooms.areas))
+        draft.place(editor.TELEPORT_LANDING, pick(draw, rooms.areas))
 
 
 def _exit(rooms: RoomRow, entry: LineSpec) -> None:

@@ -7,8 +7,8 @@ from hypothesis.strategies import DrawFn
 
 from ticdiff.engine.core.definitions import Definitions, ThingInfo
 from ticdiff.formats.level import MapThing
-from ticdiff.generate.catalog import ARCH_VILE
-from ticdiff.generate.choices import chance, integers, pick
+from ticdiff.generate.basic_strategies import chance, integers, pick
+from ticdiff.generate.editor_numbers import ARCH_VILE
 from ticdiff.generate.patches.odd import odd_section
 
 _HEADER = "Patch File for DeHackEd v3.0\nDoom version = 19\nPatch format = 6\n\n"

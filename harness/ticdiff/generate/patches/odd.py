@@ -10,8 +10,8 @@ from hypothesis.strategies import DrawFn
 
 from ticdiff.engine.core import flags, kinds
 from ticdiff.engine.core.definitions import Definitions, State, ThingInfo
-from ticdiff.generate import catalog
-from ticdiff.generate.choices import chance, integers, pick, weighted
+from ticdiff.generate import editor_numbers as editor
+from ticdiff.generate.basic_strategies import chance, integers, pick, weighted
 
 _BARREL = 30
 _COMMON_KINDS = (
@@ -50,7 +50,7 @@ _FIST_FIELDS = {
 }
 """The last frame lies on the fist's entry: its ammunition, then four of its frames."""
 _TEXTS = (
-    *(("F_SKY1", flat) for flat in (catalog.CEILING_FLAT, catalog.CEILING_FLAT, "FLAT0")),
+    *(("F_SKY1", flat) for flat in (editor.CEILING_FLAT, editor.CEILING_FLAT, "FLAT0")),
     *(("map0%i", pattern) for pattern in ("map%.2i", "map%s")),
     *(("map%i", pattern) for pattern in ("map01", "map%d")),
     *(("SW1BRCOM", "STEP1"), ("SW2BRCOM", "-"), ("SKY1", "SKY2"), ("STTMINUS", "NONE")),

@@ -2,9 +2,9 @@
 
 from hypothesis.strategies import DrawFn
 
-from ticdiff.generate import catalog
-from ticdiff.generate.catalog import SPECIALS_OF, Effect
-from ticdiff.generate.choices import chance, integers, pick
+from ticdiff.generate import editor_numbers as editor
+from ticdiff.generate.basic_strategies import chance, integers, pick
+from ticdiff.generate.editor_numbers import SPECIALS_OF, Effect
 from ticdiff.generate.inputs.player import HALF_TURN, RUN, USE, PlayerInputs
 from ticdiff.generate.levels.map_draft import MapDraft
 from ticdiff.generate.levels.room_row import LineSpec, RoomRow
@@ -41,17 +41,16 @@ def intermission_counts(draw: DrawFn, draft: MapDraft) -> Scene:
         rooms.add(8, draft.sector(special=_SECRET))
     sealed = rooms.add(64)
     rooms.close()
-    draft.put(catalog.TELEPORT_LANDING, -56, 0)
+    draft.put(editor.TELEPORT_LANDING, -56, 0)
     draft.give(
-        *[catalog.BONUS] * draw(integers(0, 3)),
-        *[pick(draw, catalog.PICKUPS)] * draw(integers(0, 1)),
+        *[editor.BONUS] * draw(integers(0, 3)), *[pick(draw, editor.PICKUPS)] * draw(integers(0, 1))
     )
     for _ in range(draw(integers(0, 7))):
-        draft.put(catalog.BONUS, sealed.left + 32, 0)
+        draft.put(editor.BONUS, sealed.left + 32, 0)
     if draft.allows("monsters"):
         for x in (-56, sealed.left + 32):
             for _ in range(draw(integers(0, 3))):
-                draft.put(catalog.ZOMBIE, x, 0, 180, 15)
+                draft.put(editor.ZOMBIE, x, 0, 180, 15)
     slow = draw(chance(0.08))
     laps = 200 if harmful else pick(draw, (30, 30, 40, 100, 200)) if company else 30
 
@@ -78,7 +77,7 @@ def many_levels(draw: DrawFn, draft: MapDraft) -> Scene:
     rooms.add(8, entry=LineSpec(pick(draw, (0, 138, 42))))
     rooms.add(48, entry=LineSpec(52))
     rooms.close()
-    draft.give(*(pick(draw, catalog.PICKUPS) for _ in range(draw(integers(0, 3)))))
+    draft.give(*(pick(draw, editor.PICKUPS) for _ in range(draw(integers(0, 3)))))
     if draft.game.commercial:
         slot = 1, pick(draw, (draw(integers(1, 32)), 14, 15, 31))
     else:

@@ -5,8 +5,8 @@ from functools import partial
 from hypothesis.strategies import DrawFn
 
 from ticdiff.engine.core.definitions import Definitions
-from ticdiff.generate import catalog
-from ticdiff.generate.choices import SIGNS, chance, integers, pick, shuffled
+from ticdiff.generate import editor_numbers as editor
+from ticdiff.generate.basic_strategies import SIGNS, chance, integers, pick, shuffled
 from ticdiff.generate.inputs.player import ATTACK, RUN, USE, PlayerInputs
 from ticdiff.generate.levels import contents
 from ticdiff.generate.levels.map_draft import MapDraft
@@ -70,12 +70,12 @@ def highest_rooms(draw: DrawFn, draft: MapDraft) -> Scene:
         low, high = (floor, edge) if way > 0 else (edge, floor + 128)
         rooms.add(draw(integers(24, 64)), draft.sector(low, high - low))
     last = rooms.add(160, draft.sector(floor))
-    draft.place(pick(draw, catalog.FRAIL_MONSTERS), last)
+    draft.place(pick(draw, editor.FRAIL_MONSTERS), last)
     contents.monsters(draft, last, draw(integers(0, 1)))
-    draft.place(catalog.BARREL, last)
+    draft.place(editor.BARREL, last)
     contents.equip(draft, draw(integers(0, 1)))
     rooms.close()
-    bearings = draft.bearings((*draft.game.monsters, catalog.BARREL))
+    bearings = draft.bearings((*draft.game.monsters, editor.BARREL))
     return Scene(partial(battle, bearings), home, tics=(120, 250))
 
 
@@ -87,7 +87,7 @@ def point_blank(draw: DrawFn, draft: MapDraft) -> Scene:
     other = rooms.add(240, draft.sector(rise, 400 - rise))
     for _ in range(draw(integers(1, 3))):
         kind = pick(draw, draft.game.monsters)
-        touching = catalog.radius(kind) + 16
+        touching = editor.radius(kind) + 16
         x, y = (pick(draw, (0, touching, -touching, 8, 0, 60, _MELEE_RANGE)) for _ in "xy")
         draft.put(
             kind,
@@ -95,7 +95,7 @@ def point_blank(draw: DrawFn, draft: MapDraft) -> Scene:
             y,
             pick(draw, (180, 0)),
         )
-    draft.give(catalog.INVULNERABILITY)
+    draft.give(editor.INVULNERABILITY)
     contents.equip(draft, draw(integers(0, 2)))
     rooms.close()
 
@@ -121,11 +121,11 @@ def narrow_openings(draw: DrawFn, draft: MapDraft) -> Scene:
     rooms.add(32, draft.sector(-8, 100, tag=1), LineSpec(special, 1, flipped=draw(chance(0.15))))
     # Obstacles are 16 units high. This one stands over the edge of its floor.
     plinth = rooms.add(32, draft.sector(pick(draw, (16, 16, 15, 40, 41, 0)), 100))
-    draft.put(pick(draw, catalog.OBSTACLES), plinth.left + 1, 0)
+    draft.put(pick(draw, editor.OBSTACLES), plinth.left + 1, 0)
     last = rooms.add(128, draft.sector(pick(draw, (0, -24, -14, -20))))
     contents.monsters(draft, last, draw(integers(0, 1)))
     if draft.allows("weapons") and draw(chance(0.6)):
-        draft.give(pick(draw, (catalog.PLASMA_GUN, catalog.LAUNCHER)), catalog.INVULNERABILITY)
+        draft.give(pick(draw, (editor.PLASMA_GUN, editor.LAUNCHER)), editor.INVULNERABILITY)
     rooms.close()
 
     def script(player: PlayerInputs) -> None:
@@ -141,11 +141,11 @@ def shortest_frames(draw: DrawFn, draft: MapDraft) -> Scene:
     home = rooms.add(400)
     pen = home._replace(left=120)
     contents.monsters(draft, pen, 5)
-    for kind in (*catalog.FRAIL_MONSTERS, *[catalog.REVENANT] * draft.game.commercial):
+    for kind in (*editor.FRAIL_MONSTERS, *[editor.REVENANT] * draft.game.commercial):
         draft.place(kind, pen)
     if draft.game.commercial and draft.allows("exits") and draw(chance(0.6)):
-        draft.put(catalog.BRAIN, 60, 0)
-    draft.give(catalog.INVULNERABILITY)
+        draft.put(editor.BRAIN, 60, 0)
+    draft.give(editor.INVULNERABILITY)
     contents.equip(draft, 2)
     rooms.close()
     firsts = {it for info in rules.things for it in (info.death_state, info.gib_state)}
@@ -153,5 +153,5 @@ def shortest_frames(draw: DrawFn, draft: MapDraft) -> Scene:
     frames = [it for it in sorted({*firsts, _BRAIN_EXPLOSION}) if rules.states[it].tics > 0]
     sections = (f"Frame {it}\nDuration = {draw(integers(1, 2))}" for it in frames)
     patch = write_patch([*sections, _FRAIL_BRAIN])
-    bearings = draft.bearings((*draft.game.monsters, catalog.BRAIN))
+    bearings = draft.bearings((*draft.game.monsters, editor.BRAIN))
     return Scene(partial(battle, bearings), home, tics=(300, 500), patch=patch)

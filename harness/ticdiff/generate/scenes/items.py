@@ -2,8 +2,17 @@
 
 from hypothesis.strategies import DrawFn
 
-from ticdiff.generate import catalog
-from ticdiff.generate.choices import around, chance, integers, odds, pick, picks, rows, shuffled
+from ticdiff.generate import editor_numbers as editor
+from ticdiff.generate.basic_strategies import (
+    around,
+    chance,
+    integers,
+    odds,
+    pick,
+    picks,
+    rows,
+    shuffled,
+)
 from ticdiff.generate.inputs.player import ATTACK, RUN, WALK, PlayerInputs
 from ticdiff.generate.levels import contents
 from ticdiff.generate.levels.editable_map import IMPASSABLE
@@ -16,9 +25,9 @@ from ticdiff.generate.scenes.scene import Scene, move_and_wait
 _SMALL_AMMO = (2007, 2008, 2010, 2047)
 _WEAPON_SLOTS = (2, 2, 3, 4, 5, 6, 0, 1, 7)
 _PISTOL_FIRING = 14
-_EMPTYING = {catalog.SHOTGUN: (2, 7), catalog.LAUNCHER: (4, 2), catalog.PLASMA_GUN: (5, 3)}
+_EMPTYING = {editor.SHOTGUN: (2, 7), editor.LAUNCHER: (4, 2), editor.PLASMA_GUN: (5, 3)}
 """Each weapon's key, and how many long presses use up the ammunition that it comes with."""
-_MOSTLY_BONUSES = catalog.HEALTH[:2] * 350 + catalog.PICKUPS
+_MOSTLY_BONUSES = editor.HEALTH[:2] * 350 + editor.PICKUPS
 _ITEM_QUEUE = 128
 _ITEM_RESPAWN_TICS = 30 * 35
 _SUIT_TICS = 60 * 35
@@ -40,8 +49,8 @@ def last_rounds(draw: DrawFn, draft: MapDraft) -> Scene:
     """A few weapons fired in turn until they are empty, with a little ammunition a step ahead."""
     rooms = RoomRow(draft, 300)
     home = rooms.add(1200, span=(-300, 300))
-    draft.give(*shuffled(draw, catalog.WEAPONS)[: draw(integers(0, 6))], catalog.INVULNERABILITY)
-    for place, kind in enumerate(picks(draw, *[_SMALL_AMMO * 4 + catalog.WEAPONS] * 19)):
+    draft.give(*shuffled(draw, editor.WEAPONS)[: draw(integers(0, 6))], editor.INVULNERABILITY)
+    for place, kind in enumerate(picks(draw, *[_SMALL_AMMO * 4 + editor.WEAPONS] * 19)):
         draft.put(kind, 60 + 40 * place, 0)
     rooms.close()
     scarce = draft.game.patches and draw(chance(0.2))
@@ -77,9 +86,9 @@ def full_inventory(draw: DrawFn, draft: MapDraft) -> Scene:
     rooms = RoomRow(draft)
     special = pick(draw, (0, 7, 5)) if draft.allows("specials") else 0
     home = rooms.add(1400, draft.sector(0, 128, special), span=(-40, 40))
-    families = (catalog.PICKUPS, catalog.HEALTH, catalog.AMMO + catalog.WEAPONS)
+    families = (editor.PICKUPS, editor.HEALTH, editor.AMMO + editor.WEAPONS)
     family = pick(draw, families)
-    trail = rows(draw, 65, family, catalog.PICKUPS, (0, 0, 1), (1, 1, 1, 2, 4))
+    trail = rows(draw, 65, family, editor.PICKUPS, (0, 0, 1), (1, 1, 1, 2, 4))
     for step, (*kinds, which, count) in enumerate(trail):
         for _ in range(count):
             draft.put(kinds[which], 20 * step, 0)
@@ -99,7 +108,7 @@ def empty_weapons(draw: DrawFn, draft: MapDraft) -> Scene:
     rooms = RoomRow(draft, 300)
     home = rooms.add(900, span=(-300, 300))
     weapons = [it for it in _EMPTYING if draw(chance(0.6))]
-    draft.give(*weapons, catalog.INVULNERABILITY)
+    draft.give(*weapons, editor.INVULNERABILITY)
     for place, kind in enumerate(shuffled(draw, _SMALL_AMMO * 2)):
         draft.put(kind, 70 + 50 * place, 0)
     rooms.close()
@@ -125,8 +134,8 @@ def empty_weapons(draw: DrawFn, draft: MapDraft) -> Scene:
 def last_health(draw: DrawFn, draft: MapDraft) -> Scene:
     """The floor that ends the level when little health is left, with every amount to start from."""
     rooms = RoomRow(draft)
-    home = rooms.add(128, draft.sector(special=catalog.EXIT_SECTOR))
-    draft.give(*[catalog.BONUS] * pick(draw, (10, 11, draw(integers(0, 19)))))
+    home = rooms.add(128, draft.sector(special=editor.EXIT_SECTOR))
+    draft.give(*[editor.BONUS] * pick(draw, (10, 11, draw(integers(0, 19)))))
     rooms.close()
     script = move_and_wait(1, 1, 400)
     return Scene(script, home, tics=(250, 400))
@@ -138,7 +147,7 @@ def deadly_steps(draw: DrawFn, draft: MapDraft) -> Scene:
     home = rooms.add(128, draft.sector(0, 200, 16))
     for _ in range(6):
         rooms.add(draw(integers(40, 100)), draft.sector(pick(draw, contents.STEPS[:8]), 200, 16))
-    draft.give(*[pick(draw, catalog.HEALTH[:5])] * draw(integers(0, 1)))
+    draft.give(*[pick(draw, editor.HEALTH[:5])] * draw(integers(0, 1)))
     rooms.close()
 
     def script(player: PlayerInputs) -> None:
@@ -155,10 +164,10 @@ def pickup_trail(draw: DrawFn, draft: MapDraft) -> Scene:
     special = pick(draw, (0, 5, 16, 7, 4)) if draft.allows("specials") else 0
     home = rooms.add(draw(integers(256, 640)), draft.sector(0, 128, special))
     if special and draw(chance(0.5)):
-        draft.give(catalog.RADIATION_SUIT)
-    family = pick(draw, (catalog.PICKUPS, catalog.HEALTH, catalog.AMMO + catalog.WEAPONS))
+        draft.give(editor.RADIATION_SUIT)
+    family = pick(draw, (editor.PICKUPS, editor.HEALTH, editor.AMMO + editor.WEAPONS))
     for _ in range(draw(integers(2, 8))):
-        kind = pick(draw, pick(draw, (family, catalog.PICKUPS)))
+        kind = pick(draw, pick(draw, (family, editor.PICKUPS)))
         for _ in range(pick(draw, (1, 1, 2, 3, 6))):
             draft.put(kind, *picks(draw, range(home.right - 16), around(30)))
     rooms.close()
@@ -195,7 +204,7 @@ def suit_leaks(draw: DrawFn, draft: MapDraft) -> Scene:
     rooms = RoomRow(draft)
     home = rooms.add(128, draft.sector(special=pick(draw, (16, 4))))
     rooms.add(32, draft.sector(special=17), LineSpec(flags=IMPASSABLE))
-    draft.give(catalog.RADIATION_SUIT, pick(draw, catalog.HEALTH))
+    draft.give(editor.RADIATION_SUIT, pick(draw, editor.HEALTH))
     rooms.close()
     script = move_and_wait(2, 10, 2 * _SUIT_TICS)
     return Scene(script, home, tics=(_SUIT_TICS + 40, _SUIT_TICS + 80))
@@ -205,11 +214,9 @@ def out_of_ammo(draw: DrawFn, draft: MapDraft) -> Scene:
     """A player who fires until nothing is left, and then finds ammunition."""
     rooms = RoomRow(draft)
     home = rooms.add(400, span=(-200, 200))
-    draft.give(
-        catalog.CHAINGUN, *[pick(draw, catalog.WEAPONS) for _ in range(draw(integers(0, 2)))]
-    )
+    draft.give(editor.CHAINGUN, *[pick(draw, editor.WEAPONS) for _ in range(draw(integers(0, 2)))])
     for x in range(100, 300, 50):
-        draft.put(pick(draw, catalog.AMMO), x, 0)
+        draft.put(pick(draw, editor.AMMO), x, 0)
     rooms.close()
 
     def script(player: PlayerInputs) -> None:
@@ -230,10 +237,10 @@ def long_wait(draw: DrawFn, draft: MapDraft) -> Scene:
     home = rooms.add(128, draft.sector(special=pick(draw, (0, 7))))
     rooms.add(32, draft.sector(0, 72, 10), LineSpec(flags=IMPASSABLE))
     rooms.add(32, draft.sector(0, pick(draw, (0, 24)), 14))
-    for special in catalog.LIGHT_SECTORS:
+    for special in editor.LIGHT_SECTORS:
         rooms.add(8, draft.sector(0, pick(draw, (64, 100)), special))
     rooms.add(64)
-    draft.give(*catalog.POWERS)
+    draft.give(*editor.POWERS)
     rooms.close()
     wait = pick(draw, (4250, 10_900, 10_900))
     script = move_and_wait(2, 10, wait)

@@ -4,8 +4,8 @@ from functools import partial
 
 from hypothesis.strategies import DrawFn
 
-from ticdiff.generate import catalog
-from ticdiff.generate.choices import SIGNS, chance, integers, odds, pick, picks, shuffled
+from ticdiff.generate import editor_numbers as editor
+from ticdiff.generate.basic_strategies import SIGNS, chance, integers, odds, pick, picks, shuffled
 from ticdiff.generate.inputs.player import ATTACK, RUN, USE, WALK, PlayerInputs
 from ticdiff.generate.levels import contents
 from ticdiff.generate.levels.editable_map import BLOCKS_MONSTERS, BLOCKS_SOUND, IMPASSABLE
@@ -23,12 +23,10 @@ def many_corpses(draw: DrawFn, draft: MapDraft) -> Scene:
     rooms.add(48, entry=LineSpec(77, 1))
     rooms.add(8, draft.sector(0, 0))
     press = rooms.add(256, draft.sector(0, 56, tag=1))
-    kinds = (*catalog.FRAIL_MONSTERS, *[catalog.KEEN] * draft.game.commercial)
+    kinds = (*editor.FRAIL_MONSTERS, *[editor.KEEN] * draft.game.commercial)
     for x in range(press.left + 32, press.right, 48):
         for y in (-64, 0, 64):
-            kind, angle, flags = picks(
-                draw, kinds, THING_ANGLES, (catalog.ALL_SKILLS, catalog.DEAF)
-            )
+            kind, angle, flags = picks(draw, kinds, THING_ANGLES, (editor.ALL_SKILLS, editor.DEAF))
             draft.put(kind, x, y, angle, flags)
     rooms.close()
     script = move_and_wait(20, WALK, 1000)
@@ -47,9 +45,9 @@ def many_resurrections(draw: DrawFn, draft: MapDraft) -> Scene:
         press = draft.sector(0, 56, tag=1)
         lines = draft.inset(box(x, y, 4), lane.sector, press)
         rooms.set_lines(dict.fromkeys(lines, LineSpec(flags=BLOCKS_MONSTERS)))
-        draft.put(pick(draw, catalog.FRAIL_MONSTERS[:2]), x, y, 0, catalog.DEAF)
-    draft.put(catalog.ARCH_VILE, lane.right - 32, 0, 180)
-    draft.give(catalog.INVULNERABILITY)
+        draft.put(pick(draw, editor.FRAIL_MONSTERS[:2]), x, y, 0, editor.DEAF)
+    draft.put(editor.ARCH_VILE, lane.right - 32, 0, 180)
+    draft.give(editor.INVULNERABILITY)
     contents.equip(draft, draw(integers(0, 1)))
     rooms.close()
     script = move_and_wait(20, WALK, 600)
@@ -62,12 +60,12 @@ def monsters_on_ledge(draw: DrawFn, draft: MapDraft) -> Scene:
     home = rooms.add(draw(integers(200, 400)), draft.sector(0, 320))
     ledge = rooms.add(48, draft.sector(pick(draw, (72, 65, 64, 80)), 128))
     for _ in range(draw(integers(2, 4))):
-        draft.place(pick(draw, catalog.FRAIL_MONSTERS), ledge)
+        draft.place(pick(draw, editor.FRAIL_MONSTERS), ledge)
     draft.give(
-        pick(draw, (catalog.CHAINGUN, catalog.SHOTGUN)), catalog.BACKPACK, catalog.INVULNERABILITY
+        pick(draw, (editor.CHAINGUN, editor.SHOTGUN)), editor.BACKPACK, editor.INVULNERABILITY
     )
     rooms.close()
-    return Scene(partial(battle, draft.bearings(catalog.FRAIL_MONSTERS)), home)
+    return Scene(partial(battle, draft.bearings(editor.FRAIL_MONSTERS)), home)
 
 
 def monsters_above(draw: DrawFn, draft: MapDraft) -> Scene:
@@ -78,7 +76,7 @@ def monsters_above(draw: DrawFn, draft: MapDraft) -> Scene:
     ledge = rooms.add(300, draft.sector(rise, 400 - rise), LineSpec(flags=IMPASSABLE))
     for _ in range(draw(integers(1, 3))):
         draft.place(pick(draw, draft.game.monsters), ledge, always=True)
-    draft.give(catalog.INVULNERABILITY, *[pick(draw, catalog.POWERS)] * draw(integers(0, 1)))
+    draft.give(editor.INVULNERABILITY, *[pick(draw, editor.POWERS)] * draw(integers(0, 1)))
     rooms.close()
 
     def script(player: PlayerInputs) -> None:
@@ -101,10 +99,10 @@ def crushed_corpses(draw: DrawFn, draft: MapDraft) -> Scene:
     rooms.add(64, entry=LineSpec(pick(draw, (6, 77, 25)), 1))
     press = rooms.add(48, draft.sector(0, 60, tag=1), LineSpec(flags=BLOCKS_MONSTERS))
     for y in (-60, 0, 60)[: draw(integers(1, 3))]:
-        draft.put(pick(draw, catalog.FRAIL_MONSTERS), press.left + 24, y, 0, 15)
+        draft.put(pick(draw, editor.FRAIL_MONSTERS), press.left + 24, y, 0, 15)
     lair = rooms.add(draw(integers(96, 300)))
-    draft.put(catalog.ARCH_VILE, lair.right - 32, 0, 180)
-    draft.give(catalog.INVULNERABILITY)
+    draft.put(editor.ARCH_VILE, lair.right - 32, 0, 180)
+    draft.give(editor.INVULNERABILITY)
     rooms.close()
 
     def script(player: PlayerInputs) -> None:
@@ -121,9 +119,9 @@ def respawning_monsters(draw: DrawFn, draft: MapDraft) -> Scene:
     home = rooms.add(160)
     yard = rooms.add(192, entry=LineSpec(flags=IMPASSABLE))
     for x, y in ((48, 0), (96, -48), (96, 48), (144, 0), (144, 64), (144, -64)):
-        draft.put(pick(draw, catalog.FRAIL_MONSTERS), yard.left + x, y, 180, pick(draw, (7, 15)))
-    draft.put(catalog.BARREL, yard.left + 96, 0)
-    draft.give(catalog.INVULNERABILITY, pick(draw, (catalog.LAUNCHER, catalog.BFG)))
+        draft.put(pick(draw, editor.FRAIL_MONSTERS), yard.left + x, y, 180, pick(draw, (7, 15)))
+    draft.put(editor.BARREL, yard.left + 96, 0)
+    draft.give(editor.INVULNERABILITY, pick(draw, (editor.LAUNCHER, editor.BFG)))
     rooms.close()
 
     def script(player: PlayerInputs) -> None:
@@ -139,11 +137,11 @@ def lost_soul_limit(draw: DrawFn, draft: MapDraft) -> Scene:
     """About as many lost souls, shut away, as will stop a pain elemental from making more."""
     rooms = RoomRow(draft)
     home = rooms.add(400)
-    draft.put(catalog.PAIN_ELEMENTAL, 250, 0, 180)
+    draft.put(editor.PAIN_ELEMENTAL, 250, 0, 180)
     rooms.add(16, draft.sector(0, 0))
     cage = rooms.add(200)
     for number in range(draw(integers(18, 22))):
-        draft.put(catalog.LOST_SOUL, cage.left + 20 + number % 5 * 36, number // 5 * 36 - 72)
+        draft.put(editor.LOST_SOUL, cage.left + 20 + number % 5 * 36, number // 5 * 36 - 72)
     contents.equip(draft, 1)
     rooms.close()
     return Scene(partial(battle, (0,)), home, tics=(150, 350))
@@ -153,12 +151,12 @@ def lost_souls(draw: DrawFn, draft: MapDraft) -> Scene:
     """Lost souls among other monsters. The dead vanish, and leave others pointing at nothing."""
     rooms = RoomRow(draft, span=(-128, 128))
     home = rooms.add(draw(integers(256, 448)), draft.sector(0, pick(draw, (128, 256))))
-    foes = (catalog.REVENANT, catalog.BARON) if draft.game.commercial else (catalog.BARON,)
+    foes = (editor.REVENANT, editor.BARON) if draft.game.commercial else (editor.BARON,)
     for _ in range(draw(integers(1, 3))):
-        draft.place(pick(draw, (*foes, catalog.SERGEANT, catalog.CACODEMON, catalog.BARREL)), home)
+        draft.place(pick(draw, (*foes, editor.SERGEANT, editor.CACODEMON, editor.BARREL)), home)
     for _ in range(draw(integers(1, 3))):
         breeds = draft.game.commercial and draw(chance(0.5))
-        draft.place(catalog.PAIN_ELEMENTAL if breeds else catalog.LOST_SOUL, home)
+        draft.place(editor.PAIN_ELEMENTAL if breeds else editor.LOST_SOUL, home)
     contents.equip(draft, 1)
     rooms.close()
     return Scene(partial(battle, draft.bearings(draft.game.monsters)), home, tics=(300, 700))
@@ -172,7 +170,7 @@ def sound_blocking(draw: DrawFn, draft: MapDraft) -> Scene:
         area = rooms.add(
             draw(integers(96, 500)), entry=LineSpec(flags=pick(draw, (BLOCKS_SOUND, 0)))
         )
-        kind = pick(draw, (*catalog.FRAIL_MONSTERS, *draft.game.monsters))
+        kind = pick(draw, (*editor.FRAIL_MONSTERS, *draft.game.monsters))
         draft.put(kind, area.right - 48, draw(integers(-32, 32)), 0, pick(draw, (7, 7, 15)))
     rooms.close()
     return Scene(partial(battle, (0, 64)), home, tics=(100, 300))
@@ -186,7 +184,7 @@ def attacks_without_target(draw: DrawFn, draft: MapDraft) -> Scene:
     pen = rooms.add(900, draft.sector(0, 200))
     for kind in shuffled(draw, sorted({*draft.game.monsters}))[:10]:
         draft.place(kind, pen)
-    draft.give(catalog.INVULNERABILITY)
+    draft.give(editor.INVULNERABILITY)
     rooms.close()
 
     def script(player: PlayerInputs) -> None:

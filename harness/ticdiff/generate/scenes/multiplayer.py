@@ -2,9 +2,9 @@
 
 from hypothesis.strategies import DrawFn
 
-from ticdiff.generate import catalog
-from ticdiff.generate.catalog import SPECIALS_OF, Effect
-from ticdiff.generate.choices import chance, integers, pick
+from ticdiff.generate import editor_numbers as editor
+from ticdiff.generate.basic_strategies import chance, integers, pick
+from ticdiff.generate.editor_numbers import SPECIALS_OF, Effect
 from ticdiff.generate.inputs.player import HALF_TURN, RUN, USE, PlayerInputs
 from ticdiff.generate.levels import contents
 from ticdiff.generate.levels.map_draft import MapDraft
@@ -20,7 +20,7 @@ def player_kills(draw: DrawFn, draft: MapDraft) -> Scene:
     if draw(chance(0.6)):
         rooms.add(32, entry=LineSpec(97, 1))
         pit = rooms.add(64, draft.sector(-64, 192, pick(draw, (0, 16)), 1), span=(-32, 32))
-        draft.put(catalog.TELEPORT_LANDING, pit.left + 32, 0)
+        draft.put(editor.TELEPORT_LANDING, pit.left + 32, 0)
     contents.equip(draft, 2)
     contents.scenery(draft, home, draw(integers(0, 3)))
     rooms.close()
@@ -41,7 +41,7 @@ def many_deaths(draw: DrawFn, draft: MapDraft) -> Scene:
     home = rooms.add(104, draft.sector(special=pick(draw, (0, 0, 16)), tag=1), way_out)
     rooms.add(48, entry=LineSpec(97, 1))
     rooms.close()
-    draft.put(catalog.TELEPORT_LANDING, home.right - 20, 0)
+    draft.put(editor.TELEPORT_LANDING, home.right - 20, 0)
     laps = pick(draw, (100, 300, 500, 700))
 
     def script(player: PlayerInputs) -> None:

@@ -4,9 +4,9 @@ from functools import partial
 
 from hypothesis.strategies import DrawFn
 
-from ticdiff.generate import catalog
-from ticdiff.generate.catalog import LINE_SPECIALS, SPECIALS_OF, Activation, Effect
-from ticdiff.generate.choices import chance, grouped, integers, odds, pick, picks
+from ticdiff.generate import editor_numbers as editor
+from ticdiff.generate.basic_strategies import chance, grouped, integers, odds, pick, picks
+from ticdiff.generate.editor_numbers import LINE_SPECIALS, SPECIALS_OF, Activation, Effect
 from ticdiff.generate.inputs.player import ATTACK, RUN, USE, WALK, PlayerInputs
 from ticdiff.generate.levels import contents
 from ticdiff.generate.levels.map_draft import Area, MapDraft
@@ -99,14 +99,14 @@ def arena(draw: DrawFn, draft: MapDraft) -> Scene:
     if draft.allows("monsters") and draft.game.commercial and draw(chance(0.12)):
         # The dead, and somebody to raise them.
         for _ in range(draw(integers(1, 3))):
-            draft.place(pick(draw, catalog.FRAIL_MONSTERS), halls[0])
-        draft.place(catalog.ARCH_VILE, halls[-1])
+            draft.place(pick(draw, editor.FRAIL_MONSTERS), halls[0])
+        draft.place(editor.ARCH_VILE, halls[-1])
     for _ in range(pick(draw, (1, 1, 2, 3, 4, 6))):
         contents.monsters(draft, pick(draw, halls), 1)
     contents.scenery(draft, halls[0], draw(integers(0, 3)))
     contents.equip(draft, pick(draw, (1, 1, 0, 2, 3)))
     rooms.close()
-    bearings = draft.bearings((*draft.game.monsters, catalog.BARREL))
+    bearings = draft.bearings((*draft.game.monsters, editor.BARREL))
     return Scene(partial(battle, bearings), halls[0], tics=(150, 600))
 
 
@@ -116,15 +116,15 @@ def short_level(draw: DrawFn, draft: MapDraft) -> Scene:
     home = rooms.add(160, draft.sector(0, 128, pick(draw, (0, 9))))
     contents.equip(draft, draw(integers(0, 1)))
     for _ in range(draw(integers(0, 2))):
-        draft.give(pick(draw, pick(draw, (catalog.PICKUPS, catalog.POWERS))))
+        draft.give(pick(draw, pick(draw, (editor.PICKUPS, editor.POWERS))))
     if draft.allows("specials") and draw(chance(0.25)):
         _any_special(rooms)
     if draw(chance(0.12)):
-        rooms.add(400, draft.sector(rooms.floor - 32, 160, catalog.EXIT_SECTOR))
+        rooms.add(400, draft.sector(rooms.floor - 32, 160, editor.EXIT_SECTOR))
     else:
         add_special(rooms, pick(draw, SPECIALS_OF[Effect.EXIT]))
     if draft.allows("monsters") and draw(chance(0.4)):
-        draft.place(pick(draw, catalog.FRAIL_MONSTERS), pick(draw, rooms.areas))
+        draft.place(pick(draw, editor.FRAIL_MONSTERS), pick(draw, rooms.areas))
     rooms.close()
     stops = rooms.stops
 

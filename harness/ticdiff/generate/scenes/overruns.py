@@ -7,8 +7,8 @@ from functools import partial
 
 from hypothesis.strategies import DrawFn
 
-from ticdiff.generate import catalog
-from ticdiff.generate.choices import chance, integers, pick
+from ticdiff.generate import editor_numbers as editor
+from ticdiff.generate.basic_strategies import chance, integers, pick
 from ticdiff.generate.inputs.player import ATTACK, RUN, WALK, PlayerInputs
 from ticdiff.generate.levels import contents
 from ticdiff.generate.levels.editable_map import TWO_SIDED
@@ -47,7 +47,7 @@ def line_of_items(count: int, draw: DrawFn, draft: MapDraft) -> Scene:
     home = rooms.add(2400)._replace(right=400)
     # No wall is in range: one as the 148th intercept leaves vanilla in an endless loop.
     for number in range(count):
-        draft.put(catalog.BONUS, 128 + number * 2, 0)
+        draft.put(editor.BONUS, 128 + number * 2, 0)
     contents.monsters(draft, home, draw(integers(0, 1)))
     rooms.close()
 
@@ -78,8 +78,8 @@ def short_reject(draw: DrawFn, draft: MapDraft) -> Scene:
     home = rooms.add(32)
     for _ in range(draw(integers(9, 13))):
         area = rooms.add(48)
-        draft.put(pick(draw, catalog.FRAIL_MONSTERS), area.left + 24, draw(integers(64, 170)), 225)
-    draft.give(catalog.INVULNERABILITY)
+        draft.put(pick(draw, editor.FRAIL_MONSTERS), area.left + 24, draw(integers(64, 170)), 225)
+    draft.give(editor.INVULNERABILITY)
     rooms.close()
 
     def script(player: PlayerInputs) -> None:

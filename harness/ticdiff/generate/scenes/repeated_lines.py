@@ -11,9 +11,18 @@ from itertools import cycle, islice
 from hypothesis.strategies import DrawFn
 
 from ticdiff.engine.specials.line_types import SPECIALS
-from ticdiff.generate import catalog
-from ticdiff.generate.catalog import LINE_SPECIALS, Activation, Effect
-from ticdiff.generate.choices import SIGNS, chance, integers, odds, pick, picks, rows, shuffled
+from ticdiff.generate import editor_numbers as editor
+from ticdiff.generate.basic_strategies import (
+    SIGNS,
+    chance,
+    integers,
+    odds,
+    pick,
+    picks,
+    rows,
+    shuffled,
+)
+from ticdiff.generate.editor_numbers import LINE_SPECIALS, Activation, Effect
 from ticdiff.generate.inputs.player import ATTACK, RUN, USE, WALK, PlayerInputs
 from ticdiff.generate.levels import contents
 from ticdiff.generate.levels.editable_map import MapLine
@@ -43,7 +52,7 @@ _UNDOING: dict[Effect, tuple[int, ...]] = {
 """For each effect, repeatable lines and switches that give it something to do once more."""
 
 _REMOTE = [number for number, (effect, _) in LINE_SPECIALS.items() if effect in _UNDOING]
-_KEYS = (catalog.BLUE_KEYS, catalog.YELLOW_KEYS, catalog.RED_KEYS)
+_KEYS = (editor.BLUE_KEYS, editor.YELLOW_KEYS, editor.RED_KEYS)
 _BULLETS_AND_SHELLS = (2048, 2049)
 _THIRTY_SECOND_DOORS, _RAISE_BY_512, _RAISE_BY_TEXTURE = (16, 76), 140, 96
 _RISING_TAG = 100
@@ -51,7 +60,7 @@ _SHORT, _LONG = (400, 700), (1200, 1400)
 _CELL = 32
 _TAGGED_CELL, _PLAIN_CELL = ((8, 16, 8, 24), (40, 32, 48, 0)), ((0, 8, 0, -8, 32), (48, 40, 56, 32))
 """Floors and ceilings. A ceiling of 0 is shut."""
-_CELL_SPECIALS = (0,) * 14 + (7,) * 7 + (9,) * 7 + catalog.LIGHT_SECTORS
+_CELL_SPECIALS = (0,) * 14 + (7,) * 7 + (9,) * 7 + editor.LIGHT_SECTORS
 _LINE_GAP = 8
 """Any closer, and a player would touch more lines than vanilla has room for."""
 _RING = 56
@@ -82,7 +91,7 @@ def _pairs(draft: MapDraft, count: int, *triggers: Activation) -> list[LineSpec]
 def _obstructed(draft: MapDraft, specs: Sequence[LineSpec]) -> set[int]:
     """At times, the tags whose sectors get something in the way."""
     # A platform that is blocked on its way up turns back to an uninitialised height.
-    rising = {it.tag for it in specs if it.special in catalog.SPECIALS_OF[Effect.RAISE_PLATFORM]}
+    rising = {it.tag for it in specs if it.special in editor.SPECIALS_OF[Effect.RAISE_PLATFORM]}
     return {it.tag for it in specs} - rising if draft.draw(chance(0.3)) else set()
 
 
@@ -104,9 +113,9 @@ def _cells(
         corners = [(left, 256), (left, 256 + _CELL), (right, 256 + _CELL), (right, 256)]
         draft.outline(corners, draft.sector(floor, ceiling - floor, special, tag))
         if tag in obstructed:
-            draft.put(catalog.BARREL, left + _CELL // 2, 256 + _CELL // 2)
+            draft.put(editor.BARREL, left + _CELL // 2, 256 + _CELL // 2)
     openings = [n for n in range(first, len(draft.lines)) if draft.lines[n].back >= 0]
-    drawn = rows(draw, len(openings), odds(0.3), catalog.LOWER_TEXTURES, catalog.LOWER_TEXTURES)
+    drawn = rows(draw, len(openings), odds(0.3), editor.LOWER_TEXTURES, editor.LOWER_TEXTURES)
     for number, (flipped, *lowers) in zip(openings, drawn, strict=True):
         ahead, behind = ((WALL_TEXTURE, lower, "-") for lower in lowers)
         line = draft.lines[number]._replace(front_textures=ahead, back_textures=behind)
@@ -290,8 +299,8 @@ def full_buttons(draw: DrawFn, draft: MapDraft) -> Scene:
     for number, line in enumerate(draft.lines):
         place, *textures = picks(draw, range(3), *[(WALL_TEXTURE, "-")] * 3)
         # A light switch works even with no sector.
-        if line.tag == 1 or line.special not in catalog.SPECIALS_OF[Effect.LIGHT]:
-            textures[place] = catalog.SWITCH_TEXTURE
+        if line.tag == 1 or line.special not in editor.SPECIALS_OF[Effect.LIGHT]:
+            textures[place] = editor.SWITCH_TEXTURE
         draft.lines[number] = line._replace(front_textures=(textures[0], textures[1], textures[2]))
     first = len(draft.lines)
     _cells(draft, [1] * 21, spaced=False)
@@ -326,12 +335,12 @@ def teleport_loop(draw: DrawFn, draft: MapDraft) -> Scene:
     rooms.close()
     for area in shuffled(draw, (home, last))[: draw(integers(1, 2))]:
         x, y = area.left + 64, pick(draw, (0, 40))
-        draft.put(catalog.TELEPORT_LANDING, x, y)
+        draft.put(editor.TELEPORT_LANDING, x, y)
         if draft.allows("monsters") and y and draw(chance(0.9)):
             # It drops something where the player lands, who may have no room for it.
-            armed = (*catalog.FRAIL_MONSTERS[:2], *[catalog.CHAINGUNNER] * draft.game.commercial)
+            armed = (*editor.FRAIL_MONSTERS[:2], *[editor.CHAINGUNNER] * draft.game.commercial)
             draft.put(pick(draw, armed), x, y + 30, 90, 15)
-            draft.give(*[catalog.BACKPACK, *_BULLETS_AND_SHELLS] * pick(draw, (0, 7, 7)))
+            draft.give(*[editor.BACKPACK, *_BULLETS_AND_SHELLS] * pick(draw, (0, 7, 7)))
     contents.monsters(draft, pick(draw, (home, last)), draw(integers(0, 2)))
     contents.equip(draft, draw(integers(0, 1)))
 

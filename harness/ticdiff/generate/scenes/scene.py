@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from hypothesis.strategies import DrawFn
 
-from ticdiff.generate.choices import chance, integers, odds, picks
+from ticdiff.generate.basic_strategies import chance, integers, odds, picks
 from ticdiff.generate.inputs.player import (
     ATTACK,
     HALF_TURN,
@@ -14,7 +14,7 @@ from ticdiff.generate.inputs.player import (
     WALK,
     PlayerInputs,
     Script,
-    Stop,
+    Waypoint,
 )
 from ticdiff.generate.levels import contents
 from ticdiff.generate.levels.editable_map import Point
@@ -56,7 +56,7 @@ SceneKind = Callable[[DrawFn, MapDraft], Scene]
 """Draws a map into the draft."""
 
 
-def travel(stops: Sequence[Stop], player: PlayerInputs) -> None:
+def travel(stops: Sequence[Waypoint], player: PlayerInputs) -> None:
     """Go through the rooms, and perhaps back."""
     draw = player.draw
     fires, tics, returns = picks(draw, odds(0.25), range(16, 61), odds(0.5))

@@ -4,8 +4,8 @@ from functools import partial
 
 from hypothesis.strategies import DrawFn
 
-from ticdiff.generate import catalog
-from ticdiff.generate.choices import chance, integers, pick
+from ticdiff.generate import editor_numbers as editor
+from ticdiff.generate.basic_strategies import chance, integers, pick
 from ticdiff.generate.inputs.player import ATTACK, USE, WALK, PlayerInputs
 from ticdiff.generate.levels import contents
 from ticdiff.generate.levels.editable_map import BLOCKS_MONSTERS
@@ -24,9 +24,9 @@ def shots_across_lines(draw: DrawFn, draft: MapDraft) -> Scene:
     for _ in range(draw(integers(1, 3))):
         draft.place(pick(draw, draft.game.monsters), stand)
     if draft.allows("weapons"):
-        draft.give(pick(draw, (catalog.LAUNCHER, catalog.PLASMA_GUN, catalog.BFG)))
+        draft.give(pick(draw, (editor.LAUNCHER, editor.PLASMA_GUN, editor.BFG)))
     rooms.add(64, draft.sector(32, 40, tag=1))
-    draft.give(catalog.INVULNERABILITY)
+    draft.give(editor.INVULNERABILITY)
     rooms.close()
 
     def script(player: PlayerInputs) -> None:
@@ -70,11 +70,11 @@ def odd_donuts_and_stairs(draw: DrawFn, draft: MapDraft) -> Scene:
     home = rooms.add(128, draft.sector(tag=pick(draw, (0, 1))))
     rooms.add(48, entry=LineSpec(pick(draw, (58, 92, 0)), pick(draw, (1, 2))))
     special = pick(draw, (9, 9, 7, 127, 8, 100))
-    rooms.add(32, draft.sector(tag=1, flat=catalog.STAIR_FLAT), LineSpec(special, 1))
+    rooms.add(32, draft.sector(tag=1, flat=editor.STAIR_FLAT), LineSpec(special, 1))
     # The search for the tag goes on from the last step, and so passes over this sector.
     aside = draft.sector(pick(draw, (16, -16)), tag=pick(draw, (0, 1, 1)))
     for tag in 2, pick(draw, (0, 1)), 0:
-        rooms.add(32, draft.sector(tag=tag, flat=catalog.STAIR_FLAT))
+        rooms.add(32, draft.sector(tag=tag, flat=editor.STAIR_FLAT))
     rooms.add(32, aside)
     rooms.close()
     return Scene(partial(travel, rooms.stops), home)

@@ -6,8 +6,8 @@ trick starts and stops working, and a script that tries it from a drawn distance
 
 from hypothesis.strategies import DrawFn
 
-from ticdiff.generate import catalog
-from ticdiff.generate.choices import SIGNS, chance, integers, pick
+from ticdiff.generate import editor_numbers as editor
+from ticdiff.generate.basic_strategies import SIGNS, chance, integers, pick
 from ticdiff.generate.inputs.player import RUN, STRAFE, WALK, PlayerInputs
 from ticdiff.generate.levels import contents
 from ticdiff.generate.levels.editable_map import IMPASSABLE, SECRET
@@ -29,9 +29,9 @@ def wallrun(draw: DrawFn, draft: MapDraft) -> Scene:
     row = draw(chance(0.25))
     home = rooms.add(draw(integers(400, 900)), span=(-wide - 64, wide + 64) if row else None)
     if row:
-        kind = pick(draw, (catalog.BARREL, 2028))
+        kind = pick(draw, (editor.BARREL, 2028))
         for x in range(0, home.right - 32, pick(draw, (32, 40))):
-            draft.put(kind, x, side * (catalog.radius(kind) + 17))
+            draft.put(kind, x, side * (editor.radius(kind) + 17))
     for _ in range(draw(integers(0, 2))):
         tag = rooms.new_tag()
         trigger = pick(draw, (0, 81, 58, 35, 88)) if draft.allows("specials") else 0
@@ -43,7 +43,7 @@ def wallrun(draw: DrawFn, draft: MapDraft) -> Scene:
     if draw(chance(0.6)):
         # Too far behind the barrier to touch, except by a move that fails.
         draft.put(
-            pick(draw, catalog.PICKUPS), rooms.end + draw(integers(20, 40)), draw(integers(-16, 16))
+            pick(draw, editor.PICKUPS), rooms.end + draw(integers(20, 40)), draw(integers(-16, 16))
         )
         fence = draw(chance(0.5))
         platform = draft.sector(rooms.floor + (0 if fence else 32), 96)
@@ -171,17 +171,17 @@ def thin_door(draw: DrawFn, draft: MapDraft) -> Scene:
     """A locked door so thin that a monster's step reaches the unlocked line on its far side."""
     rooms = RoomRow(draft, span=(-48, 48))
     home = rooms.add(draw(integers(150, 220)))
-    fast = (catalog.ARCH_VILE, catalog.REVENANT) if draft.game.commercial else ()
-    kind = pick(draw, (*fast, *fast, catalog.DEMON, catalog.IMP))
+    fast = (editor.ARCH_VILE, editor.REVENANT) if draft.game.commercial else ()
+    kind = pick(draw, (*fast, *fast, editor.DEMON, editor.IMP))
     # Penned in, it tries every direction, and so the door.
     pen = rooms.add(
-        2 * catalog.radius(kind) + draw(integers(2, 24)), entry=LineSpec(flags=IMPASSABLE)
+        2 * editor.radius(kind) + draw(integers(2, 24)), entry=LineSpec(flags=IMPASSABLE)
     )
-    draft.put(kind, pen.right - catalog.radius(kind) - 1, 0, 180)
+    draft.put(kind, pen.right - editor.radius(kind) - 1, 0, 180)
     rooms.add(pick(draw, (8, 4, 8, 14, 15, 16)), draft.sector(0, 0), LineSpec(pick(draw, _DOORS)))
     rooms.add(128, entry=LineSpec(1, flags=pick(draw, (0, 0, 0, SECRET)), flipped=True))
     rooms.close()
-    draft.give(catalog.INVULNERABILITY)
+    draft.give(editor.INVULNERABILITY)
 
     def script(player: PlayerInputs) -> None:
         player.hold(draw(integers(2, 30)), WALK, draw(integers(-24, 24)))
@@ -198,7 +198,7 @@ def sleeping_sergeant(draw: DrawFn, draft: MapDraft) -> Scene:
     left = line - 128
     draft.outline([(left, line), (left, 96), (128, 96), (128, line)], room)
     draft.outline([(left, line - 64), (left, line), (128, line), (128, line - 64)], ledge)
-    draft.put(pick(draw, (catalog.SERGEANT, *catalog.FRAIL_MONSTERS)), x, line + 32, 45)
+    draft.put(pick(draw, (editor.SERGEANT, *editor.FRAIL_MONSTERS)), x, line + 32, 45)
     home = Area(left, line + 64, 128, 96, room)
     contents.scenery(draft, home, draw(integers(0, 1)))
 

@@ -8,8 +8,8 @@ from functools import partial
 
 from hypothesis.strategies import DrawFn
 
-from ticdiff.generate import catalog
-from ticdiff.generate.choices import pick
+from ticdiff.generate import editor_numbers as editor
+from ticdiff.generate.basic_strategies import pick
 from ticdiff.generate.inputs.player import RUN, USE, PlayerInputs
 from ticdiff.generate.levels.editable_map import TWO_SIDED
 from ticdiff.generate.levels.map_draft import MapDraft, box, ring
@@ -54,7 +54,7 @@ def _unknown_sector(rooms: RoomRow) -> None:
 
 def _eye_without_targets(rooms: RoomRow) -> None:
     """In the first Doom the eye does not exist, and nor does any thing that is listed after it."""
-    rooms.draft.put(catalog.CUBE_SHOOTER, 48, 0, 180)
+    rooms.draft.put(editor.CUBE_SHOOTER, 48, 0, 180)
 
 
 def _one_sided_door(rooms: RoomRow) -> None:
@@ -75,7 +75,7 @@ def _no_model(rooms: RoomRow) -> None:
 def _missing_side(special: int, rooms: RoomRow) -> None:
     draft = rooms.draft
     area = rooms.add(
-        128, draft.sector(-8, 200, tag=1, flat=catalog.STAIR_FLAT), LineSpec(special, 1)
+        128, draft.sector(-8, 200, tag=1, flat=editor.STAIR_FLAT), LineSpec(special, 1)
     )
     lines = draft.inset(box(area.left + 64, 60, 16), area.sector)
     rooms.set_lines(dict.fromkeys(lines, LineSpec(flags=TWO_SIDED)))
@@ -89,7 +89,7 @@ def _halted_lift_as_door(rooms: RoomRow) -> None:
 def _many_targets(rooms: RoomRow) -> None:
     if rooms.draft.game.commercial:
         for y in range(33):
-            rooms.draft.put(catalog.SPAWN_SPOT, -32, 32 + y)
+            rooms.draft.put(editor.SPAWN_SPOT, -32, 32 + y)
         _eye_without_targets(rooms)
 
 

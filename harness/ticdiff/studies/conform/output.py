@@ -7,8 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from ticdiff.campaign.finding_folder import PAGE, render_finding
+from ticdiff.campaign.finding_record import Record
 from ticdiff.campaign.packed_case import CASE_DEMO, CASE_PATCH, PackedCase
-from ticdiff.campaign.record import Record
 from ticdiff.campaign.traceless import keep_unreadable
 from ticdiff.case import Case
 from ticdiff.errors import InputError

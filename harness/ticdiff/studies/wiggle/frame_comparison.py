@@ -10,7 +10,7 @@ from ticdiff.errors import SetupError
 from ticdiff.formats.level import LevelData, parse_level
 from ticdiff.formats.wad import Wad
 from ticdiff.models.projection.edges import Projection, View
-from ticdiff.models.projection.outline import outline
+from ticdiff.models.projection.surface_bands import outline
 from ticdiff.studies.wiggle.frame_capture import HEIGHT, UNDRAWN, WIDTH, Frame, capture
 from ticdiff.studies.wiggle.rooms import Room
 from ticdiff.studies.wiggle.solid_colours import COLOURS, solid_colour_wad

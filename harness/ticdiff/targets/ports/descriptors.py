@@ -5,7 +5,7 @@ import tomllib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from ticdiff.targets.ports.sources import SOURCES
+from ticdiff.targets.ports.ports_folder import SOURCES
 
 _FILES = {path.stem: path for path in (SOURCES / "descriptors").glob("*.toml")}
 

@@ -13,10 +13,10 @@ from ticdiff.targets.base import Progress
 from ticdiff.targets.ports.command_line import DEMO_FILE, plan_launch, server_environment
 from ticdiff.targets.ports.descriptors import AUTHORITY, Port, pinned_port
 from ticdiff.targets.ports.families import FAMILIES
-from ticdiff.targets.ports.fork_server import SLOT_FILE, SLOT_SIZE, ServedCase, split_case
-from ticdiff.targets.ports.process_table import Process, ProcessTable
+from ticdiff.targets.ports.port_processes import Process, ProcessTable
 from ticdiff.targets.ports.protocol import Exit, SupervisorLostError
 from ticdiff.targets.ports.runners.base import Launcher, Runner
+from ticdiff.targets.ports.served_case import SLOT_FILE, SLOT_SIZE, ServedCase, split_case
 
 DEFAULT_TIMEOUT = 10.0
 """Seconds that a port may spend on one tic, before it counts as hung."""

@@ -6,12 +6,12 @@ from pathlib import Path
 from ticdiff.errors import SetupError
 from ticdiff.formats.wad import Wad
 from ticdiff.targets.ports.descriptors import Port
+from ticdiff.targets.ports.ports_folder import source_fingerprint
 from ticdiff.targets.ports.protocol import Connection
 from ticdiff.targets.ports.runners.base import Invocation
 from ticdiff.targets.ports.runners.cache import cached_folder
 from ticdiff.targets.ports.runners.host_supervisor import PipeConnection, check_linux, compile_probe
 from ticdiff.targets.ports.runners.local import host_path
-from ticdiff.targets.ports.sources import source_fingerprint
 from ticdiff.targets.ports.target import PortTarget
 
 
@@ -49,7 +49,7 @@ def open_build(name: str, timeout: float | None = None) -> PortTarget:
     except SetupError as error:
         raise SetupError(f"{name}: {error}; elsewhere, use cmd:") from None
     try:
-        from ticdiff.targets.ports.build_layout import read_build
+        from ticdiff.targets.ports.build_descriptor import read_build
     except ImportError:
         raise SetupError(f"{name} needs pyelftools: pip install 'ticdiff[build]'") from None
     return PortTarget(read_build(name), HostLauncher(), timeout=timeout)

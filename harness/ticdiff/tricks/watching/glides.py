@@ -2,7 +2,7 @@
 
 from ticdiff.engine.core import flags
 from ticdiff.engine.core.fixed import UNIT, Fixed, magnitude
-from ticdiff.engine.physics.map_queries import lines_jumped
+from ticdiff.engine.physics.non_vanilla_queries import lines_jumped
 from ticdiff.tricks.watching import detections as tricks
 from ticdiff.tricks.watching.detections import Detections
 from ticdiff.tricks.watching.moves import Attempt, PlayerMove, length

@@ -6,7 +6,7 @@ from ticdiff.engine.core import flags
 from ticdiff.engine.core.fixed import Fixed
 from ticdiff.engine.map.lines import BLOCKING
 from ticdiff.engine.physics.collision import MAX_STEP
-from ticdiff.engine.physics.map_queries import lines_around
+from ticdiff.engine.physics.non_vanilla_queries import lines_around
 from ticdiff.engine.state.blockmap import MAX_RADIUS
 from ticdiff.engine.state.level import Line
 from ticdiff.engine.state.thing import Thing

@@ -3,7 +3,7 @@
 from typing import Final, final
 
 from ticdiff.engine.core.fixed import UNIT, Fixed, magnitude
-from ticdiff.engine.physics.map_queries import lines_jumped
+from ticdiff.engine.physics.non_vanilla_queries import lines_jumped
 from ticdiff.engine.specials.line_types import FOR_MONSTERS_ONLY, SPECIALS, TELEPORTS, Trigger
 from ticdiff.engine.state.level import Line
 from ticdiff.engine.state.thing import Thing

@@ -9,10 +9,10 @@ from typing import NamedTuple
 from ticdiff.case import Case, case_changes
 from ticdiff.formats import dehacked
 from ticdiff.formats.demo import Ticcmd
-from ticdiff.formats.event import Event
 from ticdiff.formats.step_log import Steps
 from ticdiff.formats.tic_rows import rows_on
 from ticdiff.formats.trace import DIGESTS, GAME_COLUMNS, Ending, Trace
+from ticdiff.formats.undefined_event import Event
 
 Row = dict[str, int]
 Rows = dict[int, Row]

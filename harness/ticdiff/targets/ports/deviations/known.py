@@ -10,7 +10,7 @@ import tomllib
 from dataclasses import dataclass
 from pathlib import Path
 
-from ticdiff.formats.event import EVERYTHING
+from ticdiff.formats.undefined_event import EVERYTHING
 from ticdiff.targets.ports.deviations import recognisers
 from ticdiff.targets.ports.deviations.evidence import Evidence
 

@@ -6,11 +6,11 @@ from pathlib import Path
 
 from ticdiff.errors import InputError, SetupError
 from ticdiff.targets.ports.descriptors import AUTHORITY, PORT_NAMES, Port, pinned_port
+from ticdiff.targets.ports.ports_folder import source_fingerprint
 from ticdiff.targets.ports.runners import RUNNER_NAMES
 from ticdiff.targets.ports.runners.base import Runner
 from ticdiff.targets.ports.runners.cache import cache_folder, write_set_up_file
 from ticdiff.targets.ports.runners.set_up_tools import say
-from ticdiff.targets.ports.sources import source_fingerprint
 
 _say_once = functools.cache(say)
 

@@ -17,11 +17,11 @@ import docker.errors
 
 from ticdiff.errors import SetupError
 from ticdiff.targets.ports.descriptors import Port
+from ticdiff.targets.ports.ports_folder import SOURCES, source_fingerprint
 from ticdiff.targets.ports.runners import debian
 from ticdiff.targets.ports.runners.cache import set_up_lock, write_set_up_file
 from ticdiff.targets.ports.runners.docker_client import LABEL, PLATFORM, explained, remove_container
 from ticdiff.targets.ports.runners.set_up_tools import last_lines, run_tool, say
-from ticdiff.targets.ports.sources import SOURCES, source_fingerprint
 
 _PUBLISHED_BASE = "debian:12-slim"
 _BASE_REPOSITORY = "ticdiff-base"

@@ -12,8 +12,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ticdiff.errors import SetupError
+from ticdiff.targets.ports.ports_folder import SOURCES
 from ticdiff.targets.ports.runners.set_up_tools import run_tool
-from ticdiff.targets.ports.sources import SOURCES
 
 _READ_SIZE = 1 << 17
 _EXIT_SECONDS = 5

@@ -13,6 +13,7 @@ from ticdiff.targets.ports.descriptors import (
     Port,
     pinned_port,
 )
+from ticdiff.targets.ports.ports_folder import source_fingerprint
 from ticdiff.targets.ports.protocol import Connection
 from ticdiff.targets.ports.runners import debian
 from ticdiff.targets.ports.runners.base import Invocation
@@ -24,7 +25,6 @@ from ticdiff.targets.ports.runners.host_supervisor import (
     compile_probe,
 )
 from ticdiff.targets.ports.runners.set_up_tools import say
-from ticdiff.targets.ports.sources import source_fingerprint
 
 _LIBRARY_FOLDERS = (
     "lib/x86_64-linux-gnu",

@@ -9,8 +9,8 @@ import math
 from hypothesis.strategies import DrawFn
 
 from ticdiff.formats.level import NO_SIDE, MapThing
-from ticdiff.generate import catalog
-from ticdiff.generate.choices import SIGNS, around, chance, integers, odds, pick, picks
+from ticdiff.generate import editor_numbers as editor
+from ticdiff.generate.basic_strategies import SIGNS, around, chance, integers, odds, pick, picks
 from ticdiff.generate.levels import mapping_errors
 from ticdiff.generate.levels.editable_map import EditableMap, MapLine, Point, reject_size
 from ticdiff.generate.levels.map_draft import MapDraft
@@ -100,7 +100,7 @@ def _offset(draft: MapDraft, scene: Scene, turned: dict[Point, Point]) -> Point:
         return way * (room - margin), north
     if style in (2, 3) and room > 20_000:
         # Make a thing's x equal to a corner's y, which vanilla's sight test confuses.
-        actors = [thing for thing in draft.things if thing.type in catalog.SOLID]
+        actors = [thing for thing in draft.things if thing.type in editor.SOLID]
         openings = [line for line in draft.lines if line.back != NO_SIDE] or draft.lines
         return east, east + turned[pick(draw, actors)[:2]][0] - turned[pick(draw, openings)[:2]][1]
     return east, north

@@ -9,8 +9,8 @@ from typing import Any
 
 import msgspec
 
+from ticdiff.campaign.case_size import Size, case_size
 from ticdiff.campaign.packed_case import CaseManifest, PackedCase
-from ticdiff.campaign.size import Size, case_size
 from ticdiff.compare import Finding, Verdict
 from ticdiff.compare.description import headline, what_it_was_doing
 from ticdiff.compare.finding import LENGTH, family_of

@@ -6,7 +6,7 @@ from ticdiff.engine.core.angles import FINE_SHIFT, sine
 from ticdiff.engine.core.fixed import Fixed
 from ticdiff.engine.core.weapons import AMMO_TYPES
 from ticdiff.engine.state.level import Level, Line, Sector
-from ticdiff.engine.state.player import Overlay, Player
+from ticdiff.engine.state.player import Player, Psprite
 from ticdiff.engine.state.thing import Thing
 from ticdiff.engine.state.thinker import Thinker
 
@@ -59,7 +59,7 @@ class Memory:
         """Whether ammunition of the first type past the table is taken."""
         return False
 
-    def run_on_weapon(self, player: Player, overlay: Overlay) -> None:
+    def run_on_weapon(self, player: Player, psprite: Psprite) -> None:
         """A patch has put a thing's action on a weapon's state."""
 
     def run_on_thing(self, thing: Thing) -> None:

@@ -4,8 +4,8 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 
 from ticdiff.compare.differing_objects import Differing
 from ticdiff.compare.divergence import Divergence
-from ticdiff.formats.event import EVERYTHING, Event
 from ticdiff.formats.trace import DIGESTS, Ending, Trace
+from ticdiff.formats.undefined_event import EVERYTHING, Event
 from ticdiff.targets.ports.descriptors import AUTHORITY
 
 

@@ -70,7 +70,7 @@ class Outcome:
         return [*doubts, *self.damaged]
 
     @property
-    def objection(self) -> str:
+    def reason_not_to_pass(self) -> str:
         """Why the campaign cannot pass even if nothing failed. Empty if it can."""
         if self.error:
             return self.error
@@ -84,7 +84,7 @@ class Outcome:
     def exit_code(self) -> int:
         if self.failures:
             return 1
-        return 2 if self.objection else 0
+        return 2 if self.reason_not_to_pass else 0
 
     @property
     def scope(self) -> Scope:
@@ -158,7 +158,7 @@ class Outcome:
             "kept": self.corpus_size,
             "reached": dict(sorted(self.tally.reached.items())),
             "interrupted": self.interrupted,
-            "error": self.error or (self.objection if self.doubts else None),
+            "error": self.error or (self.reason_not_to_pass if self.doubts else None),
             "index": str(self.index),
         }
 
