@@ -1,6 +1,7 @@
 """The public strategies, as a user's own Hypothesis tests meet them."""
 
 import statistics
+from random import Random
 
 import pytest
 from hypothesis import Phase, find, given, settings
@@ -12,6 +13,7 @@ from ticdiff.errors import InputError
 from ticdiff.formats.demo import Demo, Ticcmd, pack_ticcmds, parse_demo
 from ticdiff.formats.version import map_name
 from ticdiff.generate import editor_numbers as editor
+from ticdiff.generate.iwad import tiny_iwad
 from ticdiff.generate.levels.editable_map import read_map
 from ticdiff.shrink.geometry import is_well_formed
 
@@ -50,23 +52,31 @@ def test_a_case_with_a_monster_shrinks_to_a_bare_room_with_it_and_one_idle_tic()
     def has_an_imp(case):
         return any(thing.type == editor.IMP for thing in level_of(case).things)
 
-    case = find(generate.cases(features="monsters"), has_an_imp, settings=SEEDED)
+    case = find(generate.cases(features="monsters"), has_an_imp, settings=SEEDED, random=Random(0))
     level = level_of(case)
     assert (len(level.lines), len(level.sectors)) == (4, 1)
     assert [thing.type for thing in level.things] == [editor.IMP, 1]
     assert list(case.demo.ticcmds()) == [Ticcmd()]
 
 
-def test_hypothesiss_own_backend_seldom_cuts_a_demo_short():
-    lengths = []
+@pytest.mark.parametrize("name", ["cases", "demos"])
+def test_hypothesiss_own_backend_seldom_draws_a_demo_with_little_input(name):
+    own = [Case(tiny_iwad(), Demo())] if name == "demos" else []
+    tics_with_input = []
 
     @SEEDED
-    @given(generate.cases(features="movement"))
+    @given(getattr(generate, name)(*own, features="movement"))
     def note(case):
-        lengths.append(case.demo.tics)
+        tics_with_input.append(sum(map(any, case.demo.ticcmds())))
 
     note()
-    assert statistics.median(lengths) >= 120
+    assert statistics.quantiles(tics_with_input)[0] >= 50
+
+
+@settings(SEEDED, max_examples=3)
+@given(generate.ticcmds(60_000, 60_000))
+def test_half_an_hour_of_input_fits_in_one_example(ticcmds):
+    assert len(ticcmds) == 60_000
 
 
 @SEEDED

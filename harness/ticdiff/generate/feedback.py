@@ -19,7 +19,7 @@ from ticdiff.generate.mutations import can_mutate
 from ticdiff.generate.scenarios import Scenarios
 from ticdiff.generate.scenes.scene import SceneKind
 from ticdiff.generate.scenes.weights import ALL_SCENES
-from ticdiff.generate.strategies import FAVOURITES, demos, draw_variation, steered_cases
+from ticdiff.generate.strategies import FAVOURITES, draw_variation, steered_cases, steered_demos
 
 _DEMOS_PER_PATCH = 3
 """Other maps get one, but a port has to be started afresh for each patch."""
@@ -55,9 +55,8 @@ class CaseSource:
     ) -> None:
         self._own = own
         self._scenarios = Scenarios(iwads, parse_features(features), patches)
-        self.strategy = (
-            demos(own, features=self._scenarios.features) if own else steered_cases(self._scenarios)
-        )
+        chosen = self._scenarios.features
+        self.strategy = steered_demos(own, chosen) if own else steered_cases(self._scenarios)
         """It does not depend on the seed or on feedback, so any worker can shrink any case."""
         self.sampler = Sampler(self.strategy, seed, self._prefixes())
         self._hits: Counter[str] = Counter()

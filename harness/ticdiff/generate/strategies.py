@@ -1,6 +1,8 @@
 """Hypothesis strategies for inputs, maps and whole cases."""
 
 from collections.abc import Iterable, Sequence
+from operator import itemgetter
+from typing import TypeVar
 
 from hypothesis import assume
 from hypothesis import strategies as st
@@ -21,6 +23,8 @@ from ticdiff.generate.scenarios import Scenarios, draw_map
 from ticdiff.generate.scenes.weights import ALL_SCENES, scene_weights
 from ticdiff.generate.user_maps import user_scenarios
 
+T = TypeVar("T")
+
 FAVOURITES = (0, *LINE_SPECIALS)
 """The line specials that a campaign can ask for, after 0 for none."""
 
@@ -31,18 +35,28 @@ _TIC_LIMITS = st.integers(_FAR_FROM_0 + 1, _FAR_FROM_0 + (1 << 30))
 _ONLY_IF_STEERED = chance(1e-12)
 
 
+def _whole(strategy: st.SearchStrategy[T]) -> st.SearchStrategy[T]:
+    """Keeps Hypothesis's own backend from copying one part of an example over another.
+
+    The draws after such a copy no longer fit and become the plainest, so the player stands still.
+    """
+    return st.lists(strategy, min_size=1, max_size=1, unique_by=id).map(itemgetter(0))
+
+
 def ticcmds(
     min_tics: int = 1, max_tics: int = 700, *, buttons: bool = True
 ) -> st.SearchStrategy[list[Ticcmd]]:
     """One player's inputs, each held for a while, over the whole range of a demo's bytes."""
     if not 0 <= min_tics <= max_tics:
         raise InvalidArgument(f"need 0 <= min_tics <= max_tics, not {min_tics} and {max_tics}")
-    return _ticcmds(min_tics, max_tics, (WEAPON_BITS | USE) * buttons)
+    return _whole(_ticcmds(min_tics, max_tics, (WEAPON_BITS | USE) * buttons))
 
 
 @st.composite
 def _ticcmds(draw: st.DrawFn, min_tics: int, max_tics: int, buttons: int) -> list[Ticcmd]:
-    player = PlayerInputs(draw, draw(integers(min_tics, max_tics)), buttons)
+    tics = draw(integers(min_tics, max_tics))
+    player = PlayerInputs(draw, tics, buttons)
+    player.stretch += tics // 7000  # Hypothesis allows an example only so many draws.
     return list(Demo(body=player.finish()).ticcmds())
 
 
@@ -81,18 +95,25 @@ def cases(
             scenario = scenarios.draw(draw, weighted(draw, scenarios.weights))
         return cut_case(scenario.play(draw), limit)
 
-    return generated_cases()
+    return _whole(generated_cases())
 
 
 def demos(case: Case, *, features: Iterable[str] | None = None) -> st.SearchStrategy[Case]:
     """The case with other demos, on the maps of its PWADs, or of its IWAD if they have none."""
-    scenarios = user_scenarios(case, parse_features(features))
+    return _whole(steered_demos(case, parse_features(features), can_vary=False))
+
+
+def steered_demos(
+    case: Case, features: frozenset[str], can_vary: bool = True
+) -> st.SearchStrategy[Case]:
+    """A campaign's `demos`. The last choice is False, and True in its place varies the case."""
+    scenarios = user_scenarios(case, features)
 
     @st.composite
     def generated_demos(draw: st.DrawFn) -> Case:
         limit, scenario = draw(_TIC_LIMITS) - _FAR_FROM_0, pick(draw, scenarios)
         played = scenario.play(draw)
-        while draw(_ONLY_IF_STEERED):
+        while can_vary and draw(_ONLY_IF_STEERED):
             played = mutate(draw, played, scenario.features, own_map=True)
         return cut_case(played, limit)
 
@@ -102,7 +123,7 @@ def demos(case: Case, *, features: Iterable[str] | None = None) -> st.SearchStra
 def steered_cases(scenarios: Scenarios) -> st.SearchStrategy[Case]:
     """A campaign's cases. Its first two choices are places in `ALL_SCENES` and `FAVOURITES`.
 
-    As with `demos`, the last choice is False. True in its place varies the case.
+    Its last choice is that of `steered_demos`.
     """
 
     @st.composite
@@ -123,7 +144,7 @@ def steered_cases(scenarios: Scenarios) -> st.SearchStrategy[Case]:
 
 
 def draw_variation(case: Case, features: frozenset[str], own_map: bool, draw: st.DrawFn) -> Case:
-    """The draws of `steered_cases` or `demos` that follow a True in place of the last choice."""
+    """The draws of a steered strategy that follow a True in place of its last choice."""
     varied = mutate(draw, case, features, own_map=own_map)
     draw(_ONLY_IF_STEERED)
     return varied

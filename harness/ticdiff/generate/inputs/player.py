@@ -51,6 +51,8 @@ class PlayerInputs:
         self._body = bytearray()
         self._stopped = False
         self.facing = 0
+        self.stretch = 1
+        """How many times longer each input is held while roaming."""
 
     @property
     def done(self) -> bool:
@@ -101,6 +103,7 @@ class PlayerInputs:
         """A sudden turn, then one held input."""
         tics, gait, forward, side, style, turn, bearing, spin, action, slot = self._held(*_ROAMING)
         forward, side = gait or (forward, side)
+        tics *= self.stretch
         if style in (1, 2, 3):
             self.hold(1, turn=turn)
         elif style in (4, 5):
