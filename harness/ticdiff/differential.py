@@ -232,7 +232,8 @@ class Differential:
         if Phase.generate in profile.phases and (baseline or not failures):
             sampler.run(count, fails, report)
         error = self._first_unknown(failures)
-        last_failure.replace(error.drawn if error else None)
+        if error or Phase.reuse in profile.phases:
+            last_failure.replace(error.drawn if error else None)
         if error:
             raise error
 

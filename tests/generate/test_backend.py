@@ -54,6 +54,7 @@ def test_choices_that_do_not_fit_are_drawn_afresh():
     number, text, last = Sampler(strategy, 1, iter([(10, "c", True)])).draw().value
     assert (5 <= number <= 9, text.strip("ab"), last) == (True, "", True)
     assert parse_choices(b"\xc1") == ()
+    assert parse_choices(pack_choices((2**128, "\ud800"))) == (2**128, "\ud800")
 
 
 def test_a_strategy_with_few_examples_gives_each_once():

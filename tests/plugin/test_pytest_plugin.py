@@ -188,8 +188,9 @@ from hypothesis import Phase, settings
 from hypothesis.database import DirectoryBasedExampleDatabase
 
 stored = DirectoryBasedExampleDatabase("failures")
-settings.register_profile("few", max_examples=4, database=stored)
+settings.register_profile("few", max_examples=4, database=stored, phases=list(Phase))
 settings.register_profile("forgetful", max_examples=4, database=None)
+settings.register_profile("no-replay", max_examples=4, database=stored, phases=[Phase.generate])
 settings.register_profile("unshrunk", phases=[Phase.generate], database=None)
 settings.register_profile("no-phases", phases=[Phase.shrink])
 """
@@ -241,6 +242,7 @@ def test_the_last_failure_is_replayed_first_and_in_addition_to_a_seeds_cases(pro
     assert "Found in case 1 " in search(broken, "--ticdiff-seed=2", profile="forgetful")
 
     command(project, "raise SystemExit('ticdiff: unsupported: floors')")
+    assert compared(search(broken, profile="no-replay")).endswith("Cases: 4 unsupported.")
     assert compared(search(broken, "--ticdiff-seed=2")).endswith("Cases: 5 unsupported.")
     assert compared(search(broken, "--ticdiff-seed=2")).endswith("Cases: 4 unsupported.")
 

@@ -5,18 +5,17 @@ most of its maps would be bare rooms. This one gives each choice the odds that i
 It first repeats a prefix of choices, which is how a case is steered, varied, replayed and shrunk.
 """
 
+import ast
 import math
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
-from functools import cache
 from random import Random
 from typing import Any, Generic, NamedTuple, TypeVar
 
 import hypothesis
-import msgspec
 from hypothesis import HealthCheck, Phase, Verbosity
 from hypothesis import strategies as st
 from hypothesis.internal.conjecture.providers import AVAILABLE_PROVIDERS, PrimitiveProvider
@@ -53,8 +52,8 @@ class _FailedError(Exception):
     """Tells Hypothesis that an example failed."""
 
 
-class _ShrinkTimeError(BaseException):
-    """Hypothesis would take an ordinary exception for a failing example."""
+class StopShrinkingError(BaseException):
+    """Ends `shrink_choices`. Hypothesis would take an ordinary exception for a failing example."""
 
 
 class Sampler(Generic[T]):
@@ -120,32 +119,30 @@ class Sampler(Generic[T]):
 def shrink_choices(
     strategy: st.SearchStrategy[T], choices: Choices, fails: Callable[[T], bool], seconds: float
 ) -> T | None:
-    """Hypothesis's simplest failing example. None if these choices pass, or time runs out first.
-
-    `fails` is asked once about each value, because many choices give the same one.
-    """
-    deadline, fails_once = time.monotonic() + seconds, cache(fails)
+    """Hypothesis's simplest failing example. None if these choices pass, or time runs out first."""
+    deadline = time.monotonic() + seconds
 
     def test(value: T) -> bool:
         if time.monotonic() > deadline:
-            raise _ShrinkTimeError
-        return fails_once(value)
+            raise StopShrinkingError
+        return fails(value)
 
-    with suppress(_ShrinkTimeError):
+    with suppress(StopShrinkingError):
         sampler = Sampler(strategy, 0, iter([choices]))
         return _run(sampler, test, max_examples=1, phases=[Phase.generate, Phase.shrink])
     return None
 
 
 def pack_choices(choices: Choices) -> bytes:
-    return msgspec.msgpack.encode(choices)
+    """As a Python literal, which can hold bytes, and integers of any size."""
+    return ascii(choices).encode()
 
 
 def parse_choices(data: bytes) -> Choices:
     """No choices, if the bytes are damaged."""
     try:
-        return msgspec.msgpack.decode(data, type=tuple[Any, ...])
-    except msgspec.DecodeError:
+        return tuple(ast.literal_eval(data.decode()))
+    except (ValueError, SyntaxError, TypeError):
         return ()
 
 

@@ -1,6 +1,6 @@
 """The demo's inputs as held controls, which Hypothesis shortens, removes and lowers."""
 
-import contextlib
+import functools
 import math
 from collections.abc import Iterator, Sequence
 from itertools import groupby
@@ -8,7 +8,7 @@ from itertools import groupby
 from hypothesis import strategies as st
 
 from ticdiff.formats.demo import Ticcmd
-from ticdiff.generate.backend import shrink_choices
+from ticdiff.generate.backend import StopShrinkingError, shrink_choices
 from ticdiff.shrink.candidate import Tic
 from ticdiff.shrink.shrinker import Shrinker
 
@@ -19,10 +19,6 @@ _PATIENCE = 150
 """Tries without a gain. Proving that none is left takes Hypothesis several times as many."""
 
 Held = tuple[int, Tic]
-
-
-class _StalledError(BaseException):
-    """Hypothesis would take an ordinary exception for a failing example."""
 
 
 def shrink_inputs(shrinker: Shrinker) -> None:
@@ -36,6 +32,7 @@ def shrink_inputs(shrinker: Shrinker) -> None:
 
     fruitless = 0
 
+    @functools.cache
     def shows(runs: tuple[Held, ...]) -> bool:
         nonlocal fruitless
         before = shrinker.cost
@@ -44,11 +41,10 @@ def shrink_inputs(shrinker: Shrinker) -> None:
         )
         fruitless = 0 if shrinker.cost < before else fruitless + 1
         if fruitless > _PATIENCE:
-            raise _StalledError
+            raise StopShrinkingError
         return shown
 
-    with contextlib.suppress(_StalledError):
-        shrink_choices(_runs(shrinker.tics, players, unit), choices, shows, math.inf)
+    shrink_choices(_runs(shrinker.tics, players, unit), choices, shows, math.inf)
 
 
 def _choices(held: Sequence[Held], unit: int) -> Iterator[int]:

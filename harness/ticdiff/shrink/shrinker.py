@@ -4,7 +4,7 @@ import copy
 import hashlib
 import math
 import time
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Hashable, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
@@ -65,8 +65,16 @@ class Shrinker:
         """Another shrinker, which starts from the smallest case that Hypothesis finds in time."""
         other, least = copy.copy(self), math.inf
         other._tried = {}
+        answers: dict[Hashable, bool] = {}
 
         def fails(case: Case) -> bool:
+            """Many choices give the same case. A user's own may hold lists, and so have no hash."""
+            key = (case.iwad, *case.files, case.demo.to_bytes(), repr(case.deh), case.game_version)
+            if key not in answers:
+                answers[key] = shows(case)
+            return answers[key]
+
+        def shows(case: Case) -> bool:
             nonlocal least
             if not (finding := self._judge(case)):
                 return False
