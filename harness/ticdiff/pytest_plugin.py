@@ -1,7 +1,7 @@
 """The pytest plugin. docs/ci.md is its manual.
 
-pytest loads this in every project that has ticdiff installed, so the rest of ticdiff is imported
-only once a test asks for a fixture.
+pytest loads this in every project that has ticdiff installed, so all that is slow to import
+is loaded only once a test asks for a fixture.
 """
 
 import hashlib
@@ -100,7 +100,6 @@ def _path(config: pytest.Config, name: str, default: str = "") -> Path:
 
 
 def _runner(config: pytest.Config) -> str:
-
     runner = str(_setting(config, "runner") or os.environ.get("TICDIFF_RUNNER") or "auto")
     if runner not in RUNNERS:
         raise InputError("ticdiff_runner", f"{runner!r} is none of {', '.join(RUNNERS)}")

@@ -32,9 +32,14 @@ class GameMode(StrEnum):
     COMMERCIAL = "commercial"
 
 
+def is_commercial(iwad: Wad) -> bool:
+    """Whether it is Doom II, or a game like it."""
+    return "MAP01" in iwad.index
+
+
 def game_mode(iwad: Wad, version: GameVersion) -> GameMode:
     """What an IWAD is played as (D_IdentifyVersion). Doom 1.9 knows no fourth episode."""
-    if "MAP01" in iwad.index:
+    if is_commercial(iwad):
         return GameMode.COMMERCIAL
     if "E1M1" not in iwad.index:
         raise InputError(iwad.name, "not a Doom IWAD: it has neither MAP01 nor E1M1")
@@ -62,7 +67,7 @@ def first_level(mode: GameMode, version: GameVersion, episode: int, level: int) 
 
 def map_name(iwad: Wad, episode: int, level: int, changes: Iterable[Change] = ()) -> str:
     """The name of a map's lump (P_SetupLevel). A patch can rename Doom II's, but no others."""
-    if "MAP01" in iwad.index:
+    if is_commercial(iwad):
         return Texts(changes).name("map0%i" if level < 10 else "map%i", level)
     # Doom writes the episode as one character. Only a broken trace has one that is no byte.
     return f"E{chr(ord('0') + episode) if 0 <= episode < 256 else episode}M{level}"

@@ -5,7 +5,7 @@ from dataclasses import replace
 from hypothesis.strategies import DrawFn
 
 from ticdiff.case import Case
-from ticdiff.formats.version import map_name
+from ticdiff.formats.version import is_commercial, map_name
 from ticdiff.generate import editor_numbers as editor
 from ticdiff.generate.basic_strategies import around, chance, integers, pick, picks
 from ticdiff.generate.inputs.player import interleave
@@ -53,7 +53,7 @@ def _change_thing(draw: DrawFn, game_map: EditableMap, scenario: Scenario) -> Ed
     thing = things[index]
     kinds = [editor.PICKUPS, editor.WEAPONS, (editor.BARREL,)]
     if "monsters" in scenario.features:
-        commercial = "MAP01" in scenario.case.iwad.index
+        commercial = is_commercial(scenario.case.iwad)
         kinds += [editor.DOOM2_MONSTERS if commercial else editor.DOOM_MONSTERS] * 2
     family = next((family for family in kinds if thing.type in family), None)
     if family and draw(chance(0.5)):

@@ -8,7 +8,7 @@ from hypothesis.strategies import DrawFn
 
 from ticdiff.case import Case
 from ticdiff.formats.demo import Demo
-from ticdiff.formats.version import GameVersion, map_name
+from ticdiff.formats.version import GameVersion, is_commercial, map_name
 from ticdiff.formats.wad import Wad
 from ticdiff.generate import editor_numbers as editor
 from ticdiff.generate.basic_strategies import chance, grouped, odds, pick, picks, weighted
@@ -131,7 +131,7 @@ class Scenarios:
         netgames = ("multiplayer" in features) * (0.16 if len(features) > 3 else 0.8)
         for place, iwad in enumerate(self._iwads):
             share = 0.25 / others if place else 0.75 if others else 1
-            game = GameSetup(features, "MAP01" in iwad.index, patches=patches)
+            game = GameSetup(features, is_commercial(iwad), patches=patches)
             yield (place, game), share * (1 - netgames)
             for (players, deathmatch), fraction in _NETGAMES.items() if netgames else ():
                 netgame = replace(game, players=players, deathmatch=deathmatch)
@@ -170,13 +170,13 @@ def draw_map(draw: DrawFn, game: GameSetup, kind: SceneKind) -> tuple[EditableMa
 
 
 def _versions(iwad: Wad) -> list[GameVersion]:
-    if "MAP01" in iwad.index:
+    if is_commercial(iwad):
         return [GameVersion.DOOM_1_9] * 2 + [GameVersion.FINAL, GameVersion.FINAL2]
     return [GameVersion.ULTIMATE] * ("E4M1" in iwad.index) + [GameVersion.DOOM_1_9]
 
 
 def _draw_slot(draw: DrawFn, iwad: Wad, version: GameVersion, scene: Scene) -> tuple[int, int]:
-    if "MAP01" in iwad.index:
+    if is_commercial(iwad):
         return scene.slot or (1, pick(draw, _DOOM2_SLOTS))
     episodes = sum(f"E{episode}M1" in iwad.index for episode in (1, 2, 3, 4))
     if version is GameVersion.DOOM_1_9:
@@ -214,7 +214,7 @@ def pack_level(game_map: EditableMap, iwad: Wad, demo: Demo, levels: int = 1) ->
     maps = {map_name(iwad, demo.episode, demo.map): game_map}
     sequel = _without_exits(game_map)
     if sequel != game_map:
-        commercial, numbers = "MAP01" in iwad.index, [demo.map]
+        commercial, numbers = is_commercial(iwad), [demo.map]
         for copy in *[game_map] * (levels - 1), sequel:
             numbers = [it for last in numbers for it in _following(commercial, demo.episode, last)]
             for number in numbers:

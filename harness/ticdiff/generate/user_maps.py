@@ -7,7 +7,7 @@ from ticdiff.case import Case
 from ticdiff.errors import InputError
 from ticdiff.formats.demo import Demo
 from ticdiff.formats.level import parse_level
-from ticdiff.formats.version import GameVersion
+from ticdiff.formats.version import GameVersion, is_commercial
 from ticdiff.generate import editor_numbers as editor
 from ticdiff.generate.scenarios import Scenario
 
@@ -16,7 +16,7 @@ _MAP_MARKER = re.compile(r"MAP(?P<map>0[1-9]|[12]\d|3[0-2])|E(?P<episode>[1-4])M
 
 def user_scenarios(case: Case, features: frozenset[str]) -> list[Scenario]:
     """A scenario for each map in a case's PWADs, or in its IWAD if they have none."""
-    commercial = "MAP01" in case.iwad.index
+    commercial = is_commercial(case.iwad)
     for wads in case.files, (case.iwad,):
         found = {
             name: (wad, marker)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from ticdiff.formats.demo import Demo, Ticcmd
-from ticdiff.formats.version import GameVersion
+from ticdiff.formats.version import GameVersion, is_commercial
 from ticdiff.generate.editor_numbers import PLAYER_STARTS
 from ticdiff.shrink.candidate import PLAIN_SKILL, Candidate, Tic
 from ticdiff.shrink.shrinker import Shrinker
@@ -78,7 +78,7 @@ def plain_settings(shrinker: Shrinker) -> None:
         shrinker.attempt(shrinker.best.with_demo(**{setting: getattr(Demo(), setting)}))
     shrinker.attempt(shrinker.best.with_demo(skill=PLAIN_SKILL))
     shrinker.attempt(shrinker.best.with_demo(console_player=shrinker.best.demo.players[0]))
-    if "MAP01" in shrinker.best.base.iwad.index:
+    if is_commercial(shrinker.best.base.iwad):
         shrinker.attempt(shrinker.best.with_base(game_version=GameVersion.DOOM_1_9))
 
 

@@ -5,11 +5,12 @@ from functools import cache
 
 from hypothesis.strategies import DrawFn
 
+from ticdiff.engine.core import flags, kinds
 from ticdiff.engine.core.definitions import Definitions, ThingInfo
 from ticdiff.formats.level import MapThing
 from ticdiff.generate.basic_strategies import chance, integers, pick
 from ticdiff.generate.editor_numbers import ARCH_VILE
-from ticdiff.generate.patches.odd import odd_section
+from ticdiff.generate.patches.odd import LAST_STATE, odd_section
 
 _HEADER = "Patch File for DeHackEd v3.0\nDoom version = 19\nPatch format = 6\n\n"
 _UNIT = 1 << 16
@@ -17,7 +18,7 @@ _ODD_SHARE = 0.35
 
 # Things are numbered from 1 here.
 _PLAYER = 1
-_MISSILES = (32, 33, 34, 35, 36)
+_MISSILES = range(kinds.IMP_SHOT + 1, kinds.BFG_BALL + 2)
 _THING_FIELDS = {
     "Hit points": (1, 30, 500),
     "Reaction time": (0, 1, 30),
@@ -28,8 +29,11 @@ _THING_FIELDS = {
     "Action sound": (0,),
     "Attack sound": (1,),
 }
-_MONSTER_BITS = (6 | 0x40000, 6 | 0x4200, 6 | 0x4300, 6 | 0x400)
-"""Solid and shootable, and: blurred; flying; flying from the ceiling; able to drop off ledges."""
+_FLYING = flags.FLOAT | flags.NO_GRAVITY
+_MONSTER_BITS = [
+    flags.SOLID | flags.SHOOTABLE | it
+    for it in (flags.SHADOW, _FLYING, _FLYING | flags.SPAWN_CEILING, flags.DROP_OFF)
+]
 _MISC_FIELDS = {
     "Initial Health": (50, 200, 1),
     "Initial Bullets": (0, 3, 200),
@@ -44,6 +48,7 @@ _MISC_FIELDS = {
     "Monsters Infight": (221, 202),
 }
 _WEAPON_FRAMES = (*range(5, 10), *range(13, 17), 13, 14, *range(21, 30), 52, 53, 60, 61, 77, 78)
+"""The attacks of the fist, pistol, shotgun, chaingun, launcher and plasma gun."""
 _FIRING_POINTERS = {6: 4, 14: 11, 22: 18, 52: 42, 61: 49, 77: 63}
 """Frames whose action fires a weapon, and the numbers by which DeHackEd knows their pointers."""
 
@@ -91,7 +96,7 @@ def _section(draw: DrawFn, things: Sequence[MapThing]) -> str:
         return f"Weapon {draw(integers(2, 6))}\nAmmo type = {draw(integers(0, 3))}"
     if kind == 7:
         # DeHackEd's last frame lies on the fist's entry, and this is its ammunition: none.
-        return "Frame 966\nDuration = 5"
+        return f"Frame {LAST_STATE}\nDuration = 5"
     name = pick(draw, tuple(_MISC_FIELDS))
     return f"Misc 0\n{name} = {pick(draw, _MISC_FIELDS[name])}"
 

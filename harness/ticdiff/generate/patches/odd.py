@@ -10,6 +10,7 @@ from hypothesis.strategies import DrawFn
 
 from ticdiff.engine.core import flags, kinds
 from ticdiff.engine.core.definitions import Definitions, State, ThingInfo
+from ticdiff.engine.core.sound_checks import SOUNDS
 from ticdiff.generate import editor_numbers as editor
 from ticdiff.generate.basic_strategies import chance, integers, pick, weighted
 
@@ -29,7 +30,8 @@ _STATE_FIELDS = {
     "Initial frame": "spawn_state",
 }
 _SOUND_FIELDS = ("Alert sound", "Death sound", "Attack sound", "Pain sound", "Action sound")
-_SOUNDS = (0, 1, 36, 38, 39, 59, 61, 63, 108, 109, 110, -1)
+_NAMED_SOUNDS = ("pistol", "posit1", "posit3", "bgsit1", "podth1", "podth3", "bgdth2")
+_SOUNDS = (0, *map(SOUNDS.index, _NAMED_SOUNDS), *range(len(SOUNDS) - 1, len(SOUNDS) + 2), -1)
 """None, the plainest, those that draw a random variant, and both sides of the table's end."""
 _BITS = (
     *(flags.SOLID, flags.SHOOTABLE, flags.NO_BLOCKMAP, flags.NO_GRAVITY, flags.DROP_OFF),
@@ -40,7 +42,7 @@ _AMMO_TYPES = (*(5, 4, 6, 7) * 4, *range(8, 40))
 """None, the limits that follow the table, and the rest of the player's record."""
 _WEAPON_FIELDS = ("Shooting frame", "Firing frame", "Bobbing frame")
 _FIRST_THING_STATE = 90
-_LAST_STATE = 966
+LAST_STATE = 966
 _FIST_FIELDS = {
     "Duration": (0, 1, *_AMMO_TYPES),
     "Codep frame": (12, 20),
@@ -59,30 +61,30 @@ _TEXTS = (
 
 
 @cache
-def _rules() -> Definitions:
+def _vanilla() -> Definitions:
     return Definitions()
 
 
 @cache
 def _frames_by_action(of_weapons: bool) -> list[int]:
     """One frame for each action, so that rare actions are drawn as often as common ones."""
-    table = _rules().states
+    table = _vanilla().states
     among = table[:_FIRST_THING_STATE] if of_weapons else table[_FIRST_THING_STATE:]
     return list({state.action: state.number for state in among}.values())
 
 
 def _animation(first: int) -> list[State]:
     """The frames from one on, until they end or repeat."""
-    frames = [_rules().states[first]]
-    while frames[-1].next and _rules().states[frames[-1].next] not in frames:
-        frames.append(_rules().states[frames[-1].next])
+    frames = [_vanilla().states[first]]
+    while frames[-1].next and _vanilla().states[frames[-1].next] not in frames:
+        frames.append(_vanilla().states[frames[-1].next])
     return frames
 
 
 def _info(draw: DrawFn, monsters: Sequence[ThingInfo]) -> ThingInfo:
     if draw(chance(0.6)) and monsters:
         return pick(draw, monsters)
-    return _rules().things[pick(draw, _COMMON_KINDS)]
+    return _vanilla().things[pick(draw, _COMMON_KINDS)]
 
 
 def _thing_frame(draw: DrawFn, info: ThingInfo) -> State:
@@ -92,11 +94,11 @@ def _thing_frame(draw: DrawFn, info: ThingInfo) -> State:
 
 def _weapon(draw: DrawFn) -> int:
     """Most often the pistol, which every player has."""
-    return draw(integers(0, len(_rules().weapons) - 1)) if draw(chance(0.5)) else 1
+    return draw(integers(0, len(_vanilla().weapons) - 1)) if draw(chance(0.5)) else 1
 
 
 def _weapon_frame(draw: DrawFn) -> State:
-    return pick(draw, _animation(_rules().weapons[_weapon(draw)].attack_state))
+    return pick(draw, _animation(_vanilla().weapons[_weapon(draw)].attack_state))
 
 
 def _action(draw: DrawFn, monsters: Sequence[ThingInfo]) -> str:
@@ -139,7 +141,7 @@ def _sound(draw: DrawFn, monsters: Sequence[ThingInfo]) -> str:
 def _weapon_entry(draw: DrawFn, monsters: Sequence[ThingInfo]) -> str:
     if draw(chance(0.3)):
         field = pick(draw, tuple(_FIST_FIELDS))
-        return f"Frame {_LAST_STATE}\n{field} = {pick(draw, _FIST_FIELDS[field])}"
+        return f"Frame {LAST_STATE}\n{field} = {pick(draw, _FIST_FIELDS[field])}"
     if draw(chance(0.5)):
         return f"Weapon {_weapon(draw)}\nAmmo type = {pick(draw, _AMMO_TYPES)}"
     return f"Weapon {_weapon(draw)}\n{pick(draw, _WEAPON_FIELDS)} = {_weapon_frame(draw).number}"
