@@ -64,7 +64,7 @@ def test_a_failure_is_not_overwritten_when_its_references_come_to_differ(tmp_pat
 
     outcome = run(replace(plan, opener=opener), cases=0)
     assert read_record(outcome.folder_of(item)) == item.record
-    assert "its verdict is now references-disagree" in outcome.objection
+    assert "its verdict is now references-disagree" in outcome.reason_not_to_pass
 
 
 def test_a_replay_that_cannot_be_read_keeps_the_finding_and_gains_the_trace(finding, tmp_path):
@@ -87,4 +87,4 @@ def test_a_finding_that_cannot_be_opened_is_no_pass(finding, tmp_path, damage):
     record.write_text(json.dumps(stored | changed))
     outcome = run(plan_for(TARGET, tmp_path, opener=open_repaired), cases=2)
     assert (outcome.exit_code, +Counter(outcome.verdicts)) == (2, {"agree": 2})
-    assert finding.name in outcome.objection
+    assert finding.name in outcome.reason_not_to_pass
