@@ -25,6 +25,7 @@ from ticdiff.loading.wad_refs import origins
 from ticdiff.shrink import shrink_finding
 from ticdiff.shrink.geometry import is_well_formed
 from ticdiff.shrink.held_inputs import shrink_inputs
+from ticdiff.shrink.map_passes import drop_loose_lines
 from ticdiff.shrink.shrinker import Shrinker
 from ticdiff.targets.python import EngineTarget
 
@@ -103,6 +104,18 @@ def test_a_bug_in_a_line_special_keeps_that_line_and_no_pillar():
     small = shrunk(judge(case, target, [ENGINE]), target).case
     assert case_size(small) == Size(tics=1, lines=4, sectors=1, things=1)
     assert [it.special for it in read_map(small.files[0], "MAP01").lines if it.special] == [CRUSHER]
+
+
+def test_of_a_row_of_loose_lines_only_the_one_with_the_bug_stays():
+    hall = hall_with(CRUSHER, 200)
+    row = (MapLine(x, 64, x, -64, 0).opened(0) for x in range(104, 300, 10))
+    wad, target = replace(hall, lines=(*row, *hall.lines)).to_wad(), Blind([CRUSHER])
+    case = replace(in_hall([Ticcmd(50)] * 60), files=(wad,))
+    shrinker = Shrinker(judge(case, target, [ENGINE]), target, [ENGINE], ())
+    shrinker.deadline, shrinker.thorough = time.monotonic() + 600, True
+    shrinker.open_map()
+    drop_loose_lines(shrinker)
+    assert shrinker.best.map.lines == hall.lines
 
 
 def test_a_demo_of_several_levels_starts_on_the_last():

@@ -31,6 +31,7 @@ PASSES: tuple[Pass, ...] = (
     map_passes.drop_sectors,
     demo_passes.drop_tics,
     map_passes.merge_sectors,
+    map_passes.drop_loose_lines,
     map_passes.drop_vertices,
     demo_passes.plain_settings,
     map_passes.plain_map,

@@ -13,6 +13,7 @@ from ticdiff.shrink.candidate import PLAIN_THING_FLAGS, PLAIN_THINGS, Candidate,
 from ticdiff.shrink.geometry import distance, sectors_by_distance
 from ticdiff.shrink.map_edits import (
     merged_sectors,
+    with_lines,
     with_stock_textures,
     without_sectors,
     without_things,
@@ -101,6 +102,19 @@ def merge_sectors(shrinker: Shrinker) -> None:
 def _neighbours(level: EditableMap) -> list[tuple[int, int]]:
     pairs = {(it.front, it.back) for it in level.lines if it.back != NO_SIDE}
     return sorted(pairs | {(back, front) for front, back in pairs})
+
+
+def drop_loose_lines(shrinker: Shrinker) -> None:
+    """Remove lines that have one sector on both sides, such as a row of walk-over lines."""
+
+    def without(gone: Sequence[int]) -> Candidate | None:
+        level = shrinker.best.map
+        left = [line for number, line in enumerate(level.lines) if number not in gone]
+        return shrinker.reshaped(with_lines(level, left))
+
+    shrinker.remove(
+        lambda: [n for n, it in enumerate(shrinker.best.map.lines) if it.front == it.back], without
+    )
 
 
 def drop_vertices(shrinker: Shrinker) -> None:
