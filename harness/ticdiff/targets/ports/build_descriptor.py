@@ -50,7 +50,7 @@ def read_build(name: str) -> Port:
         raise InputError(given, f"it has no {lack}. If its source has, {_REBUILD}") from None
     if not os.access(path, os.X_OK):
         raise InputError(given, "it is not executable")
-    return Port(name, pinned.family, str(path.resolve()), build_id, layout)
+    return Port(name, pinned.family, str(path.resolve()), build_id, layout, pinned.project)
 
 
 def _identify(source: str, binary: Binary) -> Port:

@@ -52,6 +52,10 @@ class Port:
     build_id: str
     """As `readelf -n` shows it. The probe refuses any other binary."""
     layout: Layout
+    project: str
+    """One of "chocolate-doom", "crispy-doom", "woof" or "dsda-doom". A fork has its parent's."""
+    release: str = ""
+    """The project's own version, such as "0.25.6", if it is known."""
     package: str = ""
     """The Debian package, if this is a pinned port."""
     version: str = ""
