@@ -13,7 +13,7 @@ import pytest
 from ticdiff.cli.app import run
 from ticdiff.errors import SetupError
 from ticdiff.loading import find_iwad, load_case
-from ticdiff.targets.ports.descriptors import PORT_NAMES
+from ticdiff.targets.ports.descriptors import DEFAULT_REFERENCES
 from ticdiff.targets.registry import open_target
 
 CASES = Path(__file__).parent / "cases"
@@ -95,11 +95,11 @@ def prboom():
 
 @pytest.fixture(scope="session")
 def local_ports():
-    """Every port in the `local` runner, by name."""
+    """The default references in the `local` runner, by name."""
     with contextlib.ExitStack() as stack:
         with needing_ports():
-            ports = {name: stack.enter_context(open_target(name, "local")) for name in PORT_NAMES}
-        yield ports
+            ports = [stack.enter_context(open_target(it, "local")) for it in DEFAULT_REFERENCES]
+        yield {port.name: port for port in ports}
 
 
 @pytest.fixture(scope="session")

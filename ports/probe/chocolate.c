@@ -3,18 +3,11 @@
 
 #include "probe.h"
 
-static void *(*add_file)(const char *path);
-static void (*index_lumps)(void);
-
-static void prepare(void)
-{
-    add_file = (void *(*)(const char *))layout_symbol("W_AddFile");
-    index_lumps = (void (*)(void))layout_symbol("W_GenerateHashTable");
-}
-
 /* The port adds both files again, as at start-up; the later lump of a name wins. */
 static void reload_files(void)
 {
+    void *(*add_file)(const char *path) = (void *(*)(const char *))layout_symbol("W_AddFile");
+    void (*index_lumps)(void) = (void (*)(void))layout_symbol("W_GenerateHashTable");
     if (access(SLOT_FILE, F_OK) == 0 && !add_file(SLOT_FILE))
         fail("the port cannot open " SLOT_FILE);
     if (!add_file(DEMO_FILE))
@@ -28,7 +21,6 @@ static const char *lump_entry(const char *directory, int32_t number)
 }
 
 const struct family chocolate_family = {
-    .prepare = prepare,
     .reload_files = reload_files,
     .lump_entry = lump_entry,
     .strobe_hurt_special = 4,

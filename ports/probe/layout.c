@@ -83,3 +83,12 @@ void *layout_symbol(const char *name)
 {
     return load_address + layout_number("symbols", name);
 }
+
+char *layout_states(void)
+{
+    if (!layout_has("state", "sizeof"))
+        return NULL;
+    if (layout_has("symbols", "states_pointer"))
+        return *(char **)layout_symbol("states_pointer");
+    return layout_has("symbols", "states") ? layout_symbol("states") : NULL;
+}

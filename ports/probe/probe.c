@@ -1,4 +1,4 @@
-/* The hook. Without drawing, both families ask SDL for events once before each tic. */
+/* The hook. Without drawing, every port asks SDL for events once before each tic. */
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,7 +13,7 @@ const struct family *family;
 static const int32_t *gametic;
 static void (*load_first_level)(void);
 static long polls_to_skip;
-static bool playing;
+static bool peeps, playing;
 
 _Noreturn void fail(const char *format, ...)
 {
@@ -33,10 +33,14 @@ __attribute__((constructor)) static void attach(void)
     channel = mmap(NULL, sizeof *channel, PROT_READ | PROT_WRITE, MAP_SHARED, CHANNEL_FD, 0);
     if (channel == MAP_FAILED)
         fail("not started by the supervisor");
-    family = layout_has("family", "dsda") ? &dsda_family : &chocolate_family;
+    family = layout_has("family", "dsda")   ? &dsda_family
+             : layout_has("family", "woof") ? &woof_family
+                                            : &chocolate_family;
+    peeps = layout_has("hook", "SDL_PeepEvents");
     polls_to_skip = layout_number("startup", "polls");
     gametic = layout_symbol("gametic");
-    load_first_level = (void (*)(void))layout_symbol("G_DoPlayDemo");
+    if (layout_has("symbols", "G_DoPlayDemo"))
+        load_first_level = (void (*)(void))layout_symbol("G_DoPlayDemo");
 }
 
 static void begin_case(void)
@@ -56,17 +60,17 @@ static void begin_case(void)
     }
     playing = true;
     /* The port loads its level and plays tic 1 in one go. Tic 0 needs the first half done early. */
-    if (channel->detail_stop > 0) {
+    if (channel->detail_stop > 0 && load_first_level) {
         load_first_level();
         sample_tic(0);
     }
 }
 
-INTERPOSED int SDL_PollEvent(void *event)
+static void between_tics(void)
 {
     if (!playing) {
         if (polls_to_skip-- > 0)
-            return 0;
+            return;
         begin_case();
     }
     if (*gametic != channel->tic) {
@@ -79,6 +83,21 @@ INTERPOSED int SDL_PollEvent(void *event)
         channel->finished = true;
         _exit(0);
     }
+}
+
+/* SDL 2 and SDL 3 both have these, and in both 0 means that there is no event. */
+
+INTERPOSED int SDL_PollEvent(void *event)
+{
+    if (!peeps)
+        between_tics();
+    return 0;
+}
+
+INTERPOSED int SDL_PeepEvents(void *events, int count, int action, uint32_t first, uint32_t last)
+{
+    if (peeps)
+        between_tics();
     return 0;
 }
 

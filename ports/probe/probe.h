@@ -29,6 +29,8 @@ bool layout_has(const char *group, const char *name);
 long layout_number(const char *group, const char *name);
 struct field layout_field(const char *group, const char *name);
 void *layout_symbol(const char *name);
+/* The table of states, or null if the layout has none. */
+char *layout_states(void);
 
 static inline int32_t read_field(const char *base, struct field field)
 {
@@ -69,7 +71,7 @@ void sample_tic(int32_t tic);
 
 void serve_cases(void);
 
-/* chocolate.c, dsda.c: what differs between the two families of ports. */
+/* chocolate.c, boom.c: what differs between the families of ports. */
 
 #define SLOT_FILE "slot.wad"
 #define DEMO_FILE "demo.lmp"
@@ -81,10 +83,8 @@ struct family {
     void (*reload_files)(void);
     /* The lumpinfo_t of a lump, in the directory that `lumpinfo` points to. */
     const char *(*lump_entry)(const char *directory, int32_t number);
-    /* Thing flags that only the family's renderer knows. */
-    uint32_t cosmetic_flags;
     /* The number that the family stores for sector special 4. */
     int32_t strobe_hurt_special;
 };
 
-extern const struct family chocolate_family, dsda_family, *family;
+extern const struct family chocolate_family, dsda_family, woof_family, *family;

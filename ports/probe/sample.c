@@ -30,16 +30,19 @@ static const char *const SPRITE_NAMES[] = {"tics", "sx", "sy"};
 static const char *const TOTAL_NAMES[] = {"totalkills", "totalitems", "totalsecret"};
 
 static struct {
-    const int32_t *in_game, *random_index, *state, *episode, *map, *level_time, *sector_count;
-    const char *players, *thinkers, *thing_thinker, *states;
+    const int32_t *random_index, *state, *episode, *map, *level_time, *sector_count;
+    struct field in_game_element;
+    const char *in_game, *players, *thinkers, *thing_thinker, *states;
     const char *const *sectors;
     size_t state_size;
-    const int32_t *totals[COUNT(TOTAL_NAMES)]; /* Null where the layout has none. */
+    const int32_t *totals[COUNT(TOTAL_NAMES)];
 } game;
 
 static struct {
     struct field fields[COUNT(THING_NAMES)];
     size_t next, function, padding;
+    uint32_t hidden_flags;
+    bool has_list, has_padding;
 } thing;
 
 static struct {
@@ -51,63 +54,84 @@ static struct {
 static struct {
     struct field body[COUNT(BODY_NAMES)], score[COUNT(SCORE_NAMES)], action[COUNT(ACTION_NAMES)];
     struct field pose[COUNT(POSE_NAMES)], sprite[COUNT(SPRITE_NAMES)];
-    bool has_view_z;
     struct field view_z, weapons, keys, backpack, ammo, powers, frags;
+    bool has_body;
     size_t size, mo, sprites, sprite_size, sprite_state;
 } player;
 
+/* What a build has renamed is read from some harmless place instead. The host knows the columns
+ * that come from it, and drops them (targets/ports/layout_entries.py). */
+
+static const int64_t ZERO;
+
+static struct field member(const char *group, const char *name)
+{
+    return layout_has(group, name) ? layout_field(group, name) : (struct field){0, 0};
+}
+
+static size_t offset(const char *group, const char *name)
+{
+    return layout_has(group, name) ? layout_number(group, name) : 0;
+}
+
+static const void *global(const char *name)
+{
+    return layout_has("symbols", name) ? layout_symbol(name) : &ZERO;
+}
+
 #define LOOK_UP(fields, group, names)          \
     for (size_t i = 0; i < COUNT(names); i++) \
-        (fields)[i] = layout_field(group, (names)[i])
+        (fields)[i] = member(group, (names)[i])
 
 void sample_prepare(void)
 {
-    game.in_game = layout_symbol("playeringame");
-    game.random_index = layout_symbol("random_index");
     game.state = layout_symbol("gamestate");
-    game.episode = layout_symbol("gameepisode");
-    game.map = layout_symbol("gamemap");
-    game.level_time = layout_symbol("leveltime");
-    game.sector_count = layout_symbol("numsectors");
-    game.sectors = layout_symbol("sectors");
     game.players = layout_symbol("players");
-    game.thinkers = layout_symbol("thinkercap");
-    game.thing_thinker = layout_symbol("P_MobjThinker");
-    game.states = layout_has("symbols", "states") ? layout_symbol("states")
-                                                  : *(char **)layout_symbol("states_pointer");
-    game.state_size = layout_number("state", "sizeof");
+    game.in_game = layout_symbol("playeringame");
+    game.in_game_element.shift = layout_field("symbols", "playeringame").shift;
+    game.random_index = global("random_index");
+    game.episode = global("gameepisode");
+    game.map = global("gamemap");
+    game.level_time = global("leveltime");
+    game.states = layout_states();
+    game.state_size = game.states ? layout_number("state", "sizeof") : 1;
     for (size_t i = 0; i < COUNT(TOTAL_NAMES); i++)
-        if (layout_has("symbols", TOTAL_NAMES[i]))
-            game.totals[i] = layout_symbol(TOTAL_NAMES[i]);
+        game.totals[i] = global(TOTAL_NAMES[i]);
 
+    game.thinkers = global("thinkercap");
+    game.thing_thinker = global("P_MobjThinker");
     LOOK_UP(thing.fields, "mobj", THING_NAMES);
-    thing.next = layout_number("thinker", "next");
-    thing.function = layout_number("thinker", "function");
-    thing.padding = layout_number("mobj", "padding");
+    thing.next = offset("thinker", "next");
+    thing.function = offset("thinker", "function");
+    thing.padding = offset("mobj", "padding");
+    thing.hidden_flags = offset("hidden", "flags");
+    thing.has_list = layout_has("symbols", "thinkercap") && layout_has("thinker", "next");
+    thing.has_padding = layout_has("mobj", "padding");
 
+    game.sector_count = layout_has("symbols", "sectors") ? global("numsectors") : &ZERO;
+    game.sectors = global("sectors");
     LOOK_UP(sector.fields, "sector", SECTOR_NAMES);
-    sector.size = layout_number("sector", "sizeof");
+    sector.size = offset("sector", "sizeof");
     sector.has_flat = flats_prepare();
 
     LOOK_UP(player.body, "player", BODY_NAMES);
-    player.has_view_z = layout_has("player", "viewz");
-    if (player.has_view_z)
-        player.view_z = layout_field("player", "viewz");
     LOOK_UP(player.pose, "player", POSE_NAMES);
     LOOK_UP(player.score, "player", SCORE_NAMES);
     LOOK_UP(player.action, "player", ACTION_NAMES);
     LOOK_UP(player.sprite, "pspdef", SPRITE_NAMES);
-    player.weapons = layout_field("player", "weaponowned");
-    player.keys = layout_field("player", "cards");
-    player.backpack = layout_field("player", "backpack");
-    player.ammo = layout_field("player", "ammo");
-    player.powers = layout_field("player", "powers");
-    player.frags = layout_field("player", "frags");
+    player.view_z = member("player", "viewz");
+    player.weapons = member("player", "weaponowned");
+    player.keys = member("player", "cards");
+    player.backpack = member("player", "backpack");
+    player.ammo = member("player", "ammo");
+    player.powers = member("player", "powers");
+    player.frags = member("player", "frags");
     player.size = layout_number("player", "sizeof");
-    player.mo = layout_number("player", "mo");
-    player.sprites = layout_number("player", "psprites");
-    player.sprite_size = layout_number("pspdef", "sizeof");
-    player.sprite_state = layout_number("pspdef", "state");
+    player.has_body = layout_has("player", "mo");
+    player.mo = offset("player", "mo");
+    player.sprites = offset("player", "psprites");
+    player.sprite_size = offset("pspdef", "sizeof");
+    player.sprite_state = offset("pspdef", "state");
 }
 
 /* Output */
@@ -160,7 +184,7 @@ static uint32_t sample_things(int32_t tic, bool numbered, bool listed)
     uint32_t digest = EMPTY_DIGEST;
     bool is_first = true;
     char *mobj = (char *)game.thinkers;
-    for (int seen = 0; seen < MAX_THINKERS; seen++) {
+    for (int seen = 0; thing.has_list && seen < MAX_THINKERS; seen++) {
         mobj = read_pointer(mobj, thing.next);
         if (mobj == game.thinkers)
             break;
@@ -171,7 +195,7 @@ static uint32_t sample_things(int32_t tic, bool numbered, bool listed)
         for (size_t i = 0; i < COUNT(THING_NAMES); i++)
             values[i] = read_field(mobj, thing.fields[i]);
         values[THING_STATE] = state_number(read_pointer(mobj, thing.fields[THING_STATE].offset));
-        values[THING_FLAGS] &= ~family->cosmetic_flags;
+        values[THING_FLAGS] &= ~thing.hidden_flags;
         digest = fold(digest, fold_all(values, COUNT(THING_NAMES)));
         if (numbered) {
             row[0] = tic;
@@ -205,7 +229,7 @@ static struct sector_digests sample_sectors(int32_t tic, bool listed)
             digests.flats = fold(digests.flats, values[SECTOR_FLAT]);
         }
         if (listed)
-            write_values(SECTORS, row, COUNT(row) - !sector.has_flat);
+            write_values(SECTORS, row, COUNT(row));
     }
     return digests;
 }
@@ -243,12 +267,13 @@ static inline int32_t *put_array(int32_t *out, const char *base, struct field ar
 static int32_t *put_player(int32_t *out, const char *base)
 {
     /* Outside a level the pointer is stale in Chocolate Doom and null in dsda-doom. */
-    const char *mobj = *game.state == GS_LEVEL ? read_pointer(base, player.mo) : NULL;
+    bool has_body = player.has_body && *game.state == GS_LEVEL;
+    const char *mobj = has_body ? read_pointer(base, player.mo) : NULL;
     for (int i = THING_X; i <= THING_HEALTH; i++)
         *out++ = mobj ? read_field(mobj, thing.fields[i]) : 0;
     *out++ = *game.random_index;
     out = put_fields(out, base, player.body, COUNT(player.body));
-    out = put_fields(out, base, &player.view_z, player.has_view_z);
+    *out++ = read_field(base, player.view_z);
     out = put_fields(out, base, player.pose, COUNT(player.pose));
     *out++ = bits(base, player.weapons, WEAPON_COUNT);
     *out++ = bits(base, player.keys, KEY_COUNT);
@@ -271,8 +296,8 @@ void sample_tic(int32_t tic)
     uint32_t things = 0;
     struct sector_digests digests = {0, 0};
     if (*game.state == GS_LEVEL) {
-        bool numbered = tic < channel->detail_stop;
-        bool listed = numbered && tic >= channel->detail_start;
+        bool wanted = tic < channel->detail_stop, numbered = wanted && thing.has_padding;
+        bool listed = wanted && tic >= channel->detail_start;
         things = sample_things(tic, numbered, listed);
         digests = sample_sectors(tic, listed);
     }
@@ -281,7 +306,7 @@ void sample_tic(int32_t tic)
 
     int32_t rows[MAX_PLAYERS * PLAYER_COLUMNS], *out = rows;
     for (int number = 0; number < MAX_PLAYERS; number++) {
-        if (!game.in_game[number])
+        if (!element(game.in_game, game.in_game_element, number))
             continue;
         *out++ = tic;
         *out++ = number;
@@ -293,10 +318,8 @@ void sample_tic(int32_t tic)
         *out++ = things;
         *out++ = digests.sectors;
         for (size_t i = 0; i < COUNT(TOTAL_NAMES); i++)
-            if (game.totals[i])
-                *out++ = *game.totals[i];
-        if (sector.has_flat)
-            *out++ = digests.flats;
+            *out++ = *game.totals[i];
+        *out++ = digests.flats;
     }
     write_values(PLAYERS, rows, out - rows);
 }

@@ -7,14 +7,14 @@ from ticdiff.case import Case
 from ticdiff.formats.demo import Demo, Ticcmd, pack_ticcmds
 from ticdiff.formats.level import MapSector, MapThing
 from ticdiff.generate.levels.editable_map import EditableMap, MapLine, pack_maps
-from ticdiff.targets.ports.descriptors import PORT_NAMES
+from ticdiff.targets.ports.descriptors import DEFAULT_REFERENCES, PORT_NAMES
 from ticdiff.targets.ports.target import PortTarget
 
 ALL_SKILLS = 7
 EXIT_SWITCH = 11
 
 
-@pytest.fixture(scope="session", params=PORT_NAMES)
+@pytest.fixture(scope="session", params=DEFAULT_REFERENCES)
 def port_name(request):
     return request.param
 
@@ -23,6 +23,13 @@ def port_name(request):
 def port(port_name, local_ports):
     """Each port, for what does not depend on the runner."""
     return local_ports[port_name]
+
+
+@pytest.fixture(scope="session", params=PORT_NAMES)
+def any_port(request, local_ports):
+    """Each pinned port, and not only the default references."""
+    with PortTarget.open(request.param, "local") as target:
+        yield target
 
 
 @pytest.fixture(scope="session")

@@ -102,8 +102,8 @@ def test_a_build_goes_without_the_columns_whose_names_it_lacks(
 
 
 def test_a_build_that_lacks_a_name_that_every_trace_needs_is_refused(program, tmp_path):
-    with pytest.raises(InputError, match="it has no symbol numsectors"):
-        open_build(f"build:{renamed(program, tmp_path, b'numsectors')}")
+    with pytest.raises(InputError, match="it has no playeringame, which every"):
+        open_build(f"build:{renamed(program, tmp_path, b'playeringame')}")
 
 
 @pytest.mark.parametrize("option", ["--strip-all", "--strip-debug"])
@@ -115,13 +115,13 @@ def test_a_stripped_build_is_told_how_to_rebuild(program, tmp_path, option):
 
 def test_another_program_is_pointed_to_cmd(tmp_path):
     other = compile_c(tmp_path, "int main(void) { return 0; }")
-    with pytest.raises(InputError, match=r"no fork of Chocolate Doom or dsda-doom.*cmd:"):
+    with pytest.raises(InputError, match=r"no fork of Chocolate Doom.* or dsda-doom.*cmd:"):
         open_build(f"build:{other}")
 
 
 def test_a_build_with_sdl_linked_in_is_refused(tmp_path):
     other = compile_c(tmp_path, "void W_GenerateHashTable(void) {} int main(void) { return 0; }")
-    with pytest.raises(InputError, match="SDL2 as a shared library"):
+    with pytest.raises(InputError, match="SDL as a shared library"):
         open_build(f"build:{other}")
 
 

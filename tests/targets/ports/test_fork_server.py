@@ -24,24 +24,24 @@ def check_equal_to_fresh(server, cases, assert_same):
             assert_same(server.play(case, detail=detail), fresh.play(case, detail=detail))
 
 
-def test_generated_cases_equal_fresh_runs(port, engine, assert_same):
+def test_generated_cases_equal_fresh_runs(any_port, engine, assert_same):
     source = CaseSource([tiny_iwad(True), tiny_iwad(False)], 7)
     # After an event even two fresh runs may differ.
     cases = [case for case in (source.draw() for _ in range(40)) if not engine.play(case).events]
     assert len(cases) > 30
     assert len({split_case(case).key for case in cases}) < len(cases) / 2
-    check_equal_to_fresh(port, cases, assert_same)
+    check_equal_to_fresh(any_port, cases, assert_same)
 
 
-def test_maps_with_the_same_textures_share_a_server(port, assert_same):
+def test_maps_with_the_same_textures_share_a_server(any_port, assert_same):
     source = CaseSource([tiny_iwad(True)], 7, ["specials"])
     drawn = (source.draw() for _ in range(100))
     cases = [case for case in drawn if "TEXTURE1" in case.files[0].index]
     assert len({split_case(case).key for case in cases}) == 1 < len(cases)
-    check_equal_to_fresh(port, cases, assert_same)
+    check_equal_to_fresh(any_port, cases, assert_same)
 
 
-def test_nothing_is_left_over_from_start_up_or_an_earlier_case(port_in_runner, room, assert_same):
+def test_nothing_is_left_over_from_start_up_or_an_earlier_case(any_port, room, assert_same):
     """The first case is also the one that the server starts up with."""
     chase = [(60, IDLE)], [(64, 64, DEMON)]
     cases = [
@@ -54,13 +54,13 @@ def test_nothing_is_left_over_from_start_up_or_an_earlier_case(port_in_runner, r
         room([(5, IDLE)], maps=("MAP07",)),
     ]
     assert len({split_case(case).key for case in cases}) == 1
-    check_equal_to_fresh(port_in_runner, cases, assert_same)
+    check_equal_to_fresh(any_port, cases, assert_same)
 
 
-def test_a_map_that_the_iwad_lacks_equals_a_fresh_run(port, room, assert_same):
+def test_a_map_that_the_iwad_lacks_equals_a_fresh_run(any_port, room, assert_same):
     case = room([(5, IDLE)], maps=("MAP33",), map=33)
-    assert port.play(case).tics == 5
-    check_equal_to_fresh(port, [case], assert_same)
+    assert any_port.play(case).tics == 5
+    check_equal_to_fresh(any_port, [case], assert_same)
 
 
 def test_a_server_outlives_a_case_that_crashes(local_ports, segfaulting_case, load, assert_same):

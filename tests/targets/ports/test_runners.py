@@ -70,15 +70,15 @@ def test_with_no_runner_the_message_says_what_to_install(stopped_docker, empty_c
 def test_listing_sets_nothing_up(stopped_docker, empty_cache, cli):
     listed = cli("ports", "list", "--runner", "auto", "--json").json
     assert [(it["runner"], it["ready"], bool(it["problem"])) for it in listed] == [
-        *[("docker", False, True)] * 2,
-        *[("local", False, False)] * 2,
+        *[("docker", False, True)] * 6,
+        *[("local", False, False)] * 6,
     ]
     assert not cache_folder().exists()
 
 
 def test_an_unknown_target_is_refused_with_the_choices():
-    with pytest.raises(InputError, match=r"crispy: no such target.*build:PATH"):
-        open_target("crispy")
+    with pytest.raises(InputError, match=r"zdoom: no such target.*crispy.*build:PATH"):
+        open_target("zdoom")
 
 
 def test_processes_that_set_up_at_once_do_it_once(empty_cache):

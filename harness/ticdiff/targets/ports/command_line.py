@@ -53,13 +53,12 @@ def plan_launch(port: Port, case: Case, last_file: str | None = None) -> Launch:
 
 def probe_environment(port: Port) -> dict[str, str]:
     """The variables that tell the probe about a binary (ports/probe/layout.c)."""
+    family = FAMILIES[port.family]
     layout = {
         **port.layout,
-        "family": {port.family: 1},
-        "startup": {
-            "polls": FAMILIES[port.family].startup_polls,
-            "pinned": int(bool(port.package)),
-        },
+        "family": {family.probe: 1},
+        "hook": {family.hook: 1},
+        "startup": {"polls": family.startup_polls, "pinned": int(bool(port.package))},
     }
     words = (
         f" {group}.{name}={value if isinstance(value, int) else ':'.join(map(str, value))}"

@@ -1,5 +1,6 @@
 """A binary's symbols, and the layout of its structures from its debug information."""
 
+import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import PurePosixPath
@@ -12,6 +13,8 @@ _ALIASES = ("DW_TAG_typedef", "DW_TAG_const_type", "DW_TAG_volatile_type")
 _POINTER_SIZE = 8
 # Reading a source file's entries is slow, and these few use every structure that is wanted.
 _LIKELY_SOURCES = ("g_game.c", "p_mobj.c", "w_wad.c", "m_random.c")
+_PRIVATE_SUFFIX = re.compile(r"\.(lto_priv|llvm)\.\d+$")
+"""What link-time optimisation adds to a name. Other suffixes mark an altered function."""
 
 Entry = Any
 """A debugging information entry."""
@@ -29,11 +32,6 @@ class Member(NamedTuple):
     """Of an array's elements; otherwise the same as `size`."""
 
 
-class Structure(NamedTuple):
-    size: int
-    members: dict[str, Member]
-
-
 class NotInBinaryError(Exception):
     """The binary has no symbol, structure or field of this name."""
 
@@ -43,7 +41,7 @@ class Binary:
 
     def __init__(self, file: IO[bytes]) -> None:
         self._elf: Any = ELFFile(file)
-        self._structures: dict[str, Structure] = {}
+        self._definitions: dict[tuple[str, str], Entry] = {}
 
     @property
     def is_x86_64(self) -> bool:
@@ -61,7 +59,7 @@ class Binary:
     def symbols(self) -> dict[str, Symbol]:
         """What the binary defines. A global wins over a file's own symbol of the same name."""
         return {
-            symbol.name: Symbol(symbol["st_value"], symbol["st_size"])
+            _PRIVATE_SUFFIX.sub("", symbol.name): Symbol(symbol["st_value"], symbol["st_size"])
             for symbol in self._symbol_table(".symtab")
             if symbol["st_shndx"] != "SHN_UNDEF"
         }
@@ -70,25 +68,37 @@ class Binary:
         """The names that it takes from shared libraries."""
         return {it.name for it in self._symbol_table(".dynsym") if it["st_shndx"] == "SHN_UNDEF"}
 
+    def source_files(self) -> set[str]:
+        """The names of the files that it was compiled from, without their folders."""
+        return set(map(_file_name, self._sources))
+
+    def constants(self) -> bytes:
+        """Its read-only data, which holds its strings."""
+        section = self._elf.get_section_by_name(".rodata")
+        return bytes(section.data()) if section else b""
+
     def symbol(self, name: str) -> Symbol:
-        if name not in self.symbols:
-            raise NotInBinaryError(f"symbol {name}")
-        return self.symbols[name]
+        """A function, a variable, or a field of one, such as `rng.rndindex`."""
+        variable, _, path = name.partition(".")
+        if variable not in self.symbols:
+            raise NotInBinaryError(name)
+        if not path:
+            return self.symbols[name]
+        field = _follow(self._definition("DW_TAG_variable", variable), path)
+        return Symbol(self.symbols[variable].address + field.offset, field.size)
 
-    def structure(self, name: str) -> Structure:
-        """The structure that a typedef names. The file is read no further than is needed."""
-        if name not in self._structures:
-            definitions = (_resolve(it) for it in self._typedefs() if _name(it) == name)
-            whole = next((it for it in definitions if "DW_AT_byte_size" in it.attributes), None)
-            if whole is None:
-                raise NotInBinaryError(f"type {name}")
-            self._structures[name] = Structure(_size(whole), _members(whole))
-        return self._structures[name]
+    def size(self, structure: str) -> int:
+        """Of the type that a typedef names."""
+        return _size(self._definition("DW_TAG_typedef", structure))
 
-    def member(self, structure: str, name: str) -> Member:
-        if not (member := self.structure(structure).members.get(name)):
-            raise NotInBinaryError(f"field {name} in {structure}")
-        return member
+    def member(self, structure: str, path: str) -> Member:
+        """A field, or a field of a field, such as `handle.p2`."""
+        return _follow(self._definition("DW_TAG_typedef", structure), path)
+
+    def members(self, structure: str) -> list[Member]:
+        """A structure's own fields, in order."""
+        fields = _fields(self._definition("DW_TAG_typedef", structure))
+        return sorted(_member(_offset(it), _type_of(it)) for it in fields)
 
     def _symbol_table(self, name: str) -> Iterable[Any]:
         table = self._elf.get_section_by_name(name)
@@ -97,11 +107,22 @@ class Binary:
     @cached_property
     def _sources(self) -> list[Entry]:
         sources = [unit.get_top_DIE() for unit in self._elf.get_dwarf_info().iter_CUs()]
-        return sorted(sources, key=lambda it: PurePosixPath(_name(it)).name not in _LIKELY_SOURCES)
+        return sorted(sources, key=lambda it: _file_name(it) not in _LIKELY_SOURCES)
 
-    def _typedefs(self) -> Iterator[Entry]:
-        for source in self._sources:
-            yield from (entry for entry in source.iter_children() if entry.tag == "DW_TAG_typedef")
+    def _definition(self, tag: str, name: str) -> Entry:
+        """The type of a typedef or a variable. The file is read no further than is needed."""
+        if (tag, name) not in self._definitions:
+            entries = (it for source in self._sources for it in source.iter_children())
+            kinds = (_type_of(it) for it in entries if it.tag == tag and _name(it) == name)
+            whole = next((it for it in kinds if "DW_AT_byte_size" in it.attributes), None)
+            self._definitions[tag, name] = whole
+        if self._definitions[tag, name] is None:
+            raise NotInBinaryError(name)
+        return self._definitions[tag, name]
+
+
+def _file_name(source: Entry) -> str:
+    return PurePosixPath(_name(source)).name
 
 
 def _name(entry: Entry) -> str:
@@ -128,18 +149,36 @@ def _size(kind: Entry) -> int:
     return total
 
 
-def _members(structure: Entry) -> dict[str, Member]:
-    members = {}
-    for entry in structure.iter_children():
-        if entry.tag != "DW_TAG_member":
-            continue
-        kind = _type_of(entry)
-        element = _type_of(kind) if kind.tag == "DW_TAG_array_type" else kind
-        if place := entry.attributes.get("DW_AT_data_member_location"):
-            offset = place.value
-        elif place := entry.attributes.get("DW_AT_data_bit_offset"):
-            offset = place.value // 8
+def _fields(structure: Entry) -> Iterator[Entry]:
+    return (entry for entry in structure.iter_children() if entry.tag == "DW_TAG_member")
+
+
+def _offset(field: Entry) -> int:
+    if place := field.attributes.get("DW_AT_data_member_location"):
+        return int(place.value)
+    place = field.attributes.get("DW_AT_data_bit_offset")
+    return int(place.value) // 8 if place else 0
+
+
+def _member(offset: int, kind: Entry) -> Member:
+    element = _type_of(kind) if kind.tag == "DW_TAG_array_type" else kind
+    return Member(offset, _size(kind), _size(element))
+
+
+def _named_fields(structure: Entry, start: int) -> Iterator[tuple[str, int, Entry]]:
+    """Each field's name, offset and type. As in C, an unnamed union's fields count as its own."""
+    for field in _fields(structure):
+        if name := _name(field):
+            yield name, start + _offset(field), _type_of(field)
         else:
-            offset = 0
-        members[_name(entry) or f"@{offset}"] = Member(offset, _size(kind), _size(element))
-    return members
+            yield from _named_fields(_type_of(field), start + _offset(field))
+
+
+def _follow(kind: Entry, path: str) -> Member:
+    offset = 0
+    for step in path.split("."):
+        found = next((it for it in _named_fields(kind, offset) if it[0] == step), None)
+        if not found:
+            raise NotInBinaryError(path)
+        _, offset, kind = found
+    return _member(offset, kind)

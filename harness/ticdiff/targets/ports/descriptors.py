@@ -2,18 +2,21 @@
 
 import functools
 import tomllib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
+from ticdiff.targets.ports.layout_entries import Entries
 from ticdiff.targets.ports.ports_folder import SOURCES
 
 _FILES = {path.stem: path for path in (SOURCES / "descriptors").glob("*.toml")}
 
-PORT_NAMES = tuple(sorted(_FILES))
 AUTHORITY = "chocolate"
 """The port that defines what is right."""
 DEFAULT_REFERENCES = (AUTHORITY, "prboom")
+PORT_NAMES = (*DEFAULT_REFERENCES, *sorted(_FILES.keys() - DEFAULT_REFERENCES))
 
+FREEDOOM_DEBIAN = 12
+"""The release of Debian that supplies Freedoom, and the C library that the probe is built on."""
 FREEDOOM_PACKAGE = "freedoom=0.12.1-2"
 FREEDOOM_FOLDER = "usr/share/games/doom"
 FREEDOOM_HASHES = {
@@ -23,21 +26,6 @@ FREEDOOM_HASHES = {
 
 Layout = Mapping[str, Mapping[str, int | list[int]]]
 """Per structure and name: an address, an offset, or `[offset, bytes]`."""
-
-_FLAT_NAMES = (
-    *(("symbols", name) for name in ("firstflat", "numlumps", "lumpinfo")),
-    ("lumpinfo", "name"),
-    ("sector", "floorpic"),
-)
-OPTIONAL_COLUMNS: Mapping[str, tuple[tuple[str, str], ...]] = {
-    "view_z": (("player", "viewz"),),
-    "total_kills": (("symbols", "totalkills"),),
-    "total_items": (("symbols", "totalitems"),),
-    "total_secrets": (("symbols", "totalsecret"),),
-    "flats_v1": _FLAT_NAMES,
-    "flat": _FLAT_NAMES,
-}
-"""The columns that the probe leaves out, unless the layout has all of these entries."""
 
 
 @dataclass(frozen=True)
@@ -59,18 +47,25 @@ class Port:
     package: str = ""
     """The Debian package, if this is a pinned port."""
     version: str = ""
-    build_symbols: Sequence[str] = ()
-    """A `build:` that defines all of these is a build of this port. The longest list wins."""
+    debian: int = 12
+    """The release of Debian that has the package."""
+    known_trace: str = ""
+    """The hash that its self-check expects, if that is not Chocolate Doom's (self_check.py)."""
 
     @property
     def pinned_package(self) -> str:
         """The package as apt is asked for it."""
         return f"{self.package}={self.version}"
 
-    def reported(self, columns: Iterable[str]) -> tuple[str, ...]:
+    @functools.cached_property
+    def entries(self) -> frozenset[str]:
+        """What the layout has, named as in layout_entries.py."""
+        names = (f"{group}.{name}" for group, names in self.layout.items() for name in names)
+        return frozenset(name.removesuffix("_pointer") for name in names)
+
+    def reported(self, columns: Iterable[str], needs: Mapping[str, Entries]) -> tuple[str, ...]:
         """Those of a table's columns that the probe gives for this binary."""
-        entries = {(group, name) for group, names in self.layout.items() for name in names}
-        return tuple(it for it in columns if entries.issuperset(OPTIONAL_COLUMNS.get(it, ())))
+        return tuple(it for it in columns if self.entries.issuperset(needs.get(it, ())))
 
 
 @functools.cache

@@ -2,15 +2,12 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from ticdiff.case import Case
 from ticdiff.formats.version import GameVersion
 from ticdiff.formats.wad import pack_wad
 from ticdiff.formats.wad_sections import has_sections
-
-if TYPE_CHECKING:
-    from ticdiff.targets.ports.debug_info import Binary
 
 _ZONE_MEGABYTES = 256
 """Chocolate Doom's -mb. It is so large that the allocator never wraps round to reuse old memory."""
@@ -35,8 +32,25 @@ overrun_playeringame_emulate 1
 overrun_donut_emulate 1
 overrun_missedbackside_emulate 1
 dsda_auto_key_frame_depth 0
+boom_translucent_sprites 0
 use_mouse 0
 screen_resolution "320x200"
+"""
+_WOOF_SETTINGS = b"""\
+strictmode 1
+emu_spechits 1
+emu_reject 1
+emu_intercepts 1
+emu_missedbackside 1
+emu_donut 1
+autosave 0
+rewind_auto 0
+translucency 0
+fullscreen 0
+current_video_height 200
+widescreen 0
+dynamic_resolution 0
+uncapped 0
 """
 
 # final2 differs from final only in teleporting as ultimate does, and has no level of its own.
@@ -49,15 +63,32 @@ _COMPATIBILITY_LEVELS = {
 
 
 class Family(ABC):
-    """A code base. Its half of the fork server is in `ports/probe`, in a file of the same name."""
+    """A code base: one project and its forks."""
+
+    project: ClassVar[str]
+    title: ClassVar[str]
+    """What it calls itself, before its version."""
+    marks: ClassVar[tuple[str, ...]]
+    """Source files and symbols. A build that has any of them is of this family."""
+    probe: ClassVar[str]
+    """Its half of the probe: a `struct family` in `ports/probe`."""
+    hook: ClassVar[str] = "SDL_PollEvent"
+    """The function that it asks for events with, once before each tic."""
+    startup_polls = 0
+    """How often it calls that before it does so for the first tic."""
+
+    c_names: ClassVar[Mapping[str, str]]
+    """The entries of a layout whose name in C is not their own (layout_entries.py)."""
+    extra_entries: ClassVar[tuple[str, ...]] = ()
+    """What the probe needs to give its values vanilla's form."""
+    server_entries: ClassVar[tuple[str, ...]]
+    """What the fork server needs."""
 
     files: ClassVar[Mapping[str, bytes]]
     """What lies in the folder in which the port runs. main.cfg is its configuration."""
     first_pwads: ClassVar[tuple[str, ...]] = ()
     """Those of `files` that load before a case's own."""
     server_environment: ClassVar[Mapping[str, str]] = {}
-    startup_polls = 0
-    """How often it asks SDL for events before it does so for the first tic."""
     has_statdump = False
 
     @abstractmethod
@@ -68,16 +99,20 @@ class Family(ABC):
         """How many of a case's first PWADs it is given with -merge."""
         return 0
 
-    @abstractmethod
-    def addresses(self, binary: "Binary") -> dict[str, int]:
-        """A build's `thinkercap` and `random_index`, and what else this family cannot lack."""
-
 
 class ChocolateFamily(Family):
+    project = "chocolate-doom"
+    title = "Chocolate Doom"
+    marks = ("w_merge.c", "W_GenerateHashTable")
+    probe = "chocolate"
+    startup_polls = 1  # It empties the queue on opening its window.
+
+    c_names: ClassVar = {"symbols.random_index": "prndindex"}
+    server_entries = ("symbols.W_AddFile", "symbols.W_GenerateHashTable")
+
     files: ClassVar = {"main.cfg": _CHOCOLATE_SETTINGS, "extra.cfg": _CHOCOLATE_EXTRA_SETTINGS}
     # Huge pages for the zone: each fork copies its page tables, and each level load walks it.
     server_environment: ClassVar = {"GLIBC_TUNABLES": "glibc.malloc.hugetlb=1"}
-    startup_polls = 1  # It empties the queue on opening its window.
     has_statdump = True
 
     def options(self, case: Case) -> list[str]:
@@ -92,30 +127,82 @@ class ChocolateFamily(Family):
         # Merged files load before all others, so keeping the order means merging a whole prefix.
         return max((n for n, wad in enumerate(case.files, 1) if has_sections(wad)), default=0)
 
-    def addresses(self, binary: "Binary") -> dict[str, int]:
-        return {
-            "thinkercap": binary.symbol("thinkercap").address,
-            "random_index": binary.symbol("prndindex").address,
-        }
+
+class CrispyFamily(ChocolateFamily):
+    project = "crispy-doom"
+    title = "Crispy Doom"
+    marks = ("crispy.c", "crispy")
+
+    files: ClassVar = {
+        **ChocolateFamily.files,
+        "extra.cfg": _CHOCOLATE_EXTRA_SETTINGS + b"crispy_hires 0\ncrispy_widescreen 0\n",
+    }
+
+    def options(self, case: Case) -> list[str]:
+        # It would add any of the official extra episodes that it finds.
+        return [*super().options(case), "-nosideload"]
 
 
-class DsdaFamily(Family):
+class _BoomFamily(Family):
+    """The descendants of Boom and MBF."""
+
+    extra_entries = ("symbols.A_Chase", "state.action", "mobj.info", "mobjinfo.missilestate")
+    server_entries: ClassVar[tuple[str, ...]] = (
+        *("symbols.lumpinfo", "symbols.numlumps", "lumpinfo.sizeof", "lumpinfo.name"),
+        *("lumpinfo.namespace", "lumpinfo.wadfile", "lumpinfo.position", "lumpinfo.size"),
+    )
+
+    def options(self, case: Case) -> list[str]:
+        return ["-complevel", _COMPATIBILITY_LEVELS[case.game_version]]
+
+
+class DsdaFamily(_BoomFamily):
+    project = "dsda-doom"
+    title = "dsda-doom"
+    marks = ("exdemo.c", "dsda_LoadExDemo")
+    probe = "dsda"
+
+    c_names: ClassVar = {
+        "symbols.random_index": "rng.rndindex",
+        "symbols.thinkercap": "thinkerclasscap",
+        "symbols.demo": "exdemo.demo",
+        "symbols.demo_size": "exdemo.demo_size",
+        "lumpinfo.namespace": "li_namespace",
+    }
+    server_entries = (*_BoomFamily.server_entries, "symbols.demo", "symbols.demo_size")
+
     # Without this lump dsda-doom spends most of its start-up on a table that only drawing reads.
     files: ClassVar = {"main.cfg": _DSDA_SETTINGS, "tranmap.wad": pack_wad([("TRANMAP", b"")])}
     first_pwads = ("tranmap.wad",)
 
     def options(self, case: Case) -> list[str]:
-        return ["-complevel", _COMPATIBILITY_LEVELS[case.game_version], "-no_message_box"]
-
-    def addresses(self, binary: "Binary") -> dict[str, int]:
-        lists = binary.symbol("thinkerclasscap")  # The last list holds every thinker.
-        index = binary.member("rng_t", "rndindex")
-        return {
-            "thinkercap": lists.address + lists.size - binary.structure("thinker_t").size,
-            "random_index": binary.symbol("rng").address + index.offset,
-            # The fork server rewrites the directory.
-            "lumpinfo": binary.symbol("lumpinfo").address,
-        }
+        return [*super().options(case), "-no_message_box"]
 
 
-FAMILIES = {"chocolate": ChocolateFamily(), "dsda": DsdaFamily()}
+class WoofFamily(_BoomFamily):
+    project = "woof"
+    title = "Woof"
+    marks = ("mn_setup.c", "W_InitBaseFile")
+    probe = "woof"
+    hook = "SDL_PeepEvents"
+
+    c_names: ClassVar = {
+        "symbols.random_index": "rng.rndindex",
+        "lumpinfo.wadfile": "handle.p1",
+        "lumpinfo.position": "handle.p2",
+    }
+    server_entries = (*_BoomFamily.server_entries, "lumpinfo.wad_file")
+
+    files: ClassVar = {"main.cfg": _WOOF_SETTINGS}
+
+    def options(self, case: Case) -> list[str]:
+        return [*super().options(case), "-nogui", "-noextras", "-nomapinfo"]
+
+
+FAMILIES: Mapping[str, Family] = {
+    "woof": WoofFamily(),
+    "dsda": DsdaFamily(),
+    "crispy": CrispyFamily(),
+    "chocolate": ChocolateFamily(),
+}
+"""A fork comes before its parent, whose marks it has too."""

@@ -13,7 +13,7 @@ from ticdiff.targets.ports.target import PortTarget
 
 KNOWN_TRACE = "71b34c7fd427924a849ecf509efeb0720793a3ad1c01c10ba16012454e0274af"
 """The SHA-256 of the rows of Freedoom Phase 2's DEMO1, and of its things and sectors as loaded.
-Every pinned port gives it, whatever its layout."""
+A pinned port gives it, whatever its layout, unless its descriptor has a `known_trace`."""
 
 
 def trace_hash(trace: Trace) -> str:
@@ -34,7 +34,7 @@ def check_known_case(runner: Runner, port: Port) -> None:
         trace = target.play(case, detail=range(1))
     if trace.ending is not Ending.FINISHED:
         raise SetupError(f"{port.name} fails its self-check: {trace.message}")
-    if trace_hash(trace) != KNOWN_TRACE:
+    if trace_hash(trace) != (port.known_trace or KNOWN_TRACE):
         raise SetupError(
             f"{port.name} fails its self-check: its trace of a known demo is wrong, so "
             f"{port.package} or its layout is not the pinned one"

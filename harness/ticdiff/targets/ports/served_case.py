@@ -1,7 +1,7 @@
 """Which part of a case a fork server can take after it has started: the demo, and a PWAD of maps.
 
 The server starts with a placeholder as its last PWAD, the slot. For each case the slot's file is
-overwritten, and the forked port is made to read it again (ports/probe/{chocolate,dsda}.c).
+overwritten, and the forked port is made to read it again (ports/probe/{chocolate,boom}.c).
 """
 
 from collections.abc import Hashable, Sequence

@@ -7,13 +7,14 @@ from typing import NamedTuple, Self, TypeVar
 
 from ticdiff.case import Case
 from ticdiff.errors import InputError, SetupError
-from ticdiff.formats.trace import COLUMNS, SECTOR_COLUMNS, THING_COLUMNS, Ending, Table, Trace
+from ticdiff.formats.trace import Ending, Table, Trace
 from ticdiff.formats.wad import Wad
 from ticdiff.targets.base import Progress
 from ticdiff.targets.ports.command_line import DEMO_FILE, plan_launch, server_environment
 from ticdiff.targets.ports.descriptors import AUTHORITY, Port, pinned_port
 from ticdiff.targets.ports.families import FAMILIES
 from ticdiff.targets.ports.port_processes import Process, ProcessTable
+from ticdiff.targets.ports.probe_tables import column_choices
 from ticdiff.targets.ports.protocol import Exit, SupervisorLostError
 from ticdiff.targets.ports.runners.base import Launcher, Runner
 from ticdiff.targets.ports.served_case import SLOT_FILE, SLOT_SIZE, ServedCase, split_case
@@ -51,8 +52,8 @@ class PortTarget:
         self.name = port.name
         self.port = port
         self.runner = runner
-        self.columns = port.reported(COLUMNS)
-        self._sector_columns = port.reported(SECTOR_COLUMNS)
+        self._choices = column_choices(port)
+        self.columns = self._choices[0].kept
         self._timeout = min(timeout or DEFAULT_TIMEOUT, _LONGEST_TIMEOUT)
         self._processes: ProcessTable | None = None
         self._release: Callable[[], object] = lambda: None
@@ -149,10 +150,10 @@ class PortTarget:
     ) -> Trace:
         tables = [Table(self.columns)]
         if detail is not None:
-            tables += (Table(THING_COLUMNS), Table(self._sector_columns))
+            tables += (Table(choice.kept) for choice in self._choices[1:])
 
         def sink(table: int, rows: bytearray) -> None:
-            tables[table].write(rows)
+            self._choices[table].write(tables[table], rows)
             if progress and table == 0:
                 progress(len(tables[0]) // len(case.demo.players))
 

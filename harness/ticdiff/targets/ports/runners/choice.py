@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ticdiff.errors import InputError, SetupError
-from ticdiff.targets.ports.descriptors import AUTHORITY, PORT_NAMES, Port, pinned_port
+from ticdiff.targets.ports.descriptors import AUTHORITY, DEFAULT_REFERENCES, Port, pinned_port
 from ticdiff.targets.ports.ports_folder import source_fingerprint
 from ticdiff.targets.ports.runners import RUNNER_NAMES
 from ticdiff.targets.ports.runners.base import Runner
@@ -28,7 +28,7 @@ def make_runner(name: str) -> Runner:
     raise InputError(name, "no such runner: choose auto, docker or local")
 
 
-def choose_runner(name: str = "auto", ports: Sequence[str] = PORT_NAMES) -> Runner:
+def choose_runner(name: str = "auto", ports: Sequence[str] = DEFAULT_REFERENCES) -> Runner:
     """A runner with these ports set up and checked. `auto` says on stderr which one it took."""
     refusals: list[str] = []
     for candidate in RUNNER_NAMES if name == "auto" else (name,):

@@ -1,7 +1,8 @@
-"""Debian 12's packages, fetched by apt into a private folder: no root, and the system untouched."""
+"""Debian's packages, fetched by apt into a private folder: no root, and the system untouched."""
 
 import functools
 import os
+import re
 import shutil
 import tempfile
 from collections.abc import Iterable
@@ -12,25 +13,25 @@ from ticdiff.errors import SetupError
 from ticdiff.targets.ports.runners.cache import write_set_up_file
 from ticdiff.targets.ports.runners.set_up_tools import run_tool
 
-SUITE = "bookworm"
+SUITES = {12: "bookworm", 13: "trixie"}
 KEYRING = Path("/usr/share/keyrings/debian-archive-keyring.gpg")
 MIRROR_VARIABLE = "TICDIFF_DEBIAN_MIRROR"
 
 # Where a later Debian keeps the keys of the releases that have been archived.
 _OLD_KEYRING = KEYRING.with_name("debian-archive-removed-keys.gpg")
-_DEBIAN_SUITES = (SUITE, "trixie", "forky", "oldoldstable", "oldstable", "stable", "testing", "sid")
+_OTHER_SUITES = ("forky", "oldoldstable", "oldstable", "stable", "testing", "sid")
 _HOST_ONLY_OPTIONS = ("Acquire::IndexTargets", "Acquire::Languages", "Acquire::Changelogs")
 
 # Depended on, but never loaded by a port that neither draws nor plays music. They are most of the
 # download, so apt is told that it has them.
-_NEEDLESS = ("libglx-mesa0", "timgm6mb-soundfont", "dpkg", "debconf")
+_NEEDLESS = ("libglx-mesa0", "mesa-libgallium", "timgm6mb-soundfont", "dpkg", "debconf")
 
 
 def find_mirror() -> str:
     """`TICDIFF_DEBIAN_MIRROR`, or the Debian mirror that this machine's apt uses."""
     if chosen := os.environ.get(MIRROR_VARIABLE):
         return chosen
-    for suite in _DEBIAN_SUITES:
+    for suite in (*SUITES.values(), *_OTHER_SUITES):
         for release, uri in _host_sources():
             # Other vendors name their suites after Debian's; a mirror's path ends in "debian".
             if release == suite and uri.rstrip("/").endswith(("/debian", "/debian.list")):
@@ -38,16 +39,17 @@ def find_mirror() -> str:
     raise SetupError(f"apt knows no Debian mirror here: set {MIRROR_VARIABLE} to one's URL")
 
 
-def source_line(kind: str = "deb") -> str:
-    """Debian 12 on the mirror, for sources.list. An archived release's dates are not renewed."""
+def source_line(kind: str = "deb", release: int = 12) -> str:
+    """A release on the mirror, for sources.list. An archived release's dates are not renewed."""
     keys = ",".join(map(str, [KEYRING, *filter(Path.exists, [_OLD_KEYRING])]))
     options = f"arch=amd64 check-valid-until=no signed-by={keys}"
-    return f"{kind} [{options}] {find_mirror()} {SUITE} main"
+    return f"{kind} [{options}] {find_mirror()} {SUITES[release]} main"
 
 
-def mirror_advice() -> str:
-    """A line to follow apt's own words, when it cannot get Debian 12's packages."""
-    return f"\nIf the mirror no longer has Debian 12, set {MIRROR_VARIABLE} to Debian's archive."
+def mirror_advice(release: int) -> str:
+    """A line to follow apt's own words, when it cannot get a release's packages."""
+    advice = f"set {MIRROR_VARIABLE} to Debian's archive"
+    return f"\nIf the mirror no longer has Debian {release}, {advice}."
 
 
 @functools.cache
@@ -80,13 +82,13 @@ def write_lines(path: Path, lines: Iterable[str]) -> None:
 class PrivateApt:
     """An apt whose sources, lists and downloads are all in one folder."""
 
-    def __init__(self, folder: Path, kind: str = "deb") -> None:
+    def __init__(self, folder: Path, kind: str = "deb", release: int = 12) -> None:
         self.archives = folder / "archives"
         for name in ("lists/partial", "archives/partial", "empty"):
             (folder / name).mkdir(parents=True)
-        write_lines(folder / "sources.list", [source_line(kind)])
-        installed = "Status: install ok installed\nVersion: 99\nArchitecture: all\n"
-        write_lines(folder / "status", [f"Package: {name}\n{installed}" for name in _NEEDLESS])
+        write_lines(folder / "sources.list", [source_line(kind, release)])
+        self._status = folder / "status"
+        write_lines(self._status, [])
         settings = {
             **dict.fromkeys(("Dir::State", "Dir::Cache", "Dir::Log"), folder),
             **dict.fromkeys(("Dir::Etc::Parts", "Dir::Etc::SourceParts"), folder / "empty"),
@@ -94,7 +96,7 @@ class PrivateApt:
             "Dir::Etc::Main": folder / "none",
             "Dir::Etc::Preferences": folder / "none",
             "Dir::Etc::SourceList": folder / "sources.list",
-            "Dir::State::status": folder / "status",
+            "Dir::State::status": self._status,
             "APT::Architecture": "amd64",
             "APT::Install-Recommends": "false",
             "APT::Update::Error-Mode": "any",
@@ -109,18 +111,30 @@ class PrivateApt:
         try:
             self.run("reach the Debian mirror", "update")
         except SetupError as error:
-            raise SetupError(f"{error}{mirror_advice()}") from None
+            raise SetupError(f"{error}{mirror_advice(release)}") from None
 
     def run(self, purpose: str, *arguments: str) -> str:
         """Run apt-get in `archives`."""
-        environment = {"APT_CONFIG": str(self._configuration)}
-        return run_tool(purpose, ["apt-get", "-q", "-y", *arguments], environment, self.archives)
+        return self._run(purpose, "apt-get", "-q", "-y", *arguments)
+
+    def assume_installed(self, packages: Iterable[str]) -> None:
+        """Take those that the release has for installed, in its versions, and needing nothing."""
+        records = self._run("look packages up", "apt-cache", "show", "--no-all-versions", *packages)
+        found = re.findall(r"^Package: (\S+)$.*?^Version: (\S+)$", records, re.M | re.S)
+        state = "Status: hold ok installed\nArchitecture: amd64\n"
+        write_lines(
+            self._status, [f"Package: {name}\nVersion: {it}\n{state}" for name, it in found]
+        )
+
+    def _run(self, purpose: str, *command: str) -> str:
+        return run_tool(purpose, command, {"APT_CONFIG": str(self._configuration)}, self.archives)
 
 
-def unpack_packages(packages: Iterable[str], root: Path) -> None:
+def unpack_packages(packages: Iterable[str], root: Path, release: int) -> None:
     """Unpack packages and all that they depend on under `root`. None of their scripts is run."""
     with tempfile.TemporaryDirectory(dir=root) as scratch:
-        apt = PrivateApt(Path(scratch))
+        apt = PrivateApt(Path(scratch), release=release)
+        apt.assume_installed(_NEEDLESS)
         apt.run("download Debian's packages", "install", "--download-only", *packages)
 
         def unpack(archive: Path) -> None:

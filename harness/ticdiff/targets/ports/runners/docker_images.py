@@ -52,7 +52,7 @@ def build_image(api: docker.APIClient, port: Port) -> None:
         if _apt_failed(failure):
             failure = _build(api, port, base, "host")
         if failure:
-            advice = debian.mirror_advice() if _apt_failed(failure) else ""
+            advice = debian.mirror_advice(port.debian) if _apt_failed(failure) else ""
             if "exec format error" in failure:
                 advice = f"\nThe engine cannot run {PLATFORM}: turn its emulation of x86-64 on."
             raise SetupError(f"cannot build {image_name(port)}:{last_lines(failure)}{advice}")
@@ -174,7 +174,7 @@ def _bootstrap(api: docker.APIClient, tag: str) -> None:
             "bootstrap Debian 12",
             [
                 *("mmdebstrap", "--variant=apt", "--architectures=amd64", *unread),
-                *("--dpkgopt=force-unsafe-io", f"--aptopt={options}", debian.SUITE, archive),
+                *("--dpkgopt=force-unsafe-io", f"--aptopt={options}", debian.SUITES[12], archive),
                 debian.source_line(),
             ],
         )
