@@ -33,14 +33,16 @@ class Launch:
 def plan_launch(port: Port, case: Case, last_file: str | None = None) -> Launch:
     """How to time a case's demo without drawing. `last_file` names one more PWAD to load."""
     family = FAMILIES[port.family]
+    first = family.first_pwads(case)
     pwads = {f"file{n}.wad": with_repaired_sections(wad) for n, wad in enumerate(case.files)}
-    files: dict[str, bytes | Wad] = {_IWAD_FILE: case.iwad, **pwads, **family.files}
+    files: dict[str, bytes | Wad] = {_IWAD_FILE: case.iwad, **first, **pwads, **family.files}
     files[DEMO_FILE] = case.demo.playable_bytes()
     arguments = ["-iwad", _IWAD_FILE, "-config", "main.cfg", "-timedemo", DEMO_FILE]
     arguments += ["-nodraw", "-nosound", "-nodeh", "-noautoload", *case.demo.port_options]
     arguments += family.options(case)
-    names = [*family.first_pwads, *pwads, *filter(None, [last_file])]
-    merged = family.pwads_to_merge(case)
+    names = [*first, *pwads, *filter(None, [last_file])]
+    if merged := family.pwads_to_merge(case):
+        merged += len(first)
 
     # DEHACKED lumps go in as files too. After -merge, Chocolate Doom's -dehlump can skip one, and
     # dsda-doom would add the IWAD's and load them all before the patch.

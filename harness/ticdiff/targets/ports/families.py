@@ -1,5 +1,6 @@
 """What differs between the code bases that ports descend from: options, settings and symbols."""
 
+import struct
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from typing import ClassVar
@@ -53,6 +54,11 @@ dynamic_resolution 0
 uncapped 0
 """
 
+_CRISPY_MENU_PICTURES = ("M_LOADG", "M_SAVEG", "M_LSLEFT")
+"""Crispy Doom measures these at start-up, and a stand-in for an IWAD may lack them."""
+_DOT = struct.pack("<4hI6B", 1, 1, 0, 0, 12, 0, 1, 0, 0, 0, 0xFF)
+"""A picture of one pixel."""
+
 # final2 differs from final only in teleporting as ultimate does, and has no level of its own.
 _COMPATIBILITY_LEVELS = {
     GameVersion.DOOM_1_9: "2",
@@ -86,14 +92,16 @@ class Family(ABC):
 
     files: ClassVar[Mapping[str, bytes]]
     """What lies in the folder in which the port runs. main.cfg is its configuration."""
-    first_pwads: ClassVar[tuple[str, ...]] = ()
-    """Those of `files` that load before a case's own."""
     server_environment: ClassVar[Mapping[str, str]] = {}
     has_statdump = False
 
     @abstractmethod
     def options(self, case: Case) -> list[str]:
         """Those that make it play a case by vanilla's rules."""
+
+    def first_pwads(self, case: Case) -> dict[str, bytes]:
+        """The PWADs that it is given before a case's own."""
+        return {}
 
     def pwads_to_merge(self, case: Case) -> int:
         """How many of a case's first PWADs it is given with -merge."""
@@ -142,6 +150,10 @@ class CrispyFamily(ChocolateFamily):
         # It would add any of the official extra episodes that it finds.
         return [*super().options(case), "-nosideload"]
 
+    def first_pwads(self, case: Case) -> dict[str, bytes]:
+        lacking = [(name, _DOT) for name in _CRISPY_MENU_PICTURES if name not in case.iwad.index]
+        return {"menus.wad": pack_wad(lacking)} if lacking else {}
+
 
 class _BoomFamily(Family):
     """The descendants of Boom and MBF."""
@@ -171,9 +183,11 @@ class DsdaFamily(_BoomFamily):
     }
     server_entries = (*_BoomFamily.server_entries, "symbols.demo", "symbols.demo_size")
 
-    # Without this lump dsda-doom spends most of its start-up on a table that only drawing reads.
-    files: ClassVar = {"main.cfg": _DSDA_SETTINGS, "tranmap.wad": pack_wad([("TRANMAP", b"")])}
-    first_pwads = ("tranmap.wad",)
+    files: ClassVar = {"main.cfg": _DSDA_SETTINGS}
+
+    def first_pwads(self, case: Case) -> dict[str, bytes]:
+        # Without this lump it spends most of its start-up on a table that only drawing reads.
+        return {"tranmap.wad": pack_wad([("TRANMAP", b"")])}
 
     def options(self, case: Case) -> list[str]:
         return [*super().options(case), "-no_message_box"]
