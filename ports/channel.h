@@ -4,6 +4,7 @@
  * that only the supervisor ever writes to the host. */
 #pragma once
 
+#include <signal.h>
 #include <stdint.h>
 
 enum { CHANNEL_FD = 3, CONTROL_FD = 4 };
@@ -14,6 +15,9 @@ enum {
     SIGNAL_FULL = 'f',  /* from the probe, and echoed once the tables are empty again */
     SIGNAL_ENDED = 'e', /* from a fork server: its child ended with `status` */
 };
+
+/* Asks a port that hangs to say where, and to end. A process that does not catch it ignores it. */
+enum { HANG_SIGNAL = SIGURG };
 
 enum { PLAYERS, THINGS, SECTORS, TABLE_COUNT };
 enum { TABLE_CAPACITY = 1 << 16 };

@@ -33,6 +33,7 @@ __attribute__((constructor)) static void attach(void)
     channel = mmap(NULL, sizeof *channel, PROT_READ | PROT_WRITE, MAP_SHARED, CHANNEL_FD, 0);
     if (channel == MAP_FAILED)
         fail("not started by the supervisor");
+    catch_crashes();
     family = layout_has("family", "dsda")   ? &dsda_family
              : layout_has("family", "woof") ? &woof_family
                                             : &chocolate_family;
@@ -47,6 +48,7 @@ static void begin_case(void)
 {
     if (*gametic != 0)
         fail("the port began to play without asking for events");
+    catch_crashes(); /* Again, as the port may have set handlers of its own. */
     sample_prepare();
     if (family->prepare)
         family->prepare();
@@ -58,6 +60,7 @@ static void begin_case(void)
         if (read(CONTROL_FD, &signal, 1) != 1)
             _exit(1);
     }
+    catch_hang();
     playing = true;
     /* The port loads its level and plays tic 1 in one go. Tic 0 needs the first half done early. */
     if (channel->detail_stop > 0 && load_first_level) {

@@ -67,6 +67,14 @@ uint32_t flat_digest(const char *sector);
 void sample_prepare(void);
 void sample_tic(int32_t tic);
 
+/* crash.c: the stack of a port that dies or hangs. */
+
+/* Go before the handlers of fatal signals that there are by now. They are still called. */
+void catch_crashes(void);
+/* Only for the process that plays a case. */
+void catch_hang(void);
+void write_exit_stack(void);
+
 /* server.c: one start-up for many cases. */
 
 void serve_cases(void);

@@ -14,7 +14,7 @@
  * be a third of a short case's cost, and a pinned port that has started up calls none but these. */
 static const char *const LIBRARIES_IN_USE[] = {
     "/ld-linux", "linux-vdso", "/libc.so", "/libm.so", "/libmvec.so", "/libz.so", "/libSDL2-2.0.so",
-    "/probe.so",
+    "/probe.so", "/libgcc_s.so",
 };
 
 static int leave_out_if_idle(struct dl_phdr_info *library, size_t size, void *unused)
@@ -36,6 +36,7 @@ static int leave_out_if_idle(struct dl_phdr_info *library, size_t size, void *un
 INTERPOSED void exit(int status)
 {
     fflush(NULL);
+    write_exit_stack();
     _exit(status);
 }
 

@@ -16,7 +16,9 @@
 
 #include "supervisor.h"
 
-enum { LOG_SIZE = 4096, WATCH_INTERVAL_MS = 100, FIRST_SPARE_FD = 10 };
+/* The log has room for all of UBSan's reports on a case. */
+enum { LOG_SIZE = 1 << 20 };
+enum { WATCH_INTERVAL_MS = 100, HANG_REPORT_MS = 1000, FIRST_SPARE_FD = 10 };
 
 struct process {
     pid_t pid; /* also its process group; 0 for an empty slot */
@@ -193,8 +195,11 @@ static void watch(struct process *process, int patience_ms)
             tic = channel->tic;
             deadline = now_ms() + patience_ms;
         } else if (now_ms() > deadline) {
+            if (ending.timed_out)
+                return;
             ending.timed_out = true;
-            return;
+            kill(-process->pid, HANG_SIGNAL);
+            deadline = now_ms() + HANG_REPORT_MS;
         }
     }
 }

@@ -4,7 +4,7 @@ import contextlib
 import tempfile
 import weakref
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import IO, TYPE_CHECKING, Any
 
@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ticdiff.errors import SetupError
+from ticdiff.formats.crash import Crash
 from ticdiff.formats.undefined_event import Event
 
 if TYPE_CHECKING:
@@ -152,6 +153,10 @@ class Trace:
     """From the engine only: the first event of each name on each object, in order."""
     reached: frozenset[str] = frozenset()
     """From the engine only: the specials, monsters and rare branches that the run met."""
+    crash: Crash | None = field(default=None, kw_only=True)
+    """From a port only: where it was when it crashed or timed out."""
+    sanitiser_notes: tuple[str, ...] = field(default=(), kw_only=True)
+    """From a sanitised build only: its reports that are no crash, one line each."""
 
     def frame(self) -> "pd.DataFrame":
         """One row per tic and player. `things` and `sectors` have a `frame()` too."""

@@ -7,11 +7,13 @@ from typing import NamedTuple, Self, TypeVar
 
 from ticdiff.case import Case
 from ticdiff.errors import InputError, SetupError
-from ticdiff.formats.trace import Ending, Table, Trace
+from ticdiff.formats.trace import Table, Trace
 from ticdiff.formats.wad import Wad
 from ticdiff.targets.base import Progress
 from ticdiff.targets.ports.command_line import DEMO_FILE, plan_launch, server_environment
+from ticdiff.targets.ports.crash_log import complaint
 from ticdiff.targets.ports.descriptors import AUTHORITY, Port, pinned_port
+from ticdiff.targets.ports.endings import EndingReader
 from ticdiff.targets.ports.families import FAMILIES
 from ticdiff.targets.ports.port_processes import Process, ProcessTable
 from ticdiff.targets.ports.probe_tables import column_choices
@@ -27,8 +29,6 @@ _START_UP_SECONDS = 30.0
 
 _ONE_OFF = "one-off"
 _PROBE_ERROR = re.compile(r"ticdiff probe: (.*)|(.*error while loading shared libraries.*)")
-_NOISE = re.compile(r"recursive call to I_Error|^timed \d+ gametics")
-_LINES_OF_COMPLAINT = 3
 _SLOWEST_TICS_PER_SECOND = 200
 
 _Result = TypeVar("_Result")
@@ -55,6 +55,7 @@ class PortTarget:
         self._choices = column_choices(port)
         self.columns = self._choices[0].kept
         self._timeout = min(timeout or DEFAULT_TIMEOUT, _LONGEST_TIMEOUT)
+        self._endings = EndingReader(port, self._timeout)
         self._processes: ProcessTable | None = None
         self._release: Callable[[], object] = lambda: None
 
@@ -96,7 +97,7 @@ class PortTarget:
         )
         # A timed demo ends through I_Error, so the status tells nothing.
         if not re.search(r"^timed \d+ gametics.*\n\s*\Z", outcome.stderr, re.MULTILINE):
-            cause = "it hung" if outcome.timed_out else _complaint(outcome.stderr) or "it crashed"
+            cause = "it hung" if outcome.timed_out else complaint(outcome.stderr) or "it crashed"
             raise InputError(case.name, f"{self.name} did not play it to the end: {cause}")
         return outcome.files["statistics.txt"].decode("latin-1")
 
@@ -165,9 +166,8 @@ class PortTarget:
 
         ended = self._play_in_process(processes, case, play_in)
         self._check_probe(ended)
-        ending, message = self._interpret(ended)
         things, sectors = tables[1:] or (None, None)
-        return Trace(tables[0], ending, message, things, sectors)
+        return self._endings.conclude(Trace(tables[0], things=things, sectors=sectors), ended)
 
     def _play_in_process(
         self, processes: ProcessTable, case: Case, play_in: Callable[[Process], Exit]
@@ -183,6 +183,7 @@ class PortTarget:
             if not started.still_serving:
                 processes.discard(key)
                 return started
+            self._endings.note_start_up(started)
         if split.slot:
             supervisor.put(process.path(SLOT_FILE), split.slot)
         supervisor.put(process.path(DEMO_FILE), case.demo.playable_bytes())
@@ -208,19 +209,3 @@ class PortTarget:
         """The probe's own failure is a broken set-up, never a verdict on the case."""
         if not ended.finished and (found := _PROBE_ERROR.search(ended.stderr)):
             raise SetupError(f"{self.name} cannot be traced: {found[1] or found[2]}")
-
-    def _interpret(self, ended: Exit) -> tuple[Ending, str]:
-        if ended.finished:
-            return Ending.FINISHED, ""
-        if ended.timed_out:
-            return Ending.TIMEOUT, f"played no tic for {self._timeout:g} s"
-        if ended.status < 0:
-            return Ending.CRASH, ended.describe_status()
-        return Ending.CRASH, _complaint(ended.stderr) or ended.describe_status()
-
-
-def _complaint(stderr: str) -> str:
-    """A port's own error: its last paragraph, apart from what it says on the way out."""
-    lines = [line.strip() for line in stderr.splitlines() if not _NOISE.search(line)]
-    paragraph = "\n".join(lines).strip().rpartition("\n\n")[2]
-    return "\n".join(paragraph.strip().splitlines()[-_LINES_OF_COMPLAINT:])

@@ -12,6 +12,7 @@ from ticdiff.targets.ports.runners.base import Invocation
 from ticdiff.targets.ports.runners.cache import cached_folder
 from ticdiff.targets.ports.runners.host_supervisor import PipeConnection, check_linux, compile_probe
 from ticdiff.targets.ports.runners.local import host_path
+from ticdiff.targets.ports.sanitisers import sanitiser_environment
 from ticdiff.targets.ports.target import PortTarget
 
 
@@ -33,8 +34,7 @@ class HostLauncher:
             "LD_PRELOAD": f"{library}.so" if library else "",
             # A build of dsda-doom leaves dsda-doom.wad beside the program.
             "DOOMWADDIR": str(Path(port.program).parent),
-            # AddressSanitizer would refuse to be loaded after the probe.
-            "ASAN_OPTIONS": "verify_asan_link_order=0:" + os.environ.get("ASAN_OPTIONS", ""),
+            **sanitiser_environment(os.environ),
         }
         return Invocation([port.program], environment)
 

@@ -1,0 +1,63 @@
+"""How and where a port died or hung."""
+
+from dataclasses import asdict, dataclass
+from pathlib import PurePosixPath
+from typing import Any
+
+ABORT, HANG = "exit", "hang"
+"""The kinds of crash that are neither a signal nor a sanitiser's report."""
+
+
+@dataclass(frozen=True)
+class Frame:
+    """One call under way. A call that the compiler inlined has a frame of its own."""
+
+    module: str
+    """The file name of the program or the library."""
+    offset: int
+    """From where the module is loaded, so that it is the same in every run."""
+    function: str = ""
+    file: str = ""
+    line: int = 0
+    own: bool = False
+    """Whether this is the port's code, and not a library's or a sanitiser's."""
+
+    @property
+    def address(self) -> str:
+        return f"{self.module}+{self.offset:#x}"
+
+    @property
+    def name(self) -> str:
+        return self.function or self.address
+
+    @property
+    def place(self) -> str:
+        return f"{PurePosixPath(self.file).name}:{self.line}" if self.file else self.address
+
+    def __str__(self) -> str:
+        return f"{self.function} ({self.place})" if self.function else self.address
+
+
+Stack = tuple[Frame, ...]
+"""The innermost frame comes first."""
+
+
+@dataclass(frozen=True)
+class Crash:
+    kind: str
+    """`ABORT`, `HANG`, a signal such as `SIGSEGV`, or a sanitiser's name for an error."""
+    backtrace: Stack
+    freed: Stack = ()
+    """Where the memory was freed, if the error is to have used it since."""
+    report: str = ""
+    """A sanitiser's report in full."""
+    last_words: str = ""
+    """What the port said last, by which baselines listed a crash before it had a backtrace."""
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "kind": self.kind,
+            "backtrace": [asdict(frame) for frame in self.backtrace],
+            "freed": [asdict(frame) for frame in self.freed],
+            "report": self.report or None,
+        }

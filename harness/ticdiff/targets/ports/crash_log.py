@@ -1,0 +1,82 @@
+"""A port's standard error: its own words, the probe's stacks and the sanitisers' reports."""
+
+import re
+from collections.abc import Iterator
+from enum import Enum, auto
+from typing import NamedTuple
+
+FRAME = re.compile(
+    r"^ *#(?P<number>\d+) 0x[0-9a-f]+ (?:in (?P<symbol>\S*))? "
+    r"\((?P<module>.*)\+0x(?P<offset>[0-9a-f]+)\).*",
+    re.MULTILINE,
+)
+_STACK = re.compile(r"(?:^ *#\d+ 0x.*\n)+", re.MULTILINE)
+_FREED = re.compile(r"^freed by thread .*\n((?: *#.*\n)*)", re.MULTILINE)
+
+_PROBE_STACK = r"\nticdiff stack: (?P<event>\w+)\n(?: +#.*\n)*"
+_TICS = r"\nticdiff tics: (?P<tics>\d+)\n"
+_ASAN_REPORT = (
+    r"^==\d+==ERROR: AddressSanitizer: (?P<asan_words>.*)\n(?:.*\n)*?"
+    r"SUMMARY: AddressSanitizer: (?P<asan>\S+).*\n(?:(?:.*\n){0,50}?==\d+==ABORTING\n)?"
+)
+_UBSAN_REPORT = (
+    r"^(?P<ubsan_words>(?>.*?: runtime error: ).*)\n(?:.*\n){0,300}?"
+    r"SUMMARY: UndefinedBehaviorSanitizer: (?P<ubsan>\S+).*\n"
+)
+_ENTRY = re.compile("|".join((_PROBE_STACK, _TICS, _ASAN_REPORT, _UBSAN_REPORT)), re.MULTILINE)
+_ADDED = re.compile(
+    rf"{_PROBE_STACK}|{_TICS}|(?:^ +#\d+ 0x.*\n)+\n?|^SUMMARY: UndefinedBehavior.*\n", re.MULTILINE
+)
+"""What is written only because ticdiff asks for it."""
+_NOISE = re.compile(r"recursive call to I_Error|^timed \d+ gametics")
+_LINES_OF_COMPLAINT = 3
+_LONGEST_COMPLAINT = 4096
+
+
+class Writer(Enum):
+    PROBE = auto()
+    ASAN = auto()
+    UBSAN = auto()
+
+
+class Entry(NamedTuple):
+    """One stack of the probe's, or one report of a sanitiser's."""
+
+    writer: Writer
+    kind: str
+    text: str
+    words: str = ""
+    """A report's first line."""
+    tics: int | None = None
+    """How many had been played, if the port may have played more."""
+
+    @property
+    def stack(self) -> str:
+        found = _STACK.search(self.text)
+        return found[0] if found else ""
+
+    @property
+    def freeing_stack(self) -> str:
+        found = _FREED.search(self.text)
+        return found[1] if found else ""
+
+
+def entries(stderr: str) -> Iterator[Entry]:
+    """In the order in which they were written."""
+    tics = None
+    for found in _ENTRY.finditer(stderr):
+        if found["event"]:
+            yield Entry(Writer.PROBE, found["event"], found[0])
+        elif found["asan"]:
+            yield Entry(Writer.ASAN, found["asan"], found[0], found["asan_words"])
+        elif found["ubsan"]:
+            yield Entry(Writer.UBSAN, found["ubsan"], found[0], found["ubsan_words"], tics)
+        tics = int(found["tics"]) if found["tics"] else None
+
+
+def complaint(stderr: str) -> str:
+    """A port's own error: its last paragraph, apart from what it says on the way out."""
+    own = _ADDED.sub("", stderr)[-_LONGEST_COMPLAINT:]
+    lines = [line.strip() for line in own.splitlines() if not _NOISE.search(line)]
+    paragraph = "\n".join(lines).strip().rpartition("\n\n")[2]
+    return "\n".join(paragraph.strip().splitlines()[-_LINES_OF_COMPLAINT:])
