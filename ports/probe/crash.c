@@ -6,13 +6,14 @@
 #include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <ucontext.h>
 #include <unistd.h>
 #include <unwind.h>
 
 #include "probe.h"
 
-enum { MAX_FRAMES = 64, HANDLER_STACK_SIZE = 1 << 18 };
+enum { MAX_FRAMES = 64, HANDLER_STACK_SIZE = 1 << 18, NEAR_STACK_POINTER = 1 << 16 };
 enum { HANG_SAMPLES = 200, MICROSECONDS_PER_SAMPLE = 250 };
 
 static const int FATAL_SIGNALS[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP};
@@ -92,7 +93,9 @@ static void on_fatal_signal(int number, siginfo_t *fault, void *context)
 
     char event[16];
     snprintf(event, sizeof event, "SIG%s", sigabbrev_np(number));
-    write_stack(event, stack.frames, stack.depth);
+    bool overflowed = number == SIGSEGV && fault->si_code == SEGV_MAPERR &&
+                      labs((greg_t)fault->si_addr - top) < NEAR_STACK_POINTER;
+    write_stack(overflowed ? "stack-overflow" : event, stack.frames, stack.depth);
 
     /* The port or its sanitiser then has its say. A fault comes again by itself on return. */
     sigaction(number, &earlier_actions[number], NULL);

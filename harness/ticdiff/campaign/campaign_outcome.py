@@ -13,8 +13,11 @@ from ticdiff.campaign.tables import verdict_table
 from ticdiff.campaign.tally import Tally
 from ticdiff.compare import Verdict
 from ticdiff.compare.baseline import Baseline
+from ticdiff.compare.crash_description import sanitiser_summary
 from ticdiff.compare.scope import Scope
 from ticdiff.generate.features import FEATURES
+
+SANITISER_NOTES = "sanitiser-notes.txt"
 
 
 @dataclass
@@ -129,6 +132,8 @@ class Outcome:
             f"The campaign stopped early: {self.error}": self.error,
             f"Workers that died: {self.lost_workers}.": self.lost_workers,
         }
+        if places := len(self.tally.sanitiser_notes):
+            notes[f"{sanitiser_summary(places)}; {SANITISER_NOTES} lists them."] = True
         if self.baseline and self.baseline.warning():
             notes[f"{self.baseline.warning()}."] = True
         if not (self.running or self.error):
@@ -157,6 +162,7 @@ class Outcome:
             "unplayable": self.tally.unplayable,
             "kept": self.corpus_size,
             "reached": dict(sorted(self.tally.reached.items())),
+            "sanitiser_notes": dict(sorted(self.tally.sanitiser_notes.items())),
             "interrupted": self.interrupted,
             "error": self.error or (self.reason_not_to_pass if self.doubts else None),
             "index": str(self.index),

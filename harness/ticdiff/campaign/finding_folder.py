@@ -20,7 +20,7 @@ from ticdiff.formats.wad import Wad, pack_wad
 from ticdiff.loading.wad_refs import CASE_WAD, WadCache
 from ticdiff.targets.base import Target
 
-FINDINGS, PAGE = "findings", "index.html"
+FINDINGS, PAGE, SANITISER_REPORT = "findings", "index.html", "sanitiser.txt"
 
 _NO_MAPS = pack_wad([("TICDIFF", b"")])
 """The `case.wad` of a case that has no PWAD, so that one command plays every finding."""
@@ -41,6 +41,8 @@ class RenderedFinding:
 
     def write(self, folder: Path) -> None:
         files = {CASE_WAD: _NO_MAPS, **self.record.packed.contents(), PAGE: self.page}
+        if report := (self.record.crash or {}).get("report"):
+            files[SANITISER_REPORT] = report.encode(errors="replace")
         atomic.write_folder(folder, {**files, **self.traces, RECORD: self.record.to_bytes()})
 
     def save(self, out: Path) -> Path:

@@ -12,6 +12,7 @@ import msgspec
 from ticdiff.campaign.case_size import Size, case_size
 from ticdiff.campaign.packed_case import CaseManifest, PackedCase
 from ticdiff.compare import Finding, Verdict
+from ticdiff.compare.crash_description import crash_json
 from ticdiff.compare.description import headline, what_it_was_doing
 from ticdiff.compare.finding import LENGTH, family_of
 from ticdiff.errors import InputError
@@ -39,6 +40,7 @@ class _RecordFile(CaseManifest):
     things: int
     derived_from: tuple[WadRef, ...]
     doing: tuple[str, ...] = ()
+    crash: dict[str, Any] | None = None
 
 
 @dataclass(frozen=True)
@@ -63,6 +65,8 @@ class Record:
     """Whether the case passed when it was last replayed."""
     doing: tuple[str, ...] = ()
     """What the game was doing on the tic of the difference, in words. Version 1 lacks it."""
+    crash: dict[str, Any] | None = None
+    """The backtrace of a port that died or hung."""
 
     @classmethod
     def of(cls, finding: Finding, ignore: Collection[str] = (), shrunk: bool = False) -> "Record":
@@ -80,13 +84,14 @@ class Record:
             () if packed.wad is None else origins(finding.case.files[-1]),
             shrunk=shrunk,
             doing=what_it_was_doing(finding),
+            crash=crash_json(finding.traces[finding.target].crash),
         )
 
     @property
     def folder_name(self) -> str:
         """A name for a new folder. The hash keeps it off those of other cases and targets."""
         outline = self.signature.partition(" (while ")[0]
-        if self.first and self.first["field"] != LENGTH:
+        if self.first and self.first["field"] != LENGTH and not self.crash:
             kind = self.first["object"].split()[0]
             outline = f"{self.verdict} {kind} {family_of(self.first['field'])}"
         words = re.findall("[a-z0-9]+", outline.lower())

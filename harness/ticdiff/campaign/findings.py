@@ -203,7 +203,8 @@ class StoredFindings:
         item = self.items[rendered.name]
         old, signature = item.record, Signature.parse(item.record.signature)
         symptom = rendered.failure.symptom
-        if signature.matches(symptom) or signature.is_related(symptom):
+        # A crash's place says more than any signature that it had before.
+        if not symptom.crash and (signature.matches(symptom) or signature.is_related(symptom)):
             item.also_shown = signature
         same = _outline(old) == _outline(rendered.record)
         self._rewrite(rendered.amended(shrunk=old.shrunk and same))

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Protocol
 
-from ticdiff.campaign.campaign_outcome import Outcome
+from ticdiff.campaign.campaign_outcome import SANITISER_NOTES, Outcome
 from ticdiff.campaign.failure_log import Failure
 from ticdiff.campaign.finding_folder import FINDINGS, PAGE, RenderedFinding, render_finding
 from ticdiff.campaign.finding_record import Record
@@ -337,6 +337,8 @@ class Campaign:
         self._folder.write_totals(self._outcome.totals)
         page = index_page(index_summary(self._outcome, self._wad_cache))
         self._folder.write(PAGE, page.encode(errors="replace"))
+        if notes := sorted(self._outcome.tally.sanitiser_notes):
+            self._folder.write(SANITISER_NOTES, "".join(f"{it}\n" for it in notes).encode())
         if fresh := self._corpus[self._corpus_on_disk :]:
             self._folder.write_corpus(self._plan.scope, self._corpus_on_disk, fresh)
             self._corpus_on_disk += len(fresh)

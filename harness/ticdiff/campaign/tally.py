@@ -18,6 +18,7 @@ class Tally:
     unplayable: int = 0
     """Cases that no reference could play. They have no verdict."""
     scope: Scope = field(default_factory=Scope)
+    sanitiser_notes: Counter[str] = field(default_factory=Counter)
 
     @property
     def cases(self) -> int:
@@ -28,6 +29,7 @@ class Tally:
         self.scope.add(Scope.of(finding, files=False))
         self.results[finding.verdict.value, finding.cause] += 1
         self.reached.update(reached)
+        self.sanitiser_notes.update(finding.traces[finding.target].sanitiser_notes)
 
     def add(self, other: "Tally") -> None:
         self.tics += other.tics
@@ -35,3 +37,4 @@ class Tally:
         self.scope.add(other.scope)
         self.results.update(other.results)
         self.reached.update(other.reached)
+        self.sanitiser_notes.update(other.sanitiser_notes)

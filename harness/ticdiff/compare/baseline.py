@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -78,9 +78,21 @@ class Baseline:
     def accepted(self, cases: Mapping[Symptom, int]) -> set[Symptom]:
         """Those of a search's failures that are known bugs. `cases` says how often each was seen.
 
-        Failures that are only related to a known bug pass as long as they are few.
+        A crash is known by its place, or by an entry from before it had a backtrace.
         """
         signatures = [Signature.parse(key) for key in sorted(self.keys)]
+        deaths = Signature.union(signatures).deaths
+        placed = {symptom for symptom in cases if symptom.crash in deaths}
+        others: Counter[Symptom] = Counter()
+        for symptom in (it for it in cases if it not in placed):
+            others[symptom.without_backtrace()] += cases[symptom]
+        by_traits = self._accepted_by_traits(others, signatures)
+        return placed | {it for it in cases if it.without_backtrace() in by_traits}
+
+    def _accepted_by_traits(
+        self, cases: Mapping[Symptom, int], signatures: Sequence[Signature]
+    ) -> set[Symptom]:
+        """Failures that are only related to a known bug pass as long as they are few."""
         accepted = {symptom for symptom in cases if self.knows(symptom.outline)}
         matched: Counter[Signature] = Counter()
         narrower: set[Symptom] = set()

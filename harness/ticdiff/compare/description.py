@@ -7,6 +7,7 @@ import textwrap
 from collections.abc import Iterator
 
 from ticdiff.case import Case
+from ticdiff.compare.crash_description import crash_rows, crash_summary, sanitiser_rows
 from ticdiff.compare.data_frames import PRESENT
 from ticdiff.compare.finding import LENGTH, Difference, Finding
 from ticdiff.compare.scope import Scope
@@ -103,7 +104,7 @@ def headline(finding: Finding) -> str:
     if verdict in (Verdict.CRASH, Verdict.TIMEOUT):
         failed = "crashed" if verdict is Verdict.CRASH else "timed out"
         before = "" if first is None or first.field == LENGTH else _before_death(first)
-        return f"{target} {failed} after {tics}{before}"
+        return f"{target} {failed} after {tics}{crash_summary(finding.crash)}{before}"
     if verdict is Verdict.UNSUPPORTED:
         return f"equal for {tics}; then {target} lacks {finding.cause}"
     if first is None or first.field == LENGTH:
@@ -172,6 +173,8 @@ def _difference_rows(finding: Finding) -> Iterator[tuple[str, str]]:
         if trace.ending in (Ending.CRASH, Ending.TIMEOUT):
             when = counted(trace.tics, "tic")
             yield trace.ending, f"{names[name]}, after {when}: {trace.message.strip()}"
+            yield from crash_rows(trace.crash) if name == finding.target else ()
+    yield from sanitiser_rows(finding.traces[finding.target].sanitiser_notes)
 
 
 def _has_outside_position(finding: Finding) -> bool:

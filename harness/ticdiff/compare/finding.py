@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ticdiff.case import Case
+from ticdiff.compare.crash_site import crash_site
 from ticdiff.compare.data_frames import unequal_values
 from ticdiff.compare.signature import Signature
 from ticdiff.compare.symptom import Symptom
 from ticdiff.compare.verdict import Verdict
+from ticdiff.formats.crash import Crash
 from ticdiff.formats.trace import Trace
 from ticdiff.formats.undefined_event import Event
 
@@ -116,6 +118,12 @@ class Finding:
         """How many tics the target played."""
         return self.traces[self.target].tics
 
+    @property
+    def crash(self) -> Crash | None:
+        """Where a port under test was when it failed, if that is the verdict."""
+        died = self.verdict in (Verdict.CRASH, Verdict.TIMEOUT)
+        return self.traces[self.target].crash if died else None
+
     def differences(self) -> "pd.DataFrame":
         """Each value in which the target differs from the reference that `between` names.
 
@@ -139,13 +147,21 @@ class Finding:
             return self.verdict.value
         if self.cause:
             return f"{self.verdict}:{self.cause}"
-        return str(Signature.of(self.symptom)) if self.symptom else self.bare_symptom.outline
+        if self.symptom:
+            return str(Signature.of(self.symptom))
+        return self.bare_symptom.crash or self.bare_symptom.outline
 
     @property
     def bare_symptom(self) -> Symptom:
         """As much of the symptom as the traces alone give."""
+        symptom = self._symptom_after(self.crash.last_words if self.crash else self.message)
+        if site := self.crash and crash_site(self.crash):
+            return replace(symptom, crash=f"{self.verdict}:{site.text}", crash_line=site.line)
+        return symptom
+
+    def _symptom_after(self, message: str) -> Symptom:
         first, verdict = self.first, self.verdict
-        last_words = self.message.strip().rpartition("\n")[2]
+        last_words = (message or self.message).strip().rpartition("\n")[2]
         varying = r"ticdiff-[\w-]+|0x[0-9a-fA-F]+|-?[0-9]+"  # Our scratch folders, and numbers.
         ending = f"{verdict}:{re.sub(varying, 'N', last_words)[:100]}"
         death = ending.replace("|", "/")

@@ -121,7 +121,7 @@ class Group:
     def plainest(self) -> Symptom:
         """The failure to show: a death if there is one, in the largest cluster, with least else."""
         ranked = (
-            (not symptom.death, place, len(symptom.traits), -cases, symptom)
+            (not symptom.death, place, _distractions(symptom), -cases, symptom)
             for place, cluster in enumerate(self.clusters)
             for symptom, cases in cluster.cases.items()
         )
@@ -137,11 +137,20 @@ class Group:
         return Signature.union([usual, *map(Signature.of, single)])
 
 
+def _distractions(symptom: Symptom) -> tuple[bool, int]:
+    """A difference before a crash may be another bug's."""
+    return bool(symptom.crash and symptom.family), len(symptom.traits)
+
+
 def group_failures(cases: Mapping[Symptom, int]) -> list[Group]:
-    """`cases` says how often each symptom was seen. The commonest bug comes first."""
-    groups: list[Group] = []
+    """`cases` says how often each symptom was seen. Crashes with a backtrace come first."""
+    crashes: defaultdict[str, dict[Symptom, int]] = defaultdict(dict)
+    for symptom, count in cases.items():
+        crashes[symptom.kind if symptom.crash else ""][symptom] = count
+    others = crashes.pop("", {})
+    groups = [Group([Cluster(crash)]) for crash in crashes.values()]
     for blamed in True, False:
-        groups += _group({it: n for it, n in cases.items() if it.verdict.is_failure is blamed})
+        groups += _group({it: n for it, n in others.items() if it.verdict.is_failure is blamed})
     return groups
 
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from ticdiff.compare.crash_description import crash_json
 from ticdiff.compare.description import (
     headline,
     reached_exit,
@@ -27,6 +28,8 @@ def result_json(finding: Finding, scope: Scope | None = None) -> dict[str, Any]:
         "cause": finding.cause or None,
         "message": finding.message or None,
         "signature": finding.signature,
+        "crash": crash_json(finding.traces[finding.target].crash),
+        "sanitiser_notes": list(finding.traces[finding.target].sanitiser_notes),
         "doing": list(what_it_was_doing(finding)),
         "random_calls": [{"caller": c.name, "index": c.rng} for c in finding.callers],
         "drift_tic": finding.drift_tic,

@@ -64,11 +64,13 @@ class Signature:
 
     patterns: frozenset[Pattern] = frozenset()
     deaths: frozenset[str] = frozenset()
-    """Those that may come at any time."""
+    """Those that may come at any time: by their place in the port, or else by their last words."""
 
     @classmethod
     def of(cls, symptom: Symptom, traits: frozenset[str] | None = None) -> Self:
         """For one case, or for those that share some of its traits."""
+        if symptom.crash:
+            return cls(deaths=frozenset([symptom.crash]))
         pattern = Pattern.of(symptom, symptom.traits if traits is None else traits)
         at_any_time = symptom.death and (symptom.family or not pattern.traits)
         return cls(
@@ -93,11 +95,11 @@ class Signature:
     @classmethod
     def parse(cls, text: str) -> Self:
         parts = {part: Pattern.parse(part) for part in text.split(_OR)}
-        deaths = frozenset(part for part, pattern in parts.items() if pattern is None)
+        deaths = frozenset(part for part, pattern in parts.items() if part and pattern is None)
         return cls(frozenset(filter(None, parts.values())), deaths)
 
     def matches(self, symptom: Symptom) -> bool:
-        if not symptom.family and symptom.death in self.deaths:
+        if symptom.crash in self.deaths or (not symptom.family and symptom.death in self.deaths):
             return True
         return any(pattern.matches(symptom) for pattern in self.patterns_for(symptom))
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from ticdiff.compare.verdict import Verdict
@@ -60,11 +60,17 @@ class Symptom:
     """The part of `steps` that belongs to the first object that differs."""
     past_steps: frozenset[str] = field(default=frozenset(), compare=False)
     """All that the objects have done so far. A wrong value may be set long before it shows."""
+    crash: str = ""
+    """The verdict and where a port died, if its backtrace tells. This alone then names the bug."""
+    crash_line: int = 0
 
     @cached_property
     def kind(self) -> str:
         """A broad class, of which any target has few."""
-        return self.death or self.outline
+        return f"{self.crash}:{self.crash_line}" if self.crash else self.death or self.outline
+
+    def without_backtrace(self) -> "Symptom":
+        return replace(self, crash="", crash_line=0)
 
     @cached_property
     def traits(self) -> frozenset[str]:

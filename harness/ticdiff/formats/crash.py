@@ -1,11 +1,9 @@
 """How and where a port died or hung."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import PurePosixPath
-from typing import Any
 
-ABORT, HANG = "exit", "hang"
-"""The kinds of crash that are neither a signal nor a sanitiser's report."""
+ABORT, HANG, STACK_OVERFLOW = "exit", "hang", "stack-overflow"
 
 
 @dataclass(frozen=True)
@@ -45,7 +43,7 @@ Stack = tuple[Frame, ...]
 @dataclass(frozen=True)
 class Crash:
     kind: str
-    """`ABORT`, `HANG`, a signal such as `SIGSEGV`, or a sanitiser's name for an error."""
+    """One of the three above, a signal such as `SIGSEGV`, or a sanitiser's name for an error."""
     backtrace: Stack
     freed: Stack = ()
     """Where the memory was freed, if the error is to have used it since."""
@@ -53,11 +51,3 @@ class Crash:
     """A sanitiser's report in full."""
     last_words: str = ""
     """What the port said last, by which baselines listed a crash before it had a backtrace."""
-
-    def to_json(self) -> dict[str, Any]:
-        return {
-            "kind": self.kind,
-            "backtrace": [asdict(frame) for frame in self.backtrace],
-            "freed": [asdict(frame) for frame in self.freed],
-            "report": self.report or None,
-        }

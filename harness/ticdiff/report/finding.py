@@ -4,6 +4,8 @@ from collections.abc import Iterable, Sequence
 
 from markupsafe import Markup
 
+from ticdiff.compare.crash_description import crash_json
+from ticdiff.compare.crash_site import crash_site
 from ticdiff.compare.data_frames import PRESENT
 from ticdiff.compare.description import object_name, reached_exit, what_it_was_doing
 from ticdiff.compare.finding import LENGTH, Difference, Finding
@@ -57,6 +59,7 @@ def finding_page(
         first_values={
             name: finding_tables.value_of(first.field, raw) for name, raw in values.items() if first
         },
+        crash=crash_json(finding.traces[finding.target].crash),
         doing=what_it_was_doing(finding),
         related=[_what_differs(difference) for difference in finding.related],
         notes=[*notes, *finding.notes],
@@ -81,6 +84,8 @@ def _headline(finding: Finding) -> str:
     first = finding.first
     if finding.verdict is Verdict.AGREE:
         return f"No difference in {counted(finding.tics, 'tic')}"
+    if site := finding.crash and crash_site(finding.crash):
+        return f"Tic {finding.tics + 1:,}: {site.text}"
     if first is None:
         return f"No difference in {counted(finding.tics, 'tic')}, but the runs end differently"
     if first.field == LENGTH:

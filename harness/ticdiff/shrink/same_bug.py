@@ -17,11 +17,15 @@ _MOVEMENT = frozenset(
 
 
 class SameBug:
-    """The verdict, the field and what the game was doing must stay, and no control be new."""
+    """The verdict, the field and what the game was doing must stay, and no control be new.
+
+    A crash with a backtrace has only to stay in its place, however the game gets there.
+    """
 
     def __init__(self, original: Finding, shared: frozenset[str] | None) -> None:
         self._outline = _outline(original)
         symptom = original.symptom or original.bare_symptom
+        self._crash = symptom.crash and symptom.kind
         self._allowed = symptom.steps | _BACKGROUND
         self._controls = _controls(original)
         # Other cases of the bug tell which steps it needs. A single case cannot.
@@ -29,6 +33,8 @@ class SameBug:
         self._needed = (symptom.steps & (needed if shared is None else shared)) - _BACKGROUND
 
     def shows_in(self, finding: Finding) -> bool:
+        if self._crash:
+            return finding.bare_symptom.kind == self._crash
         steps = finding.symptom.steps if finding.symptom else frozenset()
         return (
             _outline(finding) == self._outline

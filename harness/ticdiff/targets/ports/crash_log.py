@@ -13,7 +13,7 @@ FRAME = re.compile(
 _STACK = re.compile(r"(?:^ *#\d+ 0x.*\n)+", re.MULTILINE)
 _FREED = re.compile(r"^freed by thread .*\n((?: *#.*\n)*)", re.MULTILINE)
 
-_PROBE_STACK = r"\nticdiff stack: (?P<event>\w+)\n(?: +#.*\n)*"
+_PROBE_STACK = r"\nticdiff stack: (?P<event>\S+)\n(?: +#.*\n)*"
 _TICS = r"\nticdiff tics: (?P<tics>\d+)\n"
 _ASAN_REPORT = (
     r"^==\d+==ERROR: AddressSanitizer: (?P<asan_words>.*)\n(?:.*\n)*?"
@@ -24,10 +24,7 @@ _UBSAN_REPORT = (
     r"SUMMARY: UndefinedBehaviorSanitizer: (?P<ubsan>\S+).*\n"
 )
 _ENTRY = re.compile("|".join((_PROBE_STACK, _TICS, _ASAN_REPORT, _UBSAN_REPORT)), re.MULTILINE)
-_ADDED = re.compile(
-    rf"{_PROBE_STACK}|{_TICS}|(?:^ +#\d+ 0x.*\n)+\n?|^SUMMARY: UndefinedBehavior.*\n", re.MULTILINE
-)
-"""What is written only because ticdiff asks for it."""
+_NOT_THE_PORTS = re.compile("|".join((_PROBE_STACK, _TICS, _UBSAN_REPORT)), re.MULTILINE)
 _NOISE = re.compile(r"recursive call to I_Error|^timed \d+ gametics")
 _LINES_OF_COMPLAINT = 3
 _LONGEST_COMPLAINT = 4096
@@ -76,7 +73,7 @@ def entries(stderr: str) -> Iterator[Entry]:
 
 def complaint(stderr: str) -> str:
     """A port's own error: its last paragraph, apart from what it says on the way out."""
-    own = _ADDED.sub("", stderr)[-_LONGEST_COMPLAINT:]
+    own = _NOT_THE_PORTS.sub("", stderr)[-_LONGEST_COMPLAINT:]
     lines = [line.strip() for line in own.splitlines() if not _NOISE.search(line)]
     paragraph = "\n".join(lines).strip().rpartition("\n\n")[2]
     return "\n".join(paragraph.strip().splitlines()[-_LINES_OF_COMPLAINT:])

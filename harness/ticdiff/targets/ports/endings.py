@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ticdiff.formats.crash import HANG, Crash
+from ticdiff.formats.crash import HANG, Crash, Stack
 from ticdiff.formats.tic_rows import between_tics
 from ticdiff.formats.trace import Ending, Trace
 from ticdiff.targets.ports.crash_log import Entry, Writer, complaint, entries
@@ -15,6 +15,8 @@ from ticdiff.targets.ports.symboliser import Symboliser
 
 
 class EndingReader:
+    """One port's. It remembers the symbols that it has looked up, and the port's start-up."""
+
     def __init__(self, port: Port, timeout: float) -> None:
         self._symboliser = Symboliser(port)
         self._timeout = timeout
@@ -27,51 +29,49 @@ class EndingReader:
     def conclude(self, trace: Trace, ended: Exit) -> Trace:
         """The rows of a run, with its ending."""
         logged = list(entries(ended.stderr))
-        noted = {_note(it) for it in logged if it.kind in WRAPPING}
-        ending, message = self._plain_ending(ended)
-        notes = tuple(sorted(noted | self._start_up_notes))
-        trace = replace(trace, ending=ending, message=message, sanitiser_notes=notes)
-        if not (first := _first_fatal(logged, ended)):
+        notes = self._start_up_notes.union(_note(it) for it in logged if it.kind in WRAPPING)
+        ending, message = self._plain_ending(ended, logged)
+        trace = replace(trace, ending=ending, message=message, sanitiser_notes=(*sorted(notes),))
+        # All that follows the first error may be its doing.
+        if not (error := next((it for it in logged if _is_fatal(it, ended)), None)):
             return trace
-
-        stack = self._symboliser.stack(first.stack)
-        if first.kind == HANG:
-            # Whichever inlined call the loop was in, the function around it is the same.
-            inlined = len([*itertools.takewhile(lambda it: it.offset == stack[0].offset, stack)])
-            return replace(
-                trace, crash=Crash(HANG, stack[max(inlined - 1, 0) :], last_words=message)
-            )
+        stack = self._symboliser.stack(error.stack)
+        crash = Crash(error.kind, _loop(stack) if error.kind == HANG else stack, last_words=message)
         # After the probe's stack for a signal, AddressSanitizer gives its own account.
-        reported = (
-            first if first.words else next((it for it in logged if it.writer is Writer.ASAN), None)
-        )
-        crash = Crash(first.kind, stack, last_words=message)
-        if reported:
-            report = self._symboliser.report(reported.text)
-            crash = replace(crash, freed=self._symboliser.stack(first.freeing_stack), report=report)
-            trace = replace(trace, ending=Ending.CRASH, message=_message(reported))
-        return replace(_cut(trace, first.tics), crash=crash)
+        reports = (it for it in logged if it.writer is Writer.ASAN)
+        if report := error if error.words else next(reports, None):
+            freed = self._symboliser.stack(report.freeing_stack)
+            crash = replace(crash, freed=freed, report=self._symboliser.report(report.text))
+            trace = replace(trace, ending=Ending.CRASH, message=_message(report))
+        return replace(_cut(trace, error.tics), crash=crash)
 
-    def _plain_ending(self, ended: Exit) -> tuple[Ending, str]:
+    def _plain_ending(self, ended: Exit, logged: Sequence[Entry]) -> tuple[Ending, str]:
         if ended.finished:
             return Ending.FINISHED, ""
         if ended.timed_out:
             return Ending.TIMEOUT, f"played no tic for {self._timeout:g} s"
         if ended.status < 0:
             return Ending.CRASH, ended.describe_status()
+        if logged and logged[-1].writer is Writer.UBSAN and _has_halted(logged[-1], ended):
+            return Ending.CRASH, logged[-1].words
         return Ending.CRASH, complaint(ended.stderr) or ended.describe_status()
 
 
-def _first_fatal(logged: Sequence[Entry], ended: Exit) -> Entry | None:
-    """All that follows the first error may be its doing."""
-    stopped_itself = not (ended.finished or ended.timed_out) and ended.status >= 0
-    for entry in logged:
-        if entry.writer is Writer.PROBE:
-            if not ended.finished:
-                return entry
-        elif entry.kind not in WRAPPING or (stopped_itself and entry is logged[-1]):
-            return entry
-    return None
+def _is_fatal(entry: Entry, ended: Exit) -> bool:
+    if entry.writer is Writer.PROBE:
+        return not ended.finished
+    return entry.kind not in WRAPPING or _has_halted(entry, ended)
+
+
+def _has_halted(report: Entry, ended: Exit) -> bool:
+    exited = not (ended.finished or ended.timed_out) and ended.status >= 0
+    return exited and ended.stderr.rstrip().endswith(report.text.rstrip())
+
+
+def _loop(stack: Stack) -> Stack:
+    """Whichever inlined call a hang was last seen in, the function around it is the same."""
+    at_top = [*itertools.takewhile(lambda frame: frame.offset == stack[0].offset, stack)]
+    return (*at_top[-1:], *stack[len(at_top) :])
 
 
 def _cut(trace: Trace, tics: int | None) -> Trace:
@@ -83,7 +83,6 @@ def _cut(trace: Trace, tics: int | None) -> Trace:
 
 
 def _message(report: Entry) -> str:
-    """Without addresses, so that it is the same in every run."""
     if report.writer is Writer.ASAN:
         return f"AddressSanitizer: {report.kind}"
     return f"UndefinedBehaviorSanitizer: {report.words.partition('runtime error: ')[2]}"

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-WRAPPING = frozenset(("signed-integer-overflow", "invalid-shift-base", "invalid-shift-exponent"))
+WRAPPING = frozenset(("signed-integer-overflow", "invalid-shift-base"))
 """UBSan's errors that Doom's arithmetic is built on, and that every demo has."""
 
 # The reports must come where and as crash_log.py reads them. Symbols are looked up once, on the
