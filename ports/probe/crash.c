@@ -141,9 +141,21 @@ void catch_crashes(void)
     }
 }
 
-void catch_hang(void)
+/* Null without AddressSanitizer. */
+__attribute__((weak)) void __asan_set_error_report_callback(void (*)(const char *));
+
+/* As AddressSanitizer would by itself, had it not been told to get through the port's start-up. */
+static void end_after_report(const char *report)
+{
+    say("==%d==ABORTING\n", getpid());
+    _exit(1);
+}
+
+void watch_case(void)
 {
     signal(HANG_SIGNAL, sample_hang);
+    if (__asan_set_error_report_callback)
+        __asan_set_error_report_callback(end_after_report);
 }
 
 void write_exit_stack(void)

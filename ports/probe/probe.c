@@ -60,7 +60,7 @@ static void begin_case(void)
         if (read(CONTROL_FD, &signal, 1) != 1)
             _exit(1);
     }
-    catch_hang();
+    watch_case();
     playing = true;
     /* The port loads its level and plays tic 1 in one go. Tic 0 needs the first half done early. */
     if (channel->detail_stop > 0 && load_first_level) {

@@ -71,8 +71,8 @@ void sample_tic(int32_t tic);
 
 /* Go before the handlers of fatal signals that there are by now. They are still called. */
 void catch_crashes(void);
-/* Only for the process that plays a case. */
-void catch_hang(void);
+/* Make the process that plays a case end at a hang, or at a memory error. */
+void watch_case(void);
 void write_exit_stack(void);
 
 /* server.c: one start-up for many cases. */

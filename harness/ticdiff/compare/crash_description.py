@@ -40,9 +40,8 @@ def sanitiser_rows(notes: Sequence[str]) -> Iterator[tuple[str, str]]:
 
 
 def sanitiser_summary(places: int) -> str:
-    return (
-        f"UBSan reported wrapping arithmetic or an error at start-up in {counted(places, 'place')}"
-    )
+    where = counted(places, "place")
+    return f"The sanitisers note wrapping arithmetic or an error at start-up in {where}"
 
 
 def crash_json(crash: Crash | None) -> dict[str, Any] | None:

@@ -28,6 +28,7 @@ PLANTED = Path(__file__).with_name("planted_crashes.h")
 WRITE, DETOUR, OTHER_WRITE, RECURSION, JUMP, INDEX, OVERFLOW, ABORT, ERROR = (
     Ticcmd(way, -113) for way in range(1, 10)
 )
+FLAGS = ["-O0", "-fsanitize=address,undefined", "-fsanitize-recover=address"]
 PICKED_UP = "    P_RemoveMobj (special);\n"
 EDITS = [
     # The zone allocator would hide what is freed.
@@ -52,11 +53,11 @@ def program():
             text = (source / name).read_text()
             assert text.count(old) == 1
             (source / name).write_text(text.replace(old, new))
-        built = chocolate_source.build(source, ["-O0", "-fsanitize=address,undefined"])
+        built = chocolate_source.build(source, FLAGS)
         shutil.copy(built, folder / "doom (sanitised)")
         shutil.rmtree(source)
 
-    edition = hashlib.sha256(PLANTED.read_bytes() + repr(EDITS).encode()).hexdigest()[:12]
+    edition = hashlib.sha256(PLANTED.read_bytes() + repr((EDITS, FLAGS)).encode()).hexdigest()[:12]
     return cached_folder(f"tests-chocolate-sanitised-{edition}", build) / "doom (sanitised)"
 
 
@@ -112,6 +113,8 @@ def test_a_use_of_freed_memory_is_one_shrunk_finding_that_names_the_function(
     notes = (tmp_path / "sanitiser-notes.txt").read_text().splitlines()
     assert notes == list(outcome["sanitiser_notes"])
     assert any("p_setup.c" in note for note in notes)
+    # While it starts up, Chocolate Doom reads one byte past the names of the patches.
+    assert any("r_data.c" in note and "heap-buffer-overflow" in note for note in notes)
 
 
 @pytest.mark.parametrize(
@@ -175,7 +178,7 @@ def test_wrapping_arithmetic_is_noted_and_is_a_crash_only_if_it_stops_the_port(
     assert f":{line_of('largest + 1')}:" in note
     assert note.endswith("signed-integer-overflow")
 
-    (tmp_path / "known").write_text("shift-base:*\nsigned-integer-overflow:*.c\n")
+    (tmp_path / "known").write_text("shift-base:*\nsigned-integer-overflow:*.c$\n")
     options = f"halt_on_error=1:suppressions={tmp_path / 'known'}:log_path={tmp_path / 'log'}"
     monkeypatch.setenv("UBSAN_OPTIONS", options)
     with open_target(f"build:{program}") as strict:

@@ -17,7 +17,7 @@ _PROBE_STACK = r"\nticdiff stack: (?P<event>\S+)\n(?: +#.*\n)*"
 _TICS = r"\nticdiff tics: (?P<tics>\d+)\n"
 _ASAN_REPORT = (
     r"^==\d+==ERROR: AddressSanitizer: (?P<asan_words>.*)\n(?:.*\n)*?"
-    r"SUMMARY: AddressSanitizer: (?P<asan>\S+).*\n(?:(?:.*\n){0,50}?==\d+==ABORTING\n)?"
+    r"SUMMARY: AddressSanitizer: (?P<asan>\S+).*\n(?:(?:(?!==).*\n){0,50}==\d+==ABORTING\n)?"
 )
 _UBSAN_REPORT = (
     r"^(?P<ubsan_words>(?>.*?: runtime error: ).*)\n(?:.*\n){0,300}?"

@@ -24,12 +24,12 @@ class EndingReader:
 
     def note_start_up(self, started: Exit) -> None:
         """What a sanitiser lets pass before any level is loaded would fail every case alike."""
-        self._start_up_notes.update(_note(it) for it in entries(started.stderr) if it.words)
+        self._start_up_notes.update(self._note(it) for it in entries(started.stderr) if it.words)
 
     def conclude(self, trace: Trace, ended: Exit) -> Trace:
         """The rows of a run, with its ending."""
         logged = list(entries(ended.stderr))
-        notes = self._start_up_notes.union(_note(it) for it in logged if it.kind in WRAPPING)
+        notes = self._start_up_notes.union(self._note(it) for it in logged if it.kind in WRAPPING)
         ending, message = self._plain_ending(ended, logged)
         trace = replace(trace, ending=ending, message=message, sanitiser_notes=(*sorted(notes),))
         # All that follows the first error may be its doing.
@@ -44,6 +44,13 @@ class EndingReader:
             crash = replace(crash, freed=freed, report=self._symboliser.report(report.text))
             trace = replace(trace, ending=Ending.CRASH, message=_message(report))
         return replace(_cut(trace, error.tics), crash=crash)
+
+    def _note(self, report: Entry) -> str:
+        """Without values, so that each place has one."""
+        if report.writer is Writer.UBSAN:
+            return f"{report.words.partition(': runtime error: ')[0]}: {report.kind}"
+        frames = [f"{it.file}:{it.line}" for it in self._symboliser.stack(report.stack) if it.own]
+        return f"{' from '.join(frames[:2])}: {report.kind}"
 
     def _plain_ending(self, ended: Exit, logged: Sequence[Entry]) -> tuple[Ending, str]:
         if ended.finished:
@@ -86,8 +93,3 @@ def _message(report: Entry) -> str:
     if report.writer is Writer.ASAN:
         return f"AddressSanitizer: {report.kind}"
     return f"UndefinedBehaviorSanitizer: {report.words.partition('runtime error: ')[2]}"
-
-
-def _note(report: Entry) -> str:
-    """Without values, so that each place has one."""
-    return f"{report.words.partition(': runtime error: ')[0]}: {report.kind}"

@@ -18,8 +18,8 @@ def sanitiser_environment(given: Mapping[str, str]) -> dict[str, str]:
     options = {
         "ASAN_OPTIONS": (
             # A port frees little on its way out. Without frame pointers, only the slow unwinder
-            # can tell who called Z_Free.
-            "detect_leaks=0:fast_unwind_on_malloc=0:malloc_context_size=8",
+            # can tell who called Z_Free. The probe halts a case, but not the start-up.
+            "detect_leaks=0:fast_unwind_on_malloc=0:malloc_context_size=8:halt_on_error=0",
             # It would refuse to be loaded after the probe.
             f"{_NEEDED}:verify_asan_link_order=0",
         ),
