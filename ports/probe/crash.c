@@ -90,6 +90,7 @@ static void on_fatal_signal(int number, siginfo_t *fault, void *context)
     unwind(&stack, true);
     registers[REG_RIP] = instruction;
     registers[REG_RSP] = top;
+    sigaction(number, &earlier_actions[number], NULL);
 
     char event[16];
     snprintf(event, sizeof event, "SIG%s", sigabbrev_np(number));
@@ -98,7 +99,6 @@ static void on_fatal_signal(int number, siginfo_t *fault, void *context)
     write_stack(overflowed ? "stack-overflow" : event, stack.frames, stack.depth);
 
     /* The port or its sanitiser then has its say. A fault comes again by itself on return. */
-    sigaction(number, &earlier_actions[number], NULL);
     if (fault->si_code <= 0 || number == SIGTRAP)
         raise(number);
 }
