@@ -22,10 +22,18 @@ enum { HANG_SIGNAL = SIGURG };
 enum { PLAYERS, THINGS, SECTORS, TABLE_COUNT };
 enum { TABLE_CAPACITY = 1 << 16 };
 
+/* The bits that the masked digests take for 0, as harness/ticdiff/formats/masks.py orders them. */
+enum { ALL_THINGS, BODIES, UNSHOOTABLE, THING_GROUPS };
+struct masks {
+    uint32_t thing[THING_GROUPS][21], sector[4], without_effects;
+};
+
 struct channel {
     /* The request. */
     int32_t tics;
     int32_t detail_start, detail_stop;
+    int32_t has_masks;
+    struct masks masks;
 
     /* The answer so far. */
     volatile int32_t tic;

@@ -5,7 +5,7 @@
 
 enum { MAX_PLAYERS = 4, GS_LEVEL = 0, STROBE_HURT = 4 };
 enum { WEAPON_COUNT = 9, KEY_COUNT = 6, AMMO_COUNT = 4, POWER_COUNT = 6 };
-enum { PLAYER_COLUMNS = 63 };
+enum { PLAYER_COLUMNS = 65 };
 /* More than any sound game has. An overrun can wreck the count of sectors or the list of thinkers. */
 enum { MAX_SECTORS = 1 << 16, MAX_THINKERS = 1 << 20 };
 
@@ -15,7 +15,8 @@ static const char *const THING_NAMES[] = {
     "floorz", "ceilingz", "radius", "height", "state", "tics", "flags",
     "movedir", "movecount", "reactiontime", "threshold", "lastlook",
 };
-enum { THING_X = 1, THING_HEALTH = 8, THING_STATE = 13, THING_FLAGS = 15 };
+enum { MT_PLAYER = 0, MF_SHOOTABLE = 4, MF_NOBLOCKMAP = 0x10, MF_MISSILE = 0x10000 };
+enum { THING_TYPE = 0, THING_X = 1, THING_HEALTH = 8, THING_STATE = 13, THING_FLAGS = 15 };
 static const char *const SECTOR_NAMES[] = {"floorheight", "ceilingheight", "lightlevel", "special"};
 enum { SECTOR_SPECIAL = 3, SECTOR_FLAT = 4 };
 static const char *const BODY_NAMES[] = {"playerstate", "health", "armorpoints", "armortype"};
@@ -158,6 +159,34 @@ static inline uint32_t fold_all(const int32_t *values, size_t count)
     return digest;
 }
 
+static bool is_effect(const int32_t *values)
+{
+    return (values[THING_FLAGS] & (MF_NOBLOCKMAP | MF_MISSILE)) == MF_NOBLOCKMAP;
+}
+
+static uint32_t fold_masked_thing(const int32_t *values)
+{
+    const struct masks *masks = &channel->masks;
+    uint32_t digest = EMPTY_DIGEST;
+    for (size_t i = 0; i < COUNT(THING_NAMES); i++) {
+        uint32_t left_out = masks->thing[ALL_THINGS][i];
+        if (values[THING_TYPE] == MT_PLAYER)
+            left_out |= masks->thing[BODIES][i];
+        if (!(values[THING_FLAGS] & MF_SHOOTABLE))
+            left_out |= masks->thing[UNSHOOTABLE][i];
+        digest = fold(digest, values[i] & ~left_out);
+    }
+    return digest;
+}
+
+static uint32_t fold_masked_sector(const int32_t *values)
+{
+    uint32_t digest = EMPTY_DIGEST;
+    for (size_t i = 0; i < COUNT(SECTOR_NAMES); i++)
+        digest = fold(digest, values[i] & ~channel->masks.sector[i]);
+    return digest;
+}
+
 /* Things and sectors */
 
 static inline int32_t state_number(const char *state)
@@ -179,9 +208,13 @@ static int32_t thing_number(char *mobj, bool is_first)
     return *tag - 1;
 }
 
-static uint32_t sample_things(int32_t tic, bool numbered, bool listed)
+struct thing_digests {
+    uint32_t things, masked;
+};
+
+static struct thing_digests sample_things(int32_t tic, bool numbered, bool listed)
 {
-    uint32_t digest = EMPTY_DIGEST;
+    struct thing_digests digests = {EMPTY_DIGEST, EMPTY_DIGEST};
     bool is_first = true;
     char *mobj = (char *)game.thinkers;
     for (int seen = 0; thing.has_list && seen < MAX_THINKERS; seen++) {
@@ -196,7 +229,9 @@ static uint32_t sample_things(int32_t tic, bool numbered, bool listed)
             values[i] = read_field(mobj, thing.fields[i]);
         values[THING_STATE] = state_number(read_pointer(mobj, thing.fields[THING_STATE].offset));
         values[THING_FLAGS] &= ~thing.hidden_flags;
-        digest = fold(digest, fold_all(values, COUNT(THING_NAMES)));
+        digests.things = fold(digests.things, fold_all(values, COUNT(THING_NAMES)));
+        if (channel->has_masks && !(channel->masks.without_effects && is_effect(values)))
+            digests.masked = fold(digests.masked, fold_masked_thing(values));
         if (numbered) {
             row[0] = tic;
             row[1] = thing_number(mobj, is_first);
@@ -205,16 +240,16 @@ static uint32_t sample_things(int32_t tic, bool numbered, bool listed)
                 write_values(THINGS, row, COUNT(row));
         }
     }
-    return digest;
+    return digests;
 }
 
 struct sector_digests {
-    uint32_t sectors, flats;
+    uint32_t sectors, flats, masked;
 };
 
 static struct sector_digests sample_sectors(int32_t tic, bool listed)
 {
-    struct sector_digests digests = {EMPTY_DIGEST, EMPTY_DIGEST};
+    struct sector_digests digests = {EMPTY_DIGEST, EMPTY_DIGEST, EMPTY_DIGEST};
     for (int32_t number = 0; number < *game.sector_count && number < MAX_SECTORS; number++) {
         const char *base = *game.sectors + number * sector.size;
         int32_t row[2 + COUNT(SECTOR_NAMES) + 1] = {tic, number}, *values = row + 2;
@@ -224,6 +259,8 @@ static struct sector_digests sample_sectors(int32_t tic, bool listed)
         if (values[SECTOR_SPECIAL] == family->strobe_hurt_special)
             values[SECTOR_SPECIAL] = STROBE_HURT;
         digests.sectors = fold(digests.sectors, fold_all(values, COUNT(SECTOR_NAMES)));
+        if (channel->has_masks)
+            digests.masked = fold(digests.masked, fold_masked_sector(values));
         if (sector.has_flat) {
             values[SECTOR_FLAT] = flat_digest(base);
             digests.flats = fold(digests.flats, values[SECTOR_FLAT]);
@@ -293,8 +330,8 @@ static int32_t *put_player(int32_t *out, const char *base)
 
 void sample_tic(int32_t tic)
 {
-    uint32_t things = 0;
-    struct sector_digests digests = {0, 0};
+    struct thing_digests things = {0};
+    struct sector_digests digests = {0};
     if (*game.state == GS_LEVEL) {
         bool wanted = tic < channel->detail_stop, numbered = wanted && thing.has_padding;
         bool listed = wanted && tic >= channel->detail_start;
@@ -315,11 +352,15 @@ void sample_tic(int32_t tic)
         *out++ = *game.episode;
         *out++ = *game.map;
         *out++ = *game.level_time;
-        *out++ = things;
+        *out++ = things.things;
         *out++ = digests.sectors;
         for (size_t i = 0; i < COUNT(TOTAL_NAMES); i++)
             *out++ = *game.totals[i];
         *out++ = digests.flats;
+        if (channel->has_masks) {
+            *out++ = things.masked;
+            *out++ = digests.masked;
+        }
     }
     write_values(PLAYERS, rows, out - rows);
 }

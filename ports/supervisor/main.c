@@ -90,6 +90,7 @@ static void serve(struct request request)
     if (!strcmp(words[0], "put")) {
         put_file(words[1], words[2], request.sizes[2], atol(words[3]));
     } else if (!strcmp(words[0], "play")) {
+        set_masks(words[6], request.sizes[6]);
         play(atoi(words[1]), atoi(words[2]), atoi(words[3]), atoi(words[4]), atoi(words[5]));
     } else if (!strcmp(words[0], "start")) {
         start(words);

@@ -204,6 +204,13 @@ static void watch(struct process *process, int patience_ms)
     }
 }
 
+void set_masks(const char *masks, size_t size)
+{
+    channel->has_masks = size == sizeof channel->masks;
+    if (channel->has_masks)
+        memcpy(&channel->masks, masks, size);
+}
+
 void play(int slot, int32_t tics, int32_t detail_start, int32_t detail_stop, int patience_ms)
 {
     struct process *process = &processes[slot];

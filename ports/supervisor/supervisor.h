@@ -32,5 +32,7 @@ _Noreturn void die(const char *action, const char *subject);
 enum { SLOT_COUNT = 16 };
 
 void start_process(int slot, const char *folder, char **environment, char **command);
+/* For the plays that follow. A process must have been started. No bytes ask for no masks. */
+void set_masks(const char *masks, size_t size);
 void play(int slot, int32_t tics, int32_t detail_start, int32_t detail_stop, int patience_ms);
 void stop_process(int slot);

@@ -43,7 +43,24 @@ THING_COLUMNS = (
 SECTOR_COLUMNS = ("tic", "sector", "floor", "ceiling", "light", "special", "flat")
 """One row per tic and sector. `sectors_v1` digests `floor` to `special`, and `flats_v1` `flat`."""
 
-UNSIGNED_COLUMNS = frozenset({"angle", "things_v1", "sectors_v1", "flats_v1", "flat"})
+MASKED_DIGESTS = {"things_masked": "things_v1", "sectors_masked": "sectors_v1"}
+"""The columns that a target adds when it plays with masks, and the digest that each stands in for.
+
+They are folded in the same way, with the masked bits taken for 0, and are never stored.
+"""
+
+DIGESTS = {
+    **dict.fromkeys(("sectors_v1", "sectors_masked", "flats_v1"), "sector"),
+    **dict.fromkeys(("things_v1", "things_masked"), "thing"),
+}
+"""The kind of object that each digest sums up."""
+
+GAME_COLUMNS = (
+    *("rng", "game_state", "episode", "map", "level_time"),
+    *("total_kills", "total_items", "total_secrets", *DIGESTS),
+)
+
+UNSIGNED_COLUMNS = frozenset({"angle", "flat", *DIGESTS})
 
 _BYTES_IN_MEMORY = 4 << 20
 _CHUNK_ROWS = 8192
@@ -53,14 +70,6 @@ def _discard(file: IO[bytes]) -> None:
     # Closing tries again to write what a full disk has refused.
     with contextlib.suppress(OSError):
         file.close()
-
-
-DIGESTS = {"sectors_v1": "sector", "flats_v1": "sector", "things_v1": "thing"}
-"""The kind of object that each digest sums up."""
-GAME_COLUMNS = (
-    *("rng", "game_state", "episode", "map", "level_time"),
-    *("total_kills", "total_items", "total_secrets", *DIGESTS),
-)
 
 
 class Table:

@@ -1,6 +1,6 @@
 """What a target must do."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Protocol
 
 from ticdiff.case import Case
@@ -28,3 +28,17 @@ class Target(Protocol):
 
     def close(self) -> None:
         """Release processes, containers and files."""
+
+
+class MaskingTarget(Target, Protocol):
+    """A target that can leave bits out of its digests: the engine, and a port with the probe."""
+
+    def play_masked(
+        self,
+        case: Case,
+        masks: Sequence[int],
+        *,
+        detail: range | None = None,
+        progress: Progress | None = None,
+    ) -> Trace:
+        """As `play`. With `masks` from `digest_masks`, the rows gain `MASKED_DIGESTS`."""

@@ -1,6 +1,6 @@
 """The engine as a target: `python` and `python+FIX`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -10,10 +10,12 @@ from ticdiff.case import Case
 from ticdiff.engine.core.aborts import VanillaAbortError
 from ticdiff.engine.game import Game
 from ticdiff.engine.listener import Listener
+from ticdiff.engine.observe.digests import MaskedDigests
 from ticdiff.engine.observe.playback import Playback
 from ticdiff.engine.physics.motion import Motion
 from ticdiff.formats.trace import (
     COLUMNS,
+    MASKED_DIGESTS,
     SECTOR_COLUMNS,
     THING_COLUMNS,
     Ending,
@@ -61,9 +63,20 @@ class EngineTarget:
     def play(
         self, case: Case, *, detail: range | None = None, progress: Progress | None = None
     ) -> Trace:
+        return self.play_masked(case, (), detail=detail, progress=progress)
+
+    def play_masked(
+        self,
+        case: Case,
+        masks: Sequence[int],
+        *,
+        detail: range | None = None,
+        progress: Progress | None = None,
+    ) -> Trace:
         playback = self.playback(case)
+        playback.masked = MaskedDigests(list(masks)) if masks else None
         session = playback.game.session
-        rows = Table(COLUMNS)
+        rows = Table((*COLUMNS, *(MASKED_DIGESTS if masks else ())))
         things = None if detail is None else Table(THING_COLUMNS)
         sectors = None if detail is None else Table(SECTOR_COLUMNS)
         batch = _TICS_PER_BATCH if detail is None else _DETAILED_TICS_PER_BATCH

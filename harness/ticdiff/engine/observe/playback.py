@@ -8,89 +8,21 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from ticdiff.engine.game import IN_LEVEL, Game
-from ticdiff.engine.state.level import Sector
+from ticdiff.engine.observe.digests import (
+    FlatsDigest,
+    MaskedDigests,
+    flat_digest,
+    sectors_digest,
+    things_digest,
+)
 from ticdiff.engine.state.player import Player, Psprite
 from ticdiff.engine.state.thing import Thing, blank_thing
-from ticdiff.engine.world import World
 from ticdiff.formats.demo import Demo
 
 _pack_player: Final = Struct("<63q").pack
+_pack_masked: Final = Struct("<2q").pack
 _pack_thing: Final = Struct("<23q").pack
 _pack_sector: Final = Struct("<7q").pack
-
-_SEED: Final = 2166136261
-
-
-def _fold(digest: i64, value: i64) -> i64:
-    digest = ((digest ^ (value & 0xFFFFFFFF)) * 16777619) & 0xFFFFFFFF
-    return digest ^ (digest >> 15)
-
-
-def _fold3(digest: i64, first: i64, second: i64, third: i64) -> i64:
-    return _fold(_fold(_fold(digest, first), second), third)
-
-
-def _thing_digest(thing: Thing) -> i64:
-    digest = _fold(_SEED, thing.kind)
-    digest = _fold3(digest, thing.x, thing.y, thing.z)
-    digest = _fold3(digest, thing.momx, thing.momy, thing.momz)
-    digest = _fold3(digest, thing.angle, thing.health, thing.floor_z)
-    digest = _fold3(digest, thing.ceiling_z, thing.radius, thing.height)
-    digest = _fold3(digest, thing.state.number, thing.tics, thing.flags)
-    digest = _fold3(digest, thing.move_dir, thing.move_count, thing.reaction_time)
-    return _fold(_fold(digest, thing.threshold), thing.last_look)
-
-
-def things_digest(world: World) -> i64:
-    digest: i64 = _SEED
-    for thinker in world.thinkers:
-        if isinstance(thinker, Thing) and not thinker.removed:
-            digest = _fold(digest, _thing_digest(thinker))
-    return digest
-
-
-def sectors_digest(world: World) -> i64:
-    digest: i64 = _SEED
-    for sector in world.level.sectors:
-        own = _fold(_fold3(_SEED, sector.floor, sector.ceiling, sector.light), sector.special)
-        digest = _fold(digest, own)
-    return digest
-
-
-def flat_digest(name: str) -> i64:
-    """A sector's `flat`."""
-    digest: i64 = _SEED
-    # F_START is the marker before the flats. A floor that names it has number -1, which is no flat.
-    if name != "F_START":
-        for character in name:
-            digest = _fold(digest, ord(character))
-    return digest
-
-
-@final
-class _FlatsDigest:
-    """`flats_v1`. Flats seldom change, so it is worked out again only when one has."""
-
-    def __init__(self) -> None:
-        self._names: list[str] = []
-        self._digest: i64 = _SEED
-
-    def of(self, sectors: list[Sector]) -> i64:
-        if not self._is_current(sectors):
-            self._names = [sector.flat for sector in sectors]
-            self._digest = _SEED
-            for name in self._names:
-                self._digest = _fold(self._digest, flat_digest(name))
-        return self._digest
-
-    def _is_current(self, sectors: list[Sector]) -> bool:
-        names = self._names
-        if len(names) != len(sectors):
-            return False
-        for sector in sectors:  # noqa: SIM110 (a generator is slow when compiled)
-            if sector.flat is not names[sector.number]:
-                return False
-        return True
 
 
 def _state_number(psprite: Psprite) -> i64:
@@ -149,10 +81,12 @@ class Playback:
         self.rows: list[bytes] = []
         self.things: list[bytes] = []
         self.sectors: list[bytes] = []
+        self.masked: MaskedDigests | None = None
+        """If it is set, each row ends with its two digests."""
         self._body = demo.body
         self._tic_size: i64 = demo.tic_size
         self._long_tics = demo.long_tics
-        self._flats = _FlatsDigest()
+        self._flats = FlatsDigest()
 
     def step(self) -> None:
         game = self.game
@@ -172,10 +106,19 @@ class Playback:
             things = things_digest(game.world) if game.state == IN_LEVEL else 0
             sectors = sectors_digest(game.world) if game.state == IN_LEVEL else 0
             flats = self._flats.of(game.world.level.sectors) if game.state == IN_LEVEL else 0
+            masked = self._masked_digests()
             for player in game.session.players:
-                self.rows.append(player_row(game, player, things, sectors, flats))
+                self.rows.append(player_row(game, player, things, sectors, flats) + masked)
             if detail is not None:
                 self.record_detail(detail)
+
+    def _masked_digests(self) -> bytes:
+        masked, world = self.masked, self.game.world
+        if masked is None:
+            return b""
+        if self.game.state != IN_LEVEL:
+            return _pack_masked(0, 0)
+        return _pack_masked(masked.of_things(world), masked.of_sectors(world))
 
     def record_detail(self, wanted: range) -> None:
         """Add this tic's things and sectors, if it is wanted."""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ticdiff.formats.trace import COLUMNS, SECTOR_COLUMNS, THING_COLUMNS, Table
+from ticdiff.formats.trace import COLUMNS, MASKED_DIGESTS, SECTOR_COLUMNS, THING_COLUMNS, Table
 from ticdiff.targets.ports.descriptors import Port
 from ticdiff.targets.ports.layout_entries import PLAYER_NEEDS, SECTOR_NEEDS, THING_NEEDS
 
@@ -26,7 +26,15 @@ class ColumnChoice:
             table.write(rows)
 
 
-def column_choices(port: Port) -> list[ColumnChoice]:
+def column_choices(port: Port, *, masked: bool = False) -> list[ColumnChoice]:
     """For the players, the things and the sectors."""
-    tables = (COLUMNS, PLAYER_NEEDS), (THING_COLUMNS, THING_NEEDS), (SECTOR_COLUMNS, SECTOR_NEEDS)
-    return [ColumnChoice(columns, port.reported(columns, needs)) for columns, needs in tables]
+    written: tuple[str, ...] = COLUMNS
+    kept = port.reported(COLUMNS, PLAYER_NEEDS)
+    if masked:
+        written += tuple(MASKED_DIGESTS)
+        kept += tuple(name for name, stored in MASKED_DIGESTS.items() if stored in kept)
+    listed = (THING_COLUMNS, THING_NEEDS), (SECTOR_COLUMNS, SECTOR_NEEDS)
+    return [
+        ColumnChoice(written, kept),
+        *(ColumnChoice(columns, port.reported(columns, needs)) for columns, needs in listed),
+    ]

@@ -111,10 +111,12 @@ class Supervisor:
         tics: int = 0,
         detail: range = range(0),
         sink: TableSink | None = None,
+        masks: Sequence[int] = (),
     ) -> Exit:
         """Let a process play. It is killed once it has gone `patience` seconds without a tic."""
         numbers = (tics, detail.start, detail.stop, round(patience * 1000))
-        self._request("play", slot, *(min(number, _LARGEST_NUMBER) for number in numbers))
+        packed = struct.pack(f"<{len(masks)}I", *masks)
+        self._request("play", slot, *(min(number, _LARGEST_NUMBER) for number in numbers), packed)
         while True:
             kind, body = self._frame(patience + GRACE_SECONDS)
             if kind == _END:

@@ -53,6 +53,7 @@ class PortTarget:
         self.port = port
         self.runner = runner
         self._choices = column_choices(port)
+        self._masked_choices = column_choices(port, masked=True)
         self.columns = self._choices[0].kept
         self._timeout = min(timeout or DEFAULT_TIMEOUT, _LONGEST_TIMEOUT)
         self._endings = EndingReader(port, self._timeout)
@@ -82,7 +83,17 @@ class PortTarget:
     def play(
         self, case: Case, *, detail: range | None = None, progress: Progress | None = None
     ) -> Trace:
-        return self._attempt(lambda processes: self._play(processes, case, detail, progress))
+        return self.play_masked(case, (), detail=detail, progress=progress)
+
+    def play_masked(
+        self,
+        case: Case,
+        masks: Sequence[int],
+        *,
+        detail: range | None = None,
+        progress: Progress | None = None,
+    ) -> Trace:
+        return self._attempt(lambda processes: self._play(processes, case, masks, detail, progress))
 
     def statistics(self, case: Case) -> str:
         """The level statistics that the port itself writes with -statdump. No probe is loaded."""
@@ -147,21 +158,27 @@ class PortTarget:
             raise
 
     def _play(
-        self, processes: ProcessTable, case: Case, detail: range | None, progress: Progress | None
+        self,
+        processes: ProcessTable,
+        case: Case,
+        masks: Sequence[int],
+        detail: range | None,
+        progress: Progress | None,
     ) -> Trace:
-        tables = [Table(self.columns)]
+        choices = self._masked_choices if masks else self._choices
+        tables = [Table(choices[0].kept)]
         if detail is not None:
-            tables += (Table(choice.kept) for choice in self._choices[1:])
+            tables += (Table(choice.kept) for choice in choices[1:])
 
         def sink(table: int, rows: bytearray) -> None:
-            self._choices[table].write(tables[table], rows)
+            choices[table].write(tables[table], rows)
             if progress and table == 0:
                 progress(len(tables[0]) // len(case.demo.players))
 
         def play_in(process: Process) -> Exit:
             wanted = detail or range(0)
             return processes.supervisor.play(
-                process.slot, self._timeout, case.demo.tics, wanted, sink
+                process.slot, self._timeout, case.demo.tics, wanted, sink, masks
             )
 
         ended = self._play_in_process(processes, case, play_in)
