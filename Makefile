@@ -74,8 +74,8 @@ ports: $(VENV)/.build-tools
 
 # Outside CI, the tests of a runner that cannot serve are skipped.
 both-runners: $(VENV)/.build-tools
-	$(FROM_SOURCE) ports setup --runner local || test -z "$$CI"
-	$(FROM_SOURCE) ports setup --runner docker || test -z "$$CI"
+	$(FROM_SOURCE) ports setup all --runner local || test -z "$$CI"
+	$(FROM_SOURCE) ports setup all --runner docker || test -z "$$CI"
 
 $(VENV)/.libraries: pyproject.toml
 	PYTHON=$(PYTHON) sh .ci/packages run

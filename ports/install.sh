@@ -1,6 +1,6 @@
 #!/bin/sh
 # Usage: install.sh PACKAGE...
-# Installs Debian 12's packages in an image, from $MIRROR alone if that is set.
+# Installs Debian's packages in an image, from $MIRROR alone if that is set.
 set -eu
 
 fetch() {
@@ -12,11 +12,12 @@ if [ -n "${MIRROR:-}" ]; then
     case "$MIRROR" in
     https:*) [ -e /etc/ssl/certs/ca-certificates.crt ] || fetch ca-certificates ;;
     esac
+    suite=$(. /etc/os-release && echo "$VERSION_CODENAME")
     rm -f /etc/apt/sources.list.d/*
     # An archived release's dates are not renewed.
-    echo "deb [check-valid-until=no] $MIRROR bookworm main" >/etc/apt/sources.list
+    echo "deb [check-valid-until=no] $MIRROR $suite main" >/etc/apt/sources.list
     # The base may have a security update that the mirror lacks, and libc6-dev must match libc6.
-    printf 'Package: *\nPin: release n=bookworm\nPin-Priority: 1001\n' >/etc/apt/preferences
+    printf 'Package: *\nPin: release n=%s\nPin-Priority: 1001\n' "$suite" >/etc/apt/preferences
 fi
 fetch "$@"
 apt-get clean

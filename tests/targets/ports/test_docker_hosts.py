@@ -155,6 +155,13 @@ def test_with_no_registry_the_base_is_imported_as_x86_from_the_mirror(mock, monk
     assert arguments["MIRROR"] == "http://archive.example/debian"
 
 
+def test_a_port_of_debian_13_gets_that_base_and_the_shared_compiler(mock):
+    DockerRunner().install(pinned_port("woof"))
+    arguments = json.loads(mock.asked("/build")[0].query["buildargs"])
+    assert (arguments["BASE"], arguments["COMPILER_BASE"]) == ("ticdiff-base:13", "ticdiff-base:12")
+    assert {"debian:12-slim", "debian:13-slim"} <= mock.images.keys()
+
+
 def test_a_chosen_base_that_cannot_be_pulled_is_named(mock, monkeypatch):
     mock.pull_error = "access denied"
     monkeypatch.setenv("TICDIFF_BASE_IMAGE", "ours:12")

@@ -30,6 +30,8 @@ def test_generated_cases_equal_fresh_runs(any_port, engine, assert_same):
     cases = [case for case in (source.draw() for _ in range(40)) if not engine.play(case).events]
     assert len(cases) > 30
     assert len({split_case(case).key for case in cases}) < len(cases) / 2
+    # Two runs that never began would be equal too.
+    assert sum(any_port.play(case).ending is Ending.FINISHED for case in cases) > 30
     check_equal_to_fresh(any_port, cases, assert_same)
 
 

@@ -9,7 +9,13 @@ import docker
 import pytest
 
 from ticdiff.errors import InputError, SetupError
-from ticdiff.targets.ports.descriptors import FREEDOOM_HASHES, FREEDOOM_PACKAGE, pinned_port
+from ticdiff.loading import load_case
+from ticdiff.targets.ports.descriptors import (
+    FREEDOOM_HASHES,
+    FREEDOOM_PACKAGE,
+    PORT_NAMES,
+    pinned_port,
+)
 from ticdiff.targets.ports.ports_folder import SOURCES
 from ticdiff.targets.ports.runners.cache import cache_folder, cached_folder
 from ticdiff.targets.ports.runners.choice import choose_runner, iwad_folder
@@ -76,6 +82,18 @@ def test_listing_sets_nothing_up(stopped_docker, empty_cache, cli):
     assert not cache_folder().exists()
 
 
+def test_set_up_takes_the_names_of_ports(monkeypatch, tmp_path, cli):
+    choose_runner("local", ["woof"])
+    for folder in (*cache_folder().glob("debian-*"), *cache_folder().glob("probe-*")):
+        (tmp_path / folder.name).symlink_to(folder)
+    monkeypatch.setenv("TICDIFF_CACHE", str(tmp_path))
+    assert cli("ports", "setup", "woof", "--runner", "local").exit_code == 0
+    listed = cli("ports", "list", "--runner", "local", "--json").json
+    assert [it["port"] for it in listed if it["ready"]] == ["woof"]
+    refused = cli("ports", "setup", "zdoom")
+    assert (refused.exit_code, "zdoom: no such port" in refused.stderr) == (2, True)
+
+
 def test_an_unknown_target_is_refused_with_the_choices():
     with pytest.raises(InputError, match=r"zdoom: no such target.*crispy.*build:PATH"):
         open_target("zdoom")
@@ -124,14 +142,26 @@ def test_a_mirror_that_fails_is_a_message(empty_cache, monkeypatch, tmp_path):
         choose_runner("local")
 
 
-def test_the_dockerfiles_pin_what_the_local_runner_unpacks(port_name):
-    dockerfile = (SOURCES / f"Dockerfile.{port_name}").read_text()
-    assert pinned_port(port_name).pinned_package in dockerfile.split()
-    assert FREEDOOM_PACKAGE in dockerfile.split()
+@pytest.mark.parametrize("name", PORT_NAMES)
+def test_the_dockerfiles_pin_what_the_local_runner_unpacks(name):
+    dockerfile = (SOURCES / f"Dockerfile.{name}").read_text()
+    assert pinned_port(name).pinned_package in dockerfile.split()
+    assert f"BASE=debian:{pinned_port(name).debian}-slim" in dockerfile.split()
+    assert (FREEDOOM_PACKAGE in dockerfile.split()) == (pinned_port(name).debian == 12)
 
 
-def test_the_dockerfiles_name_their_platform_and_take_a_mirror(port_name):
-    stages = (SOURCES / f"Dockerfile.{port_name}").read_text().split("\nFROM ")[1:]
+@pytest.mark.parametrize("name", PORT_NAMES)
+def test_a_port_plays_alike_in_both_runners(name, freedoom2, assert_same):
+    case = load_case("DEMO3", freedoom2)
+    with PortTarget.open(name, "docker") as contained, PortTarget.open(name, "local") as local:
+        traces = [target.play(case, detail=range(2)) for target in (contained, local)]
+    assert traces[0].tics == case.demo.tics
+    assert_same(*traces)
+
+
+@pytest.mark.parametrize("name", PORT_NAMES)
+def test_the_dockerfiles_name_their_platform_and_take_a_mirror(name):
+    stages = (SOURCES / f"Dockerfile.{name}").read_text().split("\nFROM ")[1:]
     assert [stage.split()[0] for stage in stages] == ["--platform=linux/amd64"] * 2
     assert all("ARG MIRROR" in stage and "apt-get" not in stage for stage in stages)
 
@@ -151,8 +181,8 @@ def test_the_runners_freedoom_is_the_pinned_one(runner):
     assert found == FREEDOOM_HASHES
 
 
-def test_the_local_runner_loads_none_of_this_machines_libraries(port):
-    command, _ = port.runner.invocation(port.port, "probe")
+def test_the_local_runner_loads_none_of_this_machines_libraries(any_port):
+    command, _ = any_port.runner.invocation(any_port.port, "probe")
     listing = subprocess.run([command[0], "--list", *command[1:]], capture_output=True, text=True)
     libraries = re.findall(r"=> (.*) \(0x", listing.stdout)
     assert len(libraries) > 50

@@ -85,7 +85,7 @@ class ProcessTable:
 
     def _locate(self, wad: Wad) -> str:
         """A path to a WAD from inside a process's folder."""
-        if resident := self._launcher.resident_path(wad):
+        if resident := self._launcher.resident_path(self._port, wad):
             return resident
         if wad.sha256 not in self._uploads:
             self.supervisor.put(wad.sha256, wad.data)

@@ -29,7 +29,7 @@ class Launcher(Protocol):
     def invocation(self, port: Port, library: str | None) -> Invocation:
         """How to run the port with `probe`, or one of `ports/extras`, preloaded."""
 
-    def resident_path(self, wad: Wad) -> str | None:
+    def resident_path(self, port: Port, wad: Wad) -> str | None:
         """Where the supervisor can already read this WAD, if anywhere."""
 
 

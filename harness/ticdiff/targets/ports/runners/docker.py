@@ -15,6 +15,7 @@ from ticdiff.errors import SetupError
 from ticdiff.formats.wad import Wad
 from ticdiff.targets.ports.descriptors import (
     AUTHORITY,
+    FREEDOOM_DEBIAN,
     FREEDOOM_FOLDER,
     FREEDOOM_HASHES,
     Port,
@@ -81,7 +82,9 @@ class DockerRunner:
         preload = {"LD_PRELOAD": f"/opt/ticdiff/{library}.so"} if library else {}
         return Invocation([f"/{port.program}"], preload)
 
-    def resident_path(self, wad: Wad) -> str | None:
+    def resident_path(self, port: Port, wad: Wad) -> str | None:
+        if port.debian != FREEDOOM_DEBIAN:
+            return None
         names = [name for name, sha256 in FREEDOOM_HASHES.items() if sha256 == wad.sha256]
         return f"/{FREEDOOM_FOLDER}/{names[0]}" if names else None
 

@@ -1,4 +1,4 @@
-"""The Docker images: the ports' own, and the Debian 12 that they are built on."""
+"""The Docker images: the ports' own, and the releases of Debian that they are built on."""
 
 import hashlib
 import json
@@ -16,14 +16,14 @@ import docker.auth
 import docker.errors
 
 from ticdiff.errors import SetupError
-from ticdiff.targets.ports.descriptors import Port
+from ticdiff.targets.ports.descriptors import FREEDOOM_DEBIAN, Port
 from ticdiff.targets.ports.ports_folder import SOURCES, source_fingerprint
 from ticdiff.targets.ports.runners import debian
 from ticdiff.targets.ports.runners.cache import set_up_lock, write_set_up_file
 from ticdiff.targets.ports.runners.docker_client import LABEL, PLATFORM, explained, remove_container
 from ticdiff.targets.ports.runners.set_up_tools import last_lines, run_tool, say
 
-_PUBLISHED_BASE = "debian:12-slim"
+_BASE_VARIABLES = {12: "TICDIFF_BASE_IMAGE", 13: "TICDIFF_BASE_IMAGE_13"}
 _BASE_REPOSITORY = "ticdiff-base"
 _PROXY_VARIABLES = ("http_proxy", "https_proxy", "no_proxy")
 
@@ -45,12 +45,14 @@ def build_image(api: docker.APIClient, port: Port) -> None:
     with set_up_lock("images"), explained(f"build {image_name(port)}"):
         if has_image(api, image_name(port)):
             return
-        base = _base_image(api)
+        bases = {"BASE": _base_image(api, port.debian)}
+        if port.debian != FREEDOOM_DEBIAN:
+            bases["COMPILER_BASE"] = _base_image(api, FREEDOOM_DEBIAN)
         say(f"building the image {image_name(port)} (once)")
-        failure = _build(api, port, base, "default")
+        failure = _build(api, port, bases, "default")
         # Some engines give a build's own network no way out.
         if _apt_failed(failure):
-            failure = _build(api, port, base, "host")
+            failure = _build(api, port, bases, "host")
         if failure:
             advice = debian.mirror_advice(port.debian) if _apt_failed(failure) else ""
             if "exec format error" in failure:
@@ -62,7 +64,7 @@ def _apt_failed(failure: str) -> bool:
     return "\nE: " in failure
 
 
-def _build(api: docker.APIClient, port: Port, base: str, network: str) -> str:
+def _build(api: docker.APIClient, port: Port, bases: dict[str, str], network: str) -> str:
     """The end of the build's output if it fails, or nothing."""
     proxies = {name: os.environ[name] for name in _PROXY_VARIABLES if name in os.environ}
     mirror = os.environ.get(debian.MIRROR_VARIABLE, "")
@@ -71,7 +73,7 @@ def _build(api: docker.APIClient, port: Port, base: str, network: str) -> str:
         path=str(SOURCES),
         dockerfile=f"Dockerfile.{port.name}",
         tag=image_name(port),
-        buildargs={"BASE": base, "MIRROR": mirror, **proxies},
+        buildargs={**bases, "MIRROR": mirror, **proxies},
         platform=PLATFORM,
         network_mode=network,
         rm=True,
@@ -101,18 +103,23 @@ def _forget_logins(api: docker.APIClient) -> None:
         api.reload_config(str(path))
 
 
-def _base_image(api: docker.APIClient) -> str:
-    """A Debian 12 image that has only our platform."""
-    if chosen := os.environ.get("TICDIFF_BASE_IMAGE"):
+def _published_base(release: int) -> str:
+    return f"debian:{release}-slim"
+
+
+def _base_image(api: docker.APIClient, release: int) -> str:
+    """An image of a release of Debian that has only our platform."""
+    variable, published = _BASE_VARIABLES[release], _published_base(release)
+    if chosen := os.environ.get(variable):
         tag = hashlib.sha256(f"{chosen} {source_fingerprint()}".encode()).hexdigest()[:12]
     else:
-        tag = "12"
+        tag = str(release)
     base = f"{_BASE_REPOSITORY}:{tag}"
-    if not has_image(api, base) and (failure := _copy_image(api, chosen or _PUBLISHED_BASE, tag)):
+    if not has_image(api, base) and (failure := _copy_image(api, chosen or published, tag)):
         if chosen:
-            raise SetupError(f"TICDIFF_BASE_IMAGE: cannot pull {chosen}:{last_lines(failure)}")
-        say(f"{_PUBLISHED_BASE} cannot be pulled:{last_lines(failure)}")
-        _bootstrap(api, tag)
+            raise SetupError(f"{variable}: cannot pull {chosen}:{last_lines(failure)}")
+        say(f"{published} cannot be pulled:{last_lines(failure)}")
+        _bootstrap(api, release)
     return base
 
 
@@ -157,12 +164,13 @@ def _pull(api: docker.APIClient, name: str) -> str:
         return str(error.explanation or error)
 
 
-def _bootstrap(api: docker.APIClient, tag: str) -> None:
+def _bootstrap(api: docker.APIClient, release: int) -> None:
     if not shutil.which("mmdebstrap"):
         raise SetupError(
-            f"{_PUBLISHED_BASE} cannot be pulled: install mmdebstrap to make a base image from "
-            "Debian's packages, or name a Debian 12 image in TICDIFF_BASE_IMAGE"
+            f"{_published_base(release)} cannot be pulled: install mmdebstrap to make a base image "
+            f"from Debian's packages, or name an image in {_BASE_VARIABLES[release]}"
         )
+    tag, suite = str(release), debian.SUITES[release]
     base = f"{_BASE_REPOSITORY}:{tag}"
     say(f"making {base} from Debian's packages (once)")
     unread = [f"--dpkgopt=path-exclude=/usr/share/{name}/*" for name in ("doc", "man", "locale")]
@@ -171,11 +179,11 @@ def _bootstrap(api: docker.APIClient, tag: str) -> None:
         options = Path(scratch, "apt.conf")
         debian.write_lines(options, debian.network_options())
         run_tool(
-            "bootstrap Debian 12",
+            f"bootstrap Debian {release}",
             [
                 *("mmdebstrap", "--variant=apt", "--architectures=amd64", *unread),
-                *("--dpkgopt=force-unsafe-io", f"--aptopt={options}", debian.SUITES[12], archive),
-                debian.source_line(),
+                *("--dpkgopt=force-unsafe-io", f"--aptopt={options}", suite, archive),
+                debian.source_line(release=release),
             ],
         )
         # The SDK's import_image cannot name a platform, and the engine would assume its own.

@@ -102,7 +102,7 @@ class LocalRunner:
         command = [*self._loader(root), *preload, str(root.path / port.program)]
         return Invocation(command, {"DOOMWADDIR": str(root.path / "usr/share" / port.package)})
 
-    def resident_path(self, wad: Wad) -> str | None:
+    def resident_path(self, port: Port, wad: Wad) -> str | None:
         return host_path(wad)
 
     def _loader(self, root: _Root) -> list[str]:
