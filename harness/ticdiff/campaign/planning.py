@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ticdiff.campaign.plan import Plan
-from ticdiff.errors import InputError
+from ticdiff.errors import InputError, SetupError
 from ticdiff.formats.version import map_names
 from ticdiff.formats.wad import Wad
 from ticdiff.generate.features import parse_features
@@ -64,6 +64,12 @@ def make_plan(
         note(f"The command has no {{{missing[0]}}}, so the feature 'versions' is left out.")
         features -= {"versions"}
 
+    builds = [name for name in names if name.startswith("build:")]
+    if builds and not on_cluster:
+        from ticdiff.targets.ports.user_build import describe_build
+
+        for name in builds:
+            describe_build(name)  # Its warnings are given here, and not by each worker.
     ports = [name for name in PORT_NAMES if name in names]
     if ports and not on_cluster:
         from ticdiff.targets.ports.runners.choice import choose_runner
@@ -73,7 +79,9 @@ def make_plan(
         episodic = holds_only_episodes(files)
         iwads = [find_iwad(game.iwad or (DEFAULT_EPISODIC_IWAD if episodic else None), runner)]
     elif ports or "iwad" in lacking:
-        iwads = [find_iwad(name, runner) for name in (DEFAULT_IWAD, DEFAULT_EPISODIC_IWAD)]
+        iwads = _freedoom(runner)
+    elif builds:
+        iwads = _iwads_for_builds(runner, note)
     else:
         iwads = tiny_iwads()
     if "versions" not in features:
@@ -100,6 +108,19 @@ def make_plan(
         ),
     )
     return plan, [*iwads, *files]
+
+
+def _freedoom(runner: str) -> list[Wad]:
+    return [find_iwad(name, runner) for name in (DEFAULT_IWAD, DEFAULT_EPISODIC_IWAD)]
+
+
+def _iwads_for_builds(runner: str, note: Callable[[str], None]) -> list[Wad]:
+    """Freedoom, on which any port can show a finding by hand. But a build needs no runner."""
+    try:
+        return _freedoom(runner)
+    except SetupError:
+        note("Freedoom is not in DOOMWADDIR and no runner can fetch it, so tiny IWADs are used.")
+        return tiny_iwads()
 
 
 def _lacking_placeholders(names: Sequence[str]) -> dict[str, str]:

@@ -103,7 +103,10 @@ _THING_VALUES = {
 }
 _SECTOR_VALUES = _columns("sector", _SECTOR_FIELDS, *_SECTOR_LIST)
 
-THING_NEEDS = {"thing": ("mobj.padding", *_THING_LIST), **_THING_VALUES}
+THING_NEEDS = {
+    column: (*entries, "mobj.padding")
+    for column, entries in {"thing": _THING_LIST, **_THING_VALUES}.items()
+}
 SECTOR_NEEDS = {
     "sector": _SECTOR_LIST,
     **_SECTOR_VALUES,

@@ -10,7 +10,12 @@ from ticdiff.errors import InputError, SetupError
 from ticdiff.formats.trace import Table, Trace
 from ticdiff.formats.wad import Wad
 from ticdiff.targets.base import Progress
-from ticdiff.targets.ports.command_line import DEMO_FILE, plan_launch, server_environment
+from ticdiff.targets.ports.command_line import (
+    DEMO_FILE,
+    plan_launch,
+    probe_environment,
+    server_environment,
+)
 from ticdiff.targets.ports.crash_log import complaint
 from ticdiff.targets.ports.descriptors import AUTHORITY, Port, pinned_port
 from ticdiff.targets.ports.endings import EndingReader
@@ -55,6 +60,7 @@ class PortTarget:
         self._choices = column_choices(port)
         self._masked_choices = column_choices(port, masked=True)
         self.columns = self._choices[0].kept
+        self._can_fork = port.entries.issuperset(FAMILIES[port.family].server_entries)
         self._timeout = min(timeout or DEFAULT_TIMEOUT, _LONGEST_TIMEOUT)
         self._endings = EndingReader(port, self._timeout)
         self._processes: ProcessTable | None = None
@@ -183,13 +189,16 @@ class PortTarget:
 
         ended = self._play_in_process(processes, case, play_in)
         self._check_probe(ended)
-        things, sectors = tables[1:] or (None, None)
+        # Without their numbers, the probe cannot list a build's things or sectors.
+        things, sectors = [it if len(it.columns) > 1 else None for it in tables[1:]] or (None, None)
         return self._endings.conclude(Trace(tables[0], things=things, sectors=sectors), ended)
 
     def _play_in_process(
         self, processes: ProcessTable, case: Case, play_in: Callable[[Process], Exit]
     ) -> Exit:
         """Have a fork server play the case, starting one if none fits it."""
+        if not self._can_fork:
+            return self._play_in_new_process(processes, case, play_in)
         supervisor = processes.supervisor
         split = split_case(case)
         key = split.key
@@ -210,6 +219,16 @@ class PortTarget:
             if not ended.timed_out:  # A case can only crash its own copy of the port.
                 self._check_probe(ended)
                 raise SupervisorLostError(f"{self.name}'s fork server {ended.describe_status()}")
+        return ended
+
+    def _play_in_new_process(
+        self, processes: ProcessTable, case: Case, play_in: Callable[[Process], Exit]
+    ) -> Exit:
+        launch = plan_launch(self.port, case)
+        process = processes.create(_ONE_OFF, launch.files)
+        processes.start(process, "probe", launch.arguments, probe_environment(self.port))
+        ended = play_in(process)
+        processes.discard(_ONE_OFF)
         return ended
 
     def _start_server(self, processes: ProcessTable, split: ServedCase) -> Process:

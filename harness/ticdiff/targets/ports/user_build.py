@@ -1,5 +1,6 @@
 """`build:PATH`: the user's own build of a port, run on this machine."""
 
+import multiprocessing
 import os
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from ticdiff.targets.ports.runners.base import Invocation
 from ticdiff.targets.ports.runners.cache import cached_folder
 from ticdiff.targets.ports.runners.host_supervisor import PipeConnection, check_linux, compile_probe
 from ticdiff.targets.ports.runners.local import host_path
+from ticdiff.targets.ports.runners.set_up_tools import say_once
 from ticdiff.targets.ports.sanitisers import sanitiser_environment
 from ticdiff.targets.ports.target import PortTarget
 
@@ -38,18 +40,28 @@ class HostLauncher:
         }
         return Invocation([port.program], environment)
 
-    def resident_path(self, wad: Wad) -> str | None:
+    def resident_path(self, port: Port, wad: Wad) -> str | None:
         return host_path(wad)
 
 
-def open_build(name: str, timeout: float | None = None) -> PortTarget:
-    """The target that `build:PATH` names."""
+def describe_build(name: str) -> Port:
+    """The descriptor of `build:PATH`. What the build lacks is said on stderr, once."""
     try:
         check_linux()
     except SetupError as error:
         raise SetupError(f"{name}: {error}; elsewhere, use cmd:") from None
     try:
         from ticdiff.targets.ports.build_descriptor import read_build
+        from ticdiff.targets.ports.build_warnings import build_warnings
     except ImportError:
         raise SetupError(f"{name} needs pyelftools: pip install 'ticdiff[build]'") from None
-    return PortTarget(read_build(name), HostLauncher(), timeout=timeout)
+    port = read_build(name)
+    if not multiprocessing.parent_process():
+        for warning in build_warnings(port):
+            say_once(f"warning: {warning}")
+    return port
+
+
+def open_build(name: str, timeout: float | None = None) -> PortTarget:
+    """The target that `build:PATH` names."""
+    return PortTarget(describe_build(name), HostLauncher(), timeout=timeout)

@@ -1,6 +1,5 @@
 """Choosing a runner and setting it up."""
 
-import functools
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -10,9 +9,7 @@ from ticdiff.targets.ports.ports_folder import source_fingerprint
 from ticdiff.targets.ports.runners import RUNNER_NAMES
 from ticdiff.targets.ports.runners.base import Runner
 from ticdiff.targets.ports.runners.cache import cache_folder, write_set_up_file
-from ticdiff.targets.ports.runners.set_up_tools import say
-
-_say_once = functools.cache(say)
+from ticdiff.targets.ports.runners.set_up_tools import say_once
 
 
 def make_runner(name: str) -> Runner:
@@ -41,7 +38,7 @@ def choose_runner(name: str = "auto", ports: Sequence[str] = DEFAULT_REFERENCES)
             refusals.append(f"the {candidate} runner cannot serve: {error}")
             continue
         if name == "auto":
-            _say_once("; ".join([f"using the {candidate} runner", *refusals]))
+            say_once("; ".join([f"using the {candidate} runner", *refusals]))
         return runner
     advice = "Without a port, --against python compares with ticdiff's own engine."
     raise SetupError("\n".join([*refusals, advice]))

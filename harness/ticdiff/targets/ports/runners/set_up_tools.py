@@ -1,5 +1,6 @@
 """Running the programs that set-up needs, such as apt and the compiler, and telling the user."""
 
+import functools
 import os
 import subprocess
 import sys
@@ -14,6 +15,9 @@ _LINES_OF_OUTPUT = 8
 def say(message: str) -> None:
     """Tell the user what set-up is doing. Standard output is kept for results."""
     print(f"ticdiff: {message}", file=sys.stderr, flush=True)
+
+
+say_once = functools.cache(say)
 
 
 def last_lines(output: str) -> str:
