@@ -11,7 +11,6 @@ struct channel *channel;
 const struct family *family;
 
 static const int32_t *gametic;
-static void (*load_first_level)(void);
 static long polls_to_skip;
 static bool peeps, playing;
 
@@ -40,8 +39,6 @@ __attribute__((constructor)) static void attach(void)
     peeps = layout_has("hook", "SDL_PeepEvents");
     polls_to_skip = layout_number("startup", "polls");
     gametic = layout_symbol("gametic");
-    if (layout_has("symbols", "G_DoPlayDemo"))
-        load_first_level = (void (*)(void))layout_symbol("G_DoPlayDemo");
 }
 
 static void begin_case(void)
@@ -62,11 +59,8 @@ static void begin_case(void)
     }
     watch_case();
     playing = true;
-    /* The port loads its level and plays tic 1 in one go. Tic 0 needs the first half done early. */
-    if (channel->detail_stop > 0 && load_first_level) {
-        load_first_level();
-        sample_tic(0);
-    }
+    if (channel->detail_stop > 0)
+        begin_first_level();
 }
 
 static void between_tics(void)
@@ -79,6 +73,7 @@ static void between_tics(void)
     if (*gametic != channel->tic) {
         if (*gametic != channel->tic + 1)
             fail("the port went from tic %d to tic %d between polls", channel->tic, *gametic);
+        abandon_first_level();
         sample_tic(*gametic);
         channel->tic = *gametic;
     }

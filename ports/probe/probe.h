@@ -75,6 +75,13 @@ void catch_crashes(void);
 void watch_case(void);
 void write_exit_stack(void);
 
+/* first_level.c: the things and sectors of tic 0. */
+
+/* Samples them now, or arranges for that to happen before tic 1 is played. */
+void begin_first_level(void);
+/* Once tic 1 is over, it is too late. */
+void abandon_first_level(void);
+
 /* server.c: one start-up for many cases. */
 
 void serve_cases(void);

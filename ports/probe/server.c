@@ -48,6 +48,15 @@ INTERPOSED void SDL_QuitSubSystem(uint32_t flags)
 {
 }
 
+/* Also flushes output. What a stream has read ahead may be from the slot's placeholder, and the
+ * position that it remembers is one that every case shares and moves. fflush(NULL) skips input. */
+static void forget_buffered_input(void)
+{
+    extern FILE *_IO_list_all;
+    for (FILE *stream = _IO_list_all; stream; stream = stream->_chain)
+        fflush(stream);
+}
+
 static void await_request(void)
 {
     char signal;
@@ -67,7 +76,7 @@ void serve_cases(void)
 {
     if (layout_number("startup", "pinned"))
         dl_iterate_phdr(leave_out_if_idle, NULL);
-    fflush(NULL);
+    forget_buffered_input();
     /* The first request only asks whether start-up is over, and the files may be changed. */
     await_request();
     report_end(0);

@@ -177,6 +177,16 @@ def test_a_renamed_name_costs_its_columns_and_a_warning(
     assert_same(trace, whole)
 
 
+def test_a_build_that_has_inlined_its_demo_loader_still_lists_tic_0(
+    program, local_ports, freedoom2, assert_same, tmp_path, capsys
+):
+    case = load_case("DEMO1", freedoom2)
+    with open_build(f"build:{renamed(program, tmp_path, b'G_DoPlayDemo')}") as target:
+        traces = [it.play(case, detail=range(2)) for it in (target, local_ports["chocolate"])]
+    assert (traces[0].things.tic_at(0), capsys.readouterr().err) == (0, "")
+    assert_same(*traces)
+
+
 def test_a_file_gives_the_new_names(program, local_ports, freedoom2, assert_same, tmp_path, capsys):
     (tmp_path / "ticdiff-names.toml").write_text(
         """

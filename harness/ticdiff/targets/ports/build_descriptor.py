@@ -11,7 +11,7 @@ from ticdiff.targets.ports.build_layout import LayoutReader, wanted_names
 from ticdiff.targets.ports.debug_info import Binary
 from ticdiff.targets.ports.descriptors import Port
 from ticdiff.targets.ports.families import FAMILIES, Family
-from ticdiff.targets.ports.layout_entries import REQUIRED
+from ticdiff.targets.ports.layout_entries import FIRST_LEVEL, FIRST_TIC, REQUIRED
 from ticdiff.targets.ports.renames import FILE_NAME, Renames, read_renames
 
 _REBUILD = (
@@ -47,7 +47,9 @@ def read_build(name: str) -> Port:
 def missing_names(port: Port) -> dict[str, str]:
     """The entries that a build's layout lacks, and the C name that each was looked for under."""
     wanted = wanted_names(FAMILIES[port.family])
-    return {entry: c_name for entry, c_name in wanted.items() if entry not in port.entries}
+    either = {FIRST_LEVEL, FIRST_TIC}
+    found = port.entries | (either if port.entries & either else {FIRST_TIC})
+    return {entry: c_name for entry, c_name in wanted.items() if entry not in found}
 
 
 def _identify(source: str, binary: Binary) -> str:

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from ticdiff.targets.ports.debug_info import Binary, NotInBinaryError, Symbol
 from ticdiff.targets.ports.descriptors import Layout
 from ticdiff.targets.ports.families import Family
-from ticdiff.targets.ports.layout_entries import FIRST_LEVEL, STATE_ENTRIES
+from ticdiff.targets.ports.layout_entries import FIRST_LEVEL, FIRST_TIC, STATE_ENTRIES
 
 _WORD_SIZE = 4
 _POINTER_SIZE = 8
@@ -18,8 +18,8 @@ _Value = int | list[int]
 
 def wanted_names(family: Family) -> dict[str, str]:
     """Each entry of a family's layout, and its C name: `leveltime`, `mobj_t` or `mobj_t.momx`."""
-    entries = (*STATE_ENTRIES, FIRST_LEVEL, *family.extra_entries, *family.server_entries)
-    return {entry: _c_name(family, entry) for entry in entries}
+    own = (*family.extra_entries, *family.server_entries)
+    return {it: _c_name(family, it) for it in (*STATE_ENTRIES, FIRST_LEVEL, FIRST_TIC, *own)}
 
 
 def _c_name(family: Family, entry: str) -> str:
@@ -43,6 +43,8 @@ class LayoutReader:
         layout: dict[str, dict[str, _Value]] = defaultdict(dict)
         for entry, c_name in self._names.items():
             group, _, name = entry.partition(".")
+            if entry == FIRST_TIC and FIRST_LEVEL.partition(".")[2] in layout[group]:
+                continue
             with contextlib.suppress(NotInBinaryError):
                 if group == "symbols":
                     layout[group] |= self._address(name, c_name)

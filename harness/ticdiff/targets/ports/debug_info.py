@@ -1,6 +1,7 @@
 """A binary's symbols, and the layout of its structures from its debug information."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import PurePosixPath
@@ -58,11 +59,14 @@ class Binary:
     @cached_property
     def symbols(self) -> dict[str, Symbol]:
         """What the binary defines. A global wins over a file's own symbol of the same name."""
-        return {
-            _PRIVATE_SUFFIX.sub("", symbol.name): Symbol(symbol["st_value"], symbol["st_size"])
+        symbols = {
+            symbol.name: Symbol(symbol["st_value"], symbol["st_size"])
             for symbol in self._symbol_table(".symtab")
             if symbol["st_shndx"] != "SHN_UNDEF"
         }
+        plain = {name: _PRIVATE_SUFFIX.sub("", name) for name in symbols}
+        uses = Counter(plain.values())
+        return {plain[it] if uses[plain[it]] == 1 else it: symbols[it] for it in symbols}
 
     def imports(self) -> set[str]:
         """The names that it takes from shared libraries."""

@@ -37,8 +37,12 @@ boom_translucent_sprites 0
 use_mouse 0
 screen_resolution "320x200"
 """
+# Woof 16 has no strict mode for playing a demo, so what that turns off is turned off by name too.
 _WOOF_SETTINGS = b"""\
 strictmode 1
+comp_doorlight 1
+comp_blazing 1
+ghost_monsters 0
 emu_spechits 1
 emu_reject 1
 emu_intercepts 1

@@ -26,7 +26,9 @@ REQUIRED = (*_entries("symbols", "gametic gamestate players playeringame"), "pla
 """Without one of these there is no trace at all."""
 
 FIRST_LEVEL = "symbols.G_DoPlayDemo"
-"""How the probe gets at the level as loaded, before the first tic."""
+"""The probe calls this to get at the level as loaded, before the first tic."""
+FIRST_TIC = "symbols.P_Ticker"
+"""If a build has inlined that function, the probe stops at the start of this one."""
 
 _STATES = ("symbols.states", "state.sizeof")
 _SPRITES = ("player.psprites", "pspdef.sizeof")
