@@ -14,6 +14,7 @@ from ticdiff.case import Case
 from ticdiff.compare import Verdict, judge
 from ticdiff.errors import InputError, SetupError
 from ticdiff.formats.demo import parse_demo
+from ticdiff.formats.masks import digest_masks, parse_masks
 from ticdiff.formats.trace import COLUMNS, SECTOR_COLUMNS, THING_COLUMNS
 from ticdiff.generate.iwad import tiny_iwad
 from ticdiff.loading import load_case
@@ -185,6 +186,17 @@ def test_a_build_that_has_inlined_its_demo_loader_still_lists_tic_0(
         traces = [it.play(case, detail=range(2)) for it in (target, local_ports["chocolate"])]
     assert (traces[0].things.tic_at(0), capsys.readouterr().err) == (0, "")
     assert_same(*traces)
+
+
+def test_a_masked_digest_compares_the_fields_that_are_left(program, local_ports, load, tmp_path):
+    case = load("tricks/thingrun")
+    with open_build(f"build:{renamed(program, tmp_path, b'movecount')}") as target:
+        assert target.unread == ("things.move_count",)
+        enough, too_few = (digest_masks(parse_masks(it)) for it in (target.unread, ["things.tics"]))
+        assert "things_masked" not in target.play_masked(case, too_few).rows.columns
+        ours, theirs = (it.play_masked(case, enough) for it in (target, local_ports["chocolate"]))
+    assert ours.frame().things_masked.nunique() > 1
+    assert ours.frame().things_masked.equals(theirs.frame().things_masked)
 
 
 def test_a_file_gives_the_new_names(program, local_ports, freedoom2, assert_same, tmp_path, capsys):

@@ -13,7 +13,7 @@ from ticdiff.targets.ports.layout_entries import (
 )
 from ticdiff.targets.ports.renames import FILE_NAME
 
-_TABLES = {"": PLAYER_NEEDS, "thing.": THING_NEEDS, "sector.": SECTOR_NEEDS}
+_TABLES = {"": PLAYER_NEEDS, "things.": THING_NEEDS, "sectors.": SECTOR_NEEDS}
 _COLUMNS_NAMED = 6
 
 

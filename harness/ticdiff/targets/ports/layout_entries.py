@@ -99,19 +99,19 @@ def _all_of(needs: Mapping[str, Entries]) -> Entries:
     return tuple(dict.fromkeys(entry for entries in needs.values() for entry in entries))
 
 
-_THING_VALUES = {
+THING_VALUES = {
     **_columns("mobj", _THING_FIELDS, *_THING_LIST),
     "state": ("mobj.state", *_STATES, *_THING_LIST),
 }
-_SECTOR_VALUES = _columns("sector", _SECTOR_FIELDS, *_SECTOR_LIST)
+SECTOR_VALUES = _columns("sector", _SECTOR_FIELDS, *_SECTOR_LIST)
 
 THING_NEEDS = {
     column: (*entries, "mobj.padding")
-    for column, entries in {"thing": _THING_LIST, **_THING_VALUES}.items()
+    for column, entries in {"thing": _THING_LIST, **THING_VALUES}.items()
 }
 SECTOR_NEEDS = {
     "sector": _SECTOR_LIST,
-    **_SECTOR_VALUES,
+    **SECTOR_VALUES,
     "flat": ("sector.floorpic", *_FLAT_NAMES, *_SECTOR_LIST),
 }
 PLAYER_NEEDS = {
@@ -120,8 +120,8 @@ PLAYER_NEEDS = {
     **_columns("pspdef", _SPRITE_FIELDS, *_SPRITES),
     **_columns("pspdef", {"weapon_state flash_state": "state"}, *_SPRITES, *_STATES),
     **_columns("symbols", _GLOBALS),
-    "things_v1": _all_of(_THING_VALUES),
-    "sectors_v1": _all_of(_SECTOR_VALUES),
+    "things_v1": _all_of(THING_VALUES),
+    "sectors_v1": _all_of(SECTOR_VALUES),
     "flats_v1": SECTOR_NEEDS["flat"],
 }
 """For each of the three tables, the entries without which a column is left out."""

@@ -4,9 +4,20 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ticdiff.formats.masks import SECTORS, THINGS, Mask, digest_masks
 from ticdiff.formats.trace import COLUMNS, MASKED_DIGESTS, SECTOR_COLUMNS, THING_COLUMNS, Table
 from ticdiff.targets.ports.descriptors import Port
-from ticdiff.targets.ports.layout_entries import PLAYER_NEEDS, SECTOR_NEEDS, THING_NEEDS
+from ticdiff.targets.ports.layout_entries import (
+    PLAYER_NEEDS,
+    SECTOR_NEEDS,
+    SECTOR_VALUES,
+    THING_NEEDS,
+    THING_VALUES,
+)
+
+_DIGESTED = {THINGS: THING_VALUES, SECTORS: SECTOR_VALUES}
+_NEEDED_BY_MASKS = ("type", "flags")
+"""These say which masks a thing gets."""
 
 
 class ColumnChoice:
@@ -26,13 +37,32 @@ class ColumnChoice:
             table.write(rows)
 
 
-def column_choices(port: Port, *, masked: bool = False) -> list[ColumnChoice]:
-    """For the players, the things and the sectors."""
+def unread_fields(port: Port) -> tuple[Mask, ...]:
+    """The fields of things and sectors that a build lacks."""
+    return tuple(
+        Mask(table, field)
+        for table, needs in _DIGESTED.items()
+        for field in needs
+        if not port.entries.issuperset(needs[field])
+    )
+
+
+def _has_masked_digest(port: Port, table: str, masks: Sequence[int]) -> bool:
+    unread = [mask for mask in unread_fields(port) if mask.table == table]
+    if len(unread) == len(_DIGESTED[table]) or any(it.field in _NEEDED_BY_MASKS for it in unread):
+        return False
+    needed = digest_masks(unread)
+    return not needed or all(it & bits == bits for it, bits in zip(masks, needed, strict=True))
+
+
+def column_choices(port: Port, masks: Sequence[int] = ()) -> list[ColumnChoice]:
+    """For the players, the things and the sectors. `masks` are from `digest_masks`."""
     written: tuple[str, ...] = COLUMNS
     kept = port.reported(COLUMNS, PLAYER_NEEDS)
-    if masked:
+    if masks:
         written += tuple(MASKED_DIGESTS)
-        kept += tuple(name for name, stored in MASKED_DIGESTS.items() if stored in kept)
+        digests = zip(MASKED_DIGESTS, (THINGS, SECTORS), strict=True)
+        kept += tuple(name for name, table in digests if _has_masked_digest(port, table, masks))
     listed = (THING_COLUMNS, THING_NEEDS), (SECTOR_COLUMNS, SECTOR_NEEDS)
     return [
         ColumnChoice(written, kept),

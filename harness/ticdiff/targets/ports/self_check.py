@@ -34,8 +34,8 @@ def check_known_case(runner: Runner, port: Port) -> None:
         trace = target.play(case, detail=range(1))
     if trace.ending is not Ending.FINISHED:
         raise SetupError(f"{port.name} fails its self-check: {trace.message}")
-    if trace_hash(trace) != (port.known_trace or KNOWN_TRACE):
+    if (found := trace_hash(trace)) != (port.known_trace or KNOWN_TRACE):
         raise SetupError(
             f"{port.name} fails its self-check: its trace of a known demo is wrong, so "
-            f"{port.package} or its layout is not the pinned one"
+            f"{port.package} or its layout is not the pinned one (the hash is {found})"
         )

@@ -1,5 +1,6 @@
 """A real port as a target."""
 
+import functools
 import re
 import weakref
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -21,7 +22,7 @@ from ticdiff.targets.ports.descriptors import AUTHORITY, Port, pinned_port
 from ticdiff.targets.ports.endings import EndingReader
 from ticdiff.targets.ports.families import FAMILIES
 from ticdiff.targets.ports.port_processes import Process, ProcessTable
-from ticdiff.targets.ports.probe_tables import column_choices
+from ticdiff.targets.ports.probe_tables import column_choices, unread_fields
 from ticdiff.targets.ports.protocol import Exit, SupervisorLostError
 from ticdiff.targets.ports.runners.base import Launcher, Runner
 from ticdiff.targets.ports.served_case import SLOT_FILE, SLOT_SIZE, ServedCase, split_case
@@ -57,9 +58,10 @@ class PortTarget:
         self.name = port.name
         self.port = port
         self.runner = runner
-        self._choices = column_choices(port)
-        self._masked_choices = column_choices(port, masked=True)
-        self.columns = self._choices[0].kept
+        self._choices = functools.cache(functools.partial(column_choices, port))
+        self.columns = self._choices(())[0].kept
+        self.unread = tuple(f"{it.table}.{it.field}" for it in unread_fields(port))
+        """Fields that a build lacks, as --ignore takes them. Masked digests hold the others."""
         self._can_fork = port.entries.issuperset(FAMILIES[port.family].server_entries)
         self._timeout = min(timeout or DEFAULT_TIMEOUT, _LONGEST_TIMEOUT)
         self._endings = EndingReader(port, self._timeout)
@@ -171,7 +173,7 @@ class PortTarget:
         detail: range | None,
         progress: Progress | None,
     ) -> Trace:
-        choices = self._masked_choices if masks else self._choices
+        choices = self._choices(tuple(masks))
         tables = [Table(choices[0].kept)]
         if detail is not None:
             tables += (Table(choice.kept) for choice in choices[1:])
