@@ -44,8 +44,10 @@ class SameBug:
 
 
 def tics_needed(finding: Finding) -> int:
-    # A program that dies may not have written its last rows, so its trace proves nothing.
     first, whole = finding.first, finding.case.demo.tics
+    if finding.crash:
+        return min(finding.tics + 1, whole)
+    # Any other program that dies may not have written its last rows, so its trace proves nothing.
     if first is None or finding.bare_symptom.death or first.field == LENGTH:
         return whole
     return min(max(first.tic, 1), whole)

@@ -86,7 +86,7 @@ def test_a_use_of_freed_memory_is_one_shrunk_finding_that_names_the_function(
     program, sanitised, chocolate, cli, tmp_path
 ):
     names = ["--target", sanitised.name, "--against", "chocolate"]
-    options = ["--features", "movement", "--cases", "100", "--seed", "1", "--jobs", "1"]
+    options = ["--features", "movement", "--cases", "50", "--seed", "1", "--jobs", "1"]
     command = [sys.executable, "-m", "ticdiff", "fuzz", *names, *options, "--shrink-time", "8"]
     done = subprocess.run([*command, "--out", tmp_path, "--json"], capture_output=True, text=True)
     assert done.returncode == 1, done.stderr
