@@ -41,7 +41,7 @@ def sanitiser_rows(notes: Sequence[str]) -> Iterator[tuple[str, str]]:
 
 def sanitiser_summary(places: int) -> str:
     where = counted(places, "place")
-    return f"The sanitisers note wrapping arithmetic or an error at start-up in {where}"
+    return f"The sanitisers note wrapping, misalignment or an error at start-up in {where}"
 
 
 def crash_json(crash: Crash | None) -> dict[str, Any] | None:

@@ -205,6 +205,12 @@ def test_a_packages_backtrace_is_the_same_wherever_it_is_loaded(port_in_runner, 
     assert own[0].module == Path(port_in_runner.port.program).name
 
 
+def test_a_warning_on_the_way_out_does_not_hide_a_packages_error(local_ports, segfaulting_case):
+    assert (
+        local_ports["dsda"].play(segfaulting_case).message.endswith("Segmentation fault (0x0000)")
+    )
+
+
 def test_the_entries_of_the_first_release_accept_the_crashes_that_they_did(meet):
     """These are what that release writes for this build."""
     write, error = meet(WRITE).symptom, meet(ERROR).symptom

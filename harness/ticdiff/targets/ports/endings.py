@@ -1,6 +1,7 @@
 """How a port's run ended, from its exit and its standard error. docs/crashes.md has the rules."""
 
 import itertools
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -10,8 +11,10 @@ from ticdiff.formats.trace import Ending, Trace
 from ticdiff.targets.ports.crash_log import Entry, Writer, complaint, entries
 from ticdiff.targets.ports.descriptors import Port
 from ticdiff.targets.ports.protocol import Exit
-from ticdiff.targets.ports.sanitisers import WRAPPING
+from ticdiff.targets.ports.sanitisers import COMMONPLACE
 from ticdiff.targets.ports.symboliser import Symboliser
+
+_STATISTICS_WARNING = re.compile(r"dsda_SaveWadStats: .*\n")
 
 
 class EndingReader:
@@ -19,6 +22,7 @@ class EndingReader:
 
     def __init__(self, port: Port, timeout: float) -> None:
         self._symboliser = Symboliser(port)
+        self._is_package = bool(port.package)
         self._timeout = timeout
         self._start_up_notes: set[str] = set()
 
@@ -29,7 +33,9 @@ class EndingReader:
     def conclude(self, trace: Trace, ended: Exit) -> Trace:
         """The rows of a run, with its ending."""
         logged = list(entries(ended.stderr))
-        notes = self._start_up_notes.union(self._note(it) for it in logged if it.kind in WRAPPING)
+        notes = self._start_up_notes.union(
+            self._note(it) for it in logged if it.kind in COMMONPLACE
+        )
         ending, message = self._plain_ending(ended, logged)
         trace = replace(trace, ending=ending, message=message, sanitiser_notes=(*sorted(notes),))
         # All that follows the first error may be its doing.
@@ -61,13 +67,15 @@ class EndingReader:
             return Ending.CRASH, ended.describe_status()
         if logged and logged[-1].writer is Writer.UBSAN and _has_halted(logged[-1], ended):
             return Ending.CRASH, logged[-1].words
-        return Ending.CRASH, complaint(ended.stderr) or ended.describe_status()
+        # Last words tell a package's aborts apart. A build's must stay as baselines list them.
+        stderr = _STATISTICS_WARNING.sub("", ended.stderr) if self._is_package else ended.stderr
+        return Ending.CRASH, complaint(stderr) or ended.describe_status()
 
 
 def _is_fatal(entry: Entry, ended: Exit) -> bool:
     if entry.writer is Writer.PROBE:
         return not ended.finished
-    return entry.kind not in WRAPPING or _has_halted(entry, ended)
+    return entry.kind not in COMMONPLACE or _has_halted(entry, ended)
 
 
 def _has_halted(report: Entry, ended: Exit) -> bool:

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-WRAPPING = frozenset(("signed-integer-overflow", "invalid-shift-base"))
-"""UBSan's errors that Doom's arithmetic is built on, and that every demo has."""
+COMMONPLACE = frozenset(("signed-integer-overflow", "invalid-shift-base", "misaligned-pointer-use"))
+"""UBSan's errors that Doom's arithmetic and its way of reading WADs are built on."""
 
 # The reports must come where and as crash_log.py reads them. Symbols are looked up once, on the
 # host: a sanitiser would load the debug information again in each case.
