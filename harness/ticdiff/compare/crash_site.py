@@ -11,7 +11,7 @@ _ERROR_FUNCTION = re.compile(r"I_(?:Fatal)?Error\w*")
 _HELPER = re.compile(r"(?:[ZW]_|M_(?:String|[a-z])|Fixed|I_(?:Re|M|C)alloc|arena_|array_)\w*")
 """Functions that fail for what their caller has given them."""
 _COLLECTOR = re.compile(r"P_RunThinkers|P_Remove\w*Delayed|P_SetupLevel")
-"""Functions that free every thing in the end, so that to have done so points to no bug."""
+"""Functions that free every thing in the end, so that to have done so says little."""
 _PROBE = "probe.so"
 
 
@@ -38,12 +38,20 @@ def crash_site(crash: Crash) -> CrashSite | None:
         return CrashSite(f"{crash.kind} in {', '.join(cycle)}")
     if any(it.module == _PROBE for it in crash.backtrace[:1]):
         return CrashSite(f"{crash.kind} as the probe read the game's state")
-    if freed := _up_to_caller([it for it in crash.freed if it.own]):
-        # Memory that was freed too soon is then used in many places.
-        if not _COLLECTOR.fullmatch(freed[-1].function):
-            return _site(f"{crash.kind} of memory freed in", freed[-1:])
-        return _site(f"{crash.kind} in", frames)._replace(line=0)
-    return _site(f"{crash.kind} in", frames)
+    return _freed_site(crash, frames) or _site(f"{crash.kind} in", frames)
+
+
+def _freed_site(crash: Crash, frames: Sequence[Frame]) -> CrashSite | None:
+    """One stale pointer is used in many places, so the bug is named by the memory."""
+    stacks = ([it for it in stack if it.own] for stack in (crash.freed, crash.allocated))
+    freed, allocated = (_up_to_caller(stack)[-1:] for stack in stacks)
+    if not freed:
+        return None
+    if not (allocated and _COLLECTOR.fullmatch(freed[0].function)):
+        return _site(f"{crash.kind} of memory freed in", freed)
+    if _COLLECTOR.fullmatch(frames[0].function):
+        return None
+    return CrashSite(f"{crash.kind} of memory from {allocated[0].name}, freed in {freed[0].name}")
 
 
 def telling_frames(crash: Crash) -> Stack:

@@ -30,7 +30,9 @@ class Frame:
 
     @property
     def place(self) -> str:
-        return f"{PurePosixPath(self.file).name}:{self.line}" if self.file else self.address
+        """An optimiser can leave code that has a file and no line."""
+        file = PurePosixPath(self.file).name
+        return f"{file}:{self.line}" if self.line else file or self.address
 
     def __str__(self) -> str:
         return f"{self.function} ({self.place})" if self.function else self.address
@@ -47,6 +49,7 @@ class Crash:
     backtrace: Stack
     freed: Stack = ()
     """Where the memory was freed, if the error is to have used it since."""
+    allocated: Stack = ()
     report: str = ""
     """A sanitiser's report in full."""
     last_words: str = ""

@@ -49,6 +49,20 @@ static void Planted_Overflow(void)
     largest = largest + 1;
 }
 
+/* The thing is freed in the ordinary way at the end of the tic, and two functions read it later. */
+static mobj_t *stale;
+
+static void Planted_Keep(void)
+{
+    stale = P_SpawnMobj(0, 0, 0, MT_CLIP);
+    P_RemoveMobj(stale);
+}
+
+static void Planted_Read(void)
+{
+    zero = stale->momx;
+}
+
 static void Planted_Crash(int way)
 {
     switch (way)
@@ -62,5 +76,8 @@ static void Planted_Crash(int way)
         case 7: Planted_Overflow(); break;
         case 8: abort();
         case 9: W_GetNumForName("NOSUCH"); break;
+        case 10: Planted_Keep(); break;
+        case 11: Planted_Read(); break;
+        case 12: zero = stale->momy; break;
     }
 }

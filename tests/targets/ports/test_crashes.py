@@ -29,6 +29,7 @@ WRITE, DETOUR, OTHER_WRITE, RECURSION, JUMP, INDEX, OVERFLOW, ABORT, ERROR = (
     Ticcmd(way, -113) for way in range(1, 10)
 )
 FLAGS = ["-O0", "-fsanitize=address,undefined", "-fsanitize-recover=address"]
+KEEP, READ, OTHER_READ = (Ticcmd(way, -113) for way in range(10, 13))
 PICKED_UP = "    P_RemoveMobj (special);\n"
 EDITS = [
     # The zone allocator would hide what is freed.
@@ -160,6 +161,13 @@ def test_one_crash_met_in_many_ways_is_one_bug_and_two_are_two(meet):
     baseline = Baseline(Path(), {str(groups[0].signature())})
     seen = Counter([write, after_a_difference, jump])
     assert baseline.accepted(seen) == {write, after_a_difference}
+
+
+def test_a_stale_pointer_is_one_bug_wherever_it_is_read(meet):
+    findings = [meet(KEEP, way) for way in (READ, OTHER_READ)]
+    assert [it.crash.backtrace[0].function for it in findings] == ["Planted_Read", "Planted_Crash"]
+    (group,) = group_failures(Counter(it.symptom for it in findings))
+    assert str(group.signature()).endswith("of memory from P_SpawnMobj, freed in P_RunThinkers")
 
 
 def test_shrinking_does_not_slip_to_another_crash(meet, sanitised, chocolate):

@@ -11,7 +11,6 @@ FRAME = re.compile(
     re.MULTILINE,
 )
 _STACK = re.compile(r"(?:^ *#\d+ 0x.*\n)+", re.MULTILINE)
-_FREED = re.compile(r"^freed by thread .*\n((?: *#.*\n)*)", re.MULTILINE)
 
 _PROBE_STACK = r"\nticdiff stack: (?P<event>\S+)\n(?: +#.*\n)*"
 _TICS = r"\nticdiff tics: (?P<tics>\d+)\n"
@@ -52,9 +51,9 @@ class Entry(NamedTuple):
         found = _STACK.search(self.text)
         return found[0] if found else ""
 
-    @property
-    def freeing_stack(self) -> str:
-        found = _FREED.search(self.text)
+    def stack_that(self, did: str) -> str:
+        """Of the call that `freed` the memory concerned, or had `previously allocated` it."""
+        found = re.search(rf"^{did} by thread .*\n((?: *#.*\n)*)", self.text, re.MULTILINE)
         return found[1] if found else ""
 
 

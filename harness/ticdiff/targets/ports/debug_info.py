@@ -87,7 +87,8 @@ class Binary:
         if variable not in self.symbols:
             raise NotInBinaryError(name)
         if not path:
-            return self.symbols[name]
+            symbol, declared = self.symbols[name], self._padded_variables.get(name)
+            return symbol._replace(size=_size(_type_of(declared))) if declared else symbol
         field = _follow(self._definition("DW_TAG_variable", variable), path)
         return Symbol(self.symbols[variable].address + field.offset, field.size)
 
@@ -112,6 +113,16 @@ class Binary:
     def _sources(self) -> list[Entry]:
         sources = [unit.get_top_DIE() for unit in self._elf.get_dwarf_info().iter_CUs()]
         return sorted(sources, key=lambda it: _file_name(it) not in _LIKELY_SOURCES)
+
+    @cached_property
+    def _padded_variables(self) -> dict[str, Entry]:
+        """Clang's AddressSanitizer counts the guard after a variable in its symbol's size."""
+        if "asan.module_ctor" not in self.symbols:
+            return {}
+        entries = (it for source in self._sources for it in source.iter_children())
+        defined = [it for it in entries if "DW_AT_location" in it.attributes]
+        defined.sort(key=lambda it: "DW_AT_external" in it.attributes)
+        return {_name(it): it for it in defined}
 
     def _definition(self, tag: str, name: str) -> Entry:
         """The type of a typedef or a variable. The file is read no further than is needed."""

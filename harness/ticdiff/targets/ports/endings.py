@@ -46,8 +46,12 @@ class EndingReader:
         # After the probe's stack for a signal, AddressSanitizer gives its own account.
         reports = (it for it in logged if it.writer is Writer.ASAN)
         if report := error if error.words else next(reports, None):
-            freed = self._symboliser.stack(report.freeing_stack)
-            crash = replace(crash, freed=freed, report=self._symboliser.report(report.text))
+            crash = replace(
+                crash,
+                report=self._symboliser.report(report.text),
+                freed=self._symboliser.stack(report.stack_that("freed")),
+                allocated=self._symboliser.stack(report.stack_that("previously allocated")),
+            )
             trace = replace(trace, ending=Ending.CRASH, message=_message(report))
         return replace(_cut(trace, error.tics), crash=crash)
 
