@@ -28,8 +28,9 @@ PLANTED = Path(__file__).with_name("planted_crashes.h")
 WRITE, DETOUR, OTHER_WRITE, RECURSION, JUMP, INDEX, OVERFLOW, ABORT, ERROR = (
     Ticcmd(way, -113) for way in range(1, 10)
 )
-FLAGS = ["-O0", "-fsanitize=address,undefined", "-fsanitize-recover=address"]
 KEEP, READ, OTHER_READ = (Ticcmd(way, -113) for way in range(10, 13))
+QUICK = ["-O0", "-DSDL_DISABLE_IMMINTRIN_H"]  # Much of the time would go to reading that header.
+FLAGS = [*QUICK, "-fsanitize=address,undefined", "-fsanitize-recover=address"]
 PICKED_UP = "    P_RemoveMobj (special);\n"
 EDITS = [
     # The zone allocator would hide what is freed.
@@ -213,10 +214,9 @@ def test_a_packages_backtrace_is_the_same_wherever_it_is_loaded(port_in_runner, 
     assert own[0].module == Path(port_in_runner.port.program).name
 
 
-def test_a_warning_on_the_way_out_does_not_hide_a_packages_error(local_ports, segfaulting_case):
-    assert (
-        local_ports["dsda"].play(segfaulting_case).message.endswith("Segmentation fault (0x0000)")
-    )
+def test_a_warning_on_the_way_out_does_not_hide_a_packages_error(chocolate, segfaulting_case):
+    with PortTarget.open("dsda", chocolate.runner.name) as dsda:
+        assert dsda.play(segfaulting_case).message.endswith("Segmentation fault (0x0000)")
 
 
 def test_the_entries_of_the_first_release_accept_the_crashes_that_they_did(meet):
