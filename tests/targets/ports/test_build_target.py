@@ -25,13 +25,13 @@ from ticdiff.targets.registry import open_target
 RECIPE = Path(__file__).parents[3] / "benchmarks" / "chocolate_source.py"
 
 
-def built(name, file_name):
+def built(name, file_name, *flags):
     """Built once for each cache, without optimisation, which is the quickest."""
     recipe = runpy.run_path(str(RECIPE))
 
     def build(folder):
         source = recipe["fetch"](folder, name)
-        shutil.copy(recipe["build"](source, ["-O0"], f"{name}-doom"), folder / file_name)
+        shutil.copy(recipe["build"](source, ["-O0", *flags], f"{name}-doom"), folder / file_name)
         shutil.rmtree(source)
 
     return cached_folder(f"tests-{name}-build", build) / file_name
@@ -44,7 +44,8 @@ def program():
 
 @pytest.fixture(scope="session")
 def crispy_program():
-    return built("crispy", "doom")
+    # Without the mixer one file lacks this header, which is an error from GCC 14 on.
+    return built("crispy", "doom", "-include SDL2/SDL_audio.h")
 
 
 @pytest.fixture(scope="session")
