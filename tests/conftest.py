@@ -13,10 +13,12 @@ import pytest
 from ticdiff.cli.app import run
 from ticdiff.errors import SetupError
 from ticdiff.loading import find_iwad, load_case
+from ticdiff.targets.ports import deviations
 from ticdiff.targets.ports.descriptors import DEFAULT_REFERENCES
 from ticdiff.targets.registry import open_target
 
 CASES = Path(__file__).parent / "cases"
+DEVIATION_CASES = Path(deviations.__file__).parent / "cases"
 RUNNER = os.environ.get("TICDIFF_RUNNER", "auto")
 
 
@@ -51,6 +53,17 @@ def cases():
 
 
 @pytest.fixture(scope="session")
+def stem_of():
+    """A case's path without a suffix. Those under `deviations/` are shipped with ticdiff."""
+
+    def find(name):
+        folder, _, stem = name.partition("/")
+        return DEVIATION_CASES / stem if folder == "deviations" else CASES / name
+
+    return find
+
+
+@pytest.fixture(scope="session")
 def freedoom1():
     with needing_ports():
         return find_iwad("freedoom1.wad", RUNNER)
@@ -63,9 +76,9 @@ def freedoom2():
 
 
 @pytest.fixture(scope="session")
-def load(freedoom2):
+def load(freedoom2, stem_of):
     """Loads a map and demo pair from tests/cases, by a name such as `tricks/run`."""
-    return lambda name: load_case(CASES / f"{name}.lmp", freedoom2, [CASES / f"{name}.wad"])
+    return lambda name: load_case(f"{stem_of(name)}.lmp", freedoom2, [f"{stem_of(name)}.wad"])
 
 
 @pytest.fixture(scope="session", params=["docker", "local"])

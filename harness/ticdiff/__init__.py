@@ -9,6 +9,7 @@ import lazy_loader
 
 if TYPE_CHECKING:
     from ticdiff.case import Case as Case
+    from ticdiff.compare import Acceptance as Acceptance
     from ticdiff.compare import Finding as Finding
     from ticdiff.compare import Verdict as Verdict
     from ticdiff.compare import judge as judge
@@ -30,7 +31,7 @@ __getattr__, __dir__, __all__ = lazy_loader.attach(
     __name__,
     submod_attrs={
         "case": ["Case"],
-        "compare": ["Finding", "Verdict", "judge"],
+        "compare": ["Acceptance", "Finding", "Verdict", "judge"],
         "errors": ["InputError", "SetupError", "TicdiffError"],
         "formats.demo": ["Ticcmd"],
         "formats.trace": ["Trace"],

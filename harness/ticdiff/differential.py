@@ -20,6 +20,7 @@ from ticdiff.campaign.traceless import is_unreadable, keep_unreadable, traceless
 from ticdiff.campaign.worker import Worker
 from ticdiff.case import Case, cut_case
 from ticdiff.compare import Finding, Verdict, explain, judge
+from ticdiff.compare.acceptance import STRICT, Acceptance
 from ticdiff.compare.baseline import Baseline
 from ticdiff.compare.description import describe
 from ticdiff.compare.scope import Scope
@@ -42,6 +43,7 @@ class Settings:
     iwad: str | None = None
     runner: str = "auto"
     ignore: tuple[str, ...] = ()
+    acceptance: Acceptance = STRICT
     baseline: Baseline | None = None
     seed: int = 0
     cases: int | None = None
@@ -168,7 +170,7 @@ class Differential:
         finding = self._judge(case, tics)
         finding = replace(finding, notes=(*finding.notes, *notes))
         self._count(finding, allow, scope=Scope.of(finding, case.demo.tics, files=is_file))
-        if finding.verdict.is_failure:
+        if finding.fails:
             raise DifferenceError(finding, shrink=shrink)
         return finding.verdict.value
 
@@ -210,7 +212,7 @@ class Differential:
             how = "by replaying the last failure"
             if not replayed:
                 how = f"in case {next(numbers)} with --ticdiff-seed={seed}"
-            if not finding.verdict.is_failure:
+            if not finding.fails:
                 self._count(finding)
                 return False
             failures.append(
@@ -263,17 +265,25 @@ class Differential:
             raise InputError("strategy", f"it must give cases, not {type(case).__name__} values")
         finding = self._judge(case)
         hypothesis.event("verdict", finding.verdict.value)
-        if source and finding.verdict is Verdict.AGREE:
+        if source and (finding.rest or finding).verdict is Verdict.AGREE:
             reached = frozenset[str]().union(*(it.reached for it in finding.traces.values()))
             source.learn(case, reached, example.choices)
         return finding
 
     def _judge(self, case: Case, tics: int | None = None) -> Finding:
         __tracebackhide__ = True
-        ignore = self._settings.ignore
+        ignore, acceptance = self._settings.ignore, self._settings.acceptance
         target, references = self._target, self._references
         try:
-            return judge(case, target, references, ignore=ignore, explain=False, tics=tics)
+            return judge(
+                case,
+                target,
+                references,
+                ignore=ignore,
+                explain=False,
+                tics=tics,
+                acceptance=acceptance,
+            )
         except OSError as error:
             if error.errno not in NO_ROOM:
                 raise
@@ -286,7 +296,7 @@ class Differential:
             raise UnreadableError(finding, error) from None
 
     def _explained(self, finding: Finding) -> Finding:
-        return explain(finding, (self._target, *self._references), self._settings.ignore)
+        return explain(finding, (self._target, *self._references))
 
     def _count(
         self,
@@ -296,9 +306,10 @@ class Differential:
         scope: Scope | None = None,
     ) -> None:
         self._tally.scope.add(scope or Scope.of(finding, files=False))
-        self._tally.verdicts[label or finding.verdict.value] += 1
+        accepted = f"{finding.verdict} but accepted" if finding.accepted else ""
+        self._tally.verdicts[label or accepted or finding.verdict.value] += 1
         self._tally.tics += finding.tics
-        if label or (finding.verdict in _BLAMELESS and finding.verdict not in allow):
+        if label or (finding.exit_code == 3 and finding.verdict not in allow):
             self._tally.inconclusive = finding
         else:
             self._tally.conclusive = True

@@ -30,7 +30,9 @@ T = TypeVar("T")
 _SETTINGS = {
     "target": "the engine under test: cmd:COMMAND, build:PATH or any other target",
     "against": f"a reference (default: {' and '.join(DEFAULT_REFERENCES)})",
-    "ignore": "a column to leave out",
+    "ignore": "a field to leave out, or with FIELD:MASK some of its bits",
+    "allow": "a known deviation to accept, or a port for all of its own",
+    "deviations": "a file of the project's own deviations, which are accepted",
     "iwad": "the IWAD of demos that name none, and of generated cases (default: Freedoom)",
     "runner": "what runs the ports: auto, docker or local",
     "timeout": "the seconds that a program may take for one demo",
@@ -40,7 +42,8 @@ _SETTINGS = {
     "baseline": "a file of the bugs that do not fail a search",
     "out": "the folder for findings (default: reports)",
 }
-_LISTS = ("against", "ignore")
+_LISTS = ("against", "ignore", "allow")
+_SYNC_ONLY = "accept a mismatch that does not desync"
 _TICS, _PAGE, _VERDICT = "ticdiff tics", "ticdiff report", "ticdiff verdict: "
 _SCOPE, _STATISTICS = "ticdiff scope", "ticdiff statistics"
 _DIFFERENTIAL = pytest.StashKey["Differential"]()
@@ -57,6 +60,8 @@ def pytest_addoption(parser: pytest.Parser) -> None:
             parser.addini(f"ticdiff_{name}", meaning, "linelist")
         else:
             parser.addini(f"ticdiff_{name}", meaning)
+    group.addoption("--ticdiff-sync-only", action="store_true", help=_SYNC_ONLY)
+    parser.addini("ticdiff_sync_only", _SYNC_ONLY, "bool", default=False)
 
 
 def pytest_configure(config: pytest.Config) -> None:
@@ -72,8 +77,12 @@ def _setting(config: pytest.Config, name: str) -> Any:
     """From the command line, or else from the configuration file."""
     try:
         return config.getoption(f"ticdiff_{name}") or config.getini(f"ticdiff_{name}")
-    except TypeError as error:
+    except (TypeError, ValueError) as error:
         raise InputError(f"ticdiff_{name}", str(error)) from None
+
+
+def _words(config: pytest.Config, name: str) -> tuple[str, ...]:
+    return tuple(" ".join(_setting(config, name)).replace(",", " ").lower().split())
 
 
 def _number(config: pytest.Config, name: str, kind: Callable[[str], T], default: T) -> T:
@@ -147,21 +156,28 @@ def differential(
     pytestconfig: pytest.Config, ticdiff_target: "Target", ticdiff_references: Sequence["Target"]
 ) -> "Differential":
     """Compares the engine with its references: `.check(demo or case)` and `.search()`."""
+    from ticdiff.compare.acceptance import Acceptance
     from ticdiff.compare.baseline import Baseline
-    from ticdiff.compare.judging import check_ignored
     from ticdiff.differential import Differential, Settings
+    from ticdiff.formats.masks import parse_masks
 
     config = pytestconfig
     with _one_message():
         if all(reference.name == ticdiff_target.name for reference in ticdiff_references):
             raise InputError(ticdiff_target.name, "it has no reference other than itself")
-        ignore = tuple(" ".join(_setting(config, "ignore")).replace(",", " ").lower().split())
-        check_ignored(ignore)
+        ignore = _words(config, "ignore")
+        parse_masks(ignore)
+        acceptance = Acceptance.of(
+            _words(config, "allow"),
+            sync_only=_setting(config, "sync_only"),
+            deviations=[_path(config, "deviations")] if _setting(config, "deviations") else [],
+        )
         iwad, baseline = _path(config, "iwad"), _path(config, "baseline")
         settings = Settings(
             iwad=str(iwad) if iwad.is_file() else _setting(config, "iwad") or None,
             runner=_runner(config),
             ignore=ignore,
+            acceptance=acceptance,
             baseline=Baseline.load(baseline) if _setting(config, "baseline") else None,
             seed=_seed(config),
             cases=_number(config, "cases", int, Settings.cases),

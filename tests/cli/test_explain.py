@@ -6,9 +6,9 @@ import pytest
 
 
 @pytest.fixture
-def explain(cli, cases, freedoom2):
+def explain(cli, stem_of, freedoom2):
     def run(stem, *options):
-        demo, wad = (cases / f"{stem}{suffix}" for suffix in (".lmp", ".wad"))
+        demo, wad = (f"{stem_of(stem)}{suffix}" for suffix in (".lmp", ".wad"))
         return cli("explain", demo, "--iwad", freedoom2.path, "--file", wad, *options)
 
     return run
@@ -48,7 +48,7 @@ def test_a_time_on_a_map_names_a_tic(explain, where):
 
 
 def test_a_demo_at_which_vanilla_aborts_is_explained_up_to_there(explain):
-    result = explain("ports/door_one_sided", "--json")
+    result = explain("deviations/door_one_sided", "--json")
     assert (result.exit_code, result.json) == (0, [])
     assert "vanilla aborts on tic" in result.stderr
 

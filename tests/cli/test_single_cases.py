@@ -56,8 +56,8 @@ def test_a_mismatch_exits_1_and_names_its_first_difference(cli, case):
 @pytest.mark.parametrize(
     ("name", "verdict"), [("voodoo_run_frame", "references-disagree"), ("plats_31", "undefined")]
 )
-def test_where_nobody_is_to_blame_the_status_is_3(cli, cases, ports, name, verdict):
-    stem = cases / "ports" / name
+def test_where_nobody_is_to_blame_the_status_is_3(cli, stem_of, ports, name, verdict):
+    stem = stem_of(f"deviations/{name}")
     result = cli("diff", f"{stem}.lmp", "--file", f"{stem}.wad", "--json")
     assert (result.exit_code, result.json["verdict"]) == (3, verdict)
     assert result.json["cause"]

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from ticdiff.case import Case
-from ticdiff.compare import NoReferenceError, judge_traces, judging
+from ticdiff.compare import NoReferenceError, judge_traces, trace_judging
 from ticdiff.errors import InputError
 from ticdiff.formats.demo import Demo
 from ticdiff.formats.trace import COLUMNS, DIGESTS, Ending, Table, Trace
@@ -37,7 +37,7 @@ def judged(monkeypatch):
             def play(self, case):
                 return Trace(Table(COLUMNS), events=events)
 
-        monkeypatch.setattr(judging, "plain_engine", Engine)
+        monkeypatch.setattr(trace_judging, "plain_engine", Engine)
         own = Trace(target.rows, target.ending, target.message, events=events * (name == "python"))
         traces = {name: own, **dict(zip(("chocolate", "prboom"), references, strict=False))}
         return judge_traces(Case(tiny_iwad(), Demo()), traces, ignore=ignore)

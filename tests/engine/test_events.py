@@ -109,15 +109,15 @@ def item_from_nowhere():
 
 # The name of the event, what Chocolate Doom says, and the case or its name in tests/cases.
 ABORTS = [
-    ("one-sided-door", "1-sided linedef", "ports/door_one_sided"),
-    ("too-many-lifts", "no more plats", "ports/plats_31"),
-    ("too-many-scrollers", "Too many scrolling", "ports/scrollers_65"),
+    ("one-sided-door", "1-sided linedef", "deviations/door_one_sided"),
+    ("too-many-lifts", "no more plats", "deviations/plats_31"),
+    ("too-many-scrollers", "Too many scrolling", "deviations/scrollers_65"),
     ("too-many-neighbours", "22 adjoining", many_neighbours),
     ("too-many-buttons", "no button slots", lambda: buttons("SW1BRCOM")),
     ("too-many-buttons", "no button slots", lambda: buttons("STEP1", text("SW2BRN1", "STEP1"))),
-    ("unknown-thing", "Unknown type", "ports/unknown_thing"),
+    ("unknown-thing", "Unknown type", "deviations/unknown_thing"),
     ("unknown-thing", "Failed to find mobj type", item_from_nowhere),
-    ("unknown-sector", "unknown special", "ports/unknown_sector_special"),
+    ("unknown-sector", "unknown special", "deviations/unknown_sector_special"),
     (
         "unknown-item",
         "Unknown gettable",
@@ -409,7 +409,7 @@ GARBAGE = [
     ("overwritten-thing", "player 0", body_under_a_door),
     ("ammo-overrun", "player 0", shotgun_of_type_4),
     ("ammo-overrun", EVERYTHING, lambda: hall(SHOOT, patch="Weapon 1\nAmmo type = -1\n")),
-    ("intercepts-overflow", EVERYTHING, "ports/intercepts_400"),
+    ("intercepts-overflow", EVERYTHING, "deviations/intercepts_400"),
     ("spechit-overflow", EVERYTHING, many_special_lines),
     (
         "boss-targets-overflow",

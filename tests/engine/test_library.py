@@ -76,7 +76,7 @@ def test_a_snapshot_of_a_game_with_another_footer_is_refused(load, setting):
 
 
 def test_an_aborted_game_stays_stopped_until_it_is_restored(load):
-    doom = Doom.from_case(load("ports/door_one_sided"))
+    doom = Doom.from_case(load("deviations/door_one_sided"))
     start = doom.snapshot()
     for go_on in (doom.play, doom.step, doom.snapshot):
         with pytest.raises(AbortError, match="door with no back side"):
@@ -87,7 +87,7 @@ def test_an_aborted_game_stays_stopped_until_it_is_restored(load):
 
 
 def test_undefined_behaviour_is_listed(load):
-    doom = Doom.from_case(load("ports/raise_plat_blocked"))
+    doom = Doom.from_case(load("deviations/raise_plat_blocked"))
     doom.play()
     assert list(doom.events) == ["lift-bottom"]
 

@@ -42,9 +42,9 @@ def test_a_game_without_dos_memory_follows_a_demo_that_needs_none(
 @pytest.mark.parametrize(
     ("stem", "label"),
     [
-        ("ports/intercepts_400", "rare:all-ghosts"),
+        ("deviations/intercepts_400", "rare:all-ghosts"),
         ("ports/donut_null_sector", "rare:donut-overrun"),
-        ("ports/reused_target", "rare:reused-thing"),
+        ("deviations/reused_target", "rare:reused-thing"),
     ],
 )
 def test_a_game_without_dos_memory_has_no_overrun(stem, label, without_dos, engine, load):

@@ -1,6 +1,7 @@
 """How a campaign stands: its figures, its exit status and its `--json`."""
 
-from collections.abc import Sequence
+import shlex
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -8,6 +9,7 @@ from typing import Any
 from ticdiff.campaign.finding_folder import FINDINGS, PAGE
 from ticdiff.campaign.findings import Bug, Status, StoredFinding, distinct_bugs
 from ticdiff.campaign.folder import Totals
+from ticdiff.campaign.listed_cases import Standing
 from ticdiff.campaign.plan import Plan
 from ticdiff.campaign.tables import verdict_table
 from ticdiff.campaign.tally import Tally
@@ -15,6 +17,7 @@ from ticdiff.compare import Verdict
 from ticdiff.compare.baseline import Baseline
 from ticdiff.compare.crash_description import sanitiser_summary
 from ticdiff.compare.scope import Scope
+from ticdiff.compare.wording import counted
 from ticdiff.generate.features import FEATURES
 
 SANITISER_NOTES = "sanitiser-notes.txt"
@@ -42,6 +45,8 @@ class Outcome:
     error: str = ""
     damaged: Sequence[str] = ()
     """What is wrong with each finding's folder that cannot be read."""
+    standings: Mapping[str, Standing] = field(default_factory=dict)
+    """For each listed deviation of the target, what its own case showed."""
 
     @property
     def findings(self) -> list[StoredFinding]:
@@ -55,8 +60,13 @@ class Outcome:
 
     @property
     def failures(self) -> list[StoredFinding]:
-        failing = [item for item in self.findings if item.record.verdict.is_failure]
-        return [item for item in failing if not item.excused]
+        return [item for item in self.findings if item.fails]
+
+    @property
+    def fixed_deviations(self) -> list[str]:
+        """One that a generated case has shown is not fixed, whatever its own case does."""
+        fixed = (name for name, it in self.standings.items() if it is Standing.FIXED)
+        return [name for name in fixed if name not in self.tally.deviations]
 
     @property
     def unchecked(self) -> list[StoredFinding]:
@@ -68,7 +78,7 @@ class Outcome:
         doubts = [
             f"{self.folder_of(item)}: {item.trouble or 'it was not replayed'}"
             for item in self.unchecked
-            if item.record.verdict.is_failure and not (item.record.fixed or item.excused)
+            if item.fails and not item.record.fixed
         ]
         return [*doubts, *self.damaged]
 
@@ -80,7 +90,7 @@ class Outcome:
         if doubts := self.doubts:
             advice = "Mend the cause, or delete the finding's folder"
             return f"a finding is not known to be fixed: {'; '.join(doubts)}. {advice}"
-        agreed = self.verdicts[Verdict.AGREE]
+        agreed = self.verdicts[Verdict.AGREE] + self.tally.agreed_past
         return "" if agreed else "no case agreed, so the campaign shows nothing"
 
     @property
@@ -132,6 +142,13 @@ class Outcome:
             f"The campaign stopped early: {self.error}": self.error,
             f"Workers that died: {self.lost_workers}.": self.lost_workers,
         }
+        if accepted := self.tally.accepted:
+            options = shlex.join(self.plan.acceptance.options)
+            notes[f"Accepted through {options}: {counted(accepted, 'case')}."] = True
+        if met := ", ".join(sorted(self.tally.deviations)):
+            notes[f"Known deviations that were met: {met}."] = True
+        if fixed := ", ".join(self.fixed_deviations):
+            notes[f"Listed deviations that are fixed in {self.plan.target}: {fixed}."] = True
         if places := len(self.tally.sanitiser_notes):
             notes[f"{sanitiser_summary(places)}; {SANITISER_NOTES} lists them."] = True
         if self.baseline and self.baseline.warning():
@@ -147,6 +164,10 @@ class Outcome:
             "seconds": round(self.seconds, 3),
             "verdicts": self.verdicts,
             "causes": self.causes,
+            "accepted": self.tally.accepted,
+            "deviations": dict(self.tally.deviations.most_common()),
+            "listed_deviations": dict(self.standings),
+            "fixed_deviations": self.fixed_deviations,
             "findings": [self._bug_json(bug) for bug in self.bugs],
             "fixed": [self._item_json(it) for it in self.items if it.status is Status.FIXED],
             "unchecked": [{**self._item_json(it), "why": it.trouble} for it in self.unchecked],
@@ -182,6 +203,9 @@ class Outcome:
         return {
             "verdict": record.verdict.value,
             "kind": "bug" if record.verdict.is_failure else "port-difference",
+            "impact": record.impact,
+            "cause": record.deviation or None,
+            "accepted": item.accepted,
             "path": str(self.folder_of(item)),
             **record.size._asdict(),
             "summary": record.summary,

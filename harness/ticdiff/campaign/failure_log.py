@@ -27,12 +27,15 @@ class Failure(NamedTuple):
     summary: str
     choices: Choices = ()
     """How Hypothesis drew it, if it was generated in this run."""
+    passed: tuple[str, ...] = ()
+    """The deviations that were passed on the way to it."""
 
     @classmethod
     def of(cls, finding: Finding, choices: Choices = ()) -> Self:
         tic = finding.first.tic if finding.first else finding.tics
         symptom = finding.symptom or finding.bare_symptom
-        return cls(symptom, PackedCase.of(finding.case), tic, headline(finding), choices)
+        passed = tuple(it.name for it in finding.passed)
+        return cls(symptom, PackedCase.of(finding.case), tic, headline(finding), choices, passed)
 
 
 @dataclass(frozen=True)

@@ -64,11 +64,12 @@ def render_finding(
 ) -> RenderedFinding:
     """Render the page of a finding that will be kept in `folder`. `replay` lists its things."""
     from ticdiff.report import finding_page
+    from ticdiff.report.downloads import comparison_options
     from ticdiff.report.templating import path_argument
 
     command = ["ticdiff", "diff", path_argument(folder), "--target", record.target]
     command += [word for name in record.references for word in ("--against", name)]
-    command += [word for name in record.ignore for word in ("--ignore", name)]
+    command += comparison_options(finding)
     notes = [
         f"The map is derived from {ref.name} and remains its authors' work."
         for ref in record.derived_from

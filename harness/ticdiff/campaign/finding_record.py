@@ -15,6 +15,7 @@ from ticdiff.compare import Finding, Verdict
 from ticdiff.compare.crash_description import crash_json
 from ticdiff.compare.description import headline, what_it_was_doing
 from ticdiff.compare.finding import LENGTH, family_of
+from ticdiff.compare.impact import Impact
 from ticdiff.errors import InputError
 from ticdiff.formats.versioned_json import json_bytes, read_versioned
 from ticdiff.loading.wad_refs import WadRef, origins
@@ -41,6 +42,9 @@ class _RecordFile(CaseManifest):
     derived_from: tuple[WadRef, ...]
     doing: tuple[str, ...] = ()
     crash: dict[str, Any] | None = None
+    impact: Impact | None = None
+    deviation: str = ""
+    passed: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -67,6 +71,11 @@ class Record:
     """What the game was doing on the tic of the difference, in words. Version 1 lacks it."""
     crash: dict[str, Any] | None = None
     """The backtrace of a port that died or hung."""
+    impact: Impact | None = None
+    deviation: str = ""
+    """The known deviation that it shows."""
+    passed: tuple[str, ...] = ()
+    """Those that the comparison went past to get to it."""
 
     @classmethod
     def of(cls, finding: Finding, ignore: Collection[str] = (), shrunk: bool = False) -> "Record":
@@ -85,13 +94,18 @@ class Record:
             shrunk=shrunk,
             doing=what_it_was_doing(finding),
             crash=crash_json(finding.traces[finding.target].crash),
+            impact=finding.impact,
+            deviation=finding.deviation.name if finding.deviation else "",
+            passed=tuple(it.name for it in finding.passed),
         )
 
     @property
     def folder_name(self) -> str:
         """A name for a new folder. The hash keeps it off those of other cases and targets."""
         outline = self.signature.partition(" (while ")[0]
-        if self.first and self.first["field"] != LENGTH and not self.crash:
+        if self.deviation:
+            outline = self.deviation
+        elif self.first and self.first["field"] != LENGTH and not self.crash:
             kind = self.first["object"].split()[0]
             outline = f"{self.verdict} {kind} {family_of(self.first['field'])}"
         words = re.findall("[a-z0-9]+", outline.lower())

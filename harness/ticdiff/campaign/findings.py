@@ -12,6 +12,7 @@ from ticdiff.campaign.folder import Folder
 from ticdiff.campaign.plan import Plan
 from ticdiff.compare import Verdict
 from ticdiff.compare.baseline import Baseline
+from ticdiff.compare.impact import Impact
 from ticdiff.compare.signature import Signature
 from ticdiff.compare.symptom import Symptom
 from ticdiff.errors import InputError
@@ -49,6 +50,8 @@ class StoredFinding:
     """The traits that its case shares with others of its bug."""
     excused: bool = False
     """Whether the baseline knows its bug."""
+    accepted: bool = False
+    """Whether it is an allowed deviation, or no case of it desyncs and only that would fail."""
     has_traces: bool = True
     same_as: "StoredFinding | None" = None
     """The finding that stands for its bug, if that is another."""
@@ -58,10 +61,20 @@ class StoredFinding:
         return self.status in (Status.NEW, Status.AGAIN)
 
     @property
+    def fails(self) -> bool:
+        return self.record.verdict.is_failure and not (self.excused or self.accepted)
+
+    @property
     def tags(self) -> list[str]:
         tags = [self.status.value]
         if self.record.verdict is Verdict.REFERENCES_DISAGREE:
             tags.append("ports differ")
+        if self.record.impact:
+            tags.append(self.record.impact.value)
+        if self.record.deviation:
+            tags.append("known deviation")
+        if self.accepted:
+            tags.append("accepted")
         if self.excused:
             tags.append("in the baseline")
         if self.is_open and not self.record.shrunk:
@@ -101,7 +114,7 @@ class StoredFindings:
     def __init__(
         self, folder: Folder, plan: Plan, baseline: Baseline | None, warn: Callable[[str], None]
     ) -> None:
-        self._folder = folder
+        self._folder, self._acceptance = folder, plan.acceptance
         self.failures = FailureLog(baseline)
         self.items: dict[str, StoredFinding] = {}
         self.damaged: list[str] = []
@@ -120,6 +133,7 @@ class StoredFindings:
             status = Status.UNCHECKED if is_ours else Status.FOREIGN
             item = self.items[path.name] = StoredFinding(path.name, record, status)
             item.earlier_cases = record.count
+            item.accepted = plan.acceptance.accepts(record.deviation, record.impact)
             item.excused = baseline is not None and baseline.knows_bug(record.signature)
 
     def wanted(self, *, plainest: bool = False) -> list[Failure]:
@@ -161,8 +175,11 @@ class StoredFindings:
             best = bug.group.plainest()
             items = sorted(self._items_of(bug), key=lambda item: _rank(item, best))
             signature = str(Signature.union([bug.signature, *(it.also_shown for it in items)]))
+            desyncs = any(symptom.desync for symptom in bug.group.cases)
             for place, item in enumerate(items):
                 assert item.symptom is not None
+                impact = Impact.DESYNC if desyncs else item.record.impact
+                item.accepted = self._acceptance.accepts(item.record.deviation, impact)
                 item.same_as, item.excused = items[0] if place else None, bug.excused
                 item.shared = bug.group.shared_with(item.symptom)
                 cases = item.earlier_cases + (0 if place else self.failures.cases_of(bug))
@@ -242,11 +259,11 @@ def _outline(record: Record) -> tuple[object, ...]:
 
 
 def _will_do(item: StoredFinding, best: Symptom) -> bool:
-    """An earlier run's case is kept on, unless the bug has since been seen to kill the target."""
+    """An earlier run's case is kept on, unless the bug has since been seen to do worse."""
     assert item.symptom is not None
     if item.status is Status.NEW:
         return item.symptom == best
-    return bool(item.symptom.death) >= bool(best.death)
+    return item.symptom.gravity >= best.gravity
 
 
 def _rank(item: StoredFinding, best: Symptom) -> tuple[int, ...]:

@@ -43,6 +43,7 @@ def index_summary(outcome: Outcome, wad_cache: WadCache) -> Summary:
         facts,
         outcome.notes(),
         outcome.scope,
+        accepted=outcome.tally.accepted,
         incomplete=bool(outcome.error or outcome.doubts),
     )
 
@@ -66,6 +67,7 @@ def _entry(bug: Bug, wad_cache: WadCache) -> IndexEntry:
         {_page(item): item.record.summary for item in bug.duplicates},
         closed=not bug.item.is_open,
         doing=record.doing,
+        accepted=bug.item.accepted,
     )
 
 

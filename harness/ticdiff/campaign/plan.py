@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
+from ticdiff.compare.acceptance import STRICT, Acceptance
 from ticdiff.formats.version import GameVersion
 from ticdiff.formats.wad import Wad
 from ticdiff.generate.features import FEATURES
@@ -39,6 +40,7 @@ class Plan:
     patches: bool = True
     """Whether cases may carry a generated DeHackEd patch."""
     ignore: tuple[str, ...] = ()
+    acceptance: Acceptance = STRICT
     runner: str = "auto"
     timeout: float | None = None
     patience: float = 20.0

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ticdiff.campaign.plan import Plan
+from ticdiff.compare.acceptance import STRICT, Acceptance
 from ticdiff.errors import InputError, SetupError
 from ticdiff.formats.version import map_names
 from ticdiff.formats.wad import Wad
@@ -39,6 +40,7 @@ def make_plan(
     *,
     runner: str = "auto",
     ignore: Sequence[str] = (),
+    acceptance: Acceptance = STRICT,
     timeout: float | None = None,
     on_cluster: bool = False,
     note: Callable[[str], None] = lambda _: None,
@@ -100,6 +102,7 @@ def make_plan(
         parse_game_version(game.game_version) if game.game_version else None,
         patches="deh" not in lacking,
         ignore=tuple(ignore),
+        acceptance=acceptance,
         runner=runner,
         timeout=timeout,
         sent_wads=(

@@ -18,7 +18,15 @@ from ticdiff.campaign.packed_case import PackedCase
 from ticdiff.campaign.plan import MOST_NEW_FINDINGS, Limits
 from ticdiff.campaign.pools import Pool
 from ticdiff.campaign.pools.dispatch import dispatch
-from ticdiff.campaign.tasks import Prepare, Replay, Shrink, Task, TaskResult, WorkerDeath
+from ticdiff.campaign.tasks import (
+    CheckListed,
+    Prepare,
+    Replay,
+    Shrink,
+    Task,
+    TaskResult,
+    WorkerDeath,
+)
 from ticdiff.campaign.traceless import traceless_finding, unreplayed_finding
 from ticdiff.campaign.worker_shares import SearchSchedule
 from ticdiff.errors import SetupError, TicdiffError, describe_os_error
@@ -74,6 +82,7 @@ class Campaign:
         outcome = self._outcome
         self._prepare()
         try:
+            self._check_listed()
             self._replay()
             self._search()
             self._choose_cases()
@@ -102,10 +111,18 @@ class Campaign:
                 ready.add(worker)
         self._outcome.workers = len(ready)
 
+    def _check_listed(self) -> None:
+        queue = [CheckListed()]
+        for _, _, result in self._results(
+            "checking known deviations", lambda _: queue.pop() if queue else None, lambda: 0.0
+        ):
+            if isinstance(result, TaskResult):
+                self._outcome.standings = result.standings
+
     def _replay(self) -> None:
         items = self._findings.items.values()
-        ours = [Replay(it.record.packed, it.name) for it in items if it.status is Status.UNCHECKED]
-        others = [Replay(it.record.packed) for it in items if it.status is Status.FOREIGN]
+        ours = [Replay.of(it.record, it.name) for it in items if it.status is Status.UNCHECKED]
+        others = [Replay.of(it.record) for it in items if it.status is Status.FOREIGN]
         self._replay_all(ours)
         self._replay_all(others)
 
@@ -257,7 +274,7 @@ class Campaign:
     def _ask_for(self, failures: list[Failure]) -> list[Replay]:
         new = {it.packed: it for it in failures if it.packed not in self._asked}
         self._asked |= new
-        return [Replay(packed) for packed in new]
+        return [Replay(it.packed, None, it.passed, it.symptom.deviation) for it in new.values()]
 
     def _choose_cases(self) -> None:
         """Now that all failures are in, give each bug the case that shows it most plainly."""
@@ -281,11 +298,11 @@ class Campaign:
             item = queue.pop(0)
             assert item.symptom is not None
             seconds = max(least, left / rounds)
-            packed, choices = item.record.packed, Choices()
+            packed, choices, passed = item.record.packed, Choices(), item.record.passed
             failure = self._findings.failures.earliest.get(item.symptom)
             if item.status is Status.NEW and failure and failure.choices:
-                packed, choices = failure.packed, failure.choices
-            return Shrink(packed, item.name, item.symptom, item.shared, seconds, choices)
+                packed, choices, passed = failure.packed, failure.choices, failure.passed
+            return Shrink(packed, item.name, item.symptom, item.shared, seconds, choices, passed)
 
         for _, task, result in self._results(
             "shrinking", next_task, lambda: 1 - len(queue) / total

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from ticdiff.compare import Finding
+from ticdiff.compare import Finding, Verdict
 from ticdiff.compare.scope import Scope
 
 
@@ -18,6 +18,12 @@ class Tally:
     unplayable: int = 0
     """Cases that no reference could play. They have no verdict."""
     scope: Scope = field(default_factory=Scope)
+    deviations: Counter[str] = field(default_factory=Counter)
+    """How many cases showed each known deviation."""
+    accepted: int = 0
+    """The cases that would have failed."""
+    agreed_past: int = 0
+    """The cases that agreed to their end, once their deviations were passed."""
     sanitiser_notes: Counter[str] = field(default_factory=Counter)
 
     @property
@@ -29,6 +35,9 @@ class Tally:
         self.scope.add(Scope.of(finding, files=False))
         self.results[finding.verdict.value, finding.cause] += 1
         self.reached.update(reached)
+        self.deviations.update(it.name for it in finding.deviations)
+        self.accepted += finding.accepted and finding.verdict.is_failure
+        self.agreed_past += finding.rest is not None and finding.rest.verdict is Verdict.AGREE
         self.sanitiser_notes.update(finding.traces[finding.target].sanitiser_notes)
 
     def add(self, other: "Tally") -> None:
@@ -37,4 +46,7 @@ class Tally:
         self.scope.add(other.scope)
         self.results.update(other.results)
         self.reached.update(other.reached)
+        self.deviations.update(other.deviations)
+        self.accepted += other.accepted
+        self.agreed_past += other.agreed_past
         self.sanitiser_notes.update(other.sanitiser_notes)

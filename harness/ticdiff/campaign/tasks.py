@@ -1,14 +1,17 @@
-"""The four things that a worker is asked to do. Tasks and their results are plain values."""
+"""The things that a worker is asked to do. Tasks and their results are plain values."""
 
 import gc
 import time
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple, Self
 
 from ticdiff import shrink
+from ticdiff.campaign.desync_search import MOST_SECONDS, try_to_desync
 from ticdiff.campaign.failure_log import Failure
 from ticdiff.campaign.finding_folder import RenderedFinding
+from ticdiff.campaign.finding_record import Record
 from ticdiff.campaign.fuzz_corpus import CorpusCase
+from ticdiff.campaign.listed_cases import Standing, check_listed
 from ticdiff.campaign.packed_case import PackedCase
 from ticdiff.campaign.tally import Tally
 from ticdiff.campaign.traceless import is_unreadable
@@ -16,6 +19,7 @@ from ticdiff.campaign.worker import Worker
 from ticdiff.compare import Finding, NoReferenceError, Verdict
 from ticdiff.compare.description import headline
 from ticdiff.compare.explaining import is_reportable
+from ticdiff.compare.impact import Impact
 from ticdiff.compare.symptom import Symptom
 from ticdiff.errors import InputError, SetupError, describe_os_error
 from ticdiff.generate.backend import Choices, Drawn
@@ -37,6 +41,7 @@ class TaskResult:
     """Why a case could not be played, or why its replay shows nothing."""
     unreadable: RenderedFinding | None = None
     """A case whose trace could not be read. `trouble` says what is wrong with it."""
+    standings: dict[str, Standing] = field(default_factory=dict)
 
 
 class WorkerDeath(NamedTuple):
@@ -67,6 +72,16 @@ class Prepare:
 
 
 @dataclass(frozen=True)
+class CheckListed:
+    """Play the cases of the target's listed deviations."""
+
+    def run(self, worker: Worker) -> TaskResult:
+        plan = worker.plan
+        standings = check_listed(worker.target, plan.acceptance, plan.ignore, plan.runner)
+        return TaskResult(standings=standings)
+
+
+@dataclass(frozen=True)
 class Search:
     """Play generated cases. A new kind of failure ends the batch, so that it is on disk at once."""
 
@@ -86,7 +101,7 @@ class Search:
         while result.rendered is None and result.tally.cases < self.cases:
             case = source.draw()
             try:
-                finding = self._confirmed(worker, worker.judge(case))
+                finding = self._confirmed(worker, worker.judge(case, worker.met))
             except NoReferenceError as error:
                 result.tally.unplayable += 1
                 result.trouble = str(error)
@@ -102,7 +117,10 @@ class Search:
                     result.failures.append(Failure.of(finding, source.choices))
                 if self._is_new(finding):
                     result.rendered = worker.render(finding)
-                labels = source.describe(case, reached, _fault(finding))
+                if finding.deviation and finding.verdict.is_failure:
+                    worker.met.add(finding.deviation.name)
+                source.note_ending(finding.deviating == finding.target and not finding.rest)
+                labels = source.describe(case, reached, _fault(finding.rest or finding))
                 if source.learn(case, labels):
                     result.corpus.append(CorpusCase(PackedCase.of(case), labels, source.choices))
             if time.monotonic() > deadline:
@@ -119,7 +137,7 @@ class Search:
         """
         if finding.verdict in (Verdict.AGREE, Verdict.MISMATCH) or not self._is_new(finding):
             return finding
-        again = worker.judge(finding.case)
+        again = worker.judge(finding.case, worker.met)
         ours_crashed = finding.verdict is Verdict.CRASH and not is_reportable(again)
         return finding if ours_crashed else again
 
@@ -138,6 +156,14 @@ class Replay:
     packed: PackedCase
     name: str | None = None
     """The folder that the case is from. None, if it should get a new one."""
+    passed: tuple[str, ...] = ()
+    """The deviations that were passed on the way to its difference."""
+    deviation: str = ""
+    """The one that it was stored for."""
+
+    @classmethod
+    def of(cls, record: Record, name: str | None = None) -> Self:
+        return cls(record.packed, name, record.passed, record.deviation)
 
     def run(self, worker: Worker) -> TaskResult:
         try:
@@ -145,22 +171,28 @@ class Replay:
         except InputError as error:
             return TaskResult(trouble=str(error))
         try:
-            finding = worker.judge(case)
+            finding = worker.judge(case, self.passed)
         except NoReferenceError as error:
             return TaskResult(trouble=str(error))
         except InputError as error:
             kept = worker.unreadable(case, error) if is_unreadable(error) else None
             return TaskResult(trouble=str(error), unreadable=kept)
+        is_the_same = finding.deviation is not None and finding.deviation.name == self.deviation
+        if finding.rest and not is_the_same:
+            finding = finding.rest
         if finding.verdict is Verdict.AGREE:
             return TaskResult()
-        if not is_reportable(finding):
+        if not (is_reportable(finding) or (is_the_same and finding.is_allowed)):
             return TaskResult(trouble=f"its verdict is now {finding.verdict}: {headline(finding)}")
         return TaskResult(rendered=worker.render(finding, self.name))
 
 
 @dataclass(frozen=True)
 class Shrink:
-    """Shrink a stored case. The result has a finding unless the case no longer shows its bug."""
+    """Shrink a stored case. The result has a finding unless the case no longer shows its bug.
+
+    A difference of state first gets part of the time to turn into a desync.
+    """
 
     packed: PackedCase
     name: str
@@ -170,23 +202,32 @@ class Shrink:
     seconds: float
     choices: Choices = ()
     """How Hypothesis drew it, if it did."""
+    passed: tuple[str, ...] = ()
 
     def run(self, worker: Worker) -> TaskResult:
+        deadline = time.monotonic() + self.seconds
         try:
-            finding = worker.judge(self.packed.unpack(worker.wad_cache))
+            finding = worker.judge(self.packed.unpack(worker.wad_cache), self.passed)
         except (InputError, NoReferenceError) as error:
             return TaskResult(trouble=str(error))
         if finding.bare_symptom.kind != self.symptom.kind:
             return TaskResult(trouble="it does not show the same difference every time")
-        shrinker = shrink.Shrinker(
-            finding, worker.target, worker.references, worker.plan.ignore, worker.watch, self.shared
-        )
         drawn = Drawn(worker.source(0).strategy, self.choices) if self.choices else None
-        rendered = worker.render(shrink.shrink(shrinker, self.seconds, drawn), self.name)
+        shared, notes = self.shared, []
+        if finding.impact is Impact.STATE and finding.first and not finding.deviation:
+            finding, note = try_to_desync(finding, worker, min(self.seconds / 3, MOST_SECONDS))
+            notes.append(note)
+            if finding.impact is Impact.DESYNC:
+                drawn = shared = None
+        shrinker = shrink.Shrinker(
+            finding, worker.target, worker.references, worker.plan.ignore, worker.watch, shared
+        )
+        shrunk = shrink.shrink(shrinker, deadline - time.monotonic(), drawn)
+        rendered = worker.render(replace(shrunk, notes=(*shrunk.notes, *notes)), self.name)
         return TaskResult(rendered=rendered.amended(shrunk=True))
 
 
-Task = Prepare | Search | Replay | Shrink
+Task = Prepare | CheckListed | Search | Replay | Shrink
 
 
 def perform(task: Task, worker: Worker) -> TaskResult:

@@ -43,8 +43,11 @@ def unreplayed_finding(
     remark = "the next run draws its page" if repeats else "only once: a second try did not show it"
     summary = f"{failure.summary} ({remark})"
     finding = traceless_finding(case, plan.target, plan.references, Ending.CRASH, summary)
-    finding = replace(finding, verdict=failure.symptom.verdict, symptom=failure.symptom)
-    record = replace(Record.of(finding, plan.ignore, shrunk=not repeats), summary=summary)
+    symptom = failure.symptom
+    desync = failure.tic if symptom.desync else None
+    finding = replace(finding, verdict=symptom.verdict, symptom=symptom, desync_tic=desync)
+    record = Record.of(finding, plan.ignore, shrunk=not repeats)
+    record = replace(record, summary=summary, deviation=symptom.deviation, passed=failure.passed)
     rendered = render_finding(finding, record, plan.out / FINDINGS / record.folder_name)
     return replace(rendered, failure=failure, has_traces=False)
 

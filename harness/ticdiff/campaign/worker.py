@@ -1,7 +1,7 @@
 """What one worker holds from task to task: its targets, its WADs and its source of cases."""
 
 import contextlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 
 from ticdiff.campaign.finding_folder import FINDINGS, RenderedFinding, render_finding
@@ -29,6 +29,8 @@ class Worker:
         self.wad_cache = WadCache(plan.sent_wads, plan.runner)
         self.watch = watch
         """Told the case that is being played, so that it is known should the worker die of it."""
+        self.met: set[str] = set()
+        """The known deviations that its search has reported."""
         self._targets: dict[str, Target] = {}
         self._source: CaseSource | None = None
 
@@ -58,9 +60,11 @@ class Worker:
             self._source = CaseSource(iwads, seed, plan.features, own=own, patches=plan.patches)
         return self._source
 
-    def judge(self, case: Case) -> Finding:
+    def judge(self, case: Case, met: Iterable[str] = ()) -> Finding:
+        """`met` are deviations to go past, besides those that the plan accepts."""
         self.watch(case)
-        return judge(case, self.target, self.references, ignore=self.plan.ignore)
+        ignore, acceptance = self.plan.ignore, self.plan.acceptance.having_met(met)
+        return judge(case, self.target, self.references, ignore=ignore, acceptance=acceptance)
 
     def reached(self, finding: Finding) -> frozenset[str]:
         """What the case met. If no target is the engine, the engine is played just for this."""

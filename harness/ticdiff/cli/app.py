@@ -26,6 +26,7 @@ COMMANDS = {
     "convert": "ticdiff.cli.convert:convert",
     "example": "ticdiff.cli.example:example",
     "wiggle": "ticdiff.cli.wiggle:wiggle",
+    "deviations": "ticdiff.cli.deviations:deviations",
     "ports": "ticdiff.cli.ports:app",
 }
 """Each command's function, or its `typer.Typer` if it has commands of its own."""

@@ -44,6 +44,9 @@ def conform(
     fail_fast: FailFast = False,
     export_to: Export = None,
     ignore: options.Ignore = None,
+    allow: options.Allow = None,
+    deviations: options.DeviationFiles = None,
+    sync_only: options.SyncOnly = False,
     baseline_file: options.BaselineFile = None,
     update_baseline: options.UpdateBaseline = False,
     out: Out = Path("reports/conform"),
@@ -80,6 +83,7 @@ def conform(
         raise InputError(target, "one stored trace cannot play many cases: give a program as cmd:")
 
     ignored = options.ignored_columns(ignore)
+    acceptance = options.acceptance(allow, deviations, sync_only)
     baseline = options.open_baseline(baseline_file, update_baseline)
     copies = (jobs or all_cores()) if target.startswith("cmd:") else 1
     with options.open_targets([target] * copies, runner, timeout) as targets:
@@ -89,6 +93,7 @@ def conform(
                 targets,
                 ignored,
                 baseline,
+                acceptance=acceptance,
                 excuse_all=update_baseline,
                 fail_fast=fail_fast,
             )

@@ -44,6 +44,9 @@ def diff(
     against: options.Against = None,
     tics: options.Tics = None,
     ignore: options.Ignore = None,
+    allow: options.Allow = None,
+    deviations: options.DeviationFiles = None,
+    sync_only: options.SyncOnly = False,
     shrink: Annotated[
         bool, typer.Option("--shrink", help="Cut the map and the demo down to the difference.")
     ] = False,
@@ -73,6 +76,7 @@ def diff(
     if out and out.exists() and not out.is_dir():
         raise InputError(str(out), "--out needs a folder, and this is a file")
     ignored = options.ignored_columns(ignore)
+    acceptance = options.acceptance(allow, deviations, sync_only)
     known = options.open_baseline(baseline, update_baseline)
 
     # Input is checked before any port is set up, which may take minutes.
@@ -105,6 +109,7 @@ def diff(
             out or (_DEFAULT_OUT if shrink else None),
             note,
             tic_progress,
+            acceptance,
         )
         if cases is None:
             result = comparison.run(case, given.name)
@@ -145,6 +150,8 @@ def _print_briefly(result: "DiffResult") -> None:
 
     finding, width = result.finding, max(map(len, Verdict))
     what = counted(finding.tics, "tic") if finding.verdict is Verdict.AGREE else headline(finding)
-    print_verdict(f"{finding.verdict:{width}}", f" {result.name}: {what}")
+    marks = [finding.impact or "", "accepted" * finding.accepted]
+    marked = f" [{', '.join(filter(None, marks))}]" if any(marks) else ""
+    print_verdict(f"{finding.verdict:{width}}", f" {result.name}: {what}{marked}")
     for label, text in result.remarks():
         print_text(f"{label:>{width}} {text}")

@@ -109,6 +109,9 @@ def fuzz(
     dehlump: options.Dehlump = False,
     game_version: options.GameVersionOption = None,
     ignore: options.Ignore = None,
+    allow: options.Allow = None,
+    deviations: options.DeviationFiles = None,
+    sync_only: options.SyncOnly = False,
     baseline_file: options.BaselineFile = None,
     update_baseline: options.UpdateBaseline = False,
     out: Out = Path("reports"),
@@ -136,6 +139,7 @@ def fuzz(
         out,
         runner=runner,
         ignore=options.ignored_columns(ignore),
+        acceptance=options.acceptance(allow, deviations, sync_only),
         timeout=timeout,
         on_cluster=scheduler is not None,
         note=note,
@@ -185,7 +189,7 @@ def fuzz(
 def _update_baseline(baseline: "Baseline", too_wide: list[str], outcome: "Outcome") -> None:
     """List this run's bugs. They replace the entries that were too wide, if it was a whole run."""
     for item in *outcome.failures, *outcome.unchecked:
-        if item.record.verdict.is_failure and not item.record.fixed:
+        if item.record.verdict.is_failure and not (item.record.fixed or item.accepted):
             baseline.add(item.record.signature)
             item.excused = True
     if outcome.interrupted or outcome.error or outcome.stopped_early or not outcome.tally.cases:

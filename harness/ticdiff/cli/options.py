@@ -14,6 +14,7 @@ from ticdiff.targets.registry import TARGET_NAMES
 
 if TYPE_CHECKING:
     from ticdiff.case import Case
+    from ticdiff.compare.acceptance import Acceptance
     from ticdiff.compare.baseline import Baseline
     from ticdiff.targets.base import Target
 
@@ -94,7 +95,24 @@ Timeout = Annotated[
 Json = Annotated[bool, typer.Option("--json", help="Print the result as one JSON value.")]
 Ignore = Annotated[
     list[str] | None,
-    typer.Option("--ignore", metavar="FIELD", help="Leave a column out. Repeatable."),
+    typer.Option(
+        "--ignore",
+        metavar="FIELD",
+        help="Leave out a field, or with FIELD:MASK some of its bits. Repeatable.",
+    ),
+]
+Allow = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--allow", metavar="NAME", help="Accept a known deviation, or all of a port's. Repeatable."
+    ),
+]
+DeviationFiles = Annotated[
+    list[Path] | None,
+    typer.Option("--deviations", metavar="FILE", help="Your project's own, to name and accept."),
+]
+SyncOnly = Annotated[
+    bool, typer.Option("--sync-only", help="Accept a mismatch that does not desync.")
 ]
 Features = Annotated[
     str | None,
@@ -148,12 +166,22 @@ def open_targets(
 
 def ignored_columns(ignore: list[str] | None) -> tuple[str, ...]:
     """The checked names from --ignore, which also takes a list with commas."""
-    from ticdiff.compare.judging import check_ignored
+    from ticdiff.formats.masks import parse_masks
 
-    names = (name.strip().lower() for given in ignore or () for name in given.split(","))
-    columns = tuple(filter(None, names))
-    check_ignored(columns)
+    columns = _words(ignore)
+    parse_masks(columns)
     return columns
+
+
+def acceptance(allow: list[str] | None, files: list[Path] | None, sync_only: bool) -> "Acceptance":
+    from ticdiff.compare.acceptance import Acceptance
+
+    return Acceptance.of(_words(allow), sync_only=sync_only, deviations=files or ())
+
+
+def _words(lists: list[str] | None) -> tuple[str, ...]:
+    names = (name.strip().lower() for given in lists or () for name in given.split(","))
+    return tuple(filter(None, names))
 
 
 def open_baseline(path: Path | None, update: bool) -> "Baseline | None":

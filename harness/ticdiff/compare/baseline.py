@@ -71,7 +71,7 @@ class Baseline:
         Format 1 has a death that follows a difference as a mismatch.
         """
         verdicts = [finding.verdict]
-        if finding.verdict.is_failure and finding.bare_symptom.family:
+        if finding.verdict.is_failure and finding.has_unequal_field:
             verdicts.append(Verdict.MISMATCH)
         return next(filter(self.knows, (_key(finding, name, it) for it in verdicts)), None)
 

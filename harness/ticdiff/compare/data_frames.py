@@ -5,12 +5,11 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ticdiff.compare.equal_bytes import equal_rows
 from ticdiff.formats.csv_numbers import FRACUNIT
+from ticdiff.formats.masks import compared_columns
 from ticdiff.formats.trace import GAME_COLUMNS, Table
 
 if TYPE_CHECKING:
     import pandas as pd
-
-KEYS = ("tic", "player", "thing", "sector")
 
 PRESENT = "present"
 """The field of a difference in which a player or thing has no row. Its values are 1 and 0."""
@@ -28,10 +27,9 @@ class UnequalRow(NamedTuple):
     fields: tuple[str, ...]
 
 
-def shared_columns(left: Table, right: Table, ignore: Collection[str]) -> list[str]:
+def shared_columns(left: Table, right: Table, ignore: Collection[str]) -> tuple[str, ...]:
     """The columns of state on which two tables are compared."""
-    shared = set(right.columns).difference(KEYS, ignore)
-    return [name for name in left.columns if name in shared]
+    return compared_columns(left.columns, right.columns, tuple(ignore))
 
 
 def shared_players(left: Table, right: Table) -> RowFilter | None:
@@ -46,7 +44,7 @@ def first_unequal_row(
 ) -> UnequalRow | None:
     """Compare two tables that are sorted by tic and `key`, on `columns`."""
     names = ["tic", key, *columns]
-    for ours, theirs in _side_by_side(left, right, names, keep, equal_rows(left, right)):
+    for ours, theirs in _side_by_side(left, right, names, keep, equal_rows(left, right, columns)):
         if ours.empty or theirs.empty:
             tic, number = (theirs if ours.empty else ours).iloc[0, :2]
             return UnequalRow(int(tic), int(number), ())
@@ -80,7 +78,7 @@ def unequal_values(left: Table, right: Table, key: str, ignore: Collection[str])
     """A row for each value that differs, on the tics that both tables have."""
     keys, columns = ["tic", key], shared_columns(left, right, ignore)
     keep = shared_players(left, right) if key == "player" else None
-    ours, theirs = (_select(table.frame(), keys + columns, keep) for table in (left, right))
+    ours, theirs = (_select(table.frame(), [*keys, *columns], keep) for table in (left, right))
     ours, theirs = ours[ours["tic"].isin(theirs["tic"])], theirs[theirs["tic"].isin(ours["tic"])]
     ours, theirs = (it.set_index(keys).assign(**{PRESENT: 1}) for it in (ours, theirs))
     ours, theirs = ours.astype("Int64").align(theirs.astype("Int64"))

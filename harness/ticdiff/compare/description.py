@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from ticdiff.case import Case
 from ticdiff.compare.crash_description import crash_rows, crash_summary, sanitiser_rows
 from ticdiff.compare.data_frames import PRESENT
+from ticdiff.compare.deviation_description import deviation_rows
 from ticdiff.compare.finding import LENGTH, Difference, Finding
 from ticdiff.compare.scope import Scope
 from ticdiff.compare.scope_description import scope_rows
@@ -17,7 +18,7 @@ from ticdiff.compare.verdict import Verdict
 from ticdiff.compare.wording import counted, labelled
 from ticdiff.formats.csv_numbers import FIXED_COLUMNS, FRACUNIT
 from ticdiff.formats.csv_reader import OutsideTrace
-from ticdiff.formats.trace import Ending, Trace
+from ticdiff.formats.trace import DIGESTS, Ending, Trace
 
 _NO_DRIFT = "never more than one map unit off"
 _COMMAND_TAIL = re.compile(r"^(cmd:.+?)\s+(?:-|\S*\{).*", re.DOTALL)
@@ -60,7 +61,7 @@ def format_value(field: str, raw: int | None) -> str:
         return f"{raw} ({raw / FRACUNIT:.5f})"
     if field == "angle":
         return f"{raw} ({raw * 360 / 2**32:.4f} degrees)"
-    if field in ("flags", "things_v1", "sectors_v1", "flats_v1", "flat"):
+    if field in ("flags", "flat", *DIGESTS):
         return f"{raw & 0xFFFFFFFF:#010x}"
     return str(raw)
 
@@ -167,6 +168,7 @@ def _difference_rows(finding: Finding) -> Iterator[tuple[str, str]]:
     if finding.verdict is Verdict.MISMATCH and _has_outside_position(finding):
         tic = finding.drift_tic
         yield "drift", f"more than one map unit off first on tic {tic:,}" if tic else _NO_DRIFT
+    yield from deviation_rows(finding)
     if finding.cause and finding.message:
         yield "cause", f"{finding.cause}: {finding.message}"
     for name, trace in finding.traces.items():

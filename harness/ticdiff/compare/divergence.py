@@ -86,7 +86,7 @@ def _row_difference(
 
 def _require_columns(
     traces: Mapping[str, Trace], target: str, reference: str, ignore: Collection[str]
-) -> list[str]:
+) -> tuple[str, ...]:
     """The columns to compare. To compare none would be to agree with anything."""
     columns = shared_columns(traces[target].rows, traces[reference].rows, ignore)
     if not columns:

@@ -1,17 +1,18 @@
 """The cheap test that settles nearly every case of a campaign: are the stored bytes equal?"""
 
 import functools
+from collections.abc import Sequence
 
-from ticdiff.formats.trace import Table
+from ticdiff.formats.trace import KEYS, Table
 
 _CHUNK_ROWS = 4096
 
 
-def equal_rows(left: Table, right: Table) -> int:
-    """How many rows at the start are known, as stored, to be equal in all shared columns."""
+def equal_rows(left: Table, right: Table, columns: Sequence[str]) -> int:
+    """How many rows at the start are known, as stored, to be equal in their keys and `columns`."""
     if left.columns[:2] != right.columns[:2]:
         return 0
-    runs = _shared_runs(left.columns, right.columns)
+    runs = _shared_runs(left.columns, right.columns, (*KEYS, *columns))
     length = min(len(left), len(right))
     for start in range(0, length, _CHUNK_ROWS):
         stop = min(start + _CHUNK_ROWS, length)
@@ -24,11 +25,13 @@ def equal_rows(left: Table, right: Table) -> int:
 
 
 @functools.lru_cache(maxsize=64)
-def _shared_runs(left: tuple[str, ...], right: tuple[str, ...]) -> list[tuple[slice, slice]]:
+def _shared_runs(
+    left: tuple[str, ...], right: tuple[str, ...], wanted: tuple[str, ...]
+) -> list[tuple[slice, slice]]:
     """The shared columns, as few slices, which copy faster than single columns."""
     runs: list[tuple[slice, slice]] = []
     for here, name in enumerate(left):
-        if name not in right:
+        if name not in right or name not in wanted:
             continue
         there = right.index(name)
         starts = here, there

@@ -6,14 +6,17 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ticdiff.case import Case
+from ticdiff.compare.acceptance import STRICT, Acceptance
 from ticdiff.compare.crash_site import crash_site
 from ticdiff.compare.data_frames import unequal_values
+from ticdiff.compare.impact import Impact
 from ticdiff.compare.signature import Signature
-from ticdiff.compare.symptom import Symptom
+from ticdiff.compare.symptom import DEVIATION, Symptom
 from ticdiff.compare.verdict import Verdict
 from ticdiff.formats.crash import Crash
-from ticdiff.formats.trace import Trace
+from ticdiff.formats.trace import MASKED_DIGESTS, Trace
 from ticdiff.formats.undefined_event import Event
+from ticdiff.targets.ports.deviations.deviation import Deviation
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -23,6 +26,7 @@ LENGTH = "length"
 
 # One bug shows in whichever of these fields the case happens to move first.
 _OUTLINE_FAMILIES = {
+    **MASKED_DIGESTS,
     **dict.fromkeys(("x", "y", "momx", "momy", "bob"), "motion"),
     **dict.fromkeys(("z", "momz", "floor_z", "ceiling_z"), "height"),
     **dict.fromkeys(("view_z", "view_height", "view_height_delta"), "view"),
@@ -112,6 +116,57 @@ class Finding:
     notes: tuple[str, ...] = ()
     symptom: Symptom | None = None
     """For a failure that has been explained: what the game was doing when it showed."""
+    desync_tic: int | None = None
+    """For a mismatch: when the random index, a player's position or the level first differs."""
+    deviation: Deviation | None = None
+    """The known deviation that accounts for the difference."""
+    deviating: str = ""
+    """The name of the target or the reference that has it."""
+    acceptance: Acceptance = STRICT
+    passed: tuple[Deviation, ...] = ()
+    """The known deviations that the comparison went past to get here."""
+    left_out: tuple[str, ...] = ()
+    """The fields and masks of those, and the ones that were ignored on request."""
+    rest: "Finding | None" = None
+    """If the comparison went on past this difference and found no failure, what it came to."""
+
+    @property
+    def has_unequal_field(self) -> bool:
+        """Whether it is more than that a run died, or was stopped, while the two were equal."""
+        return bool(self._symptom_after(self.message).family)
+
+    @property
+    def impact(self) -> Impact | None:
+        """Only a mismatch has one."""
+        if self.verdict is not Verdict.MISMATCH:
+            return None
+        return Impact.STATE if self.desync_tic is None else Impact.DESYNC
+
+    @property
+    def is_allowed(self) -> bool:
+        """Whether the difference is a known deviation that was allowed."""
+        return self.deviation is not None and self.deviation.name in self.acceptance.allowed
+
+    @property
+    def accepted(self) -> bool:
+        """Whether the difference fails nothing: it is allowed, or only sync is asked for."""
+        return self.acceptance.accepts(self.deviation.name if self.deviation else "", self.impact)
+
+    @property
+    def fails(self) -> bool:
+        """Whether the target is to blame for a difference that is not accepted."""
+        return self.verdict.is_failure and not self.accepted
+
+    @property
+    def exit_code(self) -> int:
+        return 0 if self.accepted else self.verdict.exit_code
+
+    @property
+    def deviations(self) -> tuple[Deviation, ...]:
+        """All that the case showed, in order. It cannot show one that was left out throughout."""
+        seen = (it for it in self.passed if not (it.is_plain and it.name in self.acceptance.met))
+        met = (*seen, *filter(None, [self.deviation]))
+        return tuple(dict.fromkeys((*met, *(self.rest.deviations if self.rest else ()))))
 
     @property
     def tics(self) -> int:
@@ -145,6 +200,8 @@ class Finding:
         """The field's family and what the game was doing, in the form that a baseline lists."""
         if self.verdict is Verdict.AGREE:
             return self.verdict.value
+        if self.deviation and self.verdict.is_failure:
+            return self.bare_symptom.death
         if self.cause:
             return f"{self.verdict}:{self.cause}"
         if self.symptom:
@@ -155,6 +212,10 @@ class Finding:
     def bare_symptom(self) -> Symptom:
         """As much of the symptom as the traces alone give."""
         symptom = self._symptom_after(self.crash.last_words if self.crash else self.message)
+        symptom = replace(symptom, desync=self.impact is Impact.DESYNC)
+        if self.deviation:
+            name = f"{DEVIATION}{self.deviation.name}"
+            return replace(symptom, family="", death=name)
         if site := self.crash and crash_site(self.crash):
             return replace(symptom, crash=f"{self.verdict}:{site.text}", crash_line=site.line)
         return symptom

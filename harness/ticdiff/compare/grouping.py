@@ -119,9 +119,9 @@ class Group:
         return cluster.shared if cluster.count >= _ENOUGH_TO_TELL else None
 
     def plainest(self) -> Symptom:
-        """The failure to show: a death if there is one, in the largest cluster, with least else."""
+        """The failure to show: the gravest, in the largest cluster, with least else."""
         ranked = (
-            (not symptom.death, place, _distractions(symptom), -cases, symptom)
+            (-symptom.gravity, place, _distractions(symptom), -cases, symptom)
             for place, cluster in enumerate(self.clusters)
             for symptom, cases in cluster.cases.items()
         )
@@ -143,10 +143,10 @@ def _distractions(symptom: Symptom) -> tuple[bool, int]:
 
 
 def group_failures(cases: Mapping[Symptom, int]) -> list[Group]:
-    """`cases` says how often each symptom was seen. Crashes with a backtrace come first."""
+    """`cases` says how often each symptom was seen. Those that name their bug come first."""
     crashes: defaultdict[str, dict[Symptom, int]] = defaultdict(dict)
     for symptom, count in cases.items():
-        crashes[symptom.kind if symptom.crash else ""][symptom] = count
+        crashes[symptom.kind if symptom.crash or symptom.deviation else ""][symptom] = count
     others = crashes.pop("", {})
     groups = [Group([Cluster(crash)]) for crash in crashes.values()]
     for blamed in True, False:

@@ -31,7 +31,7 @@ _LOGGED_BEFORE = (
 
 def check_logging(outside: OutsideTrace, other: Trace, ignore: Collection[str]) -> OutsideTrace:
     """Raise an InputError that names a mistake, or return the trace without any row for tic 0."""
-    columns = shared_columns(outside.rows, other.rows, ignore)
+    columns = [*shared_columns(outside.rows, other.rows, ignore)]
     if not columns or not len(outside.rows):
         return outside
     starts_at_zero = outside.rows.rows(0, 1)[0, 0] == 0

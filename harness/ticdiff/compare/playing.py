@@ -2,16 +2,18 @@
 
 import functools
 import itertools
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from ticdiff.case import Case, cut_case
+from ticdiff.compare.masking import with_masks
 from ticdiff.compare.verdict_rules import ENGINE
 from ticdiff.formats.csv_reader import OutsideTrace
+from ticdiff.formats.masks import digest_masks, parse_masks
 from ticdiff.formats.tic_rows import distinct_values
 from ticdiff.formats.trace import Table, Trace
-from ticdiff.targets.base import Target
+from ticdiff.targets.base import MaskingTarget, Progress, Target
 
 if TYPE_CHECKING:
     from ticdiff.targets.python import EngineTarget
@@ -21,14 +23,34 @@ _LONG_GAP = 500
 _MOST_PLAYS = 32
 
 
+def play(
+    target: Target,
+    case: Case,
+    ignore: Collection[str],
+    *,
+    detail: range | None = None,
+    progress: Progress | None = None,
+) -> Trace:
+    """With masked digests, if a digest holds what is ignored and the target can supply them."""
+    masks = digest_masks(parse_masks(ignore))
+    if masks and hasattr(target, "play_masked"):
+        masking = cast("MaskingTarget", target)
+        return masking.play_masked(case, masks, detail=detail, progress=progress)
+    return target.play(case, detail=detail, progress=progress)
+
+
 def play_all(
-    case: Case, targets: Mapping[str, Target], progress: Callable[[str, int], None] | None
+    case: Case,
+    targets: Mapping[str, Target],
+    progress: Callable[[str, int], None] | None,
+    ignore: Collection[str] = (),
 ) -> dict[str, Trace]:
     """A program that lists its things unasked has them compared, so the others list theirs."""
 
-    def play(name: str, spans: Sequence[range]) -> Trace:
+    def play_spans(name: str, spans: Sequence[range]) -> Trace:
         report = functools.partial(progress, name) if progress else None
-        trace = targets[name].play(case, detail=spans[0] if spans else None, progress=report)
+        detail = spans[0] if spans else None
+        trace = play(targets[name], case, ignore, detail=detail, progress=report)
         if len(spans) > 1 and trace.things is not None and not isinstance(trace, OutsideTrace):
             for span in spans[1:]:
                 more = targets[name].play(cut_case(case, span.stop), detail=span)
@@ -39,11 +61,11 @@ def play_all(
     traces: dict[str, Trace] = {}
     spans: list[range] = []
     for name in targets:
-        traces[name] = trace = play(name, spans)
+        traces[name] = trace = play_spans(name, spans)
         if not spans and isinstance(trace, OutsideTrace) and trace.things is not None:
             spans = _spans(distinct_values(trace.things, "tic"))
             for earlier in [n for n in traces if not isinstance(traces[n], OutsideTrace)]:
-                traces[earlier] = play(earlier, spans)
+                traces[earlier] = play_spans(earlier, spans)
     return traces
 
 
@@ -61,16 +83,21 @@ def _spans(tics: Sequence[int]) -> list[range]:
 
 
 def in_detail(
-    case: Case, traces: Mapping[str, Trace], targets: Mapping[str, Target], tic: int
+    case: Case,
+    traces: Mapping[str, Trace],
+    targets: Mapping[str, Target],
+    tic: int,
+    ignore: Collection[str] = (),
 ) -> dict[str, Trace]:
     """The same traces, with the things and sectors of one tic from each target that lists them."""
     case, tics = cut_case(case, tic), range(tic, tic + 1)
-    return {
-        name: targets[name].play(case, detail=tics)
+    listed = {
+        name: play(targets[name], case, ignore, detail=tics)
         if name in targets and not isinstance(trace, OutsideTrace)
         else trace
         for name, trace in traces.items()
     }
+    return with_masks(listed, ignore)
 
 
 def by_label(targets: Iterable[Target]) -> dict[str, Target]:

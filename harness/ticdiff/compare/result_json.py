@@ -21,6 +21,10 @@ def result_json(finding: Finding, scope: Scope | None = None) -> dict[str, Any]:
     return {
         "format": FORMAT,
         "verdict": finding.verdict.value,
+        "impact": finding.impact,
+        "desync_tic": finding.desync_tic,
+        "accepted": finding.accepted,
+        "deviations": [it.name for it in finding.deviations],
         "summary": headline(finding),
         "tics": finding.tics,
         "first": finding.first and _difference_json(finding.first),
@@ -44,8 +48,8 @@ def result_json(finding: Finding, scope: Scope | None = None) -> dict[str, Any]:
         "wads": wad_records(finding.case),
         "game_version": finding.case.game_version.value,
         "reached_exit": reached_exit(finding),
-        "compared": list(finding.compared),
-        "ignored": list(finding.ignored),
+        "compared": list((finding.rest or finding).compared),
+        "ignored": list((finding.rest or finding).ignored),
         "scope": (scope or Scope.of(finding)).to_json(),
         "notes": list(finding.notes),
     }

@@ -43,6 +43,7 @@ class Scope:
 
         A generated case has no `files` worth naming.
         """
+        finding = finding.rest or finding
         case, own = finding.case, finding.traces[finding.target]
         scope = cls(cases=1)
         scope._add_tics(finding, demo_tics or case.demo.tics)
@@ -90,6 +91,9 @@ class Scope:
             self.leave_out("columns", f"missing from {label}", absent)
         theirs = {name for trace in references.values() for name in trace.rows.columns}
         explained = {*unknown, *lacking, *(name for name in wanted if name not in theirs)}
+        for deviation in finding.passed:
+            self.leave_out("columns", f"changed by {deviation.name}", deviation.fields)
+            explained.update(deviation.fields)
         self.leave_out("columns", "ignored", (n for n in finding.ignored if n not in explained))
 
     def _add_players(self, playing: Iterable[int], own: Trace, others: dict[str, Trace]) -> None:

@@ -37,6 +37,8 @@ def observe(finding: Finding, ignore: Collection[str]) -> Symptom:
     from ticdiff.targets.step_log import steps_up_to
 
     symptom, first = finding.bare_symptom, finding.first
+    if finding.deviation:
+        return symptom
     steps = steps_up_to(finding.case, first.tic if first else finding.tics + 1)
     if first is None or not symptom.family:
         # A program of the user's may have died long after the last row that it wrote.

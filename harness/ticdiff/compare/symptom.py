@@ -10,6 +10,9 @@ from ticdiff.compare.verdict import Verdict
 FIELD = "="
 """Marks a trait that is a family of fields. Any other trait is a step, or how the target died."""
 
+DEVIATION = "deviation:"
+"""With its name, this stands for the death of a target that shows a known deviation."""
+
 EVERYDAY = frozenset(
     """P_CheckPosition P_Random P_SetMobjState P_SetPsprite P_SpawnMobj P_Thrust P_TryMove
     P_XYMovement friction""".split()  # noqa: SIM905
@@ -63,11 +66,23 @@ class Symptom:
     crash: str = ""
     """The verdict and where a port died, if its backtrace tells. This alone then names the bug."""
     crash_line: int = 0
+    desync: bool = False
+    """Its impact. One bug may show either."""
 
     @cached_property
     def kind(self) -> str:
         """A broad class, of which any target has few."""
         return f"{self.crash}:{self.crash_line}" if self.crash else self.death or self.outline
+
+    @property
+    def gravity(self) -> int:
+        """A failure counts for most, then a death, and then a desync."""
+        return 4 * self.verdict.is_failure + 2 * bool(self.death) + self.desync
+
+    @property
+    def deviation(self) -> str:
+        """The name of the known deviation that it is, if any."""
+        return self.death.removeprefix(DEVIATION) if self.death.startswith(DEVIATION) else ""
 
     def without_backtrace(self) -> "Symptom":
         return replace(self, crash="", crash_line=0)

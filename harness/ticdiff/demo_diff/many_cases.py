@@ -103,7 +103,10 @@ class Batch:
 
     @property
     def worst(self) -> dict[str, Any]:
-        return min(self._results, key=lambda result: _STATUSES_WORST_FIRST.index(result["status"]))
+        def rank(result: dict[str, Any]) -> tuple[int, bool]:
+            return _STATUSES_WORST_FIRST.index(result["status"]), not result.get("accepted")
+
+        return min(self._results, key=rank)
 
     @property
     def verdicts(self) -> Counter[str]:
@@ -117,6 +120,7 @@ class Batch:
         return {
             "format": FORMAT,
             "verdict": self.worst["verdict"],
+            "impact": self.worst.get("impact"),
             "first": self.worst["first"],
             "cases": len(self._results),
             "tics": self.tics,
@@ -134,6 +138,8 @@ class Batch:
         wads = {(wad["name"], wad["sha256"]) for r in results for wad in r.get("wads", ())[:1]}
         yield from (f"iwad {name}  sha256 {sha256}" for name, sha256 in sorted(wads))
         yield describe_scope(self._scope)
+        if accepted := sum(result.get("accepted", False) for result in results):
+            yield f"accepted: {accepted} of the differences"
         if self._comparison.baseline is not None:
             known = sum(result.get("in_baseline", False) for result in results)
             yield f"{known} of the differences are in the baseline"
@@ -152,6 +158,7 @@ class Batch:
             command=command,
             notes=[*(f"Note: {text}" for text in self._notes), *errors],
             scope=self._scope,
+            accepted=sum(entry.accepted for entry in self._entries),
             incomplete=bool(errors) or self.interrupted,
         )
         write_file(out / finding_folder.PAGE, index_page(summary).encode(errors="replace"))
@@ -167,5 +174,6 @@ def _entry(result: DiffResult, folder: Path) -> IndexEntry:
         tics=size.tics,
         lines=size.lines,
         things=size.things,
-        tags=["in the baseline"] * result.known,
+        tags=["in the baseline"] * result.known + ["accepted"] * result.finding.accepted,
+        accepted=result.finding.accepted and result.finding.verdict.is_failure,
     )

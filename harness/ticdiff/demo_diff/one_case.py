@@ -14,6 +14,7 @@ from ticdiff.campaign.finding_record import read_record
 from ticdiff.campaign.traceless import is_unreadable, keep_unreadable
 from ticdiff.case import Case, cut_case
 from ticdiff.compare import Finding, Verdict, judge
+from ticdiff.compare.acceptance import STRICT, Acceptance
 from ticdiff.compare.baseline import Baseline, finding_key
 from ticdiff.compare.description import headline
 from ticdiff.compare.result_json import result_json
@@ -79,7 +80,7 @@ class DiffResult:
 
     @property
     def exit_code(self) -> int:
-        return 0 if self.known else self.finding.verdict.exit_code
+        return 0 if self.known else self.finding.exit_code
 
     def remarks(self) -> list[tuple[str, str]]:
         """Labelled lines to follow the finding's description."""
@@ -128,6 +129,7 @@ class Comparison:
     note: Callable[[str], None]
     progress: Callable[[int, str], contextlib.AbstractContextManager[TicProgress | None]]
     """Given a number of tics and a title, what shows how far each target has played."""
+    acceptance: Acceptance = STRICT
 
     def run(self, case: Case, name: str, *, title: str = "", keep_all: bool = True) -> DiffResult:
         """Judge a case. Its report is kept if it differs, or in any event with `keep_all`."""
@@ -136,7 +138,7 @@ class Comparison:
         if self.baseline is not None:
             self._consult(self.baseline, result)
         differs = finding.verdict is not Verdict.AGREE
-        if differs and self.shrink_seconds and (keep_all or not result.known):
+        if differs and self.shrink_seconds and (keep_all or result.exit_code):
             try:
                 result.shrunk = self._shrink(finding, self.shrink_seconds)
             except KeyboardInterrupt:
@@ -164,6 +166,7 @@ class Comparison:
                     ignore=self.ignore,
                     tics=self.tics,
                     progress=progress,
+                    acceptance=self.acceptance,
                 )
         except InputError as error:
             if not (self.out and is_unreadable(error)):
@@ -175,12 +178,12 @@ class Comparison:
         finding, name = result.finding, result.name
         differs = finding.verdict is not Verdict.AGREE
         # Any other result may have ended the comparison before the listed difference.
-        if not differs or (finding.verdict.is_failure and finding.bare_symptom.family):
+        if not differs or (finding.verdict.is_failure and finding.has_unequal_field):
             entry = baseline.entry_for(finding, name)
             result.superseded = [old for old in baseline.about(name) if old != entry]
             if self.update_baseline:
                 baseline.forget(name)
-        if self.update_baseline and differs:
+        if self.update_baseline and differs and not finding.accepted:
             baseline.add(finding_key(finding, name))
         result.known = differs and baseline.entry_for(finding, name) is not None
 

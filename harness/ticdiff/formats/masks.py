@@ -7,7 +7,14 @@ from enum import IntEnum
 from typing import Any, NamedTuple
 
 from ticdiff.errors import InputError
-from ticdiff.formats.trace import COLUMNS, DIGESTS, SECTOR_COLUMNS, THING_COLUMNS
+from ticdiff.formats.trace import (
+    COLUMNS,
+    DIGESTS,
+    KEYS,
+    MASKED_DIGESTS,
+    SECTOR_COLUMNS,
+    THING_COLUMNS,
+)
 
 ALL_BITS = 0xFFFFFFFF
 PLAYERS, THINGS, SECTORS = "players", "things", "sectors"
@@ -46,6 +53,11 @@ class Mask(NamedTuple):
     bits: int = ALL_BITS
     among: Among = Among.ALL
 
+    @property
+    def signed_bits(self) -> int:
+        """The same for values of any width: the sign bit brings the bits above it along."""
+        return self.bits | ~ALL_BITS if self.bits >> 31 else self.bits
+
     def applies_to(self, row: Mapping[str, Any]) -> Any:
         """For one row, or for each row if the values are whole columns."""
         if self.among is Among.BODIES:
@@ -66,7 +78,7 @@ def is_effect(flags: Any) -> Any:
 
 @functools.lru_cache(maxsize=256)
 def parse_mask(text: str) -> tuple[Mask, ...]:
-    """`FIELD`, `FIELD:BITS`, either after a group and a dot, or `effects`: a mask for each table."""
+    """The masks, one for each table, of `[GROUP.]FIELD[:BITS]` or of `effects`."""
     if text == EFFECTS.field:
         return (EFFECTS,)
     group, field, bits = found.groups() if (found := _WRITTEN.fullmatch(text)) else ("", "", None)
@@ -79,6 +91,8 @@ def parse_mask(text: str) -> tuple[Mask, ...]:
         raise InputError(text, f"no such column to ignore; {known}")
     if field in DIGESTS and text != field:
         raise InputError(text, f"a digest is left out whole, as in --ignore {field}")
+    if field == "flat" and bits is not None:
+        raise InputError(text, "a flat is a digest of its name, and is left out whole")
     return tuple(Mask(table, field, _bits(text, bits), among) for table in having)
 
 
@@ -112,3 +126,16 @@ def digest_masks(masks: Collection[Mask]) -> tuple[int, ...]:
         if (table, field, among) in left_out:
             left_out[table, field, among] |= bits
     return tuple(left_out.values()) if any(left_out.values()) else ()
+
+
+@functools.lru_cache(maxsize=256)
+def compared_columns(
+    left: tuple[str, ...], right: tuple[str, ...], ignore: tuple[str, ...]
+) -> tuple[str, ...]:
+    """The columns that two tables share. A masked digest that both have replaces its stored one."""
+    shared = set(right).intersection(left).difference(KEYS, ignore)
+    for masked, stored in MASKED_DIGESTS.items():
+        shared.discard(stored if masked in shared and stored in shared else masked)
+    if not {"flat", f"{SECTORS}.flat"}.isdisjoint(ignore):
+        shared.discard("flats_v1")
+    return tuple(name for name in left if name in shared)

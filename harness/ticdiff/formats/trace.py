@@ -43,6 +43,9 @@ THING_COLUMNS = (
 SECTOR_COLUMNS = ("tic", "sector", "floor", "ceiling", "light", "special", "flat")
 """One row per tic and sector. `sectors_v1` digests `floor` to `special`, and `flats_v1` `flat`."""
 
+KEYS = ("tic", "player", "thing", "sector")
+"""The columns that say whose row it is, and hold no state."""
+
 MASKED_DIGESTS = {"things_masked": "things_v1", "sectors_masked": "sectors_v1"}
 """The columns that a target adds when it plays with masks, and the digest that each stands in for.
 
@@ -80,6 +83,7 @@ class Table:
 
     def __init__(self, columns: Sequence[str], *, wide: bool = False) -> None:
         self.columns = tuple(columns)
+        self.wide = wide
         self._dtype = np.dtype("<i8" if wide else "<i4")
         self._row_size = len(self.columns) * self._dtype.itemsize
         self._size = 0

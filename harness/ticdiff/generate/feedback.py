@@ -26,6 +26,8 @@ _DEMOS_PER_PATCH = 3
 _SCENES_PER_UNDEFINED = 420
 """With the cases that are varied, one case in 500."""
 _MUTATED_SHARE = 0.125
+_MOST_AVOIDED = 0.75
+"""A scene keeps the rest of its turns, since a new bug may come before a known deviation."""
 _WARM_UP = 100
 _TOURNAMENT = 12
 _MOST_KEPT_FOR_CONTEXT = 1600
@@ -64,6 +66,8 @@ class CaseSource:
         """Each label, and the case that was the first to reach it."""
         self._learned = self._kept = 0
         self._last: Example[Case] | None = None
+        self._played: Counter[SceneKind] = Counter()
+        self._cut_short: Counter[SceneKind] = Counter()
 
     def draw(self) -> Case:
         self._last = self.sampler.draw()
@@ -73,6 +77,17 @@ class CaseSource:
     def choices(self) -> Choices:
         """What Hypothesis drew for the last case."""
         return self._last.choices if self._last else ()
+
+    def note_ending(self, at_deviation: bool) -> None:
+        """Whether a known deviation ended the last case's comparison. Such scenes become rarer."""
+        if not self._own:
+            kind = ALL_SCENES[self.choices[0]]
+            self._played[kind] += 1
+            self._cut_short[kind] += at_deviation
+
+    def _wasted_share(self, kind: SceneKind) -> float:
+        cut_short = self._cut_short.get(kind)
+        return min(cut_short / (self._played[kind] + 2), _MOST_AVOIDED) if cut_short else 0.0
 
     def describe(self, case: Case, reached: frozenset[str], fault: str = "") -> frozenset[str]:
         """The engine's labels for the last case, and most of them again with its circumstances.
@@ -157,10 +172,13 @@ class CaseSource:
         for number in count(1):
             if rare and number % _SCENES_PER_UNDEFINED == 0:
                 yield next(undefined)
+            withheld = 0.0
             for kind, weight in weights.items():
-                owed[kind] += weight
+                less = weight * self._wasted_share(kind)
+                owed[kind] += weight - less
+                withheld += less
             chosen = max(owed, key=owed.__getitem__)
-            owed[chosen] -= 1
+            owed[chosen] -= 1 - withheld
             yield chosen
 
 

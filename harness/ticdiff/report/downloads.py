@@ -70,12 +70,21 @@ def command_for(finding: Finding, files: Sequence[CaseFile]) -> list[str]:
     words += ["--target", finding.target]
     for name in finding.references:
         words += ["--against", re.sub(r"#[0-9]+$", "", name)]
-    # A column that the target and a reference both have was left out only on request.
-    own, *theirs = (trace.rows.columns for trace in finding.traces.values())
-    for name in finding.ignored:
-        if name in own and any(name in columns for columns in theirs):
-            words += ["--ignore", name]
+    words += comparison_options(finding)
     return words
+
+
+def comparison_options(finding: Finding) -> list[str]:
+    """What makes `diff` leave out, pass and accept the same as the finding's comparison did."""
+    acceptance = finding.acceptance
+    of_deviations = sum(len(it.fields) for it in finding.passed)
+    ignored = finding.left_out[: len(finding.left_out) - of_deviations]
+    passed = [it.name for it in finding.passed if it.name not in acceptance.allowed]
+    return [
+        *(word for name in ignored for word in ("--ignore", name)),
+        *acceptance.options,
+        *(word for name in passed for word in ("--allow", name)),
+    ]
 
 
 def _file_name(name: str, suffix: str) -> str:

@@ -8,6 +8,7 @@ from ticdiff.compare.crash_description import crash_json
 from ticdiff.compare.crash_site import crash_site
 from ticdiff.compare.data_frames import PRESENT
 from ticdiff.compare.description import object_name, reached_exit, what_it_was_doing
+from ticdiff.compare.deviation_description import deviation_rows
 from ticdiff.compare.finding import LENGTH, Difference, Finding
 from ticdiff.compare.scope import Scope
 from ticdiff.compare.verdict import Verdict
@@ -63,6 +64,7 @@ def finding_page(
         doing=what_it_was_doing(finding),
         related=[_what_differs(difference) for difference in finding.related],
         notes=[*notes, *finding.notes],
+        standing=[*deviation_rows(finding)],
         subject=f"{kind} {number}",
         values=finding_tables.values_around(excerpt),
         inputs=finding_tables.inputs_before(excerpt),

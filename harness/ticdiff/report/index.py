@@ -54,10 +54,13 @@ def _outcome(summary: Summary) -> tuple[str, str, str]:
     """A tone, a word and a headline. A run in which nothing agreed is never a clean one."""
     cases = counted(summary.cases, "case")
     agreed = summary.verdicts.get(Verdict.AGREE, 0)
-    if failed := sum(summary.verdicts.get(name, 0) for name in _FAILURES):
+    if failed := sum(summary.verdicts.get(name, 0) for name in _FAILURES) - summary.accepted:
         return "bad", "differs", f"{failed:,} of {cases} failed"
-    if standing := sum(it.verdict in _FAILURES and not it.closed for it in summary.findings):
+    failing = (it for it in summary.findings if it.verdict in _FAILURES and not it.accepted)
+    if standing := sum(not it.closed for it in failing):
         return "bad", "differs", f"{counted(standing, 'earlier finding')} not yet fixed"
+    if summary.accepted and not summary.incomplete:
+        return "good", "accepted", f"{summary.accepted:,} of {cases} differ in an accepted way"
     if not agreed:
         headline = f"None of {cases} agreed" if summary.cases else "No case was compared"
         return "unsure", "inconclusive", headline

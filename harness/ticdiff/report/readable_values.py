@@ -3,11 +3,12 @@
 from enum import StrEnum
 
 from ticdiff.formats.csv_numbers import FIXED_COLUMNS, FRACUNIT
+from ticdiff.formats.trace import DIGESTS
 
 _ATTACK, _USE, _CHANGE_WEAPON, _SPECIAL = 1, 2, 4, 0x80
 _SPECIAL_BUTTONS = {1: "pause", 2: "save"}
 _BIT_FIELDS = frozenset({"flags", "weapons", "keys"})
-DIGEST_FIELDS = frozenset({"things_v1", "sectors_v1", "flats_v1"})
+DIGEST_FIELDS = frozenset(DIGESTS)
 
 
 class Unit(StrEnum):

@@ -31,6 +31,7 @@ class IndexEntry:
     """Whether it is only kept from an earlier run: fixed since, or not checked by this one."""
     doing: Sequence[str] = ()
     """What the game was doing, in words."""
+    accepted: bool = False
 
 
 @dataclass(frozen=True)
@@ -58,3 +59,5 @@ class Summary:
     scope: Scope | None = None
     incomplete: bool = False
     """Whether something that the run had to compare could not be."""
+    accepted: int = 0
+    """How many of the cases whose verdict blames the target were accepted."""

@@ -7,6 +7,7 @@ import pandas as pd
 
 from ticdiff.case import Case, case_changes, cut_case, first_map, wad_with
 from ticdiff.compare.finding import Finding
+from ticdiff.compare.masking import with_masks
 from ticdiff.compare.playing import by_label
 from ticdiff.errors import InputError, TicdiffError
 from ticdiff.formats.level import LevelData, parse_level
@@ -102,7 +103,7 @@ class Excerpt:
                 again = target.play(case, detail=tics)
                 if again.things or again.sectors:
                     replays[name] = again
-        return replays
+        return with_masks(replays, self.finding.left_out)
 
 
 def find_level(case: Case, name: str) -> LevelData | None:

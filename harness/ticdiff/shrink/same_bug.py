@@ -1,7 +1,7 @@
 """The test that keeps a shrink from slipping to another bug."""
 
 from ticdiff.case import cut_case
-from ticdiff.compare import Finding
+from ticdiff.compare import Finding, Verdict
 from ticdiff.compare.finding import LENGTH
 from ticdiff.compare.suspect_steps import HOLDING_A_WEAPON, LOADING
 from ticdiff.compare.symptom import EVERYDAY
@@ -17,7 +17,7 @@ _MOVEMENT = frozenset(
 
 
 class SameBug:
-    """The verdict, the field and what the game was doing must stay, and no control be new.
+    """The verdict, impact and field and what the game was doing must stay, and no control be new.
 
     A crash with a backtrace has only to stay in its place, however the game gets there.
     """
@@ -48,9 +48,13 @@ def tics_needed(finding: Finding) -> int:
     if finding.crash:
         return min(finding.tics + 1, whole)
     # Any other program that dies may not have written its last rows, so its trace proves nothing.
-    if first is None or finding.bare_symptom.death or first.field == LENGTH:
+    if first is None or _has_died(finding) or first.field == LENGTH:
         return whole
-    return min(max(first.tic, 1), whole)
+    return min(max(first.tic, finding.desync_tic or 1), whole)
+
+
+def _has_died(finding: Finding) -> bool:
+    return finding.verdict in (Verdict.CRASH, Verdict.TIMEOUT)
 
 
 def _controls(finding: Finding) -> set[str]:
@@ -62,4 +66,10 @@ def _controls(finding: Finding) -> set[str]:
 def _outline(finding: Finding) -> tuple[object, ...]:
     first, symptom = finding.first, finding.bare_symptom
     place = (first.kind, first.field) if first and (symptom.family or finding.cause) else None
-    return finding.verdict, finding.cause, "" if finding.cause else symptom.death, place
+    return (
+        finding.verdict,
+        finding.impact,
+        finding.cause,
+        "" if finding.cause else symptom.death,
+        place,
+    )

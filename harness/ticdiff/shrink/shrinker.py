@@ -52,6 +52,7 @@ class Shrinker:
         """`shared` are the traits that the bug's other cases have too, if it has any."""
         self._original = self.finding = finding
         self._target, self._references, self._ignore = target, references, ignore
+        self._acceptance = finding.acceptance.having_met(it.name for it in finding.passed)
         self._watch = watch
         self._bug = SameBug(finding, shared)
         self._tried: dict[bytes, bool] = {}
@@ -89,7 +90,7 @@ class Shrinker:
 
     def open_map(self) -> None:
         """Open the map on which the difference shows, if the bug survives rewriting it."""
-        state, demo = self.state(self.tics), self.best.demo
+        state, demo = self.state(self.first_tic), self.best.demo
         episode, number = state.get("episode", demo.episode), state.get("map", demo.map)
         try:
             start = self.best.with_demo(episode=episode, map=number).base
@@ -154,6 +155,12 @@ class Shrinker:
             size = min((size + 1) // 2, len(items())) if size > 1 else 0
 
     @property
+    def first_tic(self) -> int:
+        """When the bug begins to show. A desync may need more `tics`."""
+        first = self.finding.first
+        return min(first.tic, self.tics) if first and self.finding.desync_tic else self.tics
+
+    @property
     def reference_trace(self) -> Trace:
         return self.finding.traces[self.finding.references[0]]
 
@@ -173,7 +180,7 @@ class Shrinker:
     def focus(self) -> tuple[int, int]:
         """Where the difference shows, in map units: at its thing, or else at its player."""
         first = self.finding.first
-        row = self.state(self.tics, first.number if first and first.kind == "player" else None)
+        row = self.state(self.first_tic, first.number if first and first.kind == "player" else None)
         if first and first.kind == "thing" and first.number is not None:
             details = self.finding.details.values()
             rows = (row_at(it.things, first.tic, "thing", first.number) for it in details)
@@ -197,13 +204,18 @@ class Shrinker:
         self._watch(case)
         try:
             finding = judge(
-                case, self._target, self._references, ignore=self._ignore, explain=False
+                case,
+                self._target,
+                self._references,
+                ignore=self._ignore,
+                explain=False,
+                acceptance=self._acceptance,
             )
         except (NoReferenceError, InputError):
             return None
-        if finding.verdict is not self._original.verdict:
+        if (finding.verdict, finding.impact) != (self._original.verdict, self._original.impact):
             return None
-        finding = explain(finding, [self._target, *self._references], self._ignore)
+        finding = explain(finding, [self._target, *self._references])
         return finding if self._bug.shows_in(finding) else None
 
     def _accept(self, candidate: Candidate, finding: Finding) -> None:

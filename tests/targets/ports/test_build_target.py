@@ -68,7 +68,7 @@ def test_a_build_from_source_is_chocolate_doom(build, local_ports, freedoom2, lo
     assert (build.port.project, build.port.release) == ("chocolate-doom", "3.0.0")
 
     demo = Case(freedoom2, parse_demo(freedoom2.read(freedoom2.index["DEMO1"]), "DEMO1"))
-    for case in demo, load("tricks/void-glide"), load("ports/plats_31"):
+    for case in demo, load("tricks/void-glide"), load("deviations/plats_31"):
         assert_same(*(target.play(case, detail=range(3)) for target in (build, chocolate)))
 
 

@@ -68,7 +68,7 @@ def test_a_map_that_the_iwad_lacks_equals_a_fresh_run(any_port, room, assert_sam
 def test_a_server_outlives_a_case_that_crashes(local_ports, segfaulting_case, load, assert_same):
     chocolate = local_ports["chocolate"]
     shorter = cut_case(segfaulting_case, 10)
-    cases = [segfaulting_case, shorter, load("ports/plats_31"), load("tricks/run")]
+    cases = [segfaulting_case, shorter, load("deviations/plats_31"), load("tricks/run")]
     assert [chocolate.play(case).ending for case in cases] == [Ending.CRASH, Ending.FINISHED] * 2
     check_equal_to_fresh(chocolate, cases, assert_same)
 

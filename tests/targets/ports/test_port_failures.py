@@ -51,7 +51,7 @@ def processes_in(folder):
 
 
 def test_an_abort_keeps_the_rows_before_it_and_the_ports_message(local_ports, load):
-    trace = local_ports["chocolate"].play(load("ports/plats_31"))
+    trace = local_ports["chocolate"].play(load("deviations/plats_31"))
     assert (trace.ending, trace.tics) == (Ending.CRASH, 1)
     assert trace.message == "P_AddActivePlat: no more plats!"
 
@@ -64,7 +64,7 @@ def test_a_segfault_keeps_the_rows_before_it(local_ports, segfaulting_case):
 
 def test_a_wrecked_count_of_sectors_does_not_crash_the_probe(local_ports, load):
     """An overrun leaves half a pointer there. The port itself plays on."""
-    trace = local_ports["chocolate"].play(load("ports/intercepts_400"), detail=range(25, 26))
+    trace = local_ports["chocolate"].play(load("deviations/intercepts_400"), detail=range(25, 26))
     assert (trace.ending, trace.tics) == (Ending.FINISHED, 26)
     assert len(trace.sectors) <= 1 << 16
 

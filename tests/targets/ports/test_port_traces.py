@@ -190,4 +190,4 @@ def test_statistics_cover_a_level_left_on_the_last_tic(local_ports, room):
 
 def test_statistics_of_an_aborted_demo_are_refused(local_ports, load):
     with pytest.raises(InputError, match="no more plats"):
-        local_ports["chocolate"].statistics(load("ports/plats_31"))
+        local_ports["chocolate"].statistics(load("deviations/plats_31"))

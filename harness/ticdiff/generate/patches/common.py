@@ -12,7 +12,7 @@ from ticdiff.generate.basic_strategies import chance, integers, pick
 from ticdiff.generate.editor_numbers import ARCH_VILE
 from ticdiff.generate.patches.odd import LAST_STATE, odd_section
 
-_HEADER = "Patch File for DeHackEd v3.0\nDoom version = 19\nPatch format = 6\n\n"
+PATCH_HEADER = "Patch File for DeHackEd v3.0\nDoom version = 19\nPatch format = 6\n\n"
 _UNIT = 1 << 16
 _ODD_SHARE = 0.35
 
@@ -102,7 +102,7 @@ def _section(draw: DrawFn, things: Sequence[MapThing]) -> str:
 
 
 def write_patch(sections: Iterable[str]) -> bytes:
-    return (_HEADER + "".join(f"{section}\n\n" for section in sections)).encode("ascii")
+    return (PATCH_HEADER + "".join(f"{section}\n\n" for section in sections)).encode("ascii")
 
 
 def draw_patch(draw: DrawFn, things: Sequence[MapThing]) -> bytes:

@@ -1,6 +1,5 @@
 """Playing the suite in a target."""
 
-import contextlib
 import fnmatch
 import queue
 import time
@@ -12,16 +11,17 @@ from enum import StrEnum
 from ticdiff.campaign.traceless import is_unreadable
 from ticdiff.case import Case
 from ticdiff.compare import Finding, Verdict, judge
+from ticdiff.compare.acceptance import STRICT, Acceptance
 from ticdiff.compare.baseline import Baseline
 from ticdiff.compare.description import headline
+from ticdiff.compare.playing import plain_engine
 from ticdiff.compare.scope import Scope
 from ticdiff.errors import InputError
-from ticdiff.formats.trace import Trace
+from ticdiff.formats.trace import COLUMNS, Trace
 from ticdiff.studies.conform.suite import GRADES, SuiteCase
 from ticdiff.targets.base import Progress, Target
 from ticdiff.targets.command import CommandTarget
 from ticdiff.targets.process_tree import end_running
-from ticdiff.targets.registry import open_target
 
 RECORDING = "vanilla"
 
@@ -33,6 +33,8 @@ class Mark(StrEnum):
     FAILED = "failed"
     KNOWN = "known"
     """Failed just as the baseline says."""
+    ACCEPTED = "accepted"
+    """Differed by an allowed deviation, or only in state when only a desync fails."""
     UNSUPPORTED = "unsupported"
     """The target itself said that it lacks a feature."""
     SKIPPED = "skipped"
@@ -61,8 +63,8 @@ class UnreadableCaseError(InputError):
 class RecordedTrace:
     """A suite case's stored trace as a target.
 
-    It holds digests of the things and sectors, and not their lists. The engine supplies those, as
-    long as its own digests are the recorded ones.
+    It holds digests of the things and sectors, and not their lists. The engine supplies those and
+    masked digests, as long as its own digests are the recorded ones.
     """
 
     name = RECORDING
@@ -73,10 +75,19 @@ class RecordedTrace:
     def play(
         self, case: Case, *, detail: range | None = None, progress: Progress | None = None
     ) -> Trace:
-        if detail is not None:
-            with contextlib.closing(open_target("python")) as engine:
-                listed = engine.play(case, detail=detail)
-            rows = listed.rows.packed(0, len(listed.rows))
+        return self.play_masked(case, (), detail=detail)
+
+    def play_masked(
+        self,
+        case: Case,
+        masks: Sequence[int],
+        *,
+        detail: range | None = None,
+        progress: Progress | None = None,
+    ) -> Trace:
+        if detail is not None or masks:
+            listed = plain_engine().play_masked(case, masks, detail=detail)
+            rows = listed.rows.stored(0, len(listed.rows))[:, : len(COLUMNS)].tobytes()
             if listed.tics == case.demo.tics and self._suite_case.rows.startswith(rows):
                 return replace(listed, events=())
         return self._suite_case.trace()
@@ -112,6 +123,7 @@ def grade(
     ignore: Collection[str] = (),
     baseline: Baseline | None = None,
     *,
+    acceptance: Acceptance = STRICT,
     excuse_all: bool = False,
     fail_fast: bool = False,
 ) -> Generator[CaseResult, None, None]:
@@ -127,7 +139,7 @@ def grade(
             return CaseResult(suite_case, Mark.SKIPPED, given_up)
         target = idle.get()
         try:
-            result = _play(suite_case, target, ignore, baseline)
+            result = _play(suite_case, target, ignore, baseline, acceptance)
         finally:
             idle.put(target)
         if result.mark is not Mark.FAILED:
@@ -154,13 +166,17 @@ def grade(
 
 
 def _play(
-    suite_case: SuiteCase, target: Target, ignore: Collection[str], baseline: Baseline | None
+    suite_case: SuiteCase,
+    target: Target,
+    ignore: Collection[str],
+    baseline: Baseline | None,
+    acceptance: Acceptance,
 ) -> CaseResult:
     if isinstance(target, CommandTarget) and (placeholder := target.lacking(suite_case.case)):
         return CaseResult(suite_case, Mark.SKIPPED, f"the command has no {{{placeholder}}}")
-    start = time.perf_counter()
+    start, recorded = time.perf_counter(), [RecordedTrace(suite_case)]
     try:
-        finding = judge(suite_case.case, target, [RecordedTrace(suite_case)], ignore=ignore)
+        finding = judge(suite_case.case, target, recorded, ignore=ignore, acceptance=acceptance)
     except InputError as error:
         if is_unreadable(error):
             raise UnreadableCaseError(suite_case, error) from None
@@ -171,6 +187,8 @@ def _play(
         return result
     if finding.verdict is Verdict.UNSUPPORTED:
         mark = Mark.UNSUPPORTED
+    elif finding.accepted:
+        mark = Mark.ACCEPTED
     elif baseline and baseline.entry_for(finding, suite_case.name):
         mark = Mark.KNOWN
     else:

@@ -11,6 +11,7 @@ from xml.etree import ElementTree
 from ticdiff.compare.description import describe
 from ticdiff.compare.scope import STATE_COLUMNS, Scope
 from ticdiff.compare.scope_description import describe_scope
+from ticdiff.formats.trace import MASKED_DIGESTS
 from ticdiff.studies.conform.grading import CaseResult, Mark
 
 FORMAT_VERSION = 1
@@ -53,7 +54,7 @@ class Scorecard:
     @property
     def uncompared(self) -> list[str]:
         """The recorded columns that were never compared. A pass says nothing about them."""
-        compared = self.scope.columns
+        compared = {MASKED_DIGESTS.get(name, name) for name in self.scope.columns}
         return [name for name in STATE_COLUMNS if name not in compared]
 
     @property
@@ -74,7 +75,7 @@ class Scorecard:
             return 1
         if marks[Mark.UNSUPPORTED]:
             return 3
-        return 0 if marks[Mark.PASSED] or marks[Mark.KNOWN] else 2
+        return 0 if marks[Mark.PASSED] or marks[Mark.KNOWN] or marks[Mark.ACCEPTED] else 2
 
     def notes(self) -> list[str]:
         skipped = Counter(it.summary for it in self.results if it.mark is Mark.SKIPPED)
@@ -100,6 +101,8 @@ class Scorecard:
             "result": result.mark.value,
             "summary": result.summary or None,
             "first": finding.first.to_json() if finding and finding.first else None,
+            "impact": finding.impact if finding else None,
+            "cause": (finding.cause or None) if finding else None,
             "path": str(folder) if folder else None,
         }
 

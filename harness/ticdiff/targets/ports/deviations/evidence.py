@@ -2,16 +2,17 @@
 
 import itertools
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from ticdiff.case import Case, case_changes
 from ticdiff.formats import dehacked
 from ticdiff.formats.demo import Ticcmd
+from ticdiff.formats.masks import Mask, compared_columns, parse_masks
 from ticdiff.formats.step_log import Steps
 from ticdiff.formats.tic_rows import rows_on
-from ticdiff.formats.trace import DIGESTS, GAME_COLUMNS, Ending, Trace
+from ticdiff.formats.trace import COLUMNS, DIGESTS, GAME_COLUMNS, Ending, Table, Trace
 from ticdiff.formats.undefined_event import Event
 
 Row = dict[str, int]
@@ -60,6 +61,30 @@ class Evidence:
     engine: Trace | None = None
     replay: Callable[[range], Sequence[Trace]] | None = None
     """Plays it in the authority and in the port, listing things and sectors for these tics."""
+    ignore: tuple[str, ...] = ()
+    """What is left out, written as for --ignore. There the port has vanilla's values."""
+
+    def without(self, fields: Sequence[str]) -> "Evidence":
+        """The same with more left out, and with the replays that were made."""
+        if not fields:
+            return self
+        details, steps = self._details, cache(self.steps_up_to)
+        ignore = (*self.ignore, *fields)
+        return replace(self, steps_up_to=steps, replay=lambda _: details, ignore=ignore)
+
+    def differs_in(self, fields: Sequence[str], among: Collection[Collection[str]] = ()) -> bool:
+        """Whether these fields differ, and in an object that is in each of some sets of names."""
+        rest = self.without(fields)
+        left = {change.name: change.port for change in rest.changes}
+        names = {it.name for it in self.changes if left.get(it.name) != it.port}
+        if self.game != rest.game:
+            return all(among)
+        return bool(names.intersection(*among))
+
+    @property
+    def lacks_columns(self) -> bool:
+        """A `build:` loses the column of a field that it has renamed."""
+        return not set(COLUMNS) - {"view_z"} <= set(self.port.rows.columns)
 
     def failure(self, trace: Trace) -> str | None:
         """What a port said, if the two differ because it failed on this tic."""
@@ -118,8 +143,11 @@ class Evidence:
         return next((row["game_state"] for row in self.before.values()), None)
 
     @cached_property
-    def _now(self) -> list[Rows]:
-        return [rows_on(it.rows, self.tic, "player") for it in (self.authority, self.port)]
+    def _now(self) -> tuple[Rows, Rows]:
+        authority, port = (
+            rows_on(it.rows, self.tic, "player") for it in (self.authority, self.port)
+        )
+        return authority, port
 
     @property
     def is_in_both(self) -> bool:
@@ -138,27 +166,29 @@ class Evidence:
     def game(self) -> frozenset[str]:
         """The columns of the whole game that differ, but for digests that a replay accounts for."""
         ours, theirs = self._now
+        shared = compared_columns(self.authority.rows.columns, self.port.rows.columns, self.ignore)
         differing = {
             column
-            for column in GAME_COLUMNS
+            for column in set(GAME_COLUMNS).intersection(shared)
             if any(ours[player][column] != theirs[player][column] for player in ours)
         }
-        if differing & DIGESTS.keys():
-            listed = {"thing": self.things, "sector": self.sectors}
-            differing -= {digest for digest, kind in DIGESTS.items() if listed[kind]}
+        for digest in differing & DIGESTS.keys():
+            kind = DIGESTS[digest]
+            if self._are_listed(kind) and _differing(kind, *self._listed(kind, self.tic)):
+                differing.remove(digest)
         return frozenset(differing)
 
     @cached_property
     def players(self) -> list[DifferingObject]:
-        return _differing("player", *self._now)
+        return _differing("player", *self._now, self.ignore)
 
     @cached_property
     def things(self) -> list[DifferingObject]:
-        return _differing("thing", *self._listed("thing", self.tic))
+        return self._differing("thing", self.tic)
 
     @cached_property
     def sectors(self) -> list[DifferingObject]:
-        return _differing("sector", *self._listed("sector", self.tic))
+        return self._differing("sector", self.tic)
 
     @property
     def changes(self) -> list[DifferingObject]:
@@ -210,7 +240,7 @@ class Evidence:
     @property
     def things_removed(self) -> list[DifferingObject]:
         """Those that differed as the first level was loaded, and are gone after its first tic."""
-        loaded = _differing("thing", *self._listed("thing", self.tic - 1))
+        loaded = self._differing("thing", self.tic - 1)
         return [it for it in loaded if it.number not in {now.number for now in self.things}]
 
     @cached_property
@@ -231,13 +261,39 @@ class Evidence:
         tics = range(self.tic - 1, self.tic + 1)
         return self.replay(tics) if self.replay else (self.authority, self.port)
 
-    def _listed(self, kind: str, tic: int) -> list[Rows]:
+    def _tables(self, kind: str) -> list[Table | None]:
+        return [it.things if kind == "thing" else it.sectors for it in self._details]
+
+    def _are_listed(self, kind: str) -> bool:
+        """A program of the user's may list no things, and lists no sectors."""
+        return None not in self._tables(kind)
+
+    def _listed(self, kind: str, tic: int) -> tuple[Rows, Rows]:
         """The things or the sectors of a tic, in the authority and then in the port."""
-        tables = (it.things if kind == "thing" else it.sectors for it in self._details)
-        return [rows_on(table, tic, kind) if table else {} for table in tables]
+        authority, port = (rows_on(it, tic, kind) if it else {} for it in self._tables(kind))
+        return authority, port
+
+    def _differing(self, kind: str, tic: int) -> list[DifferingObject]:
+        if not self._are_listed(kind):
+            return []
+        return _differing(kind, *self._listed(kind, tic), self.ignore)
 
 
-def _differing(kind: str, authority: Rows, port: Rows) -> list[DifferingObject]:
-    numbers = sorted(authority.keys() | port.keys())
-    objects = (DifferingObject(kind, n, authority.get(n, {}), port.get(n, {})) for n in numbers)
-    return [it for it in objects if it.authority != it.port and it.fields]
+def _differing(
+    kind: str, authority: Rows, port: Rows, ignore: Sequence[str] = ()
+) -> list[DifferingObject]:
+    masks = [mask for mask in parse_masks(ignore) if mask.table == f"{kind}s"]
+    objects = (
+        DifferingObject(kind, number, ours, _with_bits_of(ours, theirs, masks))
+        for number in sorted(authority.keys() | port.keys())
+        if (ours := authority.get(number, {})) != (theirs := port.get(number, {}))
+    )
+    return [it for it in objects if it.fields]
+
+
+def _with_bits_of(authority: Row, port: Row, masks: Sequence[Mask]) -> Row:
+    row = dict(port)
+    for mask in masks:
+        if mask.field in authority and mask.field in row and mask.applies_to(authority):
+            row[mask.field] ^= (row[mask.field] ^ authority[mask.field]) & mask.signed_bits
+    return row

@@ -1,56 +1,84 @@
-"""Each port's known deviations, read from the file in this folder that has the port's name.
-
-A difference that matches none is new, and a campaign reports it as a finding of its own.
-"""
+"""Reading files of deviations: the one that ticdiff brings, and a project's own."""
 
 import functools
-import pkgutil
 import re
 import tomllib
-from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
-from ticdiff.formats.undefined_event import EVERYTHING
-from ticdiff.targets.ports.deviations import recognisers
-from ticdiff.targets.ports.deviations.evidence import Evidence
+import msgspec
+from packaging.requirements import Requirement
 
-_FILES = {path.stem: path for path in Path(__file__).parent.glob("*.toml")}
+from ticdiff.errors import InputError
+from ticdiff.formats.encoding import decode_text
+from ticdiff.targets.ports.descriptors import PORT_NAMES, Port, pinned_port
+from ticdiff.targets.ports.deviations.deviation import Deviation
 
+FORMAT_VERSION = 1
 
-@dataclass(frozen=True)
-class Deviation:
-    """One entry of a port's file. It has one of `abort`, `event` and `recogniser`."""
-
-    name: str
-    cause: str
-    abort: str = ""
-    """A regular expression for the error with which the authority stops."""
-    event: str = ""
-    """The engine's event from which vanilla is undefined in what the event touched."""
-    recogniser: str = ""
-    """A function in `recognisers`, as `module:function`, that says whether the evidence fits."""
-    can_crash: bool = False
-    """Whether the recogniser is also asked when one of the two has stopped."""
-
-    def matches(self, seen: Evidence) -> bool:
-        if self.abort:
-            return bool(re.search(self.abort, seen.failure(seen.authority) or ""))
-        if self.event:
-            touched = {name for it in seen.events if it.name == self.event for name in it.touched}
-            return bool(touched) and (
-                EVERYTHING in touched or any(it.name in touched for it in seen.changes)
-            )
-        recogniser = pkgutil.resolve_name(f"{recognisers.__name__}.{self.recogniser}")
-        return (self.can_crash or seen.is_in_both) and bool(recogniser(seen))
+_FOLDER = Path(__file__).parent
+_NAME = re.compile(r"[\w-]+")
+_BUILT_IN_KEYS = frozenset(("name", "recogniser", "consequence", "event", "can_crash"))
 
 
 @functools.cache
-def known_deviations(target: str) -> tuple[Deviation, ...]:
-    """Those of the target of this name, in the order in which they are tried."""
-    entries = tomllib.loads(_FILES[target].read_text("utf-8")) if target in _FILES else {}
-    return tuple(Deviation(name, **keys) for name, keys in entries.items())
+def known_deviations() -> tuple[Deviation, ...]:
+    """Those that ticdiff lists, in the order in which they are tried."""
+    entries = tomllib.loads((_FOLDER / "known.toml").read_text("utf-8"))
+    return tuple(
+        msgspec.convert({**keys, "name": name, "case": f"{_FOLDER}/cases/{name}.lmp"}, Deviation)
+        for name, keys in entries.items()
+    )
 
 
-def recognise(port: str, seen: Evidence) -> Deviation | None:
-    """Why a port first differs from the authority, if it is for a known reason."""
-    return next((it for it in known_deviations(port) if it.matches(seen)), None)
+def deviations_in(port: Port) -> tuple[Deviation, ...]:
+    return _of_release(port.project, port.release)
+
+
+@functools.cache
+def _of_release(project: str, release: str) -> tuple[Deviation, ...]:
+    return tuple(it for it in known_deviations() if it.is_in(project, release))
+
+
+def read_deviations(path: Path) -> tuple[Deviation, ...]:
+    """A project's own file."""
+    try:
+        entries = tomllib.loads(decode_text(path.read_bytes()))
+    except OSError as error:
+        raise InputError(str(path), f"cannot be read: {error.strerror}") from None
+    except ValueError as error:
+        raise InputError(str(path), f"not a TOML file: {error}") from None
+    if (version := entries.pop("version", FORMAT_VERSION)) != FORMAT_VERSION:
+        cause = f"its format is version {version}; this ticdiff reads version {FORMAT_VERSION}"
+        raise InputError(str(path), cause)
+    deviations = []
+    for name, keys in entries.items():
+        try:
+            deviations.append(_own_deviation(name, keys, path.absolute().parent))
+        except (ValueError, re.error, msgspec.ValidationError, InputError) as error:
+            raise InputError(str(path), f"[{name}]: {error}") from None
+    return tuple(deviations)
+
+
+def _own_deviation(name: str, keys: Any, folder: Path) -> Deviation:
+    if not isinstance(keys, dict):
+        raise ValueError("each deviation is a table, which begins with its name in brackets")
+    if not _NAME.fullmatch(name):
+        raise ValueError("a name has only letters, digits, - and _")
+    if name in (*PORT_NAMES, *(it.name for it in known_deviations())):
+        raise ValueError("ticdiff has a port or a deviation of this name; choose another")
+    if unknown := _BUILT_IN_KEYS & keys.keys():
+        raise ValueError(f"{min(unknown)} is no key of a project's file")
+    it = msgspec.convert({**keys, "name": name}, Deviation)
+    it = msgspec.structs.replace(
+        it,
+        fields=tuple(field.strip().lower() for field in it.fields),
+        case=it.case and str(folder / it.case),
+    )
+    if bool(it.masks) == bool(it.error):
+        raise ValueError("give either the fields that differ, or the error with which it stops")
+    re.compile(it.error)
+    projects = dict.fromkeys(pinned_port(port).project for port in PORT_NAMES)
+    if wrong := [port for port in it.ports if Requirement(port).name not in projects]:
+        raise ValueError(f"{wrong[0]} is none of {', '.join(projects)}")
+    return it

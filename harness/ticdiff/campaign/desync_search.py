@@ -1,0 +1,66 @@
+"""Trying, for a bounded time, to turn a difference of state into a desync."""
+
+import time
+from dataclasses import replace
+
+from ticdiff.campaign.worker import Worker
+from ticdiff.compare import Finding, NoReferenceError
+from ticdiff.compare.finding import family_of
+from ticdiff.compare.impact import Impact
+from ticdiff.errors import InputError
+from ticdiff.formats.tic_rows import row_at
+from ticdiff.generate.backend import Sampler
+from ticdiff.generate.desync_attempts import Lead, desync_attempts
+
+MOST_SECONDS = 15.0
+_MOST_ATTEMPTS = 200
+
+
+def try_to_desync(finding: Finding, worker: Worker, seconds: float) -> tuple[Finding, str]:
+    """A case in which the same difference changes play, or else this one; and what was tried."""
+    assert finding.first is not None
+    deadline, plan = time.monotonic() + seconds, worker.plan
+    sampler = Sampler(desync_attempts(_lead(finding), plan.features, plan.patches), 0)
+    passed = [it.name for it in finding.passed]
+    attempts = 0
+    while attempts < _MOST_ATTEMPTS and time.monotonic() < deadline:
+        attempts += 1
+        case = replace(sampler.draw().value, name=finding.case.name)
+        try:
+            other = worker.judge(case, passed)
+        except (InputError, NoReferenceError):
+            continue
+        if other.impact is Impact.DESYNC and _begins_alike(finding, other):
+            return other, "This was found as a difference of state, and then made to desync."
+    return finding, f"None of {attempts} variations of this case made its difference desync."
+
+
+def _begins_alike(finding: Finding, other: Finding) -> bool:
+    """An action on the state that differs shows as a random draw, on the same tic."""
+    was, now = finding.first, other.first
+    if not (was and now) or other.deviation:
+        return False
+    if other.case.deh != finding.case.deh and now.tic == was.tic:
+        return True
+    return (now.kind, family_of(now.field)) == (was.kind, family_of(was.field))
+
+
+def _lead(finding: Finding) -> Lead:
+    first = finding.first
+    assert first is not None
+    traces = [(finding.details or finding.traces)[name] for name in finding.between or ()]
+    number = first.number if first.kind == "player" else None
+    player = finding.case.demo.players[0] if number is None else number
+    players = [row_at(it.rows, first.tic, "player", player) for it in traces]
+    things = []
+    if first.kind == "thing" and first.number is not None:
+        things = [row_at(it.things, first.tic, "thing", first.number) for it in traces]
+    row = next((it for it in (*things, *players) if {"x", "y"} <= it.keys()), {"x": 0, "y": 0})
+    psprites = [f"{it}_state" for it in ("weapon", "flash") if first.field.startswith(it)]
+    return Lead(
+        finding.case,
+        first.tic,
+        (row["x"] >> 16, row["y"] >> 16),
+        [it["state"] for it in things if "state" in it],
+        [it[column] for it in players for column in psprites if column in it],
+    )
