@@ -39,6 +39,9 @@ def judge(
     parse_masks(ignore)  # A misspelt name would leave nothing out.
     played = case if tics is None else cut_case(case, tics)
     targets = by_label([target, *references])
+    # A build cannot supply a field that it has renamed, but its masked digests hold all the others.
+    unread = (field for it in targets.values() for field in getattr(it, "unread", ()))
+    ignore = tuple(dict.fromkeys((*ignore, *unread)))
     plays: dict[tuple[int, ...], Mapping[str, Trace]] = {}
 
     def compare(passed: Sequence[Deviation]) -> Finding:

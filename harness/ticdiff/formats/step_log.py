@@ -21,6 +21,8 @@ class Steps:
     """By object, when each other object last took a step on it."""
     bodies: Mapping[str, str]
     """By player, the thing."""
+    sprites: frozenset[str] = frozenset()
+    """The names of those that things have at the end of the tic."""
 
     def last_tic(self, step: str, name: str | None = None) -> int | None:
         """When an object, or any, last took or underwent a step."""

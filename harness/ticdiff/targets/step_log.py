@@ -5,6 +5,7 @@ from contextlib import suppress
 from ticdiff.case import Case
 from ticdiff.engine.core.aborts import VanillaAbortError
 from ticdiff.engine.core.step_log import StepLog
+from ticdiff.engine.core.definitions import SPRITES
 from ticdiff.engine.game import Game
 from ticdiff.engine.observe.playback import Playback
 from ticdiff.engine.state.level import Sector
@@ -22,11 +23,13 @@ def steps_up_to(case: Case, tic: int) -> Steps:
         Playback(game, case.demo).run_to(tic)
     names = {owner: _names(game, owner) for owner in log.records}
     named = [(name, record) for owner, record in log.records.items() for name in names[owner]]
+    sprites = {thing.state.sprite for thing in game.world.things()}
     return Steps(
         game.session.log.tic,
         {name: record.last_tic for name, record in named},
         {name: {names[by][0]: at for by, at in it.reached_by.items()} for name, it in named},
         {both[0]: both[-1] for both in names.values() if len(both) > 1},
+        frozenset(SPRITES[it] for it in sprites if 0 <= it < len(SPRITES)),
     )
 
 

@@ -1,5 +1,6 @@
-"""The known deviations of PrBoom+ from Chocolate Doom."""
+"""The known deviations of each port from Chocolate Doom."""
 
+import contextlib
 import itertools
 import random
 from dataclasses import replace
@@ -8,22 +9,25 @@ from pathlib import Path
 
 import pytest
 
+from ticdiff.campaign.listed_cases import Standing, check_listed, listed_case
 from ticdiff.case import cut_case
-from ticdiff.compare import Verdict, judge
+from ticdiff.compare import Acceptance, Verdict, judge
 from ticdiff.compare.divergence import find_divergence
-from ticdiff.compare.explaining import gather_evidence
+from ticdiff.compare.recognising import match
 from ticdiff.formats.tic_rows import between_tics
 from ticdiff.formats.trace import Table
-from ticdiff.formats.wad import parse_wad
 from ticdiff.loading import load_case
+from ticdiff.targets.ports.descriptors import PORT_NAMES, pinned_port
 from ticdiff.targets.ports.deviations.evidence import Evidence
-from ticdiff.targets.ports.deviations.known import known_deviations, recognise
+from ticdiff.targets.ports.deviations.known import deviations_in, known_deviations
+from ticdiff.targets.registry import open_target
 from ticdiff.targets.step_log import steps_up_to
 
 ROOT = Path(__file__).parents[3]
 FOLDER = ROOT / "tests" / "cases" / "ports"
-PORT = "prboom"
-NAMES = [known.name for known in known_deviations(PORT)]
+KNOWN = {it.name: it for it in known_deviations()}
+LISTS = {name: deviations_in(pinned_port(name)) for name in PORT_NAMES}
+NAMES = [known.name for known in LISTS["prboom"]]
 SETTLED_BY_SETTINGS = ["donut_null_sector", "missing_back_side"]
 SECOND_CASES = {
     "raise_plat_aslr": "raise_plat_blocked",
@@ -34,7 +38,6 @@ SECOND_CASES = {
     "body_removed_crash": "body_removed",
     "doom2_monster_pickup": "doom2_monster_in_doom",
 }
-VERSIONS = {"episode_4_in_1_9": "1.9"}
 # What an uninitialised read gives depends on where the system puts the heap, and can by chance be
 # what PrBoom+ uses.
 UNSTEADY = {"raise_plat_blocked", "raise_plat_aslr", "lower_and_change"}
@@ -47,47 +50,72 @@ LOAD_DIFFERENTLY = {
 
 
 @pytest.fixture(scope="session")
-def port_case(freedoom1, freedoom2):
+def port_case(local_ports):
     def load(name):
-        wad, deh = FOLDER / f"{name}.wad", FOLDER / f"{name}.deh"
-        is_doom2 = any(
-            lump.name.startswith("MAP") for lump in parse_wad(wad.read_bytes(), name).lumps
+        if name in KNOWN:
+            return listed_case(KNOWN[name], "local")
+        deh = [*FOLDER.glob(f"{name}.deh")]
+        return load_case(
+            FOLDER / f"{name}.lmp", None, [FOLDER / f"{name}.wad"], deh, runner="local"
         )
-        iwad = freedoom2 if is_doom2 else freedoom1
-        patch = deh if deh.exists() else None
-        return load_case(FOLDER / f"{name}.lmp", iwad, [wad], patch, VERSIONS.get(name))
 
     return load
 
 
-@pytest.fixture(scope="session")
-def explained(local_ports, engine):
-    def explain(case):
-        traces = {name: port.play(case) for name, port in local_ports.items()}
-        seen = gather_evidence(case, traces, local_ports, PORT)
-        known = seen and recognise(PORT, seen)
-        return known and known.name
-
-    return explain
+@pytest.fixture(scope="module")
+def opened(local_ports):
+    with contextlib.ExitStack() as stack:
+        yield cache(lambda name: stack.enter_context(open_target(name, "local")))
 
 
-def test_every_case_belongs_to_a_row_and_every_row_has_a_case():
-    stored = {path.stem for path in FOLDER.glob("*.lmp")}
-    assert stored == {*NAMES, *SETTLED_BY_SETTINGS, *SECOND_CASES}
+def recognise(seen, port="prboom"):
+    return match(LISTS[port], seen, Acceptance())
 
 
-@pytest.mark.parametrize("name", [*NAMES, *SECOND_CASES])
-def test_each_case_is_known_as_its_own_kind(name, port_case, explained):
-    case = port_case(name)
-    attempts = (explained(case) for _ in range(5 if name in UNSTEADY else 1))
-    assert next(filter(None, attempts), None) == SECOND_CASES.get(name, name)
+def test_every_case_belongs_to_a_deviation_and_every_deviation_has_a_case():
+    shipped = Path(KNOWN["plats_31"].case).parent
+    assert {path.stem for path in shipped.glob("*.lmp")} == KNOWN.keys()
+    assert {path.stem for path in FOLDER.glob("*.lmp")} == {*SETTLED_BY_SETTINGS, *SECOND_CASES}
+
+
+@pytest.mark.parametrize(
+    ("port", "name"),
+    [
+        *((port, it.name) for port, listed in LISTS.items() for it in listed),
+        *(("prboom", name) for name in SECOND_CASES),
+    ],
+)
+def test_each_case_is_known_as_its_own_kind(port, name, port_case, opened):
+    wanted = KNOWN[SECOND_CASES.get(name, name)]
+    others = Acceptance.of(it.name for it in LISTS[port] if it is not wanted)
+    attempt = partial(
+        judge,
+        port_case(name),
+        opened(port),
+        [opened("chocolate")],
+        explain=False,
+        acceptance=others,
+    )
+    findings = (attempt() for _ in range(5 if name in UNSTEADY else 1))
+    finding = next((it for it in findings if it.verdict is not Verdict.AGREE), None)
+    assert finding.deviation is wanted
+    assert (finding.deviating, finding.accepted) == (port, False)
+    if finding.impact and name in KNOWN:
+        assert finding.impact == wanted.impact
+
+
+@pytest.mark.parametrize("port", ["crispy", "woof"])
+def test_each_shows_against_the_engine_too(port, opened):
+    standings = check_listed(opened(port), Acceptance(), runner="local")
+    checked = {it.name for it in LISTS[port] if not it.event}
+    assert {name for name, it in standings.items() if it is Standing.SHOWS} == checked
 
 
 @pytest.mark.parametrize("name", [*NAMES, *SECOND_CASES])
 def test_the_engine_is_not_blamed_and_the_cause_is_named(name, port_case, engine, local_ports):
     finding = judge(port_case(name), engine, list(local_ports.values()))
-    # In the one exception the engine does as Chocolate Doom, and it is PrBoom+ that stops.
-    if finding.events and name != "texture_of_missing_side":
+    # In the exceptions the engine does as Chocolate Doom, and it is PrBoom+ that stops.
+    if finding.events and not name.endswith("_of_missing_side"):
         assert (finding.verdict, bool(finding.cause)) == (Verdict.UNDEFINED, True)
     else:
         assert (finding.verdict, finding.cause) == (
@@ -158,7 +186,7 @@ def test_a_new_kind_of_difference_matches_no_row(name, port_case, local_ports, e
         chocolate, prboom = (window(trace, tic) for trace in ports)
         for what, wrong in wrong_ports(prboom, tic):
             assert first_differing_tic(chocolate, wrong) == tic
-            if known := recognise(PORT, Evidence(case, tic, chocolate, wrong, steps, played)):
+            if known := recognise(Evidence(case, tic, chocolate, wrong, steps, played)):
                 accepted.append(f"{known.name}: {what}")
     assert accepted == []
 
@@ -177,22 +205,25 @@ def test_a_known_deviation_covers_no_other_on_its_tic(name, port_case, local_por
         it.play(case, detail=range(tic - 1, tic + 1)) for it in local_ports.values()
     )
     seen = Evidence(case, tic, chocolate, prboom, cache(partial(steps_up_to, case)))
-    assert recognise(PORT, seen)
+    assert recognise(seen)
     for column in "x", "health", "rng", "bullets", "items", "level_time", "total_kills":
         wrong = corrupted(prboom, "rows", tic, case.demo.players[0], column, 1)
-        assert recognise(PORT, replace(seen, port=wrong)) is None, column
+        assert recognise(replace(seen, port=wrong)) is None, column
 
 
-def test_each_entry_is_recognised_in_exactly_one_way():
-    for it in known_deviations(PORT):
-        assert [bool(it.abort), bool(it.event), bool(it.recogniser)].count(True) == 1, it.name
-
-
-def test_equal_traces_need_no_explanation(load, explained):
-    assert explained(load("tricks/run")) is None
+def test_each_entry_names_its_function_and_is_recognised_in_one_way():
+    for it in KNOWN.values():
+        assert it.function, it.name
+        assert [it.is_plain, bool(it.event), bool(it.recogniser)].count(True) == 1, it.name
 
 
 def test_the_manual_has_every_row():
-    manual = (ROOT / "docs" / "ports.md").read_text("utf-8").partition("## Known deviations")[2]
+    manual = (ROOT / "docs" / "deviations.md").read_text("utf-8").partition("## The list")[2]
     rows = [line for line in manual.splitlines() if line.startswith("| `")]
-    assert rows == [f"| `{it.name}` | {it.cause} |" for it in known_deviations(PORT)]
+    assert rows == [manual_row(it) for it in KNOWN.values()]
+
+
+def manual_row(it):
+    link = f" [Upstream knows it]({it.link})." if it.link else ""
+    ports = ", ".join(f"`{port}`" for port in it.ports)
+    return f"| `{it.name}` | {ports} | `{it.function}` | {it.impact} | {it.cause}{link} |"

@@ -145,7 +145,9 @@ class Hitscan:
                     line, self._opening_of(line, shooter, path), crossing.share, slope
                 ):
                     x, y, z = self._short_of(ray, crossing.share, slope, 4 * UNIT)
-                    if not _into_sky(line, z):
+                    if _into_sky(line, z):
+                        world.log.step("a shot into the sky")
+                    else:
                         spawn_puff(world, x, y, z)
                     return
             elif (

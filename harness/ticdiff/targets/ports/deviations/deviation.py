@@ -86,9 +86,11 @@ class Deviation(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     def _follows_event(self, seen: Evidence) -> bool:
         events = [it for it in seen.events if it.name == self.event]
         if any(it.aborts for it in events):
-            return seen.failure(seen.authority) is not None
+            return seen.failure(seen.authority) is not None and seen.failure(seen.port) is None
         touched = {name for it in events for name in it.touched}
-        return EVERYTHING in touched or any(it.name in touched for it in seen.changes)
+        if EVERYTHING in touched:
+            return True
+        return bool(touched) and seen.is_in_both and any(it.name in touched for it in seen.changes)
 
 
 def _fits(recogniser: str, seen: Evidence) -> bool:

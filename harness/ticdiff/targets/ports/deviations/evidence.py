@@ -23,6 +23,8 @@ PLAYER_TYPE = 0
 HELD_BUTTONS = {"attack_down": 0x01, "use_down": 0x02}
 """The columns that remember a button, and its bit."""
 
+_SEGFAULT = ("Segmentation fault", "SIGSEGV")
+"""As a port's own handler says it, and as ticdiff does."""
 _SPECIAL_BUTTON = 0x80
 _HEIGHTS = frozenset(("z", "floor_z", "ceiling_z"))
 
@@ -95,7 +97,7 @@ class Evidence:
     def port_segfaults(self) -> bool:
         """Whether it does so on this tic, while the authority plays on."""
         said = self.failure(self.port) or ""
-        return "Segmentation fault" in said and self.failure(self.authority) is None
+        return any(it in said for it in _SEGFAULT) and self.failure(self.authority) is None
 
     @property
     def events(self) -> list[Event]:

@@ -4,8 +4,8 @@ from ticdiff.formats.version import GameVersion, map_name
 from ticdiff.targets.ports.deviations.evidence import Evidence
 
 _BOOM_SECRET = 0x80
-_FALLBACK_FLAT = 0x419FDBE7
-"""The `flat` of a floor for which PrBoom+ found none."""
+_FALLBACK_FLATS = (0x419FDBE7, 0x811C9DC5, 0xA8EECAD1)
+"""The `flat` of a floor for which none was found: in dsda-doom, in Woof, and Crispy Doom's sky."""
 
 
 def _starts_in_episodes(seen: Evidence, authority: int, port: int) -> bool:
@@ -56,6 +56,6 @@ def boom_secret_bit(seen: Evidence) -> bool:
 def unmarked_flat(seen: Evidence) -> bool:
     return (
         seen.only(seen.sectors, {"flat"})
-        and all(sector.port["flat"] == _FALLBACK_FLAT for sector in seen.sectors)
+        and all(sector.port["flat"] in _FALLBACK_FLATS for sector in seen.sectors)
         and seen.happened("P_SetupLevel")
     )

@@ -7,15 +7,18 @@ _PUFF_TYPE = 37
 _MISSILE = 0x10000
 _SKY_FLAT = "F_SKY1"
 _FIST = 0
+_BODY_FRAMES = range(149, 154)
+"""Standing and running."""
 _LAST_FRAME = 966
-_FIST_FRAMES = {
-    "duration": ("out of ammunition", 5),
-    "codep frame": ("P_BringUpWeapon", 4),
-    "next frame": ("lowering the fist", 3),
-    "unknown 1": ("A_Raise", 2),
-    "unknown 2": ("weapon:fist", 5),
-}
-"""By field of the last frame: the step that reads it as the fist's, and where PrBoom+ goes then."""
+_FIST_FRAMES = (
+    ("duration", "out of ammunition", 5),
+    ("codep frame", "P_BringUpWeapon", 4),
+    ("next frame", "lowering the fist", 3),
+    ("next frame", "P_KillMobj", 3),
+    ("unknown 1", "A_Raise", 2),
+    ("unknown 2", "weapon:fist", 5),
+)
+"""A field of the last frame, a step that reads it as the fist's, and where the port goes then."""
 _SHOTS = (
     *("A_FirePistol", "A_FireShotgun", "A_FireShotgun2", "A_FireCGun"),
     *("A_FireMissile", "A_FirePlasma", "A_FireBFG"),
@@ -66,7 +69,7 @@ def ammo_past_table(seen: Evidence) -> bool:
 
 def frame_966(seen: Evidence) -> bool:
     changed = {it.field for it in seen.patch if (it.section, it.number) == ("frame", _LAST_FRAME)}
-    frames = [_FIST_FRAMES[field] for field in changed & _FIST_FRAMES.keys()]
+    frames = [(step, state) for field, step, state in _FIST_FRAMES if field in changed]
     players = [
         player
         for player in seen.players
@@ -104,7 +107,16 @@ def body_removed(seen: Evidence) -> bool:
 
 
 def misplaced_action(seen: Evidence) -> bool:
-    return seen.port_segfaults and seen.happened("a misplaced action")
+    if not seen.is_in_both:
+        return seen.port_segfaults and seen.happened("a misplaced action")
+    return seen.follows_from(seen.steps.taking("a misplaced action"))
+
+
+def changes_run_frames(seen: Evidence) -> bool:
+    """Then it matters to play which of them a player's body is in."""
+    return any(
+        it.section in ("frame", "pointer") and it.number in _BODY_FRAMES for it in seen.patch
+    )
 
 
 def sky_renamed(seen: Evidence) -> bool:

@@ -57,10 +57,10 @@ def _were_reborn(seen: Evidence) -> set[int]:
 
 
 def respawn_at_missing_start(seen: Evidence) -> bool:
-    """Chocolate has a new body, and has drawn a random number for it before anything else moved."""
+    """Chocolate has given a player a new body, and the port has not."""
     return (
-        not seen.case.demo.deathmatch
-        and "rng" in seen.game
+        seen.is_in_both
+        and not seen.case.demo.deathmatch
         and any(
             player.number in _were_reborn(seen)
             and player.port["player_state"] == _REBORN != player.authority["player_state"]

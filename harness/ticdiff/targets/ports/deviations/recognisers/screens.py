@@ -34,11 +34,15 @@ def intermission_pause(seen: Evidence) -> bool:
     )
 
 
-def episode_4_par(seen: Evidence) -> bool:
+def tally_length(seen: Evidence) -> bool:
     """One port has left the intermission and the other has not."""
     return (
         seen.state_before == _INTERMISSION
-        and seen.before[seen.case.demo.players[0]]["episode"] == _FOURTH_EPISODE
-        and set(seen.states) == {_LEVEL, _INTERMISSION}
-        and "level_time" in seen.game
+        and seen.states.count(_INTERMISSION) == 1
+        and ("level_time" in seen.game or _TEXT in seen.states)
     )
+
+
+def episode_4_par(seen: Evidence) -> bool:
+    first_player = seen.case.demo.players[0]
+    return tally_length(seen) and seen.before[first_player]["episode"] == _FOURTH_EPISODE

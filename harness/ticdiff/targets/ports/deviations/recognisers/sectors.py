@@ -6,6 +6,7 @@ from ticdiff.targets.ports.deviations.evidence import DifferingObject, Evidence
 _TRIGGERS = ("P_CrossSpecialLine", "P_ShootSpecialLine", "P_UseSpecialLine")
 _PERPETUAL_LIFTS = ("line:53", "line:87")
 _CRUSHER_STOPS = ("line:57", "line:74")
+_RAISING_BY_TEXTURE = ("line:30", "line:96")
 _RIVAL = "starting beside a forgotten mover"
 _DONUT_OVERRUN_FLAT = 22
 
@@ -26,23 +27,36 @@ def _blocked_at_switch(seen: Evidence, special: int) -> bool:
     return seen.follows_from(monsters)
 
 
+def _rises_by_another_texture(seen: Evidence) -> bool:
+    """A floor rises by its shortest lower texture, which may be a switch's, pressed or not."""
+    return seen.only_planes({"floor"}) and all(
+        any(seen.has_happened(line, sector) for line in _RAISING_BY_TEXTURE)
+        and (seen.happened("T_MoveFloor", sector) or not _moved(seen, sector, "floor")[0])
+        for sector in seen.sectors
+    )
+
+
+def every_switch_texture(seen: Evidence) -> bool:
+    return seen.has_happened("P_ChangeSwitchTexture") and _rises_by_another_texture(seen)
+
+
 def crusher_restart(seen: Evidence) -> bool:
     """The switch is used up in one port only. That shows when it is pressed or touched again."""
     if not seen.has_happened("restarting a crusher"):
         return False
-    return _blocked_at_switch(seen, 49) or (
-        seen.only_planes({"ceiling"})
-        and all(
-            seen.happened("line:49", sector) and not _moved(seen, sector, "ceiling")[1]
-            for sector in seen.sectors
-        )
+    if _blocked_at_switch(seen, 49) or _rises_by_another_texture(seen):
+        return True
+    return seen.only_planes({"ceiling"}) and all(
+        seen.happened("line:49", sector) and not _moved(seen, sector, "ceiling")[1]
+        for sector in seen.sectors
     )
 
 
 def donut_without_ring(seen: Evidence) -> bool:
     if not seen.has_happened("rare:donut-without-ring"):
         return False
-    return _blocked_at_switch(seen, 9) or (seen.happened("line:9") and seen.only_planes({"floor"}))
+    is_pressed_again = seen.happened("line:9") and seen.only_planes({"floor"})
+    return is_pressed_again or _blocked_at_switch(seen, 9) or _rises_by_another_texture(seen)
 
 
 def ceiling_as_door(seen: Evidence) -> bool:
@@ -112,8 +126,16 @@ def donut_merged_flats(seen: Evidence) -> bool:
     return plain.flat_name(_DONUT_OVERRUN_FLAT) != merged.flat_name(_DONUT_OVERRUN_FLAT)
 
 
-def texture_of_missing_side(seen: Evidence) -> bool:
+def _crashes_at_missing_side(seen: Evidence, sought: str) -> bool:
     return seen.port_segfaults and any(
-        (event.tic, event.name) == (seen.tic, "missing-side") and "texture" in event.detail
+        (event.tic, event.name) == (seen.tic, "missing-side") and sought in event.detail
         for event in seen.events
     )
+
+
+def texture_of_missing_side(seen: Evidence) -> bool:
+    return _crashes_at_missing_side(seen, "texture")
+
+
+def sector_of_missing_side(seen: Evidence) -> bool:
+    return _crashes_at_missing_side(seen, "the sector behind")

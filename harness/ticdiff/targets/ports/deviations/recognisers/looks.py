@@ -1,0 +1,76 @@
+"""Recognising deviations that a port makes for the sake of what is drawn."""
+
+from ticdiff.formats.masks import is_effect
+from ticdiff.targets.ports.deviations.evidence import PLAYER_TYPE, Evidence
+
+_PUFF_TYPE, _BLOOD_TYPE = 37, 38
+_SUPER_SHOTGUN_FLASH = 47
+_SPAWNED_BY_ICON = 0x4000000
+_PLACE = frozenset(("x", "y", "z", "momz", "floor_z", "ceiling_z"))
+
+
+def super_shotgun_flash(seen: Evidence) -> bool:
+    firing = [
+        player
+        for player in seen.players
+        if player.authority["flash_state"] == _SUPER_SHOTGUN_FLASH
+        and player.port["flash_tics"] == player.authority["flash_tics"] - 1
+    ]
+    return any(seen.happened("A_Light1", player) for player in firing)
+
+
+def key_bonus_flash(seen: Evidence) -> bool:
+    return any(
+        "bonus_count" in player.fields
+        and player.authority["keys"] & ~seen.before.get(player.number, {}).get("keys", 0)
+        and seen.happened("P_TouchSpecialThing", player)
+        for player in seen.players
+    )
+
+
+def death_bonus_flash(seen: Evidence) -> bool:
+    """A voodoo doll's death is its player's too."""
+    return seen.happened("killed:player") and any(
+        player.port["bonus_count"] < player.authority["bonus_count"] and player.port["player_state"]
+        for player in seen.players
+    )
+
+
+def sky_wall_effects(seen: Evidence) -> bool:
+    """The port has an effect where vanilla has nothing, or has the next thing that it spawned."""
+    vanished = seen.happened("rare:missile-into-sky") or seen.happened("a shot into the sky")
+    return vanished and any(
+        is_effect(thing.port["flags"]) and thing.fields & {"present", "type", "x", "y", "z"}
+        for thing in seen.things
+        if thing.port
+    )
+
+
+def puff_on_plane(seen: Evidence) -> bool:
+    new = {thing.number for thing in seen.new_things}
+    return seen.happened("P_LineAttack") and any(
+        thing.number in new and thing.fields <= _PLACE and thing.port["type"] == _PUFF_TYPE
+        for thing in seen.things
+    )
+
+
+def puff_from_crusher(seen: Evidence) -> bool:
+    return seen.happened("P_ThingHeightClip") and any(
+        (thing.authority.get("type"), thing.port.get("type")) == (_BLOOD_TYPE, _PUFF_TYPE)
+        for thing in seen.new_things
+    )
+
+
+def missing_sprite(seen: Evidence) -> bool:
+    wads = (seen.case.iwad, *seen.case.files)
+    pictured = {name[:4] for wad in wads for name in wad.index}
+    return seen.port_segfaults and not seen.steps.sprites <= pictured
+
+
+def icon_spawned_flag(seen: Evidence) -> bool:
+    return any(
+        thing.authority["type"] != PLAYER_TYPE
+        and thing.port["flags"] & ~thing.authority["flags"] & _SPAWNED_BY_ICON
+        for thing in seen.things
+        if "flags" in thing.fields
+    ) and (seen.happened("A_SpawnFly") or seen.happened("A_SpawnSound"))
