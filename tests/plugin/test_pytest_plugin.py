@@ -16,8 +16,11 @@ import pytest
 import ticdiff.differential
 import ticdiff.report
 import ticdiff.targets.python  # noqa: F401
+from ticdiff.targets.ports.runners.cache import cache_root
 
 MANUAL = Path(__file__).parents[2] / "docs" / "ci.md"
+CACHE = cache_root()
+"""Found before pytester moves the home folder."""
 PLUGIN = ("-p", "ticdiff.pytest_plugin", "-p", "no:cacheprovider")
 REPAIRED = "--ticdiff-target=python+split-negative"
 WIDE = "mismatch:player:motion"
@@ -378,3 +381,20 @@ def test_other_projects_pay_nothing_for_the_plugin(pytester, monkeypatch):
     result = pytester.runpytest_subprocess(*PLUGIN)
     result.assert_outcomes(passed=1)
     result.stdout.no_fnmatch_line("*= ticdiff =*")
+
+
+@pytest.mark.parametrize(
+    ("option", "outcome"),
+    [
+        ("--ticdiff-allow=woof", "failed"),
+        ("--ticdiff-allow=crispy", "passed"),
+        ("--ticdiff-sync-only", "passed"),
+    ],
+)
+def test_a_ports_deviations_can_be_accepted(project, local_ports, monkeypatch, option, outcome):
+    monkeypatch.setenv("TICDIFF_CACHE", str(CACHE))
+    crispy = ("--ticdiff-target=crispy", "--ticdiff-runner=local")
+    project.makeconftest("")
+    result = run(project, CHECK.format("run", ""), *crispy, option)
+    result.assert_outcomes(**{outcome: 1})
+    assert ("1 mismatch but accepted" in result.stdout.str()) == (outcome == "passed")

@@ -4,8 +4,8 @@ from contextlib import suppress
 
 from ticdiff.case import Case
 from ticdiff.engine.core.aborts import VanillaAbortError
-from ticdiff.engine.core.step_log import StepLog
 from ticdiff.engine.core.definitions import SPRITES
+from ticdiff.engine.core.step_log import StepLog
 from ticdiff.engine.game import Game
 from ticdiff.engine.observe.playback import Playback
 from ticdiff.engine.state.level import Sector

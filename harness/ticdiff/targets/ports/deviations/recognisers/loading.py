@@ -19,7 +19,7 @@ def episode_0(seen: Evidence) -> bool:
 def episode_4_in_1_9(seen: Evidence) -> bool:
     asked = seen.case.demo.episode
     is_old = seen.case.game_version is GameVersion.DOOM_1_9
-    return is_old and asked > 3 and _starts_in_episodes(seen, 3, asked)
+    return is_old and asked > 3 and any(_starts_in_episodes(seen, 3, it) for it in (4, asked))
 
 
 def map_renamed(seen: Evidence) -> bool:

@@ -4,6 +4,8 @@ from ticdiff.targets.ports.deviations.evidence import PLAYER_TYPE, Evidence
 
 _CUBE_TYPE = 28
 _EASY = 1
+_SOLID, _NO_CLIP = 0x2, 0x1000
+_HALF_THE_RANGE = 1 << 31
 
 
 def boss_eye_rhythm(seen: Evidence) -> bool:
@@ -38,3 +40,20 @@ def sight_past_missing_side(seen: Evidence) -> bool:
         for thing in seen.things
     )
     return has_seen and seen.follows_from(lookers)
+
+
+def sight_across_overflow(seen: Evidence) -> bool:
+    """The level is tall enough for an opening to lie exactly 32,768 units from an eye."""
+    heights = [row[plane] for row in seen.sectors_now.values() for plane in ("floor", "ceiling")]
+    is_tall = max(heights, default=0) - min(heights, default=0) >= _HALF_THE_RANGE
+    return is_tall and seen.follows_from(seen.steps.taking("P_CheckSight"))
+
+
+def solid_no_clip(seen: Evidence) -> bool:
+    obstacles = [
+        f"thing {number}"
+        for number, row in seen.things_before.items()
+        if row["flags"] & _SOLID and row["flags"] & _NO_CLIP
+    ]
+    blocked = seen.steps.reaching(obstacles) & seen.steps.taking("PIT_CheckThing")
+    return seen.follows_from(blocked)

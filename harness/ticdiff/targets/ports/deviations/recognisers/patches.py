@@ -30,6 +30,7 @@ _SPENT_AS_AMMUNITION = frozenset(
         *("weapon_tics", "weapon_x", "weapon_y", "flash_tics"),
     )
 )
+_AMMUNITION = frozenset(("bullets", "shells", "cells", "rockets"))
 _PLACE = ("x", "y", "z", "health")
 
 
@@ -136,3 +137,14 @@ def sky_renamed(seen: Evidence) -> bool:
     )
     shooters = seen.steps.taking("P_LineAttack") if extra_puffs else set()
     return seen.follows_from(missiles | shooters)
+
+
+def ammo_below_zero(seen: Evidence) -> bool:
+    """The next shot of the same tic may be fired in one only."""
+    players = [
+        player
+        for player in seen.players
+        if any(player.authority[it] < 0 <= player.port[it] for it in player.fields & _AMMUNITION)
+        and any(seen.happened(shot, player) for shot in _SHOTS)
+    ]
+    return seen.is_patched and seen.follows_from(players)

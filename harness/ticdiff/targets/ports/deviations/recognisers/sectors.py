@@ -87,12 +87,14 @@ def second_mover(seen: Evidence) -> bool:
     sectors = {
         name
         for name in started | moved
-        if name.startswith("sector") and steps.last_tic("rare:second-mover", name)
+        if name.startswith("sector")
+        and (steps.last_tic("rare:second-mover", name) or steps.last_tic(_RIVAL, name))
     }
     if "rng" in seen.game and any(sectors & steps.taking(label) for label in _PERPETUAL_LIFTS):
         return seen.follows_from(sectors)
+    changed = ("flat", "special") if seen.happened("EV_DoPlat") else ()
     is_one = any(sector.name in sectors for sector in seen.sectors)
-    return is_one and seen.only_planes({"floor", "ceiling"})
+    return is_one and seen.only_planes({"floor", "ceiling", *changed})
 
 
 def crushers_31(seen: Evidence) -> bool:
