@@ -16,10 +16,10 @@ import pytest
 import ticdiff.differential
 import ticdiff.report
 import ticdiff.targets.python  # noqa: F401
-from ticdiff.targets.ports.runners.cache import cache_root
+from ticdiff.targets.ports.runners.cache import cache_folder
 
 MANUAL = Path(__file__).parents[2] / "docs" / "ci.md"
-CACHE = cache_root()
+CACHE = cache_folder()
 """Found before pytester moves the home folder."""
 PLUGIN = ("-p", "ticdiff.pytest_plugin", "-p", "no:cacheprovider")
 REPAIRED = "--ticdiff-target=python+split-negative"
