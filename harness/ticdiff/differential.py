@@ -265,7 +265,7 @@ class Differential:
             raise InputError("strategy", f"it must give cases, not {type(case).__name__} values")
         finding = self._judge(case)
         hypothesis.event("verdict", finding.verdict.value)
-        if source and (finding.rest or finding).verdict is Verdict.AGREE:
+        if source and finding.holds_to_the_end:
             reached = frozenset[str]().union(*(it.reached for it in finding.traces.values()))
             source.learn(case, reached, example.choices)
         return finding

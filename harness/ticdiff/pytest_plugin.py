@@ -144,7 +144,7 @@ def ticdiff_target(pytestconfig: pytest.Config) -> Iterator["Target"]:
 
 @pytest.fixture(scope="session")
 def ticdiff_references(pytestconfig: pytest.Config) -> Iterator[Sequence["Target"]]:
-    """What the engine is compared with: both ports, unless ticdiff_against names others."""
+    """What the engine is compared with: the default references, or those in ticdiff_against."""
 
     with _one_message(), ExitStack() as stack:
         names = _setting(pytestconfig, "against") or DEFAULT_REFERENCES

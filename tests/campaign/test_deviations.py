@@ -17,6 +17,7 @@ HEADER = b"Patch File for DeHackEd v3.0\nDoom version = 19\nPatch format = 6\n\n
 WRONG_TABLES = {
     # The pistol's flash changes no play, unless a patch gives the next frame an action.
     "slow_flash": b"Frame 17\nDuration = 9\n\n",
+    "unseen_player": b"Thing 1\nBits = 33819654\n\n",
     # Nothing reads the health of a puff.
     "frail_puffs": b"Thing 38\nHit points = 7\n\n",
 }
@@ -55,6 +56,12 @@ def test_one_that_cannot_be_is_shown_and_fails_nothing(tmp_path):
     (finding,) = outcome.to_json()["findings"]
     assert (outcome.exit_code, finding["impact"], finding["accepted"]) == (0, "state", True)
     assert "made its difference desync" in (Path(finding["path"]) / "index.html").read_text("utf-8")
+
+
+def test_sync_alone_is_enough_for_a_campaign_to_pass(tmp_path):
+    only_sync = Acceptance.of(sync_only=True)
+    outcome = run(plan_for("unseen_player", tmp_path, opener=open_wrong, acceptance=only_sync), 5)
+    assert (outcome.exit_code, outcome.verdicts["mismatch"]) == (0, 5)
 
 
 def test_scenes_that_end_at_a_deviation_become_rarer():

@@ -261,6 +261,7 @@ def test_its_steps_narrow_a_deviation(fight, chocolate, shadowy_puffs, tmp_path,
         ('[a]\ncause = "x"\nerror = "("', "missing \\)"),
         ('[a]\ncause = "x"\nfields = ["x"]\nports = ["gzdoom"]', "gzdoom is none of"),
         ('[a]\ncause = "x"\nrecogniser = "os:system"', "recogniser is no key"),
+        ('[a]\ncause = "x"\nimpact = "state"\nfields = ["rng"]', "rng is a desync"),
         ('[plats_31]\ncause = "x"\nfields = ["x"]', "choose another"),
     ],
 )
@@ -268,3 +269,47 @@ def test_a_bad_file_is_refused_by_name(tmp_path, text, cause):
     (tmp_path / "own.toml").write_text(text)
     with pytest.raises(InputError, match=f"own.toml: .*{cause}"):
         Acceptance.of(deviations=[tmp_path / "own.toml"])
+
+
+def test_a_later_difference_from_another_version_is_not_the_shared_deviation(load, ports):
+    case = load("deviations/dead_save_button")
+    target = Corrupted(ports[1], x=case.demo.tics)
+    finding = judge(case, target, ports, acceptance=Acceptance.of(["dsda"]))
+    assert (finding.exit_code, finding.cause, finding.first.tic) == (1, "", case.demo.tics)
+
+
+def test_a_deviation_is_named_beside_one_that_two_projects_share(fight, crispy):
+    with contextlib.closing(open_target("woof", "local")) as woof:
+        finding = judge(fight, crispy, [woof], acceptance=Acceptance.of(["crispy"]))
+    assert (finding.exit_code, finding.rest.verdict) == (0, "agree")
+
+
+def test_a_camera_that_is_wrong_on_the_ground_is_new(fight, crispy, chocolate):
+    finding = judge(
+        fight, Corrupted(crispy, view_z=2), [chocolate], acceptance=Acceptance.of(["crispy"])
+    )
+    assert (finding.exit_code, finding.first.field) == (1, "view_z")
+
+
+def test_a_consequence_accepts_no_crash(load, prboom, chocolate):
+    patch = HEADER + b"Frame 151\nNext frame = 152\n"
+    case = replace(load("deviations/voodoo_run_frame"), deh=patch)
+    dying = Corrupted(prboom, Ending.CRASH, armor=case.demo.tics)
+    finding = judge(case, dying, [chocolate], acceptance=Acceptance.of(["dsda"]))
+    assert [it.name for it in finding.passed] == ["voodoo_run_frame"]
+    assert (finding.verdict, finding.exit_code) == ("crash", 1)
+
+
+def test_sync_only_accepts_references_that_disagree_in_state_alone(load, ports):
+    only_sync = Acceptance.of(sync_only=True)
+    follower = Corrupted(ports[1])
+    for name, status in ("voodoo_run_frame", 0), ("dead_save_button", 3):
+        finding = judge(load(f"deviations/{name}"), follower, ports, acceptance=only_sync)
+        assert (finding.verdict, finding.exit_code) == ("references-disagree", status)
+
+
+def test_masked_columns_do_not_count_as_sync(fight, chocolate):
+    ignore = [f"players.{it}" for it in ("x", "y", "z", "rng")]
+    target, only_sync = Corrupted(chocolate, armor=1), Acceptance.of(sync_only=True)
+    with pytest.raises(InputError, match="--sync-only needs"):
+        judge(fight, target, [chocolate], ignore=ignore, acceptance=only_sync)

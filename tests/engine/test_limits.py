@@ -68,7 +68,11 @@ def test_a_missing_texture_aborts_before_the_first_tic(follows_chocolate):
 
 
 @pytest.mark.parametrize(
-    "name", ["donut_null_sector", "missing_back_side", "voodoo_run_frame", "dead_save_button"]
+    "name",
+    [
+        *("ports/donut_null_sector", "ports/missing_back_side"),
+        *("deviations/voodoo_run_frame", "deviations/dead_save_button"),
+    ],
 )
 def test_what_chocolate_doom_emulates_is_no_event(load, follows_chocolate, name):
-    assert not follows_chocolate(load(f"ports/{name}")).events
+    assert not follows_chocolate(load(name)).events

@@ -90,7 +90,7 @@ class Outcome:
         if doubts := self.doubts:
             advice = "Mend the cause, or delete the finding's folder"
             return f"a finding is not known to be fixed: {'; '.join(doubts)}. {advice}"
-        agreed = self.verdicts[Verdict.AGREE] + self.tally.agreed_past
+        agreed = self.verdicts[Verdict.AGREE] + self.tally.held_to_the_end
         return "" if agreed else "no case agreed, so the campaign shows nothing"
 
     @property

@@ -2,7 +2,9 @@
 
 import time
 from dataclasses import replace
+from typing import NamedTuple
 
+from ticdiff.campaign.failure_log import Failure
 from ticdiff.campaign.worker import Worker
 from ticdiff.compare import Finding, NoReferenceError
 from ticdiff.compare.finding import family_of
@@ -16,13 +18,22 @@ MOST_SECONDS = 15.0
 _MOST_ATTEMPTS = 200
 
 
-def try_to_desync(finding: Finding, worker: Worker, seconds: float) -> tuple[Finding, str]:
-    """A case in which the same difference changes play, or else this one; and what was tried."""
+class Attempts(NamedTuple):
+    """What came of the variations of a case."""
+
+    finding: Finding
+    """One in which the same difference changes play, or else the original."""
+    note: str
+    others: list[Failure]
+    """The crashes and the other desyncs that were met on the way."""
+
+
+def try_to_desync(finding: Finding, worker: Worker, seconds: float) -> Attempts:
     assert finding.first is not None
     deadline, plan = time.monotonic() + seconds, worker.plan
     sampler = Sampler(desync_attempts(_lead(finding), plan.features, plan.patches), 0)
     passed = [it.name for it in finding.passed]
-    attempts = 0
+    attempts, others = 0, list[Failure]()
     while attempts < _MOST_ATTEMPTS and time.monotonic() < deadline:
         attempts += 1
         case = replace(sampler.draw().value, name=finding.case.name)
@@ -31,8 +42,12 @@ def try_to_desync(finding: Finding, worker: Worker, seconds: float) -> tuple[Fin
         except (InputError, NoReferenceError):
             continue
         if other.impact is Impact.DESYNC and _begins_alike(finding, other):
-            return other, "This was found as a difference of state, and then made to desync."
-    return finding, f"None of {attempts} variations of this case made its difference desync."
+            note = "This was found as a difference of state, and then made to desync."
+            return Attempts(other, note, others)
+        if other.fails and other.impact is not Impact.STATE:
+            others.append(Failure.of(other))
+    note = f"None of {attempts} variations of this case made its difference desync."
+    return Attempts(finding, note, others)
 
 
 def _begins_alike(finding: Finding, other: Finding) -> bool:

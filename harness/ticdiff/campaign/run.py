@@ -310,6 +310,8 @@ class Campaign:
             assert isinstance(task, Shrink)
             if isinstance(result, TaskResult) and result.rendered:
                 self._findings.keep_shrunk(result.rendered)
+                for failure in result.failures:
+                    self._findings.failures.add(failure, generated=False)
             else:
                 why = result.how if isinstance(result, WorkerDeath) else result.trouble
                 self._observer.note(f"Could not shrink {task.name}: {why}")

@@ -22,8 +22,8 @@ class Tally:
     """How many cases showed each known deviation."""
     accepted: int = 0
     """The cases that would have failed."""
-    agreed_past: int = 0
-    """The cases that agreed to their end, once their deviations were passed."""
+    held_to_the_end: int = 0
+    """The cases that differ, but agreed past their deviations, or kept the sync that was asked."""
     sanitiser_notes: Counter[str] = field(default_factory=Counter)
 
     @property
@@ -37,7 +37,7 @@ class Tally:
         self.reached.update(reached)
         self.deviations.update(it.name for it in finding.deviations)
         self.accepted += finding.accepted and finding.verdict.is_failure
-        self.agreed_past += finding.rest is not None and finding.rest.verdict is Verdict.AGREE
+        self.held_to_the_end += finding.verdict is not Verdict.AGREE and finding.holds_to_the_end
         self.sanitiser_notes.update(finding.traces[finding.target].sanitiser_notes)
 
     def add(self, other: "Tally") -> None:
@@ -48,5 +48,5 @@ class Tally:
         self.reached.update(other.reached)
         self.deviations.update(other.deviations)
         self.accepted += other.accepted
-        self.agreed_past += other.agreed_past
+        self.held_to_the_end += other.held_to_the_end
         self.sanitiser_notes.update(other.sanitiser_notes)

@@ -120,7 +120,8 @@ class Search:
                 if finding.deviation and finding.verdict.is_failure:
                     worker.met.add(finding.deviation.name)
                 source.note_ending(finding.deviating == finding.target and not finding.rest)
-                labels = source.describe(case, reached, _fault(finding.rest or finding))
+                fault = "" if finding.holds_to_the_end else _fault(finding.rest or finding)
+                labels = source.describe(case, reached, fault)
                 if source.learn(case, labels):
                     result.corpus.append(CorpusCase(PackedCase.of(case), labels, source.choices))
             if time.monotonic() > deadline:
@@ -171,7 +172,7 @@ class Replay:
         except InputError as error:
             return TaskResult(trouble=str(error))
         try:
-            finding = worker.judge(case, self.passed)
+            finding = worker.judge(case, self.passed, self.deviation)
         except NoReferenceError as error:
             return TaskResult(trouble=str(error))
         except InputError as error:
@@ -207,15 +208,17 @@ class Shrink:
     def run(self, worker: Worker) -> TaskResult:
         deadline = time.monotonic() + self.seconds
         try:
-            finding = worker.judge(self.packed.unpack(worker.wad_cache), self.passed)
+            case = self.packed.unpack(worker.wad_cache)
+            finding = worker.judge(case, self.passed, self.symptom.deviation)
         except (InputError, NoReferenceError) as error:
             return TaskResult(trouble=str(error))
         if finding.bare_symptom.kind != self.symptom.kind:
             return TaskResult(trouble="it does not show the same difference every time")
         drawn = Drawn(worker.source(0).strategy, self.choices) if self.choices else None
-        shared, notes = self.shared, []
+        shared, notes, others = self.shared, [], list[Failure]()
         if finding.impact is Impact.STATE and finding.first and not finding.deviation:
-            finding, note = try_to_desync(finding, worker, min(self.seconds / 3, MOST_SECONDS))
+            seconds = min(self.seconds / 3, MOST_SECONDS)
+            finding, note, others = try_to_desync(finding, worker, seconds)
             notes.append(note)
             if finding.impact is Impact.DESYNC:
                 drawn = shared = None
@@ -224,7 +227,7 @@ class Shrink:
         )
         shrunk = shrink.shrink(shrinker, deadline - time.monotonic(), drawn)
         rendered = worker.render(replace(shrunk, notes=(*shrunk.notes, *notes)), self.name)
-        return TaskResult(rendered=rendered.amended(shrunk=True))
+        return TaskResult(rendered=rendered.amended(shrunk=True), failures=others)
 
 
 Task = Prepare | CheckListed | Search | Replay | Shrink

@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import cached_property
 
 from ticdiff.campaign.finding_folder import FINDINGS, RenderedFinding, render_finding
@@ -60,10 +61,11 @@ class Worker:
             self._source = CaseSource(iwads, seed, plan.features, own=own, patches=plan.patches)
         return self._source
 
-    def judge(self, case: Case, met: Iterable[str] = ()) -> Finding:
+    def judge(self, case: Case, met: Iterable[str] = (), wanted: str = "") -> Finding:
         """`met` are deviations to go past, besides those that the plan accepts."""
         self.watch(case)
         ignore, acceptance = self.plan.ignore, self.plan.acceptance.having_met(met)
+        acceptance = replace(acceptance, wanted=wanted)
         return judge(case, self.target, self.references, ignore=ignore, acceptance=acceptance)
 
     def reached(self, finding: Finding) -> frozenset[str]:

@@ -67,7 +67,9 @@ TargetName = Annotated[
 Against = Annotated[
     list[str] | None,
     typer.Option(
-        "--against", metavar="T", help="A reference: any target. Repeatable. Default: both ports."
+        "--against",
+        metavar="T",
+        help="A reference: any target. Repeatable. Default: chocolate and prboom.",
     ),
 ]
 Runner = Annotated[

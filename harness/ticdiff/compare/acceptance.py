@@ -24,6 +24,8 @@ class Acceptance:
     """Those of a project's own files. All of them are allowed."""
     met: frozenset[str] = frozenset()
     """Deviations that have been reported already. A comparison goes on past them if it can."""
+    wanted: str = ""
+    """A deviation that is never passed, because the case is played to show it."""
     options: tuple[str, ...] = ()
     """The words of a command line that ask for the same."""
 
@@ -33,10 +35,13 @@ class Acceptance:
         allow: Iterable[str] = (),
         *,
         sync_only: bool = False,
-        deviations: Iterable[str | Path] = (),
+        deviations: str | Path | Iterable[str | Path] = (),
     ) -> Self:
         """`allow` names deviations or ports, and `deviations` a project's own files."""
-        paths, names = [*map(Path, deviations)], [allow] if isinstance(allow, str) else [*allow]
+        names = [allow] if isinstance(allow, str) else [*allow]
+        paths = (
+            [Path(deviations)] if isinstance(deviations, str | Path) else [*map(Path, deviations)]
+        )
         own = tuple(it for path in paths for it in read_deviations(path))
         allowed = {it.name for it in own}.union(*(_meant_by(name, own) for name in names))
         options = [word for name in names for word in ("--allow", name)]
@@ -51,8 +56,8 @@ class Acceptance:
         return deviation in self.allowed or (self.sync_only and impact is Impact.STATE)
 
     def goes_past(self, deviation: Deviation) -> bool:
-        wanted = self.sync_only or deviation.name in self.allowed or deviation.name in self.met
-        return wanted and deviation.can_be_passed
+        is_known = self.sync_only or deviation.name in self.allowed or deviation.name in self.met
+        return is_known and deviation.can_be_passed and deviation.name != self.wanted
 
 
 STRICT = Acceptance()

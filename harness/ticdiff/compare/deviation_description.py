@@ -11,7 +11,11 @@ def deviation_rows(finding: Finding) -> Iterator[tuple[str, str]]:
     if finding.impact is Impact.DESYNC:
         yield "impact", f"desync: play differs from tic {finding.desync_tic:,} on"
     elif finding.impact is Impact.STATE:
-        yield "impact", "state: the random index, the players' positions and the level stay equal"
+        equal = ", ".join(finding.sync_columns)
+        yield (
+            "impact",
+            f"state: equal to the end in {equal}" if equal else "state: sync is not compared",
+        )
     deviation = finding.deviation
     if deviation:
         where = f", in {deviation.function}" if deviation.function else ""

@@ -14,7 +14,7 @@ from ticdiff.compare.signature import Signature
 from ticdiff.compare.symptom import DEVIATION, Symptom
 from ticdiff.compare.verdict import Verdict
 from ticdiff.formats.crash import Crash
-from ticdiff.formats.trace import MASKED_DIGESTS, Trace
+from ticdiff.formats.trace import MASKED_DIGESTS, PLAY_COLUMNS, Trace
 from ticdiff.formats.undefined_event import Event
 from ticdiff.targets.ports.deviations.deviation import Deviation
 
@@ -117,7 +117,9 @@ class Finding:
     symptom: Symptom | None = None
     """For a failure that has been explained: what the game was doing when it showed."""
     desync_tic: int | None = None
-    """For a mismatch: when the random index, a player's position or the level first differs."""
+    """When the target's random index, a player's position or the level first differs."""
+    sync_columns: tuple[str, ...] = ()
+    """Which of those were compared. Only for `mismatch` and `references-disagree`."""
     deviation: Deviation | None = None
     """The known deviation that accounts for the difference."""
     deviating: str = ""
@@ -143,6 +145,11 @@ class Finding:
         return Impact.STATE if self.desync_tic is None else Impact.DESYNC
 
     @property
+    def in_sync(self) -> bool:
+        """Whether the target differs from a reference, but is known to play the same game."""
+        return self.desync_tic is None and not set(PLAY_COLUMNS).isdisjoint(self.sync_columns)
+
+    @property
     def is_allowed(self) -> bool:
         """Whether the difference is a known deviation that was allowed."""
         return self.deviation is not None and self.deviation.name in self.acceptance.allowed
@@ -150,12 +157,18 @@ class Finding:
     @property
     def accepted(self) -> bool:
         """Whether the difference fails nothing: it is allowed, or only sync is asked for."""
-        return self.acceptance.accepts(self.deviation.name if self.deviation else "", self.impact)
+        return self.is_allowed or (self.acceptance.sync_only and self.in_sync)
 
     @property
     def fails(self) -> bool:
         """Whether the target is to blame for a difference that is not accepted."""
         return self.verdict.is_failure and not self.accepted
+
+    @property
+    def holds_to_the_end(self) -> bool:
+        """Whether the whole demo was compared, and was as equal as was asked."""
+        whole = self.rest or self
+        return whole.verdict is Verdict.AGREE or (self.acceptance.sync_only and whole.in_sync)
 
     @property
     def exit_code(self) -> int:

@@ -4,9 +4,8 @@ from collections.abc import Collection
 from enum import StrEnum
 
 from ticdiff.compare.data_frames import first_unequal_row, shared_columns, shared_players
-from ticdiff.formats.trace import Ending, Trace
-
-SYNC_COLUMNS = ("x", "y", "z", "rng", "game_state", "episode", "map")
+from ticdiff.formats.masks import PLAYERS, Mask, parse_masks
+from ticdiff.formats.trace import SYNC_COLUMNS, Ending, Trace
 
 
 class Impact(StrEnum):
@@ -18,7 +17,9 @@ class Impact(StrEnum):
 
 
 def sync_columns(ours: Trace, theirs: Trace, ignore: Collection[str]) -> list[str]:
-    return [it for it in shared_columns(ours.rows, theirs.rows, ignore) if it in SYNC_COLUMNS]
+    masks = parse_masks(ignore)
+    shared = shared_columns(ours.rows, theirs.rows, ignore)
+    return [it for it in SYNC_COLUMNS if it in shared and Mask(PLAYERS, it) not in masks]
 
 
 def first_desync(ours: Trace, theirs: Trace, ignore: Collection[str]) -> int | None:

@@ -6,17 +6,21 @@ from dataclasses import replace
 from ticdiff.case import Case, cut_case
 from ticdiff.compare import explaining
 from ticdiff.compare.acceptance import STRICT, Acceptance
+from ticdiff.compare.divergence import find_divergence
 from ticdiff.compare.finding import Finding
-from ticdiff.compare.impact import Impact, sync_columns
+from ticdiff.compare.impact import Impact
+from ticdiff.compare.masking import unmasked_digests
 from ticdiff.compare.playing import by_label, play_all
-from ticdiff.compare.recognising import Recognised, listed_deviations, recognise
+from ticdiff.compare.recognising import Recognised, listed_deviations, recognise, vanilla_reference
 from ticdiff.compare.trace_judging import judge_traces
 from ticdiff.compare.verdict import Verdict
 from ticdiff.errors import InputError
+from ticdiff.formats.csv_reader import OutsideTrace
 from ticdiff.formats.masks import digest_masks, parse_masks
 from ticdiff.formats.tic_rows import between_tics
-from ticdiff.formats.trace import Trace
+from ticdiff.formats.trace import DIGESTS, Trace
 from ticdiff.targets.base import Target
+from ticdiff.targets.ports.descriptors import AUTHORITY
 from ticdiff.targets.ports.deviations.deviation import Deviation
 
 
@@ -53,7 +57,7 @@ def judge(
         finding = judge_traces(played, plays[masks], ignore=left_out, targets=targets)
         return replace(finding, acceptance=acceptance, passed=tuple(passed))
 
-    finding = _past_deviations(compare, targets, acceptance)
+    finding = _with_digest_notes(_past_deviations(compare, targets, acceptance))
     if acceptance.sync_only:
         _require_sync_columns(finding)
     return explaining.explain(finding, targets.values()) if explain else finding
@@ -71,11 +75,11 @@ def _past_deviations(
     targets: Mapping[str, Target],
     acceptance: Acceptance,
 ) -> Finding:
-    """The first failure that cannot be passed. If there is none, the first that was passed."""
+    """The first result that cannot be passed. If all the rest agrees, the first that was."""
     passed = _met_before(targets, acceptance)
     first_passed = None
     while (finding := compare(passed)).verdict is not Verdict.AGREE:
-        if not (found := recognise(finding, targets, passed)):
+        if not (found := recognise(finding, targets)):
             break
         finding = _named(finding, found)
         deviation = found.deviation
@@ -84,9 +88,16 @@ def _past_deviations(
             break
         first_passed = first_passed or finding
         passed.append(deviation)
-    if first_passed and not finding.verdict.is_failure and first_passed.impact is Impact.STATE:
+    if first_passed and first_passed.impact is Impact.STATE and _follows_vanilla(finding):
         return replace(first_passed, rest=finding)
     return finding
+
+
+def _follows_vanilla(finding: Finding) -> bool:
+    """To the end of the demo, whatever another reference does."""
+    if finding.verdict is Verdict.REFERENCES_DISAGREE and finding.between:
+        return AUTHORITY in finding.references and finding.between[1] != AUTHORITY
+    return finding.verdict is Verdict.AGREE
 
 
 def _met_before(targets: Mapping[str, Target], acceptance: Acceptance) -> list[Deviation]:
@@ -94,12 +105,17 @@ def _met_before(targets: Mapping[str, Target], acceptance: Acceptance) -> list[D
     if not acceptance.met:
         return []
     listed = {it: None for t in targets.values() for it in listed_deviations(t, acceptance.own)}
-    return [it for it in listed if it.is_plain and it.name in acceptance.met]
+    return [it for it in listed if it.is_plain and it.name in acceptance.met - {acceptance.wanted}]
 
 
 def _named(finding: Finding, found: Recognised) -> Finding:
     """The cause of an `undefined` result stays the engine's event."""
     finding = replace(finding, deviation=found.deviation, deviating=found.side)
+    vanilla, first = vanilla_reference(finding), finding.first
+    if vanilla and first and found.tic < first.tic and finding.verdict is Verdict.MISMATCH:
+        # The target went on with another port for a while. The deviation is where it left vanilla.
+        left = find_divergence(finding.traces, found.side, vanilla, finding.left_out)
+        finding = replace(finding, first=left and left.difference, between=(found.side, vanilla))
     if finding.verdict in (Verdict.UNDEFINED, Verdict.UNSUPPORTED):
         return finding
     died = finding.verdict in (Verdict.CRASH, Verdict.TIMEOUT)
@@ -109,8 +125,16 @@ def _named(finding: Finding, found: Recognised) -> Finding:
 
 def _require_sync_columns(finding: Finding) -> None:
     """Or --sync-only would accept anything."""
-    own, *others = finding.traces.values()
-    played = [it for it in others if len(it.rows)] if len(own.rows) else []
-    if played and not any(sync_columns(own, it, finding.left_out) for it in played):
-        cause = "--sync-only needs a position, the random index or the level, and none is compared"
+    if finding.impact is Impact.STATE and not finding.in_sync:
+        cause = "--sync-only needs a position or the random index, and neither is compared"
         raise InputError(finding.target, cause)
+
+
+def _with_digest_notes(finding: Finding) -> Finding:
+    """A project's own deviation cannot be seen in the digest of a program that lists no things."""
+    outside = isinstance(finding.traces[finding.target], OutsideTrace)
+    if not (outside and finding.fails and finding.first and finding.first.field in DIGESTS):
+        return finding
+    fields = [it for own in finding.acceptance.own for it in own.fields]
+    notes = unmasked_digests(finding.traces, (*finding.left_out, *fields))
+    return replace(finding, notes=tuple(dict.fromkeys((*finding.notes, *notes))))

@@ -13,6 +13,7 @@ from ticdiff.compare.playing import plain_engine, play
 from ticdiff.compare.verdict import Verdict
 from ticdiff.compare.verdict_rules import ENGINE
 from ticdiff.formats.csv_reader import OutsideTrace
+from ticdiff.formats.masks import EFFECTS
 from ticdiff.formats.trace import Trace
 from ticdiff.targets.base import Target
 from ticdiff.targets.ports.descriptors import AUTHORITY, Port
@@ -20,9 +21,11 @@ from ticdiff.targets.ports.deviations.deviation import Deviation
 from ticdiff.targets.ports.deviations.evidence import Evidence
 from ticdiff.targets.ports.deviations.known import deviations_in
 
+_Lists = Mapping[str, Sequence[Deviation]]
+
 
 class Recognised(NamedTuple):
-    """A known deviation, in the trace of this name, from this tic on."""
+    """A known deviation in the trace called `side`, and where that first leaves vanilla by it."""
 
     deviation: Deviation
     side: str
@@ -31,63 +34,99 @@ class Recognised(NamedTuple):
 
 def listed_deviations(target: Target, own: Sequence[Deviation] = ()) -> tuple[Deviation, ...]:
     """Those that a target is known to have. `own` are those of its project's files."""
-    port = getattr(target, "port", None)
-    if not isinstance(port, Port):
+    if not (port := _port_of(target)):
         return tuple(it for it in own if not it.ports)
     its_own = (it for it in own if not it.ports or it.is_in(port.project, port.release))
     return (*deviations_in(port), *its_own)
 
 
-def recognise(
-    finding: Finding, targets: Mapping[str, Target], passed: Collection[Deviation] = ()
-) -> Recognised | None:
-    """The first known deviation that is behind a result. `passed` are those left out already."""
+def _port_of(target: Target) -> Port | None:
+    port = getattr(target, "port", None)
+    return port if isinstance(port, Port) else None
+
+
+def vanilla_reference(finding: Finding) -> str | None:
+    return next((name for name in (AUTHORITY, ENGINE) if name in finding.references), None)
+
+
+def recognise(finding: Finding, targets: Mapping[str, Target]) -> Recognised | None:
+    """The first known deviation that is behind a result, after those that it has passed."""
     assert finding.between is not None
-    is_failure, acceptance = finding.verdict.is_failure, finding.acceptance
+    own = finding.acceptance.own
     lists = {
-        side: listed_deviations(targets[side], acceptance.own if side == finding.target else ())
-        for side in (finding.between if is_failure else finding.traces)
+        side: listed_deviations(targets[side], own if side == finding.target else ())
+        for side in (finding.between if finding.verdict.is_failure else finding.traces)
     }
     if not any(lists.values()):
         return None
-    traces = dict(finding.traces)
-    vanilla = next((name for name in (AUTHORITY, ENGINE) if name in finding.references), None)
-    if ENGINE not in traces:
-        played = play(plain_engine(), finding.case, finding.left_out)
-        traces |= with_masks({ENGINE: played}, finding.left_out)
-        targets = {**targets, ENGINE: plain_engine()}
-    authority = vanilla or (AUTHORITY if AUTHORITY in traces else ENGINE)
-
-    @functools.cache
-    def evidence(side: str) -> Evidence | None:
-        return gather_evidence(finding.case, traces, targets, (side, authority), finding.left_out)
-
-    @functools.cache
-    def first_of(side: str) -> Recognised | None:
-        seen = evidence(side) if lists[side] else None
-        found = seen and match(lists[side], seen, acceptance, passed)
-        return Recognised(found, side, seen.tic) if seen and found else None
-
     tic = finding.first.tic if finding.first else finding.tics + 1
-    if not is_failure:
-        return next((it for side in lists if (it := first_of(side)) and it.tic <= tic), None)
+    if not finding.verdict.is_failure:
+        sides = _Sides(finding, targets, lists)
+        return next((it for side in lists if (it := sides.first(side)) and it.tic <= tic), None)
+    found = _behind_failure(finding, targets, lists, tic)
+    return found if found and _accounts_for(found, finding) else None
+
+
+def _behind_failure(
+    finding: Finding, targets: Mapping[str, Target], lists: _Lists, tic: int
+) -> Recognised | None:
+    assert finding.between is not None
     target, reference = finding.between
-    if own := first_of(target):
-        # Two builds that share a deviation must still agree with each other, in it and after it.
-        theirs = None if vanilla else first_of(reference)
-        is_shared = theirs and (theirs.deviation, theirs.tic) == (own.deviation, own.tic)
-        is_in_time = own.tic <= tic if vanilla else own.tic == tic
-        return own if is_in_time and not is_shared and _accounts_for(own, finding) else None
-    left = evidence(target)
-    theirs = first_of(reference) if left is None or left.tic > tic else None
-    return theirs if theirs and theirs.tic == tic and _accounts_for(theirs, finding) else None
+    has_vanilla = vanilla_reference(finding) is not None
+    ours, theirs = (_port_of(targets[name]) for name in finding.between)
+    are_versions = bool(ours and theirs and ours.project == theirs.project and lists[reference])
+    # Two versions of a port must agree in the deviations that they share, and after them.
+    shared = [it for it in lists[target] if it.is_plain and it in lists[reference]]
+    sides = _Sides(finding, targets, lists, shared if are_versions and not has_vanilla else ())
+    if own := sides.first(target):
+        is_passed = finding.acceptance.goes_past(own.deviation)
+        if are_versions and not (has_vanilla and is_passed):
+            is_behind = own.tic == tic and sides.first(reference) != own._replace(side=reference)
+        else:
+            is_behind = own.tic == tic or (own.tic < tic and (has_vanilla or is_passed))
+        return own if is_behind else None
+    left = sides.evidence(target)
+    other = sides.first(reference) if left is None or left.tic > tic else None
+    return other if other and other.tic == tic else None
+
+
+class _Sides:
+    """Each side of a comparison beside vanilla: Chocolate Doom if it played, else the engine."""
+
+    def __init__(
+        self,
+        finding: Finding,
+        targets: Mapping[str, Target],
+        lists: _Lists,
+        overlooked: Sequence[Deviation] = (),
+    ) -> None:
+        self._finding, self._lists = finding, lists
+        self._passed = (*finding.passed, *overlooked)
+        self._ignore = (*finding.left_out, *(field for it in overlooked for field in it.fields))
+        self._targets = {ENGINE: plain_engine(), **targets}
+        self._vanilla = vanilla_reference(finding) or (
+            AUTHORITY if AUTHORITY in targets else ENGINE
+        )
+        self._traces = {} if overlooked else dict(finding.traces)
+        self.evidence = functools.cache(self._evidence)
+
+    def _evidence(self, side: str) -> Evidence | None:
+        case, names, ignore = self._finding.case, (side, self._vanilla), self._ignore
+        for name in set(names) - self._traces.keys():
+            self._traces |= with_masks({name: play(self._targets[name], case, ignore)}, ignore)
+        return gather_evidence(case, self._traces, self._targets, names, ignore)
+
+    def first(self, side: str) -> Recognised | None:
+        seen = self.evidence(side) if self._lists[side] else None
+        found = seen and match(self._lists[side], seen, self._finding.acceptance, self._passed)
+        return Recognised(found, side, seen.tic) if seen and found else None
 
 
 def _accounts_for(found: Recognised, finding: Finding) -> bool:
     """A target that dies after a deviation has a bug besides, unless the deviation can kill."""
     deviation = found.deviation
     can_kill = found.side == finding.target and (deviation.can_crash or deviation.error)
-    is_passed = finding.acceptance.goes_past(deviation)
+    is_passed = finding.acceptance.goes_past(deviation) and deviation not in finding.passed
     return bool(finding.verdict is Verdict.MISMATCH or can_kill or is_passed)
 
 
@@ -97,16 +136,22 @@ def match(
     acceptance: Acceptance,
     passed: Collection[Deviation] = (),
 ) -> Deviation | None:
-    """Several plain deviations may show on one tic, and beside any other difference."""
-    plain = [it for it in listed if it.is_plain and it not in passed and it.matches(seen)]
-    if passable := [it for it in plain if acceptance.goes_past(it)]:
-        return passable[0]
-    rest = seen.without([field for it in plain for field in it.fields])
-    if plain and not (rest.changes or rest.game):
-        return plain[0]
-    others = (it for it in listed if not it.is_plain and it not in passed and it.matches(rest))
+    """Several that change only fields may show on one tic, and beside any other difference."""
+    candidates = [it for it in listed if it not in passed]
+    showing = []
+    for deviation in (it for it in candidates if it.can_be_passed and it.matches(seen)):
+        if acceptance.goes_past(deviation):
+            return deviation
+        showing.append(deviation)
+    fields = [field for it in showing for field in it.fields]
+    rest = seen.without(fields)
+    # An effect that only one side has spawned renumbers the things after it.
+    has_things = bool(showing) and EFFECTS.field not in fields and bool(rest.things)
+    if showing and not (rest.game or rest.players or rest.sectors or has_things):
+        return showing[0]
+    final = (it for it in candidates if not it.can_be_passed and it.matches(rest))
     earlier = (it for it in passed if it in listed and it.has_led_to(rest))
-    return next(others, None) or next(earlier, None)
+    return next(final, None) or next(earlier, None)
 
 
 def gather_evidence(

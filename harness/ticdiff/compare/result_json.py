@@ -22,7 +22,7 @@ def result_json(finding: Finding, scope: Scope | None = None) -> dict[str, Any]:
         "format": FORMAT,
         "verdict": finding.verdict.value,
         "impact": finding.impact,
-        "desync_tic": finding.desync_tic,
+        "desync_tic": finding.desync_tic if finding.impact else None,
         "accepted": finding.accepted,
         "deviations": [it.name for it in finding.deviations],
         "summary": headline(finding),

@@ -71,7 +71,8 @@ class Scope:
         self.count_out("tics", "past the tics asked for", demo_tics - played)
         self.count_out("tics", "in neither trace", (played if agrees else last) - self.tics)
         if not agrees:
-            self.count_out("tics", f"after the verdict {finding.verdict}", played - last)
+            how = ", but for sync" if finding.impact and finding.in_sync else ""
+            self.count_out("tics", f"after the verdict {finding.verdict}{how}", played - last)
         for name in finding.references:
             self.count_out("tics", f"not played by {name}", last - finding.traces[name].tics)
 

@@ -9,8 +9,6 @@ from ticdiff.compare.wording import counted, labelled
 from ticdiff.formats.trace import MASKED_DIGESTS
 
 _MOST_FILES_NAMED = 8
-_MOST_ABSENT = 8
-"""With more columns than these left out, the ones that were compared are named too."""
 
 
 def scope_phrases(scope: Scope) -> dict[str, list[str]]:
@@ -34,11 +32,9 @@ def _compared(scope: Scope) -> list[str]:
     if not scope.tics:
         return ["nothing"]
     columns = list(scope.columns)
-    absent = set(STATE_COLUMNS).difference(MASKED_DIGESTS.get(name, name) for name in columns)
-    if len(absent) <= _MOST_ABSENT:
+    if set(STATE_COLUMNS) <= {MASKED_DIGESTS.get(name, name) for name in columns}:
         others = [name for name in columns if name not in STATE_COLUMNS]
-        share = f"{len(STATE_COLUMNS) - len(absent)} of the" if absent else "all"
-        columns = [f"{share} {len(STATE_COLUMNS)} columns", *others]
+        columns = [f"all {len(STATE_COLUMNS)} columns", *others]
     players = _players([str(player) for player in sorted(scope.players)])
     files = [f"files: {_some_of(list(scope.files))}"] if scope.files else []
     return [", ".join(columns), f"{players}; {counted(scope.tics, 'tic')}", *files]

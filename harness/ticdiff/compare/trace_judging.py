@@ -10,7 +10,7 @@ from ticdiff.compare.differing_objects import Differing, differing_objects
 from ticdiff.compare.divergence import find_divergence, ran
 from ticdiff.compare.event_excuses import event_behind, events_that_hold
 from ticdiff.compare.finding import Finding
-from ticdiff.compare.impact import first_desync
+from ticdiff.compare.impact import first_desync, sync_columns
 from ticdiff.compare.logging_mistakes import check_logging, check_whole
 from ticdiff.compare.masking import unmasked_digests, with_masks
 from ticdiff.compare.playing import in_detail, plain_engine
@@ -89,15 +89,17 @@ def judge_traces(
     drift = None
     if verdict.is_failure and divergence.difference and isinstance(traces[target], OutsideTrace):
         drift = first_drift(traces[target].rows, traces[reference].rows, ignore)
-    desync = None
-    if verdict is Verdict.MISMATCH:
+    desync, synced = None, []
+    if verdict in (Verdict.MISMATCH, Verdict.REFERENCES_DISAGREE):
         # Another reference may leave vanilla later, and the target with it or without it.
-        judge = AUTHORITY if AUTHORITY in references and ran(traces[AUTHORITY]) else reference
-        desync = first_desync(traces[target], traces[judge], ignore)
+        vanilla = (it for it in (AUTHORITY, ENGINE) if it in references and ran(traces[it]))
+        pair = traces[target], traces[next(vanilla, reference)]
+        desync, synced = first_desync(*pair, ignore), sync_columns(*pair, ignore)
     return replace(
         finding,
         verdict=verdict,
         desync_tic=desync,
+        sync_columns=tuple(synced),
         first=divergence.difference,
         between=(target, reference),
         cause=cause,

@@ -135,7 +135,7 @@ def compared_columns(
     """The columns that two tables share. A masked digest that both have replaces its stored one."""
     shared = set(right).intersection(left).difference(KEYS, ignore)
     for masked, stored in MASKED_DIGESTS.items():
-        shared.discard(stored if masked in shared and stored in shared else masked)
+        shared.discard(stored if masked in shared and stored not in ignore else masked)
     if not {"flat", f"{SECTORS}.flat"}.isdisjoint(ignore):
         shared.discard("flats_v1")
     return tuple(name for name in left if name in shared)

@@ -43,6 +43,10 @@ THING_COLUMNS = (
 SECTOR_COLUMNS = ("tic", "sector", "floor", "ceiling", "light", "special", "flat")
 """One row per tic and sector. `sectors_v1` digests `floor` to `special`, and `flats_v1` `flat`."""
 
+PLAY_COLUMNS = ("x", "y", "z", "rng")
+SYNC_COLUMNS = (*PLAY_COLUMNS, "episode", "map")
+"""Two runs are in sync for as long as these are equal."""
+
 KEYS = ("tic", "player", "thing", "sector")
 """The columns that say whose row it is, and hold no state."""
 

@@ -23,6 +23,7 @@ PASSES: tuple[Pass, ...] = (
     demo_passes.cut_end,
     demo_passes.start_on_last_level,
     map_passes.drop_other_files,
+    demo_passes.drop_patch_sections,
     demo_passes.drop_players,
     map_passes.drop_things,
     late_start.start_later,

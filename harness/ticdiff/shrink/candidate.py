@@ -29,7 +29,7 @@ class Cost(NamedTuple):
     size: int
     """The tics, lines, sectors, things, players and files, weighted."""
     details: int
-    """How many settings, specials and inputs are not the plainest."""
+    """How many settings, specials, inputs and parts of a patch are not the plainest."""
     input_sum: int
 
 
@@ -124,7 +124,16 @@ class Candidate:
             *(thing.flags != PLAIN_THING_FLAGS for thing in level.things),
         ]
         kinds = sum(plainness(thing.type) for thing in level.things)
-        return Cost(size, len(held) + kinds + sum(map(bool, unusual + values)), sum(values))
+        return Cost(
+            size,
+            len(held) + kinds + len(patch_sections(base.deh)) + sum(map(bool, unusual + values)),
+            sum(values),
+        )
+
+
+def patch_sections(patch: bytes | None) -> list[bytes]:
+    """The paragraphs after a patch's header."""
+    return [it for it in (patch or b"").split(b"\n\n")[1:] if it.strip()]
 
 
 def plainness(kind: int) -> int:

@@ -1,4 +1,4 @@
-"""Passes over the demo: its length, its players, its settings and its inputs."""
+"""Passes over the demo: its length, its players, its settings, its patch and its inputs."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -6,7 +6,7 @@ from functools import partial
 from ticdiff.formats.demo import Demo, Ticcmd
 from ticdiff.formats.version import GameVersion, is_commercial
 from ticdiff.generate.editor_numbers import PLAYER_STARTS
-from ticdiff.shrink.candidate import PLAIN_SKILL, Candidate, Tic
+from ticdiff.shrink.candidate import PLAIN_SKILL, Candidate, Tic, patch_sections
 from ticdiff.shrink.shrinker import Shrinker
 
 _SETTINGS = ("deathmatch", "solo_net", "spechit_base", "respawn", "fast", "no_monsters")
@@ -80,6 +80,21 @@ def plain_settings(shrinker: Shrinker) -> None:
     shrinker.attempt(shrinker.best.with_demo(console_player=shrinker.best.demo.players[0]))
     if is_commercial(shrinker.best.base.iwad):
         shrinker.attempt(shrinker.best.with_base(game_version=GameVersion.DOOM_1_9))
+
+
+def drop_patch_sections(shrinker: Shrinker) -> None:
+    """Try to do without each part of the patch."""
+
+    def sections() -> range:
+        return range(len(patch_sections(shrinker.best.base.deh)))
+
+    def without(dropped: Sequence[int]) -> Candidate:
+        patch = shrinker.best.base.deh or b""
+        kept = [it for place, it in enumerate(patch_sections(patch)) if place not in dropped]
+        header = patch.partition(b"\n\n")[0]
+        return shrinker.best.with_base(deh=b"\n\n".join([header, *kept, b""]) if kept else None)
+
+    shrinker.remove(sections, without)
 
 
 def plain_inputs(shrinker: Shrinker) -> None:

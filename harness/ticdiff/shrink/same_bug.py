@@ -50,7 +50,7 @@ def tics_needed(finding: Finding) -> int:
     # Any other program that dies may not have written its last rows, so its trace proves nothing.
     if first is None or _has_died(finding) or first.field == LENGTH:
         return whole
-    return min(max(first.tic, finding.desync_tic or 1), whole)
+    return min(max(first.tic, (finding.impact and finding.desync_tic) or 1), whole)
 
 
 def _has_died(finding: Finding) -> bool:

@@ -158,7 +158,7 @@ class Shrinker:
     def first_tic(self) -> int:
         """When the bug begins to show. A desync may need more `tics`."""
         first = self.finding.first
-        return min(first.tic, self.tics) if first and self.finding.desync_tic else self.tics
+        return min(first.tic, self.tics) if first and self.finding.impact else self.tics
 
     @property
     def reference_trace(self) -> Trace:

@@ -20,6 +20,7 @@ from ticdiff.generate.iwad import tiny_iwad
 from ticdiff.loading import load_case
 from ticdiff.targets.ports.runners.cache import cached_folder
 from ticdiff.targets.ports.user_build import open_build
+from ticdiff.targets.python import EngineTarget
 from ticdiff.targets.registry import open_target
 
 RECIPE = Path(__file__).parents[3] / "benchmarks" / "chocolate_source.py"
@@ -189,15 +190,23 @@ def test_a_build_that_has_inlined_its_demo_loader_still_lists_tic_0(
     assert_same(*traces)
 
 
+class SlowPuffs(EngineTarget):
+    def playback(self, case):
+        patch = b"Patch File for DeHackEd v3.0\n\nFrame 94\nDuration = 5\n"
+        return super().playback(replace(case, deh=patch))
+
+
 def test_a_masked_digest_compares_the_fields_that_are_left(program, local_ports, load, tmp_path):
     case = load("tricks/thingrun")
     with open_build(f"build:{renamed(program, tmp_path, b'movecount')}") as target:
         assert target.unread == ("things.move_count",)
         enough, too_few = (digest_masks(parse_masks(it)) for it in (target.unread, ["things.tics"]))
         assert "things_masked" not in target.play_masked(case, too_few).rows.columns
-        ours, theirs = (it.play_masked(case, enough) for it in (target, local_ports["chocolate"]))
-    assert ours.frame().things_masked.nunique() > 1
-    assert ours.frame().things_masked.equals(theirs.frame().things_masked)
+        assert "things_masked" in target.play_masked(case, enough).rows.columns
+        finding = judge(case, target, [local_ports["chocolate"]])
+        assert (finding.verdict, "things_masked" in finding.compared) == (Verdict.AGREE, True)
+        finding = judge(load_case("DEMO1", case.iwad), target, [SlowPuffs()], tics=300)
+    assert (finding.first.kind, finding.first.field) == ("thing", "tics")
 
 
 def test_a_file_gives_the_new_names(program, local_ports, freedoom2, assert_same, tmp_path, capsys):

@@ -36,8 +36,11 @@ SECOND_CASES = {
     "door_on_changing_floor": "floor_as_door",
     "ammo_past_table_crash": "ammo_past_table",
     "body_removed_crash": "body_removed",
+    "misplaced_action_crash": "misplaced_action",
     "doom2_monster_pickup": "doom2_monster_in_doom",
 }
+DESYNCING = {path.stem: path.stem.removesuffix("_desync") for path in FOLDER.glob("*_desync.lmp")}
+"""For the deviations that can desync, though their smallest case does not."""
 # What an uninitialised read gives depends on where the system puts the heap, and can by chance be
 # what PrBoom+ uses.
 UNSTEADY = {"raise_plat_blocked", "raise_plat_aslr", "lower_and_change"}
@@ -73,20 +76,21 @@ def recognise(seen, port="prboom"):
 
 
 def test_every_case_belongs_to_a_deviation_and_every_deviation_has_a_case():
+    others = {*SETTLED_BY_SETTINGS, *SECOND_CASES, *DESYNCING}
     shipped = Path(KNOWN["plats_31"].case).parent
     assert {path.stem for path in shipped.glob("*.lmp")} == KNOWN.keys()
-    assert {path.stem for path in FOLDER.glob("*.lmp")} == {*SETTLED_BY_SETTINGS, *SECOND_CASES}
+    assert {path.stem for path in FOLDER.glob("*.lmp")} == others
 
 
 @pytest.mark.parametrize(
     ("port", "name"),
     [
         *((port, it.name) for port, listed in LISTS.items() for it in listed),
-        *(("prboom", name) for name in SECOND_CASES),
+        *(("prboom", name) for name in (*SECOND_CASES, *DESYNCING)),
     ],
 )
 def test_each_case_is_known_as_its_own_kind(port, name, port_case, opened):
-    wanted = KNOWN[SECOND_CASES.get(name, name)]
+    wanted = KNOWN[(SECOND_CASES | DESYNCING).get(name, name)]
     others = Acceptance.of(it.name for it in LISTS[port] if it is not wanted)
     attempt = partial(
         judge,
@@ -100,7 +104,7 @@ def test_each_case_is_known_as_its_own_kind(port, name, port_case, opened):
     finding = next((it for it in findings if it.verdict is not Verdict.AGREE), None)
     assert finding.deviation is wanted
     assert (finding.deviating, finding.accepted) == (port, False)
-    if finding.impact and name in KNOWN:
+    if finding.impact and name not in (*SECOND_CASES, *DESYNCING.values()):
         assert finding.impact == wanted.impact
 
 

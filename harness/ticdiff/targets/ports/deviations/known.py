@@ -11,6 +11,8 @@ from packaging.requirements import Requirement
 
 from ticdiff.errors import InputError
 from ticdiff.formats.encoding import decode_text
+from ticdiff.formats.masks import PLAYERS
+from ticdiff.formats.trace import SYNC_COLUMNS
 from ticdiff.targets.ports.descriptors import PORT_NAMES, Port, pinned_port
 from ticdiff.targets.ports.deviations.deviation import Deviation
 
@@ -77,6 +79,11 @@ def _own_deviation(name: str, keys: Any, folder: Path) -> Deviation:
     )
     if bool(it.masks) == bool(it.error):
         raise ValueError("give either the fields that differ, or the error with which it stops")
+    synced = [
+        mask.field for mask in it.masks if mask.table == PLAYERS and mask.field in SYNC_COLUMNS
+    ]
+    if synced and it.impact == "state":
+        raise ValueError(f"a difference in {synced[0]} is a desync, so the impact cannot be state")
     re.compile(it.error)
     projects = dict.fromkeys(pinned_port(port).project for port in PORT_NAMES)
     if wrong := [port for port in it.ports if Requirement(port).name not in projects]:

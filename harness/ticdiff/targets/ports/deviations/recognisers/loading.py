@@ -33,7 +33,7 @@ def map_renamed(seen: Evidence) -> bool:
 
 
 def doom2_monster_in_doom(seen: Evidence) -> bool:
-    """PrBoom+ has more things, or more deathmatch starts. Their draws can retime a light."""
+    """The port has more things, or more deathmatch starts. Their draws can retime a light."""
     return (
         seen.happened("skipping the remaining things")
         and seen.game <= {"rng", "total_kills", "total_items"}

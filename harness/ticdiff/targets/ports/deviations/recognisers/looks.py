@@ -1,11 +1,13 @@
 """Recognising deviations that a port makes for the sake of what is drawn."""
 
 from ticdiff.formats.masks import is_effect
-from ticdiff.targets.ports.deviations.evidence import PLAYER_TYPE, Evidence
+from ticdiff.targets.ports.deviations.evidence import PLAYER_TYPE, DifferingObject, Evidence
 
 _PUFF_TYPE, _BLOOD_TYPE = 37, 38
 _SUPER_SHOTGUN_FLASH = 47
 _SPAWNED_BY_ICON = 0x4000000
+_UNIT = 1 << 16
+_VIEW_HEIGHT = 41 * _UNIT
 _PLACE = frozenset(("x", "y", "z", "momz", "floor_z", "ceiling_z"))
 
 
@@ -74,3 +76,22 @@ def icon_spawned_flag(seen: Evidence) -> bool:
         for thing in seen.things
         if "flags" in thing.fields
     ) and (seen.happened("A_SpawnFly") or seen.happened("A_SpawnSound"))
+
+
+def view_in_the_air(seen: Evidence) -> bool:
+    """Vanilla's camera does not bob, and the port's is at its full height or under the ceiling."""
+
+    def has_risen(player: DifferingObject) -> bool:
+        now = player.authority
+        before = seen.before.get(player.number, now)
+        # The camera is placed before the body moves, and after a corpse has sunk by one unit.
+        heights = (now["view_height"], before["view_height"], before["view_height"] - _UNIT)
+        if now["view_z"] - before["z"] not in heights:
+            return False
+        if player.port["view_z"] == before["z"] + _VIEW_HEIGHT:
+            return True
+        ceilings = (*seen.things_before.values(), *(it.authority for it in seen.new_things))
+        under = {it["ceiling_z"] - 4 * _UNIT for it in ceilings if it.get("type") == PLAYER_TYPE}
+        return player.port["view_z"] in under
+
+    return any(has_risen(player) for player in seen.players if "view_z" in player.fields)

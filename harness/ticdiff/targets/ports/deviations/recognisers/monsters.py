@@ -33,7 +33,7 @@ def reused_target(seen: Evidence) -> bool:
 
 
 def sight_past_missing_side(seen: Evidence) -> bool:
-    """A monster that sees wakes or attacks in PrBoom+, or draws a number to decide on it."""
+    """A monster that sees wakes or attacks in the port, or draws a number to decide on it."""
     lookers = seen.steps.taking("looking at a missing back side")
     has_seen = "rng" in seen.game or any(
         thing.name in lookers and "state" in thing.fields and len(thing.fields) > 1

@@ -9,6 +9,7 @@ _SKY_FLAT = "F_SKY1"
 _FIST = 0
 _BODY_FRAMES = range(149, 154)
 """Standing and running."""
+_FLOW = ("codep frame", "next frame")
 _LAST_FRAME = 966
 _FIST_FRAMES = (
     ("duration", "out of ammunition", 5),
@@ -27,7 +28,7 @@ _SPENT_AS_AMMUNITION = frozenset(
     (
         *("attack_down", "use_down", "refire", "kills", "items", "secrets"),
         *("damage_count", "bonus_count", "extra_light"),
-        *("weapon_tics", "weapon_x", "weapon_y", "flash_tics"),
+        *("weapon_state", "weapon_tics", "weapon_x", "weapon_y", "flash_tics"),
     )
 )
 _AMMUNITION = frozenset(("bullets", "shells", "cells", "rockets"))
@@ -96,15 +97,13 @@ def body_removed(seen: Evidence) -> bool:
     def has_become(player: Row, thing: Row) -> bool:
         return bool(thing) and all(player[field] == thing[field] for field in _PLACE)
 
-    sources = {
-        name
+    # Every monster that hunts the player follows it there, so anything else may differ too.
+    return any(
+        has_become(player.port, thing.port) or has_become(player.authority, thing.authority)
         for player in seen.players
         if seen.has_happened(removal(player.number), player) and player.fields & set(_PLACE)
         for thing in seen.new_things
-        if has_become(player.port, thing.port) or has_become(player.authority, thing.authority)
-        for name in (player.name, thing.name)
-    }
-    return seen.follows_from(sources)
+    )
 
 
 def misplaced_action(seen: Evidence) -> bool:
@@ -116,7 +115,8 @@ def misplaced_action(seen: Evidence) -> bool:
 def changes_run_frames(seen: Evidence) -> bool:
     """Then it matters to play which of them a player's body is in."""
     return any(
-        it.section in ("frame", "pointer") and it.number in _BODY_FRAMES for it in seen.patch
+        it.section in ("frame", "pointer") and it.number in _BODY_FRAMES and it.field in _FLOW
+        for it in seen.patch
     )
 
 

@@ -7,6 +7,7 @@ from ticdiff.targets.ports.deviations.evidence import (
     DifferingObject,
     Evidence,
 )
+from ticdiff.targets.ports.deviations.recognisers.patches import changes_run_frames
 
 _STANDING, _RUNNING = 149, range(150, 154)
 _DEAD, _REBORN = 1, 2
@@ -44,6 +45,11 @@ def dead_save_button(seen: Evidence) -> bool:
 
 
 def voodoo_run_frame(seen: Evidence) -> bool:
+    stopped = seen.steps.taking("rare:doll-stops-player")
+    if changes_run_frames(seen) and any(
+        "state" in it.fields for it in seen.things if it.name in stopped
+    ):
+        return seen.follows_from(stopped)
     return seen.only(seen.things, {"state", "tics"}) and all(
         thing.authority["state"] == _STANDING
         and thing.port["state"] in _RUNNING
@@ -83,7 +89,7 @@ def respawn_from_living_body(seen: Evidence) -> bool:
 
 
 def restart_without_player_2(seen: Evidence) -> bool:
-    """In PrBoom+ the living begin again with what the dead player has."""
+    """In the port the living begin again with what the dead player has."""
     dead = _were_reborn(seen)
     if 1 in seen.case.demo.players or not dead or not seen.happened("rare:restart"):
         return False
@@ -94,7 +100,10 @@ def restart_without_player_2(seen: Evidence) -> bool:
         and all(
             player.number not in dead
             and player.fields.isdisjoint(("x", "y", "z", "momx", "momy", "momz", "angle"))
-            and any(player.port[field] == fresh[field] for field in player.fields)
+            and (
+                any(player.port[field] == fresh[field] for field in player.fields)
+                or seen.happened("P_TouchSpecialThing", player)
+            )
             for player in seen.players
         )
     )

@@ -44,5 +44,8 @@ def tally_length(seen: Evidence) -> bool:
 
 
 def episode_4_par(seen: Evidence) -> bool:
-    first_player = seen.case.demo.players[0]
-    return tally_length(seen) and seen.before[first_player]["episode"] == _FOURTH_EPISODE
+    return (
+        tally_length(seen)
+        and seen.before[seen.case.demo.players[0]]["episode"] == _FOURTH_EPISODE
+        and _LEVEL in seen.states
+    )

@@ -12,7 +12,7 @@ _DONUT_OVERRUN_FLAT = 22
 
 
 def _moved(seen: Evidence, sector: DifferingObject, plane: str) -> tuple[int, int]:
-    """How far a plane has moved on this tic, in Chocolate Doom and in PrBoom+."""
+    """How far a plane has moved on this tic, in Chocolate Doom and in the port."""
     before = seen.sectors_before[sector.number][plane]
     return abs(sector.authority[plane] - before), abs(sector.port[plane] - before)
 
