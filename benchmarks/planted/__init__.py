@@ -30,6 +30,7 @@ NOT_GAME_LOGIC = frozenset(
         "core/weapons",
         "dos/unemulated_memory",
         "listener",
+        "observe/digests",
         "observe/labels",
         "observe/playback",
         "observe/snapshot",
