@@ -98,11 +98,15 @@ def test_hypothesis_goes_first_and_the_original_is_left_as_it_was():
     assert shrinker.finding is finding
 
 
-def test_a_bug_in_a_line_special_keeps_that_line_and_no_pillar():
+# The crusher takes 36 tics to reach the player, and only then draws from the random generator.
+@pytest.mark.parametrize(("tics", "impact", "least"), [(40, "state", 1), (60, "desync", 37)])
+def test_a_bug_in_a_line_special_keeps_that_line_and_its_impact(tics, impact, least):
     target, wad = Blind([CRUSHER]), hall_with(CRUSHER, 200).to_wad()
-    case = replace(in_hall([Ticcmd(50)] * 60), files=(wad,))
-    small = shrunk(judge(case, target, [ENGINE]), target).case
-    assert case_size(small) == Size(tics=1, lines=4, sectors=1, things=1)
+    case = replace(in_hall([Ticcmd(50)] * tics), files=(wad,))
+    finding = shrunk(judge(case, target, [ENGINE]), target)
+    small = finding.case
+    assert (finding.impact, finding.first.tic) == (impact, 1)
+    assert case_size(small) == Size(tics=least, lines=4, sectors=1, things=1)
     assert [it.special for it in read_map(small.files[0], "MAP01").lines if it.special] == [CRUSHER]
 
 
@@ -131,7 +135,9 @@ def test_shrinking_does_not_slip_to_an_easier_bug():
     target = Faulty("slow_left+slow_turn")
     inputs = [Ticcmd()] * 5 + [Ticcmd(turn=0x4000)] + [Ticcmd(side=-50)] * 5
     finding = judge(in_hall(inputs), target, [ENGINE])
-    assert list(shrunk(finding, target).case.demo.ticcmds()) == [Ticcmd(turn=0x2100)]
+    # The step makes the wrong angle a desync, and is too small for the other bug.
+    least = [Ticcmd(turn=0x2100), Ticcmd(side=1)]
+    assert list(shrunk(finding, target).case.demo.ticcmds()) == least
 
 
 class Beginner(Faulty):

@@ -19,8 +19,8 @@ def start_later(shrinker: Shrinker) -> None:
     if not shrinker.best.names or not {"x", "y", "angle"} <= shrinker.state(1).keys():
         return
     run_up = 1
-    while run_up < shrinker.tics:
-        tic = shrinker.tics - run_up
+    while run_up < shrinker.first_tic:
+        tic = shrinker.first_tic - run_up
         candidate = _players_at(shrinker, tic)
         if shrinker.attempt(candidate) or shrinker.attempt(_things_at(shrinker, tic, candidate)):
             return

@@ -1,9 +1,13 @@
-"""Recognising deviations on the first tic of a level."""
+"""Recognising deviations in how a demo and a level are loaded."""
 
+from ticdiff.case import wad_with
+from ticdiff.formats.level import parse_level
 from ticdiff.formats.version import GameVersion, map_name
 from ticdiff.targets.ports.deviations.evidence import Evidence
 
 _BOOM_SECRET = 0x80
+_HIGHEST_SKILL_IN_WOOF = 5
+_LONGEST_LINE = 32_767
 _FALLBACK_FLATS = (0x419FDBE7, 0x811C9DC5, 0xA8EECAD1)
 """The `flat` of a floor for which none was found: in dsda-doom, in Woof, and Crispy Doom's sky."""
 
@@ -20,6 +24,22 @@ def episode_4_in_1_9(seen: Evidence) -> bool:
     asked = seen.case.demo.episode
     is_old = seen.case.game_version is GameVersion.DOOM_1_9
     return is_old and asked > 3 and any(_starts_in_episodes(seen, 3, it) for it in (4, asked))
+
+
+def skill_out_of_range(seen: Evidence) -> bool:
+    is_refused = seen.tic == 1 and "Invalid demo" in (seen.failure(seen.port) or "")
+    return is_refused and seen.case.demo.skill > _HIGHEST_SKILL_IN_WOOF
+
+
+def line_across_overflow(seen: Evidence) -> bool:
+    name = map_name(seen.case.iwad, seen.values("episode")[0], seen.values("map")[0], seen.patch)
+    if not (wad := wad_with(seen.case, name)):
+        return False
+    level = parse_level(wad, name)
+    ends = ((level.vertices[line.start], level.vertices[line.end]) for line in level.lines)
+    spans = (sorted((abs(a.x - b.x), abs(a.y - b.y))) for a, b in ends)
+    has_one = any(short and long > _LONGEST_LINE for short, long in spans)
+    return has_one and seen.follows_from(seen.steps.taking("PIT_CheckLine"))
 
 
 def map_renamed(seen: Evidence) -> bool:
