@@ -95,3 +95,11 @@ def view_in_the_air(seen: Evidence) -> bool:
         return player.port["view_z"] in under
 
     return any(has_risen(player) for player in seen.players if "view_z" in player.fields)
+
+
+def view_before_first_tic(seen: Evidence) -> bool:
+    return not any(seen.values("level_time")) and any(
+        player.port["view_z"] == player.authority["z"] + player.authority["view_height"]
+        for player in seen.players
+        if "view_z" in player.fields
+    )
