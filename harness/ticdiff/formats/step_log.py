@@ -22,7 +22,7 @@ class Steps:
     bodies: Mapping[str, str]
     """By player, the thing."""
     sprites: frozenset[str] = frozenset()
-    """The names of those that things have at the end of the tic."""
+    """The names of those that things have at the end of the tic, or had when they were removed."""
 
     def last_tic(self, step: str, name: str | None = None) -> int | None:
         """When an object, or any, last took or underwent a step."""

@@ -23,7 +23,8 @@ def steps_up_to(case: Case, tic: int) -> Steps:
         Playback(game, case.demo).run_to(tic)
     names = {owner: _names(game, owner) for owner in log.records}
     named = [(name, record) for owner, record in log.records.items() for name in names[owner]]
-    sprites = {thing.state.sprite for thing in game.world.things()}
+    things = {*game.world.things(), *(it for it in log.records if isinstance(it, Thing))}
+    sprites = {thing.state.sprite for thing in things}
     return Steps(
         game.session.log.tic,
         {name: record.last_tic for name, record in named},

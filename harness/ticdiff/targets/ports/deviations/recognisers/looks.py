@@ -103,3 +103,14 @@ def view_before_first_tic(seen: Evidence) -> bool:
         for player in seen.players
         if "view_z" in player.fields
     )
+
+
+def voodoo_view(seen: Evidence) -> bool:
+    dips = any(
+        player.authority["view_height"] < player.port["view_height"]
+        or player.authority["view_height_delta"] < min(player.port["view_height_delta"], 0)
+        for player in seen.players
+    )
+    bodies = {name for number in seen.before for name in seen.steps.names_of(f"player {number}")}
+    dolls = {f"thing {n}" for n, row in seen.things_before.items() if row["type"] == PLAYER_TYPE}
+    return dips and bool((dolls - bodies) & seen.steps.taking("landing"))

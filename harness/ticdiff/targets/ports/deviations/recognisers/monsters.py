@@ -56,4 +56,6 @@ def solid_no_clip(seen: Evidence) -> bool:
         if row["flags"] & _SOLID and row["flags"] & _NO_CLIP
     ]
     blocked = seen.steps.reaching(obstacles) & seen.steps.taking("PIT_CheckThing")
-    return seen.follows_from(blocked)
+    # One who walks on in the port may cross any line there.
+    has_moved = any(it.name in blocked and it.fields & {"x", "y"} for it in seen.changes)
+    return has_moved or seen.follows_from(blocked)

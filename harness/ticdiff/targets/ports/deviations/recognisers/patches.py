@@ -9,6 +9,8 @@ _SKY_FLAT = "F_SKY1"
 _FIST = 0
 _BODY_FRAMES = range(149, 154)
 """Standing and running."""
+_EFFECT_FRAMES = range(90, 97)
+"""Of blood, and of a puff."""
 _FLOW = ("codep frame", "next frame")
 _LAST_FRAME = 966
 _FIST_FRAMES = (
@@ -114,8 +116,17 @@ def misplaced_action(seen: Evidence) -> bool:
 
 def changes_run_frames(seen: Evidence) -> bool:
     """Then it matters to play which of them a player's body is in."""
+    return _changes_flow(seen, _BODY_FRAMES)
+
+
+def changes_effect_frames(seen: Evidence) -> bool:
+    """Then a puff or some blood may act, and it matters to play where it is."""
+    return _changes_flow(seen, _EFFECT_FRAMES)
+
+
+def _changes_flow(seen: Evidence, frames: range) -> bool:
     return any(
-        it.section in ("frame", "pointer") and it.number in _BODY_FRAMES and it.field in _FLOW
+        it.section in ("frame", "pointer") and it.number in frames and it.field in _FLOW
         for it in seen.patch
     )
 
