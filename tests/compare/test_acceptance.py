@@ -313,3 +313,35 @@ def test_masked_columns_do_not_count_as_sync(fight, chocolate):
     target, only_sync = Corrupted(chocolate, armor=1), Acceptance.of(sync_only=True)
     with pytest.raises(InputError, match="--sync-only needs"):
         judge(fight, target, [chocolate], ignore=ignore, acceptance=only_sync)
+
+
+@pytest.fixture(scope="module")
+def long_fight(fight):
+    return replace(fight, demo=replace(fight.demo, body=fight.demo.body * 10))
+
+
+def whole_plays(case, target, reference, acceptance):
+    """The result, and how often the target played the demo to its end."""
+    lengths, play = [], target.play_masked
+    target.play_masked = lambda it, *args, **options: (
+        lengths.append(it.demo.tics) or play(it, *args, **options)
+    )
+    finding = judge(case, target, [reference], acceptance=acceptance, explain=False)
+    return finding, lengths.count(case.demo.tics)
+
+
+def test_a_long_demo_is_not_played_again_for_each_deviation(long_fight, crispy, chocolate):
+    target = Corrupted(crispy, armor=9 * TICS)
+    finding, plays = whole_plays(long_fight, target, chocolate, Acceptance.of(["crispy"]))
+    assert (finding.fails, finding.first.tic, finding.first.field) == (True, 9 * TICS, "armor")
+    assert {"translucent_flag", "flippable_flag", "flipping_health"} <= {
+        it.name for it in finding.passed
+    }
+    assert plays == 2
+
+
+@pytest.mark.parametrize(("column", "fails"), [("armor", False), ("rng", True)])
+def test_sync_only_judges_a_long_demo_to_its_end(long_fight, crispy, chocolate, column, fails):
+    target = Corrupted(crispy, **{column: 9 * TICS})
+    finding, plays = whole_plays(long_fight, target, chocolate, Acceptance.of(sync_only=True))
+    assert (finding.fails, plays) == (fails, 2 if fails else 1)

@@ -1,7 +1,7 @@
 """Play a case in a target and its references, and go on past the deviations that are accepted."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from ticdiff.case import Case, cut_case
 from ticdiff.compare import explaining
@@ -22,6 +22,9 @@ from ticdiff.formats.trace import DIGESTS, Trace
 from ticdiff.targets.base import Target
 from ticdiff.targets.ports.descriptors import AUTHORITY
 from ticdiff.targets.ports.deviations.deviation import Deviation
+
+_LONG_DEMO = 3000
+_PARTS = 6
 
 
 def judge(
@@ -46,21 +49,67 @@ def judge(
     # A build cannot supply a field that it has renamed, but its masked digests hold all the others.
     unread = (field for it in targets.values() for field in getattr(it, "unread", ()))
     ignore = tuple(dict.fromkeys((*ignore, *unread)))
-    plays: dict[tuple[int, ...], Mapping[str, Trace]] = {}
-
-    def compare(passed: Sequence[Deviation]) -> Finding:
-        left_out = (*ignore, *(field for it in passed for field in it.fields))
-        if (masks := digest_masks(parse_masks(left_out))) not in plays:
-            plays.clear()
-            traces = play_all(played, targets, progress, left_out)
-            plays[masks] = {name: _first_tics(trace, tics) for name, trace in traces.items()}
-        finding = judge_traces(played, plays[masks], ignore=left_out, targets=targets)
-        return replace(finding, acceptance=acceptance, passed=tuple(passed))
-
-    finding = _with_digest_notes(_past_deviations(compare, targets, acceptance))
+    comparison = _Comparison(played, tics, targets, ignore, acceptance, progress)
+    finding = _with_digest_notes(comparison.past_deviations(_met_before(targets, acceptance)))
     if acceptance.sync_only:
         _require_sync_columns(finding)
     return explaining.explain(finding, targets.values()) if explain else finding
+
+
+@dataclass
+class _Comparison:
+    case: Case
+    cut_at: int | None
+    targets: Mapping[str, Target]
+    ignore: Collection[str]
+    acceptance: Acceptance
+    progress: Callable[[str, int], None] | None
+    _masks: tuple[int, ...] | None = None
+    _traces: Mapping[str, Trace] | None = None
+
+    def past_deviations(self, passed: Sequence[Deviation]) -> Finding:
+        """The first result that cannot be passed. If all the rest agrees, the first that was."""
+        first_passed = None
+        while (finding := self._without(passed)).verdict is not Verdict.AGREE:
+            if not (found := recognise(finding, self.targets)):
+                break
+            finding = _named(finding, found)
+            deviation = found.deviation
+            is_in_the_way = finding.verdict.is_failure and deviation not in passed
+            if not (is_in_the_way and self.acceptance.goes_past(deviation)):
+                break
+            if self._is_settled(finding):
+                break
+            passed = [*passed, deviation]
+            if not first_passed:
+                first_passed, passed = finding, self._passed_early(passed)
+        if first_passed and first_passed.impact is Impact.STATE and _follows_vanilla(finding):
+            return replace(first_passed, rest=finding)
+        return finding
+
+    def _is_settled(self, finding: Finding) -> bool:
+        """A long demo that --sync-only accepts whatever else differs is not worth more plays."""
+        return finding.accepted and not finding.is_allowed and self.case.demo.tics >= _LONG_DEMO
+
+    def _passed_early(self, passed: Sequence[Deviation]) -> Sequence[Deviation]:
+        """Each new mask costs another play, so a long demo's beginning is searched for more."""
+        if self.case.demo.tics < _LONG_DEMO:
+            return passed
+        tics = self.case.demo.tics // _PARTS
+        beginning = replace(self, case=cut_case(self.case, tics), cut_at=tics, _masks=None)
+        finding = beginning.past_deviations(passed)
+        return (finding.rest or finding).passed
+
+    def _without(self, passed: Sequence[Deviation]) -> Finding:
+        left_out = (*self.ignore, *(field for it in passed for field in it.fields))
+        masks = digest_masks(parse_masks(left_out))
+        if self._traces is None or masks != self._masks:
+            self._traces = None
+            traces = play_all(self.case, self.targets, self.progress, left_out)
+            self._traces = {name: _first_tics(it, self.cut_at) for name, it in traces.items()}
+            self._masks = masks
+        finding = judge_traces(self.case, self._traces, ignore=left_out, targets=self.targets)
+        return replace(finding, acceptance=self.acceptance, passed=tuple(passed))
 
 
 def _first_tics(trace: Trace, tics: int | None) -> Trace:
@@ -68,29 +117,6 @@ def _first_tics(trace: Trace, tics: int | None) -> Trace:
     if tics is None or trace.tics <= tics:
         return trace
     return replace(trace, rows=between_tics(trace.rows, 0, tics))
-
-
-def _past_deviations(
-    compare: Callable[[Sequence[Deviation]], Finding],
-    targets: Mapping[str, Target],
-    acceptance: Acceptance,
-) -> Finding:
-    """The first result that cannot be passed. If all the rest agrees, the first that was."""
-    passed = _met_before(targets, acceptance)
-    first_passed = None
-    while (finding := compare(passed)).verdict is not Verdict.AGREE:
-        if not (found := recognise(finding, targets)):
-            break
-        finding = _named(finding, found)
-        deviation = found.deviation
-        is_in_the_way = finding.verdict.is_failure and deviation not in passed
-        if not (is_in_the_way and acceptance.goes_past(deviation)):
-            break
-        first_passed = first_passed or finding
-        passed.append(deviation)
-    if first_passed and first_passed.impact is Impact.STATE and _follows_vanilla(finding):
-        return replace(first_passed, rest=finding)
-    return finding
 
 
 def _follows_vanilla(finding: Finding) -> bool:
