@@ -1,5 +1,7 @@
 """Recognising deviations that a port makes for the sake of what is drawn."""
 
+import re
+
 from ticdiff.formats.masks import is_effect
 from ticdiff.targets.ports.deviations.evidence import PLAYER_TYPE, DifferingObject, Evidence
 
@@ -8,6 +10,8 @@ _SUPER_SHOTGUN_FLASH = 47
 _SPAWNED_BY_ICON = 0x4000000
 _UNIT = 1 << 16
 _VIEW_HEIGHT = 41 * _UNIT
+_SPRITE_LUMP = re.compile(r".{4}([A-\]][0-8]){1,2}")
+"""A name, and one or two frames with their rotations. FIREBLU1 is no picture of FIRE."""
 _PLACE = frozenset(("x", "y", "z", "momz", "floor_z", "ceiling_z"))
 
 
@@ -65,7 +69,7 @@ def puff_from_crusher(seen: Evidence) -> bool:
 
 def missing_sprite(seen: Evidence) -> bool:
     wads = (seen.case.iwad, *seen.case.files)
-    pictured = {name[:4] for wad in wads for name in wad.index}
+    pictured = {name[:4] for wad in wads for name in wad.index if _SPRITE_LUMP.fullmatch(name)}
     return seen.port_segfaults and not seen.steps.sprites <= pictured
 
 

@@ -84,7 +84,25 @@ def frame_966(seen: Evidence) -> bool:
             for step, state in frames
         )
     ]
-    return seen.follows_from(players)
+    lamps = [
+        thing
+        for thing in seen.things
+        if _LAST_FRAME
+        in (thing.port.get("state"), seen.things_before.get(thing.number, {}).get("state"))
+        and thing.fields & {"state", "tics", "present"}
+    ]
+    return bool(changed) and seen.follows_from([*players, *lamps])
+
+
+def armor_bonus_class(seen: Evidence) -> bool:
+    """Armour of the other class may take its share of a hit on the same tic."""
+    players = [
+        player
+        for player in seen.players
+        if "armor_type" in player.fields and seen.happened("item:armor-bonus", player)
+    ]
+    is_changed = any(it.field == "green armor class" for it in seen.patch)
+    return is_changed and seen.follows_from(players)
 
 
 def body_removed(seen: Evidence) -> bool:
