@@ -64,7 +64,23 @@ def recognise(finding: Finding, targets: Mapping[str, Target]) -> Recognised | N
         sides = _Sides(finding, targets, lists)
         return next((it for side in lists if (it := sides.first(side)) and it.tic <= tic), None)
     found = _behind_failure(finding, targets, lists, tic)
-    return found if found and _accounts_for(found, finding) else None
+    if not found or _accounts_for(found, finding):
+        return found
+    is_allowed = found.deviation.name in finding.acceptance.allowed
+    return _behind_later_crash(finding, lists[finding.target]) if is_allowed else None
+
+
+def _behind_later_crash(finding: Finding, listed: Sequence[Deviation]) -> Recognised | None:
+    """A deviation that kills the target after another, on the tic on which vanilla meets it."""
+    from ticdiff.targets.step_log import steps_up_to
+
+    if not (vanilla := vanilla_reference(finding)):
+        return None
+    case, port = finding.case, finding.traces[finding.target]
+    steps = functools.partial(steps_up_to, case)
+    seen = Evidence(case, port.tics + 1, finding.traces[vanilla], port, steps)
+    fatal = next((it for it in listed if it.can_crash and it.matches(seen)), None)
+    return Recognised(fatal, finding.target, seen.tic) if fatal else None
 
 
 def _behind_failure(

@@ -76,7 +76,7 @@ def recognise(seen, port="prboom"):
 
 
 def test_every_case_belongs_to_a_deviation_and_every_deviation_has_a_case():
-    others = {*SETTLED_BY_SETTINGS, *SECOND_CASES, *DESYNCING}
+    others = {*SETTLED_BY_SETTINGS, *SECOND_CASES, *DESYNCING, "crash_after_another"}
     shipped = Path(KNOWN["plats_31"].case).parent
     assert {path.stem for path in shipped.glob("*.lmp")} == KNOWN.keys()
     assert {path.stem for path in FOLDER.glob("*.lmp")} == others
@@ -106,6 +106,20 @@ def test_each_case_is_known_as_its_own_kind(port, name, port_case, opened):
     assert (finding.deviating, finding.accepted) == (port, False)
     if finding.impact and name not in (*SECOND_CASES, *DESYNCING.values()):
         assert finding.impact == wanted.impact
+
+
+@pytest.mark.parametrize(
+    ("allowed", "fails"),
+    [
+        (["doom2_monster_in_doom", "misplaced_action"], False),
+        (["doom2_monster_in_doom"], True),
+        (["misplaced_action"], True),
+    ],
+)
+def test_a_known_crash_after_another_deviation_needs_both(allowed, fails, port_case, opened):
+    case, acceptance = port_case("crash_after_another"), Acceptance.of(allowed)
+    finding = judge(case, opened("dsda"), [opened("chocolate")], acceptance=acceptance)
+    assert (finding.verdict, finding.fails) == (Verdict.CRASH, fails)
 
 
 @pytest.mark.parametrize("port", ["crispy", "woof"])

@@ -136,3 +136,7 @@ def freed_attacker(seen: Evidence) -> bool:
             for player in seen.players
         )
     )
+
+
+def respawn_after_exit(seen: Evidence) -> bool:
+    return seen.port_segfaults and bool(seen.state_before) and seen.happened("G_DoReborn")
