@@ -3,7 +3,7 @@
 from ticdiff.formats.dehacked_strings import Texts
 from ticdiff.targets.ports.deviations.evidence import Evidence, Row
 
-_PUFF_TYPE = 37
+_PUFF_TYPE, _BLOOD_TYPE = 37, 38
 _MISSILE = 0x10000
 _SKY_FLAT = "F_SKY1"
 _FIST = 0
@@ -140,6 +140,16 @@ def changes_run_frames(seen: Evidence) -> bool:
 def changes_effect_frames(seen: Evidence) -> bool:
     """Then a puff or some blood may act, and it matters to play where it is."""
     return _changes_flow(seen, _EFFECT_FRAMES)
+
+
+def blood_with_target(seen: Evidence) -> bool:
+    """Blood has entered a patched frame and turned or moved. It may have hurt anyone."""
+    return changes_effect_frames(seen) and any(
+        thing.port.get("type") == _BLOOD_TYPE
+        and (thing.fields & {"angle", "x", "y", "state"})
+        and seen.happened("P_SetMobjState", thing)
+        for thing in seen.things
+    )
 
 
 def _changes_flow(seen: Evidence, frames: range) -> bool:
