@@ -5,11 +5,15 @@ from dataclasses import replace
 
 import pytest
 
-from ticdiff import Acceptance, InputError, judge, load_case, open_target
+from campaign.fakes import HALL
+from ticdiff import Acceptance, Case, InputError, judge, load_case, open_target
 from ticdiff.case import cut_case
 from ticdiff.compare.description import describe
 from ticdiff.formats.csv_writer import write_csv
+from ticdiff.formats.demo import Demo, Ticcmd, pack_ticcmds
+from ticdiff.formats.level import MapThing
 from ticdiff.formats.trace import Ending, Table
+from ticdiff.generate.levels.editable_map import read_map
 from ticdiff.targets.python import EngineTarget
 
 pytestmark = pytest.mark.differential
@@ -345,3 +349,13 @@ def test_sync_only_judges_a_long_demo_to_its_end(long_fight, crispy, chocolate, 
     target = Corrupted(crispy, **{column: 9 * TICS})
     finding, plays = whole_plays(long_fight, target, chocolate, Acceptance.of(sync_only=True))
     assert (finding.fails, plays) == (fails, 2 if fails else 1)
+
+
+def test_a_key_that_a_voodoo_doll_takes_is_the_same_deviation(fight, crispy, chocolate):
+    """The player shoots the doll, which slides into the key."""
+    doll, key, start = MapThing(100, 0, 0, 1, 7), MapThing(110, 0, 0, 5, 7), MapThing(0, 0, 0, 1, 7)
+    wad = replace(read_map(HALL, "MAP01"), things=(doll, key, start)).to_wad()
+    case = Case(fight.iwad, Demo(body=pack_ticcmds([Ticcmd(buttons=1)] * 30)), (wad,))
+    finding = judge(case, crispy, [chocolate], acceptance=Acceptance.of(["crispy"]))
+    assert not finding.fails
+    assert "key_bonus_flash" in [it.name for it in finding.deviations]

@@ -26,10 +26,10 @@ def super_shotgun_flash(seen: Evidence) -> bool:
 
 
 def key_bonus_flash(seen: Evidence) -> bool:
-    return any(
+    """A voodoo doll may take the key for its player."""
+    return seen.happened("P_TouchSpecialThing") and any(
         "bonus_count" in player.fields
         and player.authority["keys"] & ~seen.before.get(player.number, {}).get("keys", 0)
-        and seen.happened("P_TouchSpecialThing", player)
         for player in seen.players
     )
 
