@@ -9,8 +9,10 @@ import pytest
 
 from campaign.fakes import plan_for, run
 from ticdiff import Acceptance
+from ticdiff.campaign.listed_cases import check_listed
 from ticdiff.generate.feedback import CaseSource
 from ticdiff.generate.iwad import tiny_iwad
+from ticdiff.targets.ports.deviations.deviation import Deviation
 from ticdiff.targets.python import EngineTarget
 
 HEADER = b"Patch File for DeHackEd v3.0\nDoom version = 19\nPatch format = 6\n\n"
@@ -100,14 +102,21 @@ def test_each_deviation_is_one_finding_until_it_is_allowed(fuzz, cli):
     assert strict.json["fixed_deviations"] == []
 
     path = next(it["path"] for it in strict.json["findings"] if it["cause"] == "view_in_the_air")
-    passed = json.loads((Path(path) / "finding.json").read_text())["passed"]
-    again = cli("diff", path, "--target", "crispy", "--allow", ",".join(passed), "--json")
+    assert json.loads((Path(path) / "finding.json").read_text())["passed"]
+    again = cli("diff", path, "--target", "crispy", "--json")
     assert again.json["cause"] == "view_in_the_air"
 
     allowed = fuzz("crispy", *options, "--allow", "crispy")
     assert allowed.exit_code == 0
     assert all(it["accepted"] and it["status"] == "again" for it in allowed.json["findings"])
     assert allowed.json["accepted"] == allowed.json["verdicts"]["mismatch"] > 0
+
+
+@pytest.mark.differential
+def test_a_deviation_in_a_column_that_the_target_lacks_is_not_fixed(prboom, stem_of):
+    case = f"{stem_of('deviations/view_in_the_air')}.lmp"
+    camera = Deviation("camera", "x", impact="state", fields=("view_z",), case=case)
+    assert check_listed(prboom, Acceptance(own=(camera,)), runner="local")["camera"] == "unchecked"
 
 
 @pytest.mark.differential

@@ -10,6 +10,7 @@ from ticdiff.compare import NoReferenceError, Verdict, judge
 from ticdiff.compare.acceptance import Acceptance
 from ticdiff.compare.playing import plain_engine
 from ticdiff.compare.recognising import listed_deviations
+from ticdiff.formats.masks import PLAYERS
 from ticdiff.loading import load_case
 from ticdiff.targets.base import Target
 from ticdiff.targets.ports.deviations.deviation import Deviation
@@ -58,7 +59,10 @@ def check_listed(
             return Standing.SHOWS
         if (finding.rest or finding).verdict is not Verdict.AGREE:
             return Standing.HIDDEN
-        # The deviation may lie in what is ignored.
-        return Standing.UNCHECKED if ignore else Standing.FIXED
+        # The deviation may lie in what is ignored, or in what the target cannot supply.
+        wanted = {it.field for it in deviation.masks if it.table == PLAYERS}
+        lacking = wanted.difference(finding.traces[finding.target].rows.columns)
+        is_unseen = ignore or lacking or getattr(target, "unread", ())
+        return Standing.UNCHECKED if is_unseen else Standing.FIXED
 
     return {it.name: check(it) for it in listed}

@@ -65,6 +65,7 @@ def diff(
 ) -> None:
     """Compare a target with its references on every tic of a demo."""
     from ticdiff.campaign.finding_folder import is_finding
+    from ticdiff.campaign.finding_record import read_record
     from ticdiff.demo_diff.one_case import Comparison, load_listing, other_target_notes
     from ticdiff.loading.manifest import Listing
 
@@ -84,6 +85,7 @@ def diff(
     if is_finding(path):
         if deh or dehlump or game_version:
             raise InputError(demo, "a finding brings its own patch and game version")
+        acceptance = acceptance.having_met(read_record(path).passed)
     elif path.is_dir() or path.suffix.lower() == ".json":
         from ticdiff.demo_diff.find_cases import list_cases
         from ticdiff.demo_diff.many_cases import Batch

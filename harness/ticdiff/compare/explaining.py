@@ -14,12 +14,15 @@ from ticdiff.formats.trace import DIGESTS
 from ticdiff.targets.base import Target
 
 
-def explain(finding: Finding, targets: Iterable[Target]) -> Finding:
+def explain(
+    finding: Finding, targets: Iterable[Target], ignore: Collection[str] | None = None
+) -> Finding:
     """Follow a difference up: name its object, and what the game was doing.
 
-    `targets` are the finding's target and references, still open.
+    `targets` are the finding's target and references, still open. `ignore` is by default what
+    its comparison left out.
     """
-    ignore, labelled = finding.left_out, by_label(targets)
+    ignore, labelled = finding.left_out if ignore is None else ignore, by_label(targets)
     if first := finding.first:
         if _rng_differs(finding, first.tic) and "rng" not in ignore:
             finding = replace(finding, callers=_callers(finding, first.tic))

@@ -2,14 +2,16 @@
 
 import os
 import re
+from dataclasses import replace
 from pathlib import Path
 
 from elftools.common.exceptions import DWARFError, ELFError
+from packaging.version import Version
 
 from ticdiff.errors import InputError
 from ticdiff.targets.ports.build_layout import LayoutReader, wanted_names
 from ticdiff.targets.ports.debug_info import Binary
-from ticdiff.targets.ports.descriptors import Port
+from ticdiff.targets.ports.descriptors import Port, pinned_port
 from ticdiff.targets.ports.families import FAMILIES, Family
 from ticdiff.targets.ports.layout_entries import FIRST_LEVEL, FIRST_TIC, REQUIRED
 from ticdiff.targets.ports.renames import FILE_NAME, Renames, read_renames
@@ -41,7 +43,20 @@ def read_build(name: str) -> Port:
     if not os.access(path, os.X_OK):
         raise InputError(given, "it is not executable")
     _check_names(given, port, renames)
-    return port
+    return _traced_as_prboom(port) if _is_as_old_as_prboom(port) else port
+
+
+def _is_as_old_as_prboom(port: Port) -> bool:
+    prboom = pinned_port("prboom")
+    is_dated = port.project == prboom.project and port.release
+    return bool(is_dated) and Version(port.release) <= Version(prboom.release)
+
+
+def _traced_as_prboom(port: Port) -> Port:
+    """Without the camera's height and the translucency flag."""
+    player = {name: it for name, it in port.layout["player"].items() if name != "viewz"}
+    hidden = pinned_port("prboom").layout["hidden"]
+    return replace(port, layout={**port.layout, "player": player, "hidden": hidden})
 
 
 def missing_names(port: Port) -> dict[str, str]:
@@ -49,6 +64,8 @@ def missing_names(port: Port) -> dict[str, str]:
     wanted = wanted_names(FAMILIES[port.family])
     either = {FIRST_LEVEL, FIRST_TIC}
     found = port.entries | (either if port.entries & either else {FIRST_TIC})
+    if _is_as_old_as_prboom(port):
+        found |= {"player.viewz"}
     return {entry: c_name for entry, c_name in wanted.items() if entry not in found}
 
 

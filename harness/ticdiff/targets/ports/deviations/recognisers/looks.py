@@ -3,13 +3,15 @@
 import re
 
 from ticdiff.formats.masks import is_effect
-from ticdiff.targets.ports.deviations.evidence import PLAYER_TYPE, DifferingObject, Evidence
+from ticdiff.targets.ports.deviations.evidence import PLAYER_TYPE, DifferingObject, Evidence, Row
 
 _PUFF_TYPE, _BLOOD_TYPE = 37, 38
 _SUPER_SHOTGUN_FLASH = 47
 _SPAWNED_BY_ICON = 0x4000000
 _UNIT = 1 << 16
 _VIEW_HEIGHT = 41 * _UNIT
+_PUFF_SCATTER = 5 * _UNIT
+"""A puff begins up to 4 units from where the bullet hit, and rises by 1."""
 _SPRITE_LUMP = re.compile(r".{4}([A-\]][0-8]){1,2}")
 """A name, and one or two frames with their rotations. FIREBLU1 is no picture of FIRE."""
 _PLACE = frozenset(("x", "y", "z", "momz", "floor_z", "ceiling_z"))
@@ -53,11 +55,20 @@ def sky_wall_effects(seen: Evidence) -> bool:
 
 
 def puff_on_plane(seen: Evidence) -> bool:
+    """Vanilla's puff is pushed back between the planes on its first tic."""
     new = {thing.number for thing in seen.new_things}
     return seen.happened("P_LineAttack") and any(
-        thing.number in new and thing.fields <= _PLACE and thing.port["type"] == _PUFF_TYPE
+        thing.number in new
+        and thing.fields <= _PLACE
+        and thing.port["type"] == _PUFF_TYPE
+        and (_is_at_plane(thing.authority) or _is_at_plane(thing.port))
         for thing in seen.things
     )
+
+
+def _is_at_plane(puff: Row) -> bool:
+    gaps = puff["z"] - puff["floor_z"], puff["ceiling_z"] - puff["z"] - puff["height"]
+    return min(gaps) <= _PUFF_SCATTER
 
 
 def puff_from_crusher(seen: Evidence) -> bool:
