@@ -126,6 +126,14 @@ def voodoo_view(seen: Evidence) -> bool:
         or player.authority["view_height_delta"] < min(player.port["view_height_delta"], 0)
         for player in seen.players
     )
+    return dips and _doll_took(seen, "landing")
+
+
+def voodoo_teleport_view(seen: Evidence) -> bool:
+    return any("view_z" in it.fields for it in seen.players) and _doll_took(seen, "EV_Teleport")
+
+
+def _doll_took(seen: Evidence, step: str) -> bool:
     bodies = {name for number in seen.before for name in seen.steps.names_of(f"player {number}")}
     dolls = {f"thing {n}" for n, row in seen.things_before.items() if row["type"] == PLAYER_TYPE}
-    return dips and bool((dolls - bodies) & seen.steps.taking("landing"))
+    return bool((dolls - bodies) & seen.steps.taking(step))

@@ -29,7 +29,10 @@ def reused_target(seen: Evidence) -> bool:
         and seen.has_happened("rare:reused-thing", thing)
         and (seen.happened("P_SetMobjState", thing) or seen.happened("P_ZMovement", thing))
     ]
-    return seen.follows_from(monsters)
+    # A missile that takes the memory of its own target is aimed at itself.
+    missiles = [it.name for it in seen.new_things if "angle" in it.fields]
+    shooters = seen.steps.reaching(missiles) & seen.steps.taking("rare:reused-thing")
+    return seen.follows_from(monsters) or seen.follows_from(shooters)
 
 
 def sight_past_missing_side(seen: Evidence) -> bool:

@@ -5,6 +5,8 @@ from ticdiff.targets.ports.deviations.evidence import Evidence, Row
 
 _PUFF_TYPE, _BLOOD_TYPE = 37, 38
 _MISSILE = 0x10000
+_JUST_HIT = 0x40
+_CALL_CHASE = ("A_VileChase", "A_Hoof", "A_Metal", "A_BabyMetal")
 _SKY_FLAT = "F_SKY1"
 _FIST = 0
 _BODY_FRAMES = range(149, 154)
@@ -103,6 +105,17 @@ def armor_bonus_class(seen: Evidence) -> bool:
     ]
     is_changed = any(it.field == "green armor class" for it in seen.patch)
     return is_changed and seen.follows_from(players)
+
+
+def bite_marked(seen: Evidence) -> bool:
+    """The probe takes the mark off after A_Chase, but not after the actions that call it."""
+    return seen.is_patched and any(
+        thing.port["flags"] & ~thing.authority["flags"] & _JUST_HIT
+        and seen.happened("P_CheckMeleeRange", thing)
+        and any(seen.happened(action, thing) for action in _CALL_CHASE)
+        for thing in seen.things
+        if "flags" in thing.fields
+    )
 
 
 def body_removed(seen: Evidence) -> bool:

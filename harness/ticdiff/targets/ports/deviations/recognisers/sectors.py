@@ -55,7 +55,9 @@ def crusher_restart(seen: Evidence) -> bool:
 def donut_without_ring(seen: Evidence) -> bool:
     if not seen.has_happened("rare:donut-without-ring"):
         return False
-    is_pressed_again = seen.happened("line:9") and seen.only_planes({"floor"})
+    # The port's next donut ends at once if its goal lies the wrong way, and changes the flat.
+    has_moved = seen.only_planes({"floor"}) or seen.only(seen.sectors, {"floor", "flat", "special"})
+    is_pressed_again = seen.happened("line:9") and has_moved
     return is_pressed_again or _blocked_at_switch(seen, 9) or _rises_by_another_texture(seen)
 
 
