@@ -73,6 +73,11 @@ def ammo_past_table(seen: Evidence) -> bool:
     return seen.only(shooters, _SPENT_AS_AMMUNITION)
 
 
+def ammo_type_4(seen: Evidence) -> bool:
+    is_refused = "P_GiveAmmo: bad type 4" in (seen.failure(seen.port) or "")
+    return is_refused and any(it.name == "ammo-overrun" for it in seen.events)
+
+
 def frame_966(seen: Evidence) -> bool:
     changed = {it.field for it in seen.patch if (it.section, it.number) == ("frame", _LAST_FRAME)}
     frames = [(step, state) for field, step, state in _FIST_FRAMES if field in changed]
