@@ -38,6 +38,7 @@ SECOND_CASES = {
     "body_removed_crash": "body_removed",
     "misplaced_action_crash": "misplaced_action",
     "doom2_monster_pickup": "doom2_monster_in_doom",
+    "reused_rocket_target": "reused_target",
 }
 DESYNCING = {path.stem: path.stem.removesuffix("_desync") for path in FOLDER.glob("*_desync.lmp")}
 """For the deviations that can desync, though their smallest case does not."""

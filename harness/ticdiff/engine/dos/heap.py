@@ -51,7 +51,8 @@ def _words_between(start: i64, end: i64) -> i64:
 
 def _attracts_pointers(thing: Thing) -> bool:
     """Without a patch, nothing points to things of the other types."""
-    return thing.info.flags & flags.SHOOTABLE != 0 or thing.kind == kinds.VILE_FIRE
+    can_be_a_target = thing.info.flags & (flags.SHOOTABLE | flags.CHARGING) != 0
+    return can_be_a_target or thing.kind == kinds.VILE_FIRE
 
 
 @final
