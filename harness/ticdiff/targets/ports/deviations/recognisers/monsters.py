@@ -30,7 +30,7 @@ def reused_target(seen: Evidence) -> bool:
         and (seen.happened("P_SetMobjState", thing) or seen.happened("P_ZMovement", thing))
     ]
     # A missile that takes the memory of its own target is aimed at itself.
-    missiles = [it.name for it in seen.new_things if "angle" in it.fields]
+    missiles = [it.name for it in seen.new_things if it.fields >= {"angle", "momx"}]
     shooters = seen.steps.reaching(missiles) & seen.steps.taking("rare:reused-thing")
     return seen.follows_from(monsters) or seen.follows_from(shooters)
 
