@@ -16,7 +16,8 @@ class Bug(NamedTuple):
     file: str
     old: str
     new: str
-    occurrence: int = 1
+    occurrence: int | None = None
+    """Of `old` in the file, from 1. Without it, there must be only one."""
     function: str = ""
     effect: str = ""
 
@@ -30,17 +31,20 @@ class Caught(NamedTuple):
     things: int
     tics: int
 
-    @property
-    def cells(self) -> list[str]:
-        return [f"{self.found_after:.1f}", f"{self.seconds:.0f}", *map(str, self[2:])]
+
+def cells(caught: Caught | None) -> str:
+    """A bug's part of a row of the table."""
+    if not caught:
+        return " | ".join(["not found", *[""] * 5])
+    return " | ".join([f"{caught.found_after:.1f}", f"{caught.seconds:.0f}", *map(str, caught[2:])])
 
 
 @contextmanager
 def planted(source: Path, bug: Bug) -> Iterator[None]:
     path = source / bug.file
     original, old = path.read_bytes(), bug.old.encode()
-    *before, after = original.split(old, bug.occurrence)
-    assert len(before) == bug.occurrence, bug
+    *before, after = original.split(old, bug.occurrence or -1)
+    assert len(before) == (bug.occurrence or 1), bug
     path.write_bytes(old.join(before) + bug.new.encode() + after)
     try:
         yield

@@ -13,7 +13,7 @@ import tempfile
 from pathlib import Path
 
 import chocolate_source
-from bugs_in_c import FAILURES, Bug, fuzz, hunt, planted
+from bugs_in_c import FAILURES, Bug, cells, fuzz, hunt, planted
 
 WANTED_SECONDS = 300
 CONTROL_CASES = 2000
@@ -48,9 +48,8 @@ def main() -> int:
                 shutil.copy(chocolate_source.build(source), program)
             caught = hunt(program, clean, options.seed, options.time)
             passed &= caught is not None and caught.seconds <= WANTED_SECONDS
-            cells = caught.cells if caught else ["not found", *[""] * 5]
             change = f"`{bug.old}` to `{bug.new}`"
-            print(f"| `{bug.file}` | {change} | {' | '.join(cells)} |", flush=True)
+            print(f"| `{bug.file}` | {change} | {cells(caught)} |", flush=True)
     return 0 if passed else 1
 
 

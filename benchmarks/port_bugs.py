@@ -14,7 +14,7 @@ import tempfile
 import tomllib
 from pathlib import Path
 
-from bugs_in_c import Bug, hunt, planted
+from bugs_in_c import Bug, cells, hunt, planted
 
 WANTED_SECONDS = 120
 WANTED_SHARE = 0.9
@@ -51,8 +51,7 @@ def main() -> int:
                 program = build(options, Path(scratch, str(number)))
             caught = hunt(program, clean, options.seed, WANTED_SECONDS, allowing)
             in_time += caught is not None and caught.found_after <= WANTED_SECONDS
-            cells = caught.cells if caught else ["not found", *[""] * 5]
-            print(f"| `{bug.function}` | {' | '.join(cells)} |", flush=True)
+            print(f"| `{bug.function}` | {cells(caught)} |", flush=True)
     print(f"\nCaught {in_time} of {len(bugs)} within {WANTED_SECONDS} seconds.")
     return 0 if in_time >= WANTED_SHARE * len(bugs) else 1
 

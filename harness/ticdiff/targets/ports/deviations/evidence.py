@@ -19,7 +19,7 @@ Row = dict[str, int]
 Rows = dict[int, Row]
 """By the number of a player, a thing or a sector."""
 
-PLAYER_TYPE = 0
+PLAYER_TYPE, PUFF_TYPE, BLOOD_TYPE = 0, 37, 38
 HELD_BUTTONS = {"attack_down": 0x01, "use_down": 0x02}
 """The columns that remember a button, and its bit."""
 

@@ -3,9 +3,15 @@
 import re
 
 from ticdiff.formats.masks import is_effect
-from ticdiff.targets.ports.deviations.evidence import PLAYER_TYPE, DifferingObject, Evidence, Row
+from ticdiff.targets.ports.deviations.evidence import (
+    BLOOD_TYPE,
+    PLAYER_TYPE,
+    PUFF_TYPE,
+    DifferingObject,
+    Evidence,
+    Row,
+)
 
-_PUFF_TYPE, _BLOOD_TYPE = 37, 38
 _SUPER_SHOTGUN_FLASH = 47
 _SPAWNED_BY_ICON = 0x4000000
 _UNIT = 1 << 16
@@ -60,7 +66,7 @@ def puff_on_plane(seen: Evidence) -> bool:
     return seen.happened("P_LineAttack") and any(
         thing.number in new
         and thing.fields <= _PLACE
-        and thing.port["type"] == _PUFF_TYPE
+        and thing.port["type"] == PUFF_TYPE
         and (_is_at_plane(thing.authority) or _is_at_plane(thing.port))
         for thing in seen.things
     )
@@ -73,7 +79,7 @@ def _is_at_plane(puff: Row) -> bool:
 
 def puff_from_crusher(seen: Evidence) -> bool:
     return seen.happened("P_ThingHeightClip") and any(
-        (thing.authority.get("type"), thing.port.get("type")) == (_BLOOD_TYPE, _PUFF_TYPE)
+        (thing.authority.get("type"), thing.port.get("type")) == (BLOOD_TYPE, PUFF_TYPE)
         for thing in seen.new_things
     )
 

@@ -1,9 +1,8 @@
 """Recognising deviations in what only a DeHackEd patch can bring about."""
 
 from ticdiff.formats.dehacked_strings import Texts
-from ticdiff.targets.ports.deviations.evidence import Evidence, Row
+from ticdiff.targets.ports.deviations.evidence import BLOOD_TYPE, PUFF_TYPE, Evidence, Row
 
-_PUFF_TYPE, _BLOOD_TYPE = 37, 38
 _MISSILE = 0x10000
 _JUST_HIT = 0x40
 _CALL_CHASE = ("A_VileChase", "A_Hoof", "A_Metal", "A_BabyMetal")
@@ -163,7 +162,7 @@ def changes_effect_frames(seen: Evidence) -> bool:
 def blood_with_target(seen: Evidence) -> bool:
     """Blood has entered a patched frame and turned or moved. It may have hurt anyone."""
     return changes_effect_frames(seen) and any(
-        thing.port.get("type") == _BLOOD_TYPE
+        thing.port.get("type") == BLOOD_TYPE
         and (thing.fields & {"angle", "x", "y", "state"})
         and seen.happened("P_SetMobjState", thing)
         for thing in seen.things
@@ -189,7 +188,7 @@ def sky_renamed(seen: Evidence) -> bool:
         and seen.happened("P_XYMovement", thing)
     }
     extra_puffs = sum(
-        (thing.authority.get("type") == _PUFF_TYPE) - (thing.port.get("type") == _PUFF_TYPE)
+        (thing.authority.get("type") == PUFF_TYPE) - (thing.port.get("type") == PUFF_TYPE)
         for thing in seen.new_things
     )
     shooters = seen.steps.taking("P_LineAttack") if extra_puffs else set()
