@@ -65,8 +65,12 @@ def diff(
 ) -> None:
     """Compare a target with its references on every tic of a demo."""
     from ticdiff.campaign.finding_folder import is_finding
-    from ticdiff.campaign.finding_record import read_record
-    from ticdiff.demo_diff.one_case import Comparison, load_listing, other_target_notes
+    from ticdiff.demo_diff.one_case import (
+        Comparison,
+        load_listing,
+        other_target_notes,
+        passed_deviations,
+    )
     from ticdiff.loading.manifest import Listing
 
     path = Path(demo)
@@ -85,7 +89,6 @@ def diff(
     if is_finding(path):
         if deh or dehlump or game_version:
             raise InputError(demo, "a finding brings its own patch and game version")
-        acceptance = acceptance.having_met(read_record(path).passed)
     elif path.is_dir() or path.suffix.lower() == ".json":
         from ticdiff.demo_diff.find_cases import list_cases
         from ticdiff.demo_diff.many_cases import Batch
@@ -114,7 +117,7 @@ def diff(
             acceptance,
         )
         if cases is None:
-            result = comparison.run(case, given.name)
+            result = comparison.having_met(passed_deviations(given)).run(case, given.name)
             _print_result(result, [*warnings, *notes], as_json)
             status = INTERRUPTED if result.interrupted else result.exit_code
         else:

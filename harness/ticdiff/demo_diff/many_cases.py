@@ -16,7 +16,7 @@ from ticdiff.compare.scope import Scope
 from ticdiff.compare.scope_description import describe_scope
 from ticdiff.compare.wording import counted
 from ticdiff.demo_diff.find_cases import FoundCases
-from ticdiff.demo_diff.one_case import Comparison, DiffResult, load_listing
+from ticdiff.demo_diff.one_case import Comparison, DiffResult, load_listing, passed_deviations
 from ticdiff.errors import InputError
 from ticdiff.formats.atomic import write_file
 from ticdiff.formats.csv_reader import OutsideTrace
@@ -81,7 +81,8 @@ class Batch:
     def _compare(self, listing: Listing, title: str) -> None:
         try:
             case, warnings = load_listing(listing, self._runner)
-            result = self._comparison.run(case, listing.name, title=title, keep_all=False)
+            comparison = self._comparison.having_met(passed_deviations(listing))
+            result = comparison.run(case, listing.name, title=title, keep_all=False)
         except (InputError, NoReferenceError) as error:
             # One bad file must not hide the results of the others.
             self._comparison.note(f"error: {listing.name}: {error}")

@@ -4,9 +4,9 @@ import contextlib
 import shlex
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from ticdiff.campaign import finding_folder
 from ticdiff.campaign.case_size import case_size
@@ -38,6 +38,12 @@ def load_listing(listing: Listing, runner: str) -> tuple[Case, list[str]]:
         ], []
     case = load_case(demo, iwad, files, deh, game_version, dehlump, runner=runner)
     return case, case_warnings(case, default_iwad=iwad is None)
+
+
+def passed_deviations(listing: Listing) -> tuple[str, ...]:
+    """Those that a finding's comparison went past, which its replay must pass again."""
+    path = Path(listing.demo)
+    return read_record(path).passed if finding_folder.is_finding(path) else ()
 
 
 def other_target_notes(listings: Sequence[Listing], target: str) -> list[str]:
@@ -130,6 +136,9 @@ class Comparison:
     progress: Callable[[int, str], contextlib.AbstractContextManager[TicProgress | None]]
     """Given a number of tics and a title, what shows how far each target has played."""
     acceptance: Acceptance = STRICT
+
+    def having_met(self, deviations: Sequence[str]) -> Self:
+        return replace(self, acceptance=self.acceptance.having_met(deviations))
 
     def run(self, case: Case, name: str, *, title: str = "", keep_all: bool = True) -> DiffResult:
         """Judge a case. Its report is kept if it differs, or in any event with `keep_all`."""

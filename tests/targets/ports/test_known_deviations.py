@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from engine.halls import FIRE, IDLE, hall, pointer
 from ticdiff.campaign.listed_cases import Standing, check_listed, listed_case
 from ticdiff.case import cut_case
 from ticdiff.compare import Acceptance, Verdict, judge
@@ -16,6 +17,7 @@ from ticdiff.compare.divergence import find_divergence
 from ticdiff.compare.recognising import match
 from ticdiff.formats.tic_rows import between_tics
 from ticdiff.formats.trace import Table
+from ticdiff.formats.version import GameVersion
 from ticdiff.loading import load_case
 from ticdiff.targets.ports.descriptors import PORT_NAMES, pinned_port
 from ticdiff.targets.ports.deviations.evidence import Evidence
@@ -121,6 +123,24 @@ def test_a_known_crash_after_another_deviation_needs_both(allowed, fails, port_c
     case, acceptance = port_case("crash_after_another"), Acceptance.of(allowed)
     finding = judge(case, opened("dsda"), [opened("chocolate")], acceptance=acceptance)
     assert (finding.verdict, finding.fails) == (Verdict.CRASH, fails)
+
+
+def test_a_misplaced_attack_is_known_whomever_it_hurts(opened, freedoom2):
+    tough = "Thing 1\nHit points = 1000\n\nMisc 0\nInitial Health = 1000\n\n"
+    monsters = [(400, 70, 3001, 180), (120, 70, 3005, 180)]
+    case = hall([(160, IDLE), (20, FIRE)], things=monsters, patch=pointer(15, 740) + tough)
+    pair = opened("crispy"), [opened("chocolate")]
+    finding = judge(replace(case, iwad=freedoom2), *pair, acceptance=Acceptance.of("crispy"))
+    assert (finding.cause, finding.fails) == ("misplaced_action", False)
+
+
+def test_a_missing_sprite_is_known_on_a_map_that_vanilla_does_not_play(opened, freedoom1):
+    as_mancubus = "Thing 12\nFirst moving frame = 377\n\n"
+    imp = [(400, 70, 3001, 180)]
+    case = hall([(20, IDLE)], things=imp, patch=as_mancubus, lump="E4M1", episode=4)
+    case = replace(case, iwad=freedoom1, game_version=GameVersion.DOOM_1_9)
+    finding = judge(case, opened("woof"), [opened("chocolate")], acceptance=Acceptance.of("woof"))
+    assert (finding.verdict, finding.cause) == (Verdict.CRASH, "missing_sprite")
 
 
 @pytest.mark.parametrize("port", ["crispy", "woof"])

@@ -20,6 +20,8 @@ _PUFF_SCATTER = 5 * _UNIT
 """A puff begins up to 4 units from where the bullet hit, and rises by 1."""
 _SPRITE_LUMP = re.compile(r".{4}([A-\]][0-8]){1,2}")
 """A name, and one or two frames with their rotations. FIREBLU1 is no picture of FIRE."""
+_SPRITE_LOOK_UPS = ("woof+0x8b6c7", "woof+0x8ba54")
+"""In the package: where P_SpawnMobj and P_SetMobjState read the height of a sprite."""
 _PLACE = frozenset(("x", "y", "z", "momz", "floor_z", "ceiling_z"))
 
 
@@ -85,6 +87,10 @@ def puff_from_crusher(seen: Evidence) -> bool:
 
 
 def missing_sprite(seen: Evidence) -> bool:
+    """After another deviation the port may have things that vanilla has not."""
+    top = seen.port.crash.backtrace[:1] if seen.port.crash else ()
+    if seen.port_segfaults and any(it.address in _SPRITE_LOOK_UPS for it in top):
+        return True
     wads = (seen.case.iwad, *seen.case.files)
     pictured = {name[:4] for wad in wads for name in wad.index if _SPRITE_LUMP.fullmatch(name)}
     return seen.port_segfaults and not seen.steps.sprites <= pictured
@@ -140,6 +146,6 @@ def voodoo_teleport_view(seen: Evidence) -> bool:
 
 
 def _doll_took(seen: Evidence, step: str) -> bool:
-    bodies = {name for number in seen.before for name in seen.steps.names_of(f"player {number}")}
+    bodies = set(seen.steps.bodies.values())
     dolls = {f"thing {n}" for n, row in seen.things_before.items() if row["type"] == PLAYER_TYPE}
     return bool((dolls - bodies) & seen.steps.taking(step))

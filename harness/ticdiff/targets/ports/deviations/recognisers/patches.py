@@ -146,7 +146,14 @@ def body_removed(seen: Evidence) -> bool:
 def misplaced_action(seen: Evidence) -> bool:
     if not seen.is_in_both:
         return seen.port_segfaults and seen.happened("a misplaced action")
-    return seen.follows_from(seen.steps.taking("a misplaced action"))
+    actors = seen.steps.taking("a misplaced action")
+    # A monster's attack does nothing on a weapon in vanilla, so the engine cannot say whom it hit.
+    hurt = {
+        it.name
+        for it in (*seen.players, *seen.things)
+        if "health" in it.fields and it.port["health"] < it.authority["health"]
+    }
+    return seen.follows_from(actors | hurt if actors and "rng" in seen.game else actors)
 
 
 def changes_run_frames(seen: Evidence) -> bool:
