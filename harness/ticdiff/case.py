@@ -7,6 +7,9 @@ from ticdiff.formats.demo import END_MARKER, Demo
 from ticdiff.formats.version import GameVersion, first_level, game_mode, map_name
 from ticdiff.formats.wad import Wad
 
+Settings = tuple[tuple[str, int], ...]
+"""Options of a port's configuration, and their values."""
+
 
 @dataclass(frozen=True)
 class Case:
@@ -24,6 +27,9 @@ class Case:
     """What messages and results call the demo."""
     load_warnings: tuple[str, ...] = field(default=(), compare=False, repr=False)
     """What `load_case` noticed in files that the case does not keep as they were."""
+    settings: Settings = field(default=(), kw_only=True)
+    """For a port under test only. Neither these nor `drawing` may change how the demo plays."""
+    drawing: bool = field(default=False, kw_only=True)
 
 
 def case_patches(case: Case) -> list[Patch]:

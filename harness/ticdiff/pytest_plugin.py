@@ -29,6 +29,8 @@ T = TypeVar("T")
 
 _SETTINGS = {
     "target": "the engine under test: cmd:COMMAND, build:PATH or any other target",
+    "target_arg": "an argument for the port under test",
+    "target_config": "a configuration file for the port under test",
     "against": f"a reference (default: {' and '.join(DEFAULT_REFERENCES)})",
     "ignore": "a field to leave out, or with FIELD:MASK some of its bits",
     "allow": "a known deviation to accept, or a port for all of its own",
@@ -42,7 +44,7 @@ _SETTINGS = {
     "baseline": "a file of the bugs that do not fail a search",
     "out": "the folder for findings (default: reports)",
 }
-_LISTS = ("against", "ignore", "allow")
+_LISTS = ("target_arg", "against", "ignore", "allow")
 _SYNC_ONLY = "accept a mismatch that does not desync"
 _TICS, _PAGE, _VERDICT = "ticdiff tics", "ticdiff report", "ticdiff verdict: "
 _SCOPE, _STATISTICS = "ticdiff scope", "ticdiff statistics"
@@ -55,7 +57,8 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     group = parser.getgroup("ticdiff", "differential tests of a Doom engine")
     for name, meaning in _SETTINGS.items():
         action = "append" if name in _LISTS else "store"
-        group.addoption(f"--ticdiff-{name}", action=action, metavar=name.upper(), help=meaning)
+        option = f"--ticdiff-{name.replace('_', '-')}"
+        group.addoption(option, action=action, metavar=name.upper(), help=meaning)
         if name in _LISTS:
             parser.addini(f"ticdiff_{name}", meaning, "linelist")
         else:
@@ -134,12 +137,17 @@ def _open(config: pytest.Config, name: str) -> "closing[Target]":
 @pytest.fixture(scope="session")
 def ticdiff_target(pytestconfig: pytest.Config) -> Iterator["Target"]:
     """The engine under test. Override this fixture to give an object with `name` and `play`."""
+    from ticdiff.targets.ports.under_test import Setup, put_under_test
+
     with _one_message():
         if not (name := _setting(pytestconfig, "target")):
             advice = "set it in pytest's configuration, or give --ticdiff-target"
             raise InputError("ticdiff_target", f"no engine to test is named: {advice}")
+        has_config = _setting(pytestconfig, "target_config")
+        config = _path(pytestconfig, "target_config") if has_config else None
+        setup = Setup.of(_setting(pytestconfig, "target_arg"), config)
         with _open(pytestconfig, name) as target:
-            yield target
+            yield put_under_test(target, setup)
 
 
 @pytest.fixture(scope="session")
@@ -160,10 +168,12 @@ def differential(
     from ticdiff.compare.baseline import Baseline
     from ticdiff.differential import Differential, Settings
     from ticdiff.formats.masks import parse_masks
+    from ticdiff.targets.ports.under_test import setup_of
 
     config = pytestconfig
     with _one_message():
-        if all(reference.name == ticdiff_target.name for reference in ticdiff_references):
+        is_alone = all(reference.name == ticdiff_target.name for reference in ticdiff_references)
+        if is_alone and not setup_of(ticdiff_target).options:
             raise InputError(ticdiff_target.name, "it has no reference other than itself")
         ignore = _words(config, "ignore")
         parse_masks(ignore)

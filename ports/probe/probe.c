@@ -1,4 +1,4 @@
-/* The hook. Without drawing, every port asks SDL for events once before each tic. */
+/* The hook. Every port asks SDL for events before each tic, and some also as they draw. */
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -11,7 +11,8 @@
 #include "probe.h"
 
 /* A port is linked to some 80 libraries for sound and windows. Copying and then unmapping them would
- * be a third of a short case's cost, and a pinned port that has started up calls none but these. */
+ * be a third of a short case's cost, and a packaged port that has started up and draws nothing calls
+ * none but these. */
 static const char *const LIBRARIES_IN_USE[] = {
     "/ld-linux", "linux-vdso", "/libc.so", "/libm.so", "/libmvec.so", "/libz.so", "/libSDL2-2.0.so",
     "/probe.so", "/libgcc_s.so",
@@ -74,7 +75,7 @@ static void report_end(int status)
 /* Returns once for each case, in a new process. */
 void serve_cases(void)
 {
-    if (layout_number("startup", "pinned"))
+    if (layout_number("startup", "lean"))
         dl_iterate_phdr(leave_out_if_idle, NULL);
     forget_buffered_input();
     /* The first request only asks whether start-up is over, and the files may be changed. */

@@ -142,6 +142,9 @@ class Outcome:
             f"The campaign stopped early: {self.error}": self.error,
             f"Workers that died: {self.lost_workers}.": self.lost_workers,
         }
+        if varied := len(self.tally.options):
+            notes[f"The target played with {counted(varied, 'option')} varied."] = True
+        notes["The target drew every frame."] = self.plan.vary.drawing
         if accepted := self.tally.accepted:
             options = shlex.join(self.plan.acceptance.options)
             notes[f"Accepted through {options}: {counted(accepted, 'case')}."] = True
@@ -175,6 +178,9 @@ class Outcome:
             "target": self.plan.target,
             "references": list(self.plan.references),
             "ignored": list(self.plan.ignore),
+            "target_options": list(self.plan.setup.options),
+            "varied_options": sorted(self.tally.options),
+            "drawing": self.plan.vary.drawing,
             "runner": self.plan.runner,
             "seed": self.seed,
             "features": [name for name in FEATURES if name in self.plan.features],
@@ -212,6 +218,8 @@ class Outcome:
             "signature": record.signature,
             "doing": list(record.doing),
             "first": record.first,
+            "settings": dict(record.packed.settings),
+            "drawing": record.packed.drawing,
             "count": record.count,
             "status": item.status.value,
             "shrunk": record.shrunk,

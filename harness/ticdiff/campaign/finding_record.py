@@ -16,15 +16,16 @@ from ticdiff.compare.crash_description import crash_json
 from ticdiff.compare.description import headline, what_it_was_doing
 from ticdiff.compare.finding import LENGTH, family_of
 from ticdiff.compare.impact import Impact
+from ticdiff.compare.symptom import SETTING
 from ticdiff.errors import InputError
 from ticdiff.formats.versioned_json import json_bytes, read_versioned
 from ticdiff.loading.wad_refs import WadRef, origins
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 RECORD = "finding.json"
 
 
-class _RecordFile(CaseManifest):
+class _RecordFile(CaseManifest, kw_only=True):
     verdict: Verdict
     summary: str
     signature: str
@@ -45,6 +46,7 @@ class _RecordFile(CaseManifest):
     impact: Impact | None = None
     deviation: str = ""
     passed: tuple[str, ...] = ()
+    target_options: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -76,6 +78,8 @@ class Record:
     """The known deviation that it shows."""
     passed: tuple[str, ...] = ()
     """Those that the comparison went past to get to it."""
+    target_options: tuple[str, ...] = ()
+    """The --target-arg and --target-config that it was found with."""
 
     @classmethod
     def of(cls, finding: Finding, ignore: Collection[str] = (), shrunk: bool = False) -> "Record":
@@ -97,19 +101,22 @@ class Record:
             impact=finding.impact,
             deviation=finding.deviation.name if finding.deviation else "",
             passed=tuple(it.name for it in finding.passed),
+            target_options=finding.target_options,
         )
 
     @property
     def folder_name(self) -> str:
         """A name for a new folder. The hash keeps it off those of other cases and targets."""
         outline = self.signature.partition(" (while ")[0]
+        is_setting = outline.startswith(SETTING)
         if self.deviation:
             outline = self.deviation
-        elif self.first and self.first["field"] != LENGTH and not self.crash:
+        elif self.first and self.first["field"] != LENGTH and not (self.crash or is_setting):
             kind = self.first["object"].split()[0]
             outline = f"{self.verdict} {kind} {family_of(self.first['field'])}"
         words = re.findall("[a-z0-9]+", outline.lower())
-        identity = repr((self.target, self.references, self.ignore, self.packed.digest))
+        comparison = self.target, self.references, self.ignore
+        identity = repr((*comparison, self.packed.digest, *self.target_options))
         return (
             f"{'-'.join(words)[:48].strip('-')}-{hashlib.sha256(identity.encode()).hexdigest()[:8]}"
         )

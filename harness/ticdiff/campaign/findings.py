@@ -119,7 +119,7 @@ class StoredFindings:
         self.items: dict[str, StoredFinding] = {}
         self.damaged: list[str] = []
         """What is wrong with each folder that cannot be read."""
-        ours = (plan.target, set(plan.references), set(plan.ignore))
+        ours = (plan.target, set(plan.references), set(plan.ignore), plan.setup.options)
         for path in sorted((folder.path / FINDINGS).glob("[!.]*/")):
             try:
                 record = read_record(path)
@@ -129,8 +129,13 @@ class StoredFindings:
                 continue
             if not (record.verdict.is_failure or record.verdict is Verdict.REFERENCES_DISAGREE):
                 continue  # `diff --out` saves results of any verdict.
-            is_ours = (record.target, set(record.references), set(record.ignore)) == ours
-            status = Status.UNCHECKED if is_ours else Status.FOREIGN
+            theirs = (
+                record.target,
+                set(record.references),
+                set(record.ignore),
+                record.target_options,
+            )
+            status = Status.UNCHECKED if theirs == ours else Status.FOREIGN
             item = self.items[path.name] = StoredFinding(path.name, record, status)
             item.earlier_cases = record.count
             item.accepted = plan.acceptance.accepts(record.deviation, record.impact)

@@ -3,16 +3,20 @@
 import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Annotated
 
 import msgspec
 
-from ticdiff.case import Case
+from ticdiff.case import Case, Settings
 from ticdiff.formats.demo import parse_demo
 from ticdiff.formats.version import GameVersion
 from ticdiff.formats.wad import parse_wad
 from ticdiff.loading.wad_refs import CASE_WAD, WadCache, WadRef, is_made_by_ticdiff
 
 CASE_DEMO, CASE_PATCH = "case.lmp", "case.deh"
+
+_OptionName = Annotated[str, msgspec.Meta(pattern=r"\A[A-Za-z0-9_]+\Z")]
+"""A stranger's finding must not add lines of its own to a port's configuration."""
 
 
 class CaseManifest(msgspec.Struct):
@@ -25,6 +29,8 @@ class CaseManifest(msgspec.Struct):
     """The name that the stored PWAD had, if there is one."""
     deh: bool
     dehlump: bool
+    settings: dict[_OptionName, int] = {}
+    drawing: bool = False
 
 
 @dataclass(frozen=True)
@@ -39,6 +45,8 @@ class PackedCase:
     deh: bytes | None
     game_version: GameVersion
     dehlump: bool
+    settings: Settings = ()
+    drawing: bool = False
 
     @classmethod
     def of(cls, case: Case, *, copy_users: bool = False) -> "PackedCase":
@@ -57,6 +65,8 @@ class PackedCase:
             case.deh,
             case.game_version,
             case.dehlump,
+            case.settings,
+            case.drawing,
         )
 
     def unpack(self, wad_cache: WadCache) -> Case:
@@ -65,14 +75,16 @@ class PackedCase:
             files.append(parse_wad(self.wad, self.wad_name))
         demo = parse_demo(self.demo, CASE_DEMO)
         iwad = wad_cache.find(self.iwad)
-        return Case(iwad, demo, tuple(files), self.game_version, self.deh, self.dehlump)
+        game = self.game_version, self.deh, self.dehlump
+        return Case(iwad, demo, tuple(files), *game, settings=self.settings, drawing=self.drawing)
 
     @property
     def digest(self) -> str:
         """Equal for two of these only if they hold the same case."""
         wads = [ref.sha256 for ref in (self.iwad, *self.files)]
         parts = (wads, self.wad, self.demo, self.deh, self.game_version.value, self.dehlump)
-        return hashlib.sha256(repr(parts).encode()).hexdigest()
+        varied = (self.settings, self.drawing) if self.settings or self.drawing else ()
+        return hashlib.sha256(repr((*parts, *varied)).encode()).hexdigest()
 
     def contents(self) -> dict[str, bytes]:
         """The files to store, by name."""
@@ -81,7 +93,8 @@ class PackedCase:
 
     def manifest(self) -> CaseManifest:
         name, has_patch = None if self.wad is None else self.wad_name, self.deh is not None
-        return CaseManifest(self.game_version, self.iwad, self.files, name, has_patch, self.dehlump)
+        game = self.game_version, self.iwad, self.files, name, has_patch, self.dehlump
+        return CaseManifest(*game, dict(self.settings), self.drawing)
 
     @classmethod
     def read(cls, manifest: CaseManifest, read_file: Callable[[str], bytes]) -> "PackedCase":
@@ -94,4 +107,6 @@ class PackedCase:
             read_file(CASE_PATCH) if manifest.deh else None,
             manifest.game_version,
             manifest.dehlump,
+            tuple(manifest.settings.items()),
+            manifest.drawing,
         )

@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
+from ticdiff.campaign.variation import NOTHING, Vary
 from ticdiff.compare.acceptance import STRICT, Acceptance
 from ticdiff.formats.version import GameVersion
 from ticdiff.formats.wad import Wad
 from ticdiff.generate.features import FEATURES
 from ticdiff.loading.wad_refs import WadRef
 from ticdiff.targets.base import Target
+from ticdiff.targets.ports.under_test import AS_IT_COMES, Setup
 from ticdiff.targets.registry import open_target
 
 MOST_NEW_FINDINGS = 100
@@ -48,6 +50,8 @@ class Plan:
     sent_wads: tuple[Wad, ...] = ()
     """WADs that a worker could not find by itself."""
     opener: Opener = open_target
+    setup: Setup = AS_IT_COMES
+    vary: Vary = NOTHING
 
     @property
     def scope(self) -> str:

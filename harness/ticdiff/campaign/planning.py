@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ticdiff.campaign.plan import Plan
+from ticdiff.campaign.variation import NOTHING, Vary
 from ticdiff.compare.acceptance import STRICT, Acceptance
 from ticdiff.errors import InputError, SetupError
 from ticdiff.formats.version import map_names
@@ -17,6 +18,7 @@ from ticdiff.loading.wad_refs import WadRef, tiny_iwads
 from ticdiff.loading.wads import DEFAULT_EPISODIC_IWAD, DEFAULT_IWAD, holds_only_episodes
 from ticdiff.targets import command
 from ticdiff.targets.ports.descriptors import PORT_NAMES
+from ticdiff.targets.ports.under_test import AS_IT_COMES, Setup
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,8 @@ def make_plan(
     ignore: Sequence[str] = (),
     acceptance: Acceptance = STRICT,
     timeout: float | None = None,
+    setup: Setup = AS_IT_COMES,
+    vary: Vary = NOTHING,
     on_cluster: bool = False,
     note: Callable[[str], None] = lambda _: None,
 ) -> tuple[Plan, list[Wad]]:
@@ -105,6 +109,8 @@ def make_plan(
         acceptance=acceptance,
         runner=runner,
         timeout=timeout,
+        setup=setup,
+        vary=vary,
         sent_wads=(
             *(wad for wad in iwads if wad.path is None),
             *(wad for wad in files if wad.path is None or on_cluster),

@@ -25,6 +25,8 @@ class Tally:
     held_to_the_end: int = 0
     """The cases that differ, but agreed past their deviations, or kept the sync that was asked."""
     sanitiser_notes: Counter[str] = field(default_factory=Counter)
+    options: frozenset[str] = frozenset()
+    """Those of the port under test that were varied."""
 
     @property
     def cases(self) -> int:
@@ -50,3 +52,4 @@ class Tally:
         self.accepted += other.accepted
         self.held_to_the_end += other.held_to_the_end
         self.sanitiser_notes.update(other.sanitiser_notes)
+        self.options |= other.options

@@ -24,6 +24,7 @@ from ticdiff.compare.symptom import Symptom
 from ticdiff.errors import InputError, SetupError, describe_os_error
 from ticdiff.generate.backend import Choices, Drawn
 from ticdiff.generate.feedback import CaseSource
+from ticdiff.shrink.settings import with_needed_settings
 from ticdiff.targets.ports.descriptors import PORT_NAMES
 
 _OBJECTS_PER_COLLECTION = 5000
@@ -57,14 +58,13 @@ class Prepare:
     """Open the targets and WADs, so that a broken set-up shows before the clock starts."""
 
     def run(self, worker: Worker) -> TaskResult:
-        for name in worker.plan.target, *worker.plan.references:
-            worker.open(name)
+        targets = [worker.target, *worker.references]
         for ref in *worker.plan.iwads, *worker.plan.files:
             worker.wad_cache.find(ref)
         # A port starts its container and its fork server with its first case.
-        for name in set(PORT_NAMES) & {worker.plan.target, *worker.plan.references}:
+        for port in (it for it in targets if it.name in PORT_NAMES):
             iwad = worker.wad_cache.find(worker.plan.iwads[0])
-            worker.open(name).play(CaseSource([iwad], 0, ["movement"]).draw())
+            port.play(CaseSource([iwad], 0, ["movement"]).draw())
         # A case is thousands of short-lived objects, and what is loaded by now stays for good.
         gc.freeze()
         gc.set_threshold(_OBJECTS_PER_COLLECTION)
@@ -96,12 +96,14 @@ class Search:
     def run(self, worker: Worker) -> TaskResult:
         deadline = time.monotonic() + self.seconds
         source, result = worker.source(self.seed), TaskResult()
+        variations = worker.variations(self.seed)
         for packed, reached, choices in self.corpus:
             source.learn(packed.unpack(worker.wad_cache), reached, choices)
         while result.rendered is None and result.tally.cases < self.cases:
             case = source.draw()
             try:
-                finding = self._confirmed(worker, worker.judge(case, worker.met))
+                finding = worker.judge(variations.applied_to(case), worker.met)
+                finding = self._confirmed(worker, _without_spare_settings(worker, finding))
             except NoReferenceError as error:
                 result.tally.unplayable += 1
                 result.trouble = str(error)
@@ -115,6 +117,7 @@ class Search:
                 result.tally.count(finding, reached)
                 if is_reportable(finding):
                     result.failures.append(Failure.of(finding, source.choices))
+                    variations.leave_alone(name for name, _ in finding.case.settings)
                 if self._is_new(finding):
                     result.rendered = worker.render(finding)
                 if finding.deviation and finding.verdict.is_failure:
@@ -126,6 +129,7 @@ class Search:
                     result.corpus.append(CorpusCase(PackedCase.of(case), labels, source.choices))
             if time.monotonic() > deadline:
                 break
+        result.tally.options = frozenset(variations.options)
         return result
 
     def _is_new(self, finding: Finding) -> bool:
@@ -141,6 +145,12 @@ class Search:
         again = worker.judge(finding.case, worker.met)
         ours_crashed = finding.verdict is Verdict.CRASH and not is_reportable(again)
         return finding if ours_crashed else again
+
+
+def _without_spare_settings(worker: Worker, finding: Finding) -> Finding:
+    if not (finding.case.settings and is_reportable(finding)):
+        return finding
+    return with_needed_settings(finding, lambda case: worker.judge(case, worker.met))
 
 
 def _fault(finding: Finding) -> str:

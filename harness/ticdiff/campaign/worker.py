@@ -9,6 +9,7 @@ from ticdiff.campaign.finding_folder import FINDINGS, RenderedFinding, render_fi
 from ticdiff.campaign.finding_record import Record
 from ticdiff.campaign.plan import Plan
 from ticdiff.campaign.traceless import unreadable_finding
+from ticdiff.campaign.variation import Variations
 from ticdiff.case import Case
 from ticdiff.compare import Finding, judge
 from ticdiff.compare.verdict_rules import ENGINE
@@ -19,7 +20,11 @@ from ticdiff.formats.version import detect
 from ticdiff.generate.feedback import CaseSource
 from ticdiff.loading.wad_refs import WadCache
 from ticdiff.targets.base import Target
+from ticdiff.targets.ports.under_test import put_under_test
 from ticdiff.tricks.feedback_labels import label_tricks
+
+_CASES_PER_SETTINGS = 50
+"""New settings mean new fork servers, each of which takes as long to start as ten cases."""
 
 
 class Worker:
@@ -32,18 +37,21 @@ class Worker:
         """Told the case that is being played, so that it is known should the worker die of it."""
         self.met: set[str] = set()
         """The known deviations that its search has reported."""
-        self._targets: dict[str, Target] = {}
+        self._targets: dict[tuple[str, bool], Target] = {}
+        self._variations: Variations | None = None
         self._source: CaseSource | None = None
 
-    def open(self, name: str) -> Target:
-        if name not in self._targets:
+    def open(self, name: str, *, under_test: bool = False) -> Target:
+        if (key := (name, under_test)) not in self._targets:
             plan = self.plan
-            self._targets[name] = label_tricks(plan.opener(name, plan.runner, timeout=plan.timeout))
-        return self._targets[name]
+            self._targets[key] = label_tricks(plan.opener(name, plan.runner, timeout=plan.timeout))
+            if under_test:
+                put_under_test(self._targets[key], plan.setup)
+        return self._targets[key]
 
     @property
     def target(self) -> Target:
-        return self.open(self.plan.target)
+        return self.open(self.plan.target, under_test=True)
 
     @property
     def references(self) -> list[Target]:
@@ -60,6 +68,11 @@ class Worker:
                 own = Case(iwads[0], Demo(), files, version, plan.deh, plan.dehlump)
             self._source = CaseSource(iwads, seed, plan.features, own=own, patches=plan.patches)
         return self._source
+
+    def variations(self, seed: int) -> Variations:
+        if self._variations is None:
+            self._variations = Variations(self.plan.vary, self.target, seed, _CASES_PER_SETTINGS)
+        return self._variations
 
     def judge(self, case: Case, met: Iterable[str] = (), wanted: str = "") -> Finding:
         """`met` are deviations to go past, besides those that the plan accepts."""

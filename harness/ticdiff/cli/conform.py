@@ -39,6 +39,8 @@ FailFast = Annotated[bool, typer.Option("--fail-fast", help="Skip the rest after
 
 def conform(
     target: options.TargetName = "python",
+    target_args: options.TargetArgs = None,
+    target_config: options.TargetConfig = None,
     features: options.Features = None,
     only: Only = None,
     fail_fast: FailFast = False,
@@ -86,7 +88,8 @@ def conform(
     acceptance = options.acceptance(allow, deviations, sync_only)
     baseline = options.open_baseline(baseline_file, update_baseline)
     copies = (jobs or all_cores()) if target.startswith("cmd:") else 1
-    with options.open_targets([target] * copies, runner, timeout) as targets:
+    setup = options.setup(target_args, target_config)
+    with options.open_targets([target] * copies, runner, timeout, setup) as targets:
         with progress_bar() as bar:
             results = grade(
                 suite_cases,

@@ -42,6 +42,13 @@ def diff(
     game_version: options.GameVersionOption = None,
     target: options.TargetName = "python",
     against: options.Against = None,
+    target_args: options.TargetArgs = None,
+    target_config: options.TargetConfig = None,
+    vary_what: options.VaryWhat = None,
+    draws: Annotated[
+        int, typer.Option(metavar="N", min=1, help="How many sets of settings --vary tries.")
+    ] = 16,
+    seed: Annotated[int, typer.Option(metavar="N", help="For the settings that --vary draws.")] = 0,
     tics: options.Tics = None,
     ignore: options.Ignore = None,
     allow: options.Allow = None,
@@ -65,17 +72,21 @@ def diff(
 ) -> None:
     """Compare a target with its references on every tic of a demo."""
     from ticdiff.campaign.finding_folder import is_finding
+    from ticdiff.campaign.variation import Variations
     from ticdiff.demo_diff.one_case import (
         Comparison,
         load_listing,
         other_target_notes,
         passed_deviations,
+        was_varied,
     )
     from ticdiff.loading.manifest import Listing
 
     path = Path(demo)
     given = Listing(path.name, demo, iwad, files or (), deh or (), game_version, dehlump)
-    names = [target, *(against or DEFAULT_REFERENCES)]
+    vary, setup = options.vary(vary_what, target), options.setup(target_args, target_config)
+    is_own_reference = vary or (target != "python" and was_varied(given))
+    names = [target, *(against or ([target] if is_own_reference else DEFAULT_REFERENCES))]
     if shrink and (stored := next((name for name in names if name.startswith("csv:")), None)):
         raise InputError(stored, "--shrink must play smaller cases, and a stored trace cannot")
     if out and out.exists() and not out.is_dir():
@@ -94,7 +105,7 @@ def diff(
         from ticdiff.demo_diff.many_cases import Batch
 
         cases = list_cases(path, given)
-    notes = other_target_notes(cases.listings if cases else [given], target)
+    notes = other_target_notes(cases.listings if cases else [given], target, setup)
     for text in notes:
         note(f"note: {text}")
     if cases is None:
@@ -102,7 +113,7 @@ def diff(
         for warning in warnings:
             warn(warning)
 
-    with options.open_targets(names, runner, timeout) as (player, *references):
+    with options.open_targets(names, runner, timeout, setup) as (player, *references):
         comparison = Comparison(
             player,
             references,
@@ -115,6 +126,8 @@ def diff(
             note,
             tic_progress,
             acceptance,
+            Variations(vary, player, seed),
+            draws if vary.settings else 1,
         )
         if cases is None:
             result = comparison.having_met(passed_deviations(given)).run(case, given.name)

@@ -94,6 +94,9 @@ SummaryFile = Annotated[
 def fuzz(
     target: options.TargetName = "python",
     against: options.Against = None,
+    target_args: options.TargetArgs = None,
+    target_config: options.TargetConfig = None,
+    vary_what: options.VaryWhat = None,
     seconds: Seconds = None,
     cases: Cases = None,
     stop_after: StopAfter = None,
@@ -132,15 +135,18 @@ def fuzz(
     from ticdiff.formats.atomic import writing
 
     baseline = options.open_baseline(baseline_file, update_baseline)
+    vary = options.vary(vary_what, target)
     plan, wads = make_plan(
         target,
-        list(dict.fromkeys(against or DEFAULT_REFERENCES)),
+        list(dict.fromkeys(against or ([target] if vary else DEFAULT_REFERENCES))),
         GameOptions(features, iwad, files or (), own_maps, deh or (), dehlump, game_version),
         out,
         runner=runner,
         ignore=options.ignored_columns(ignore),
         acceptance=options.acceptance(allow, deviations, sync_only),
         timeout=timeout,
+        setup=options.setup(target_args, target_config),
+        vary=vary,
         on_cluster=scheduler is not None,
         note=note,
     )

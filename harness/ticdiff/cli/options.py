@@ -13,10 +13,12 @@ from ticdiff.targets.ports.runners import RUNNERS
 from ticdiff.targets.registry import TARGET_NAMES
 
 if TYPE_CHECKING:
+    from ticdiff.campaign.variation import Vary
     from ticdiff.case import Case
     from ticdiff.compare.acceptance import Acceptance
     from ticdiff.compare.baseline import Baseline
     from ticdiff.targets.base import Target
+    from ticdiff.targets.ports.under_test import Setup
 
 
 def _known_runner(name: str) -> str:
@@ -70,6 +72,24 @@ Against = Annotated[
         "--against",
         metavar="T",
         help="A reference: any target. Repeatable. Default: chocolate and prboom.",
+    ),
+]
+TargetArgs = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--target-arg", metavar="WORD", help="An argument for the port under test. Repeatable."
+    ),
+]
+TargetConfig = Annotated[
+    Path | None,
+    typer.Option("--target-config", metavar="FILE", help="A configuration for that port."),
+]
+VaryWhat = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--vary",
+        metavar="WHAT",
+        help="settings or drawing: compare a port with itself as it comes. Repeatable.",
     ),
 ]
 Runner = Annotated[
@@ -154,16 +174,32 @@ def open_case(
 
 @contextlib.contextmanager
 def open_targets(
-    names: Iterable[str], runner: str, timeout: float | None = None
+    names: Iterable[str], runner: str, timeout: float | None = None, setup: "Setup | None" = None
 ) -> "Iterator[list[Target]]":
-    """Open targets by name, and close them whatever happens."""
+    """Open targets by name, and close them whatever happens. `setup` is for the first."""
+    from ticdiff.targets.ports.under_test import put_under_test
     from ticdiff.targets.registry import open_target
 
     with contextlib.ExitStack() as stack:
-        yield [
+        targets = [
             stack.enter_context(contextlib.closing(open_target(name, runner, timeout=timeout)))
             for name in names
         ]
+        if setup:
+            put_under_test(targets[0], setup)
+        yield targets
+
+
+def setup(arguments: list[str] | None, config: Path | None) -> "Setup":
+    from ticdiff.targets.ports.under_test import Setup
+
+    return Setup.of(arguments or (), config)
+
+
+def vary(words: list[str] | None, target: str) -> "Vary":
+    from ticdiff.campaign.variation import Vary
+
+    return Vary.of(_words(words), target)
 
 
 def ignored_columns(ignore: list[str] | None) -> tuple[str, ...]:

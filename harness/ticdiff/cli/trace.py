@@ -29,6 +29,8 @@ def trace(
     dehlump: options.Dehlump = False,
     game_version: options.GameVersionOption = None,
     target: options.TargetName = "python",
+    target_args: options.TargetArgs = None,
+    target_config: options.TargetConfig = None,
     output: Annotated[
         Path | None, typer.Option("-o", "--output", metavar="FILE", help="Default: stdout.")
     ] = None,
@@ -56,7 +58,8 @@ def trace(
     output = None if str(output) == "-" else output
     _refuse_overwriting(case, deh, [path for path in (output, things, sectors) if path])
     detail = range(case.demo.tics + 1) if things or sectors else None
-    with options.open_targets([target], runner, timeout) as (player,):
+    setup = options.setup(target_args, target_config)
+    with options.open_targets([target], runner, timeout, setup) as (player,):
         if rng and not hasattr(player, "random_calls"):
             raise InputError(target, "only the engine knows its random draws: use --target python")
         with tic_progress(case.demo.tics) as progress:

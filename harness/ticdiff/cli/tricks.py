@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 def tricks(
     target: options.TargetName = "python",
+    target_args: options.TargetArgs = None,
+    target_config: options.TargetConfig = None,
     iwad: options.Iwad = None,
     out: Annotated[
         Path | None,
@@ -31,7 +33,8 @@ def tricks(
 
     if out is not None:
         out.mkdir(parents=True, exist_ok=True)
-    with options.open_targets([target], runner, timeout) as (opened,):
+    setup = options.setup(target_args, target_config)
+    with options.open_targets([target], runner, timeout, setup) as (opened,):
         trials = run_trials(opened, _iwad_for(opened, iwad, runner))
     if out is not None:
         from ticdiff.report.trick_gallery import gallery_files

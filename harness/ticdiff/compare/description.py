@@ -3,6 +3,7 @@
 import functools
 import itertools
 import re
+import shlex
 import textwrap
 from collections.abc import Iterator
 
@@ -20,6 +21,7 @@ from ticdiff.formats.csv_numbers import FIXED_COLUMNS, FRACUNIT
 from ticdiff.formats.csv_reader import OutsideTrace
 from ticdiff.formats.trace import DIGESTS, Ending, Trace
 
+_MOST_SETTINGS_NAMED = 4
 _NO_DRIFT = "never more than one map unit off"
 _COMMAND_TAIL = re.compile(r"^(cmd:.+?)\s+(?:-|\S*\{).*", re.DOTALL)
 
@@ -47,9 +49,23 @@ def reached_exit(finding: Finding) -> bool | None:
     return next((answer for answer in answers if answer is not None), None)
 
 
-def _short_names(finding: Finding) -> dict[str, str]:
+def variation_phrase(finding: Finding) -> str:
+    """What the port under test was given and its references were not: `drawing, with fov 120`."""
+    case = finding.case
+    given = [f"{name} {value}" for name, value in case.settings]
+    if len(given) > _MOST_SETTINGS_NAMED:
+        given = [counted(len(given), "setting")]
+    given += ["your options"] * bool(finding.target_options)
+    phrases = ["drawing" * case.drawing, f"with {' and '.join(given)}" * bool(given)]
+    return ", ".join(filter(None, phrases))
+
+
+def short_names(finding: Finding) -> dict[str, str]:
     """Names fit for a sentence: a command is known well enough by its first words."""
     short = {name: _COMMAND_TAIL.sub(r"\1", name) for name in finding.traces}
+    if varied := variation_phrase(finding):
+        short |= {f"{finding.target}#2": finding.target} if f"{finding.target}#2" in short else {}
+        short[finding.target] += f" ({varied})"
     return short if len(set(short.values())) == len(short) else {name: name for name in short}
 
 
@@ -97,7 +113,7 @@ def _what_differs(difference: Difference) -> str:
 def headline(finding: Finding) -> str:
     """The finding in one line, without its verdict."""
     first, verdict = finding.first, finding.verdict
-    names, tics = _short_names(finding), counted(finding.tics, "tic")
+    names, tics = short_names(finding), counted(finding.tics, "tic")
     if verdict is Verdict.AGREE or finding.between is None:
         references = " and ".join(names[name] for name in finding.references)
         return f"{names[finding.target]} equals {references} for {tics}"
@@ -150,7 +166,7 @@ def _values(difference: Difference, names: dict[str, str]) -> str:
 
 
 def _difference_rows(finding: Finding) -> Iterator[tuple[str, str]]:
-    first, names = finding.first, _short_names(finding)
+    first, names = finding.first, short_names(finding)
     if first and first.field != LENGTH:
         yield "values", _values(first, names)
         if others := tuple(name for name in first.fields if name != first.field):
@@ -191,6 +207,8 @@ def _context_rows(finding: Finding, scope: Scope) -> Iterator[tuple[str, str]]:
     for record in wad_records(case):
         yield record["role"], f"{record['name']}  sha256 {record['sha256']}"
     yield "version", case.game_version + (", with a DeHackEd patch" if case.deh else "")
+    if finding.target_options:
+        yield "options", shlex.join(finding.target_options)
     yield from scope_rows(scope)
     for note in finding.notes:
         yield "note", note

@@ -11,7 +11,7 @@ from ticdiff.compare.crash_site import crash_site
 from ticdiff.compare.data_frames import unequal_values
 from ticdiff.compare.impact import Impact
 from ticdiff.compare.signature import Signature
-from ticdiff.compare.symptom import DEVIATION, Symptom
+from ticdiff.compare.symptom import DEVIATION, SETTING, Symptom
 from ticdiff.compare.verdict import Verdict
 from ticdiff.formats.crash import Crash
 from ticdiff.formats.trace import MASKED_DIGESTS, PLAY_COLUMNS, Trace
@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 
 LENGTH = "length"
 """The field of a difference in which one trace has ended. Its values are numbers of tics."""
+
+_FEW_SETTINGS = 4
 
 # One bug shows in whichever of these fields the case happens to move first.
 _OUTLINE_FAMILIES = {
@@ -131,6 +133,8 @@ class Finding:
     """The fields and masks of those, and the ones that were ignored on request."""
     rest: "Finding | None" = None
     """If the comparison went on past this difference and found no failure, what it came to."""
+    target_options: tuple[str, ...] = ()
+    """The --target-arg and --target-config that a port under test was given."""
 
     @property
     def has_unequal_field(self) -> bool:
@@ -217,6 +221,8 @@ class Finding:
             return self.bare_symptom.death
         if self.cause:
             return f"{self.verdict}:{self.cause}"
+        if self.is_due_to_settings:
+            return self.bare_symptom.death
         if self.symptom:
             return str(Signature.of(self.symptom))
         return self.bare_symptom.crash or self.bare_symptom.outline
@@ -231,7 +237,15 @@ class Finding:
             return replace(symptom, family="", death=name)
         if site := self.crash and crash_site(self.crash):
             return replace(symptom, crash=f"{self.verdict}:{site.text}", crash_line=site.line)
+        if self.is_due_to_settings:
+            names = "+".join(name for name, _ in self.case.settings)
+            return replace(symptom, family="", death=f"{SETTING}{names}")
         return symptom
+
+    @property
+    def is_due_to_settings(self) -> bool:
+        """Whether it is a mismatch whose settings have been shrunk to a few, which then name it."""
+        return self.verdict is Verdict.MISMATCH and 0 < len(self.case.settings) <= _FEW_SETTINGS
 
     def _symptom_after(self, message: str) -> Symptom:
         first, verdict = self.first, self.verdict

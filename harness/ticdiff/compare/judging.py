@@ -22,6 +22,7 @@ from ticdiff.formats.trace import DIGESTS, Trace
 from ticdiff.targets.base import Target
 from ticdiff.targets.ports.descriptors import AUTHORITY
 from ticdiff.targets.ports.deviations.deviation import Deviation
+from ticdiff.targets.ports.under_test import setup_of
 
 _LONG_DEMO = 3000
 _PARTS = 6
@@ -48,9 +49,12 @@ def judge(
     targets = by_label([target, *references])
     # A build cannot supply a field that it has renamed, but its masked digests hold all the others.
     unread = (field for it in targets.values() for field in getattr(it, "unread", ()))
-    ignore = tuple(dict.fromkeys((*ignore, *unread)))
+    meant = target.changed_fields(case) if hasattr(target, "changed_fields") else ()
+    ignore = tuple(dict.fromkeys((*ignore, *unread, *meant)))
     comparison = _Comparison(played, tics, targets, ignore, acceptance, progress)
     finding = _with_digest_notes(comparison.past_deviations(_met_before(targets, acceptance)))
+    if options := setup_of(target).options:
+        finding = replace(finding, target_options=options)
     if acceptance.sync_only:
         _require_sync_columns(finding)
     return explaining.explain(finding, targets.values()) if explain else finding

@@ -37,7 +37,7 @@ def observe(finding: Finding, ignore: Collection[str]) -> Symptom:
     from ticdiff.targets.step_log import steps_up_to
 
     symptom, first = finding.bare_symptom, finding.first
-    if finding.deviation:
+    if finding.deviation or finding.is_due_to_settings:
         return symptom
     steps = steps_up_to(finding.case, first.tic if first else finding.tics + 1)
     if first is None or not symptom.family:

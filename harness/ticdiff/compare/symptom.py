@@ -12,6 +12,8 @@ FIELD = "="
 
 DEVIATION = "deviation:"
 """With its name, this stands for the death of a target that shows a known deviation."""
+SETTING = "setting:"
+"""The same for a target that plays otherwise under a setting."""
 
 EVERYDAY = frozenset(
     """P_CheckPosition P_Random P_SetMobjState P_SetPsprite P_SpawnMobj P_Thrust P_TryMove

@@ -12,6 +12,7 @@ from ticdiff.campaign import finding_folder
 from ticdiff.campaign.case_size import case_size
 from ticdiff.campaign.finding_record import read_record
 from ticdiff.campaign.traceless import is_unreadable, keep_unreadable
+from ticdiff.campaign.variation import Variations
 from ticdiff.case import Case, cut_case
 from ticdiff.compare import Finding, Verdict, judge
 from ticdiff.compare.acceptance import STRICT, Acceptance
@@ -23,7 +24,9 @@ from ticdiff.compare.wording import counted
 from ticdiff.errors import InputError
 from ticdiff.loading import case_warnings, find_iwad, load_case, load_wad
 from ticdiff.loading.manifest import Listing
+from ticdiff.shrink.settings import with_needed_settings
 from ticdiff.targets.base import Target
+from ticdiff.targets.ports.under_test import Setup
 
 TicProgress = Callable[[str, int], None]
 
@@ -46,14 +49,23 @@ def passed_deviations(listing: Listing) -> tuple[str, ...]:
     return read_record(path).passed if finding_folder.is_finding(path) else ()
 
 
-def other_target_notes(listings: Sequence[Listing], target: str) -> list[str]:
+def was_varied(listing: Listing) -> bool:
+    """Whether it is a finding of --vary, for which a port was its own reference."""
+    if not finding_folder.is_finding(path := Path(listing.demo)):
+        return False
+    record = read_record(path)
+    is_varied = record.packed.settings or record.packed.drawing
+    return bool(is_varied) and record.references == (record.target,)
+
+
+def other_target_notes(listings: Sequence[Listing], target: str, setup: Setup) -> list[str]:
     """A finding may come from a stranger, so the command that it records is shown, never run."""
     commands: Counter[str] = Counter()
     for folder in filter(finding_folder.is_finding, (Path(listing.demo) for listing in listings)):
         with contextlib.suppress(InputError):  # Loading the finding will say what is wrong.
             record = read_record(folder)
-            if record.target != target:
-                words = ["--target", record.target]
+            if (record.target, record.target_options) != (target, setup.options):
+                words = ["--target", record.target, *record.target_options]
                 words += (word for name in record.references for word in ("--against", name))
                 commands[shlex.join(words)] += 1
     return [
@@ -136,13 +148,15 @@ class Comparison:
     progress: Callable[[int, str], contextlib.AbstractContextManager[TicProgress | None]]
     """Given a number of tics and a title, what shows how far each target has played."""
     acceptance: Acceptance = STRICT
+    variations: Variations | None = None
+    draws: int = 1
 
     def having_met(self, deviations: Sequence[str]) -> Self:
         return replace(self, acceptance=self.acceptance.having_met(deviations))
 
     def run(self, case: Case, name: str, *, title: str = "", keep_all: bool = True) -> DiffResult:
         """Judge a case. Its report is kept if it differs, or in any event with `keep_all`."""
-        finding = self._judge(case, title)
+        finding = self._judge_varied(case, title)
         result = DiffResult(name, finding, Scope.of(finding, case.demo.tics))
         if self.baseline is not None:
             self._consult(self.baseline, result)
@@ -163,6 +177,21 @@ class Comparison:
                 scope=None if result.shrunk else result.scope,
             )
         return result
+
+    def _judge_varied(self, case: Case, title: str) -> Finding:
+        """The first failure under the settings that are drawn. A finding keeps its own."""
+        if not self.variations or case.settings or case.drawing:
+            return self._judge(case, title)
+        results: list[Finding] = []
+        for _ in range(self.draws):
+            finding = self._judge(self.variations.applied_to(case), title)
+            if finding.fails and finding.case.settings:
+                return with_needed_settings(finding, lambda other: self._judge(other, title))
+            results = [max([*results, finding], key=lambda it: it.verdict is not Verdict.AGREE)]
+        if not (options := self.variations.options):
+            return results[0]
+        tried = f"{counted(self.draws, 'set')} of values for {counted(len(options), 'option')}"
+        return replace(results[0], notes=(*results[0].notes, f"This is one of {tried}."))
 
     def _judge(self, case: Case, title: str) -> Finding:
         tics = min(case.demo.tics, self.tics or case.demo.tics)

@@ -83,6 +83,7 @@ def comparison_options(finding: Finding) -> list[str]:
     return [
         *(word for name in ignored for word in ("--ignore", name)),
         *acceptance.options,
+        *finding.target_options,
         *(word for name in passed for word in ("--allow", name)),
     ]
 

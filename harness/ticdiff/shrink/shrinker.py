@@ -65,7 +65,7 @@ class Shrinker:
     def after_hypothesis(self, drawn: Drawn, seconds: float) -> "Shrinker":
         """Another shrinker, which starts from the smallest case that Hypothesis finds in time."""
         other, least = copy.copy(self), math.inf
-        other._tried = {}
+        other._tried, original = {}, self.finding.case
         answers: dict[Hashable, bool] = {}
 
         def fails(case: Case) -> bool:
@@ -77,6 +77,7 @@ class Shrinker:
 
         def shows(case: Case) -> bool:
             nonlocal least
+            case = replace(case, settings=original.settings, drawing=original.drawing)
             if not (finding := self._judge(case)):
                 return False
             size = tics_needed(finding) + sum(len(wad.data) for wad in case.files) / _BYTES_PER_TIC

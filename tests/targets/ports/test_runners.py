@@ -182,7 +182,7 @@ def test_the_runners_freedoom_is_the_pinned_one(runner):
 
 
 def test_the_local_runner_loads_none_of_this_machines_libraries(any_port):
-    command, _ = any_port.runner.invocation(any_port.port, "probe")
+    command, _ = any_port.runner.invocation(any_port.port, ["probe"])
     listing = subprocess.run([command[0], "--list", *command[1:]], capture_output=True, text=True)
     libraries = re.findall(r"=> (.*) \(0x", listing.stdout)
     assert len(libraries) > 50

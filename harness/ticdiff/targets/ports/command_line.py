@@ -8,6 +8,8 @@ from ticdiff.formats.wad import Wad
 from ticdiff.formats.wad_sections import with_repaired_sections
 from ticdiff.targets.ports.descriptors import Port
 from ticdiff.targets.ports.families import FAMILIES
+from ticdiff.targets.ports.settings import as_config
+from ticdiff.targets.ports.under_test import AS_IT_COMES, Setup
 
 # Files get fixed names, because ports read meaning into names: "chex.wad", "map01.lmp".
 DEMO_FILE = "demo.lmp"
@@ -30,15 +32,19 @@ class Launch:
     files: dict[str, bytes | Wad]
 
 
-def plan_launch(port: Port, case: Case, last_file: str | None = None) -> Launch:
-    """How to time a case's demo without drawing. `last_file` names one more PWAD to load."""
+def plan_launch(
+    port: Port, case: Case, last_file: str | None = None, setup: Setup = AS_IT_COMES
+) -> Launch:
+    """How to time a case's demo. `last_file` names one more PWAD to load."""
     family = FAMILIES[port.family]
     first = family.first_pwads(case)
     pwads = {f"file{n}.wad": with_repaired_sections(wad) for n, wad in enumerate(case.files)}
-    files: dict[str, bytes | Wad] = {_IWAD_FILE: case.iwad, **first, **pwads, **family.files}
+    files: dict[str, bytes | Wad] = {_IWAD_FILE: case.iwad, **first, **pwads}
+    files |= configuration(port, case, setup)
     files[DEMO_FILE] = case.demo.playable_bytes()
-    arguments = ["-iwad", _IWAD_FILE, "-config", "main.cfg", "-timedemo", DEMO_FILE]
-    arguments += ["-nodraw", "-nosound", "-nodeh", "-noautoload", *case.demo.port_options]
+    arguments = [*setup.arguments, "-iwad", _IWAD_FILE, "-config", "main.cfg"]
+    arguments += ["-timedemo", DEMO_FILE, *([] if case.drawing else ["-nodraw"])]
+    arguments += ["-nosound", "-nodeh", "-noautoload", *case.demo.port_options]
     arguments += family.options(case)
     names = [*first, *pwads, *filter(None, [last_file])]
     if merged := family.pwads_to_merge(case):
@@ -53,14 +59,22 @@ def plan_launch(port: Port, case: Case, last_file: str | None = None) -> Launch:
     return Launch(arguments, {**files, **patch_files})
 
 
-def probe_environment(port: Port) -> dict[str, str]:
+def configuration(port: Port, case: Case, setup: Setup) -> dict[str, bytes]:
+    """A later line outranks an earlier one, and a port skips what belongs in its other file."""
+    family = FAMILIES[port.family]
+    more = family.drawing_settings * case.drawing + setup.config + as_config(case.settings)
+    return {name: ours + more.encode() for name, ours in family.files.items()}
+
+
+def probe_environment(port: Port, drawing: bool) -> dict[str, str]:
     """The variables that tell the probe about a binary (ports/probe/layout.c)."""
     family = FAMILIES[port.family]
+    is_lean = bool(port.package) and not drawing
     layout = {
         **port.layout,
         "family": {family.probe: 1},
         "hook": {family.hook: 1},
-        "startup": {"polls": family.startup_polls, "pinned": int(bool(port.package))},
+        "startup": {"polls": family.startup_polls, "lean": int(is_lean)},
     }
     words = (
         f" {group}.{name}={value if isinstance(value, int) else ':'.join(map(str, value))}"
@@ -70,10 +84,10 @@ def probe_environment(port: Port) -> dict[str, str]:
     return {"TICDIFF_LAYOUT": "".join(words), "TICDIFF_BUILD_ID": port.build_id}
 
 
-def server_environment(port: Port) -> dict[str, str]:
+def server_environment(port: Port, drawing: bool) -> dict[str, str]:
     """The same for a fork server."""
     return {
-        **probe_environment(port),
+        **probe_environment(port, drawing),
         **FAMILIES[port.family].server_environment,
         "TICDIFF_SERVE": "1",
         # A forked case may lack libraries that the loader would search, were symbols bound lazily.

@@ -95,7 +95,9 @@ class Family(ABC):
     """What the fork server needs."""
 
     files: ClassVar[Mapping[str, bytes]]
-    """What lies in the folder in which the port runs. main.cfg is its configuration."""
+    """Its configuration: main.cfg, and any other file that `options` names."""
+    drawing_settings: ClassVar[str] = ""
+    """What is added to that if it draws."""
     server_environment: ClassVar[Mapping[str, str]] = {}
     has_statdump = False
 
@@ -123,6 +125,7 @@ class ChocolateFamily(Family):
     server_entries = ("symbols.W_AddFile", "symbols.W_GenerateHashTable")
 
     files: ClassVar = {"main.cfg": _CHOCOLATE_SETTINGS, "extra.cfg": _CHOCOLATE_EXTRA_SETTINGS}
+    drawing_settings = "screenblocks 10\ndetaillevel 0\n"
     # Huge pages for the zone: each fork copies its page tables, and each level load walks it.
     server_environment: ClassVar = {"GLIBC_TUNABLES": "glibc.malloc.hugetlb=1"}
     has_statdump = True

@@ -69,12 +69,12 @@ class ProcessTable:
     def start(
         self,
         process: Process,
-        library: str | None,
+        libraries: Sequence[str],
         arguments: Sequence[str],
         environment: Mapping[str, str],
     ) -> None:
-        """Run the port in a process's folder, with a library preloaded."""
-        command, needed = self._launcher.invocation(self._port, library)
+        """Run the port in a process's folder, with some libraries preloaded."""
+        command, needed = self._launcher.invocation(self._port, libraries)
         variables = {**HEADLESS, **needed, **environment}
         self.supervisor.start(process.slot, process.folder, [*command, *arguments], variables)
 

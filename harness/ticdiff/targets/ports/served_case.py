@@ -34,7 +34,7 @@ class ServedCase(NamedTuple):
         case = self.case
         wads = tuple(wad.sha256 for wad in (case.iwad, *self.fixed_files))
         game = (case.game_version, case.deh, case.dehlump, case.demo.port_options)
-        return (wads, self.new_maps, game, not self.slot)
+        return (wads, self.new_maps, game, not self.slot, case.settings, case.drawing)
 
     def fixed_case(self) -> Case:
         return replace(self.case, files=self.fixed_files)

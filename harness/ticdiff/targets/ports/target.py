@@ -4,15 +4,20 @@ import functools
 import re
 import weakref
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple, Self, TypeVar
 
 from ticdiff.case import Case
 from ticdiff.errors import InputError, SetupError
+from ticdiff.formats.demo import Demo
+from ticdiff.formats.encoding import decode_text
 from ticdiff.formats.trace import Table, Trace
+from ticdiff.formats.version import detect
 from ticdiff.formats.wad import Wad
 from ticdiff.targets.base import Progress
 from ticdiff.targets.ports.command_line import (
     DEMO_FILE,
+    Launch,
     plan_launch,
     probe_environment,
     server_environment,
@@ -26,6 +31,8 @@ from ticdiff.targets.ports.probe_tables import column_choices, unread_fields
 from ticdiff.targets.ports.protocol import Exit, SupervisorLostError
 from ticdiff.targets.ports.runners.base import Launcher, Runner
 from ticdiff.targets.ports.served_case import SLOT_FILE, SLOT_SIZE, ServedCase, split_case
+from ticdiff.targets.ports.settings import fields_changed_by, other_values, settings_in
+from ticdiff.targets.ports.under_test import AS_IT_COMES, Setup
 
 DEFAULT_TIMEOUT = 10.0
 """Seconds that a port may spend on one tic, before it counts as hung."""
@@ -62,6 +69,8 @@ class PortTarget:
         self.columns = self._choices(())[0].kept
         self.unread = tuple(f"{it.table}.{it.field}" for it in unread_fields(port))
         """Fields that a build lacks, as --ignore takes them. Masked digests hold the others."""
+        self.setup: Setup | None = None
+        """Only the port under test has one. Any other ignores a case's settings and drawing."""
         self._can_fork = port.entries.issuperset(FAMILIES[port.family].server_entries)
         self._timeout = min(timeout or DEFAULT_TIMEOUT, _LONGEST_TIMEOUT)
         self._endings = EndingReader(port, self._timeout)
@@ -101,13 +110,42 @@ class PortTarget:
         detail: range | None = None,
         progress: Progress | None = None,
     ) -> Trace:
+        case = self.as_played(case)
         return self._attempt(lambda processes: self._play(processes, case, masks, detail, progress))
+
+    def as_played(self, case: Case) -> Case:
+        is_plain = self.setup or not (case.settings or case.drawing)
+        return case if is_plain else replace(case, settings=(), drawing=False)
+
+    def launch(self, case: Case, last_file: str | None = None) -> Launch:
+        return plan_launch(self.port, self.as_played(case), last_file, self.setup or AS_IT_COMES)
+
+    def options_to_vary(self, iwad: Wad, drawing: bool) -> dict[str, Sequence[int]]:
+        """From the configuration that the port writes as it quits. The user's own are held."""
+        case = Case(iwad, Demo(), game_version=detect(iwad)[1], drawing=drawing)
+        launch, names = self.launch(case), FAMILIES[self.port.family].files
+        arguments = ["-playdemo" if it == "-timedemo" else it for it in launch.arguments]
+        outcome = self.run(arguments, files=launch.files, preload="drawing", collect=names)
+        written = [data for name, data in outcome.files.items() if data != launch.files[name]]
+        options = other_values(self.port.project, decode_text(b"\n".join(written)))
+        if not options:
+            said = complaint(outcome.stderr) or f"its exit status was {outcome.status}"
+            raise InputError(self.name, f"it wrote no configuration to read options from: {said}")
+        held = settings_in((self.setup or AS_IT_COMES).config)
+        return {name: values for name, values in options.items() if name not in held}
+
+    def changed_fields(self, case: Case) -> tuple[str, ...]:
+        """Those that the settings with which it plays a case are meant to change."""
+        if not self.setup or not (case.settings or self.setup.config):
+            return ()
+        names = (*settings_in(self.setup.config), *(name for name, _ in case.settings))
+        return fields_changed_by(self.port.project, names)
 
     def statistics(self, case: Case) -> str:
         """The level statistics that the port itself writes with -statdump. No probe is loaded."""
         if not FAMILIES[self.port.family].has_statdump:
             raise InputError(self.name, f"this port has no -statdump: use {AUTHORITY} or python")
-        launch = plan_launch(self.port, case)
+        launch = self.launch(case)
         outcome = self.run(
             [*launch.arguments, "-statdump", "statistics.txt"],
             files=launch.files,
@@ -138,7 +176,7 @@ class PortTarget:
 
         def run_once(processes: ProcessTable) -> RunResult:
             process = processes.create(_ONE_OFF, files or {})
-            processes.start(process, preload, arguments, env or {})
+            processes.start(process, [preload] if preload else [], arguments, env or {})
             ended = processes.supervisor.play(process.slot, timeout)
             self._check_probe(ended)
             found = {name: processes.supervisor.get(process.path(name)) for name in wanted}
@@ -226,24 +264,28 @@ class PortTarget:
     def _play_in_new_process(
         self, processes: ProcessTable, case: Case, play_in: Callable[[Process], Exit]
     ) -> Exit:
-        launch = plan_launch(self.port, case)
+        launch, environment = self.launch(case), probe_environment(self.port, case.drawing)
         process = processes.create(_ONE_OFF, launch.files)
-        processes.start(process, "probe", launch.arguments, probe_environment(self.port))
+        processes.start(process, _libraries(case), launch.arguments, environment)
         ended = play_in(process)
         processes.discard(_ONE_OFF)
         return ended
 
     def _start_server(self, processes: ProcessTable, split: ServedCase) -> Process:
         last_file = SLOT_FILE if split.slot else None
-        launch = plan_launch(self.port, split.fixed_case(), last_file)
+        launch = self.launch(split.fixed_case(), last_file)
         process = processes.create(split.key, launch.files)
         if split.slot:
             processes.supervisor.put(process.path(SLOT_FILE), split.placeholder(), SLOT_SIZE)
-        environment = server_environment(self.port)
-        processes.start(process, "probe", launch.arguments, environment)
+        environment = server_environment(self.port, split.case.drawing)
+        processes.start(process, _libraries(split.case), launch.arguments, environment)
         return process
 
     def _check_probe(self, ended: Exit) -> None:
         """The probe's own failure is a broken set-up, never a verdict on the case."""
         if not ended.finished and (found := _PROBE_ERROR.search(ended.stderr)):
             raise SetupError(f"{self.name} cannot be traced: {found[1] or found[2]}")
+
+
+def _libraries(case: Case) -> list[str]:
+    return ["probe", "drawing"] if case.drawing else ["probe"]

@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+from collections.abc import Sequence
 from pathlib import Path
 
 from ticdiff.errors import SetupError
@@ -29,11 +30,13 @@ class HostLauncher:
     def connect(self, port: Port) -> Connection:
         return PipeConnection([str(self._probe / "supervisor")])
 
-    def invocation(self, port: Port, library: str | None) -> Invocation:
+    def invocation(self, port: Port, libraries: Sequence[str]) -> Invocation:
         folders = (str(self._probe), os.environ.get("LD_LIBRARY_PATH"))
         environment = {
             "LD_LIBRARY_PATH": ":".join(filter(None, folders)),
-            "LD_PRELOAD": f"{library}.so" if library else "",
+            "LD_PRELOAD": ":".join(f"{it}.so" for it in libraries),
+            # A build with coverage would add to the counts beside its object files.
+            "GCOV_PREFIX": "gcov",
             # A build of dsda-doom leaves dsda-doom.wad beside the program.
             "DOOMWADDIR": str(Path(port.program).parent),
             **sanitiser_environment(os.environ),

@@ -1,6 +1,6 @@
 """What a runner must do: set a port up, and start a supervisor beside it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
@@ -26,8 +26,8 @@ class Launcher(Protocol):
     def connect(self, port: Port) -> Connection:
         """Start a supervisor. It ends with the connection, or with this process."""
 
-    def invocation(self, port: Port, library: str | None) -> Invocation:
-        """How to run the port with `probe`, or one of `ports/extras`, preloaded."""
+    def invocation(self, port: Port, libraries: Sequence[str]) -> Invocation:
+        """How to run the port with some of `probe` and `ports/extras` preloaded."""
 
     def resident_path(self, port: Port, wad: Wad) -> str | None:
         """Where the supervisor can already read this WAD, if anywhere."""

@@ -5,6 +5,7 @@ import io
 import struct
 import tarfile
 import time
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -78,9 +79,9 @@ class DockerRunner:
             self._sweep()
             return ContainerConnection(self._api, self._create(port))
 
-    def invocation(self, port: Port, library: str | None) -> Invocation:
-        preload = {"LD_PRELOAD": f"/opt/ticdiff/{library}.so"} if library else {}
-        return Invocation([f"/{port.program}"], preload)
+    def invocation(self, port: Port, libraries: Sequence[str]) -> Invocation:
+        preload = ":".join(f"/opt/ticdiff/{it}.so" for it in libraries)
+        return Invocation([f"/{port.program}"], {"LD_PRELOAD": preload})
 
     def resident_path(self, port: Port, wad: Wad) -> str | None:
         if port.debian != FREEDOOM_DEBIAN:

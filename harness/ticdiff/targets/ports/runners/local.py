@@ -2,6 +2,7 @@
 
 import hashlib
 import shutil
+from collections.abc import Sequence
 from pathlib import Path
 
 from ticdiff.errors import SetupError
@@ -95,10 +96,10 @@ class LocalRunner:
     def connect(self, port: Port) -> Connection:
         return PipeConnection([*self._loader(self._base), str(self._probe / "supervisor")])
 
-    def invocation(self, port: Port, library: str | None) -> Invocation:
+    def invocation(self, port: Port, libraries: Sequence[str]) -> Invocation:
         root = self._roots[port.debian]
         # By name alone: the loader splits --preload at spaces, and a cache's path may have some.
-        preload = ["--preload", f"{library}.so"] if library else []
+        preload = ["--preload", ":".join(f"{it}.so" for it in libraries)] if libraries else []
         command = [*self._loader(root), *preload, str(root.path / port.program)]
         return Invocation(command, {"DOOMWADDIR": str(root.path / "usr/share" / port.package)})
 
