@@ -22,11 +22,15 @@ def cut_end(shrinker: Shrinker) -> None:
 
 
 def start_on_last_level(shrinker: Shrinker) -> None:
-    """Leave out the levels before the one on which the difference shows."""
-    state, candidate = shrinker.state(shrinker.tics), shrinker.best
-    if {"episode", "map", "level_time"} <= state.keys() and state["level_time"] < shrinker.tics:
+    """Leave out the levels before the one on which the difference begins.
+
+    That is the map that is being edited. A desync may follow on another, whose size is not counted.
+    """
+    tic, candidate = shrinker.first_tic, shrinker.best
+    state = shrinker.state(tic)
+    if {"episode", "map", "level_time"} <= state.keys() and state["level_time"] < tic:
         moved = candidate.with_demo(episode=state["episode"], map=state["map"])
-        shrinker.attempt(moved.with_inputs(candidate.inputs[shrinker.tics - state["level_time"] :]))
+        shrinker.attempt(moved.with_inputs(candidate.inputs[tic - state["level_time"] :]))
 
 
 def drop_players(shrinker: Shrinker) -> None:
