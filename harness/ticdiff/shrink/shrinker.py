@@ -8,11 +8,12 @@ from collections.abc import Callable, Collection, Hashable, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-from ticdiff.case import Case, first_map
+from ticdiff.case import Case, case_changes, first_map
 from ticdiff.compare import Finding, NoReferenceError, explain, judge
 from ticdiff.errors import InputError
 from ticdiff.formats.tic_rows import row_at, rows_on
 from ticdiff.formats.trace import Trace
+from ticdiff.formats.version import map_name
 from ticdiff.generate.backend import Drawn, shrink_choices
 from ticdiff.generate.editor_numbers import PLAYER_STARTS
 from ticdiff.generate.levels.editable_map import EditableMap
@@ -114,6 +115,8 @@ class Shrinker:
         key = _fingerprint(case)
         if key not in self._tried:
             finding = self._judge(case) if candidate.inputs else None
+            if finding and _has_left(candidate, finding) and not _has_left(self.best, self.finding):
+                finding = None
             self._tried[key] = finding is not None
             if finding and candidate.cost(tics_needed(finding)) < self.cost:
                 self._accept(candidate, finding)
@@ -224,6 +227,20 @@ class Shrinker:
         self.tics = tics_needed(finding)
         self.best = candidate.with_inputs(candidate.inputs[: self.tics + _SLACK])
         self.cost = candidate.cost(self.tics)
+
+
+def _has_left(candidate: Candidate, finding: Finding) -> bool:
+    """Whether the difference shows on a map that is not being edited, and so seems to cost nothing.
+
+    With its own monsters gone, a demo may reach the exit and meet those of the IWAD's next map.
+    """
+    trace, case = finding.traces[finding.references[0]], finding.case
+    tic = min(finding.first.tic if finding.first else finding.tics + 1, trace.tics)
+    row = next(iter(rows_on(trace.rows, tic, "player").values()), {})
+    if not candidate.names or not {"episode", "map"} <= row.keys():
+        return False
+    name = map_name(case.iwad, row["episode"], row["map"], case_changes(case))
+    return name not in (*candidate.names, *candidate.others)
 
 
 def _fingerprint(case: Case) -> bytes:
