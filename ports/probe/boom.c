@@ -84,8 +84,7 @@ static void redirect_maps(void)
     lump.position = layout_number("lumpinfo", "position");
     lump.length = layout_number("lumpinfo", "size");
     /* Woof tells the IWAD's maps from others by a second field, the file's name. */
-    size_t file_name = layout_has("lumpinfo", "wad_file") ? layout_number("lumpinfo", "wad_file")
-                                                          : lump.file;
+    size_t file_name = layout_number("lumpinfo", layout_has("lumpinfo", "wad_file") ? "wad_file" : "wadfile");
     const char *slot = find_lump("TDSLOT");
 
     if (read(file, &header, sizeof header) != sizeof header)

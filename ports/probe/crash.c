@@ -13,17 +13,10 @@
 
 #include "probe.h"
 
-enum { MAX_FRAMES = 64, HANDLER_STACK_SIZE = 1 << 18, NEAR_STACK_POINTER = 1 << 16 };
+enum { HANDLER_STACK_SIZE = 1 << 18, NEAR_STACK_POINTER = 1 << 16 };
 enum { HANG_SAMPLES = 200, MICROSECONDS_PER_SAMPLE = 250 };
 
 static const int FATAL_SIGNALS[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP};
-
-/* The innermost frame comes first. Each address lies inside the instruction that is under way. */
-struct stack {
-    int depth;
-    bool in_handler;
-    uintptr_t frames[MAX_FRAMES];
-};
 
 static struct sigaction earlier_actions[NSIG];
 static sigjmp_buf end_of_unwinding;
@@ -53,7 +46,7 @@ static _Unwind_Reason_Code add_frame(struct _Unwind_Context *context, void *data
 }
 
 /* A wrecked stack makes the unwinder fault. The frames up to there are kept. */
-static void unwind(struct stack *stack, bool in_handler)
+void unwind(struct stack *stack, bool in_handler)
 {
     *stack = (struct stack){.in_handler = in_handler};
     unwinding = true;

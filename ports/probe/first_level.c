@@ -50,7 +50,7 @@ void begin_first_level(void)
     if (layout_has("symbols", "G_DoPlayDemo")) {
         ((void (*)(void))layout_symbol("G_DoPlayDemo"))();
         sample_tic(0);
-    } else if (layout_has("symbols", "P_Ticker")) {
+    } else if (layout_has("symbols", "P_Ticker") && !is_stepping()) {
         set_breakpoint();
     }
 }

@@ -7,7 +7,7 @@
 #include "probe.h"
 
 static const char *words;
-static char *load_address;
+char *load_address;
 static char build_id[129];
 
 static void read_build_id(const char *note, const char *end)

@@ -47,6 +47,7 @@ static void begin_case(void)
         fail("the port began to play without asking for events");
     catch_crashes(); /* Again, as the port may have set handlers of its own. */
     sample_prepare();
+    prepare_coverage();
     if (family->prepare)
         family->prepare();
     if (getenv("TICDIFF_SERVE")) {
@@ -59,6 +60,7 @@ static void begin_case(void)
     }
     watch_case();
     playing = true;
+    begin_inspection();
     if (channel->detail_stop > 0)
         begin_first_level();
 }
@@ -76,8 +78,10 @@ static void between_tics(void)
         abandon_first_level();
         sample_tic(*gametic);
         channel->tic = *gametic;
+        inspect_tic();
     }
     if (channel->tic == channel->tics) {
+        write_counters();
         channel->finished = true;
         _exit(0);
     }

@@ -24,6 +24,7 @@ struct field {
     uint32_t offset, shift;
 };
 
+extern char *load_address;
 void layout_load(void);
 bool layout_has(const char *group, const char *name);
 long layout_number(const char *group, const char *name);
@@ -69,6 +70,17 @@ void sample_tic(int32_t tic);
 
 /* crash.c: the stack of a port that dies or hangs. */
 
+enum { MAX_FRAMES = 64 };
+
+/* The innermost frame comes first. Each address lies inside the instruction that is under way. */
+struct stack {
+    int depth;
+    bool in_handler;
+    uintptr_t frames[MAX_FRAMES];
+};
+
+/* `in_handler` leaves out the frames of the signal's handler that calls this. */
+void unwind(struct stack *stack, bool in_handler);
 /* Go before the handlers of fatal signals that there are by now. They are still called. */
 void catch_crashes(void);
 /* Make the process that plays a case end at a hang, or at a memory error. */
@@ -81,6 +93,19 @@ void write_exit_stack(void);
 void begin_first_level(void);
 /* Once tic 1 is over, it is too late. */
 void abandon_first_level(void);
+
+/* inspection.c: who wrote a field, and which calls were made (inspection.h). */
+
+void begin_inspection(void);
+/* Called before each tic, and after the last. */
+void inspect_tic(void);
+/* Whether SIGTRAP is taken. */
+bool is_stepping(void);
+
+/* coverage.c */
+
+void prepare_coverage(void);
+void write_counters(void);
 
 /* server.c: one start-up for many cases. */
 

@@ -38,6 +38,7 @@ INTERPOSED void exit(int status)
 {
     fflush(NULL);
     write_exit_stack();
+    write_counters();
     _exit(status);
 }
 

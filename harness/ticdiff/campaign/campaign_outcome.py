@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from ticdiff.campaign.changed_lines import ChangedLines
 from ticdiff.campaign.finding_folder import FINDINGS, PAGE
 from ticdiff.campaign.findings import Bug, Status, StoredFinding, distinct_bugs
 from ticdiff.campaign.folder import Totals
@@ -47,6 +48,7 @@ class Outcome:
     """What is wrong with each finding's folder that cannot be read."""
     standings: Mapping[str, Standing] = field(default_factory=dict)
     """For each listed deviation of the target, what its own case showed."""
+    changes: ChangedLines | None = None
 
     @property
     def findings(self) -> list[StoredFinding]:
@@ -142,6 +144,10 @@ class Outcome:
             f"The campaign stopped early: {self.error}": self.error,
             f"Workers that died: {self.lost_workers}.": self.lost_workers,
         }
+        if self.changes:
+            notes |= dict.fromkeys(self.changes.sentences(), True)
+        elif self.plan.base and not self.running:
+            notes["It is not known whether the change was run."] = True
         if varied := len(self.tally.options):
             notes[f"The target played with {counted(varied, 'option')} varied."] = True
         notes["The target drew every frame."] = self.plan.vary.drawing
@@ -187,6 +193,7 @@ class Outcome:
             "workers": self.workers,
             "lost_workers": self.lost_workers,
             "unplayable": self.tally.unplayable,
+            "changed_lines": self.changes and self.changes.to_json(),
             "kept": self.corpus_size,
             "reached": dict(sorted(self.tally.reached.items())),
             "sanitiser_notes": dict(sorted(self.tally.sanitiser_notes.items())),

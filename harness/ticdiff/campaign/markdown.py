@@ -10,13 +10,15 @@ from ticdiff.compare.scope_description import scope_phrases
 def markdown_summary(outcome: Outcome) -> str:
     plan, tally = outcome.plan, outcome.tally
     result = {0: "passed", 1: "failed", 2: "is incomplete"}[outcome.exit_code]
+    if outcome.exit_code == 0 and outcome.changes and outcome.changes.never_ran:
+        result = "passed, but never ran the change"
     lines = [
         f"## {_text(plan.target)} against {_text(' and '.join(plan.references))} {result}",
         "",
         f"{tally.cases:,} cases and {tally.tics:,} tics in {outcome.seconds:,.0f} s,"
         f" with seed {outcome.seed}.",
-        *map(_text, outcome.notes()),
         "",
+        *(f"- {_text(note)}" for note in outcome.notes()),
         *(
             f"- {label.capitalize()}: {_text('; '.join(phrases))}"
             for label, phrases in scope_phrases(outcome.scope).items()

@@ -52,6 +52,8 @@ class Plan:
     opener: Opener = open_target
     setup: Setup = AS_IT_COMES
     vary: Vary = NOTHING
+    base: str = ""
+    """The commit since which the target's changed lines are counted."""
 
     @property
     def scope(self) -> str:

@@ -46,6 +46,7 @@ def make_plan(
     timeout: float | None = None,
     setup: Setup = AS_IT_COMES,
     vary: Vary = NOTHING,
+    base: str = "",
     on_cluster: bool = False,
     note: Callable[[str], None] = lambda _: None,
 ) -> tuple[Plan, list[Wad]]:
@@ -111,6 +112,7 @@ def make_plan(
         timeout=timeout,
         setup=setup,
         vary=vary,
+        base=base,
         sent_wads=(
             *(wad for wad in iwads if wad.path is None),
             *(wad for wad in files if wad.path is None or on_cluster),

@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import Protocol
 
 from ticdiff.campaign.campaign_outcome import SANITISER_NOTES, Outcome
+from ticdiff.campaign.changed_lines import ChangedLines
 from ticdiff.campaign.failure_log import Failure
 from ticdiff.campaign.finding_folder import FINDINGS, PAGE, RenderedFinding, render_finding
 from ticdiff.campaign.finding_record import Record
@@ -20,6 +21,7 @@ from ticdiff.campaign.pools import Pool
 from ticdiff.campaign.pools.dispatch import dispatch
 from ticdiff.campaign.tasks import (
     CheckListed,
+    CountChanges,
     Prepare,
     Replay,
     Shrink,
@@ -81,10 +83,12 @@ class Campaign:
         """Errors of set-up are raised if nothing has been played; later they are in the outcome."""
         outcome = self._outcome
         self._prepare()
+        self._count_changes()  # So that a wrong commit or build shows before the search.
         try:
             self._check_listed()
             self._replay()
             self._search()
+            outcome.changes = self._count_changes()
             self._choose_cases()
             self._shrink()
         except TicdiffError as error:
@@ -112,12 +116,17 @@ class Campaign:
         self._outcome.workers = len(ready)
 
     def _check_listed(self) -> None:
-        queue = [CheckListed()]
-        for _, _, result in self._results(
-            "checking known deviations", lambda _: queue.pop() if queue else None, lambda: 0.0
-        ):
-            if isinstance(result, TaskResult):
-                self._outcome.standings = result.standings
+        self._outcome.standings = self._once("checking known deviations", CheckListed()).standings
+
+    def _count_changes(self) -> ChangedLines | None:
+        task = CountChanges(self._outcome.tally.counters)
+        return self._once("reading the coverage", task).changes if self._plan.base else None
+
+    def _once(self, phase: str, task: Task) -> TaskResult:
+        """An empty result, if the worker dies or the campaign is interrupted."""
+        queue = [task]
+        results = [*self._results(phase, lambda _: queue.pop() if queue else None, lambda: 0.0)]
+        return next((it for _, _, it in results if isinstance(it, TaskResult)), TaskResult())
 
     def _replay(self) -> None:
         items = self._findings.items.values()

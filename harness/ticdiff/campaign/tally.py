@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from ticdiff.compare import Finding, Verdict
 from ticdiff.compare.scope import Scope
+from ticdiff.targets.ports.coverage.counters import CounterSums
 
 
 @dataclass
@@ -27,6 +28,8 @@ class Tally:
     sanitiser_notes: Counter[str] = field(default_factory=Counter)
     options: frozenset[str] = frozenset()
     """Those of the port under test that were varied."""
+    counters: CounterSums = field(default_factory=CounterSums)
+    """Of a build with coverage."""
 
     @property
     def cases(self) -> int:
@@ -41,6 +44,9 @@ class Tally:
         self.accepted += finding.accepted and finding.verdict.is_failure
         self.held_to_the_end += finding.verdict is not Verdict.AGREE and finding.holds_to_the_end
         self.sanitiser_notes.update(finding.traces[finding.target].sanitiser_notes)
+        # What ran after the comparison had ended was not tested.
+        if finding.holds_to_the_end or finding.fails:
+            self.counters.add_case(finding.traces[finding.target].counters)
 
     def add(self, other: "Tally") -> None:
         self.tics += other.tics
@@ -52,4 +58,5 @@ class Tally:
         self.accepted += other.accepted
         self.held_to_the_end += other.held_to_the_end
         self.sanitiser_notes.update(other.sanitiser_notes)
+        self.counters.add(other.counters)
         self.options |= other.options

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
 from ticdiff import shrink
+from ticdiff.campaign.changed_lines import ChangedLines, changed_lines
 from ticdiff.campaign.desync_search import MOST_SECONDS, try_to_desync
 from ticdiff.campaign.failure_log import Failure
 from ticdiff.campaign.finding_folder import RenderedFinding
@@ -25,6 +26,7 @@ from ticdiff.errors import InputError, SetupError, describe_os_error
 from ticdiff.generate.backend import Choices, Drawn
 from ticdiff.generate.feedback import CaseSource
 from ticdiff.shrink.settings import with_needed_settings
+from ticdiff.targets.ports.coverage.counters import CounterSums
 from ticdiff.targets.ports.descriptors import PORT_NAMES
 
 _OBJECTS_PER_COLLECTION = 5000
@@ -43,6 +45,7 @@ class TaskResult:
     unreadable: RenderedFinding | None = None
     """A case whose trace could not be read. `trouble` says what is wrong with it."""
     standings: dict[str, Standing] = field(default_factory=dict)
+    changes: ChangedLines | None = None
 
 
 class WorkerDeath(NamedTuple):
@@ -79,6 +82,17 @@ class CheckListed:
         plan = worker.plan
         standings = check_listed(worker.target, plan.acceptance, plan.ignore, plan.runner)
         return TaskResult(standings=standings)
+
+
+@dataclass(frozen=True)
+class CountChanges:
+    """Find out which of the target's changed lines have been run."""
+
+    sums: CounterSums
+
+    def run(self, worker: Worker) -> TaskResult:
+        iwad = worker.wad_cache.find(worker.plan.iwads[0])
+        return TaskResult(changes=changed_lines(worker.target, iwad, worker.plan.base, self.sums))
 
 
 @dataclass(frozen=True)
@@ -124,7 +138,7 @@ class Search:
                     worker.met.add(finding.deviation.name)
                 source.note_ending(finding.deviating == finding.target and not finding.rest)
                 fault = "" if finding.holds_to_the_end else _fault(finding.rest or finding)
-                labels = source.describe(case, reached, fault)
+                labels = source.describe(case, reached | worker.rare_branches(finding), fault)
                 if source.learn(case, labels):
                     result.corpus.append(CorpusCase(PackedCase.of(case), labels, source.choices))
             if time.monotonic() > deadline:
@@ -240,7 +254,7 @@ class Shrink:
         return TaskResult(rendered=rendered.amended(shrunk=True), failures=others)
 
 
-Task = Prepare | CheckListed | Search | Replay | Shrink
+Task = Prepare | CheckListed | CountChanges | Search | Replay | Shrink
 
 
 def perform(task: Task, worker: Worker) -> TaskResult:

@@ -4,6 +4,7 @@ import contextlib
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cached_property
+from typing import cast
 
 from ticdiff.campaign.finding_folder import FINDINGS, RenderedFinding, render_finding
 from ticdiff.campaign.finding_record import Record
@@ -12,6 +13,7 @@ from ticdiff.campaign.traceless import unreadable_finding
 from ticdiff.campaign.variation import Variations
 from ticdiff.case import Case
 from ticdiff.compare import Finding, judge
+from ticdiff.compare.locating import locate
 from ticdiff.compare.verdict_rules import ENGINE
 from ticdiff.errors import InputError
 from ticdiff.formats.demo import Demo
@@ -20,6 +22,8 @@ from ticdiff.formats.version import detect
 from ticdiff.generate.feedback import CaseSource
 from ticdiff.loading.wad_refs import WadCache
 from ticdiff.targets.base import Target
+from ticdiff.targets.ports.coverage.counters import RareBranches
+from ticdiff.targets.ports.target import PortTarget
 from ticdiff.targets.ports.under_test import put_under_test
 from ticdiff.tricks.feedback_labels import label_tricks
 
@@ -86,12 +90,24 @@ class Worker:
         trace = finding.traces[self._guide] if self._guide else self.open(ENGINE).play(finding.case)
         return trace.reached if trace.ending is Ending.FINISHED else frozenset()
 
+    def rare_branches(self, finding: Finding) -> frozenset[str]:
+        """Those of a target with coverage that the case took, and few others have."""
+        counters = finding.traces[finding.target].counters
+        return self._branches.taken_in(counters) if counters else frozenset()
+
+    @cached_property
+    def _branches(self) -> RareBranches:
+        return RareBranches(cast("PortTarget", self.target).port)
+
     @cached_property
     def _guide(self) -> str | None:
         names = (*self.plan.references, self.plan.target)
         return next((name for name in names if name.partition("+")[0] == ENGINE), None)
 
     def render(self, finding: Finding, name: str | None = None) -> RenderedFinding:
+        self.watch(None)  # Reading a build's debug information is no hang of the case's.
+        finding = locate(finding, [self.target, *self.references])
+        self.watch(finding.case)
         record = Record.of(finding, self.plan.ignore)
         folder = self.plan.out / FINDINGS / (name or record.folder_name)
         return render_finding(finding, record, folder, [self.target, *self.references])

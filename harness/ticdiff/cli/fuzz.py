@@ -63,6 +63,14 @@ ShrinkSeconds = Annotated[
         help="How long to shrink, for all findings together.",
     ),
 ]
+Base = Annotated[
+    str | None,
+    typer.Option(
+        "--base",
+        metavar="COMMIT",
+        help="Report which lines changed since this were run. It needs a build with --coverage.",
+    ),
+]
 Seed = Annotated[int | None, typer.Option("--seed", metavar="N", help="Default: a random one.")]
 Jobs = Annotated[
     int | None, typer.Option("--jobs", metavar="N", min=1, help="Workers. Default: one per core.")
@@ -97,6 +105,7 @@ def fuzz(
     target_args: options.TargetArgs = None,
     target_config: options.TargetConfig = None,
     vary_what: options.VaryWhat = None,
+    base: Base = None,
     seconds: Seconds = None,
     cases: Cases = None,
     stop_after: StopAfter = None,
@@ -147,6 +156,7 @@ def fuzz(
         timeout=timeout,
         setup=options.setup(target_args, target_config),
         vary=vary,
+        base=base or "",
         on_cluster=scheduler is not None,
         note=note,
     )

@@ -12,6 +12,7 @@ from ticdiff.compare.crash_description import crash_rows, crash_summary, sanitis
 from ticdiff.compare.data_frames import PRESENT
 from ticdiff.compare.deviation_description import deviation_rows
 from ticdiff.compare.finding import LENGTH, Difference, Finding
+from ticdiff.compare.origin_description import origin_rows
 from ticdiff.compare.scope import Scope
 from ticdiff.compare.scope_description import scope_rows
 from ticdiff.compare.step_names import step_phrases
@@ -175,7 +176,9 @@ def _difference_rows(finding: Finding) -> Iterator[tuple[str, str]]:
         yield "same tic", f"{_what_differs(difference)}\n{_values(difference, names)}"
     if doing := what_it_was_doing(finding):
         yield "doing", _wrapped(doing)
-    if finding.callers:
+    if finding.origin:
+        yield from origin_rows(finding.origin, names)
+    elif finding.callers:
         runs = itertools.groupby(caller.name for caller in finding.callers)
         lengths = ((name, len(list(run))) for name, run in runs)
         yield "rng calls", _wrapped(name if n == 1 else f"{name} x{n}" for name, n in lengths)

@@ -14,6 +14,7 @@ from ticdiff.compare.signature import Signature
 from ticdiff.compare.symptom import DEVIATION, SETTING, Symptom
 from ticdiff.compare.verdict import Verdict
 from ticdiff.formats.crash import Crash
+from ticdiff.formats.origin import Origin
 from ticdiff.formats.trace import MASKED_DIGESTS, PLAY_COLUMNS, Trace
 from ticdiff.formats.undefined_event import Event
 from ticdiff.targets.ports.deviations.deviation import Deviation
@@ -135,6 +136,8 @@ class Finding:
     """If the comparison went on past this difference and found no failure, what it came to."""
     target_options: tuple[str, ...] = ()
     """The --target-arg and --target-config that a port under test was given."""
+    origin: Origin | None = None
+    """For a `build:`, once the difference has been located: where in its source it comes from."""
 
     @property
     def has_unequal_field(self) -> bool:

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import msgspec
+
 from ticdiff.compare.crash_description import crash_json
 from ticdiff.compare.description import (
     headline,
@@ -36,6 +38,7 @@ def result_json(finding: Finding, scope: Scope | None = None) -> dict[str, Any]:
         "sanitiser_notes": list(finding.traces[finding.target].sanitiser_notes),
         "doing": list(what_it_was_doing(finding)),
         "random_calls": [{"caller": c.name, "index": c.rng} for c in finding.callers],
+        "origin": msgspec.to_builtins(finding.origin),
         "drift_tic": finding.drift_tic,
         "events": [event._asdict() for event in finding.events],
         "target": finding.target,

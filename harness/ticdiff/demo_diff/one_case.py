@@ -18,6 +18,7 @@ from ticdiff.compare import Finding, Verdict, judge
 from ticdiff.compare.acceptance import STRICT, Acceptance
 from ticdiff.compare.baseline import Baseline, finding_key
 from ticdiff.compare.description import headline
+from ticdiff.compare.locating import locate
 from ticdiff.compare.result_json import result_json
 from ticdiff.compare.scope import Scope
 from ticdiff.compare.wording import counted
@@ -156,14 +157,14 @@ class Comparison:
 
     def run(self, case: Case, name: str, *, title: str = "", keep_all: bool = True) -> DiffResult:
         """Judge a case. Its report is kept if it differs, or in any event with `keep_all`."""
-        finding = self._judge_varied(case, title)
+        finding = self._located(self._judge_varied(case, title))
         result = DiffResult(name, finding, Scope.of(finding, case.demo.tics))
         if self.baseline is not None:
             self._consult(self.baseline, result)
         differs = finding.verdict is not Verdict.AGREE
         if differs and self.shrink_seconds and (keep_all or result.exit_code):
             try:
-                result.shrunk = self._shrink(finding, self.shrink_seconds)
+                result.shrunk = self._located(self._shrink(finding, self.shrink_seconds))
             except KeyboardInterrupt:
                 result.interrupted = True
         if self.out and (differs or keep_all):
@@ -177,6 +178,9 @@ class Comparison:
                 scope=None if result.shrunk else result.scope,
             )
         return result
+
+    def _located(self, finding: Finding) -> Finding:
+        return locate(finding, [self.target, *self.references]) if finding.fails else finding
 
     def _judge_varied(self, case: Case, title: str) -> Finding:
         """The first failure under the settings that are drawn. A finding keeps its own."""

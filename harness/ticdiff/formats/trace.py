@@ -174,6 +174,8 @@ class Trace:
     """From a port only: where it was when it crashed or timed out."""
     sanitiser_notes: tuple[str, ...] = field(default=(), kw_only=True)
     """From a sanitised build only: its reports that are no crash, one line each."""
+    counters: bytes = field(default=b"", kw_only=True, repr=False, compare=False)
+    """From a build with coverage only: pairs of a counter's number and its value, 64 bits each."""
 
     def frame(self) -> "pd.DataFrame":
         """One row per tic and player. `things` and `sectors` have a `frame()` too."""

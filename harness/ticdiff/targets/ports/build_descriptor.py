@@ -13,6 +13,7 @@ from ticdiff.targets.ports.build_layout import LayoutReader, wanted_names
 from ticdiff.targets.ports.debug_info import Binary
 from ticdiff.targets.ports.descriptors import Port, pinned_port
 from ticdiff.targets.ports.families import FAMILIES, Family
+from ticdiff.targets.ports.game_code import is_game_code
 from ticdiff.targets.ports.layout_entries import FIRST_LEVEL, FIRST_TIC, REQUIRED
 from ticdiff.targets.ports.renames import FILE_NAME, Renames, read_renames
 
@@ -35,6 +36,8 @@ def read_build(name: str) -> Port:
             layout = LayoutReader(binary, family, renames.names).read()
             release = _release(binary, family)
             port = Port(name, key, str(path), binary.build_id(), layout, family.project, release)
+            sources = tuple(filter(is_game_code, binary.source_paths()))
+            port = replace(_with_counters(port, binary), sources=sources)
     except OSError as error:
         raise InputError(given or name, f"cannot be read: {error.strerror}") from None
     except (ELFError, DWARFError) as error:
@@ -44,6 +47,15 @@ def read_build(name: str) -> Port:
         raise InputError(given, "it is not executable")
     _check_names(given, port, renames)
     return _traced_as_prboom(port) if _is_as_old_as_prboom(port) else port
+
+
+def _with_counters(port: Port, binary: Binary) -> Port:
+    """GCC's --coverage gives each function an array of 64-bit counters."""
+    arrays = tuple((it.address, it.size // 8) for it in binary.symbols_beginning("__gcov0."))
+    if not (arrays and (write := binary.symbols.get("__gcov_exit"))):
+        return port
+    symbols = {**port.layout["symbols"], "__gcov_exit": write.address}
+    return replace(port, layout={**port.layout, "symbols": symbols}, counters=arrays)
 
 
 def _is_as_old_as_prboom(port: Port) -> bool:

@@ -59,14 +59,19 @@ class Binary:
     @cached_property
     def symbols(self) -> dict[str, Symbol]:
         """What the binary defines. A global wins over a file's own symbol of the same name."""
-        symbols = {
-            symbol.name: Symbol(symbol["st_value"], symbol["st_size"])
-            for symbol in self._symbol_table(".symtab")
-            if symbol["st_shndx"] != "SHN_UNDEF"
-        }
+        symbols = {it.name: Symbol(it["st_value"], it["st_size"]) for it in self._own_symbols}
         plain = {name: _PRIVATE_SUFFIX.sub("", name) for name in symbols}
         uses = Counter(plain.values())
         return {plain[it] if uses[plain[it]] == 1 else it: symbols[it] for it in symbols}
+
+    def symbols_beginning(self, prefix: str) -> list[Symbol]:
+        """Each of them, though several files may have one of the same name."""
+        named = (it for it in self._own_symbols if it.name.startswith(prefix))
+        return sorted(Symbol(it["st_value"], it["st_size"]) for it in named)
+
+    @cached_property
+    def _own_symbols(self) -> list[Any]:
+        return [it for it in self._symbol_table(".symtab") if it["st_shndx"] != "SHN_UNDEF"]
 
     def imports(self) -> set[str]:
         """The names that it takes from shared libraries."""
@@ -74,7 +79,10 @@ class Binary:
 
     def source_files(self) -> set[str]:
         """The names of the files that it was compiled from, without their folders."""
-        return set(map(_file_name, self._sources))
+        return set(map(_file_name, self.sources))
+
+    def source_paths(self) -> list[str]:
+        return [str(PurePosixPath(_text(it, "DW_AT_comp_dir"), name_of(it))) for it in self.sources]
 
     def constants(self) -> bytes:
         """Its read-only data, which holds its strings."""
@@ -88,7 +96,7 @@ class Binary:
             raise NotInBinaryError(name)
         if not path:
             symbol, declared = self.symbols[name], self._padded_variables.get(name)
-            return symbol._replace(size=_size(_type_of(declared))) if declared else symbol
+            return symbol._replace(size=_size(type_of(declared))) if declared else symbol
         field = _follow(self._definition("DW_TAG_variable", variable), path)
         return Symbol(self.symbols[variable].address + field.offset, field.size)
 
@@ -103,14 +111,15 @@ class Binary:
     def members(self, structure: str) -> list[Member]:
         """A structure's own fields, in order."""
         fields = _fields(self._definition("DW_TAG_typedef", structure))
-        return sorted(_member(_offset(it), _type_of(it)) for it in fields)
+        return sorted(_member(_offset(it), type_of(it)) for it in fields)
 
     def _symbol_table(self, name: str) -> Iterable[Any]:
         table = self._elf.get_section_by_name(name)
         return table.iter_symbols() if isinstance(table, SymbolTableSection) else ()
 
     @cached_property
-    def _sources(self) -> list[Entry]:
+    def sources(self) -> list[Entry]:
+        """The top entry of each source file."""
         sources = [unit.get_top_DIE() for unit in self._elf.get_dwarf_info().iter_CUs()]
         return sorted(sources, key=lambda it: _file_name(it) not in _LIKELY_SOURCES)
 
@@ -119,17 +128,17 @@ class Binary:
         """Clang's AddressSanitizer counts the guard after a variable in its symbol's size."""
         if "asan.module_ctor" not in self.symbols:
             return {}
-        entries = (it for source in self._sources for it in source.iter_children())
+        entries = (it for source in self.sources for it in source.iter_children())
         defined = [it for it in entries if "DW_AT_location" in it.attributes]
         defined.sort(key=lambda it: "DW_AT_external" in it.attributes)
-        return {_name(it): it for it in defined}
+        return {name_of(it): it for it in defined}
 
     def _definition(self, tag: str, name: str) -> Entry:
         """The type of a typedef or a variable. The file is read no further than is needed."""
         if (tag, name) not in self._definitions:
-            entries = (it for source in self._sources for it in source.iter_children())
-            kinds = (_type_of(it) for it in entries if it.tag == tag and _name(it) == name)
-            whole = next((it for it in kinds if "DW_AT_byte_size" in it.attributes), None)
+            entries = (it for source in self.sources for it in source.iter_children())
+            kinds = (type_of(it) for it in entries if it.tag == tag and name_of(it) == name)
+            whole = next((it for it in kinds if it and "DW_AT_byte_size" in it.attributes), None)
             self._definitions[tag, name] = whole
         if self._definitions[tag, name] is None:
             raise NotInBinaryError(name)
@@ -137,27 +146,33 @@ class Binary:
 
 
 def _file_name(source: Entry) -> str:
-    return PurePosixPath(_name(source)).name
+    return PurePosixPath(name_of(source)).name
 
 
-def _name(entry: Entry) -> str:
-    attribute = entry.attributes.get("DW_AT_name")
+def name_of(entry: Entry) -> str:
+    return _text(entry, "DW_AT_name")
+
+
+def _text(entry: Entry, name: str) -> str:
+    attribute = entry.attributes.get(name)
     return attribute.value.decode("utf-8", "replace") if attribute else ""
 
 
-def _type_of(entry: Entry) -> Entry:
-    return _resolve(entry.get_DIE_from_attribute("DW_AT_type"))
+def type_of(entry: Entry) -> Entry:
+    """None for void."""
+    has_one = "DW_AT_type" in entry.attributes
+    return _resolve(entry.get_DIE_from_attribute("DW_AT_type")) if has_one else None
 
 
 def _resolve(entry: Entry) -> Entry:
-    return _type_of(entry) if entry.tag in _ALIASES else entry
+    return type_of(entry) if entry.tag in _ALIASES else entry
 
 
 def _size(kind: Entry) -> int:
     if kind.tag != "DW_TAG_array_type":
         size = kind.attributes.get("DW_AT_byte_size")
         return int(size.value) if size else _POINTER_SIZE
-    total = _size(_type_of(kind))
+    total = _size(type_of(kind))
     for dimension in kind.iter_children():
         count, last = (dimension.attributes.get(f"DW_AT_{n}") for n in ("count", "upper_bound"))
         total *= count.value if count else last.value + 1 if last else 0
@@ -176,17 +191,17 @@ def _offset(field: Entry) -> int:
 
 
 def _member(offset: int, kind: Entry) -> Member:
-    element = _type_of(kind) if kind.tag == "DW_TAG_array_type" else kind
+    element = type_of(kind) if kind.tag == "DW_TAG_array_type" else kind
     return Member(offset, _size(kind), _size(element))
 
 
 def _named_fields(structure: Entry, start: int) -> Iterator[tuple[str, int, Entry]]:
     """Each field's name, offset and type. As in C, an unnamed union's fields count as its own."""
     for field in _fields(structure):
-        if name := _name(field):
-            yield name, start + _offset(field), _type_of(field)
+        if name := name_of(field):
+            yield name, start + _offset(field), type_of(field)
         else:
-            yield from _named_fields(_type_of(field), start + _offset(field))
+            yield from _named_fields(type_of(field), start + _offset(field))
 
 
 def _follow(kind: Entry, path: str) -> Member:

@@ -51,6 +51,10 @@ class Port:
     """The release of Debian that has the package."""
     known_trace: str = ""
     """The hash that its self-check expects, if that is not Chocolate Doom's (self_check.py)."""
+    counters: tuple[tuple[int, int], ...] = ()
+    """For a build with coverage: the address and the length of each array of counters."""
+    sources: tuple[str, ...] = ()
+    """For a build: where the files of its game code were when it was compiled."""
 
     @property
     def pinned_package(self) -> str:

@@ -18,10 +18,10 @@ _STATISTICS_WARNING = re.compile(r"dsda_SaveWadStats: .*\n")
 
 
 class EndingReader:
-    """One port's. It remembers the symbols that it has looked up, and the port's start-up."""
+    """One port's. It remembers the port's start-up."""
 
-    def __init__(self, port: Port, timeout: float) -> None:
-        self._symboliser = Symboliser(port)
+    def __init__(self, port: Port, symboliser: Symboliser, timeout: float) -> None:
+        self._symboliser = symboliser
         self._is_package = bool(port.package)
         self._timeout = timeout
         self._start_up_notes: set[str] = set()

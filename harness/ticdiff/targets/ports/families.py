@@ -194,7 +194,7 @@ class DsdaFamily(_BoomFamily):
 
     def first_pwads(self, case: Case) -> dict[str, bytes]:
         # Without this lump it spends most of its start-up on a table that only drawing reads.
-        return {"tranmap.wad": pack_wad([("TRANMAP", b"")])}
+        return {} if case.drawing else {"tranmap.wad": pack_wad([("TRANMAP", b"")])}
 
     def options(self, case: Case) -> list[str]:
         return [*super().options(case), "-no_message_box"]

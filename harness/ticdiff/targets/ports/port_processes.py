@@ -1,5 +1,6 @@
 """The processes of one port under one supervisor, and the files that they share."""
 
+import struct
 from collections.abc import Hashable, Mapping, Sequence
 from typing import NamedTuple
 
@@ -59,6 +60,9 @@ class ProcessTable:
         self._uploads &= needed
 
         self.supervisor.make_folder(process.folder)
+        if numbers := [number for array in self._port.counters for number in array]:
+            arrays = struct.pack(f"<{len(numbers)}q", *numbers)
+            self.supervisor.put(process.path("counter-arrays.bin"), arrays)
         for name, file in files.items():
             if isinstance(file, Wad):
                 self.supervisor.link(process.path(name), self._locate(file))

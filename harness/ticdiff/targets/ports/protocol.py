@@ -94,6 +94,12 @@ class Supervisor:
         _, body = self._frame(GRACE_SECONDS)
         return bytes(body[1:]) if body[0] else None
 
+    def take(self, path: str) -> bytes | None:
+        """The same, and the file is then removed."""
+        data = self.get(path)
+        self.remove(path)
+        return data
+
     def start(
         self, slot: int, folder: str, command: Sequence[str], environment: Mapping[str, str]
     ) -> None:

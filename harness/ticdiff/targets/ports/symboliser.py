@@ -2,7 +2,7 @@
 
 import re
 import subprocess
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import PurePosixPath
 
@@ -11,6 +11,7 @@ from ticdiff.formats.crash import Frame, Stack
 from ticdiff.targets.ports.crash_log import FRAME
 from ticdiff.targets.ports.descriptors import Port
 
+_LARGEST_PROGRAM = 1 << 31
 _PLACE = re.compile(r"(?P<file>[^?].*):(?:(?P<line>\d+)|\?).*")
 _COPY_SUFFIX = re.compile(r"\..*")
 """As in `P_Move.part.0`, which an optimiser makes."""
@@ -34,6 +35,12 @@ class Symboliser:
         """The frames that some lines of a log stand for."""
         self._look_up_all(text)
         return tuple(frame for line in FRAME.finditer(text) for frame in self._frames_of(line))
+
+    def own_stacks(self, stacks: Sequence[Sequence[int]]) -> list[Stack]:
+        """For stacks of offsets into a build. An offset that is not in its source is left out."""
+        inside = [[it for it in stack if 0 < it < _LARGEST_PROGRAM] for stack in stacks]
+        self._look_up({offset for stack in inside for offset in stack})
+        return [tuple(it for at in stack for it in self._frames[at] if it.own) for stack in inside]
 
     def report(self, text: str) -> str:
         """A sanitiser's report, as it would have written it with symbols."""
@@ -60,7 +67,11 @@ class Symboliser:
         return (Frame(module, offset, line["symbol"] or "", own=own),)
 
     def _look_up_all(self, text: str) -> None:
-        offsets = {int(it["offset"], 16) for it in FRAME.finditer(text) if self._in_program(it)}
+        self._look_up(
+            {int(it["offset"], 16) for it in FRAME.finditer(text) if self._in_program(it)}
+        )
+
+    def _look_up(self, offsets: set[int]) -> None:
         if self._has_symbols and (new := offsets - self._frames.keys()):
             for answer in re.split(r"^0x", self._addr2line(new), flags=re.MULTILINE)[1:]:
                 address, *lines = answer.splitlines()

@@ -28,10 +28,11 @@ from ticdiff.targets.ports.endings import EndingReader
 from ticdiff.targets.ports.families import FAMILIES
 from ticdiff.targets.ports.port_processes import Process, ProcessTable
 from ticdiff.targets.ports.probe_tables import column_choices, unread_fields
-from ticdiff.targets.ports.protocol import Exit, SupervisorLostError
+from ticdiff.targets.ports.protocol import Exit, Supervisor, SupervisorLostError
 from ticdiff.targets.ports.runners.base import Launcher, Runner
 from ticdiff.targets.ports.served_case import SLOT_FILE, SLOT_SIZE, ServedCase, split_case
 from ticdiff.targets.ports.settings import fields_changed_by, other_values, settings_in
+from ticdiff.targets.ports.symboliser import Symboliser
 from ticdiff.targets.ports.under_test import AS_IT_COMES, Setup
 
 DEFAULT_TIMEOUT = 10.0
@@ -45,6 +46,7 @@ _PROBE_ERROR = re.compile(r"ticdiff probe: (.*)|(.*error while loading shared li
 _SLOWEST_TICS_PER_SECOND = 200
 
 _Result = TypeVar("_Result")
+_Play = Callable[[Process, Supervisor], Exit]
 
 
 class RunResult(NamedTuple):
@@ -73,7 +75,9 @@ class PortTarget:
         """Only the port under test has one. Any other ignores a case's settings and drawing."""
         self._can_fork = port.entries.issuperset(FAMILIES[port.family].server_entries)
         self._timeout = min(timeout or DEFAULT_TIMEOUT, _LONGEST_TIMEOUT)
-        self._endings = EndingReader(port, self._timeout)
+        self.can_be_inspected = self._can_fork and not port.package
+        self.symboliser = Symboliser(port)
+        self._endings = EndingReader(port, self.symboliser, self._timeout)
         self._processes: ProcessTable | None = None
         self._release: Callable[[], object] = lambda: None
 
@@ -140,6 +144,22 @@ class PortTarget:
             return ()
         names = (*settings_in(self.setup.config), *(name for name, _ in case.settings))
         return fields_changed_by(self.port.project, names)
+
+    def inspect(self, case: Case, request: bytes) -> bytes:
+        """The probe's records of a case (inspection/records.py). Its trace is not kept."""
+        case, records = self.as_played(case), b""
+
+        def play_in(process: Process, supervisor: Supervisor) -> Exit:
+            nonlocal records
+            tics = case.demo.tics
+            supervisor.put(process.path("request.bin"), request)
+            # Things get their numbers on every tic up to the last that is to be listed.
+            ended = supervisor.play(process.slot, self._timeout, tics, range(tics + 1, tics + 1))
+            records = supervisor.take(process.path("records.bin")) or b""
+            return ended
+
+        self._attempt(lambda processes: self._play_in_process(processes, case, play_in, True))
+        return records
 
     def statistics(self, case: Case) -> str:
         """The level statistics that the port itself writes with -statdump. No probe is loaded."""
@@ -221,30 +241,37 @@ class PortTarget:
             if progress and table == 0:
                 progress(len(tables[0]) // len(case.demo.players))
 
-        def play_in(process: Process) -> Exit:
+        counters = b""
+
+        def play_in(process: Process, supervisor: Supervisor) -> Exit:
+            nonlocal counters
             wanted = detail or range(0)
-            return processes.supervisor.play(
+            ended = supervisor.play(
                 process.slot, self._timeout, case.demo.tics, wanted, sink, masks
             )
+            if self.port.counters:
+                counters = supervisor.take(process.path("counters.bin")) or b""
+            return ended
 
         ended = self._play_in_process(processes, case, play_in)
         self._check_probe(ended)
         # Without their numbers, the probe cannot list a build's things or sectors.
         things, sectors = [it if len(it.columns) > 1 else None for it in tables[1:]] or (None, None)
-        return self._endings.conclude(Trace(tables[0], things=things, sectors=sectors), ended)
+        trace = Trace(tables[0], things=things, sectors=sectors, counters=counters)
+        return self._endings.conclude(trace, ended)
 
     def _play_in_process(
-        self, processes: ProcessTable, case: Case, play_in: Callable[[Process], Exit]
+        self, processes: ProcessTable, case: Case, play_in: _Play, inspected: bool = False
     ) -> Exit:
         """Have a fork server play the case, starting one if none fits it."""
         if not self._can_fork:
             return self._play_in_new_process(processes, case, play_in)
         supervisor = processes.supervisor
         split = split_case(case)
-        key = split.key
+        key = split.key, inspected
         process = processes.find(key)
         if not process:
-            process = self._start_server(processes, split)
+            process = self._start_server(processes, split, inspected)
             started = supervisor.play(process.slot, max(self._timeout, _START_UP_SECONDS))
             if not started.still_serving:
                 processes.discard(key)
@@ -253,7 +280,7 @@ class PortTarget:
         if split.slot:
             supervisor.put(process.path(SLOT_FILE), split.slot)
         supervisor.put(process.path(DEMO_FILE), case.demo.playable_bytes())
-        ended = play_in(process)
+        ended = play_in(process, supervisor)
         if not ended.still_serving:
             processes.discard(key)
             if not ended.timed_out:  # A case can only crash its own copy of the port.
@@ -261,24 +288,24 @@ class PortTarget:
                 raise SupervisorLostError(f"{self.name}'s fork server {ended.describe_status()}")
         return ended
 
-    def _play_in_new_process(
-        self, processes: ProcessTable, case: Case, play_in: Callable[[Process], Exit]
-    ) -> Exit:
+    def _play_in_new_process(self, processes: ProcessTable, case: Case, play_in: _Play) -> Exit:
         launch, environment = self.launch(case), probe_environment(self.port, case.drawing)
         process = processes.create(_ONE_OFF, launch.files)
         processes.start(process, _libraries(case), launch.arguments, environment)
-        ended = play_in(process)
+        ended = play_in(process, processes.supervisor)
         processes.discard(_ONE_OFF)
         return ended
 
-    def _start_server(self, processes: ProcessTable, split: ServedCase) -> Process:
+    def _start_server(self, processes: ProcessTable, split: ServedCase, inspected: bool) -> Process:
         last_file = SLOT_FILE if split.slot else None
         launch = self.launch(split.fixed_case(), last_file)
-        process = processes.create(split.key, launch.files)
+        process = processes.create((split.key, inspected), launch.files)
         if split.slot:
             processes.supervisor.put(process.path(SLOT_FILE), split.placeholder(), SLOT_SIZE)
         environment = server_environment(self.port, split.case.drawing)
-        processes.start(process, _libraries(split.case), launch.arguments, environment)
+        environment |= {"TICDIFF_INSPECT": "1"} if inspected else {}
+        libraries = _libraries(split.case) + ["watching"] * inspected
+        processes.start(process, libraries, launch.arguments, environment)
         return process
 
     def _check_probe(self, ended: Exit) -> None:

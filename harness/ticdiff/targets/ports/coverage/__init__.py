@@ -1,0 +1,1 @@
+"""Which lines of a `build:` with coverage the cases have run."""

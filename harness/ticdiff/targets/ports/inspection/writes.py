@@ -1,0 +1,101 @@
+"""Who wrote to a field of the trace, and who drew from the random table."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ticdiff.case import Case
+from ticdiff.formats.origin import Write
+from ticdiff.formats.trace import UNSIGNED_COLUMNS
+from ticdiff.targets.ports.descriptors import Port
+from ticdiff.targets.ports.inspection.records import Kind, Record, Watch, inspect
+from ticdiff.targets.ports.layout_entries import PLAYER_NEEDS, SECTOR_NEEDS, THING_NEEDS
+from ticdiff.targets.ports.target import PortTarget
+
+_NEEDS = {
+    "game": {**PLAYER_NEEDS, "game_state": ("symbols.gamestate",)},
+    "player": PLAYER_NEEDS,
+    "thing": {**THING_NEEDS, "present": ("thinker.function",)},
+    "sector": SECTOR_NEEDS,
+}
+_BIT_SETS = {"weapons": 9, "keys": 6}
+"""Columns that have a bit for each element of an array, and how long that is."""
+_POINTERS = ("state", "weapon_state", "flash_state", "present")
+_WORD, _POINTER = 4, 8
+
+
+class Field(NamedTuple):
+    """As a difference names it."""
+
+    kind: str
+    number: int | None
+    name: str
+
+
+class _Addresses:
+    """Where one build has its objects on a tic. A thing that has just gone is where it was."""
+
+    def __init__(self, port: Port, records: Sequence[Record]) -> None:
+        self._layout, self._entries = port.layout, port.entries
+        self._found = {(it.kind, it.subject): it.values for it in records}
+        self._program, self._states, self._sectors, *_ = self._found.get((Kind.TABLES, 0), [0] * 3)
+
+    def place(self, field: Field) -> tuple[int, int] | None:
+        """An address and a size."""
+        needs = _NEEDS[field.kind].get(field.name, ()) or _NEEDS["game"].get(field.name, ())
+        if not (needs and self._entries.issuperset(needs)) or field.name.endswith("_v1"):
+            return None
+        group, _, name = needs[0].partition(".")
+        if not (base := self._base(group, field)):
+            return None
+        offset, size = self._entry(group, name)
+        size = _POINTER if field.name in _POINTERS else size
+        if group == "player":
+            elements = [column for column, its in PLAYER_NEEDS.items() if its == needs]
+            offset += size * elements.index(field.name)
+        return base + offset, size * _BIT_SETS.get(field.name, 1)
+
+    def value(self, field: Field, raw: int, size: int) -> int | None:
+        """As the trace has it."""
+        if field.name in ("present", "flat", *_BIT_SETS):
+            return None
+        if field.name in _POINTERS:
+            return raw and (raw - self._states) // self._entry("state", "sizeof")[0]
+        data = raw.to_bytes(8, "little", signed=True)[:size]
+        return int.from_bytes(data, "little", signed=field.name not in UNSIGNED_COLUMNS)
+
+    def _entry(self, group: str, name: str) -> tuple[int, int]:
+        entry = self._layout[group][name]
+        return (entry, _WORD) if isinstance(entry, int) else (entry[0], entry[1])
+
+    def _base(self, group: str, field: Field) -> int:
+        number = field.number or 0
+        if group == "symbols" or not self._program:
+            return self._program
+        if group in ("mobj", "thinker"):
+            kind = Kind.THING if field.kind == "thing" else Kind.BODY
+            return self._found.get((kind, number), [0])[0]
+        if group == "sector":
+            return self._sectors and self._sectors + number * self._entry(group, "sizeof")[0]
+        players = self._program + self._entry("symbols", "players")[0]
+        player = players + number * self._entry("player", "sizeof")[0]
+        if group == "player":
+            return player
+        flash = self._entry(group, "sizeof")[0] * field.name.startswith("flash")
+        return player + self._entry("player", "psprites")[0] + flash
+
+
+def writes_to(
+    target: PortTarget, case: Case, tic: int, earliest: dict[Field, int]
+) -> dict[Field, list[Write]]:
+    """The writes to each field that the build has, from its earliest tic to `tic`."""
+    addresses = _Addresses(target.port, inspect(target, case, range(tic, tic + 1)))
+    places = {field: place for field in earliest if (place := addresses.place(field))}
+    watches = [Watch(earliest[field], *place) for field, place in places.items()]
+    records = inspect(target, case, range(tic, tic + 1), watches) if watches else []
+    stacks = target.symboliser.own_stacks([it.values[1:] for it in records])
+    fields, writes = [*places], {field: list[Write]() for field in places}
+    for record, stack in zip(records, stacks, strict=True):
+        field = fields[record.subject]
+        value = addresses.value(field, record.values[0], places[field][1])
+        writes[field] += [Write(record.tic, value, stack)] if stack else []
+    return writes
