@@ -225,6 +225,7 @@ class Outcome:
             "signature": record.signature,
             "doing": list(record.doing),
             "first": record.first,
+            "origin": record.origin,
             "settings": dict(record.packed.settings),
             "drawing": record.packed.drawing,
             "count": record.count,

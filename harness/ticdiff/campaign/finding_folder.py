@@ -1,4 +1,4 @@
-"""Finding folders: `case.wad`, `case.lmp`, any patch, the page and `finding.json`."""
+"""Finding folders: `case.wad`, `case.lmp`, any patch, the reports and `finding.json`."""
 
 import html
 import traceback
@@ -11,8 +11,9 @@ from typing import Any
 from ticdiff.campaign.failure_log import Failure
 from ticdiff.campaign.finding_record import RECORD, Record, read_record
 from ticdiff.case import Case
-from ticdiff.compare import Finding
+from ticdiff.compare import Finding, Verdict
 from ticdiff.compare.description import describe
+from ticdiff.compare.locating import locate
 from ticdiff.compare.scope import Scope
 from ticdiff.errors import InputError
 from ticdiff.formats import atomic
@@ -38,12 +39,15 @@ class RenderedFinding:
     """By file name, what a program wrote that could not be read."""
     has_traces: bool = True
     """Whether its page shows a replay. One that does not never stands for one that does."""
+    bug_report: Mapping[str, bytes] = field(default_factory=dict)
+    """By file name."""
 
     def write(self, folder: Path) -> None:
         files = {CASE_WAD: _NO_MAPS, **self.record.packed.contents(), PAGE: self.page}
+        files |= {**self.bug_report, **self.traces}
         if report := (self.record.crash or {}).get("report"):
             files[SANITISER_REPORT] = report.encode(errors="replace")
-        atomic.write_folder(folder, {**files, **self.traces, RECORD: self.record.to_bytes()})
+        atomic.write_folder(folder, {**files, RECORD: self.record.to_bytes()})
 
     def save(self, out: Path) -> Path:
         """Write it into a folder of its own under `out`, and return that folder."""
@@ -64,8 +68,10 @@ def render_finding(
 ) -> RenderedFinding:
     """Render the page of a finding that will be kept in `folder`. `replay` lists its things."""
     from ticdiff.report import finding_page
+    from ticdiff.report.bug_report import bug_report
     from ticdiff.report.downloads import comparison_options
     from ticdiff.report.templating import path_argument
+    from ticdiff.report.trace_excerpt import Excerpt
 
     command = ["ticdiff", "diff", path_argument(folder), "--target", record.target]
     command += [word for name in record.references for word in ("--against", name)]
@@ -74,12 +80,17 @@ def render_finding(
         f"The map is derived from {ref.name} and remains its authors' work."
         for ref in record.derived_from
     ]
+    posted = {}
     try:
-        page = finding_page(finding, command=command, replay=replay, notes=notes, scope=scope)
+        excerpt = Excerpt(finding, replay)
+        page = finding_page(finding, command=command, notes=notes, scope=scope, excerpt=excerpt)
+        if finding.verdict is not Verdict.AGREE:
+            posted = bug_report(excerpt, replay, record.packed.contents(), notes)
     except Exception:  # Drawing replays the faulty target. The case matters more than its page.
         warnings.warn(f"no page for {folder.name}:\n{traceback.format_exc()}", stacklevel=1)
         page = f"<!doctype html><meta charset=utf-8><pre>{html.escape(describe(finding))}</pre>"
-    return RenderedFinding(folder.name, record, page.encode(errors="replace"), Failure.of(finding))
+    data, failure = page.encode(errors="replace"), Failure.of(finding)
+    return RenderedFinding(folder.name, record, data, failure, bug_report=posted)
 
 
 def save_finding(
@@ -92,6 +103,7 @@ def save_finding(
     scope: Scope | None = None,
 ) -> Path:
     """Write a finding into a folder of its own under `out`, and return that folder."""
+    finding = locate(finding, replay) if finding.fails else finding
     record = Record.of(finding, ignore, shrunk)
     folder = out / FINDINGS / record.folder_name
     return render_finding(finding, record, folder, replay, scope).save(out)

@@ -47,6 +47,7 @@ class _RecordFile(CaseManifest, kw_only=True):
     deviation: str = ""
     passed: tuple[str, ...] = ()
     target_options: tuple[str, ...] = ()
+    origin: dict[str, Any] | None = None
 
 
 @dataclass(frozen=True)
@@ -80,6 +81,8 @@ class Record:
     """Those that the comparison went past to get to it."""
     target_options: tuple[str, ...] = ()
     """The --target-arg and --target-config that it was found with."""
+    origin: dict[str, Any] | None = None
+    """Where in a build's source the difference comes from."""
 
     @classmethod
     def of(cls, finding: Finding, ignore: Collection[str] = (), shrunk: bool = False) -> "Record":
@@ -102,6 +105,7 @@ class Record:
             deviation=finding.deviation.name if finding.deviation else "",
             passed=tuple(it.name for it in finding.passed),
             target_options=finding.target_options,
+            origin=msgspec.to_builtins(finding.origin),
         )
 
     @property

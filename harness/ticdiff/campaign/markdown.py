@@ -1,10 +1,9 @@
 """A campaign in a few lines of Markdown, for a CI job's summary."""
 
-import re
-
 from ticdiff.campaign.campaign_outcome import Outcome
 from ticdiff.campaign.tables import bug_table, verdict_table
 from ticdiff.compare.scope_description import scope_phrases
+from ticdiff.report.markdown_text import escaped
 
 
 def markdown_summary(outcome: Outcome) -> str:
@@ -13,14 +12,14 @@ def markdown_summary(outcome: Outcome) -> str:
     if outcome.exit_code == 0 and outcome.changes and outcome.changes.never_ran:
         result = "passed, but never ran the change"
     lines = [
-        f"## {_text(plan.target)} against {_text(' and '.join(plan.references))} {result}",
+        f"## {escaped(plan.target)} against {escaped(' and '.join(plan.references))} {result}",
         "",
         f"{tally.cases:,} cases and {tally.tics:,} tics in {outcome.seconds:,.0f} s,"
         f" with seed {outcome.seed}.",
         "",
-        *(f"- {_text(note)}" for note in outcome.notes()),
+        *(f"- {escaped(note)}" for note in outcome.notes()),
         *(
-            f"- {label.capitalize()}: {_text('; '.join(phrases))}"
+            f"- {label.capitalize()}: {escaped('; '.join(phrases))}"
             for label, phrases in scope_phrases(outcome.scope).items()
         ),
         "",
@@ -37,9 +36,5 @@ def markdown_summary(outcome: Outcome) -> str:
 
 
 def _row(*cells: str | int) -> str:
-    texts = (_text(cell) if isinstance(cell, str) else f"{cell:,}" for cell in cells)
+    texts = (escaped(cell) if isinstance(cell, str) else f"{cell:,}" for cell in cells)
     return f"| {' | '.join(texts)} |"
-
-
-def _text(text: str) -> str:
-    return re.sub(r"[\\`*_\[\]<>|&~$#@!]", r"\\\g<0>", " ".join(text.split()))

@@ -1,5 +1,6 @@
 """The things that a worker is asked to do. Tasks and their results are plain values."""
 
+import functools
 import gc
 import time
 from dataclasses import dataclass, field, replace
@@ -117,7 +118,10 @@ class Search:
             case = source.draw()
             try:
                 finding = worker.judge(variations.applied_to(case), worker.met)
-                finding = self._confirmed(worker, _without_spare_settings(worker, finding))
+                if finding.case.settings and is_reportable(finding):
+                    again = functools.partial(worker.judge, met=worker.met)
+                    finding = with_needed_settings(finding, again, variations.options)
+                finding = self._confirmed(worker, finding)
             except NoReferenceError as error:
                 result.tally.unplayable += 1
                 result.trouble = str(error)
@@ -159,12 +163,6 @@ class Search:
         again = worker.judge(finding.case, worker.met)
         ours_crashed = finding.verdict is Verdict.CRASH and not is_reportable(again)
         return finding if ours_crashed else again
-
-
-def _without_spare_settings(worker: Worker, finding: Finding) -> Finding:
-    if not (finding.case.settings and is_reportable(finding)):
-        return finding
-    return with_needed_settings(finding, lambda case: worker.judge(case, worker.met))
 
 
 def _fault(finding: Finding) -> str:

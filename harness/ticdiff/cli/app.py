@@ -32,6 +32,7 @@ COMMANDS = {
 """Each command's function, or its `typer.Typer` if it has commands of its own."""
 
 _BAD_INPUT = 2
+_END_BISECTION = 128
 _BROKEN_PIPE = 141
 
 
@@ -78,6 +79,16 @@ def build_app(only: str | None = None) -> typer.Typer:
 
 def run(arguments: Sequence[str]) -> int:
     """Run a command line, and return its exit status."""
+    status = _run(arguments)
+    return _bad_input(arguments) if status == _BAD_INPUT else status
+
+
+def _bad_input(arguments: Sequence[str]) -> int:
+    """git bisect would take 2 for a bad commit."""
+    return _END_BISECTION if "--bisect" in arguments else _BAD_INPUT
+
+
+def _run(arguments: Sequence[str]) -> int:
     try:
         build_app(arguments[0] if arguments else None)(list(arguments), prog_name="ticdiff")
     except SystemExit as stop:
@@ -124,10 +135,10 @@ def main() -> NoReturn:
     except InputError as error:
         note(f"error: {error}")
         _discard_output()
-        status = _BAD_INPUT
+        status = _bad_input(sys.argv)
     except Exception:
         # Python's own status, 1, would tell a script that the target is to blame.
         traceback.print_exc()
         note("error: this is a bug in ticdiff; please report it, with the command and its files")
-        status = _BAD_INPUT
+        status = _bad_input(sys.argv)
     sys.exit(status)

@@ -1,6 +1,8 @@
 """`ticdiff diff`."""
 
+import contextlib
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -16,7 +18,7 @@ from ticdiff.cli.output import (
     tic_progress,
     warn,
 )
-from ticdiff.errors import InputError
+from ticdiff.errors import InputError, TicdiffError
 from ticdiff.targets.ports.descriptors import DEFAULT_REFERENCES
 
 if TYPE_CHECKING:
@@ -66,6 +68,9 @@ def diff(
     ] = None,
     baseline: options.BaselineFile = None,
     update_baseline: options.UpdateBaseline = False,
+    bisect: Annotated[
+        bool, typer.Option("--bisect", help="Exit as git bisect run wants: 0, 1, or 125 to skip.")
+    ] = False,
     runner: options.Runner = "auto",
     timeout: options.Timeout = None,
     as_json: options.Json = False,
@@ -73,6 +78,7 @@ def diff(
     """Compare a target with its references on every tic of a demo."""
     from ticdiff.campaign.finding_folder import is_finding
     from ticdiff.campaign.variation import Variations
+    from ticdiff.demo_diff.bisecting import bisect_status, worst
     from ticdiff.demo_diff.one_case import (
         Comparison,
         load_listing,
@@ -113,7 +119,10 @@ def diff(
         for warning in warnings:
             warn(warning)
 
-    with options.open_targets(names, runner, timeout, setup) as (player, *references):
+    with (
+        _skipping_if_broken(target) if bisect else contextlib.nullcontext(),
+        options.open_targets(names, runner, timeout, setup) as (player, *references),
+    ):
         comparison = Comparison(
             player,
             references,
@@ -132,7 +141,8 @@ def diff(
         if cases is None:
             result = comparison.having_met(passed_deviations(given)).run(case, given.name)
             _print_result(result, [*warnings, *notes], as_json)
-            status = INTERRUPTED if result.interrupted else result.exit_code
+            status = bisect_status(result, given) if bisect else result.exit_code
+            status = INTERRUPTED if result.interrupted else status
         else:
             batch = Batch(comparison, cases, notes, runner, None if as_json else _print_briefly)
             batch.run()
@@ -142,10 +152,25 @@ def diff(
             else:
                 report = [f"report: {page}"] if page else []
                 print_text("\n".join(["", *batch.summary_lines(), *report]))
-            status = INTERRUPTED if batch.interrupted else batch.worst["status"]
+            status = worst(batch.bisect_statuses) if bisect else batch.worst["status"]
+            status = INTERRUPTED if batch.interrupted else status
     if known is not None and update_baseline:
         known.save()
     raise typer.Exit(status)
+
+
+@contextlib.contextmanager
+def _skipping_if_broken(target: str) -> Iterator[None]:
+    """A commit whose build is missing or cannot be traced is neither good nor bad."""
+    from ticdiff.demo_diff.bisecting import Bisect
+
+    try:
+        yield
+    except TicdiffError as error:
+        if not str(error).startswith((target, target.removeprefix("build:"))):
+            raise
+        note(f"error: {error}")
+        raise typer.Exit(Bisect.SKIP) from None
 
 
 def _print_result(result: "DiffResult", warnings: list[str], as_json: bool) -> None:

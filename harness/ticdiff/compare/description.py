@@ -5,7 +5,7 @@ import itertools
 import re
 import shlex
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from ticdiff.case import Case
 from ticdiff.compare.crash_description import crash_rows, crash_summary, sanitiser_rows
@@ -111,10 +111,10 @@ def _what_differs(difference: Difference) -> str:
     return f"{difference.field} of {object_name(difference)} differs"
 
 
-def headline(finding: Finding) -> str:
+def headline(finding: Finding, names: Mapping[str, str] | None = None) -> str:
     """The finding in one line, without its verdict."""
     first, verdict = finding.first, finding.verdict
-    names, tics = short_names(finding), counted(finding.tics, "tic")
+    names, tics = names or short_names(finding), counted(finding.tics, "tic")
     if verdict is Verdict.AGREE or finding.between is None:
         references = " and ".join(names[name] for name in finding.references)
         return f"{names[finding.target]} equals {references} for {tics}"
@@ -148,7 +148,8 @@ def _ended(name: str, trace: Trace) -> str:
 
 def describe(finding: Finding, scope: Scope | None = None) -> str:
     """The whole result as plain text. The first line is the verdict and the headline."""
-    rows = (*_difference_rows(finding), *_context_rows(finding, scope or Scope.of(finding)))
+    rows = [*difference_rows(finding, short_names(finding))]
+    rows += _context_rows(finding, scope or Scope.of(finding))
     return "\n".join(
         [f"{finding.verdict}: {headline(finding)}", *itertools.starmap(labelled, rows)]
     )
@@ -158,7 +159,7 @@ def _wrapped(words: Iterator[str] | tuple[str, ...]) -> str:
     return textwrap.fill(", ".join(words), 86)
 
 
-def _values(difference: Difference, names: dict[str, str]) -> str:
+def _values(difference: Difference, names: Mapping[str, str]) -> str:
     width = max(len(names[name]) for name in difference.values)
     return "\n".join(
         f"{names[name]:{width}}  {format_value(difference.field, value)}"
@@ -166,8 +167,9 @@ def _values(difference: Difference, names: dict[str, str]) -> str:
     )
 
 
-def _difference_rows(finding: Finding) -> Iterator[tuple[str, str]]:
-    first, names = finding.first, short_names(finding)
+def difference_rows(finding: Finding, names: Mapping[str, str]) -> Iterator[tuple[str, str]]:
+    """Labelled entries on what differs. `names` are what the traces are called in them."""
+    first = finding.first
     if first and first.field != LENGTH:
         yield "values", _values(first, names)
         if others := tuple(name for name in first.fields if name != first.field):
@@ -177,7 +179,7 @@ def _difference_rows(finding: Finding) -> Iterator[tuple[str, str]]:
     if doing := what_it_was_doing(finding):
         yield "doing", _wrapped(doing)
     if finding.origin:
-        yield from origin_rows(finding.origin, names)
+        yield from origin_rows(finding)
     elif finding.callers:
         runs = itertools.groupby(caller.name for caller in finding.callers)
         lengths = ((name, len(list(run))) for name, run in runs)
@@ -187,7 +189,7 @@ def _difference_rows(finding: Finding) -> Iterator[tuple[str, str]]:
     if finding.verdict is Verdict.MISMATCH and _has_outside_position(finding):
         tic = finding.drift_tic
         yield "drift", f"more than one map unit off first on tic {tic:,}" if tic else _NO_DRIFT
-    yield from deviation_rows(finding)
+    yield from deviation_rows(finding, names)
     if finding.cause and finding.message:
         yield "cause", f"{finding.cause}: {finding.message}"
     for name, trace in finding.traces.items():

@@ -1,12 +1,14 @@
 """A result's impact and its known deviations, in words."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from ticdiff.compare.finding import Finding
 from ticdiff.compare.impact import Impact
 
 
-def deviation_rows(finding: Finding) -> Iterator[tuple[str, str]]:
+def deviation_rows(
+    finding: Finding, names: Mapping[str, str] | None = None
+) -> Iterator[tuple[str, str]]:
     """Labelled sentences, for the terminal and for the page."""
     if finding.impact is Impact.DESYNC:
         yield "impact", f"desync: play differs from tic {finding.desync_tic:,} on"
@@ -19,7 +21,8 @@ def deviation_rows(finding: Finding) -> Iterator[tuple[str, str]]:
     deviation = finding.deviation
     if deviation:
         where = f", in {deviation.function}" if deviation.function else ""
-        known = f"{deviation.name} is a known deviation of {finding.deviating}{where}"
+        side = (names or {}).get(finding.deviating, finding.deviating)
+        known = f"{deviation.name} is a known deviation of {side}{where}"
         yield "known", " ".join(filter(None, [known, deviation.link]))
         if not finding.accepted and not finding.rest and deviation.can_be_passed:
             yield "", f"--allow {deviation.name} compares the rest without its fields"

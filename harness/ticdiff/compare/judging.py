@@ -10,6 +10,7 @@ from ticdiff.compare.divergence import find_divergence
 from ticdiff.compare.finding import Finding
 from ticdiff.compare.impact import Impact
 from ticdiff.compare.masking import unmasked_digests
+from ticdiff.compare.missing_pictures import with_missing_picture
 from ticdiff.compare.playing import by_label, play_all
 from ticdiff.compare.recognising import Recognised, listed_deviations, recognise, vanilla_reference
 from ticdiff.compare.trace_judging import judge_traces
@@ -53,6 +54,7 @@ def judge(
     ignore = tuple(dict.fromkeys((*ignore, *unread, *meant)))
     comparison = _Comparison(played, tics, targets, ignore, acceptance, progress)
     finding = _with_digest_notes(comparison.past_deviations(_met_before(targets, acceptance)))
+    finding = with_missing_picture(finding, targets)
     if options := setup_of(target).options:
         finding = replace(finding, target_options=options)
     if acceptance.sync_only:
@@ -87,7 +89,7 @@ class _Comparison:
             passed = [*passed, deviation]
             if not first_passed:
                 first_passed, passed = finding, self._passed_early(passed)
-        if first_passed and first_passed.impact is Impact.STATE and _follows_vanilla(finding):
+        if first_passed and first_passed.impact is Impact.STATE and follows_vanilla(finding):
             return replace(first_passed, rest=finding)
         return finding
 
@@ -123,7 +125,7 @@ def _first_tics(trace: Trace, tics: int | None) -> Trace:
     return replace(trace, rows=between_tics(trace.rows, 0, tics))
 
 
-def _follows_vanilla(finding: Finding) -> bool:
+def follows_vanilla(finding: Finding) -> bool:
     """To the end of the demo, whatever another reference does."""
     if finding.verdict is Verdict.REFERENCES_DISAGREE and finding.between:
         return AUTHORITY in finding.references and finding.between[1] != AUTHORITY

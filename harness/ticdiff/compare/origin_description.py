@@ -3,17 +3,20 @@
 import itertools
 from collections.abc import Iterator, Mapping, Sequence
 
+from ticdiff.compare.finding import Finding
 from ticdiff.formats.crash import Frame, Stack
-from ticdiff.formats.origin import CallDifference, FieldWrites, Origin, Write
+from ticdiff.formats.origin import CallDifference, FieldWrites, Write
 
 _CALLERS = 2
 _MOST_DRAWS = 6
 
 
-def origin_rows(origin: Origin | None, names: Mapping[str, str]) -> Iterator[tuple[str, str]]:
-    """Labelled entries of a description. `names` are what the sides are called in it."""
-    if origin is None:
+def origin_rows(finding: Finding) -> Iterator[tuple[str, str]]:
+    """Labelled entries of a description. A build goes by its role, as its path is long."""
+    if not (origin := finding.origin):
         return
+    roles = zip(finding.between or (), ("target", "reference"), strict=True)
+    names = {name: role for name, role in roles if name.startswith("build:")}
     for field in origin.fields:
         yield "written", "\n".join(_field_lines(field, names))
     yield "rng calls", "\n".join(_draw_lines(origin.draws, names))

@@ -15,6 +15,7 @@ from ticdiff.compare.result_json import FORMAT
 from ticdiff.compare.scope import Scope
 from ticdiff.compare.scope_description import describe_scope
 from ticdiff.compare.wording import counted
+from ticdiff.demo_diff.bisecting import Bisect, bisect_status
 from ticdiff.demo_diff.find_cases import FoundCases
 from ticdiff.demo_diff.one_case import Comparison, DiffResult, load_listing, passed_deviations
 from ticdiff.errors import InputError
@@ -47,6 +48,7 @@ class Batch:
         self._entries: list[IndexEntry] = []
         self._scope = Scope()
         self._traces: list[str] = []
+        self.bisect_statuses: list[Bisect] = []
         self.interrupted = False
         self._started = time.monotonic()
 
@@ -89,7 +91,9 @@ class Batch:
             failure = {"verdict": _ERROR, "error": str(error), "tics": 0, "first": None}
             self._results.append({"name": listing.name, **failure, "status": 2})
             self._scope.leave_out("files", "could not be compared", [listing.name])
+            self.bisect_statuses.append(Bisect.ABORT)
             return
+        self.bisect_statuses.append(bisect_status(result, listing))
         self.interrupted = result.interrupted
         self._scope.add(replace(result.scope, files={listing.name: None}))
         traces = result.finding.traces.values()

@@ -190,7 +190,8 @@ class Comparison:
         for _ in range(self.draws):
             finding = self._judge(self.variations.applied_to(case), title)
             if finding.fails and finding.case.settings:
-                return with_needed_settings(finding, lambda other: self._judge(other, title))
+                options = self.variations.options
+                return with_needed_settings(finding, lambda it: self._judge(it, title), options)
             results = [max([*results, finding], key=lambda it: it.verdict is not Verdict.AGREE)]
         if not (options := self.variations.options):
             return results[0]

@@ -5,6 +5,7 @@ finds no map that lies inside one. Vanilla Doom and the engine find every lump, 
 """
 
 import re
+from collections.abc import Iterable
 
 from ticdiff.formats.level import MAP_LUMPS
 from ticdiff.formats.wad import Lump, Wad, pack_wad, parse_wad
@@ -13,6 +14,8 @@ _MARKER = re.compile(r"([SF])\1?_(START|END)")
 _SPRITE_NAME = re.compile(r".{4}(.\d){1,2}")
 _FLAT_SIZES = (4096, 4160, 8192)
 _TEXTURE_LUMPS = ("TEXTURE1", "TEXTURE2", "PNAMES")
+_SPRITE_LUMP = re.compile(r".{4}([A-\]][0-8]){1,2}")
+"""A name, and one or two frames with their rotations. FIREBLU1 is no picture of FIRE."""
 
 
 def has_sections(wad: Wad) -> bool:
@@ -67,3 +70,8 @@ def _belongs_in(section: str, lump: Lump) -> bool:
     if lump.name in _TEXTURE_LUMPS:
         return False
     return bool(_SPRITE_NAME.fullmatch(lump.name)) if section == "S" else lump.size in _FLAT_SIZES
+
+
+def pictured_sprites(wads: Iterable[Wad]) -> set[str]:
+    """The names of the sprites that have at least one picture."""
+    return {name[:4] for wad in wads for name in wad.index if _SPRITE_LUMP.fullmatch(name)}

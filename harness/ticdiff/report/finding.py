@@ -2,24 +2,27 @@
 
 from collections.abc import Iterable, Sequence
 
-from markupsafe import Markup
-
 from ticdiff.compare.crash_description import crash_json
 from ticdiff.compare.crash_site import crash_site
 from ticdiff.compare.data_frames import PRESENT
-from ticdiff.compare.description import object_name, reached_exit, what_it_was_doing
+from ticdiff.compare.description import (
+    object_name,
+    reached_exit,
+    variation_phrase,
+    what_it_was_doing,
+)
 from ticdiff.compare.deviation_description import deviation_rows
 from ticdiff.compare.finding import LENGTH, Difference, Finding
+from ticdiff.compare.origin_description import origin_rows
 from ticdiff.compare.scope import Scope
 from ticdiff.compare.verdict import Verdict
 from ticdiff.compare.verdict_rules import ENGINE
-from ticdiff.formats.csv_numbers import FRACUNIT
 from ticdiff.formats.trace import Ending
 from ticdiff.report import finding_tables
 from ticdiff.report.downloads import case_files, command_for
 from ticdiff.report.explorer_data import packed_explorer_data
-from ticdiff.report.map_svg import Drawing
 from ticdiff.report.readable_values import button_names, caption
+from ticdiff.report.still_picture import still_picture
 from ticdiff.report.templating import counted, path_argument, render
 from ticdiff.report.trace_excerpt import Excerpt
 from ticdiff.targets.base import Target
@@ -27,8 +30,6 @@ from ticdiff.tricks.phrases import EXIT_PHRASES, game_time
 from ticdiff.tricks.tic_explanation import tic_sentences
 
 _MOST_MESSAGE = 8000
-_MOST_PICTURE_LINES = 4000
-_PICTURE_TICS = 350
 
 
 def finding_page(
@@ -39,14 +40,17 @@ def finding_page(
     notes: Sequence[str] = (),
     tic_steps: Sequence[str] | None = None,
     scope: Scope | None = None,
+    excerpt: Excerpt | None = None,
 ) -> str:
     """One offline HTML file about a finding of any verdict.
 
     `command` reproduces it. The targets in `replay` play the case again, to list the things
     around the first difference; without them the page shows what the finding holds. `tic_steps`
     tells the deciding tic, a sentence per step; by default the engine plays up to it and tells it.
+    An `excerpt` that is at hand takes the place of `replay`.
     """
-    excerpt = Excerpt(finding, replay)
+    excerpt = excerpt or Excerpt(finding, replay)
+    still = still_picture(excerpt)
     first = finding.first
     values = first.values if first else {}
     kind, number = finding_tables.subject(excerpt)
@@ -64,7 +68,7 @@ def finding_page(
         doing=what_it_was_doing(finding),
         related=[_what_differs(difference) for difference in finding.related],
         notes=[*notes, *finding.notes],
-        standing=[*deviation_rows(finding)],
+        standing=[*_variation_rows(finding), *deviation_rows(finding)],
         subject=f"{kind} {number}",
         values=finding_tables.values_around(excerpt),
         inputs=finding_tables.inputs_before(excerpt),
@@ -75,7 +79,9 @@ def finding_page(
         scope=scope or Scope.of(finding),
         settings=_settings(finding),
         explorer_data=packed_explorer_data(excerpt),
-        still=_still_picture(excerpt),
+        # For viewers that run no scripts, such as Jenkins's.
+        still=still and still.svg(width=1000, height=520),
+        origin=[*origin_rows(finding)],
         button_names=button_names,
         unit_caption=caption,
         end_of=_end_of,
@@ -103,6 +109,11 @@ def _what_differs(difference: Difference) -> str:
     if difference.number is None:
         return f"{difference.field} differs"
     return f"{object_name(difference)} differs in {difference.field}"
+
+
+def _variation_rows(finding: Finding) -> list[tuple[str, str]]:
+    varied = variation_phrase(finding)
+    return [("varied", f"only the target played {varied}")] if varied else []
 
 
 def _tic_steps(finding: Finding) -> list[str]:
@@ -137,21 +148,3 @@ def _settings(finding: Finding) -> dict[str, str]:
 def _end_of(message: str) -> str:
     """A program that floods its output says what matters last."""
     return message if len(message) <= _MOST_MESSAGE else "…" + message[-_MOST_MESSAGE:]
-
-
-def _still_picture(excerpt: Excerpt) -> Markup | None:
-    """The map and the paths, for viewers that run no scripts, such as Jenkins's."""
-    if excerpt.level is None or len(excerpt.level.lines) > _MOST_PICTURE_LINES:
-        return None
-    drawing = Drawing(excerpt.level, "Each trace's path up to the first difference")
-    entered = max(tic for tic in excerpt.map_names if tic <= excerpt.focus)
-    tics = range(max(entered, excerpt.focus - _PICTURE_TICS), excerpt.focus + 1)
-    for series, name in enumerate(excerpt.finding.traces):
-        rows = excerpt.rows(name, "player", tics)
-        if rows is None or not {"x", "y"} <= set(rows.columns):
-            continue
-        for _, own in rows.groupby("player"):
-            positions = zip(own["x"] / FRACUNIT, own["y"] / FRACUNIT, strict=True)
-            route = [position for position in positions if any(position)] or [(0, 0)]
-            drawing.path(route, series).box(route[-1], series=series)
-    return drawing.svg(width=1000, height=520)

@@ -9,6 +9,7 @@ from markupsafe import Markup, escape
 
 from ticdiff.formats.level import LevelData
 from ticdiff.report.map_geometry import MapGeometry, geometry_of
+from ticdiff.report.templating import asset
 
 Point = Sequence[float]
 """x and y in map units."""
@@ -139,6 +140,13 @@ class Drawing:
                 ]
             )
         )
+
+    def document(self, width: int = 800, height: int = 480) -> str:
+        """The same as a file of its own, with its styles."""
+        styles = escape(asset("colours.css").unescape() + asset("map_svg.css").unescape())
+        opening, _, rest = str(self.svg(width=width, height=height)).partition(">")
+        size = f'xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}"'
+        return f"{opening} {size}><style>{styles}</style>{rest}\n"
 
     def _map(self, screen: _Viewport) -> Iterator[str]:
         for floor in self._geometry.floors:

@@ -5,6 +5,7 @@ import shlex
 import shutil
 import sys
 import tempfile
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -44,6 +45,14 @@ def split_command(command: str, windows: bool = sys.platform == "win32") -> list
     if command.count('"') % 2:
         raise ValueError("No closing quotation")
     return [word.replace('"', "") for word in _WINDOWS_WORD.findall(command)]
+
+
+def fill_in(words: Sequence[str], values: Mapping[str, str], files: Sequence[str]) -> list[str]:
+    """A command's words with their placeholders replaced."""
+    filled: list[str] = []
+    for word in words:
+        filled += files if word == "{files}" else [_PLACEHOLDER.sub(lambda m: values[m[1]], word)]
+    return filled
 
 
 class CommandTarget:
@@ -145,12 +154,7 @@ class CommandTarget:
             "deh": str(patch),
             "gameversion": case.game_version.value,
         }
-        words = []
-        for word in self._words:
-            words += (
-                files if word == "{files}" else [_PLACEHOLDER.sub(lambda m: values[m[1]], word)]
-            )
-        return words
+        return fill_in(self._words, values, files)
 
     def close(self) -> None:
         self._wads.cleanup()

@@ -13,7 +13,7 @@ from ticdiff.targets.ports.under_test import AS_IT_COMES, Setup
 
 # Files get fixed names, because ports read meaning into names: "chex.wad", "map01.lmp".
 DEMO_FILE = "demo.lmp"
-_IWAD_FILE = "iwad.wad"
+IWAD_FILE = "iwad.wad"
 
 HEADLESS = {
     "SDL_VIDEODRIVER": "dummy",
@@ -32,17 +32,21 @@ class Launch:
     files: dict[str, bytes | Wad]
 
 
+def pwad_file(number: int) -> str:
+    return f"file{number}.wad"
+
+
 def plan_launch(
     port: Port, case: Case, last_file: str | None = None, setup: Setup = AS_IT_COMES
 ) -> Launch:
     """How to time a case's demo. `last_file` names one more PWAD to load."""
     family = FAMILIES[port.family]
     first = family.first_pwads(case)
-    pwads = {f"file{n}.wad": with_repaired_sections(wad) for n, wad in enumerate(case.files)}
-    files: dict[str, bytes | Wad] = {_IWAD_FILE: case.iwad, **first, **pwads}
+    pwads = {pwad_file(n): with_repaired_sections(wad) for n, wad in enumerate(case.files)}
+    files: dict[str, bytes | Wad] = {IWAD_FILE: case.iwad, **first, **pwads}
     files |= configuration(port, case, setup)
     files[DEMO_FILE] = case.demo.playable_bytes()
-    arguments = [*setup.arguments, "-iwad", _IWAD_FILE, "-config", "main.cfg"]
+    arguments = [*setup.arguments, "-iwad", IWAD_FILE, "-config", "main.cfg"]
     arguments += ["-timedemo", DEMO_FILE, *([] if case.drawing else ["-nodraw"])]
     arguments += ["-nosound", "-nodeh", "-noautoload", *case.demo.port_options]
     arguments += family.options(case)

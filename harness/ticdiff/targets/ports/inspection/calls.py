@@ -1,5 +1,6 @@
 """Where the calls of two builds, or their results, first differ."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -14,6 +15,9 @@ _TICKERS = ("G_Ticker", "P_Ticker", "WI_Ticker", "F_Ticker", "P_SetupLevel")
 """Calls outside these read the keyboard or draw, and differ without harm."""
 _ARITHMETIC = ("m_fixed.c", "m_bbox.c", "tables.c")
 """A renderer calls these too often to follow."""
+_COSMETIC_RANDOM = re.compile(r"M_Random|Crispy_\w*Random")
+_RANDOM = "P_Random"
+"""Boom's descendants draw cosmetic numbers from this too, so its results are not compared."""
 
 
 class _Call(NamedTuple):
@@ -45,6 +49,7 @@ def first_differences(
         name
         for name in ours.keys() & theirs.keys()
         if ours[name].address and theirs[name].address
+        if not _COSMETIC_RANDOM.fullmatch(name)
         if not (case.drawing and ours[name].file in _ARITHMETIC)
     ]
     sides = [_comparable(a, b, sorted(names)) for a, b in ((ours, theirs), (theirs, ours))]
@@ -69,7 +74,7 @@ def _comparable(
         kinds = [[(v.size, v.is_pointer) for v in each.arguments] for each in (it, other)]
         functions[it.address or 0] = it._replace(
             arguments=it.arguments if kinds[0] == kinds[1] else (),
-            result=it.result if it.result == other.result else None,
+            result=it.result if it.result == other.result and name != _RANDOM else None,
             may_be_inlined=it.may_be_inlined or other.may_be_inlined,
         )
     return functions

@@ -1,8 +1,7 @@
 """Recognising deviations that a port makes for the sake of what is drawn."""
 
-import re
-
 from ticdiff.formats.masks import is_effect
+from ticdiff.formats.wad_sections import pictured_sprites
 from ticdiff.targets.ports.deviations.evidence import (
     BLOOD_TYPE,
     PLAYER_TYPE,
@@ -18,8 +17,6 @@ _UNIT = 1 << 16
 _VIEW_HEIGHT = 41 * _UNIT
 _PUFF_SCATTER = 5 * _UNIT
 """A puff begins up to 4 units from where the bullet hit, and rises by 1."""
-_SPRITE_LUMP = re.compile(r".{4}([A-\]][0-8]){1,2}")
-"""A name, and one or two frames with their rotations. FIREBLU1 is no picture of FIRE."""
 _SPRITE_LOOK_UPS = ("woof+0x8b6c7", "woof+0x8ba54")
 """In the package: where P_SpawnMobj and P_SetMobjState read the height of a sprite."""
 _PLACE = frozenset(("x", "y", "z", "momz", "floor_z", "ceiling_z"))
@@ -91,8 +88,7 @@ def missing_sprite(seen: Evidence) -> bool:
     top = seen.port.crash.backtrace[:1] if seen.port.crash else ()
     if seen.port_segfaults and any(it.address in _SPRITE_LOOK_UPS for it in top):
         return True
-    wads = (seen.case.iwad, *seen.case.files)
-    pictured = {name[:4] for wad in wads for name in wad.index if _SPRITE_LUMP.fullmatch(name)}
+    pictured = pictured_sprites([seen.case.iwad, *seen.case.files])
     return seen.port_segfaults and not seen.steps.sprites <= pictured
 
 
