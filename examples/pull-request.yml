@@ -1,11 +1,7 @@
 # Does this pull request change how the game plays? A workflow for a fork of Chocolate Doom.
 #
-# It builds the branch and its base, plays both on your demos and on generated cases, and fails
-# on the first tic on which they differ. To use it:
-#   1. Copy it to .github/workflows/.
-#   2. Set the repository variable TICDIFF to the URL of a ticdiff wheel, or to git+URL@TAG.
-#   3. Change PORT, the packages and the build step if your port needs others. Keep the debug
-#      information: ticdiff reads the port's memory layout from it.
+# Copy it to .github/workflows/, and set the repository variables TICDIFF_REPOSITORY and TICDIFF_REF
+# to ticdiff's OWNER/NAME and to one of its tags. docs/pull-requests.md has the inputs for other ports.
 name: Same game as the base
 
 on:
@@ -14,10 +10,6 @@ on:
 permissions:
   contents: read
 
-env:
-  PORT: build/src/chocolate-doom
-  DEMOS: branch/demos
-
 jobs:
   compare:
     runs-on: ubuntu-24.04
@@ -25,48 +17,18 @@ jobs:
     steps:
       # This is the pull request merged into its base, so only its own changes show.
       - uses: actions/checkout@v5
-        with:
-          path: branch
-          persist-credentials: false
       - uses: actions/checkout@v5
         with:
-          ref: ${{ github.event.pull_request.base.sha }}
-          path: base
+          repository: ${{ vars.TICDIFF_REPOSITORY }}
+          ref: ${{ vars.TICDIFF_REF }}
+          path: .ticdiff
           persist-credentials: false
-      - uses: actions/setup-python@v6
+
+      - uses: ./.ticdiff
         with:
-          python-version: "3.13"
-
-      - name: Install ticdiff, Freedoom and the port's libraries
-        env:
-          TICDIFF: ${{ vars.TICDIFF }}
-        run: |
-          python -m pip install "ticdiff[build] @ ${TICDIFF:?set the repository variable TICDIFF}"
-          sudo apt-get update
-          sudo apt-get install -y --no-install-recommends \
-            cmake freedoom libsdl2-dev libsdl2-mixer-dev libsdl2-net-dev
-
-      - name: Build both
-        run: |
-          for tree in base branch; do
-            cmake -S "$tree" -B "$tree/build" -DCMAKE_BUILD_TYPE=RelWithDebInfo
-            cmake --build "$tree/build" --parallel "$(nproc)" --target chocolate-doom
-          done
-
-      - name: Compare them on generated cases
-        run: >
-          ticdiff fuzz --target "build:branch/$PORT" --against "build:base/$PORT"
-          --time 120 --out reports/fuzz
-
-      - name: Compare them on your demos
-        if: ${{ !cancelled() && hashFiles(format('{0}/**', env.DEMOS)) != '' }}
-        run: >
-          ticdiff diff "$DEMOS" --target "build:branch/$PORT" --against "build:base/$PORT"
-          --out reports/demos
-
-      - name: Keep the reports
-        if: ${{ !cancelled() }}
-        uses: actions/upload-artifact@v4
-        with:
-          name: ticdiff-reports
-          path: reports
+          packages: cmake libsdl2-dev libsdl2-mixer-dev libsdl2-net-dev
+          build: |
+            cmake -B build -DCMAKE_BUILD_TYPE=RelWithDebInfo
+            cmake --build build --parallel "$(nproc)" --target chocolate-doom
+          program: build/src/chocolate-doom
+          vary: settings drawing

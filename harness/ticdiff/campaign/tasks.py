@@ -23,6 +23,7 @@ from ticdiff.compare.description import headline
 from ticdiff.compare.explaining import is_reportable
 from ticdiff.compare.impact import Impact
 from ticdiff.compare.symptom import Symptom
+from ticdiff.compare.undrawable import may_hang_drawing
 from ticdiff.errors import InputError, SetupError, describe_os_error
 from ticdiff.generate.backend import Choices, Drawn
 from ticdiff.generate.feedback import CaseSource
@@ -117,7 +118,11 @@ class Search:
         while result.rendered is None and result.tally.cases < self.cases:
             case = source.draw()
             try:
-                finding = worker.judge(variations.applied_to(case), worker.met)
+                varied = variations.applied_to(case)
+                if varied.drawing and may_hang_drawing(worker.target, case):
+                    result.tally.scope.count_out("cases", "not drawn, for the Medusa effect", 1)
+                    continue
+                finding = worker.judge(varied, worker.met)
                 if finding.case.settings and is_reportable(finding):
                     again = functools.partial(worker.judge, met=worker.met)
                     finding = with_needed_settings(finding, again, variations.options)

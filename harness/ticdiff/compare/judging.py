@@ -10,10 +10,10 @@ from ticdiff.compare.divergence import find_divergence
 from ticdiff.compare.finding import Finding
 from ticdiff.compare.impact import Impact
 from ticdiff.compare.masking import unmasked_digests
-from ticdiff.compare.missing_pictures import with_missing_picture
 from ticdiff.compare.playing import by_label, play_all
 from ticdiff.compare.recognising import Recognised, listed_deviations, recognise, vanilla_reference
 from ticdiff.compare.trace_judging import judge_traces
+from ticdiff.compare.undrawable import with_undrawable
 from ticdiff.compare.verdict import Verdict
 from ticdiff.errors import InputError
 from ticdiff.formats.csv_reader import OutsideTrace
@@ -54,7 +54,7 @@ def judge(
     ignore = tuple(dict.fromkeys((*ignore, *unread, *meant)))
     comparison = _Comparison(played, tics, targets, ignore, acceptance, progress)
     finding = _with_digest_notes(comparison.past_deviations(_met_before(targets, acceptance)))
-    finding = with_missing_picture(finding, targets)
+    finding = with_undrawable(finding, targets)
     if options := setup_of(target).options:
         finding = replace(finding, target_options=options)
     if acceptance.sync_only:

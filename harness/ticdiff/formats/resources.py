@@ -6,20 +6,20 @@ from functools import cached_property, lru_cache
 
 from ticdiff.errors import InputError
 from ticdiff.formats.dehacked_strings import Texts
-from ticdiff.formats.level import LevelData, parse_level
+from ticdiff.formats.level import NO_SIDE, LevelData, parse_level
 from ticdiff.formats.wad import Wad, lump_name
 from ticdiff.formats.wad_sections import with_repaired_sections
 
 
 @lru_cache(maxsize=8)
-def _textures(first: bytes, second: bytes) -> dict[str, tuple[int, int]]:
-    """Each one's number and height, from TEXTURE1 and TEXTURE2. Of two of a name, the first."""
-    textures: dict[str, tuple[int, int]] = {}
+def _textures(first: bytes, second: bytes) -> dict[str, tuple[int, int, int]]:
+    """Each one's number, height and count of patches. Of two of a name, the first."""
+    textures: dict[str, tuple[int, int, int]] = {}
     for lump in filter(None, (first, second)):
         (count,) = struct.unpack_from("<I", lump)
         for offset in struct.unpack_from(f"<{count}I", lump, 4):
-            name, height = struct.unpack_from("<8s6xh", lump, offset)
-            textures.setdefault(lump_name(name), (len(textures), height))
+            name, height, patches = struct.unpack_from("<8s6xh4xh", lump, offset)
+            textures.setdefault(lump_name(name), (len(textures), height, patches))
     return textures
 
 
@@ -80,7 +80,17 @@ class Resources:
 
     def texture_height(self, name: str) -> int:
         """In map units. "No texture" is texture 0, whose height vanilla does not ignore."""
-        return self._textures.get(name, next(iter(self._textures.values()), (0, 0)))[1]
+        return self._textures.get(name, next(iter(self._textures.values()), (0, 0, 0)))[1]
+
+    def has_medusa(self, level: LevelData) -> bool:
+        """Whether a two-sided line's middle texture has several patches. Vanilla may hang on it."""
+        sides = (
+            it for line in level.lines if line.back != NO_SIDE for it in (line.front, line.back)
+        )
+        names = {level.sides[it].middle for it in sides if 0 <= it < len(level.sides)}
+        names |= {f"SW2{it[3:]}" for it in names if it.startswith("SW1")}
+        names |= {f"SW1{it[3:]}" for it in names if it.startswith("SW2")}
+        return any(self._textures[it][2] > 1 for it in names if it in self._textures)
 
     @cached_property
     def _directory(self) -> list[str]:

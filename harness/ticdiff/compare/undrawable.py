@@ -1,40 +1,58 @@
-"""A port that draws may abort for want of a sprite, as vanilla would. That is nobody's bug."""
+"""A port that draws may die of what vanilla cannot draw either. That is nobody's bug."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 
-from ticdiff.case import Case, case_changes, cut_case
+from ticdiff.case import Case, case_changes, cut_case, first_map
 from ticdiff.compare.finding import Finding
 from ticdiff.compare.playing import plain_engine
 from ticdiff.compare.verdict import Verdict
+from ticdiff.formats.resources import Resources
 from ticdiff.formats.tic_rows import between_tics
 from ticdiff.formats.trace import Table
 from ticdiff.formats.wad_sections import pictured_sprites
 from ticdiff.targets.base import Target
 
-MISSING_PICTURE = "missing-picture"
-
 _PICTURE_FIELDS = ("sprite number", "sprite subnumber")
+_LIMIT = re.compile(r"no more visplanes|(?:drawsegs|visplane|opening|solidsegs) overflow")
 
 
-def with_missing_picture(finding: Finding, targets: Mapping[str, Target]) -> Finding:
-    """`undefined`, if the target died drawing a tic on which something has no picture."""
-    if not finding.case.drawing or finding.verdict is not Verdict.CRASH:
-        return finding
-    if finding.has_unequal_field or not finding.between:
+def with_undrawable(finding: Finding, targets: Mapping[str, Target]) -> Finding:
+    """`undefined`, if the target died drawing such a tic."""
+    has_died = finding.verdict in (Verdict.CRASH, Verdict.TIMEOUT)
+    if not (finding.case.drawing and has_died and finding.between) or finding.has_unequal_field:
         return finding
     # A port draws a tic before the probe has read it.
-    tic, reference = finding.tics + 1, targets[finding.between[1]]
+    tic, target = finding.tics + 1, targets[finding.target]
     case, tics = cut_case(finding.case, tic), range(tic, tic + 1)
-    trace = reference.play(case, detail=tics)
+    trace = targets[finding.between[1]].play(case, detail=tics)
     if trace.things is None:
         trace = plain_engine().play(case, detail=tics)
     states = _values(trace.rows, tic, "weapon_state", "flash_state")
     states |= _values(trace.things, tic, "state")
-    if not (lacking := sorted(states & _states_without_picture(case))):
+    if lacking := states & _states_without_picture(case):
+        cause, detail = "missing-picture", f"the WADs have no picture of frame {min(lacking)}"
+    elif _draws_as_vanilla(target) and (limit := _LIMIT.search(finding.message)):
+        cause, detail = "renderer-limit", limit[0]
+    elif may_hang_drawing(target, case):
+        cause, detail = "medusa", "a two-sided line has a middle texture of several patches"
+    else:
         return finding
-    detail = f"on tic {tic}: frame {lacking[0]} has no picture, so vanilla cannot draw it either"
-    return replace(finding, verdict=Verdict.UNDEFINED, cause=MISSING_PICTURE, message=detail)
+    message = f"on tic {tic}: {detail}, so vanilla cannot draw it either"
+    return replace(finding, verdict=Verdict.UNDEFINED, cause=cause, message=message)
+
+
+def may_hang_drawing(target: Target, case: Case) -> bool:
+    """Whether the case's first map has the Medusa effect, and the target has not repaired that."""
+    if not _draws_as_vanilla(target):
+        return False
+    resources = Resources(case.iwad, case.files)
+    return resources.has_medusa(resources.level(first_map(case)))
+
+
+def _draws_as_vanilla(target: Target) -> bool:
+    return getattr(getattr(target, "port", None), "family", "") == "chocolate"
 
 
 def _values(table: Table | None, tic: int, *columns: str) -> set[int]:
