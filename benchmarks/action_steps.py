@@ -30,7 +30,12 @@ def run_steps(checkout: Path, temp: Path, inputs: Mapping[str, str]) -> int:
     temp.mkdir(parents=True, exist_ok=True)
     outputs, summary = temp / "outputs.txt", temp / "summary.md"
     summary.write_text("")
-    github = {"ACTION_PATH": ROOT, "WORKSPACE": checkout, "OUTPUT": outputs, "STEP_SUMMARY": summary}
+    github = {
+        "ACTION_PATH": ROOT,
+        "WORKSPACE": checkout,
+        "OUTPUT": outputs,
+        "STEP_SUMMARY": summary,
+    }
     variables = {f"GITHUB_{name}": str(it) for name, it in github.items()}
     for step in ACTION["runs"]["steps"]:
         if step.get("uses", "").startswith("actions/cache/restore"):

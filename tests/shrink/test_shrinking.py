@@ -9,7 +9,7 @@ from campaign.fakes import HALL, Faulty
 from ticdiff.campaign.case_size import Size, case_size
 from ticdiff.campaign.finding_folder import save_finding
 from ticdiff.campaign.finding_record import read_record
-from ticdiff.case import Case, first_map
+from ticdiff.case import Case, first_map, wad_with
 from ticdiff.compare import judge
 from ticdiff.formats.demo import Demo, Ticcmd, pack_ticcmds
 from ticdiff.formats.level import MAP_LUMPS
@@ -30,7 +30,7 @@ from ticdiff.shrink.shrinker import Shrinker
 from ticdiff.targets.python import EngineTarget
 
 ENGINE = EngineTarget("python")
-CRUSHER, EXIT = 6, 52
+CRUSHER, EXIT, ZOMBIEMAN = 6, 52, 3004
 
 
 class Blind(Faulty):
@@ -222,3 +222,27 @@ def test_shrinking_stops_when_its_time_is_up(monkeypatch):
     small = shrink_finding(finding, target, [ENGINE], seconds=10)
     assert 8 <= len(plays) <= 15
     assert small.first.field == finding.first.field
+
+
+class Forgetful(Faulty):
+    """An engine whose players start one unit further east, on any map that has a zombieman."""
+
+    def play(self, case, *, detail=None, progress=None):
+        def moved(level):
+            if all(it.type != ZOMBIEMAN for it in level.things):
+                return level
+            things = (it._replace(x=it.x + (it.type == 1)) for it in level.things)
+            return replace(level, things=tuple(things))
+
+        maps = {it: moved(read_map(wad_with(case, it), it)) for it in ("MAP01", "MAP02")}
+        return super().play(replace(case, files=(pack_maps(maps),)), detail=detail)
+
+
+def test_a_difference_does_not_move_to_the_next_map_of_the_iwad(freedoom2):
+    level = hall_with(EXIT, 20)
+    zombies = [level.things[0]._replace(x=-900, y=y, type=ZOMBIEMAN) for y in range(0, 900, 60)]
+    wad = replace(level, things=(*level.things, *zombies)).to_wad()
+    inputs = [Ticcmd(forward=50)] * 10 + [Ticcmd(buttons=2), Ticcmd()] * 20
+    case, target = Case(freedoom2, Demo(body=pack_ticcmds(inputs)), (wad,)), Forgetful("moved")
+    small = shrink_finding(judge(case, target, [ENGINE]), target, [ENGINE], seconds=600)
+    assert case_size(small.case) == Size(tics=1, lines=3, sectors=1, things=2)

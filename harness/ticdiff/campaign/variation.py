@@ -42,7 +42,8 @@ class Variations:
         self._cases_per_draw, self._cases = cases_per_draw, 0
         self.options: Mapping[str, Sequence[int]] = {}
         """Those that are varied. They are read when the first case comes."""
-        self._sampler: Sampler[Settings] | None = None
+        self._sampler: Sampler[tuple[Settings, Settings]] | None = None
+        self._drawn: list[Settings] = []
         self._settings: Settings = ()
         self._left_alone: set[str] = set()
 
@@ -64,4 +65,5 @@ class Variations:
             assert isinstance(self._target, PortTarget)
             self.options = self._target.options_to_vary(case.iwad, self._vary.drawing)
             self._sampler = Sampler(port_settings(self.options), self._seed)
-        return self._sampler.draw().value
+        self._drawn = self._drawn or [*self._sampler.draw().value]
+        return self._drawn.pop()

@@ -9,10 +9,13 @@ from ticdiff.generate.basic_strategies import pick
 
 
 @st.composite
-def port_settings(draw: st.DrawFn, options: Mapping[str, Sequence[int]]) -> Settings:
-    """Half of the options, each with one of its other values.
+def port_settings(
+    draw: st.DrawFn, options: Mapping[str, Sequence[int]]
+) -> tuple[Settings, Settings]:
+    """Two sets of settings, which between them give every option one of its other values.
 
-    A port must be started again for new settings, so each draw changes many.
+    A port must be started again for new settings, so each set changes many.
     """
-    changed = (name for name in options if draw(st.booleans()))
-    return tuple((name, pick(draw, options[name])) for name in changed)
+    values = [(name, pick(draw, others)) for name, others in options.items()]
+    first = tuple(it for it in values if draw(st.booleans()))
+    return first, tuple(it for it in values if it not in first)

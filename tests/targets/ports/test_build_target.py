@@ -1,14 +1,13 @@
 """`build:PATH`, on Chocolate Doom and Crispy Doom built from Debian's source packages."""
 
 import re
-import runpy
-import shutil
 import subprocess
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
+from targets.ports.builds import built, plain_chocolate
 from ticdiff.campaign.planning import GameOptions, make_plan
 from ticdiff.case import Case
 from ticdiff.compare import Verdict, judge
@@ -18,29 +17,14 @@ from ticdiff.formats.masks import digest_masks, parse_masks
 from ticdiff.formats.trace import COLUMNS, SECTOR_COLUMNS, THING_COLUMNS
 from ticdiff.generate.iwad import tiny_iwad
 from ticdiff.loading import load_case
-from ticdiff.targets.ports.runners.cache import cached_folder
 from ticdiff.targets.ports.user_build import open_build
 from ticdiff.targets.python import EngineTarget
 from ticdiff.targets.registry import open_target
 
-RECIPE = Path(__file__).parents[3] / "benchmarks" / "chocolate_source.py"
-
-
-def built(name, file_name, *flags):
-    """Built once for each cache, without optimisation, which is the quickest."""
-    recipe = runpy.run_path(str(RECIPE))
-
-    def build(folder):
-        source = recipe["fetch"](folder, name)
-        shutil.copy(recipe["build"](source, ["-O0", *flags], f"{name}-doom"), folder / file_name)
-        shutil.rmtree(source)
-
-    return cached_folder(f"tests-{name}-build", build) / file_name
-
 
 @pytest.fixture(scope="session")
 def program():
-    return built("chocolate", "chocolate doom")
+    return plain_chocolate()
 
 
 @pytest.fixture(scope="session")
