@@ -29,6 +29,7 @@ from ticdiff.targets.registry import open_target
 
 IDLE, RUN = Ticcmd(), Ticcmd(forward=-50)
 STRONG, BLIND, UNTURNED, DRAWING = (Ticcmd(0, side, 256) for side in (-113, -114, -115, -116))
+REFUSED = "--target-arg", "-gameversion", "--target-arg", "none"
 IMP = (200, 64, 3001)
 TURN = "    player->mo->angle += (cmd->angleturn<<FRACBITS);\n"
 OPTIMISED = "set_property(SOURCE p_user.c p_sight.c p_mobj.c p_map.c PROPERTY COMPILE_FLAGS -O2)\n"
@@ -214,10 +215,7 @@ def test_only_the_target_gets_its_configuration_and_arguments(name, cli, room, t
     pair = "diff", *case, "--target", name, "--against", name, "--json"
     assert cli(*pair).exit_code == 0
     assert cli(*pair, "--target-config", config).json["verdict"] == "mismatch"
-    assert (
-        cli(*pair, "--target-arg", "-gameversion", "--target-arg", "none").json["verdict"]
-        == "crash"
-    )
+    assert "game version" in cli(*pair, *REFUSED).json["message"]
     # A user's own value is held, so nothing else matters.
     config.write_text("show_messages 1\n")
     assert cli(*pair, "--vary", "settings", "--draws", 2, "--target-config", config).exit_code == 0
@@ -311,7 +309,7 @@ def test_bisect_tells_good_from_bad_and_skips_what_it_cannot_play(
 
     assert (status(plain.name), status(name)) == (0, 1)
     assert status(f"build:{tmp_path / 'not built'}") == 125
-    assert status(name, "--target-arg", "-gameversion", "--target-arg", "none") == 125
+    assert status(name, *REFUSED) == 125
     assert status(name, case=Path("no such demo.lmp")) == 128
     assert status(name, "--no-such-option") == 128
     assert status(name, case=tmp_path / "findings") == 1

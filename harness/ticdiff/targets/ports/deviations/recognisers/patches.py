@@ -1,5 +1,7 @@
 """Recognising deviations in what only a DeHackEd patch can bring about."""
 
+import re
+
 from ticdiff.formats.dehacked_strings import Texts
 from ticdiff.targets.ports.deviations.evidence import BLOOD_TYPE, PUFF_TYPE, Evidence, Row
 
@@ -8,6 +10,7 @@ _JUST_HIT = 0x40
 _CALL_CHASE = ("A_VileChase", "A_Hoof", "A_Metal", "A_BabyMetal")
 _SKY_FLAT = "F_SKY1"
 _FIST = 0
+_NO_AMMUNITION = 5
 _BODY_FRAMES = range(149, 154)
 """Standing and running."""
 _EFFECT_FRAMES = range(90, 97)
@@ -60,7 +63,7 @@ def ammo_past_table(seen: Evidence) -> bool:
     """One port finds the weapon empty, or the two take the shot from different fields."""
     step = "using ammunition past the table"
     if not seen.is_in_both:
-        return seen.port_segfaults and seen.happened(step)
+        return (seen.port_segfaults and seen.happened(step)) or _refuses_patched_type(seen)
     users = [player for player in seen.players if seen.happened(step, player)]
     if any(
         player.fields >= {"pending_weapon", "weapon_state"}
@@ -70,6 +73,13 @@ def ammo_past_table(seen: Evidence) -> bool:
         return seen.follows_from(users)
     shooters = [it for it in users if any(seen.happened(shot, it) for shot in _SHOTS)]
     return seen.only(shooters, _SPENT_AS_AMMUNITION)
+
+
+def _refuses_patched_type(seen: Evidence) -> bool:
+    """So would vanilla, but after an earlier deviation only the port's player takes the weapon."""
+    refused = re.search(r"bad type (-?\d+)", seen.failure(seen.port) or "")
+    types = {it.value for it in seen.patch if it.field == "ammo type"}
+    return bool(refused and int(refused[1]) in types - set(range(_NO_AMMUNITION + 1)))
 
 
 def ammo_type_4(seen: Evidence) -> bool:
@@ -109,6 +119,27 @@ def armor_bonus_class(seen: Evidence) -> bool:
     ]
     is_changed = any(it.field == "green armor class" for it in seen.patch)
     return is_changed and seen.follows_from(players)
+
+
+def megasphere_class(seen: Evidence) -> bool:
+    players = [
+        player
+        for player in seen.players
+        if player.fields & {"armor", "armor_type"} and seen.happened("item:megasphere", player)
+    ]
+    is_changed = any(it.field == "blue armor class" for it in seen.patch)
+    return is_changed and seen.follows_from(players)
+
+
+def dropped_clip_rounding(seen: Evidence) -> bool:
+    """On any skill, the port also gives one bullet where half a clip has none."""
+    players = [
+        player
+        for player in seen.players
+        if player.port["bullets"] > player.authority["bullets"] and seen.happened("item:clip")
+    ]
+    is_odd = any(it.field == "per ammo" and (it.value % 2 or not it.value) for it in seen.patch)
+    return is_odd and seen.only(players, {"bullets"})
 
 
 def bite_marked(seen: Evidence) -> bool:
