@@ -2,7 +2,7 @@
 
 import itertools
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from ticdiff.case import cut_case
@@ -44,7 +44,8 @@ def locate(finding: Finding, targets: Iterable[Target]) -> Finding:
         from ticdiff.targets.ports.inspection.calls import first_differences
 
         calls = first_differences(builds, finding.case, first.tic, earliest)
-    origin = Origin(_by_field(fields, writes), _draws(finding, writes), calls)
+    movers = _movers(builds, finding, fields, range(earliest, first.tic + 1))
+    origin = Origin((*_by_field(fields, writes), *movers), _draws(finding, writes), calls)
     return replace(finding, origin=origin)
 
 
@@ -76,6 +77,20 @@ def _by_field(
         for field in fields
     )
     return tuple(it for it in listed if it.writes)
+
+
+def _movers(
+    builds: Mapping[str, PortTarget], finding: Finding, fields: Sequence[Field], tics: range
+) -> Iterator[FieldWrites]:
+    from ticdiff.targets.ports.inspection.movers import writes_to_mover
+
+    for number in (it.number or 0 for it in fields if it.name in ("floor", "ceiling")):
+        writes = {
+            name: tuple(writes_to_mover(build, finding.case, tics, number))
+            for name, build in builds.items()
+        }
+        if any(writes.values()):
+            yield FieldWrites(f"sector {number}", "mover", writes)
 
 
 def _draws(

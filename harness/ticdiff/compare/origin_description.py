@@ -40,14 +40,16 @@ def _field_lines(field: FieldWrites, names: Mapping[str, str]) -> Iterator[str]:
     """Friction is the last to write most speeds, so the writes before it are told as well."""
     yield f"{field.field} of {field.object}" if field.object != "game" else field.field
     values = [[(it.tic, it.value) for it in writes] for writes in field.writes.values()]
-    shared = _shared_beginning(values) if len(values) > 1 else 0
+    shared = _shared_beginning(values) if len(values) > 1 and field.field != "mover" else 0
     for name, writes in field.writes.items():
         if not writes:
             yield f"{names.get(name, name)} has not written it lately"
             continue
         *earlier, last = writes
         yield f"{names.get(name, name)}, last on tic {last.tic:,}: {_write(last)}"
-        yield from (f"  before that: {_write(it)}" for it in reversed(earlier[shared:][-2:]))
+        for write in reversed(earlier[shared:][-2:]):
+            when = "before that" if write.tic == last.tic else f"on tic {write.tic:,}"
+            yield f"  {when}: {_write(write)}"
 
 
 def _shared_beginning(lists: Sequence[Sequence[object]]) -> int:

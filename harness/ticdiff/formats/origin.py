@@ -18,7 +18,10 @@ class Write:
 
 @dataclass(frozen=True)
 class FieldWrites:
-    """For each build, by its name, the writes on the last tic on which it wrote to a field."""
+    """For each build, by its name, the writes on the last tic on which it wrote to a field.
+
+    The field `mover` of a sector has one write for each tic on which its mover was set or changed.
+    """
 
     object: str
     field: str

@@ -9,12 +9,14 @@ import shlex
 import shutil
 import subprocess
 import zipfile
+from dataclasses import replace
 from pathlib import Path
 from xml.etree import ElementTree
 
 import chocolate_source
 import pytest
 
+from engine.halls import ROOM, cross_line, hall, ring
 from targets.ports.builds import plain_chocolate
 from ticdiff.campaign.finding_folder import save_finding
 from ticdiff.campaign.fuzz_corpus import read_corpus
@@ -55,6 +57,11 @@ PLANTED = [
         "r_main.c",
         "    R_SetupFrame (player);\n",
         "    R_SetupFrame (player);\n    if (leveltime == 6) player->mo->momx += 64;\n",
+    ),
+    (
+        "p_plats.c",
+        "PLATSPEED * 8",
+        "PLATSPEED * (line->tag == 999 ? 7 : 8)",
     ),
     ("r_main.c", "void R_RenderPlayerView", "extern int leveltime;\nvoid R_RenderPlayerView"),
 ]
@@ -168,6 +175,18 @@ def test_a_missing_write_shows_on_the_side_that_makes_it(located, planted, plain
     ours, theirs = (finding.origin.fields[0].writes[it.name][-1] for it in (planted, plain))
     assert (finding.first.field, ours.tic, theirs.tic) == ("angle", 5, 6)
     assert theirs.stack[0].function == "P_MovePlayer"
+
+
+def test_a_wrong_height_leads_to_where_its_mover_was_set(planted, plain, freedoom2):
+    lift = cross_line(80, 121, tag=999)
+    rooms = [*ring(300, 200, 400, 300, 1, 0), lift], [ROOM._replace(floor=64, tag=999)]
+    case = replace(hall([(40, Ticcmd(50))], *rooms), iwad=freedoom2)
+    finding = locate(judge(case, planted, [plain]), [planted, plain])
+    height, mover = finding.origin.fields
+    assert height.writes[planted.name][-1].stack[0].function == "T_MovePlane"
+    assert [it.function for it in mover.writes[planted.name][-1].stack[:2]] == [
+        *("EV_DoPlat", "P_CrossSpecialLine")
+    ]
 
 
 def test_a_wrong_sight_check_is_named_by_its_calls(located, planted, plain):

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 from pathlib import PurePosixPath
 from typing import IO, Any, NamedTuple
@@ -40,7 +40,8 @@ class NotInBinaryError(Exception):
 class Binary:
     """An ELF file. Raises pyelftools' errors if it is none."""
 
-    def __init__(self, file: IO[bytes]) -> None:
+    def __init__(self, file: IO[bytes], likely_sources: Collection[str] = _LIKELY_SOURCES) -> None:
+        self._likely_sources = likely_sources
         self._elf: Any = ELFFile(file)
         self._definitions: dict[tuple[str, str], Entry] = {}
 
@@ -121,7 +122,7 @@ class Binary:
     def sources(self) -> list[Entry]:
         """The top entry of each source file."""
         sources = [unit.get_top_DIE() for unit in self._elf.get_dwarf_info().iter_CUs()]
-        return sorted(sources, key=lambda it: _file_name(it) not in _LIKELY_SOURCES)
+        return sorted(sources, key=lambda it: _file_name(it) not in self._likely_sources)
 
     @cached_property
     def _padded_variables(self) -> dict[str, Entry]:

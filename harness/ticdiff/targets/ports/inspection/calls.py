@@ -13,8 +13,10 @@ from ticdiff.targets.ports.target import PortTarget
 
 _TICKERS = ("G_Ticker", "P_Ticker", "WI_Ticker", "F_Ticker", "P_SetupLevel")
 """Calls outside these read the keyboard or draw, and differ without harm."""
-_ARITHMETIC = ("m_fixed.c", "m_bbox.c", "tables.c")
+_ARITHMETIC = ("m_fixed.c", "m_bbox.c")
 """A renderer calls these too often to follow."""
+_SHARED_WITH_SOUND = re.compile(r"tables\.c|.*deh.*")
+"""What plays depends on where the listener is, and on what was playing."""
 _COSMETIC_RANDOM = re.compile(r"M_Random|Crispy_\w*Random")
 _RANDOM = "P_Random"
 """Boom's descendants draw cosmetic numbers from this too, so its results are not compared."""
@@ -50,6 +52,7 @@ def first_differences(
         for name in ours.keys() & theirs.keys()
         if ours[name].address and theirs[name].address
         if not _COSMETIC_RANDOM.fullmatch(name)
+        if not _SHARED_WITH_SOUND.fullmatch(ours[name].file)
         if not (case.drawing and ours[name].file in _ARITHMETIC)
     ]
     sides = [_comparable(a, b, sorted(names)) for a, b in ((ours, theirs), (theirs, ours))]

@@ -1,7 +1,8 @@
 """Who wrote to a field of the trace, and who drew from the random table."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import replace
+from typing import NamedTuple, Self
 
 from ticdiff.case import Case
 from ticdiff.formats.origin import Write
@@ -31,13 +32,21 @@ class Field(NamedTuple):
     name: str
 
 
-class _Addresses:
+class Addresses:
     """Where one build has its objects on a tic. A thing that has just gone is where it was."""
 
     def __init__(self, port: Port, records: Sequence[Record]) -> None:
         self._layout, self._entries = port.layout, port.entries
         self._found = {(it.kind, it.subject): it.values for it in records}
         self._program, self._states, self._sectors, *_ = self._found.get((Kind.TABLES, 0), [0] * 3)
+
+    @classmethod
+    def on(cls, target: PortTarget, case: Case, tic: int) -> Self:
+        return cls(target.port, inspect(target, case, range(tic, tic + 1)))
+
+    def of_sector(self, number: int) -> int:
+        """0 if there is none."""
+        return self._sectors and self._sectors + number * self._entry("sector", "sizeof")[0]
 
     def place(self, field: Field) -> tuple[int, int] | None:
         """An address and a size."""
@@ -75,7 +84,7 @@ class _Addresses:
             kind = Kind.THING if field.kind == "thing" else Kind.BODY
             return self._found.get((kind, number), [0])[0]
         if group == "sector":
-            return self._sectors and self._sectors + number * self._entry(group, "sizeof")[0]
+            return self.of_sector(number)
         players = self._program + self._entry("symbols", "players")[0]
         player = players + number * self._entry("player", "sizeof")[0]
         if group == "player":
@@ -88,14 +97,24 @@ def writes_to(
     target: PortTarget, case: Case, tic: int, earliest: dict[Field, int]
 ) -> dict[Field, list[Write]]:
     """The writes to each field that the build has, from its earliest tic to `tic`."""
-    addresses = _Addresses(target.port, inspect(target, case, range(tic, tic + 1)))
+    addresses = Addresses.on(target, case, tic)
     places = {field: place for field in earliest if (place := addresses.place(field))}
     watches = [Watch(earliest[field], *place) for field, place in places.items()]
+    return {
+        field: [replace(it, value=addresses.value(field, it.value or 0, size)) for it in writes]
+        for (field, (_, size)), writes in zip(
+            places.items(), watched(target, case, tic, watches), strict=True
+        )
+    }
+
+
+def watched(
+    target: PortTarget, case: Case, tic: int, watches: Sequence[Watch]
+) -> list[list[Write]]:
+    """For each watch, its writes up to a tic. A value is the first 8 bytes as one number."""
     records = inspect(target, case, range(tic, tic + 1), watches) if watches else []
     stacks = target.symboliser.own_stacks([it.values[1:] for it in records])
-    fields, writes = [*places], {field: list[Write]() for field in places}
+    writes: list[list[Write]] = [[] for _ in watches]
     for record, stack in zip(records, stacks, strict=True):
-        field = fields[record.subject]
-        value = addresses.value(field, record.values[0], places[field][1])
-        writes[field] += [Write(record.tic, value, stack)] if stack else []
+        writes[record.subject] += [Write(record.tic, record.values[0], stack)] if stack else []
     return writes
