@@ -13,8 +13,8 @@ inputs:
     description: The Debian or Ubuntu packages that the build needs, separated by spaces.
     default: ""
   base:
-    description: The commit to compare with.
-    default: ${{ github.event.pull_request.base.sha || github.event.before }}
+    description: The commit to compare with. By default the pull request's base, or the commit before a push.
+    default: ""
   time:
     description: The seconds of searching.
     default: "120"
@@ -49,6 +49,7 @@ runs:
       env:
         PACKAGES: ${{ inputs.packages }}
         BASE: ${{ inputs.base }}
+        EVENT_BASE: ${{ github.event.pull_request.base.sha || github.event.before }}
         BUILD: ${{ inputs.build }}
         PYTHON: ${{ steps.python.outputs.python-path }}
 

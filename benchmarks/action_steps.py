@@ -23,9 +23,10 @@ def run_steps(checkout: Path, temp: Path, inputs: Mapping[str, str]) -> int:
     given = {name: it.get("default") for name, it in ACTION["inputs"].items()} | {**inputs}
     known = {f"inputs.{name}": value for name, value in given.items()}
     known |= {"runner.temp": str(temp), "steps.python.outputs.python-path": sys.executable}
+    known["github.event.pull_request.base.sha || github.event.before"] = ""
 
     def filled(text: str) -> str:
-        return re.sub(r"\$\{\{ (\S+) \}\}", lambda it: known[it[1]], text)
+        return re.sub(r"\$\{\{ (.+?) \}\}", lambda it: known[it[1]], text)
 
     temp.mkdir(parents=True, exist_ok=True)
     outputs, summary = temp / "outputs.txt", temp / "summary.md"

@@ -106,6 +106,7 @@ class Outcome:
         plan, scope = self.plan, Scope.total([self.tally.scope])
         scope.files = dict.fromkeys(ref.name for ref in (*plan.iwads, *plan.files))
         scope.count_out("cases", "played by no reference", self.tally.unplayable)
+        scope.count_out("cases", "not drawn, for the Medusa effect", self.tally.undrawable)
         absent = [name for name in FEATURES if name not in plan.features]
         absent += [] if plan.patches else ["DeHackEd patches"]
         scope.leave_out("cases", "never generated", absent)

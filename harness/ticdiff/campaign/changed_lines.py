@@ -32,7 +32,7 @@ class ChangedLines:
     other_code: tuple[ChangedLine, ...]
     """Of the program's renderer, menus and so on."""
     without_code: tuple[str, ...]
-    """The files of game code in which only tables, declarations, macros or comments changed."""
+    """The files of game code in which a table, a declaration or a macro has changed."""
 
     @property
     def not_run(self) -> list[ChangedLine]:
@@ -57,7 +57,7 @@ class ChangedLines:
             yield f"Not run: lines of {counted(more, 'more function')}; --json lists them."
         if self.without_code:
             files = ", ".join(self.without_code)
-            yield f"Coverage cannot tell whether the change to {files} was used: it has no code."
+            yield f"Coverage cannot tell whether a changed table or macro was used, in {files}."
         if self.other_code:
             reached = sum(it.was_run for it in self.other_code)
             total = counted(len(self.other_code), "changed line")
@@ -110,16 +110,16 @@ def changed_lines(target: Target, iwad: Wad, base: str, sums: CounterSums) -> Ch
         name, lines = file.relative_to(tree.root).as_posix(), compiled.get(file, {})
         is_data = is_game_code(name) and file.parent in folders and file.suffix != ".cpp"
         spans = tree.changed_lines(base, file) if lines or is_data else []
-        numbers = sorted({number for span in spans for number in _with_code(span, lines)})
-        changed += (ChangedLine(name, number, *lines[number]) for number in numbers)
-        without_code += [name] * bool(is_data and spans and not numbers)
+        numbers = [_with_code(span, lines) for span in spans]
+        changed += (ChangedLine(name, it, *lines[it]) for it in sorted(set().union(*numbers)))
+        without_code += [name] * (is_data and not all(numbers))
     game_code = tuple(it for it in changed if is_game_code(it.file))
     other_code = tuple(it for it in changed if not is_game_code(it.file))
     return ChangedLines(base, game_code, other_code, tuple(without_code))
 
 
 def _with_code(span: range, lines: Mapping[int, Line]) -> list[int]:
-    """If a change inside a function has left no code, the line with code before it stands in.
+    """Where a change inside a function leaves no code, the lines on both sides must have run.
 
     So it is for a removal, and for the second half of a statement.
     """
@@ -127,5 +127,6 @@ def _with_code(span: range, lines: Mapping[int, Line]) -> list[int]:
         return own
     before = max((it for it in lines if it < span.start), default=None)
     after = min((it for it in lines if it >= span.stop), default=None)
-    is_inside = before and after and lines[before].function == lines[after].function
-    return [before] if before and is_inside else []
+    if not (before and after and lines[before].function == lines[after].function):
+        return []
+    return [after if lines[before].was_run else before]

@@ -14,6 +14,7 @@ from ticdiff.formats.masks import PLAYERS
 from ticdiff.loading import load_case
 from ticdiff.targets.base import Target
 from ticdiff.targets.ports.deviations.deviation import Deviation
+from ticdiff.targets.ports.under_test import setup_of
 
 
 class Standing(StrEnum):
@@ -62,7 +63,7 @@ def check_listed(
         # The deviation may lie in what is ignored, or in what the target cannot supply.
         wanted = {it.field for it in deviation.masks if it.table == PLAYERS}
         lacking = wanted.difference(finding.traces[finding.target].rows.columns)
-        is_unseen = ignore or lacking or getattr(target, "unread", ())
+        is_unseen = ignore or lacking or getattr(target, "unread", ()) or setup_of(target).options
         return Standing.UNCHECKED if is_unseen else Standing.FIXED
 
     return {it.name: check(it) for it in listed}

@@ -265,7 +265,8 @@ class Campaign:
             self._enter(result.rendered)
         if result.unreadable:
             self._keep_unreadable(result.unreadable, result.trouble)
-        self._unplayable = 0 if result.tally.cases else self._unplayable + result.tally.unplayable
+        unplayed = result.tally.unplayable + result.tally.undrawable
+        self._unplayable = 0 if result.tally.cases else self._unplayable + unplayed
         if self._unplayable >= _UNPLAYABLE_IN_A_ROW:
             raise SetupError(result.trouble)
 

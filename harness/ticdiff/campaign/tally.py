@@ -18,6 +18,8 @@ class Tally:
     reached: Counter[str] = field(default_factory=Counter)
     unplayable: int = 0
     """Cases that no reference could play. They have no verdict."""
+    undrawable: int = 0
+    """Cases that were not played, because the target would hang drawing them."""
     scope: Scope = field(default_factory=Scope)
     deviations: Counter[str] = field(default_factory=Counter)
     """How many cases showed each known deviation."""
@@ -26,7 +28,7 @@ class Tally:
     held_to_the_end: int = 0
     """The cases that differ, but agreed past their deviations, or kept the sync that was asked."""
     sanitiser_notes: Counter[str] = field(default_factory=Counter)
-    options: frozenset[str] = frozenset()
+    options: set[str] = field(default_factory=set)
     """Those of the port under test that were varied."""
     counters: CounterSums = field(default_factory=CounterSums)
     """Of a build with coverage."""
@@ -51,6 +53,7 @@ class Tally:
     def add(self, other: "Tally") -> None:
         self.tics += other.tics
         self.unplayable += other.unplayable
+        self.undrawable += other.undrawable
         self.scope.add(other.scope)
         self.results.update(other.results)
         self.reached.update(other.reached)

@@ -120,8 +120,12 @@ class Search:
             try:
                 varied = variations.applied_to(case)
                 if varied.drawing and may_hang_drawing(worker.target, case):
-                    result.tally.scope.count_out("cases", "not drawn, for the Medusa effect", 1)
+                    result.tally.undrawable += 1
+                    result.trouble = "the maps have the Medusa effect, so vanilla cannot draw them"
+                    if time.monotonic() > deadline:
+                        break
                     continue
+                result.tally.options.update(name for name, _ in varied.settings)
                 finding = worker.judge(varied, worker.met)
                 if finding.case.settings and is_reportable(finding):
                     again = functools.partial(worker.judge, met=worker.met)
@@ -152,7 +156,6 @@ class Search:
                     result.corpus.append(CorpusCase(PackedCase.of(case), labels, source.choices))
             if time.monotonic() > deadline:
                 break
-        result.tally.options = frozenset(variations.options)
         return result
 
     def _is_new(self, finding: Finding) -> bool:

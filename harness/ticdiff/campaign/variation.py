@@ -9,7 +9,7 @@ from ticdiff.errors import InputError
 from ticdiff.generate.backend import Sampler
 from ticdiff.generate.settings import port_settings
 from ticdiff.targets.base import Target
-from ticdiff.targets.ports.descriptors import PORT_NAMES
+from ticdiff.targets.registry import is_port
 
 SETTINGS, DRAWING = "settings", "drawing"
 
@@ -23,7 +23,7 @@ class Vary:
     def of(cls, words: Sequence[str], target: str) -> Self:
         if unknown := set(words) - {SETTINGS, DRAWING}:
             raise InputError(min(unknown), f"--vary takes {SETTINGS}, {DRAWING} or both")
-        if words and target not in PORT_NAMES and not target.startswith("build:"):
+        if words and not is_port(target):
             raise InputError(target, "--vary needs a packaged port or a build: as --target")
         return cls(SETTINGS in words, DRAWING in words)
 
@@ -48,11 +48,14 @@ class Variations:
         self._left_alone: set[str] = set()
 
     def applied_to(self, case: Case) -> Case:
-        if self._vary.settings and self._cases % self._cases_per_draw == 0:
-            self._settings = self._draw(case)
-        self._cases += 1
-        settings = tuple(it for it in self._settings if it[0] not in self._left_alone)
-        return replace(case, settings=settings, drawing=self._vary.drawing) if self._vary else case
+        """A finding's case keeps the settings or the drawing that it has."""
+        if self._vary.settings and not case.settings:
+            if self._cases % self._cases_per_draw == 0:
+                self._settings = self._draw(case)
+            self._cases += 1
+            settings = tuple(it for it in self._settings if it[0] not in self._left_alone)
+            case = replace(case, settings=settings)
+        return replace(case, drawing=True) if self._vary.drawing else case
 
     def leave_alone(self, names: Iterable[str]) -> None:
         """An option that has been found to change play would hide what the others do."""

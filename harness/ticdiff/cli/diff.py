@@ -20,6 +20,7 @@ from ticdiff.cli.output import (
 )
 from ticdiff.errors import InputError, TicdiffError
 from ticdiff.targets.ports.descriptors import DEFAULT_REFERENCES
+from ticdiff.targets.registry import is_port
 
 if TYPE_CHECKING:
     from ticdiff.demo_diff.one_case import DiffResult
@@ -91,9 +92,8 @@ def diff(
     path = Path(demo)
     given = Listing(path.name, demo, iwad, files or (), deh or (), game_version, dehlump)
     vary, setup = options.vary(vary_what, target), options.setup(target_args, target_config)
-    is_own_reference = vary or (target != "python" and was_varied(given))
-    names = [target, *(against or ([target] if is_own_reference else DEFAULT_REFERENCES))]
-    if shrink and (stored := next((name for name in names if name.startswith("csv:")), None)):
+    named = (target, *(against or ()))
+    if shrink and (stored := next((name for name in named if name.startswith("csv:")), None)):
         raise InputError(stored, "--shrink must play smaller cases, and a stored trace cannot")
     if out and out.exists() and not out.is_dir():
         raise InputError(str(out), "--out needs a folder, and this is a file")
@@ -111,7 +111,10 @@ def diff(
         from ticdiff.demo_diff.many_cases import Batch
 
         cases = list_cases(path, given)
-    notes = other_target_notes(cases.listings if cases else [given], target, setup)
+    listings = cases.listings if cases else [given]
+    is_own_reference = vary or (is_port(target) and all(map(was_varied, listings)))
+    names = [target, *(against or ([target] if is_own_reference else DEFAULT_REFERENCES))]
+    notes = other_target_notes(listings, target, setup)
     for text in notes:
         note(f"note: {text}")
     if cases is None:
@@ -120,7 +123,7 @@ def diff(
             warn(warning)
 
     with (
-        _skipping_if_broken(target) if bisect else contextlib.nullcontext(),
+        _skipping_if_broken(names) if bisect else contextlib.nullcontext(),
         options.open_targets(names, runner, timeout, setup) as (player, *references),
     ):
         comparison = Comparison(
@@ -160,14 +163,14 @@ def diff(
 
 
 @contextlib.contextmanager
-def _skipping_if_broken(target: str) -> Iterator[None]:
+def _skipping_if_broken(names: list[str]) -> Iterator[None]:
     """A commit whose build is missing or cannot be traced is neither good nor bad."""
-    from ticdiff.demo_diff.bisecting import Bisect
+    from ticdiff.demo_diff.bisecting import Bisect, is_targets_fault
 
     try:
         yield
     except TicdiffError as error:
-        if not str(error).startswith((target, target.removeprefix("build:"))):
+        if not is_targets_fault(error, names[0], names[1:]):
             raise
         note(f"error: {error}")
         raise typer.Exit(Bisect.SKIP) from None

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from ticdiff.case import Case, case_changes, cut_case, first_map
+from ticdiff.compare.crash_site import telling_frames
 from ticdiff.compare.finding import Finding
 from ticdiff.compare.playing import plain_engine
 from ticdiff.compare.verdict import Verdict
@@ -13,6 +14,7 @@ from ticdiff.formats.tic_rows import between_tics
 from ticdiff.formats.trace import Table
 from ticdiff.formats.wad_sections import pictured_sprites
 from ticdiff.targets.base import Target
+from ticdiff.targets.ports.game_code import is_game_code
 
 _PICTURE_FIELDS = ("sprite number", "sprite subnumber")
 _LIMIT = re.compile(r"no more visplanes|(?:drawsegs|visplane|opening|solidsegs) overflow")
@@ -26,6 +28,8 @@ def with_undrawable(finding: Finding, targets: Mapping[str, Target]) -> Finding:
     # A port draws a tic before the probe has read it.
     tic, target = finding.tics + 1, targets[finding.target]
     case, tics = cut_case(finding.case, tic), range(tic, tic + 1)
+    if _died_in_game_code(finding) or target.play(replace(case, drawing=False)).tics < tic:
+        return finding
     trace = targets[finding.between[1]].play(case, detail=tics)
     if trace.things is None:
         trace = plain_engine().play(case, detail=tics)
@@ -49,6 +53,11 @@ def may_hang_drawing(target: Target, case: Case) -> bool:
         return False
     resources = Resources(case.iwad, case.files)
     return resources.has_medusa(resources.level(first_map(case)))
+
+
+def _died_in_game_code(finding: Finding) -> bool:
+    frames = [it for it in telling_frames(finding.crash) if it.own] if finding.crash else []
+    return bool(frames) and is_game_code(frames[0].file)
 
 
 def _draws_as_vanilla(target: Target) -> bool:

@@ -1,6 +1,7 @@
 """What `diff` does with one case, be it alone or one of many."""
 
 import contextlib
+import functools
 import shlex
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -52,9 +53,10 @@ def passed_deviations(listing: Listing) -> tuple[str, ...]:
 
 def was_varied(listing: Listing) -> bool:
     """Whether it is a finding of --vary, for which a port was its own reference."""
-    if not finding_folder.is_finding(path := Path(listing.demo)):
+    try:
+        record = read_record(Path(listing.demo))
+    except InputError:  # It is a demo, or loading the finding will say what is wrong.
         return False
-    record = read_record(path)
     is_varied = record.packed.settings or record.packed.drawing
     return bool(is_varied) and record.references == (record.target,)
 
@@ -157,7 +159,7 @@ class Comparison:
 
     def run(self, case: Case, name: str, *, title: str = "", keep_all: bool = True) -> DiffResult:
         """Judge a case. Its report is kept if it differs, or in any event with `keep_all`."""
-        finding = self._located(self._judge_varied(case, title))
+        finding = self._located(self._judge_varied(case, name, title))
         result = DiffResult(name, finding, Scope.of(finding, case.demo.tics))
         if self.baseline is not None:
             self._consult(self.baseline, result)
@@ -182,21 +184,28 @@ class Comparison:
     def _located(self, finding: Finding) -> Finding:
         return locate(finding, [self.target, *self.references]) if finding.fails else finding
 
-    def _judge_varied(self, case: Case, title: str) -> Finding:
-        """The first failure under the settings that are drawn. A finding keeps its own."""
-        if not self.variations or case.settings or case.drawing:
+    def _judge_varied(self, case: Case, name: str, title: str) -> Finding:
+        """The first new failure under the settings that are drawn. A finding keeps its own."""
+        if not self.variations:
             return self._judge(case, title)
-        results: list[Finding] = []
-        for _ in range(self.draws):
-            finding = self._judge(self.variations.applied_to(case), title)
-            if finding.fails and finding.case.settings:
-                options = self.variations.options
-                return with_needed_settings(finding, lambda it: self._judge(it, title), options)
-            results = [max([*results, finding], key=lambda it: it.verdict is not Verdict.AGREE)]
-        if not (options := self.variations.options):
-            return results[0]
-        tried = f"{counted(self.draws, 'set')} of values for {counted(len(options), 'option')}"
-        return replace(results[0], notes=(*results[0].notes, f"This is one of {tried}."))
+        shown, known = None, set[str]()
+        draws = 1 if case.settings else self.draws
+        for _ in range(draws):
+            varied = self.variations.applied_to(case)
+            settings = tuple(it for it in varied.settings if it[0] not in known)
+            finding = self._judge(replace(varied, settings=settings), title)
+            if finding.fails and settings and not case.settings:
+                again = functools.partial(self._judge, title=title)
+                finding = with_needed_settings(finding, again, self.variations.options)
+                known.update(option for option, _ in finding.case.settings)
+            if finding.fails and not (self.baseline and self.baseline.entry_for(finding, name)):
+                return finding
+            shown = finding if not shown or shown.verdict is Verdict.AGREE else shown
+        assert shown is not None
+        if case.settings or not (options := self.variations.options):
+            return shown
+        tried = f"{counted(draws, 'set')} of values for {counted(len(options), 'option')}"
+        return replace(shown, notes=(*shown.notes, f"This is one of {tried}."))
 
     def _judge(self, case: Case, title: str) -> Finding:
         tics = min(case.demo.tics, self.tics or case.demo.tics)

@@ -26,7 +26,7 @@ def with_needed_settings(
             other = judge(case)
         except NoReferenceError:
             return False
-        if is_same := (other.verdict, other.accepted) == (finding.verdict, finding.accepted):
+        if is_same := _outline(other) == _outline(finding):
             best = other
         return is_same
 
@@ -45,3 +45,8 @@ def with_needed_settings(
     if best.case.drawing:
         attempt(replace(best.case, drawing=False))
     return best
+
+
+def _outline(finding: Finding) -> tuple[object, ...]:
+    """Not the field: of two settings that each change play, either alone should name a finding."""
+    return finding.verdict, finding.impact, finding.accepted, finding.bare_symptom.crash

@@ -13,6 +13,10 @@ TARGET_NAMES = (
 )
 
 
+def is_port(name: str) -> bool:
+    return name in PORT_NAMES or name.startswith("build:")
+
+
 def open_target(name: str, runner: str = "auto", *, timeout: float | None = None) -> "Target":
     """The target of this name, set up if need be. The caller closes it.
 

@@ -67,7 +67,14 @@ PLANTED = [
 ]
 FRICTION = "    if (mo->flags & (MF_MISSILE | MF_SKULLFLY) )\n"
 GUARD = [("p_mobj.c", FRICTION, f"    if (mo->x == 123456789)\n    {{\n    }}\n{FRICTION}")]
-UNREACHED = [("p_mobj.c", "123456789)\n    {\n", "123456789)\n    {\n        mo->momx++;\n")]
+UNREACHED = [
+    ("p_mobj.c", "123456789)\n    {\n", "123456789)\n    {\n        mo->momx++;\n"),
+    (
+        "p_user.c",
+        "    // fixme: do this in the cheat code\n",
+        "    /* No change. */\n",
+    ),
+]
 
 
 def commit(source, edits):
@@ -330,5 +337,6 @@ def test_bisect_tells_good_from_bad_and_skips_what_it_cannot_play(
     assert status(f"build:{tmp_path / 'not built'}") == 125
     assert status(name, *REFUSED) == 125
     assert status(name, case=Path("no such demo.lmp")) == 128
-    assert status(name, "--no-such-option") == 128
+    assert status(name, "--no-such-option") == status("chocolat") == 128
+    assert status(name, "--against", f"{name}.missing") == 128
     assert status(name, case=tmp_path / "findings") == 1

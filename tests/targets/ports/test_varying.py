@@ -9,10 +9,11 @@ from engine.halls import FIRE, IDLE, RUN, cross_line, hall
 from ticdiff.campaign.finding_folder import save_finding
 from ticdiff.compare import Verdict, judge
 from ticdiff.compare.undrawable import may_hang_drawing
+from ticdiff.errors import InputError
 from ticdiff.formats.demo import Ticcmd
 from ticdiff.targets.ports.settings import other_values
 from ticdiff.targets.ports.target import PortTarget
-from ticdiff.targets.ports.under_test import put_under_test
+from ticdiff.targets.ports.under_test import Setup, put_under_test
 
 EXIT = Ticcmd(buttons=2)
 
@@ -109,3 +110,37 @@ def test_a_finding_cannot_add_lines_to_a_configuration(cli, engine, room, tmp_pa
     (folder / "finding.json").write_text(json.dumps(record))
     result = cli("diff", folder, "--target", "chocolate")
     assert (result.exit_code, "the finding is damaged" in result.stderr) == (2, True)
+
+
+@pytest.fixture
+def crispy_with():
+    with PortTarget.open("crispy", "local") as target:
+        yield lambda **setup: put_under_test(target, Setup(**setup))
+
+
+def test_a_configuration_with_the_usual_values_hides_nothing(crispy_with, room):
+    case = room([(3, IDLE)])
+    assert crispy_with(config="crispy_bobfactor 0\n").changed_fields(case) == ()
+    assert crispy_with(config="crispy_bobfactor 1\n").changed_fields(case) == ("view_z",)
+
+
+def test_a_configuration_that_holds_every_option_leaves_none_to_vary(crispy_with, freedoom2):
+    options = crispy_with().options_to_vary(freedoom2, drawing=False)
+    whole = "".join(f"{name} {values[0]}\n" for name, values in options.items())
+    with pytest.raises(InputError, match="has none to vary"):
+        crispy_with(config=whole).options_to_vary(freedoom2, drawing=False)
+
+
+def test_a_crash_that_needs_no_drawing_is_not_put_down_to_it(crispy_with, local_ports, freedoom1):
+    case = replace(hall([(8, IDLE)], things=[(200, 70, 82)], lump="E1M1"), iwad=freedoom1)
+    target = crispy_with(arguments=("-gameversion", "none"))
+    finding = judge(replace(case, drawing=True), target, [local_ports["chocolate"]])
+    assert finding.verdict is Verdict.CRASH
+
+
+def test_a_campaign_that_can_draw_none_of_its_maps_says_so(cli, freedoom2, tmp_path):
+    line = cross_line(100, 0)._replace(front_textures=("-", "-", "SW1COMP"))
+    (tmp_path / "map.wad").write_bytes(hall([], [line]).files[0].data)
+    words = "--target", "chocolate", "--vary", "drawing", "--file", tmp_path / "map.wad"
+    result = cli("fuzz", *words, "--cases", 5, "--jobs", 1, "--out", tmp_path / "out")
+    assert (result.exit_code, "Medusa" in result.stderr) == (2, True)

@@ -13,7 +13,6 @@ from ticdiff.targets.ports.build_layout import LayoutReader, wanted_names
 from ticdiff.targets.ports.debug_info import Binary
 from ticdiff.targets.ports.descriptors import Port, pinned_port
 from ticdiff.targets.ports.families import FAMILIES, Family
-from ticdiff.targets.ports.game_code import is_game_code
 from ticdiff.targets.ports.layout_entries import FIRST_LEVEL, FIRST_TIC, REQUIRED
 from ticdiff.targets.ports.renames import FILE_NAME, Renames, read_renames
 
@@ -36,8 +35,7 @@ def read_build(name: str) -> Port:
             layout = LayoutReader(binary, family, renames.names).read()
             release = _release(binary, family)
             port = Port(name, key, str(path), binary.build_id(), layout, family.project, release)
-            sources = tuple(filter(is_game_code, binary.source_paths()))
-            port = replace(_with_counters(port, binary), sources=sources)
+            port = replace(_with_counters(port, binary), sources=tuple(binary.source_paths()))
     except OSError as error:
         raise InputError(given or name, f"cannot be read: {error.strerror}") from None
     except (ELFError, DWARFError) as error:

@@ -54,7 +54,7 @@ class Port:
     counters: tuple[tuple[int, int], ...] = ()
     """For a build with coverage: the address and the length of each array of counters."""
     sources: tuple[str, ...] = ()
-    """For a build: where the files of its game code were when it was compiled."""
+    """For a build: where its source files were when it was compiled."""
 
     @property
     def pinned_package(self) -> str:

@@ -20,6 +20,11 @@ _WHOLE_NUMBER = re.compile(
 _MOST_OF_A_SMALL_RANGE = 4
 
 
+class _Cosmetic(msgspec.Struct):
+    usual: int
+    fields: tuple[str, ...]
+
+
 class _Listed(msgspec.Struct, forbid_unknown_fields=True):
     """What settings.toml says of one project. The file explains the keys."""
 
@@ -27,7 +32,7 @@ class _Listed(msgspec.Struct, forbid_unknown_fields=True):
     machine: tuple[str, ...] = ()
     checks_ranges: bool = False
     ranges: Mapping[str, tuple[int, int]] = {}
-    fields: Mapping[str, tuple[str, ...]] = {}
+    cosmetic: Mapping[str, _Cosmetic] = {}
 
 
 @functools.cache
@@ -73,7 +78,8 @@ def _spread(low: int, high: int) -> Iterable[int]:
     return (*range(low, high, max((high - low) // 16, 1)), high)
 
 
-def fields_changed_by(project: str, names: Iterable[str]) -> tuple[str, ...]:
-    """What these options are meant to change, written as for --ignore."""
-    fields = listed_settings(project).fields
-    return tuple(dict.fromkeys(field for name in names for field in fields.get(name, ())))
+def fields_changed_by(project: str, settings: Mapping[str, int]) -> tuple[str, ...]:
+    """What these are meant to change, written as for --ignore."""
+    listed = listed_settings(project).cosmetic.items()
+    changed = (it for name, it in listed if settings.get(name, it.usual) != it.usual)
+    return tuple(dict.fromkeys(field for it in changed for field in it.fields))

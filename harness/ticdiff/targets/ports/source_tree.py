@@ -6,8 +6,14 @@ from pathlib import Path
 
 from ticdiff.errors import InputError
 from ticdiff.targets.ports.descriptors import Port
+from ticdiff.targets.ports.game_code import is_game_code
 
 _HUNK = re.compile(r"^@@ -\S+ \+(?P<first>\d+)(?:,(?P<count>\d+))? @@", re.MULTILINE)
+_NO_CODE = (
+    *("--ignore-all-space", "--ignore-blank-lines"),
+    r"-I^[[:space:]]*(//.*|/\*([^*]|\*+[^*/])*(\*+/)?|\*( [^;]*)?|\*/)?[[:space:]]*$",
+)
+"""Lines that hold only a comment, or part of one."""
 
 
 class SourceTree:
@@ -15,14 +21,17 @@ class SourceTree:
 
     def __init__(self, port: Port) -> None:
         self._port = port
-        folder = Path(port.sources[0]).parent if port.sources else Path(port.program).parent
+        folder = Path(next(filter(is_game_code, port.sources), port.program)).parent
         self.root = Path(_git(folder, "rev-parse", "--show-toplevel").strip()).resolve()
 
     def edited_since_build(self) -> list[str]:
-        """The files of game code whose lines are no longer the program's."""
+        """The source files that are no longer the program's. Only a library's may be missing."""
         built = Path(self._port.program).stat().st_mtime
-        paths = map(Path, self._port.sources)
-        return [it.name for it in paths if not it.exists() or it.stat().st_mtime > built]
+        return [
+            path.name
+            for path in map(Path, self._port.sources)
+            if (path.stat().st_mtime > built if path.is_file() else is_game_code(str(path)))
+        ]
 
     def commit(self) -> str:
         return _git(
@@ -53,7 +62,7 @@ class SourceTree:
         except InputError:
             raise InputError(base, f"{self.root} has no such commit; fetch it first") from None
         plain = "--no-color", "--no-ext-diff", "--no-textconv", "--no-renames"
-        return ["diff", *plain, "--inter-hunk-context=0", "--ignore-all-space", commit.strip()]
+        return ["diff", *plain, "--inter-hunk-context=0", *_NO_CODE, commit.strip()]
 
 
 def _git(folder: Path, *words: str) -> str:

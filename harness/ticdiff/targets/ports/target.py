@@ -136,14 +136,17 @@ class PortTarget:
             said = complaint(outcome.stderr) or f"its exit status was {outcome.status}"
             raise InputError(self.name, f"it wrote no configuration to read options from: {said}")
         held = settings_in((self.setup or AS_IT_COMES).config)
+        if options.keys() <= held.keys():
+            cause = "it holds every option, so --vary has none to vary: take most of them out"
+            raise InputError("--target-config", cause)
         return {name: values for name, values in options.items() if name not in held}
 
     def changed_fields(self, case: Case) -> tuple[str, ...]:
         """Those that the settings with which it plays a case are meant to change."""
         if not self.setup or not (case.settings or self.setup.config):
             return ()
-        names = (*settings_in(self.setup.config), *(name for name, _ in case.settings))
-        return fields_changed_by(self.port.project, names)
+        settings = settings_in(self.setup.config) | dict(case.settings)
+        return fields_changed_by(self.port.project, settings)
 
     def inspect(self, case: Case, request: bytes) -> bytes:
         """The probe's records of a case (inspection/records.py). Its trace is not kept."""
