@@ -12,7 +12,9 @@ from hypothesis.strategies import DrawFn
 from ticdiff.generate.basic_strategies import SIGNS, around, chance, integers, odds, pick, picks
 
 ATTACK, USE, CHANGE_WEAPON, PAUSE, SAVE = 1, 2, 4, 0x81, 0x82
-WEAPON_BITS = ATTACK | CHANGE_WEAPON | 0x38
+_SPARE_BIT = 0x40
+"""Vanilla ignores it. Boom reads it as part of the number of the weapon to change to."""
+WEAPON_BITS = ATTACK | CHANGE_WEAPON | 0x38 | _SPARE_BIT
 RUN, WALK, STRAFE = 50, 25, 40
 HALF_TURN = 128
 
@@ -112,7 +114,7 @@ class PlayerInputs:
             self.tap(tics, (8, 2, 5, 20)[slot % 4], USE, forward, side)
             return
         if self._buttons and action == 8:
-            self.choose_weapon(slot)
+            self.choose_weapon(slot | (_SPARE_BIT >> 3 if turn % 8 == 7 else 0))
         elif action == 4 and self._pauses and self.draw(chance(0.1)):
             self.pause()
         self.hold(tics, forward, side, spin if style >= 8 else 0, ATTACK if action >= 8 else 0)
