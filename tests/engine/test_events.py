@@ -29,7 +29,9 @@ from ticdiff import Case
 from ticdiff.formats.trace import Ending
 from ticdiff.formats.undefined_event import EVERYTHING
 from ticdiff.formats.wad import pack_wad, parse_wad
+from ticdiff.generate.iwad import tiny_iwad
 from ticdiff.generate.levels.editable_map import MapLine
+from ticdiff.loading import load_case
 from ticdiff.targets.ports.target import PortTarget
 
 pytestmark = pytest.mark.differential
@@ -358,6 +360,11 @@ def starts_overrun():
     return hall(inputs, things=things, room=SLIME, patch=patch, in_game=TWO_PLAYERS)
 
 
+def body_removed_again():
+    stem = Path(__file__).parents[1] / "cases" / "engine" / "body-removed-again"
+    return load_case(f"{stem}.lmp", tiny_iwad(), [f"{stem}.wad"], [f"{stem}.deh"])
+
+
 def body_under_a_door():
     """The body is the last thinker, and is removed when hurt. A door and a puff take its place."""
     patch = "Thing 1\nInjury frame = 0\n"
@@ -407,6 +414,7 @@ GARBAGE = [
     ("garbage-opening", "thing 0", shots_through_a_missing_side),
     ("garbage-starts", "player 0", starts_overrun),
     ("overwritten-thing", "player 0", body_under_a_door),
+    ("overwritten-thing", "thing 14", body_removed_again),
     ("ammo-overrun", "player 0", shotgun_of_type_4),
     ("ammo-overrun", EVERYTHING, lambda: hall(SHOOT, patch="Weapon 1\nAmmo type = -1\n")),
     ("intercepts-overflow", EVERYTHING, "deviations/intercepts_400"),

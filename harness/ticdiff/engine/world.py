@@ -155,6 +155,8 @@ class World:
             self.log.step(f"removing the body of player {thing.player.number}", thing)
         if thing.flags & flags.ITEM:
             self.respawner.remember_item(thing)
+        if thing.removed:
+            self.memory.unlink_again(thing)
         self.blockmap.unlink(thing)
         thing.removed = True
 

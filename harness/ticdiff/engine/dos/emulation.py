@@ -71,6 +71,9 @@ class DosMemory(Memory):
     def free(self, thinker: Thinker) -> None:
         self._heap.free(thinker)
 
+    def unlink_again(self, thing: Thinker) -> None:
+        self._heap.unlink_again(thing)
+
     def load_static_lump(self) -> None:
         self._heap.bottom = self._heap.top()
 

@@ -85,6 +85,19 @@ class Heap:
             if place == len(self.kept) or self.kept[place] is not thinker:
                 self.kept.insert(place, thinker)
 
+    def unlink_again(self, thing: Thinker) -> None:
+        """It writes to its old neighbours, over which other things may lie by now.
+
+        The engine keeps no sector's list, so any freed thing may have been a neighbour.
+        """
+        world, size = self._world, _BLOCK_HEADER + _THING_SIZE
+        if thing in world.thinkers:
+            return
+        freed = [it.address for it in self.kept if it.garbage]
+        over = [it for it in world.things() if any(abs(it.address - at) < size for at in freed)]
+        if over:
+            world.numbering.undefined("overwritten-thing", "a freed thing is removed again", over)
+
     def top(self) -> i64:
         """Where the next thinker will be put."""
         thinkers = self._world.thinkers

@@ -25,6 +25,9 @@ class Memory:
     def free(self, thinker: Thinker) -> None:
         """A thinker has left the list."""
 
+    def unlink_again(self, thing: Thinker) -> None:
+        """A thing that was removed before is taken out of its sector's list once more."""
+
     def load_static_lump(self) -> None:
         """A lump is read in mid-level, and never freed."""
 

@@ -54,6 +54,7 @@ def map_renamed(seen: Evidence) -> bool:
 
 def doom2_monster_in_doom(seen: Evidence) -> bool:
     """The port has more things, or more deathmatch starts. Their draws can retime a light."""
+    is_elsewhere = any("x" in it.fields for it in seen.players)
     return (
         seen.happened("skipping the remaining things")
         and seen.game <= {"rng", "total_kills", "total_items"}
@@ -61,7 +62,7 @@ def doom2_monster_in_doom(seen: Evidence) -> bool:
             any(not thing.authority for thing in (*seen.things, *seen.things_removed))
             or bool(seen.case.demo.deathmatch and any("x" in it.fields for it in seen.things))
         )
-        and all(sector.fields == {"light"} for sector in seen.sectors)
+        and (is_elsewhere or all(sector.fields == {"light"} for sector in seen.sectors))
     )
 
 

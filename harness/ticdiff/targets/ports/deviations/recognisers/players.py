@@ -96,7 +96,9 @@ def restart_without_player_2(seen: Evidence) -> bool:
     fresh = rows_on(seen.port.rows, seen.tic, "player")[min(dead)]
     return (
         bool(seen.players)
-        and not (seen.game or seen.sectors)
+        and not seen.sectors
+        # Without its armour or its powers, a player may be hurt at once.
+        and seen.game <= ({"rng"} if seen.happened("P_DamageMobj") else set())
         and all(
             player.number not in dead
             and player.fields.isdisjoint(("x", "y", "z", "momx", "momy", "momz", "angle"))
@@ -139,4 +141,7 @@ def freed_attacker(seen: Evidence) -> bool:
 
 
 def respawn_after_exit(seen: Evidence) -> bool:
-    return seen.port_segfaults and bool(seen.state_before) and seen.happened("G_DoReborn")
+    """By the port's own last tic, because another deviation may have led it there."""
+    last = rows_on(seen.port.rows, seen.port.tics, "player").values()
+    is_waiting = any(row["game_state"] and row["player_state"] == _REBORN for row in last)
+    return seen.port_segfaults and is_waiting
