@@ -1,4 +1,5 @@
 /* The hook. Every port asks SDL for events before each tic, and some also as they draw. */
+#include <dlfcn.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,6 +14,7 @@ const struct family *family;
 static const int32_t *gametic;
 static long polls_to_skip;
 static bool peeps, playing;
+static uint64_t (*real_milliseconds)(void), added_milliseconds;
 
 _Noreturn void fail(const char *format, ...)
 {
@@ -39,6 +41,7 @@ __attribute__((constructor)) static void attach(void)
     peeps = layout_has("hook", "SDL_PeepEvents");
     polls_to_skip = layout_number("startup", "polls");
     gametic = layout_symbol("gametic");
+    real_milliseconds = dlsym(RTLD_NEXT, "SDL_GetTicks");
 }
 
 static void begin_case(void)
@@ -65,8 +68,19 @@ static void begin_case(void)
         begin_first_level();
 }
 
+/* With its frame rate uncapped, Crispy Doom holds a tic back while its clock shows none as due, and
+ * later plays two between polls. So for its family each poll takes a tic's time. */
+enum { MILLISECONDS_PER_TIC = 29 };
+
+INTERPOSED uint64_t SDL_GetTicks(void)
+{
+    return real_milliseconds() + added_milliseconds;
+}
+
 static void between_tics(void)
 {
+    if (family == &chocolate_family)
+        added_milliseconds += MILLISECONDS_PER_TIC;
     if (!playing) {
         if (polls_to_skip-- > 0)
             return;

@@ -144,3 +144,11 @@ def test_a_campaign_that_can_draw_none_of_its_maps_says_so(cli, freedoom2, tmp_p
     words = "--target", "chocolate", "--vary", "drawing", "--file", tmp_path / "map.wad"
     result = cli("fuzz", *words, "--cases", 5, "--jobs", 1, "--out", tmp_path / "out")
     assert (result.exit_code, "Medusa" in result.stderr) == (2, True)
+
+
+def test_an_uncapped_frame_rate_still_gives_a_row_for_each_tic(crispy_with, room):
+    """After a screen wipe, the port would catch up by two tics between polls."""
+    case = room([(30, FIRE), (1, EXIT), *[(5, IDLE), (1, EXIT)] * 6, (30, RUN)], [(200, 64, 3001)])
+    uncapped = crispy_with(config="crispy_uncapped 1\n")
+    with PortTarget.open("crispy", "local") as plain:
+        assert judge(replace(case, drawing=True), uncapped, [plain]).verdict is Verdict.AGREE
