@@ -14,6 +14,7 @@ from ticdiff.compare.playing import by_label, play_all
 from ticdiff.compare.recognising import Recognised, listed_deviations, recognise, vanilla_reference
 from ticdiff.compare.trace_judging import judge_traces
 from ticdiff.compare.undrawable import with_undrawable
+from ticdiff.compare.unrepeatable import with_unrepeatable
 from ticdiff.compare.verdict import Verdict
 from ticdiff.errors import InputError
 from ticdiff.formats.csv_reader import OutsideTrace
@@ -59,7 +60,9 @@ def judge(
         finding = replace(finding, target_options=options)
     if acceptance.sync_only:
         _require_sync_columns(finding)
-    return explaining.explain(finding, targets.values()) if explain else finding
+    if not explain:
+        return finding
+    return explaining.explain(with_unrepeatable(finding, targets), targets.values())
 
 
 @dataclass

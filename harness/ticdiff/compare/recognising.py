@@ -34,13 +34,13 @@ class Recognised(NamedTuple):
 
 def listed_deviations(target: Target, own: Sequence[Deviation] = ()) -> tuple[Deviation, ...]:
     """Those that a target is known to have. `own` are those of its project's files."""
-    if not (port := _port_of(target)):
+    if not (port := port_of(target)):
         return tuple(it for it in own if not it.ports)
     its_own = (it for it in own if not it.ports or it.is_in(port.project, port.release))
     return (*deviations_in(port), *its_own)
 
 
-def _port_of(target: Target) -> Port | None:
+def port_of(target: Target) -> Port | None:
     port = getattr(target, "port", None)
     return port if isinstance(port, Port) else None
 
@@ -89,7 +89,7 @@ def _behind_failure(
     assert finding.between is not None
     target, reference = finding.between
     has_vanilla = vanilla_reference(finding) is not None
-    ours, theirs = (_port_of(targets[name]) for name in finding.between)
+    ours, theirs = (port_of(targets[name]) for name in finding.between)
     are_versions = bool(ours and theirs and ours.project == theirs.project and lists[reference])
     # Two versions of a port must agree in the deviations that they share, and after them.
     shared = [it for it in lists[target] if it.is_plain and it in lists[reference]]

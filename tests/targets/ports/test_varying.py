@@ -152,3 +152,14 @@ def test_an_uncapped_frame_rate_still_gives_a_row_for_each_tic(crispy_with, room
     uncapped = crispy_with(config="crispy_uncapped 1\n")
     with PortTarget.open("crispy", "local") as plain:
         assert judge(replace(case, drawing=True), uncapped, [plain]).verdict is Verdict.AGREE
+
+
+def test_a_port_that_differs_from_itself_fails_no_other_build_of_its_project():
+    """The pistol's rounds are the address of its flash's frame, whose sign is up to chance."""
+    case = hall([(60, FIRE)], patch="Weapon 1\nAmmo type = 28\n")
+    with PortTarget.open("dsda", "local") as target, PortTarget.open("dsda", "local") as other:
+        for _ in range(30):
+            target.stop_server(case)
+            if (finding := judge(case, target, [other])).verdict is not Verdict.AGREE:
+                break
+    assert (finding.verdict, finding.cause) == (Verdict.UNDEFINED, "unrepeatable")

@@ -117,6 +117,12 @@ class PortTarget:
         case = self.as_played(case)
         return self._attempt(lambda processes: self._play(processes, case, masks, detail, progress))
 
+    def stop_server(self, case: Case) -> None:
+        """The case is next played by a port that has been started anew, at other addresses."""
+        key = split_case(self.as_played(case)).key, False
+        if self._processes and self._processes.find(key):
+            self._processes.discard(key)
+
     def as_played(self, case: Case) -> Case:
         is_plain = self.setup or not (case.settings or case.drawing)
         return case if is_plain else replace(case, settings=(), drawing=False)
