@@ -11,9 +11,9 @@ from ticdiff.targets.ports.game_code import is_game_code
 _HUNK = re.compile(r"^@@ -\S+ \+(?P<first>\d+)(?:,(?P<count>\d+))? @@", re.MULTILINE)
 _NO_CODE = (
     *("--ignore-all-space", "--ignore-blank-lines"),
-    r"-I^[[:space:]]*(//.*|/\*([^*]|\*+[^*/])*(\*+/)?|\*( [^;]*)?|\*/)?[[:space:]]*$",
+    r"-I^[[:space:]]*(//.*|/\*([^*]|\*+[^*/])*(\*+/)?|\*( [^;]*)?|\*/|[[:space:]])[[:space:]]*$",
 )
-"""Lines that hold only a comment, or part of one."""
+"""Lines that hold only a comment, or part of one. git would find an empty match after any line."""
 
 
 class SourceTree:
