@@ -9,9 +9,12 @@ from setuptools.command.build_ext import build_ext
 from setuptools.errors import CCompilerError, ExecError, PlatformError
 
 PACKAGE = Path("harness/ticdiff")
-COMPILED = ("engine/**/*", "models/**/*", "tricks/watching/*", "generate/levels/*_builder")
+COMPILED = (
+    *("engine/**/*", "formats/map_*", "models/**/*"),
+    *("tricks/watching/*", "generate/levels/*_builder"),
+)
 # Tables stall the compiler, repairs are combined at run time, and the others run once per game.
-UNCOMPILED = {"__init__.py", "tables.py", "labels.py", "patching.py", "repairs.py", "snapshot.py"}
+UNCOMPILED = {"__init__.py", "tables.py", "labels.py", "patching.py", "repairs.py"}
 
 # The type check must give the same C in every environment, and fail only for a compiled module.
 TYPE_CHECK = [

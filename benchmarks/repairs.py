@@ -79,14 +79,13 @@ def desyncing_repairs(entry: Entry) -> set[str]:
     return set(REPAIRS) - set(going)
 
 
-def rows_at(playback: Playback, tic: int) -> list[bytes] | None:
-    playback.rows = []
+def rows_at(playback: Playback, tic: int) -> list[int] | None:
     try:
         playback.run_to(tic - 1)
         playback.record_to(tic, None)
     except VanillaAbortError:
         return None
-    return playback.rows
+    return list(playback.take_rows()[0])
 
 
 def corpus_desyncs() -> Result:

@@ -6,7 +6,7 @@ from functools import cached_property
 import pandas as pd
 
 from ticdiff.case import Case, cut_case
-from ticdiff.formats.level import NO_SIDE
+from ticdiff.formats.map_records import NO_SIDE
 from ticdiff.formats.resources import Resources
 from ticdiff.formats.trace import Table
 from ticdiff.targets.base import Target

@@ -9,7 +9,8 @@ import pytest
 
 from ticdiff import generate
 from ticdiff.errors import InputError
-from ticdiff.formats.level import SUBSECTOR_BIT, parse_level
+from ticdiff.formats.level import parse_level
+from ticdiff.formats.map_records import SUBSECTOR_BIT
 from ticdiff.formats.wad import parse_wad
 from ticdiff.generate.backend import Sampler
 from ticdiff.generate.levels.blockmap_builder import build_blockmap

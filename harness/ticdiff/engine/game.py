@@ -21,6 +21,7 @@ from ticdiff.engine.screens.level_result import LevelResult, level_result, par_i
 from ticdiff.engine.session import Session
 from ticdiff.engine.spawns.map_things import spawn_things, start_specials
 from ticdiff.engine.spawns.player_starts import respawn_player, spawn_for_deathmatch
+from ticdiff.engine.state.archive import Archive
 from ticdiff.engine.state.player import DEAD, MAX_PLAYERS, REBORN, SPECIAL_BUTTON
 from ticdiff.engine.world import World
 from ticdiff.formats.dehacked import Change
@@ -76,6 +77,17 @@ class Game:
         self.motion = motion
         self._geometry = Geometry(self.session.resources.level(self._map_lump()))
         self.world = self.empty_world()
+
+    def archive(self, archive: Archive) -> None:
+        """All but the thinkers' own fields, and the records of the past."""
+        self.world.archive(archive)
+        self.session.archive(archive)
+        self.intermission.archive(archive)
+        self.finale.archive(archive)
+        self.state = archive.number(self.state)
+        self.pending = archive.number(self.pending)
+        self.next_map = archive.number(self.next_map)
+        self.paused = archive.flag(self.paused)
 
     def listen(self, listener: Listener) -> None:
         """Report to a listener from now on, in place of any other."""
@@ -136,6 +148,13 @@ class Game:
             player.buttons = body[position + 3]
             position += 4
         return position
+
+    def run(self, body: bytes, long_tics: bool) -> None:
+        """Play the tics of a demo's body, or of a part of one."""
+        position: i64 = 0
+        while position < len(body):
+            position = self.read_inputs(body, position, long_tics)
+            self.tick()
 
     def tick(self) -> None:
         """G_Ticker."""

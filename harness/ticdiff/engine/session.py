@@ -12,10 +12,11 @@ from ticdiff.engine.core.options import Options
 from ticdiff.engine.core.rng import Rng
 from ticdiff.engine.listener import Listener
 from ticdiff.engine.rules.repairs import rule_set
+from ticdiff.engine.state.archive import Archive
 from ticdiff.engine.state.level import SKY_FLAT, Opening
 from ticdiff.engine.state.player import MAX_PLAYERS, Player
-from ticdiff.engine.state.thing import NOWHERE
 from ticdiff.formats.demo import Demo
+from ticdiff.formats.level import NOWHERE
 from ticdiff.formats.resources import Resources
 from ticdiff.formats.version import GameVersion, first_level, game_mode
 
@@ -63,3 +64,19 @@ class Session:
         """The last icon of sin to wake, on this level or an earlier one, found targets."""
         self.spits_this_time = False
         """On easy skills the icon of sin spits only every other time."""
+
+    def archive(self, archive: Archive) -> None:
+        self.tics = archive.number(self.tics)
+        self.episode = archive.number(self.episode)
+        self.map = archive.number(self.map)
+        self.attack_range = archive.number(self.attack_range)
+        self.rng.index = archive.number(self.rng.index)
+        self.starts = list(archive.value(tuple(self.starts)))
+        self.starts_are_garbage = archive.flag(self.starts_are_garbage)
+        self.on_ground = archive.flag(self.on_ground)
+        self.has_status_bar = archive.flag(self.has_status_bar)
+        self.had_boss_targets = archive.flag(self.had_boss_targets)
+        self.spits_this_time = archive.flag(self.spits_this_time)
+        self.opening.archive(archive)
+        for player in self.players:
+            player.archive(archive, self.definitions)

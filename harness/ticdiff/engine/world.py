@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from typing import cast, final
+from typing import Final, cast, final
 
+from librt.vecs import append, pop, vec
 from mypy_extensions import i64
 
 from ticdiff.engine.combat import damage, missiles
@@ -17,7 +18,7 @@ from ticdiff.engine.core.fixed import INT_MAX, INT_MIN, Fixed, wrap
 from ticdiff.engine.core.nested_actions import ACTIONS_PER_STACK, run_on_new_stack
 from ticdiff.engine.core.options import NIGHTMARE
 from ticdiff.engine.map.geometry import Geometry
-from ticdiff.engine.monsters import targeting
+from ticdiff.engine.monsters import chase, targeting
 from ticdiff.engine.monsters.bosses import IconOfSin
 from ticdiff.engine.physics.collision import Collision
 from ticdiff.engine.physics.motion import Motion
@@ -27,6 +28,7 @@ from ticdiff.engine.session import Session
 from ticdiff.engine.spawns.respawning import Respawner
 from ticdiff.engine.specials import triggers
 from ticdiff.engine.specials.active_movers import ActiveSpecials
+from ticdiff.engine.state.archive import Archive
 from ticdiff.engine.state.blockmap import Blockmap
 from ticdiff.engine.state.level import Level, Line, SectorThinker
 from ticdiff.engine.state.player import MAX_PLAYERS
@@ -34,6 +36,10 @@ from ticdiff.engine.state.spawn_order import Numbering
 from ticdiff.engine.state.thing import Thing
 from ticdiff.engine.state.thinker import Thinker
 from ticdiff.formats.level import MapThing
+
+# A call through a variable goes by way of Python's conventions, so the commonest two are direct.
+_LOOK: Final[object] = targeting.look
+_CHASE: Final[object] = chase.chase
 
 
 @final
@@ -54,11 +60,12 @@ class World:
         self.deathmatch_starts: list[MapThing] = []
         self.bodies: list[Thing] = []
         """The corpses of reborn players, oldest first (bodyque)."""
-        self.thinkers: list[object] = []
-        """Thinkers, oldest first. Typed as such, each would cost a slow class check a tic."""
+        self.thinkers = vec[Thinker]()
+        """Oldest first."""
         self.nested_actions: i64 = 0
 
         self.session = session
+        self.map: Final = session.map
         self.options = session.options
         self.monsters_respawn = session.options.respawn
         self.rules = session.rules
@@ -82,6 +89,32 @@ class World:
         self.respawner = Respawner(self)
         self.motion = motion(self)
 
+    def archive(self, archive: Archive) -> None:
+        count = archive.number(len(self.thinkers))
+        if archive.restoring:
+            self.thinkers = vec[Thinker]([cast(Thinker, archive.link(None)) for _n in range(count)])
+            # An abort may have cut a tic short.
+            self.nested_actions = 0
+            self.numbering.forget_tic()
+        else:
+            for thinker in self.thinkers:
+                archive.link(thinker)
+        self.time = archive.number(self.time)
+        self.total_kills = archive.number(self.total_kills)
+        self.total_items = archive.number(self.total_items)
+        self.total_secrets = archive.number(self.total_secrets)
+        self.things_numbered = archive.number(self.things_numbered)
+        self.exited = archive.flag(self.exited)
+        self.exit_is_secret = archive.flag(self.exit_is_secret)
+        self.deathmatch_starts = list(archive.value(tuple(self.deathmatch_starts)))
+        self.bodies = archive.links(self.bodies)
+        self.level.archive(archive)
+        self.blockmap.archive(archive)
+        self.memory.archive(archive)
+        self.icon.archive(archive)
+        self.active.archive(archive)
+        self.respawner.archive(archive)
+
     def tick(self) -> None:
         """P_Ticker."""
         for player in self.players:
@@ -99,12 +132,14 @@ class World:
     def _run_thinkers(self) -> None:
         """P_RunThinkers. A thinker added on the way gets its turn in the same tic."""
         steps = self.log.steps
+        restless: i64 = flags.CHARGING | (flags.COUNT_KILL if self.monsters_respawn else 0)
         index: i64 = 0
         while index < len(self.thinkers):
-            item = self.thinkers[index]
-            thinker = item if isinstance(item, Thing) else cast(Thinker, item)
-            if thinker.removed:
-                self.thinkers.pop(index)
+            thinker = self.thinkers[index]
+            if isinstance(thinker, Thing) and thinker.waits(restless):
+                index += 1
+            elif thinker.removed:
+                self.thinkers = pop(self.thinkers, index)[0]
                 self.memory.free(thinker)
             else:
                 if steps is not None:
@@ -115,7 +150,7 @@ class World:
     def add(self, thinker: Thinker) -> Thinker:
         """P_AddThinker. What is added may be an old object that has become the new thing."""
         thinker = self.memory.allocate(thinker)
-        self.thinkers.append(thinker)
+        self.thinkers = append(self.thinkers, thinker)
         return thinker
 
     def things(self) -> list[Thing]:
@@ -195,10 +230,14 @@ class World:
 
     def _act(self, action: Callable[[World, Thing], object], thing: Thing) -> None:
         self.nested_actions += 1
-        if self.nested_actions % ACTIONS_PER_STACK:
-            action(self, thing)
-        else:
+        if self.nested_actions % ACTIONS_PER_STACK == 0:
             run_on_new_stack(self.nested_actions, partial(action, self, thing))
+        elif action is _CHASE:
+            chase.chase(self, thing)
+        elif action is _LOOK:
+            targeting.look(self, thing)
+        else:
+            action(self, thing)
         self.nested_actions -= 1
 
     def exit(self, secret: bool = False) -> None:

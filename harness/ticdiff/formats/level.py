@@ -1,22 +1,22 @@
 """The lumps of one map, read as vanilla reads them (P_SetupLevel)."""
 
 import struct
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
-from typing import NamedTuple
+from functools import cached_property, lru_cache
+from itertools import chain
+from typing import Any, NamedTuple
 
 from ticdiff.errors import InputError
+from ticdiff.formats.map_faults import first_fault
+from ticdiff.formats.map_records import MapRecords
 from ticdiff.formats.wad import Wad, lump_name
 
 MAP_LUMPS = (
     *("THINGS", "LINEDEFS", "SIDEDEFS", "VERTEXES", "SEGS"),
     *("SSECTORS", "NODES", "SECTORS", "REJECT", "BLOCKMAP"),
 )
-NO_SIDE = -1
-SUBSECTOR_BIT = 0x8000
-MAX_NODE_DEPTH = 400
-"""Real trees are a few dozen deep. Sight recurses once per level."""
-
+_SIDEDEF = struct.Struct("<4x8s8s8sh")
 _EXTENDED_NODES = (b"XNOD", b"ZNOD", b"XGL", b"ZGL", b"xNd4")
 
 
@@ -26,6 +26,10 @@ class MapThing(NamedTuple):
     angle: int
     type: int
     flags: int
+
+
+NOWHERE = MapThing(0, 0, 0, 0, 0)
+"""What vanilla has where a map gives no thing."""
 
 
 class Linedef(NamedTuple):
@@ -90,22 +94,80 @@ class LevelData:
     """A map in whole map units. It is shared, so its lists must not be changed."""
 
     name: str
-    things: list[MapThing]
-    lines: list[Linedef]
-    sides: list[Sidedef]
-    vertices: list[Vertex]
-    segs: list[MapSeg]
-    subsectors: list[MapSubsector]
-    nodes: list[MapNode]
-    sectors: list[MapSector]
-    reject: bytes
-    blockmap: tuple[int, ...]
-    """The lump as signed 16-bit words."""
+    lumps: tuple[bytes, ...]
+    """In the order of `MAP_LUMPS`. Each is unpacked when it is first asked for."""
 
+    def _lump(self, name: str) -> bytes:
+        return self.lumps[MAP_LUMPS.index(name)]
 
-def _whole(data: bytes, size: int) -> bytes:
-    """Vanilla ignores a partial record at the end of a lump."""
-    return data[: len(data) - len(data) % size]
+    def _unpacked(self, name: str, layout: str) -> Iterator[tuple[Any, ...]]:
+        """Vanilla ignores a partial record at the end of a lump."""
+        lump = self._lump(name)
+        return struct.iter_unpack(layout, lump[: len(lump) - len(lump) % struct.calcsize(layout)])
+
+    @property
+    def records(self) -> MapRecords:
+        return MapRecords(self.lumps)
+
+    @cached_property
+    def things(self) -> list[MapThing]:
+        return list(map(MapThing._make, self._unpacked("THINGS", "<5h")))
+
+    @cached_property
+    def lines(self) -> list[Linedef]:
+        return list(map(Linedef._make, self._unpacked("LINEDEFS", "<7h")))
+
+    def side(self, number: int) -> Sidedef:
+        *names, sector = _SIDEDEF.unpack_from(self._lump("SIDEDEFS"), number * _SIDEDEF.size)
+        upper, lower, middle = map(lump_name, names)
+        return Sidedef(upper, lower, middle, sector)
+
+    @cached_property
+    def sides(self) -> list[Sidedef]:
+        return [
+            Sidedef(lump_name(upper), lump_name(lower), lump_name(middle), sector)
+            for upper, lower, middle, sector in self._unpacked("SIDEDEFS", _SIDEDEF.format)
+        ]
+
+    @cached_property
+    def textures(self) -> set[str]:
+        """The names that the sides have."""
+        names = set(chain.from_iterable(self._unpacked("SIDEDEFS", "<4x8s8s8s2x")))
+        return set(map(lump_name, names))
+
+    @cached_property
+    def vertices(self) -> list[Vertex]:
+        return list(map(Vertex._make, self._unpacked("VERTEXES", "<2h")))
+
+    @cached_property
+    def segs(self) -> list[MapSeg]:
+        return list(map(MapSeg._make, self._unpacked("SEGS", "<6h")))
+
+    @cached_property
+    def subsectors(self) -> list[MapSubsector]:
+        return list(map(MapSubsector._make, self._unpacked("SSECTORS", "<2h")))
+
+    @cached_property
+    def nodes(self) -> list[MapNode]:
+        return list(map(MapNode._make, self._unpacked("NODES", "<4h16x2H")))
+
+    @cached_property
+    def sectors(self) -> list[MapSector]:
+        records = self._unpacked("SECTORS", "<2h8s8s3h")
+        return [
+            MapSector(floor, ceiling, lump_name(below), lump_name(above), light, special, tag)
+            for floor, ceiling, below, above, light, special, tag in records
+        ]
+
+    @property
+    def reject(self) -> bytes:
+        return self._lump("REJECT")
+
+    @cached_property
+    def blockmap(self) -> tuple[int, ...]:
+        """The lump as signed 16-bit words."""
+        lump = self._lump("BLOCKMAP")
+        return struct.unpack_from(f"<{len(lump) // 2}h", lump)
 
 
 def _foreign_format(wad: Wad, marker: int) -> str:
@@ -120,43 +182,6 @@ def _foreign_format(wad: Wad, marker: int) -> str:
         if name in ("NODES", "SSECTORS") and wad.read(offset).startswith(_EXTENDED_NODES):
             return f"has extended nodes ({wad.read(offset)[:4].decode('latin-1')})"
     return ""
-
-
-def _fault(level: LevelData) -> str:
-    """The first reference that leads nowhere. Vanilla would follow it into other memory."""
-    if not level.subsectors or not level.segs:
-        return "is a nodeless map: run a node builder on it"
-    if len(level.blockmap) < 4 or min(level.blockmap[2:4]) < 0:
-        return "has no blockmap: run a node builder on it"
-    vertices, sides, sectors = len(level.vertices), len(level.sides), len(level.sectors)
-    for number, (start, end, _, _, _, front, back) in enumerate(level.lines):
-        if not (0 <= start < vertices and 0 <= end < vertices):
-            return f"is damaged: line {number} has a vertex that does not exist"
-        for side in (front,) if back == NO_SIDE else (front, back):
-            if not (0 <= side < sides and 0 <= level.sides[side].sector < sectors):
-                return f"is damaged: line {number} has a side or a sector that does not exist"
-    lines = len(level.lines)
-    for number, (_, _, _, line, side, _) in enumerate(level.segs):
-        if not (0 <= line < lines and (side == 0 or (side == 1 and level.lines[line].back >= 0))):
-            return f"is damaged: seg {number} lies on a line or a side that does not exist"
-    for number, (count, first) in enumerate(level.subsectors):
-        if count < 0 or not 0 <= first <= len(level.segs) - max(count, 1):
-            return f"is damaged: subsector {number} has segs that do not exist"
-    return _tree_fault(level)
-
-
-def _tree_fault(level: LevelData) -> str:
-    layer = {len(level.nodes) - 1} if level.nodes else set()
-    for _ in range(MAX_NODE_DEPTH):
-        children = {child for number in layer for child in level.nodes[number][4:]}
-        layer = {child for child in children if child < SUBSECTOR_BIT}
-        if max(children, default=0) - SUBSECTOR_BIT >= len(level.subsectors):
-            return "is damaged: a node leads to a subsector that does not exist"
-        if not layer:
-            return ""
-        if max(layer) >= len(level.nodes):
-            return "is damaged: a node leads to a node that does not exist"
-    return f"is damaged: its nodes form a loop, or are over {MAX_NODE_DEPTH} deep"
 
 
 def parse_level(wad: Wad, name: str) -> LevelData:
@@ -180,26 +205,5 @@ def parse_level(wad: Wad, name: str) -> LevelData:
 @lru_cache(maxsize=8)
 def _unpack(name: str, *lumps: bytes) -> tuple[LevelData, str]:
     """A map and its fault. The checks, the engine and the report all share one copy."""
-    things, lines, sides, vertices, segs, subsectors, nodes, sectors, reject, blockmap = lumps
-    level = LevelData(
-        name,
-        list(map(MapThing._make, struct.iter_unpack("<5h", _whole(things, 10)))),
-        list(map(Linedef._make, struct.iter_unpack("<7h", _whole(lines, 14)))),
-        [
-            Sidedef(lump_name(upper), lump_name(lower), lump_name(middle), sector)
-            for upper, lower, middle, sector in struct.iter_unpack("<4x8s8s8sh", _whole(sides, 30))
-        ],
-        list(map(Vertex._make, struct.iter_unpack("<2h", _whole(vertices, 4)))),
-        list(map(MapSeg._make, struct.iter_unpack("<6h", _whole(segs, 12)))),
-        list(map(MapSubsector._make, struct.iter_unpack("<2h", _whole(subsectors, 4)))),
-        list(map(MapNode._make, struct.iter_unpack("<4h16x2H", _whole(nodes, 28)))),
-        [
-            MapSector(floor, ceiling, lump_name(below), lump_name(above), *rest)
-            for floor, ceiling, below, above, *rest in struct.iter_unpack(
-                "<2h8s8s3h", _whole(sectors, 26)
-            )
-        ],
-        reject,
-        struct.unpack_from(f"<{len(blockmap) // 2}h", blockmap),
-    )
-    return level, _fault(level)
+    level = LevelData(name, lumps)
+    return level, first_fault(level.records)

@@ -6,7 +6,8 @@ from functools import cached_property, lru_cache
 
 from ticdiff.errors import InputError
 from ticdiff.formats.dehacked_strings import Texts
-from ticdiff.formats.level import NO_SIDE, LevelData, parse_level
+from ticdiff.formats.level import LevelData, parse_level
+from ticdiff.formats.map_records import NO_SIDE
 from ticdiff.formats.wad import Wad, lump_name
 from ticdiff.formats.wad_sections import with_repaired_sections
 
@@ -126,7 +127,7 @@ class Resources:
     def lacks(self, level: LevelData) -> str:
         """A flat or texture that a map needs and the WADs lack, if any. Vanilla aborts on it."""
         flats = {name for sector in level.sectors for name in sector[2:4]}
-        textures = {name for side in level.sides for name in side[:3]} - self._textures.keys()
+        textures = level.textures - self._textures.keys()
         missing = [f"flat {name!r}" for name in flats if self.holder(name) is None]
         missing += [f"texture {name!r}" for name in textures if not name.startswith("-")]
         return min(missing, default="")

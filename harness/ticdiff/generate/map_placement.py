@@ -8,7 +8,8 @@ import math
 
 from hypothesis.strategies import DrawFn
 
-from ticdiff.formats.level import NO_SIDE, MapThing
+from ticdiff.formats.level import MapThing
+from ticdiff.formats.map_records import NO_SIDE
 from ticdiff.generate import editor_numbers as editor
 from ticdiff.generate.basic_strategies import SIGNS, around, chance, integers, odds, pick, picks
 from ticdiff.generate.levels import mapping_errors

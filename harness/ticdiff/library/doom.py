@@ -1,23 +1,25 @@
 """A game of Doom to step, read, save and restore."""
 
 import hashlib
-import struct
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Literal, Self
+from typing import TYPE_CHECKING, Literal, Self
 
 from ticdiff.case import Case
 from ticdiff.engine.core.aborts import VanillaAbortError
-from ticdiff.engine.observe import snapshot
+from ticdiff.engine.observe.snapshot import GameState, Snapshots, state_hash
 from ticdiff.errors import InputError, TicdiffError
 from ticdiff.formats.demo import LONG_TICS_VERSION, Demo, Ticcmd, pack_ticcmds
 from ticdiff.formats.version import detect
 from ticdiff.library import views
+from ticdiff.library.inputs import TICCMD, Recording, in_range, one_for_each, packed
 from ticdiff.loading import find_iwad, load_wad, parse_game_version, read_patches
 from ticdiff.targets.engine_setup import new_game, repairs_in
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _SCREENS: tuple[Literal["level", "intermission", "text"], ...] = ("level", "intermission", "text")
 
@@ -32,14 +34,8 @@ class Snapshot:
 
     tic: int
     _setup: str = field(repr=False)
-    _state: snapshot.GameState = field(repr=False)
-    _inputs: bytes = field(repr=False)
-
-
-def _in_range(name: str, value: int, low: int, high: int) -> int:
-    if not low <= value <= high:
-        raise InputError(name, f"{value} is not from {low} to {high}")
-    return value
+    _state: GameState = field(repr=False)
+    _inputs: Recording = field(repr=False)
 
 
 class Doom:
@@ -67,14 +63,14 @@ class Doom:
         repairs: Iterable[str] = (),
     ) -> None:
         header = Demo(
-            skill=_in_range("skill", skill, 1, 5) - 1,
-            episode=_in_range("episode", episode, 1, 9),
-            map=_in_range("map", map, 1, 99),
-            deathmatch=_in_range("deathmatch", deathmatch, 0, 2),
+            skill=in_range("skill", skill, 1, 5) - 1,
+            episode=in_range("episode", episode, 1, 9),
+            map=in_range("map", map, 1, 99),
+            deathmatch=in_range("deathmatch", deathmatch, 0, 2),
             respawn=int(respawn),
             fast=int(fast),
             no_monsters=int(not monsters),
-            in_game=tuple(int(n < _in_range("players", players, 1, 4)) for n in range(4)),
+            in_game=tuple(int(n < in_range("players", players, 1, 4)) for n in range(4)),
         )
         main = find_iwad(iwad)
         paths = [files] if isinstance(files, str | Path) else files
@@ -94,19 +90,18 @@ class Doom:
         self._case = case
         self._repairs = repairs_in("+".join(["python", *sorted(repairs)]))
         self._game = new_game(case, self._repairs)
-        self._inputs = bytearray()
+        self._players = len(case.demo.players)
+        self._snapshots = Snapshots(self._game)
+        self._inputs = Recording()
         self._abort = ""
-        with self._running():
-            self._game.start()
-
-    @contextmanager
-    def _running(self) -> Iterator[None]:
-        self._check_running()
         try:
-            yield
+            self._game.start()
         except VanillaAbortError as abort:
-            self._abort = f"vanilla Doom {abort.verb} on tic {self.tic + 1}: {abort.detail}"
-            raise AbortError(self._abort) from None
+            raise self._stopped(abort) from None
+
+    def _stopped(self, abort: VanillaAbortError) -> AbortError:
+        self._abort = f"vanilla Doom {abort.verb} on tic {self.tic + 1}: {abort.detail}"
+        return AbortError(self._abort)
 
     def _check_running(self) -> None:
         if self._abort:
@@ -114,22 +109,32 @@ class Doom:
 
     def step(self, *ticcmds: Ticcmd) -> None:
         """Play one tic, with one ticcmd for each player. With none, everyone stands still."""
-        players = len(self._game.session.players)
-        if ticcmds and len(ticcmds) != players:
-            raise InputError("step", f"{len(ticcmds)} ticcmds were given for {players} player(s)")
-        for ticcmd in ticcmds:
-            # A forward of -128 is the byte that ends a demo.
-            _in_range("forward", ticcmd.forward, -127, 127)
-            _in_range("side", ticcmd.side, -128, 127)
-            _in_range("turn", ticcmd.turn, -32768, 32767)
-            _in_range("buttons", ticcmd.buttons, 0, 255)
-        self._tick(pack_ticcmds(ticcmds or [Ticcmd()] * players, long_tics=True))
+        if ticcmds:
+            self._run(packed("step", one_for_each("step", ticcmds, self._players)))
+        else:
+            self._run(bytes(TICCMD.size * self._players))
 
-    def _tick(self, inputs: bytes) -> None:
-        with self._running():
-            self._inputs += inputs
-            self._game.read_inputs(inputs, 0, True)
-            self._game.tick()
+    def run(self, ticcmds: Iterable[Ticcmd] | Iterable[Sequence[Ticcmd]]) -> None:
+        """Play a tic for each ticcmd. With several players, give a sequence of theirs for each tic.
+
+        If any of them is out of range, none is played.
+        """
+        if self._players > 1:
+            ticcmds = [it for tic in ticcmds for it in one_for_each("run", tic, self._players)]
+        self._run(packed("run", list(ticcmds)))
+
+    def _run(self, inputs: bytes) -> None:
+        self._check_running()
+        session = self._game.session
+        first = session.tics
+        try:
+            self._game.run(inputs, True)
+        except VanillaAbortError as abort:
+            raise self._stopped(abort) from None
+        finally:
+            # The tic of an abort is recorded too, so that the demo shows it.
+            tics = session.tics - first + bool(self._abort)
+            self._inputs = self._inputs.followed_by(inputs[: tics * TICCMD.size * self._players])
 
     def play(self, tics: int | None = None) -> int:
         """Play the case's demo on from the current tic, for some tics or to its end.
@@ -139,9 +144,9 @@ class Doom:
         demo = self._case.demo
         start = self.tic
         stop = demo.tics if tics is None else min(demo.tics, start + tics)
-        for tic in range(start, stop):
-            body = demo.body[tic * demo.tic_size : (tic + 1) * demo.tic_size]
-            self._tick(pack_ticcmds(replace(demo, body=body).ticcmds(), long_tics=True))
+        if stop > start:
+            body = demo.body[start * demo.tic_size : stop * demo.tic_size]
+            self._run(pack_ticcmds(replace(demo, body=body).ticcmds(), long_tics=True))
         return self.tic - start
 
     @property
@@ -171,6 +176,10 @@ class Doom:
         """Every thing on the map, oldest first."""
         return views.things_of(self._game)
 
+    def frame(self) -> "pd.DataFrame":
+        """The same things as the rows of a DataFrame, without their names. It is far quicker."""
+        return views.frame_of(self._game)
+
     @property
     def sectors(self) -> list[views.SectorState]:
         return views.sectors_of(self._game)
@@ -182,7 +191,7 @@ class Doom:
 
     def demo(self) -> bytes:
         """The tics played so far, as a demo file. Turns finer than 256 make it a long-tics demo."""
-        ticcmds = [Ticcmd(*values) for values in struct.iter_unpack("<bbhB", self._inputs)]
+        ticcmds = self._inputs.ticcmds()
         long_tics = any(ticcmd.turn % 256 for ticcmd in ticcmds)
         version = LONG_TICS_VERSION if long_tics else Demo.version
         body = pack_ticcmds(ticcmds, long_tics)
@@ -199,12 +208,17 @@ class Doom:
 
     def snapshot(self) -> Snapshot:
         self._check_running()
-        return Snapshot(self.tic, self._setup, snapshot.save(self._game), bytes(self._inputs))
+        return Snapshot(self.tic, self._setup, self._snapshots.save(), self._inputs)
 
     def restore(self, saved: Snapshot) -> None:
         """Go to a snapshot of this game, or of another with the same files and settings."""
         if saved._setup != self._setup:
             raise InputError("snapshot", "it is of a game with other WADs or settings")
-        snapshot.restore(self._game, saved._state)
-        self._inputs = bytearray(saved._inputs)
+        self._snapshots.restore(saved._state)
+        self._inputs = saved._inputs
         self._abort = ""
+
+    def state_hash(self) -> int:
+        """A number of 64 bits. Two states of a game that share it play the same from then on."""
+        self._check_running()
+        return state_hash(self._snapshots.save())

@@ -1,10 +1,14 @@
 """Read-only copies of players, things and sectors. Their fields are the columns of a trace."""
 
 import struct
-from typing import NamedTuple
+from functools import cache
+from typing import TYPE_CHECKING, NamedTuple
 
 from ticdiff.engine.game import IN_LEVEL, Game
-from ticdiff.engine.observe.playback import player_row, thing_row
+from ticdiff.engine.observe.rows import player_row, thing_rows
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 class PlayerState(NamedTuple):
@@ -103,18 +107,35 @@ class SectorState(NamedTuple):
     tag: int
 
 
-def _after_tic(row: bytes) -> tuple[int, ...]:
-    return struct.unpack(f"<8x{len(row) // 8 - 1}q", row)
+# A row begins with the tic, where a thing has its name.
+_THING_COLUMNS = ThingState._fields[1:]
+_THING_ROW = struct.Struct(f"=8x{len(_THING_COLUMNS)}q")
 
 
 def players_of(game: Game) -> list[PlayerState]:
-    rows = (_after_tic(player_row(game, player, 0, 0)) for player in game.session.players)
-    return [PlayerState._make(row[: len(PlayerState._fields)]) for row in rows]
+    rows = (player_row(game, player, 0, 0) for player in game.session.players)
+    return [PlayerState._make(row[1 : 1 + len(PlayerState._fields)]) for row in rows]
 
 
 def things_of(game: Game) -> list[ThingState]:
-    things = game.world.things() if game.state == IN_LEVEL else []
-    return [ThingState(thing.info.name, *_after_tic(thing_row(0, thing))) for thing in things]
+    types = game.session.definitions.things
+    rows = _THING_ROW.iter_unpack(thing_rows(game))
+    return [ThingState._make((types[row[1]].name, *row)) for row in rows]
+
+
+@cache
+def _frame_columns() -> "pd.Index[str]":
+    import pandas as pd
+
+    return pd.Index(_THING_COLUMNS)
+
+
+def frame_of(game: Game) -> "pd.DataFrame":
+    import numpy as np
+    import pandas as pd
+
+    rows = np.array(thing_rows(game), np.int64).reshape(-1, 1 + len(_THING_COLUMNS))
+    return pd.DataFrame(rows[:, 1:], columns=_frame_columns(), copy=False)
 
 
 def sectors_of(game: Game) -> list[SectorState]:

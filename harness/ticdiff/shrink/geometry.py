@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ticdiff.formats.level import NO_SIDE
+from ticdiff.formats.map_records import NO_SIDE
 from ticdiff.generate.levels.blockmap_builder import Segment
 from ticdiff.generate.levels.editable_map import EditableMap, MapLine, Point
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from ticdiff.formats.level import NO_SIDE
+from ticdiff.formats.map_records import NO_SIDE
 from ticdiff.generate.editor_numbers import SKY
 from ticdiff.generate.levels.editable_map import (
     IMPASSABLE,

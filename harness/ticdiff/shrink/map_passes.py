@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import reduce
 from typing import Any
 
-from ticdiff.formats.level import NO_SIDE
+from ticdiff.formats.map_records import NO_SIDE
 from ticdiff.formats.version import map_name
 from ticdiff.generate.editor_numbers import PLAYER_STARTS
 from ticdiff.generate.levels.editable_map import IMPASSABLE, TWO_SIDED, EditableMap, Point

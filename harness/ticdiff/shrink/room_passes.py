@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 from itertools import pairwise
 
-from ticdiff.formats.level import NO_SIDE
+from ticdiff.formats.map_records import NO_SIDE
 from ticdiff.generate.levels.editable_map import EditableMap, MapLine, Point
 from ticdiff.shrink.geometry import distance, sectors_by_distance
 from ticdiff.shrink.map_edits import with_lines

@@ -37,12 +37,6 @@ class RandomCall(NamedTuple):
     index: int  # type: ignore[assignment]
 
 
-def _drain(rows: list[bytes], table: Table | None) -> None:
-    if table is not None and rows:
-        table.extend(np.frombuffer(b"".join(rows), "<i8"))
-        rows.clear()
-
-
 class EngineTarget:
     """Plays cases in this process. `motion` swaps in another collision model."""
 
@@ -93,9 +87,9 @@ class EngineTarget:
                 playback.game.world.numbering.finish_tic()
                 session.log.stopped(abort)
                 ending, message = Ending.CRASH, f"vanilla {abort.verb}: {abort.detail}"
-            _drain(playback.rows, rows)
-            _drain(playback.things, things)
-            _drain(playback.sectors, sectors)
+            for values, table in zip(playback.take_rows(), (rows, things, sectors), strict=True):
+                if table is not None and len(values):
+                    table.extend(np.asarray(values, np.int64))
             if progress is not None:
                 progress(session.tics)
             finished = ending is Ending.CRASH or session.tics == playback.length

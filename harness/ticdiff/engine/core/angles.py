@@ -8,6 +8,7 @@ from array import array
 from collections.abc import Iterable
 from typing import Final, TypeAlias
 
+from librt.vecs import vec
 from mypy_extensions import i64
 
 from ticdiff.engine.core.fixed import Fixed, wrap
@@ -35,16 +36,14 @@ def _radians(first: int, count: int) -> list[float]:
     return _singles([(first + i + 0.5) * _PI * 2 / FINE_ANGLES for i in range(count)])
 
 
-FINE_SINE: Final[list[Fixed]] = [int(65536 * math.sin(a)) for a in _radians(0, 10240)]
+FINE_SINE: Final = vec[i64]([int(65536 * math.sin(a)) for a in _radians(0, 10240)])
 """finesine. It runs on for a quarter turn, to serve as the cosine too."""
-FINE_TANGENT: Final[list[Fixed]] = [
-    int(value) for value in _singles([65536 * math.tan(a) for a in _radians(-2048, 4096)])
-]
+FINE_TANGENT: Final = vec[i64](
+    [int(value) for value in _singles([65536 * math.tan(a) for a in _radians(-2048, 4096)])]
+)
 """finetangent, from -90 to 90 degrees."""
-TANGENT_TO_ANGLE: Final[list[Angle]] = [
-    int(turns * 4294967296.0)
-    for turns in _singles([math.atan(i / SLOPE_RANGE) / (_PI * 2) for i in range(SLOPE_RANGE + 1)])
-]
+_TURNS: Final = _singles([math.atan(i / SLOPE_RANGE) / (_PI * 2) for i in range(SLOPE_RANGE + 1)])
+TANGENT_TO_ANGLE: Final = vec[i64]([int(turns * 4294967296.0) for turns in _TURNS])
 """tantoangle, for slopes from 0 to 1."""
 
 

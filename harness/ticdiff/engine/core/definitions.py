@@ -95,6 +95,10 @@ def _vanilla_states() -> list[State]:
     return table
 
 
+def _unknown_state(number: i64) -> WildMemoryError:
+    return WildMemoryError("unknown-state", f"state {number} is beyond the table")
+
+
 @final
 class Definitions:
     """Vanilla's numbers. They are patched before a game starts, and only read from then on."""
@@ -138,7 +142,7 @@ class Definitions:
 
     def state(self, number: i64) -> State:
         if not 0 <= number < len(self.states):
-            raise WildMemoryError("unknown-state", f"state {number} is beyond the table")
+            raise _unknown_state(number)
         return self.states[number]
 
     def by_editor_number(self) -> dict[int, ThingInfo]:

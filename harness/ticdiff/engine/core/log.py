@@ -1,5 +1,7 @@
 """The game's log: the events at which vanilla is undefined, and the labels that a run reached."""
 
+from typing import NamedTuple, final
+
 from mypy_extensions import i64
 
 from ticdiff.engine.core.aborts import VanillaAbortError
@@ -7,6 +9,15 @@ from ticdiff.engine.core.step_log import StepLog
 from ticdiff.formats.undefined_event import EVERYTHING, Event
 
 
+class SavedLog(NamedTuple):
+    tic: int
+    events: tuple[tuple[str, tuple[int, str]], ...]
+    history: tuple[Event, ...]
+    known: frozenset[tuple[str, str]]
+    reached: frozenset[str]
+
+
+@final
 class Log:
     """The events and the labels of one game."""
 
@@ -22,6 +33,14 @@ class Log:
         self.reached: set[str] = set()
         self.steps: StepLog | None = None
         """Set this before the game starts, to have every step recorded."""
+
+    def saved(self) -> SavedLog:
+        events, history = tuple(self.events.items()), tuple(self.history)
+        return SavedLog(self.tic, events, history, frozenset(self.known), frozenset(self.reached))
+
+    def restore(self, saved: SavedLog) -> None:
+        self.tic, self.events, self.history = saved.tic, dict(saved.events), list(saved.history)
+        self.known, self.reached = set(saved.known), set(saved.reached)
 
     def undefined(self, name: str, detail: str, touched: tuple[str, ...] = (EVERYTHING,)) -> None:
         """Vanilla uses a value that the WADs and the demo do not determine."""
@@ -42,7 +61,12 @@ class Log:
     def step(self, name: str, subject: object = None) -> None:
         """Whoever's turn it is runs a function of vanilla's, or a branch of one, on a subject."""
         if self.steps is not None:
-            self.steps.add(name, subject, self.tic)
+            self._add_step(name, subject)
+
+    def _add_step(self, name: str, subject: object) -> None:
+        """Apart from `step`, so that the compiler puts that one's test in place of each call."""
+        assert self.steps is not None
+        self.steps.add(name, subject, self.tic)
 
     def turn_of(self, actor: object) -> None:
         if self.steps is not None:

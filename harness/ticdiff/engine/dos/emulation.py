@@ -12,6 +12,7 @@ from ticdiff.engine.core.fixed import Fixed, wrap
 from ticdiff.engine.dos import ammo_overrun, misplaced_actions
 from ticdiff.engine.dos.heap import Heap
 from ticdiff.engine.dos.unemulated_memory import Memory
+from ticdiff.engine.state.archive import Archive
 from ticdiff.engine.state.level import Level, Line, Sector
 from ticdiff.engine.state.player import Player, Psprite
 from ticdiff.engine.state.thing import Thing
@@ -62,8 +63,8 @@ class DosMemory(Memory):
         self._world: Final = world
         self._heap: Final = Heap(world)
 
-    def saved_objects(self) -> list[object]:
-        return [self._heap]
+    def archive(self, archive: Archive) -> None:
+        self._heap.archive(archive)
 
     def allocate(self, thinker: Thinker) -> Thinker:
         return self._heap.allocate(thinker)

@@ -10,15 +10,14 @@ is a monster's target, a player's body or a local variable.
 
 from __future__ import annotations
 
-from bisect import bisect_left
-from operator import attrgetter
-from typing import TYPE_CHECKING, Final, cast, final
+from typing import TYPE_CHECKING, Final, final
 
 from mypy_extensions import i64
 
 from ticdiff.engine.core import flags, kinds
 from ticdiff.engine.core.aborts import WildMemoryError
 from ticdiff.engine.specials import ceilings, doors, floors, lifts, lights
+from ticdiff.engine.state.archive import Archive
 from ticdiff.engine.state.thing import Thing
 from ticdiff.engine.state.thinker import Thinker
 
@@ -27,7 +26,6 @@ if TYPE_CHECKING:
 
 _BLOCK_HEADER: Final = 40
 _WORD: Final = 8
-_ADDRESS: Final = attrgetter("address")
 # The bytes of each structure in 64-bit Chocolate Doom.
 _THING_SIZE: Final = 224
 _SIZES: Final[dict[type, int]] = {
@@ -66,9 +64,22 @@ class Heap:
         """No new thinker goes below this, because a lump that is never freed lies there."""
         self._world = world
 
+    def archive(self, archive: Archive) -> None:
+        self.kept = archive.links(self.kept)
+        self.bottom = archive.number(self.bottom)
+
     def _first_from(self, address: i64) -> i64:
         """The place in `kept` of the first thing at or above an address."""
-        return bisect_left(self.kept, address, key=_ADDRESS)
+        # The standard library's search would call back into Python for each key.
+        low: i64 = 0
+        high: i64 = len(self.kept)
+        while low < high:
+            middle = (low + high) >> 1
+            if self.kept[middle].address < address:
+                low = middle + 1
+            else:
+                high = middle
+        return low
 
     def _pointing_at(self, old: Thing) -> list[Thing]:
         """A player's pointers count as their body's."""
@@ -101,7 +112,7 @@ class Heap:
     def top(self) -> i64:
         """Where the next thinker will be put."""
         thinkers = self._world.thinkers
-        return max(_end_of(cast(Thinker, thinkers[-1])), self.bottom) if thinkers else self.bottom
+        return max(_end_of(thinkers[-1]), self.bottom) if thinkers else self.bottom
 
     def allocate(self, thinker: Thinker) -> Thinker:
         """Put a new thinker on top, over any freed things there, and give its object."""

@@ -93,7 +93,7 @@ def run_on_thing(world: World, thing: Thing) -> None:
         if action == "CheckReload":
             return
         if (action == "ReFire" or action == "CloseShotgun2") and thing.kind != kinds.CHAINGUNNER:
-            thing.spawn_point = thing.spawn_point._replace(flags=0)
+            thing.respawns_deaf = False
             return
     raise WildMemoryError(
         "misplaced-action", f"a {thing.info.name} runs A_{action}, which is for weapons"

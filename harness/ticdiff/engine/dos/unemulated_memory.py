@@ -5,6 +5,7 @@ from mypy_extensions import i64
 from ticdiff.engine.core.angles import FINE_SHIFT, sine
 from ticdiff.engine.core.fixed import Fixed
 from ticdiff.engine.core.weapons import AMMO_TYPES
+from ticdiff.engine.state.archive import Archive
 from ticdiff.engine.state.level import Level, Line, Sector
 from ticdiff.engine.state.player import Player, Psprite
 from ticdiff.engine.state.thing import Thing
@@ -14,9 +15,8 @@ from ticdiff.engine.state.thinker import Thinker
 class Memory:
     """Arrays have no end, and nothing is freed. `DosMemory` overrides each of these."""
 
-    def saved_objects(self) -> list[object]:
-        """Those whose fields a snapshot must hold."""
-        return []
+    def archive(self, archive: Archive) -> None:
+        """Save or restore what it keeps from tic to tic."""
 
     def allocate(self, thinker: Thinker) -> Thinker:
         """The object that a new thinker lives in."""

@@ -7,12 +7,12 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from ticdiff.engine.core.fixed import UNIT, Fixed, wrap
-from ticdiff.formats.level import NO_SIDE, SUBSECTOR_BIT, LevelData
+from ticdiff.formats.map_records import NO_SIDE, SUBSECTOR_BIT, MapRecords
 
 _TILE_SHIFT: Final = 23
 _TILE: Final = 1 << _TILE_SHIFT
 _TILES_ACROSS: Final = 1 << (32 - _TILE_SHIFT)
-_MAX_PRUNED_DEPTH: Final = 8
+_MAX_PRUNED_DEPTH: Final = 12
 
 
 class Divline:
@@ -63,21 +63,27 @@ class Node(Divline):
         return 1 if cross > 0 else -1
 
 
-def _leaf(data: LevelData, number: int) -> Node:
-    seg = data.segs[data.subsectors[number].first_seg]
-    line = data.lines[seg.line]
+def _leaf(records: MapRecords, number: i64) -> Node:
+    line, side = records.seg_line_and_side(records.subsector_count_and_first(number)[1])
+    front, back = records.line_sides(line)
     leaf = Node(0, 0, 0, 0)
     leaf.subsector = number
-    leaf.sector = data.sides[line.back if seg.side and line.back != NO_SIDE else line.front].sector
+    leaf.sector = records.side_sector(back if side and back != NO_SIDE else front)
     return leaf
 
 
-def _build_tree(data: LevelData) -> Node:
-    leaves = [_leaf(data, number) for number in range(len(data.subsectors))]
-    nodes = [Node(it.x << 16, it.y << 16, it.dx << 16, it.dy << 16) for it in data.nodes]
-    for node, partition in zip(nodes, data.nodes):  # noqa: B905
-        node.front = _child(partition.front, nodes, leaves)
-        node.back = _child(partition.back, nodes, leaves)
+def _partition(records: MapRecords, number: i64) -> Node:
+    x, y, dx, dy = records.node_partition(number)
+    return Node(x << 16, y << 16, dx << 16, dy << 16)
+
+
+def _build_tree(records: MapRecords) -> Node:
+    leaves = [_leaf(records, number) for number in range(records.subsectors.count)]
+    nodes = [_partition(records, number) for number in range(records.nodes.count)]
+    for number in range(records.nodes.count):
+        front, back = records.node_children(number)
+        nodes[number].front = _child(front, nodes, leaves)
+        nodes[number].back = _child(back, nodes, leaves)
     root = nodes[-1] if nodes else leaves[0]
     _adopt_children(root)
     return root
@@ -90,7 +96,7 @@ def _adopt_children(node: Node) -> None:
             _adopt_children(child)
 
 
-def _child(number: int, nodes: list[Node], leaves: list[Node]) -> Node | None:
+def _child(number: i64, nodes: list[Node], leaves: list[Node]) -> Node | None:
     # Only a node that the root does not lead to can have a child that does not exist.
     among = leaves if number & SUBSECTOR_BIT else nodes
     number &= ~SUBSECTOR_BIT
@@ -98,7 +104,7 @@ def _child(number: int, nodes: list[Node], leaves: list[Node]) -> Node | None:
 
 
 def _pruned(node: Node, left: Fixed, bottom: Fixed, depth: i64) -> Node:
-    """A copy of the tree without the partitions that pass a tile by."""
+    """A copy of the tree without the partitions that pass a tile by, or part no two sectors."""
     if node.front is None or node.back is None or depth == 0:
         return node
     right, top = left + _TILE - 1, bottom + _TILE - 1
@@ -106,9 +112,13 @@ def _pruned(node: Node, left: Fixed, bottom: Fixed, depth: i64) -> Node:
     corners += node.clear_side(right, bottom) + node.clear_side(right, top)
     if corners == 4 or corners == -4:
         return _pruned(node.back if corners > 0 else node.front, left, bottom, depth)
+    front = _pruned(node.front, left, bottom, depth - 1)
+    back = _pruned(node.back, left, bottom, depth - 1)
+    if front.front is None and back.front is None and front.sector == back.sector:
+        return front
     copy = Node(node.x, node.y, node.dx, node.dy)
-    copy.front = _pruned(node.front, left, bottom, depth - 1)
-    copy.back = _pruned(node.back, left, bottom, depth - 1)
+    copy.front = front
+    copy.back = back
     return copy
 
 
@@ -116,20 +126,23 @@ def _pruned(node: Node, left: Fixed, bottom: Fixed, depth: i64) -> Node:
 class BspTree:
     """The whole tree and, to save descending it, a pruned one for each tile that has been used."""
 
-    def __init__(self, data: LevelData) -> None:
-        self.root = _build_tree(data)
+    def __init__(self, records: MapRecords) -> None:
+        self.root = _build_tree(records)
         self._unused_row: list[Node | None] = [None] * _TILES_ACROSS
         self._tiles = [self._unused_row] * _TILES_ACROSS
 
-    def leaf_at(self, x: Fixed, y: Fixed) -> Node:
+    def sector_at(self, x: Fixed, y: Fixed) -> i64:
         row = y >> _TILE_SHIFT & _TILES_ACROSS - 1
         column = x >> _TILE_SHIFT & _TILES_ACROSS - 1
         node = self._tiles[row][column]
         if node is None:
-            node = _pruned(self.root, x & -_TILE, y & -_TILE, _MAX_PRUNED_DEPTH)
-            if self._tiles[row] is self._unused_row:
-                self._tiles[row] = self._unused_row.copy()
-            self._tiles[row][column] = node
+            node = self._prune(row, column, x & -_TILE, y & -_TILE)
         while node.front is not None and node.back is not None:
             node = node.back if node.side_of(x, y, 0) else node.front
+        return node.sector
+
+    def _prune(self, row: i64, column: i64, left: Fixed, bottom: Fixed) -> Node:
+        if self._tiles[row] is self._unused_row:
+            self._tiles[row] = self._unused_row.copy()
+        node = self._tiles[row][column] = _pruned(self.root, left, bottom, _MAX_PRUNED_DEPTH)
         return node

@@ -5,7 +5,7 @@ from typing import Final, TypeAlias
 from mypy_extensions import i64
 
 from ticdiff.engine.core.fixed import Fixed, div, wrap
-from ticdiff.formats.level import Linedef
+from ticdiff.formats.map_records import MapRecords
 
 Ends: TypeAlias = tuple[Fixed, Fixed, Fixed, Fixed]
 
@@ -17,24 +17,31 @@ SECRET: Final = 0x20
 BLOCKS_SOUND: Final = 0x40
 
 
-class LineShape:
-    """The part of line_t that play never changes."""
+def ends_of(records: MapRecords, line: i64) -> Ends:
+    start, end = records.line_vertices(line)
+    x1, y1 = records.vertices.pair(start)
+    x2, y2 = records.vertices.pair(end)
+    return x1 << 16, y1 << 16, x2 << 16, y2 << 16
 
-    def __init__(self, number: i64, data: Linedef, ends: Ends) -> None:
-        self.number: Final = number
-        self.x1: Final = ends[0]
-        self.y1: Final = ends[1]
-        self.x2: Final = ends[2]
-        self.y2: Final = ends[3]
-        self.dx: Final = wrap(self.x2 - self.x1)
-        self.dy: Final = wrap(self.y2 - self.y1)
-        self.left: Final = min(self.x1, self.x2)
-        self.right: Final = max(self.x1, self.x2)
-        self.bottom: Final = min(self.y1, self.y2)
-        self.top: Final = max(self.y1, self.y2)
+
+class LineShape:
+    """Where a line lies."""
+
+    def __init__(self, ends: Ends) -> None:
+        x1, y1, x2, y2 = ends
+        self.left: Final = min(x1, x2)
+        self.right: Final = max(x1, x2)
+        self.bottom: Final = min(y1, y2)
+        self.top: Final = max(y1, y2)
+        self.stamp: i64 = 0
+        """The last search that met this line (validcount)."""
+        self.x1: Final = x1
+        self.y1: Final = y1
+        self.x2: Final = x2
+        self.y2: Final = y2
+        self.dx: Final = wrap(x2 - x1)
+        self.dy: Final = wrap(y2 - y1)
         self.rises: Final = self.dx != 0 and div(self.dy, self.dx) > 0
-        self.flags: Final[i64] = data.flags
-        self.tag: Final[i64] = data.tag
 
     def side_of(self, x: Fixed, y: Fixed) -> bool:
         """Whether a point is behind the line (P_PointOnLineSide)."""
@@ -55,9 +62,15 @@ class LineShape:
             and self.top >= min(y1, y2)
         )
 
+    def bounds_meet(self, left: Fixed, bottom: Fixed, right: Fixed, top: Fixed) -> bool:
+        """Whether the line's bounds overlap a box. Touching edges do not count."""
+        # All four are negative. That is one test for the processor to guess, in place of four.
+        across = (self.left - right) & (left - self.right)
+        return across & (self.bottom - top) & (bottom - self.top) < 0
+
     def cuts_box(self, left: Fixed, bottom: Fixed, right: Fixed, top: Fixed) -> bool:
         """Whether the line passes through a box (PIT_CheckLine, P_BoxOnLineSide)."""
-        if right <= self.left or left >= self.right or top <= self.bottom or bottom >= self.top:
+        if not self.bounds_meet(left, bottom, right, top):
             return False
         if self.dx == 0 or self.dy == 0:
             return True

@@ -13,6 +13,7 @@ from ticdiff.engine.core.fixed import UNIT, Fixed, quotient, wrap
 from ticdiff.engine.core.options import EASY
 from ticdiff.engine.monsters.targeting import look_for_players
 from ticdiff.engine.specials import doors, floors
+from ticdiff.engine.state.archive import Archive
 from ticdiff.engine.state.thing import POSITION, Thing, or_blank
 
 if TYPE_CHECKING:
@@ -79,6 +80,10 @@ class IconOfSin:
     def __init__(self) -> None:
         self.targets: list[Thing] = []
         self.turn: i64 = 0
+
+    def archive(self, archive: Archive) -> None:
+        self.targets = archive.links(self.targets)
+        self.turn = archive.number(self.turn)
 
 
 def wake_icon(world: World, eye: Thing) -> None:

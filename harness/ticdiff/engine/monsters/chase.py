@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
+from librt.vecs import vec
 from mypy_extensions import i64
 
 from ticdiff.engine.core import flags
@@ -30,7 +31,7 @@ _SOUTH: Final = 6
 _SOUTH_EAST: Final = 7
 NO_DIRECTION: Final = 8
 
-_EASTWARD: Final[list[Fixed]] = [UNIT, 47000, 0, -47000, -UNIT, -47000, 0, 47000]
+_EASTWARD: Final = vec[i64]([UNIT, 47000, 0, -47000, -UNIT, -47000, 0, 47000])
 _LEVEL_WITH: Final = 10 * UNIT
 
 

@@ -1,74 +1,21 @@
-"""Playing a demo, and writing down the rows of its trace. docs/traces.md defines them."""
+"""Playing a demo, and writing down the rows of its trace."""
 
 from __future__ import annotations
 
-from struct import Struct
-from typing import Final, final
+from typing import final
 
+from librt.vecs import append, extend, vec
 from mypy_extensions import i64
 
 from ticdiff.engine.game import IN_LEVEL, Game
 from ticdiff.engine.observe.digests import (
     FlatsDigest,
     MaskedDigests,
-    flat_digest,
     sectors_digest,
     things_digest,
 )
-from ticdiff.engine.state.player import Player, Psprite
-from ticdiff.engine.state.thing import Thing, blank_thing
+from ticdiff.engine.observe.rows import player_row, sector_row, thing_rows
 from ticdiff.formats.demo import Demo
-
-_pack_player: Final = Struct("<63q").pack
-_pack_masked: Final = Struct("<2q").pack
-_pack_thing: Final = Struct("<23q").pack
-_pack_sector: Final = Struct("<7q").pack
-
-
-def _state_number(psprite: Psprite) -> i64:
-    return 0 if psprite.state is None else psprite.state.number
-
-
-def player_row(game: Game, player: Player, things: i64, sectors: i64, flats: i64 = 0) -> bytes:
-    """The values of formats.trace.COLUMNS, in 64 bits each."""
-    session = game.session
-    world = game.world
-    body = player.body if game.state == IN_LEVEL else blank_thing(world)
-    ammo = player.ammo
-    frags = player.frags
-    weapon = player.weapon
-    # fmt: off
-    return _pack_player(
-        session.tics, player.number, body.x, body.y, body.z, body.momx, body.momy, body.momz,
-        body.angle, body.health, session.rng.index,
-        player.state, player.health, player.armor, player.armor_type,
-        player.view_z, player.view_height, player.view_height_delta, player.bob,
-        player.ready_weapon, player.pending_weapon, player.weapons, player.keys, player.backpack,
-        ammo[0], ammo[1], ammo[2], ammo[3],
-        player.invulnerability, player.strength, player.invisibility, player.radiation_suit,
-        player.area_map, player.light_amp,
-        player.kills, player.items, player.secrets, frags[0], frags[1], frags[2], frags[3],
-        player.attack_down, player.use_down, player.refire, player.damage_count,
-        player.bonus_count, player.extra_light,
-        _state_number(weapon), weapon.tics, weapon.x, weapon.y,
-        _state_number(player.flash), player.flash.tics,
-        game.state, session.episode, session.map, world.time, things, sectors,
-        world.total_kills, world.total_items, world.total_secrets, flats,
-    )
-    # fmt: on
-
-
-def thing_row(tic: i64, thing: Thing) -> bytes:
-    """The values of formats.trace.THING_COLUMNS, in 64 bits each."""
-    # fmt: off
-    return _pack_thing(
-        tic, thing.number, thing.kind, thing.x, thing.y, thing.z,
-        thing.momx, thing.momy, thing.momz, thing.angle, thing.health,
-        thing.floor_z, thing.ceiling_z, thing.radius, thing.height,
-        thing.state.number, thing.tics, thing.flags,
-        thing.move_dir, thing.move_count, thing.reaction_time, thing.threshold, thing.last_look,
-    )
-    # fmt: on
 
 
 @final
@@ -78,9 +25,9 @@ class Playback:
     def __init__(self, game: Game, demo: Demo) -> None:
         self.game = game
         self.length: i64 = demo.tics
-        self.rows: list[bytes] = []
-        self.things: list[bytes] = []
-        self.sectors: list[bytes] = []
+        self._rows = vec[i64]()
+        self._things = vec[i64]()
+        self._sectors = vec[i64]()
         self.masked: MaskedDigests | None = None
         """If it is set, each row ends with its two digests."""
         self._body = demo.body
@@ -95,40 +42,41 @@ class Playback:
 
     def run_to(self, tic: i64) -> None:
         """Play on without recording, to a tic or to the demo's end."""
-        for _ in range(self.game.session.tics, min(tic, self.length)):
+        for _tic in range(self.game.session.tics, min(tic, self.length)):
             self.step()
 
     def record_to(self, tic: i64, detail: range | None) -> None:
-        """Play on, adding to `rows`, and for the tics in `detail` to `things` and `sectors`."""
+        """Play on, with rows for the players, and in `detail` for things and sectors too."""
         game = self.game
-        for _ in range(game.session.tics, min(tic, self.length)):
+        for _tic in range(game.session.tics, min(tic, self.length)):
             self.step()
             things = things_digest(game.world) if game.state == IN_LEVEL else 0
             sectors = sectors_digest(game.world) if game.state == IN_LEVEL else 0
             flats = self._flats.of(game.world.level.sectors) if game.state == IN_LEVEL else 0
-            masked = self._masked_digests()
+            masked_things, masked_sectors = self._masked_digests()
             for player in game.session.players:
-                self.rows.append(player_row(game, player, things, sectors, flats) + masked)
+                self._rows = extend(self._rows, player_row(game, player, things, sectors, flats))
+                if self.masked is not None:
+                    self._rows = append(append(self._rows, masked_things), masked_sectors)
             if detail is not None:
                 self.record_detail(detail)
 
-    def _masked_digests(self) -> bytes:
+    def _masked_digests(self) -> tuple[i64, i64]:
         masked, world = self.masked, self.game.world
-        if masked is None:
-            return b""
-        if self.game.state != IN_LEVEL:
-            return _pack_masked(0, 0)
-        return _pack_masked(masked.of_things(world), masked.of_sectors(world))
+        if masked is None or self.game.state != IN_LEVEL:
+            return 0, 0
+        return masked.of_things(world), masked.of_sectors(world)
 
     def record_detail(self, wanted: range) -> None:
         """Add this tic's things and sectors, if it is wanted."""
-        world = self.game.world
         tic = self.game.session.tics
         if self.game.state == IN_LEVEL and tic in wanted:
-            self.things += [thing_row(tic, thing) for thing in world.things()]
-            self.sectors += [
-                _pack_sector(
-                    tic, s.number, s.floor, s.ceiling, s.light, s.special, flat_digest(s.flat)
-                )
-                for s in world.level.sectors
-            ]
+            self._things = extend(self._things, thing_rows(self.game))
+            for sector in self.game.world.level.sectors:
+                self._sectors = extend(self._sectors, sector_row(tic, sector))
+
+    def take_rows(self) -> tuple[vec[i64], vec[i64], vec[i64]]:
+        """The values recorded since the last call: those of players, things and sectors."""
+        taken = self._rows, self._things, self._sectors
+        self._rows, self._things, self._sectors = vec[i64](), vec[i64](), vec[i64]()
+        return taken

@@ -1,129 +1,94 @@
-"""A game's whole state as plain values, and back.
+"""A game's whole state as plain values, and back."""
 
-Links between objects are written as indices, because pickle and deepcopy overflow the stack on
-linked things. Fields are found by name, so that a new one is saved without a change here.
-"""
+import hashlib
+from typing import NamedTuple, cast, final
 
-from functools import cache
-from typing import Any, NamedTuple
+from librt.vecs import append, vec
+from mypy_extensions import i64
 
-from ticdiff.engine.core.definitions import State, ThingInfo
+from ticdiff.engine.core.log import SavedLog
 from ticdiff.engine.game import Game
-from ticdiff.engine.state.blockmap import Cell
-from ticdiff.engine.state.level import Line, Sector
-from ticdiff.engine.state.player import Player
+from ticdiff.engine.screens.level_result import LevelResult
+from ticdiff.engine.state.archive import Archive, Linked
 from ticdiff.engine.state.thing import Thing, blank_thing
 from ticdiff.engine.state.thinker import Thinker
-
-_CHANGING_FIELDS: dict[type, tuple[str, ...]] = {
-    Line: ("special",),
-    Sector: ("floor", "ceiling", "flat", "light", "special", "mover", "heard"),
-    Cell: ("first",),
-}
-# The inputs, the parts that are saved as objects of their own, caches, and listeners.
-_UNSAVED_FIELDS = frozenset(
-    """resources definitions options rules session world motion intermission log rng opening
-    players slots level blockmap sight icon active memory collision hitscan blasts respawner
-    weapon flash cells occluder calls listener finale numbering
-    actions nested_actions steps""".split()  # noqa: SIM905
-)
-
-
-class _Link(NamedTuple):
-    table: str
-    number: int
 
 
 class GameState(NamedTuple):
     """Immutable and picklable. It fits only a game made from the same inputs."""
 
     map: int
-    thinker_types: tuple[type, ...]
-    values: tuple[tuple[Any, ...], ...]
+    numbers: bytes
+    values: tuple[object, ...]
+    thinker_count: int
+    other_thinkers: tuple[tuple[int, type], ...]
+    """The number and class of each that is not a thing."""
+    results: tuple[LevelResult, ...]
+    log: SavedLog
 
 
-@cache
-def _compiled_fields(kind: type) -> tuple[str, ...]:
-    names = {name for base in kind.__mro__ for name in vars(base).get("__mypyc_attrs__", ())}
-    return _saved(names)
+def state_hash(state: GameState) -> int:
+    """64 bits of all that later play can depend on. How the game got there does not count."""
+    digest = hashlib.sha256(state.numbers)
+    digest.update(repr((state.values, state.other_thinkers)).encode())
+    return int.from_bytes(digest.digest()[:8], "little")
 
 
-def _saved(names: Any) -> tuple[str, ...]:
-    return tuple(sorted(n for n in names if n[0] != "_" and n not in _UNSAVED_FIELDS))
+@final
+class Snapshots:
+    """Saves and restores one game. A restore writes over the objects that the level has."""
 
+    def __init__(self, game: Game) -> None:
+        self._game = game
+        self._world = game.world
+        self._spare = vec[Linked]()
+        """The thinkers of `_world` that the last archive held, which the next is likely to fit."""
 
-def _fields(item: object) -> tuple[str, ...]:
-    kind: type = type(item)
-    return _CHANGING_FIELDS.get(kind) or _compiled_fields(kind) or _saved(vars(item))
+    def save(self) -> GameState:
+        game = self._game
+        archive = Archive(None, [], vec[Linked]())
+        self._pass_through(archive)
+        others = [(it.link_number, type(it)) for it in archive.linked if not isinstance(it, Thing)]
+        return GameState(
+            game.session.map,
+            archive.written(),
+            tuple(archive.values),
+            len(archive.linked),
+            tuple(others),
+            tuple(game.results),
+            game.session.log.saved(),
+        )
 
+    def restore(self, state: GameState) -> None:
+        game = self._game
+        game.session.map = state.map
+        if game.world.map != state.map:
+            game.world = game.empty_world()
+        if game.world is not self._world:
+            self._spare = vec[Linked]()
+        self._pass_through(Archive(state.numbers, list(state.values), self._thinkers_for(state)))
+        game.results = list(state.results)
+        game.session.log.restore(state.log)
 
-def _fixed_parts(game: Game) -> list[object]:
-    """The objects that every game on this map has."""
-    session, world = game.session, game.world
-    parts: list[object] = [game, game.intermission, game.finale, session, session.log, session.rng]
-    parts += [session.opening, world, world.blockmap, world.icon, world.active, world.respawner]
-    parts += [*world.memory.saved_objects(), *world.level.sectors, *world.level.lines]
-    parts += world.blockmap.cells
-    for player in session.players:
-        parts += [player, player.weapon, player.flash]
-    return parts
+    def _pass_through(self, archive: Archive) -> None:
+        world = self._game.world
+        self._game.archive(archive)
+        index: i64 = 0
+        # While saving, the list grows on the way, as pointers lead to more thinkers.
+        while index < len(archive.linked):
+            cast(Thinker, archive.linked[index]).archive(archive, world)
+            index += 1
+        self._world, self._spare = world, archive.linked
 
-
-class _Writer:
-    def __init__(self) -> None:
-        self.thinkers: list[Thinker] = []
-        self._numbers: dict[Thinker, int] = {}
-
-    def record(self, item: object) -> tuple[Any, ...]:
-        return tuple([self._value(getattr(item, name)) for name in _fields(item)])
-
-    def _value(self, value: Any) -> Any:
-        if value is None or type(value) is int:
-            return value
-        if isinstance(value, Thinker):
-            if value not in self._numbers:
-                self._numbers[value] = len(self.thinkers)
-                self.thinkers.append(value)
-            return _Link("thinkers", self._numbers[value])
-        if isinstance(value, Sector | State | Player):
-            return _Link(type(value).__name__, value.number)
-        if isinstance(value, ThingInfo):
-            return _Link("ThingInfo", value.kind)
-        if isinstance(value, list):
-            return [self._value(item) for item in value]
-        return value.copy() if isinstance(value, dict | set) else value
-
-
-def save(game: Game) -> GameState:
-    writer = _Writer()
-    values = [writer.record(part) for part in _fixed_parts(game)]
-    # The list grows on the way, as links lead to more thinkers. Some have been removed long ago.
-    values += (writer.record(thinker) for thinker in writer.thinkers)
-    types = tuple(type(thinker) for thinker in writer.thinkers)
-    return GameState(game.session.map, types, tuple(values))
-
-
-def restore(game: Game, state: GameState) -> None:
-    session = game.session
-    session.map = state.map
-    world = game.world = game.empty_world()
-    anywhere = world.level.sectors[0]
-    thinkers = [blank_thing(world) if it is Thing else it(anywhere) for it in state.thinker_types]
-    tables: dict[str, Any] = {
-        "thinkers": thinkers,
-        "Sector": world.level.sectors,
-        "State": session.definitions.states,
-        "ThingInfo": session.definitions.things,
-        "Player": session.slots,
-    }
-
-    def revived(value: Any) -> Any:
-        if isinstance(value, _Link):
-            return tables[value.table][value.number]
-        if isinstance(value, list):
-            return [revived(item) for item in value]
-        return value.copy() if isinstance(value, dict | set) else value
-
-    for item, values in zip([*_fixed_parts(game), *thinkers], state.values, strict=True):
-        for name, value in zip(_fields(item), values, strict=True):
-            setattr(item, name, revived(value))
+    def _thinkers_for(self, state: GameState) -> vec[Linked]:
+        """Objects of the right classes, whose fields are all about to be overwritten."""
+        world, spare = self._game.world, self._spare
+        thinkers = vec[Linked](capacity=state.thinker_count)
+        for stop, kind in (*state.other_thinkers, (state.thinker_count, None)):
+            for index in range(len(thinkers), i64(stop)):
+                fits = index < len(spare) and isinstance(spare[index], Thing)
+                thinkers = append(thinkers, spare[index] if fits else blank_thing(world))
+            if kind is not None:
+                fits = stop < len(spare) and type(spare[stop]) is kind
+                thinkers = append(thinkers, spare[stop] if fits else kind(world.level.sectors[0]))
+        return thinkers

@@ -65,10 +65,12 @@ class Collision:
         self._mover: Thing | None = None
         self._sector = world.level.sectors[0]
         self._world: Final = world
+        self._log: Final = world.log
+        self._level: Final = world.level
         self._blockmap: Final = world.blockmap
 
     def _begin(self, thing: Thing, x: Fixed, y: Fixed) -> None:
-        sector = self._world.level.sector_at(x, y)
+        sector = self._level.sector_at(x, y)
         self._mover = thing
         self._sector = sector
         self.left = wrap(x - thing.radius)
@@ -85,7 +87,7 @@ class Collision:
 
         This is more than a question: items there are picked up, and things there are hit.
         """
-        self._world.log.step("P_CheckPosition")
+        self._log.step("P_CheckPosition")
         self._begin(thing, x, y)
         if thing.flags & flags.NO_CLIP:
             return True
@@ -102,9 +104,9 @@ class Collision:
                 other = grid.first_thing(column, row)
                 while other is not None:
                     if (
-                        other is not thing
+                        other.overlaps(x, y, thing.radius)
+                        and other is not thing
                         and other.flags & (flags.SOLID | flags.ITEM | flags.SHOOTABLE)
-                        and other.overlaps(x, y, thing.radius)
                         and not self._passes(thing, other)
                     ):
                         self._world.listener.blocked(thing, None, other)
@@ -119,7 +121,7 @@ class Collision:
 
     def _passes(self, thing: Thing, other: Thing) -> bool:
         """Run into another thing (PIT_CheckThing)."""
-        self._world.log.step("PIT_CheckThing", other)
+        self._log.step("PIT_CheckThing", other)
         if thing.flags & flags.CHARGING:
             self._slam(thing, other)
             return False
@@ -162,23 +164,23 @@ class Collision:
 
     def _clear_of_lines(self, thing: Thing) -> bool:
         grid = self._blockmap
-        stamp = self._world.level.new_stamp()
+        stamp = self._level.new_stamp()
         first_row = grid.row(self.bottom)
         last_row = grid.row(self.top)
         for column in range(grid.column(self.left), grid.column(self.right) + 1):
             for row in range(first_row, last_row + 1):
                 for line in grid.lines_in(column, row):
-                    if line.stamp != stamp:
-                        line.stamp = stamp
-                        touches = line.cuts_box(self.left, self.bottom, self.right, self.top)
-                        if touches and not self._straddles(thing, line):
-                            self._world.listener.blocked(thing, line, None)
-                            return False
+                    last_stamp = line.stamp
+                    line.stamp = stamp
+                    touches = line.cuts_box(self.left, self.bottom, self.right, self.top)
+                    if touches and last_stamp != stamp and not self._straddles(thing, line):
+                        self._world.listener.blocked(thing, line, None)
+                        return False
         return True
 
     def _straddles(self, thing: Thing, line: Line) -> bool:
         """Whether a thing may lie across a line. If so, narrow its room (PIT_CheckLine)."""
-        self._world.log.step("PIT_CheckLine")
+        self._log.step("PIT_CheckLine")
         if is_wall(line, thing):
             return False
         opening = self._world.opening
@@ -224,7 +226,7 @@ class Collision:
 
     def try_move(self, thing: Thing, x: Fixed, y: Fixed) -> bool:
         """Jump to a place if there is room. Nothing on the way is looked at (P_TryMove)."""
-        self._world.log.step("P_TryMove")
+        self._log.step("P_TryMove")
         x = wrap(x)
         y = wrap(y)
         world = self._world
@@ -251,7 +253,7 @@ class Collision:
 
     def teleport(self, thing: Thing, x: Fixed, y: Fixed) -> bool:
         """Arrive, and kill whoever is there. Monsters may do so only on map 30 (P_TeleportMove)."""
-        self._world.log.step("P_TeleportMove")
+        self._log.step("P_TeleportMove")
         world = self._world
         self._begin(thing, x, y)
         sector = self._sector

@@ -11,9 +11,7 @@ def lines_around(
     """The lines whose bounds meet a box, edges included, once each."""
     found: list[Line] = []
     for cell in grid.cells_around(left, bottom, right, top):
-        if cell.lines is None:
-            continue
-        for line in cell.lines:
+        for line in grid.lines_listed(cell):
             if line.is_near(left, bottom, right, top) and line not in found:
                 found.append(line)
     return found

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, final
 
-from mypy_extensions import i64
+from mypy_extensions import i64, mypyc_attr
 
 from ticdiff.engine.core.fixed import UNIT, Fixed, div, magnitude, mul, wrap
 from ticdiff.engine.map.bsp import Divline
@@ -34,6 +34,7 @@ def intercept_fraction(
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Crossing:
     """A line or a thing on a path, and the share of the path before it (intercept_t)."""
 

@@ -10,6 +10,7 @@ from ticdiff.engine.core.aborts import VanillaAbortError
 from ticdiff.engine.core.sound_checks import start_sound_if_any
 from ticdiff.engine.requirements import require_music
 from ticdiff.engine.session import Session
+from ticdiff.engine.state.archive import Archive
 from ticdiff.engine.state.thing import FOREVER
 
 LAST_MAP: Final = 30
@@ -50,6 +51,15 @@ class Finale:
         self.actor_frames: i64 = 0
         self.attacking = False
         self.in_melee = False
+
+    def archive(self, archive: Archive) -> None:
+        self.tics = archive.number(self.tics)
+        self.actor = archive.number(self.actor)
+        self.actor_state = archive.number(self.actor_state)
+        self.actor_tics = archive.number(self.actor_tics)
+        self.actor_frames = archive.number(self.actor_frames)
+        self.attacking = archive.flag(self.attacking)
+        self.in_melee = archive.flag(self.in_melee)
 
     def start(self, session: Session) -> None:
         """F_StartFinale."""

@@ -8,12 +8,13 @@ from ticdiff.engine.core.fixed import quotient
 from ticdiff.engine.core.options import SECOND, Options
 from ticdiff.engine.screens.level_result import LevelResult, Score
 from ticdiff.engine.session import Session
+from ticdiff.engine.state.archive import Archive
 from ticdiff.engine.state.player import ATTACK_BUTTON, USE_BUTTON, Player
 
 _MAP_TICS: Final = 4 * SECOND
 _LEAVING_TICS: Final = 10
 _MOST_FRAGS_SHOWN: Final = 99
-_FOREVER: Final = 1 << 40
+_FOREVER: Final = 1 << 30
 
 _COUNTING: Final = 0
 _SHOWING_TOTALS: Final = 1
@@ -48,6 +49,12 @@ class Intermission:
         self.par_is_garbage = False
         self.counts_frags = False
         """Once a co-op game has had frags, vanilla carries that over to the next level's sum."""
+
+    def archive(self, archive: Archive) -> None:
+        self.stage = archive.number(self.stage)
+        self.countdown = archive.number(self.countdown)
+        self.par_is_garbage = archive.flag(self.par_is_garbage)
+        self.counts_frags = archive.flag(self.counts_frags)
 
     def start(self, result: LevelResult, options: Options) -> None:
         if options.deathmatch:

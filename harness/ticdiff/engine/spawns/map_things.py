@@ -15,8 +15,8 @@ from ticdiff.engine.core.fixed import quotient, wrap
 from ticdiff.engine.specials.line_types import SCROLLER
 from ticdiff.engine.specials.sector_types import start_sector
 from ticdiff.engine.state.player import ALIVE, ALL_KEYS, MAX_PLAYERS, REBORN, VIEW_HEIGHT, Player
-from ticdiff.engine.state.thing import Thing
-from ticdiff.formats.level import MapThing
+from ticdiff.engine.state.thing import NOT_ON_THE_MAP, Thing
+from ticdiff.formats.level import NOWHERE, MapThing
 
 if TYPE_CHECKING:
     from ticdiff.engine.world import World
@@ -36,18 +36,24 @@ def facing(spot: MapThing) -> Angle:
     return turn(quotient(spot.angle, 45) * ANGLE_45)
 
 
-def place(world: World, info: ThingInfo, spot: MapThing) -> Thing:
+def map_thing(world: World, spawn_point: i64) -> MapThing:
+    return NOWHERE if spawn_point == NOT_ON_THE_MAP else world.level.data.things[spawn_point]
+
+
+def place(world: World, info: ThingInfo, spawn_point: i64) -> Thing:
     """Put a thing where the map says: on the floor, or hanging from the ceiling."""
+    spot = map_thing(world, spawn_point)
     thing = world.spawn_on_floor(info.kind, spot.x << 16, spot.y << 16)
     if info.flags & flags.SPAWN_CEILING:
         thing.z = wrap(thing.ceiling_z - info.height)
-    thing.spawn_point = spot
+    thing.spawn_point = spawn_point
+    thing.respawns_deaf = spot.flags & _AMBUSH_BIT != 0
     thing.angle = facing(spot)
     return thing
 
 
 def set_ambush(thing: Thing) -> None:
-    if thing.spawn_point.flags & _AMBUSH_BIT:
+    if thing.respawns_deaf:
         thing.flags |= flags.AMBUSH
 
 
@@ -90,7 +96,7 @@ def spawn_things(world: World) -> None:
     session = world.session
     types = world.definitions.by_editor_number()
     started = set()
-    for spot in world.level.data.things:
+    for number, spot in enumerate(world.level.data.things):
         if spot.type in _DOOM_II_ONLY and not world.options.commercial:
             # Vanilla means to skip this thing, and skips all the rest with it.
             world.log.step("skipping the remaining things")
@@ -99,7 +105,7 @@ def spawn_things(world: World) -> None:
             if len(world.deathmatch_starts) < _MAX_DEATHMATCH_STARTS:
                 world.deathmatch_starts.append(spot)
         elif spot.type > MAX_PLAYERS:
-            _spawn_map_thing(world, spot, types)
+            _spawn_map_thing(world, number, spot, types)
         elif spot.type > 0:
             session.starts[spot.type - 1] = spot
             player = session.slots[spot.type - 1]
@@ -112,7 +118,9 @@ def spawn_things(world: World) -> None:
         raise VanillaAbortError("no-player-start", "the map has no start for one of the players")
 
 
-def _spawn_map_thing(world: World, spot: MapThing, types: dict[int, ThingInfo]) -> None:
+def _spawn_map_thing(
+    world: World, number: i64, spot: MapThing, types: dict[int, ThingInfo]
+) -> None:
     """P_SpawnMapThing."""
     options = world.options
     bits: i64 = spot.flags
@@ -125,7 +133,7 @@ def _spawn_map_thing(world: World, spot: MapThing, types: dict[int, ThingInfo]) 
         return
     if options.no_monsters and (info.flags & flags.COUNT_KILL or info.kind == kinds.LOST_SOUL):
         return
-    thing = place(world, info, spot)
+    thing = place(world, info, number)
     world.log.step("P_SpawnMapThing", thing)
     set_ambush(thing)
     if thing.tics > 0:

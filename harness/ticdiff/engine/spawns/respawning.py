@@ -8,9 +8,9 @@ from ticdiff.engine.core import flags, kinds
 from ticdiff.engine.core.aborts import VanillaAbortError
 from ticdiff.engine.core.fixed import Fixed
 from ticdiff.engine.core.options import ALT_DEATHMATCH, SECOND
-from ticdiff.engine.spawns.map_things import place, set_ambush
+from ticdiff.engine.spawns.map_things import map_thing, place, set_ambush
+from ticdiff.engine.state.archive import Archive
 from ticdiff.engine.state.thing import Thing
-from ticdiff.formats.level import MapThing
 
 if TYPE_CHECKING:
     from ticdiff.engine.world import World
@@ -25,8 +25,11 @@ class Respawner:
     """The items that wait to return, and when each was taken (itemrespawnque)."""
 
     def __init__(self, world: World) -> None:
-        self.waiting: list[tuple[MapThing, int]] = []
+        self.waiting: list[tuple[int, int]] = []
         self._world = world
+
+    def archive(self, archive: Archive) -> None:
+        self.waiting = list(archive.value(tuple(self.waiting)))
 
     def wait_to_respawn(self, corpse: Thing) -> None:
         """Count a corpse's tics, and now and then bring it back (P_NightmareRespawn)."""
@@ -36,7 +39,7 @@ class Respawner:
         if corpse.move_count < _CORPSE_TICS or world.time & 31:
             return
         # A monster that was not on the map has no start, and comes back at the origin.
-        spot = corpse.spawn_point
+        spot = map_thing(world, corpse.spawn_point)
         x: Fixed = spot.x << 16
         y: Fixed = spot.y << 16
         if world.rng.draw("P_MobjThinker") > 4 or not world.collision.check_position(corpse, x, y):
@@ -44,7 +47,8 @@ class Respawner:
         world.log.reach("rare:monster-respawn")
         world.spawn(kinds.TELEPORT_FOG, corpse.x, corpse.y, corpse.sector.floor)
         world.spawn_on_floor(kinds.TELEPORT_FOG, x, y)
-        monster = place(world, corpse.info, spot)
+        monster = place(world, corpse.info, corpse.spawn_point)
+        monster.respawns_deaf = corpse.respawns_deaf
         set_ambush(monster)
         monster.reaction_time = 18
         world.remove(corpse)
@@ -61,10 +65,11 @@ class Respawner:
         world = self._world
         if not self.waiting or world.time - self.waiting[0][1] < _ITEM_TICS:
             return
-        spot, _ = self.waiting.pop(0)
+        spawn_point, _ = self.waiting.pop(0)
+        spot = map_thing(world, spawn_point)
         world.log.reach("rare:item-respawn")
         world.spawn_on_floor(kinds.ITEM_FOG, spot.x << 16, spot.y << 16)
         info = world.definitions.by_editor_number().get(spot.type)
         if info is None:
             raise VanillaAbortError("unknown-thing", "an item that was not on the map returns")
-        place(world, info, spot)
+        place(world, info, spawn_point)

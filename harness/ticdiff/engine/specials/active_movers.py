@@ -4,6 +4,7 @@ from typing import NamedTuple, final
 
 from ticdiff.engine.specials.ceilings import Ceiling
 from ticdiff.engine.specials.lifts import Lift
+from ticdiff.engine.state.archive import Archive
 
 
 class Button(NamedTuple):
@@ -30,3 +31,10 @@ class ActiveSpecials:
         """crushchange."""
         self.obstructed = False
         """nofit."""
+
+    def archive(self, archive: Archive) -> None:
+        self.lifts, self.ceilings = archive.links(self.lifts), archive.links(self.ceilings)
+        self.buttons = list(archive.value(tuple(self.buttons)))
+        self.textures = dict(archive.value(tuple(self.textures.items())))
+        self.crushing = archive.flag(self.crushing)
+        self.obstructed = archive.flag(self.obstructed)

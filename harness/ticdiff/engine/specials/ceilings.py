@@ -10,6 +10,7 @@ from mypy_extensions import i64
 from ticdiff.engine.core.fixed import UNIT, wrap
 from ticdiff.engine.specials.heights import highest_ceiling
 from ticdiff.engine.specials.movers import ARRIVED, BLOCKED, CEILING, CRUSH, DOWN, UP, Mover
+from ticdiff.engine.state.archive import Archive
 from ticdiff.engine.state.level import Sector
 
 if TYPE_CHECKING:
@@ -41,6 +42,14 @@ class Ceiling(Mover):
         self.top = highest_ceiling(sector) if kind is CeilingKind.TO_HIGHEST else sector.ceiling
         self.bottom = wrap(sector.floor + (0 if kind is CeilingKind.TO_FLOOR else 8 * UNIT))
         self.halted = False
+
+    def archive(self, archive: Archive, world: World) -> None:
+        super().archive(archive, world)
+        self.kind = archive.value(self.kind)
+        self.top = archive.number(self.top)
+        self.bottom = archive.number(self.bottom)
+        self.crushes = archive.flag(self.crushes)
+        self.halted = archive.flag(self.halted)
 
     def think(self, world: World) -> None:
         """T_MoveCeiling."""

@@ -12,6 +12,7 @@ from ticdiff.engine.core.fixed import UNIT, Fixed, wrap
 from ticdiff.engine.core.options import SECOND
 from ticdiff.engine.specials.heights import lowest_ceiling
 from ticdiff.engine.specials.movers import ARRIVED, BLOCKED, CEILING, DOWN, UP, WAITING, Mover
+from ticdiff.engine.state.archive import Archive
 from ticdiff.engine.state.level import Line, Sector
 from ticdiff.engine.state.thing import Thing
 
@@ -51,6 +52,13 @@ class Door(Mover):
         self.countdown: i64 = 0
         if cycle is DoorKind.CLOSE_THEN_OPEN:
             self.top = sector.ceiling
+
+    def archive(self, archive: Archive, world: World) -> None:
+        super().archive(archive, world)
+        self.cycle = archive.value(self.cycle)
+        self.top = archive.number(self.top)
+        self.countdown = archive.number(self.countdown)
+        self.top_is_set = archive.flag(self.top_is_set)
 
     def wait(self, tics: i64) -> None:
         self.direction = WAITING

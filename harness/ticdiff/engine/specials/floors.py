@@ -13,6 +13,7 @@ from ticdiff.engine.map.lines import TWO_SIDED
 from ticdiff.engine.specials import heights, movers
 from ticdiff.engine.specials.movers import ARRIVED, DOWN, FLOOR, UP, Mover
 from ticdiff.engine.specials.switches import LOWER, texture_on
+from ticdiff.engine.state.archive import Archive
 from ticdiff.engine.state.level import Line, Sector
 
 if TYPE_CHECKING:
@@ -52,6 +53,15 @@ class Floor(Mover):
         self.special_is_set = True
         self.reads_as_closing = False
         """Whether a door line has written -1 over the new flat and the padding after it."""
+
+    def archive(self, archive: Archive, world: World) -> None:
+        super().archive(archive, world)
+        self.new_flat = archive.value(self.new_flat)
+        self.goal = archive.number(self.goal)
+        self.crush = archive.number(self.crush)
+        self.new_special = archive.number(self.new_special)
+        self.special_is_set = archive.flag(self.special_is_set)
+        self.reads_as_closing = archive.flag(self.reads_as_closing)
 
     def think(self, world: World) -> None:
         """T_MoveFloor."""
@@ -114,7 +124,7 @@ def start(world: World, tag: i64, goal: FloorKind, line: Line | None) -> bool:
 
 
 def _shortest_lower_texture(world: World, sector: Sector) -> Fixed:
-    data = world.level.data
+    records = world.level.geometry.records
     shortest: Fixed = INT_MAX
     for line in sector.lines:
         if not line.flags & TWO_SIDED:
@@ -123,7 +133,7 @@ def _shortest_lower_texture(world: World, sector: Sector) -> Fixed:
             what = f"reads the texture behind line {line.number}, which has no back side"
             world.log.undefined_in("missing-side", sector.number, what)
             continue
-        for side in (data.lines[line.number].front, data.lines[line.number].back):
+        for side in records.line_sides(line.number):
             height = world.session.resources.texture_height(texture_on(world, side, LOWER) or "-")
             shortest = min(shortest, height << 16)
     return shortest

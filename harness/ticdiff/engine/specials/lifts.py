@@ -11,6 +11,7 @@ from ticdiff.engine.core.fixed import UNIT, Fixed, wrap
 from ticdiff.engine.core.options import SECOND
 from ticdiff.engine.specials.heights import highest_floor, lowest_floor, next_floor_up
 from ticdiff.engine.specials.movers import ARRIVED, BLOCKED, DOWN, FLOOR, UP, WAITING, Mover
+from ticdiff.engine.state.archive import Archive
 from ticdiff.engine.state.level import Line, Sector
 
 if TYPE_CHECKING:
@@ -38,6 +39,17 @@ class Lift(Mover):
         self.countdown_is_set = False
         self.perpetual = False
         self.halted = False
+
+    def archive(self, archive: Archive, world: World) -> None:
+        super().archive(archive, world)
+        self.low = archive.number(self.low)
+        self.high = archive.number(self.high)
+        self.wait = archive.number(self.wait)
+        self.countdown = archive.number(self.countdown)
+        self.low_is_set = archive.flag(self.low_is_set)
+        self.countdown_is_set = archive.flag(self.countdown_is_set)
+        self.perpetual = archive.flag(self.perpetual)
+        self.halted = archive.flag(self.halted)
 
     def start(self, world: World) -> None:
         world.log.step("EV_DoPlat", self.sector)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Final, final
 from mypy_extensions import i64
 
 from ticdiff.engine.core.fixed import wrap_short
+from ticdiff.engine.state.archive import Archive
 from ticdiff.engine.state.level import Sector, SectorThinker
 
 if TYPE_CHECKING:
@@ -32,6 +33,12 @@ class Light(SectorThinker):
         self.bright = sector.light
         self.dim = _dimmest_around(sector)
         self.countdown: i64 = 0
+
+    def archive(self, archive: Archive, world: World) -> None:
+        super().archive(archive, world)
+        self.bright = archive.number(self.bright)
+        self.dim = archive.number(self.dim)
+        self.countdown = archive.number(self.countdown)
 
     def start(self, world: World) -> None:
         self.sector.special = 0
@@ -83,6 +90,11 @@ class Strobe(Light):
         self.dark_tics = dark_tics
         self.in_step = in_step
 
+    def archive(self, archive: Archive, world: World) -> None:
+        super().archive(archive, world)
+        self.dark_tics = archive.number(self.dark_tics)
+        self.in_step = archive.flag(self.in_step)
+
     def start(self, world: World) -> None:
         if self.dim == self.bright:
             self.dim = 0
@@ -105,6 +117,10 @@ class Glow(Light):
     def __init__(self, sector: Sector) -> None:
         super().__init__(sector)
         self.step: i64 = -_GLOW_STEP
+
+    def archive(self, archive: Archive, world: World) -> None:
+        super().archive(archive, world)
+        self.step = archive.number(self.step)
 
     def think(self, world: World) -> None:
         world.log.step("T_Glow")

@@ -9,6 +9,7 @@ from mypy_extensions import i64
 from ticdiff.engine.combat.damage import hurt
 from ticdiff.engine.core import flags, kinds, states
 from ticdiff.engine.core.fixed import Fixed, halve, wrap
+from ticdiff.engine.state.archive import Archive
 from ticdiff.engine.state.level import Sector, SectorThinker
 from ticdiff.engine.state.thing import Thing
 
@@ -41,6 +42,11 @@ class Mover(SectorThinker):
         self._plane = plane
         self.direction = direction
         self.speed = speed
+
+    def archive(self, archive: Archive, world: World) -> None:
+        super().archive(archive, world)
+        self.direction = archive.number(self.direction)
+        self.speed = archive.number(self.speed)
 
     def start(self, world: World) -> None:
         if world.log.steps is not None and self.sector.mover is None and self._has_rival(world):

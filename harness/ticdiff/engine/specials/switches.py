@@ -32,13 +32,13 @@ def _release_buttons(world: World) -> None:
 def texture_on(world: World, side: int, place: int) -> str | None:
     """The texture that a side has now."""
     _release_buttons(world)
-    name = world.active.textures.get((side, place)) or str(world.level.data.sides[side][place])
+    name = world.active.textures.get((side, place)) or str(world.level.data.side(side)[place])
     return world.session.resources.texture(name)
 
 
 def flip_switch(world: World, line: Line, springs_back: bool) -> None:
     """P_ChangeSwitchTexture."""
-    side = world.level.data.lines[line.number].front
+    side = world.level.geometry.records.line_sides(line.number)[0]
     places = [_UPPER, _MIDDLE, LOWER]
     shown = [texture_on(world, side, place) for place in places]
     switches = switch_textures(world.definitions.texts, world.options.mode)

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Final, final
+from typing import Final, TypeAlias, final
 
+from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from ticdiff.engine.core import flags
 from ticdiff.engine.core.fixed import INT_MAX, INT_MIN, UNIT, Fixed, wrap
 from ticdiff.engine.core.log import Log
+from ticdiff.engine.state.archive import Archive
 from ticdiff.engine.state.level import Level, Line, Sector
 from ticdiff.engine.state.thing import Thing
 
@@ -18,15 +20,7 @@ CELL_SIZE: Final = 1 << CELL_SHIFT
 MAX_RADIUS: Final = 32 * UNIT
 """How far searches reach for things. Wider things exist, and are missed."""
 
-
-@final
-class Cell:
-    """The lines that touch a cell, and the things whose centres are in it, newest first."""
-
-    def __init__(self, lines: list[Line] | None) -> None:
-        self.lines: Final = lines
-        """None if the lump's list for this cell is damaged."""
-        self.first: Thing | None = None
+_Span: TypeAlias = tuple[Fixed, Fixed]
 
 
 @final
@@ -35,20 +29,32 @@ class Blockmap:
 
     def __init__(self, level: Level, log: Log) -> None:
         lump = level.geometry.blockmap
-        self.origin_x: Fixed = lump.header[0] << 16
-        self.origin_y: Fixed = lump.header[1] << 16
-        self.width: i64 = lump.header[2]
-        self.height: i64 = lump.header[3]
-        lists = {
-            offset: [level.lines[number] for number in numbers]
-            for offset, numbers in lump.lists.items()
-            if numbers is not None
-        }
-        self.cells: Final = [Cell(lists.get(offset)) for offset in lump.offsets]
-        self._no_lines: list[Line] = []
-        self._log = log
+        self.origin_x: Fixed = lump.origin[0] << 16
+        self.origin_y: Fixed = lump.origin[1] << 16
+        self.width = lump.width
+        self.height = lump.height
+        self.first: Final[list[Thing | None]] = [None] * lump.cell_count
+        """By cell, the newest of the things whose centres are in it."""
+        self._lines: Final[list[list[Line] | None]] = [None] * lump.cell_count
+        """By cell, the lines that touch it, once they have been asked for."""
+        self._no_lines: Final[list[Line]] = []
+        self._damaged: Final[list[Line]] = []
+        self._lump: Final = lump
+        self._level: Final = level
+        self._log: Final = log
         for sector in level.sectors:
             sector.cells = self._cells_near(sector)
+
+    def archive(self, archive: Archive) -> None:
+        self.origin_x, self.origin_y = archive.number(self.origin_x), archive.number(self.origin_y)
+        self.width, self.height = archive.number(self.width), archive.number(self.height)
+        first = self.first
+        occupied = vec[i64]([cell for cell in range(i64(len(first))) if first[cell] is not None])
+        if archive.restoring:
+            for cell in occupied:
+                first[cell] = None
+        for cell in archive.numbers(occupied):
+            first[cell] = archive.thing(first[cell])
 
     def column(self, x: Fixed) -> i64:
         return wrap(x - self.origin_x) >> CELL_SHIFT
@@ -57,29 +63,42 @@ class Blockmap:
         return wrap(y - self.origin_y) >> CELL_SHIFT
 
     def _index(self, column: i64, row: i64) -> i64:
-        """A cell's place in `cells`, or -1 outside the grid."""
+        """A cell's number, or -1 outside the grid."""
         if column < 0 or row < 0 or column >= self.width or row >= self.height:
             return -1
         index = row * self.width + column
-        if index >= len(self.cells):
-            self._log.undefined("blockmap-overrun", "a cell lies beyond the end of the blockmap")
-            return -1
-        return index
+        return index if index < len(self.first) else self._overrun()
+
+    def _overrun(self) -> i64:
+        self._log.undefined("blockmap-overrun", "a cell lies beyond the end of the blockmap")
+        return -1
 
     def lines_in(self, column: i64, row: i64) -> list[Line]:
         index = self._index(column, row)
         if index < 0:
             return self._no_lines
-        lines = self.cells[index].lines
+        lines = self._lines[index]
+        return self._read_lines(index) if lines is None or lines is self._damaged else lines
+
+    def _read_lines(self, cell: i64) -> list[Line]:
+        lines = self.lines_listed(cell)
+        if lines is self._damaged:
+            self._log.undefined("blockmap-overrun", f"the list of cell {cell} is damaged")
+        return lines
+
+    def lines_listed(self, cell: i64) -> list[Line]:
+        """Those of a cell by its number. A damaged list has none."""
+        lines = self._lines[cell]
         if lines is None:
-            self._log.undefined("blockmap-overrun", f"the list of cell {index} is damaged")
-            return self._no_lines
+            numbers = self._lump.listed(cell)
+            lines = self._damaged if numbers is None else [self._level.lines[n] for n in numbers]
+            self._lines[cell] = lines
         return lines
 
     def first_thing(self, column: i64, row: i64) -> Thing | None:
         """The head of a cell's things. `next_in_cell` leads to the others."""
         index = self._index(column, row)
-        return None if index < 0 else self.cells[index].first
+        return None if index < 0 else self.first[index]
 
     def things_near(self, x: Fixed, y: Fixed, reach: Fixed) -> Iterator[Thing]:
         """The things in the cells that a square meets, column by column (P_BlockThingsIterator)."""
@@ -104,15 +123,15 @@ class Blockmap:
                 return
             thing = thing.next_in_cell
 
-    def cells_around(self, left: Fixed, bottom: Fixed, right: Fixed, top: Fixed) -> list[Cell]:
+    def cells_around(self, left: Fixed, bottom: Fixed, right: Fixed, top: Fixed) -> vec[i64]:
         """The cells that a box meets. Vanilla never asks this, so nothing is undefined."""
-        cells: list[Cell] = []
+        cells = vec[i64]()
         first_column = max(self.column(left), 0)
         last_column = min(self.column(right), self.width - 1)
         for row in range(max(self.row(bottom), 0), min(self.row(top), self.height - 1) + 1):
             for column in range(first_column, last_column + 1):
-                if row * self.width + column < len(self.cells):
-                    cells.append(self.cells[row * self.width + column])
+                if row * self.width + column < len(self.first):
+                    cells = append(cells, row * self.width + column)
         return cells
 
     def link(self, thing: Thing) -> None:
@@ -124,12 +143,11 @@ class Blockmap:
         if index < 0:
             thing.next_in_cell = None
             return
-        cell = self.cells[index]
-        following = cell.first
+        following = self.first[index]
         thing.next_in_cell = following
         if following is not None:
             following.previous_in_cell = thing
-        cell.first = thing
+        self.first[index] = thing
         self._break_loop(thing)
 
     def unlink(self, thing: Thing) -> None:
@@ -146,11 +164,15 @@ class Blockmap:
         else:
             index = self._index(self.column(thing.x), self.row(thing.y))
             if index >= 0:
-                self.cells[index].first = following
+                self.first[index] = following
 
     def _cells_near(self, sector: Sector) -> tuple[i64, i64, i64, i64]:
-        left, right = _span([x for line in sector.lines for x in (line.x1, line.x2)])
-        bottom, top = _span([y for line in sector.lines for y in (line.y1, line.y2)])
+        across: _Span = INT_MAX, INT_MIN
+        up: _Span = INT_MAX, INT_MIN
+        for line in sector.lines:
+            across = _widened(_widened(across, line.x1), line.x2)
+            up = _widened(_widened(up, line.y1), line.y2)
+        (left, right), (bottom, top) = across, up
         return (
             max(self.column(left - MAX_RADIUS), 0),
             min(self.column(right + MAX_RADIUS), self.width - 1),
@@ -159,13 +181,7 @@ class Blockmap:
         )
 
 
-def _span(values: list[Fixed]) -> tuple[Fixed, Fixed]:
-    """The lowest and highest value (M_AddToBox). A new lowest is never tried as the highest."""
-    low: Fixed = INT_MAX
-    high: Fixed = INT_MIN
-    for value in values:
-        if value < low:
-            low = value
-        elif value > high:
-            high = value
-    return low, high
+def _widened(span: _Span, value: Fixed) -> _Span:
+    """M_AddToBox. A new lowest value is never tried as the highest."""
+    low, high = span
+    return (value, high) if value < low else (low, max(high, value))

@@ -10,6 +10,7 @@ from ticdiff.engine.core.aborts import VanillaAbortError
 from ticdiff.engine.core.definitions import Definitions, State
 from ticdiff.engine.core.fixed import UNIT, Fixed
 from ticdiff.engine.core.weapons import AMMO_TYPES, BULLETS, FIST, PISTOL
+from ticdiff.engine.state.archive import Archive
 
 if TYPE_CHECKING:
     from ticdiff.engine.state.thing import Thing
@@ -45,6 +46,11 @@ class Psprite:
         self.tics: i64 = 0
         self.x: Fixed = 0
         self.y: Fixed = 0
+
+    def archive(self, archive: Archive, definitions: Definitions) -> None:
+        state = archive.number(-1 if self.state is None else self.state.number)
+        self.state = None if state < 0 else definitions.states[state]
+        self.tics, self.x, self.y = archive.three(self.tics, self.x, self.y)
 
 
 @final
@@ -93,6 +99,36 @@ class Player:
         self.attacker: Thing | None = None
         self.weapon = Psprite()
         self.flash = Psprite()
+
+    def archive(self, archive: Archive, definitions: Definitions) -> None:
+        """All but the ticcmd, which each tic begins by replacing."""
+        self.thing, self.attacker = archive.thing(self.thing), archive.thing(self.attacker)
+        self.state, self.health, self.bob = archive.three(self.state, self.health, self.bob)
+        self.view_z = archive.number(self.view_z)
+        self.view_height = archive.number(self.view_height)
+        self.view_height_delta = archive.number(self.view_height_delta)
+        self.armor = archive.number(self.armor)
+        self.armor_type = archive.number(self.armor_type)
+        self.invulnerability = archive.number(self.invulnerability)
+        self.strength = archive.number(self.strength)
+        self.invisibility = archive.number(self.invisibility)
+        self.radiation_suit = archive.number(self.radiation_suit)
+        self.area_map = archive.number(self.area_map)
+        self.light_amp = archive.number(self.light_amp)
+        self.ready_weapon = archive.number(self.ready_weapon)
+        self.pending_weapon = archive.number(self.pending_weapon)
+        self.attack_down = archive.number(self.attack_down)
+        self.use_down = archive.number(self.use_down)
+        self.damage_count = archive.number(self.damage_count)
+        self.bonus_count = archive.number(self.bonus_count)
+        self.extra_light = archive.number(self.extra_light)
+        self.keys, self.weapons, self.refire = archive.three(self.keys, self.weapons, self.refire)
+        self.kills, self.items, self.secrets = archive.three(self.kills, self.items, self.secrets)
+        self.backpack = archive.flag(self.backpack)
+        self.ammo = list(archive.value(tuple(self.ammo)))
+        self.frags = list(archive.value(tuple(self.frags)))
+        self.weapon.archive(archive, definitions)
+        self.flash.archive(archive, definitions)
 
     @property
     def body(self) -> Thing:

@@ -33,6 +33,11 @@ class Numbering:
         else:
             self._world.log.undefined(name, detail, tuple(dict.fromkeys(touched)))
 
+    def forget_tic(self) -> None:
+        """Drop what a tic that was cut short has left."""
+        self.has_new_things = False
+        self._waiting.clear()
+
     def finish_tic(self) -> None:
         world = self._world
         first = world.things_numbered
@@ -54,7 +59,8 @@ class Numbering:
             if isinstance(item, Thing) and item.number >= 0:
                 break
             start -= 1
-        for item in world.thinkers[start:]:
+        for index in range(start, len(world.thinkers)):
+            item = world.thinkers[index]
             if isinstance(item, Thing) and not item.removed:
                 item.number = world.things_numbered
                 world.things_numbered += 1

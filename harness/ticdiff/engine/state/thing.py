@@ -7,21 +7,21 @@ from typing import TYPE_CHECKING, Final, final
 from mypy_extensions import i64
 
 from ticdiff.engine.core import flags
-from ticdiff.engine.core.angles import Angle, angle_to
+from ticdiff.engine.core.angles import Angle, angle_to, turn
 from ticdiff.engine.core.definitions import State, ThingInfo
 from ticdiff.engine.core.fixed import Fixed, magnitude, rough_distance
 from ticdiff.engine.map.bsp import Node
+from ticdiff.engine.state.archive import Archive
 from ticdiff.engine.state.level import Line, Sector
 from ticdiff.engine.state.player import Player
 from ticdiff.engine.state.thinker import Thinker
-from ticdiff.formats.level import MapThing
 
 if TYPE_CHECKING:
     from ticdiff.engine.world import World
 
 FOREVER: Final = -1
 """The tics of a state that never ends."""
-NOWHERE: Final = MapThing(0, 0, 0, 0, 0)
+NOT_ON_THE_MAP: Final = -1
 
 # Parts of a thing, with a bit for each eight-byte word of mobj_t that holds them.
 POSITION: Final = 0b11 << 3
@@ -57,21 +57,22 @@ class Thing(Thinker):
 
     def __init__(self, sector: Sector, info: ThingInfo, state: State) -> None:
         super().__init__()
-        self.sector = sector
-        self.x: Fixed = 0
-        self.y: Fixed = 0
-        self.z: Fixed = 0
+        # The fields that every tic reads come first, to lie together in memory.
+        self.tics = state.tics
+        self.flags = info.flags
         self.momx: Fixed = 0
         self.momy: Fixed = 0
         self.momz: Fixed = 0
         self.floor_z = sector.floor
-        self.ceiling_z = sector.ceiling
-        self.flags = info.flags
-        self.tics = state.tics
-        self.state = state
+        self.z: Fixed = 0
+        self.x: Fixed = 0
+        self.y: Fixed = 0
         self.radius = info.radius
-        self.height = info.height
         self.next_in_cell: Thing | None = None
+        self.sector = sector
+        self.ceiling_z = sector.ceiling
+        self.state = state
+        self.height = info.height
         self.previous_in_cell: Thing | None = None
         self.info = info
         self.kind = info.kind
@@ -88,7 +89,9 @@ class Thing(Thinker):
         """Whom a monster is after, or who fired a missile."""
         self.tracer: Thing | None = None
         self.player: Player | None = None
-        self.spawn_point = NOWHERE
+        self.spawn_point: i64 = NOT_ON_THE_MAP
+        """Its place among the map's things."""
+        self.respawns_deaf = False
         self.occluder: Occluder | None = None
         self.garbage: i64 = 0
         """The parts of a removed thing that something of another shape has been written over."""
@@ -127,9 +130,40 @@ class Thing(Thinker):
         self.tracer = new.tracer
         self.player = new.player
         self.spawn_point = new.spawn_point
+        self.respawns_deaf = new.respawns_deaf
         self.occluder = new.occluder
         self.garbage = new.garbage
         self.number = new.number
+
+    def archive(self, archive: Archive, world: World) -> None:
+        """Any occluder can stay, because it is checked before it is believed."""
+        super().archive(archive, world)
+        self.x, self.y, self.z = archive.three(self.x, self.y, self.z)
+        self.momx, self.momy, self.momz = archive.three(self.momx, self.momy, self.momz)
+        self.flags, self.tics, self.health = archive.three(self.flags, self.tics, self.health)
+        self.radius, self.height, self.kind = archive.three(self.radius, self.height, self.kind)
+        self.angle = turn(archive.number(self.angle))
+        self.floor_z = archive.number(self.floor_z)
+        self.ceiling_z = archive.number(self.ceiling_z)
+        self.move_dir = archive.number(self.move_dir)
+        self.move_count = archive.number(self.move_count)
+        self.reaction_time = archive.number(self.reaction_time)
+        self.threshold = archive.number(self.threshold)
+        self.last_look = archive.number(self.last_look)
+        self.spawn_point = archive.number(self.spawn_point)
+        self.garbage = archive.number(self.garbage)
+        self.number = archive.number(self.number)
+        self.respawns_deaf = archive.flag(self.respawns_deaf)
+        self.target, self.tracer = archive.thing(self.target), archive.thing(self.tracer)
+        self.next_in_cell = archive.thing(self.next_in_cell)
+        self.previous_in_cell = archive.thing(self.previous_in_cell)
+        player = archive.number(-1 if self.player is None else self.player.number)
+        sector, state, info = archive.three(self.sector.number, self.state.number, self.info.kind)
+        if archive.restoring:
+            self.sector = world.level.sectors[sector]
+            self.state = world.definitions.states[state]
+            self.info = world.definitions.things[info]
+            self.player = None if player < 0 else world.session.slots[player]
 
     def copy(self) -> Thing:
         """A copy to keep for later, when this object may have become another thing."""
@@ -145,8 +179,7 @@ class Thing(Thinker):
 
     def overlaps(self, x: Fixed, y: Fixed, radius: Fixed) -> bool:
         """Whether its square meets another. Touching edges do not count, and nor does height."""
-        reach = self.radius + radius
-        return magnitude(self.x - x) < reach and magnitude(self.y - y) < reach
+        return max(magnitude(self.x - x), magnitude(self.y - y)) < self.radius + radius
 
     def stop(self) -> None:
         self.momx = 0
@@ -156,6 +189,17 @@ class Thing(Thinker):
     def hasten(self, tics: i64) -> None:
         """Cut the current state short, so that things which start together drift apart."""
         self.tics = max(self.tics - tics, 1)
+
+    def waits(self, restless: i64) -> bool:
+        """Take its turn if that is only to count down, as it is for most things on most tics.
+
+        `restless` are the flags with which a thing that stands still has more to do.
+        """
+        stirs = self.momx | self.momy | self.momz | self.z ^ self.floor_z | self.flags & restless
+        if stirs | i64(self.tics == 1) | i64(self.removed):
+            return False
+        self.tics -= i64(self.tics != FOREVER)
+        return True
 
     def think(self, world: World) -> None:
         """Move, then count down the state (P_MobjThinker)."""

@@ -8,7 +8,8 @@ from typing import NamedTuple
 import omg
 
 from ticdiff.errors import InputError
-from ticdiff.formats.level import MAP_LUMPS, NO_SIDE, MapSector, MapThing, parse_level
+from ticdiff.formats.level import MAP_LUMPS, MapSector, MapThing, parse_level
+from ticdiff.formats.map_records import NO_SIDE
 from ticdiff.formats.wad import Wad
 from ticdiff.generate.levels import omgifol_records
 from ticdiff.generate.levels.blockmap_builder import build_blockmap

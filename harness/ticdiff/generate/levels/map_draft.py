@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from hypothesis.strategies import DrawFn
 
-from ticdiff.formats.level import NO_SIDE, MapSector, MapThing
+from ticdiff.formats.level import MapSector, MapThing
+from ticdiff.formats.map_records import NO_SIDE
 from ticdiff.generate import editor_numbers as editor
 from ticdiff.generate.basic_strategies import odds, picks, rows
 from ticdiff.generate.levels.editable_map import MapLine, Point

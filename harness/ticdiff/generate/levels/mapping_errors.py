@@ -2,7 +2,8 @@
 
 from ticdiff.engine.core import flags
 from ticdiff.engine.core.definitions import Definitions
-from ticdiff.formats.level import NO_SIDE, MapThing
+from ticdiff.formats.level import MapThing
+from ticdiff.formats.map_records import NO_SIDE
 from ticdiff.generate import editor_numbers as editor
 from ticdiff.generate.basic_strategies import SIGNS, chance, integers, odds, pick, picks
 from ticdiff.generate.levels.editable_map import TWO_SIDED

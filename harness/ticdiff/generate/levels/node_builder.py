@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from ticdiff.errors import InputError
-from ticdiff.formats.level import SUBSECTOR_BIT
+from ticdiff.formats.map_records import SUBSECTOR_BIT
 
 Partition = tuple[int, int, int, int]
 """A point and a direction: x, y, dx, dy."""

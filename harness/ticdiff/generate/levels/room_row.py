@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ticdiff.formats.level import NO_SIDE
+from ticdiff.formats.map_records import NO_SIDE
 from ticdiff.generate import editor_numbers as editor
 from ticdiff.generate.basic_strategies import integers, odds, pick, picks, rows
 from ticdiff.generate.editor_numbers import Activation

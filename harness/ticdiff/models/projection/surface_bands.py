@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 from ticdiff.engine.core.fixed import UNIT
 from ticdiff.engine.map.bsp import BspTree, Node
-from ticdiff.formats.level import NO_SIDE, LevelData, MapSector, MapSeg, Sidedef
+from ticdiff.formats.level import LevelData, MapSector, MapSeg, Sidedef
+from ticdiff.formats.map_records import NO_SIDE
 from ticdiff.models.projection.edges import Projection, View, Wall
 
 
@@ -53,7 +54,7 @@ def face_of(level: LevelData, seg: MapSeg) -> Face:
 def outline(level: LevelData, view: View, projection: Projection) -> list[Band]:
     """The bands of one frame. Pixels that Doom would leave undrawn are in none of them."""
     canvas = _Canvas(view, projection)
-    for seg in _near_to_far(level, view, BspTree(level).root):
+    for seg in _near_to_far(level, view, BspTree(level.records).root):
         canvas.add(face_of(level, seg))
     return canvas.bands
 

@@ -39,7 +39,7 @@ def _things_around(
     grid = world.blockmap
     margin = MAX_RADIUS
     for cell in grid.cells_around(left - margin, bottom - margin, right + margin, top + margin):
-        thing = cell.first
+        thing = grid.first[cell]
         while thing is not None:
             reach = thing.radius
             across = left - reach <= thing.x <= right + reach

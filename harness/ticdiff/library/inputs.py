@@ -1,0 +1,70 @@
+"""The ticcmds that a game is given, packed as a long-tics demo has them."""
+
+import struct
+from collections.abc import Iterable, Sequence
+from itertools import starmap
+from typing import Any, NamedTuple
+
+from ticdiff.errors import InputError
+from ticdiff.formats.demo import Ticcmd
+
+TICCMD = struct.Struct("<bbhB")
+
+# A forward of -128 is the byte that ends a demo.
+_END_MARKER = 0x80
+_RANGES = {
+    "forward": (-127, 127),
+    "side": (-128, 127),
+    "turn": (-32768, 32767),
+    "buttons": (0, 255),
+}
+_BYTES_PER_PART = 2048
+
+
+def in_range(name: str, value: int, low: int, high: int) -> int:
+    if not low <= value <= high:
+        raise InputError(name, f"{value} is not from {low} to {high}")
+    return value
+
+
+def packed(caller: str, ticcmds: Sequence[Any]) -> bytes:
+    try:
+        data = b"".join(starmap(TICCMD.pack, ticcmds))
+    except (struct.error, TypeError):
+        data = b""
+    if not data or _END_MARKER in data[:: TICCMD.size]:
+        _refuse(caller, ticcmds)
+    return data
+
+
+def _refuse(caller: str, ticcmds: Iterable[Any]) -> None:
+    for ticcmd in ticcmds:
+        values = ticcmd if isinstance(ticcmd, Sequence) else ()
+        if len(values) != len(_RANGES) or not all(hasattr(it, "__index__") for it in values):
+            raise InputError(caller, f"{ticcmd!r} is not a Ticcmd of four whole numbers")
+        for (name, (low, high)), value in zip(_RANGES.items(), values, strict=True):
+            in_range(name, value, low, high)
+
+
+def one_for_each(caller: str, tic: Any, players: int) -> Sequence[Ticcmd]:
+    count = 1 if isinstance(tic, Ticcmd) else len(tic)
+    if count != players:
+        raise InputError(caller, f"{count} ticcmds were given for {players} player(s)")
+    ticcmds: Sequence[Ticcmd] = tic
+    return ticcmds
+
+
+class Recording(NamedTuple):
+    """The inputs so far. Snapshots share the full parts, so a long game's cost no more."""
+
+    full_parts: tuple[bytes, ...] = ()
+    rest: bytes = b""
+
+    def followed_by(self, inputs: bytes) -> "Recording":
+        rest = self.rest + inputs
+        if len(rest) < _BYTES_PER_PART:
+            return Recording(self.full_parts, rest)
+        return Recording((*self.full_parts, rest))
+
+    def ticcmds(self) -> list[Ticcmd]:
+        return list(map(Ticcmd._make, TICCMD.iter_unpack(b"".join((*self.full_parts, self.rest)))))
