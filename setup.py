@@ -50,8 +50,8 @@ def extensions() -> list[Extension]:
     )
     if os.name != "nt":
         for module in modules:
-            # Without this, the C compiler may not inline one exported function into another.
-            module.extra_compile_args.append("-fvisibility=hidden")
+            # mypyc's checks for errors make the smallest function look too large to inline.
+            module.extra_compile_args.append("--param=max-inline-insns-auto=100")
     return modules
 
 

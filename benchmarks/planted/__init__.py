@@ -33,11 +33,13 @@ NOT_GAME_LOGIC = frozenset(
         "observe/digests",
         "observe/labels",
         "observe/playback",
+        "observe/rows",
         "observe/snapshot",
         "physics/non_vanilla_queries",
         "rules/repairs",
         "session",
         "specials/active_movers",
+        "state/archive",
         "state/spawn_order",
         "state/thinker",
     }

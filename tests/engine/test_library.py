@@ -4,6 +4,7 @@ import pickle
 import random
 from dataclasses import replace
 
+import pandas as pd
 import pytest
 
 from ticdiff import AbortError, Case, Doom, InputError, Ticcmd, load_case
@@ -119,3 +120,63 @@ def test_bad_input_is_refused_and_costs_no_tic(freedoom2, ticcmds):
     with pytest.raises(InputError):
         doom.step(*ticcmds)
     assert doom.tic == 0
+
+
+@pytest.mark.differential
+@pytest.mark.parametrize("players", [1, 2])
+def test_a_run_and_its_frame_are_what_chocolate_doom_has(freedoom2, chocolate, players):
+    """It is long enough for the recording to have several parts."""
+    doom = Doom(freedoom2.path, map=2, skill=4, players=players)
+    ticcmds = [Ticcmd(50, 0, 256 * (tic % 5), tic // 40 % 2) for tic in range(300)]
+    for _ in range(3):
+        doom.run(iter(ticcmds) if players == 1 else zip(ticcmds, reversed(ticcmds), strict=True))
+    trace = chocolate.play(Case(freedoom2, parse_demo(doom.demo(), "it")), detail=range(900, 901))
+    assert doom.tic == trace.tics == 900
+    pd.testing.assert_frame_equal(doom.frame(), trace.things.frame().drop(columns="tic"))
+
+
+def test_a_frame_is_the_users_own(freedoom2):
+    doom = Doom(freedoom2.path)
+    changed = doom.frame()
+    changed.loc[0, "health"] = -7
+    assert doom.frame().loc[0, "health"] == doom.things[0].health != -7
+
+
+@pytest.mark.parametrize(
+    ("players", "ticcmds", "cause"),
+    [
+        (1, [Ticcmd(), Ticcmd(forward=-128)], "forward: -128"),
+        (1, [Ticcmd(), Ticcmd(buttons=256)], "buttons: 256"),
+        (1, [Ticcmd(), Ticcmd(0.5)], "four whole numbers"),
+        (1, Ticcmd(50), "50 is not a Ticcmd"),
+        (2, [Ticcmd(), Ticcmd()], "1 ticcmds were given for 2"),
+        (4, [Ticcmd()], "1 ticcmds were given for 4"),
+    ],
+)
+def test_a_run_with_one_bad_ticcmd_plays_none(freedoom2, players, ticcmds, cause):
+    doom = Doom(freedoom2.path, players=players)
+    with pytest.raises(InputError, match=cause):
+        doom.run(ticcmds)
+    assert doom.tic == 0
+
+
+def test_a_run_that_aborts_is_recorded_up_to_that_tic(load):
+    case = load("deviations/door_one_sided")
+    doom = Doom.from_case(case)
+    with pytest.raises(AbortError):
+        doom.run([*case.demo.ticcmds(), *[Ticcmd()] * 50])
+    assert parse_demo(doom.demo(), "it").tics == doom.tic + 1 <= case.demo.tics
+
+
+def test_the_hash_is_that_of_the_state_and_not_of_the_way_there(freedoom2):
+    doom = Doom(freedoom2.path, skill=4)
+    doom.run([Ticcmd()] * 40)
+    start = doom.snapshot()
+
+    def hash_after(*turns):
+        doom.restore(start)
+        doom.run(Ticcmd(turn=turn) for turn in turns)
+        return doom.state_hash()
+
+    assert hash_after(256, 512) == hash_after(512, 256) == hash_after(768, 0)
+    assert len({hash_after(256, 512), hash_after(256, 513), hash_after(768), hash_after()}) == 4

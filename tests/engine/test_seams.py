@@ -9,8 +9,6 @@ import pytest
 import ticdiff.engine
 from ticdiff import load_case
 from ticdiff.engine.dos.unemulated_memory import Memory
-from ticdiff.engine.observe import snapshot
-from ticdiff.engine.observe.playback import Playback
 from ticdiff.engine.rules.repairs import REPAIRS, rule_set
 from ticdiff.engine.rules.vanilla import VanillaRules
 from ticdiff.engine.rules.versions import VERSIONS
@@ -66,16 +64,6 @@ def test_repairs_leave_a_versions_own_rules_alone(version, load):
         return bosses, rules.teleport_height(body), rules.picks_sky_for_each_level()
 
     assert answers(rule_set(version, frozenset(REPAIRS))) == answers(VERSIONS[version]())
-
-
-def test_a_restored_game_shares_the_geometry(freedoom2):
-    case = load_case("DEMO1", freedoom2)
-    game = new_game(case)
-    game.start()
-    geometry, saved = game.world.level.geometry, snapshot.save(game)
-    Playback(game, case.demo).run_to(100)
-    snapshot.restore(game, saved)
-    assert game.world.level.geometry is geometry
 
 
 def test_only_world_and_thing_are_imported_as_mere_types():

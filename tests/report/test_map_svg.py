@@ -26,7 +26,8 @@ def test_the_floors_of_a_real_map_fill_what_its_walls_enclose(freedoom2):
 
 def test_a_line_that_points_nowhere_is_left_out(case):
     level = parse_level(case.files[0], "MAP01")
-    broken = replace(level, lines=[level.lines[0]._replace(end=9999), *level.lines[1:]])
+    things, lines, *rest = level.lumps
+    broken = replace(level, lumps=(things, lines[:2] + b"\x0f\x27" + lines[4:], *rest))
     assert [stroke.number for stroke in geometry_of(broken).strokes] == [
         *range(1, len(level.lines))
     ]

@@ -7,7 +7,7 @@ from ticdiff.cli import options
 from ticdiff.cli.output import print_json
 from ticdiff.errors import InputError
 
-_OBJECTS_PER_COLLECTION = 300_000
+_OBJECTS_PER_COLLECTION = 1_000_000
 
 
 def stats(
@@ -43,3 +43,4 @@ def stats(
         print_json({"demo": case.name, "target": target, "statistics": text, "warnings": warnings})
     else:
         sys.stdout.write(text)
+    gc.freeze()  # Python would walk them all once more on leaving.

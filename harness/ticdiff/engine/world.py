@@ -6,7 +6,6 @@ from collections.abc import Callable
 from functools import partial
 from typing import Final, cast, final
 
-from librt.vecs import append, pop, vec
 from mypy_extensions import i64
 
 from ticdiff.engine.combat import damage, missiles
@@ -35,6 +34,7 @@ from ticdiff.engine.state.player import MAX_PLAYERS
 from ticdiff.engine.state.spawn_order import Numbering
 from ticdiff.engine.state.thing import Thing
 from ticdiff.engine.state.thinker import Thinker
+from ticdiff.engine.state.thinker_list import ThinkerList
 from ticdiff.formats.level import MapThing
 
 # A call through a variable goes by way of Python's conventions, so the commonest two are direct.
@@ -60,8 +60,7 @@ class World:
         self.deathmatch_starts: list[MapThing] = []
         self.bodies: list[Thing] = []
         """The corpses of reborn players, oldest first (bodyque)."""
-        self.thinkers = vec[Thinker]()
-        """Oldest first."""
+        self.thinkers = ThinkerList(session.options.respawn)
         self.nested_actions: i64 = 0
 
         self.session = session
@@ -90,15 +89,11 @@ class World:
         self.motion = motion(self)
 
     def archive(self, archive: Archive) -> None:
-        count = archive.number(len(self.thinkers))
         if archive.restoring:
-            self.thinkers = vec[Thinker]([cast(Thinker, archive.link(None)) for _n in range(count)])
             # An abort may have cut a tic short.
             self.nested_actions = 0
             self.numbering.forget_tic()
-        else:
-            for thinker in self.thinkers:
-                archive.link(thinker)
+        self.thinkers.archive(archive)
         self.time = archive.number(self.time)
         self.total_kills = archive.number(self.total_kills)
         self.total_items = archive.number(self.total_items)
@@ -119,6 +114,7 @@ class World:
         """P_Ticker."""
         for player in self.players:
             self.log.turn_of(player.thing)
+            self.thinkers.wake(player.body)
             run_player(self, player)
         self._run_thinkers()
         self.log.turn_of(None)
@@ -130,32 +126,30 @@ class World:
         self.time += 1
 
     def _run_thinkers(self) -> None:
-        """P_RunThinkers. A thinker added on the way gets its turn in the same tic."""
-        steps = self.log.steps
-        restless: i64 = flags.CHARGING | (flags.COUNT_KILL if self.monsters_respawn else 0)
-        index: i64 = 0
-        while index < len(self.thinkers):
-            thinker = self.thinkers[index]
-            if isinstance(thinker, Thing) and thinker.waits(restless):
-                index += 1
-            elif thinker.removed:
-                self.thinkers = pop(self.thinkers, index)[0]
+        """P_RunThinkers."""
+        thinkers, steps = self.thinkers, self.log.steps
+        while (thinker := thinkers.next_due()) is not None:
+            if thinker.removed:
+                thinkers.drop(thinker)
                 self.memory.free(thinker)
-            else:
-                if steps is not None:
-                    steps.actor = thinker.sector if isinstance(thinker, SectorThinker) else thinker
+                continue
+            if steps is not None:
+                steps.actor = thinker.sector if isinstance(thinker, SectorThinker) else thinker
+            if isinstance(thinker, Thing):
                 thinker.think(self)
-                index += 1
+                thinkers.let_rest(thinker)
+            else:
+                thinker.think(self)
 
     def add(self, thinker: Thinker) -> Thinker:
         """P_AddThinker. What is added may be an old object that has become the new thing."""
         thinker = self.memory.allocate(thinker)
-        self.thinkers = append(self.thinkers, thinker)
+        self.thinkers.add(thinker)
         return thinker
 
     def things(self) -> list[Thing]:
         """Every thing that has not been removed, oldest first."""
-        return [item for item in self.thinkers if isinstance(item, Thing) and not item.removed]
+        return [it for it in self.thinkers.all if isinstance(it, Thing) and not it.removed]
 
     def spawn(self, kind: i64, x: Fixed, y: Fixed, z: Fixed) -> Thing:
         """P_SpawnMobj. The first state's action is not run."""
@@ -193,6 +187,7 @@ class World:
         if thing.removed:
             self.memory.unlink_again(thing)
         self.blockmap.unlink(thing)
+        self.thinkers.wake(thing)
         thing.removed = True
 
     def follow(self, thing: Thing, parts: i64, reader: Thing) -> Thing:
@@ -211,6 +206,7 @@ class World:
     def set_state(self, thing: Thing, number: i64) -> None:
         """Enter a state and run its action, and so on while states last 0 tics (P_SetMobjState)."""
         self.log.step("P_SetMobjState", thing)
+        self.thinkers.wake(thing)
         # mypyc would box a counter that is named `_`.
         for _count in range(i64(states.MAX_INSTANT)):
             if number == states.NONE:

@@ -38,6 +38,7 @@ def hurt(
     world.log.step("P_DamageMobj", victim)
     if not victim.flags & flags.SHOOTABLE or victim.health <= 0:
         return
+    world.thinkers.wake(victim)
     if source is not None:
         world.follow(source, PLAYER | TYPE, victim)
     if victim.flags & flags.CHARGING:

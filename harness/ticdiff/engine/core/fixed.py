@@ -30,7 +30,8 @@ def wrap_short(value: i64) -> i64:
 def magnitude(value: i64) -> i64:
     """C's abs of a wrapped value, which leaves INT_MIN negative."""
     value = wrap(value)
-    return wrap(-value) if value < 0 else value
+    sign = value >> 63  # A test of the sign would be guessed wrong half the time.
+    return wrap((value ^ sign) - sign)
 
 
 def clamp(value: i64, low: i64, high: i64) -> i64:

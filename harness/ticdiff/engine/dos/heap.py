@@ -102,7 +102,7 @@ class Heap:
         The engine keeps no sector's list, so any freed thing may have been a neighbour.
         """
         world, size = self._world, _BLOCK_HEADER + _THING_SIZE
-        if thing in world.thinkers:
+        if thing in world.thinkers.all:
             return
         freed = [it.address for it in self.kept if it.garbage]
         over = [it for it in world.things() if any(abs(it.address - at) < size for at in freed)]
@@ -111,12 +111,12 @@ class Heap:
 
     def top(self) -> i64:
         """Where the next thinker will be put."""
-        thinkers = self._world.thinkers
+        thinkers = self._world.thinkers.all
         return max(_end_of(thinkers[-1]), self.bottom) if thinkers else self.bottom
 
     def allocate(self, thinker: Thinker) -> Thinker:
         """Put a new thinker on top, over any freed things there, and give its object."""
-        if len(self._world.thinkers) == _MAX_THINKERS:
+        if len(self._world.thinkers.all) == _MAX_THINKERS:
             raise WildMemoryError("out-of-memory", f"{_MAX_THINKERS:,} things fill the heap")
         start = thinker.address = self.top()
         end = _end_of(thinker)

@@ -93,6 +93,7 @@ def blast(world: World, vile: Thing) -> None:
         return
     hurt(world, world.write_to(target), vile, vile, 20)
     target = vile.target or target
+    world.thinkers.wake(target)
     target.momz = quotient(1000 * UNIT, target.info.mass)
     world.listener.tossed(target, vile)
     if vile.tracer is not None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Final, final
 
+from librt.vecs import vec
 from mypy_extensions import i64
 
 from ticdiff.engine.core.flags import MISSILE, NO_BLOCKMAP, SHOOTABLE
@@ -26,22 +27,22 @@ def _fold3(digest: i64, first: i64, second: i64, third: i64) -> i64:
     return _fold(_fold(_fold(digest, first), second), third)
 
 
-def _thing_digest(thing: Thing) -> i64:
+def _thing_digest(thing: Thing, tics: i64) -> i64:
     digest = _fold(_SEED, thing.kind)
     digest = _fold3(digest, thing.x, thing.y, thing.z)
     digest = _fold3(digest, thing.momx, thing.momy, thing.momz)
     digest = _fold3(digest, thing.angle, thing.health, thing.floor_z)
     digest = _fold3(digest, thing.ceiling_z, thing.radius, thing.height)
-    digest = _fold3(digest, thing.state.number, thing.tics, thing.flags)
+    digest = _fold3(digest, thing.state.number, tics, thing.flags)
     digest = _fold3(digest, thing.move_dir, thing.move_count, thing.reaction_time)
     return _fold(_fold(digest, thing.threshold), thing.last_look)
 
 
 def things_digest(world: World) -> i64:
     digest: i64 = _SEED
-    for thinker in world.thinkers:
+    for thinker in world.thinkers.all:
         if isinstance(thinker, Thing) and not thinker.removed:
-            digest = _fold(digest, _thing_digest(thinker))
+            digest = _fold(digest, _thing_digest(thinker, world.thinkers.tics_of(thinker)))
     return digest
 
 
@@ -95,46 +96,46 @@ class MaskedDigests:
 
     def __init__(self, masks: list[int]) -> None:
         every, bodies, unshootable = [masks[n : n + _THING_FIELDS] for n in _GROUP_STARTS]
-        self._kept: list[list[int]] = [
+        self._kept = vec[i64](
             [
                 ~(every[field] | bodies[field] * is_body | unshootable[field] * is_unshootable)
+                for is_body in (0, 1)
+                for is_unshootable in (0, 1)
                 for field in range(_THING_FIELDS)
             ]
-            for is_body in (0, 1)
-            for is_unshootable in (0, 1)
-        ]
-        self._sector = [~bits for bits in masks[_THING_FIELDS * len(_GROUP_STARTS) : -1]]
+        )
+        """The bits that count, of each field of four groups of things."""
+        self._sector = vec[i64]([~bits for bits in masks[_THING_FIELDS * len(_GROUP_STARTS) : -1]])
         self._without_effects = bool(masks[-1])
 
     def of_things(self, world: World) -> i64:
         digest: i64 = _SEED
-        for thinker in world.thinkers:
+        for thinker in world.thinkers.all:
             if isinstance(thinker, Thing) and not thinker.removed:
                 is_effect = thinker.flags & (NO_BLOCKMAP | MISSILE) == NO_BLOCKMAP
                 if not (is_effect and self._without_effects):
-                    digest = _fold(digest, self._of_thing(thinker))
+                    digest = _fold(digest, self._of_thing(thinker, world.thinkers.tics_of(thinker)))
         return digest
 
-    def _of_thing(self, it: Thing) -> i64:
-        kept = self._kept[(2 if it.kind == PLAYER else 0) + (0 if it.flags & SHOOTABLE else 1)]
-        digest = _fold_kept(_SEED, kept, 0, it.kind, it.x, it.y)
-        digest = _fold_kept(digest, kept, 3, it.z, it.momx, it.momy)
-        digest = _fold_kept(digest, kept, 6, it.momz, it.angle, it.health)
-        digest = _fold_kept(digest, kept, 9, it.floor_z, it.ceiling_z, it.radius)
-        digest = _fold_kept(digest, kept, 12, it.height, it.state.number, it.tics)
-        digest = _fold_kept(digest, kept, 15, it.flags, it.move_dir, it.move_count)
-        return _fold_kept(digest, kept, 18, it.reaction_time, it.threshold, it.last_look)
+    def _of_thing(self, it: Thing, tics: i64) -> i64:
+        group: i64 = (2 if it.kind == PLAYER else 0) + (0 if it.flags & SHOOTABLE else 1)
+        kept, at = self._kept, group * _THING_FIELDS
+        digest = _fold_kept(_SEED, kept, at, it.kind, it.x, it.y)
+        digest = _fold_kept(digest, kept, at + 3, it.z, it.momx, it.momy)
+        digest = _fold_kept(digest, kept, at + 6, it.momz, it.angle, it.health)
+        digest = _fold_kept(digest, kept, at + 9, it.floor_z, it.ceiling_z, it.radius)
+        digest = _fold_kept(digest, kept, at + 12, it.height, it.state.number, tics)
+        digest = _fold_kept(digest, kept, at + 15, it.flags, it.move_dir, it.move_count)
+        return _fold_kept(digest, kept, at + 18, it.reaction_time, it.threshold, it.last_look)
 
     def of_sectors(self, world: World) -> i64:
         digest: i64 = _SEED
         kept = self._sector
         for sector in world.level.sectors:
             own = _fold_kept(_SEED, kept, 0, sector.floor, sector.ceiling, sector.light)
-            digest = _fold(digest, _fold(own, sector.special & i64(kept[3])))
+            digest = _fold(digest, _fold(own, sector.special & kept[3]))
         return digest
 
 
-def _fold_kept(digest: i64, kept: list[int], at: i64, first: i64, second: i64, third: i64) -> i64:
-    return _fold3(
-        digest, first & i64(kept[at]), second & i64(kept[at + 1]), third & i64(kept[at + 2])
-    )
+def _fold_kept(digest: i64, kept: vec[i64], at: i64, first: i64, second: i64, third: i64) -> i64:
+    return _fold3(digest, first & kept[at], second & kept[at + 1], third & kept[at + 2])

@@ -57,16 +57,16 @@ def thing_rows(game: Game) -> vec[i64]:
     for thing in things:
         values[at] = game.session.tics
         values[at + 1] = thing.number
-        at = _put_thing(values, at + 2, thing)
+        at = _put_thing(values, at + 2, thing, game.world.thinkers.tics_of(thing))
     return values
 
 
-def _put_thing(values: vec[i64], at: i64, it: Thing) -> i64:
+def _put_thing(values: vec[i64], at: i64, it: Thing, tics: i64) -> i64:
     at = _put(values, at, it.kind, it.x, it.y)
     at = _put(values, at, it.z, it.momx, it.momy)
     at = _put(values, at, it.momz, it.angle, it.health)
     at = _put(values, at, it.floor_z, it.ceiling_z, it.radius)
-    at = _put(values, at, it.height, it.state.number, it.tics)
+    at = _put(values, at, it.height, it.state.number, tics)
     at = _put(values, at, it.flags, it.move_dir, it.move_count)
     return _put(values, at, it.reaction_time, it.threshold, it.last_look)
 

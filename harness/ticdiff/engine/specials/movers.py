@@ -57,7 +57,7 @@ class Mover(SectorThinker):
     def _has_rival(self, world: World) -> bool:
         return any(
             isinstance(other, Mover) and other.sector is self.sector and not other.removed
-            for other in world.thinkers
+            for other in world.thinkers.all
         )
 
     def finish(self) -> None:
@@ -111,6 +111,7 @@ def _set_height(world: World, sector: Sector, plane: i64, height: Fixed, crush: 
 def _refit(world: World, thing: Thing) -> bool:
     """P_ThingHeightClip. A check that something blocks has not seen all the lines, but is used."""
     world.log.step("P_ThingHeightClip", thing)
+    world.thinkers.wake(thing)
     standing = thing.z == thing.floor_z
     world.motion.measure_room(thing)
     if standing:

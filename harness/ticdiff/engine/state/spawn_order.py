@@ -53,14 +53,14 @@ class Numbering:
 
     def _number_new_things(self) -> None:
         world = self._world
-        start: i64 = len(world.thinkers)
+        start: i64 = len(world.thinkers.all)
         while start:
-            item = world.thinkers[start - 1]
+            item = world.thinkers.all[start - 1]
             if isinstance(item, Thing) and item.number >= 0:
                 break
             start -= 1
-        for index in range(start, len(world.thinkers)):
-            item = world.thinkers[index]
+        for index in range(start, len(world.thinkers.all)):
+            item = world.thinkers.all[index]
             if isinstance(item, Thing) and not item.removed:
                 item.number = world.things_numbered
                 world.things_numbered += 1

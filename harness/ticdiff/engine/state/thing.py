@@ -57,8 +57,10 @@ class Thing(Thinker):
 
     def __init__(self, sector: Sector, info: ThingInfo, state: State) -> None:
         super().__init__()
-        # The fields that every tic reads come first, to lie together in memory.
+        # The fields that are read most come first, to lie together in memory.
+        self.rests = False
         self.tics = state.tics
+        """What is left of its state. While it rests, only `ThinkerList` knows."""
         self.flags = info.flags
         self.momx: Fixed = 0
         self.momy: Fixed = 0
@@ -140,7 +142,8 @@ class Thing(Thinker):
         super().archive(archive, world)
         self.x, self.y, self.z = archive.three(self.x, self.y, self.z)
         self.momx, self.momy, self.momz = archive.three(self.momx, self.momy, self.momz)
-        self.flags, self.tics, self.health = archive.three(self.flags, self.tics, self.health)
+        tics = self.tics if archive.restoring else world.thinkers.tics_of(self)
+        self.flags, tics, self.health = archive.three(self.flags, tics, self.health)
         self.radius, self.height, self.kind = archive.three(self.radius, self.height, self.kind)
         self.angle = turn(archive.number(self.angle))
         self.floor_z = archive.number(self.floor_z)
@@ -160,6 +163,7 @@ class Thing(Thinker):
         player = archive.number(-1 if self.player is None else self.player.number)
         sector, state, info = archive.three(self.sector.number, self.state.number, self.info.kind)
         if archive.restoring:
+            self.tics, self.rests = tics, False
             self.sector = world.level.sectors[sector]
             self.state = world.definitions.states[state]
             self.info = world.definitions.things[info]
@@ -189,17 +193,6 @@ class Thing(Thinker):
     def hasten(self, tics: i64) -> None:
         """Cut the current state short, so that things which start together drift apart."""
         self.tics = max(self.tics - tics, 1)
-
-    def waits(self, restless: i64) -> bool:
-        """Take its turn if that is only to count down, as it is for most things on most tics.
-
-        `restless` are the flags with which a thing that stands still has more to do.
-        """
-        stirs = self.momx | self.momy | self.momz | self.z ^ self.floor_z | self.flags & restless
-        if stirs | i64(self.tics == 1) | i64(self.removed):
-            return False
-        self.tics -= i64(self.tics != FOREVER)
-        return True
 
     def think(self, world: World) -> None:
         """Move, then count down the state (P_MobjThinker)."""

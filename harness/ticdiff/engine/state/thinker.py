@@ -18,6 +18,8 @@ class Thinker(Linked):
     def __init__(self) -> None:
         super().__init__()
         self.removed = False
+        self.place: i64 = 0
+        """In the list of thinkers, while it is there."""
         self.address: i64 = 0
         """Where Chocolate Doom's heap would hold it, counted from the level's first thinker."""
 
