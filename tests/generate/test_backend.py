@@ -10,6 +10,7 @@ from campaign.fakes import Faulty
 from drawing import drawn
 from ticdiff.campaign.case_size import case_size
 from ticdiff.compare import Verdict, judge
+from ticdiff.errors import SetupError
 from ticdiff.formats.version import map_name
 from ticdiff.generate import editor_numbers as editor
 from ticdiff.generate.backend import Sampler, pack_choices, parse_choices, shrink_choices
@@ -93,3 +94,17 @@ def test_hypothesis_alone_shrinks_a_planted_bugs_map_and_demo(target, smallest):
     while not (differs(case := source.draw()) and case_size(case).sectors > 2):
         pass
     assert case_size(shrink_choices(source.strategy, source.choices, differs, 600)) == smallest
+
+
+def test_an_error_ends_a_shrink_and_is_not_taken_for_a_failing_example():
+    tried = []
+
+    def fails(value):
+        tried.append(value)
+        if len(tried) == 2:
+            raise SetupError("the target is broken")
+        return True
+
+    with pytest.raises(SetupError, match="the target is broken"):
+        shrink_choices(st.integers(0, 1000), (500,), fails, 600)
+    assert len(tried) == 2

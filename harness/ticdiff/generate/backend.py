@@ -22,6 +22,7 @@ from hypothesis.internal.conjecture.providers import AVAILABLE_PROVIDERS, Primit
 from hypothesis.observability import ObservabilityConfig, Observation
 
 from ticdiff.case import Case
+from ticdiff.errors import TicdiffError
 
 T = TypeVar("T")
 
@@ -121,15 +122,22 @@ def shrink_choices(
 ) -> T | None:
     """Hypothesis's simplest failing example. None if these choices pass, or time runs out first."""
     deadline = time.monotonic() + seconds
+    errors: list[TicdiffError] = []
 
     def test(value: T) -> bool:
         if time.monotonic() > deadline:
             raise StopShrinkingError
-        return fails(value)
+        try:
+            return fails(value)
+        except TicdiffError as error:
+            errors.append(error)
+            raise StopShrinkingError from None
 
     with suppress(StopShrinkingError):
         sampler = Sampler(strategy, 0, iter([choices]))
         return _run(sampler, test, max_examples=1, phases=[Phase.generate, Phase.shrink])
+    if errors:
+        raise errors[0]
     return None
 
 
