@@ -19,12 +19,14 @@ from ticdiff.formats.version import detect
 from ticdiff.formats.wad import Wad
 from ticdiff.formats.wad_sections import with_repaired_sections
 from ticdiff.targets.base import Progress
-from ticdiff.targets.run_program import run_watched
+from ticdiff.targets.run_program import ProgramEnd, last_lines, run_watched, with_stderr
 
 PREFIX = "cmd:"
 PLACEHOLDERS = ("iwad", "files", "demo", "trace", "things", "deh", "gameversion")
+PLACEHOLDER = re.compile(rf"\{{({'|'.join(PLACEHOLDERS)})\}}")
+STDIN = "{stdin}"
+START_UP_SECONDS = 10
 
-_PLACEHOLDER = re.compile(rf"\{{({'|'.join(PLACEHOLDERS)})\}}")
 _MISSPELT = re.compile(r"\{(i?wads?|pwads?|file|lmp|csv|out|output|thing|version)\}", re.IGNORECASE)
 _SHELL_WORDS = frozenset({"|", "||", "&&", ">", ">>", "2>", "2>&1", "<"})
 _WINDOWS_WORD = re.compile(r'(?:"[^"]*"|[^\s"])+')
@@ -32,10 +34,7 @@ _UNSUPPORTED = re.compile(r"^ticdiff: unsupported: (.+)\Z", re.MULTILINE)
 _FATAL_STATUSES = range(129, 160)
 """What a shell script exits with when a signal kills the program that it started."""
 _EMPTY_PATCH = b"Patch File for DeHackEd v3.0\nDoom version = 19\nPatch format = 6\n\n"
-_START_UP_SECONDS = 10
 _TICS_PER_SECOND = 35
-_TAIL_BYTES = 2000
-_TAIL_LINES = 20
 
 
 def split_command(command: str, windows: bool = sys.platform == "win32") -> list[str]:
@@ -51,7 +50,7 @@ def fill_in(words: Sequence[str], values: Mapping[str, str], files: Sequence[str
     """A command's words with their placeholders replaced."""
     filled: list[str] = []
     for word in words:
-        filled += files if word == "{files}" else [_PLACEHOLDER.sub(lambda m: values[m[1]], word)]
+        filled += files if word == "{files}" else [PLACEHOLDER.sub(lambda m: values[m[1]], word)]
     return filled
 
 
@@ -66,8 +65,8 @@ class CommandTarget:
         except ValueError as error:
             raise InputError(name, f"the command cannot be split into words: {error}") from None
         self._check_words()
-        self.placeholders = frozenset(_PLACEHOLDER.findall(" ".join(self._words)))
-        self._wads = tempfile.TemporaryDirectory(prefix="ticdiff-wads-", ignore_cleanup_errors=True)
+        self.placeholders = frozenset(PLACEHOLDER.findall(" ".join(self._words)))
+        self._folder = tempfile.TemporaryDirectory(prefix="ticdiff-", ignore_cleanup_errors=True)
 
     def _check_words(self) -> None:
         if not self._words:
@@ -85,7 +84,7 @@ class CommandTarget:
                 raise InputError(self.name, f"it is run without a shell, so {word} does nothing")
             if "{files}" in word and word != "{files}":
                 raise InputError(self.name, "{files} must be a word of its own")
-            if wrong := _MISSPELT.search(_PLACEHOLDER.sub("", word)):
+            if wrong := _MISSPELT.search(PLACEHOLDER.sub("", word)):
                 known = ", ".join(f"{{{name}}}" for name in PLACEHOLDERS)
                 raise InputError(self.name, f"{wrong[0]} is no placeholder: they are {known}")
 
@@ -109,32 +108,40 @@ class CommandTarget:
             return self._run(case, Path(folder))
 
     def _run(self, case: Case, folder: Path) -> Trace:
-        stdout, stderr = folder / "stdout.txt", folder / "stderr.txt"
+        stdout, stderr = self._log_paths(folder)
         rows = folder / "trace.csv" if "trace" in self.placeholders else stdout
         things = folder / "things.csv"
         tics = case.demo.tics
         quotas = dict.fromkeys((stdout, stderr, rows), 16 * MIB + tics * 8192)
         quotas[things] = 64 * MIB + tics * MIB // 4
-        seconds = self._timeout or _START_UP_SECONDS + tics / _TICS_PER_SECOND
+        seconds = self._timeout or START_UP_SECONDS + tics / _TICS_PER_SECOND
         words = self._command(case, folder, {"trace": str(rows), "things": str(things)})
-        ending, why, status = run_watched(words, stdout, stderr, quotas, seconds)
+        ending, why, status = self._execute(words, folder, quotas, seconds)
 
-        said = _tail(stderr)
+        said = last_lines(stderr)
         if (feature := _UNSUPPORTED.search(said)) and _chose_to_exit(status):
             ending, why, said = Ending.UNSUPPORTED, feature[1], ""
         if ending is Ending.FINISHED and not _has_content(rows):
             where = "{trace}" if rows != stdout else "its standard output"
-            ending, why = Ending.CRASH, f"it exited with status 0 but wrote nothing to {where}"
+            ending, why = Ending.CRASH, f"{why} but wrote nothing to {where}"
         listed = things if "things" in self.placeholders else None
         if ending is Ending.FINISHED:
             return read_trace(rows, listed, name=self.name)
-        message = f"{why}; its stderr ends:\n{said}" if said else why
+        message = with_stderr(why, said)
         try:
             listed = things if _has_content(things) else None
             trace = read_trace(rows, listed, name=self.name, cut_short_at=tics)
         except InputError:
             return self._no_rows(ending, message)
         return replace(trace, ending=ending, message=message)
+
+    def _log_paths(self, folder: Path) -> tuple[Path, Path]:
+        return folder / "stdout.txt", folder / "stderr.txt"
+
+    def _execute(
+        self, words: Sequence[str], folder: Path, quotas: Mapping[Path, int], seconds: float
+    ) -> ProgramEnd:
+        return run_watched(words, *self._log_paths(folder), quotas, seconds)
 
     def _no_rows(self, ending: Ending, message: str) -> Trace:
         return OutsideTrace(Table(("tic",), wide=True), ending, message, source=self.name)
@@ -144,7 +151,7 @@ class CommandTarget:
         demo.write_bytes(case.demo.playable_bytes())
         patch.write_bytes(join_patches(case_patches(case)) or _EMPTY_PATCH)
         # Ports tell games apart by the IWAD's name. It is large, and so is written only once.
-        iwad = _wad_path(case.iwad, Path(self._wads.name), once=True)
+        iwad = _wad_path(case.iwad, Path(self._folder.name), once=True)
         pwads = map(with_repaired_sections, case.files)
         files = [_wad_path(wad, folder / str(n)) for n, wad in enumerate(pwads)]
         values = {
@@ -157,7 +164,7 @@ class CommandTarget:
         return fill_in(self._words, values, files)
 
     def close(self) -> None:
-        self._wads.cleanup()
+        self._folder.cleanup()
 
 
 def _wad_path(wad: Wad, folder: Path, once: bool = False) -> str:
@@ -178,10 +185,3 @@ def _chose_to_exit(status: int | None) -> bool:
 
 def _has_content(path: Path) -> bool:
     return path.is_file() and path.stat().st_size > 0
-
-
-def _tail(path: Path) -> str:
-    with path.open("rb") as file:
-        file.seek(max(0, path.stat().st_size - _TAIL_BYTES))
-        lines = file.read(_TAIL_BYTES).decode(errors="replace").strip().splitlines()
-    return "\n".join(lines[-_TAIL_LINES:])

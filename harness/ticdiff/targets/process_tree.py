@@ -24,7 +24,7 @@ _running: dict[str, int] = {}
 
 @contextlib.contextmanager
 def started(
-    words: Sequence[str], stdout: BinaryIO, stderr: BinaryIO
+    words: Sequence[str], stdout: BinaryIO, stderr: BinaryIO, stdin: int = subprocess.DEVNULL
 ) -> "Iterator[subprocess.Popen[bytes]]":
     """A running program, which is ended on leaving with all that it started.
 
@@ -33,7 +33,7 @@ def started(
     watchdog, mark, older = _watchdog(), f"TICDIFF_RUN_{uuid.uuid4().hex.upper()}", psutil.pids()
     process = subprocess.Popen(
         words,
-        stdin=subprocess.DEVNULL,
+        stdin=stdin,
         stdout=stdout,
         stderr=stderr,
         env={**os.environ, mark: "1"},
@@ -101,7 +101,8 @@ def _dismiss(watchdog: "subprocess.Popen[bytes]") -> None:
 
 def _tell(watchdog: "subprocess.Popen[bytes]", line: str) -> None:
     assert watchdog.stdin
-    with contextlib.suppress(OSError):  # Somebody has killed it, and we can do without.
+    # Somebody has killed it, or it was dismissed at exit before a target was closed.
+    with contextlib.suppress(OSError, ValueError):
         watchdog.stdin.write(f"{line}\n".encode())
 
 

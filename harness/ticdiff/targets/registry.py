@@ -40,9 +40,10 @@ def open_target(name: str, runner: str = "auto", *, timeout: float | None = None
 
         return open_build(name, timeout)
     if name.startswith("cmd:"):
-        from ticdiff.targets.command import CommandTarget
+        from ticdiff.targets.command import STDIN, CommandTarget
+        from ticdiff.targets.long_lived_target import LongLivedTarget
 
-        return CommandTarget(name, timeout=timeout)
+        return (LongLivedTarget if STDIN in name else CommandTarget)(name, timeout=timeout)
     if name.startswith("csv:"):
         from ticdiff.targets.csv_file import CsvTarget
 
