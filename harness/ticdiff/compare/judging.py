@@ -1,5 +1,6 @@
 """Play a case in a target and its references, and go on past the deviations that are accepted."""
 
+import functools
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -16,6 +17,7 @@ from ticdiff.compare.trace_judging import judge_traces
 from ticdiff.compare.undrawable import with_undrawable
 from ticdiff.compare.unrepeatable import with_unrepeatable
 from ticdiff.compare.verdict import Verdict
+from ticdiff.compare.verdict_rules import NoReferenceError
 from ticdiff.errors import InputError
 from ticdiff.formats.csv_reader import OutsideTrace
 from ticdiff.formats.masks import digest_masks, parse_masks
@@ -25,6 +27,7 @@ from ticdiff.targets.base import Target
 from ticdiff.targets.ports.descriptors import AUTHORITY
 from ticdiff.targets.ports.deviations.deviation import Deviation
 from ticdiff.targets.ports.under_test import setup_of
+from ticdiff.targets.state_leaks import confirmed
 
 _LONG_DEMO = 3000
 _PARTS = 6
@@ -113,12 +116,25 @@ class _Comparison:
         left_out = (*self.ignore, *(field for it in passed for field in it.fields))
         masks = digest_masks(parse_masks(left_out))
         if self._traces is None or masks != self._masks:
-            self._traces = None
-            traces = play_all(self.case, self.targets, self.progress, left_out)
-            self._traces = {name: _first_tics(it, self.cut_at) for name, it in traces.items()}
-            self._masks = masks
-        finding = judge_traces(self.case, self._traces, ignore=left_out, targets=self.targets)
+            self._masks, errors = masks, (InputError, NoReferenceError)
+            play = functools.partial(self._play, left_out)
+            finding = confirmed(self.targets.values(), play, _may_be_a_leak, errors)
+        else:
+            finding = judge_traces(self.case, self._traces, ignore=left_out, targets=self.targets)
         return replace(finding, acceptance=self.acceptance, passed=tuple(passed))
+
+    def _play(self, left_out: Collection[str]) -> Finding:
+        self._traces = None
+        traces = play_all(self.case, self.targets, self.progress, left_out)
+        self._traces = {name: _first_tics(it, self.cut_at) for name, it in traces.items()}
+        return judge_traces(self.case, self._traces, ignore=left_out, targets=self.targets)
+
+
+def _may_be_a_leak(finding: Finding) -> bool:
+    """Ports often disagree, and a young engine lacks much, so those cases cost no new process."""
+    if finding.verdict is Verdict.REFERENCES_DISAGREE:
+        return any(isinstance(finding.traces[it], OutsideTrace) for it in finding.references)
+    return finding.verdict not in (Verdict.AGREE, Verdict.UNSUPPORTED)
 
 
 def _first_tics(trace: Trace, tics: int | None) -> Trace:

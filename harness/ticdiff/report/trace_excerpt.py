@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from functools import partial
 
 import pandas as pd
 
@@ -15,6 +16,7 @@ from ticdiff.formats.tic_rows import first_row_of
 from ticdiff.formats.trace import Ending, Table, Trace
 from ticdiff.formats.version import map_name
 from ticdiff.targets.base import Target
+from ticdiff.targets.state_leaks import confirmed
 
 KINDS = ("player", "thing", "sector")
 """What a table's rows are about. Each is also the name of the column that numbers them."""
@@ -100,7 +102,8 @@ class Excerpt:
                 continue
             # The finding stands without its things: losing the page over them would be worse.
             with suppress(TicdiffError):
-                again = target.play(case, detail=tics)
+                play = partial(target.play, case, detail=tics)
+                again = confirmed([target], play, lambda it: it.things is not None)
                 if again.things or again.sectors:
                     replays[name] = again
         return with_masks(replays, self.finding.left_out)

@@ -1,12 +1,14 @@
 """Playing each trick of the catalogue, and its control, in a target."""
 
 from dataclasses import dataclass
+from functools import partial
 
 from ticdiff.case import Case
 from ticdiff.compare.scope import STATE_COLUMNS, Scope
 from ticdiff.formats.trace import Ending, Table, Trace
 from ticdiff.formats.wad import Wad
 from ticdiff.targets.base import Target
+from ticdiff.targets.state_leaks import confirmed
 from ticdiff.tricks.catalogue import TRICKS, Trick
 from ticdiff.tricks.success_criteria import MissingColumnError, PlayerTrace
 
@@ -58,10 +60,14 @@ class Trial:
 
 
 def run_trials(target: Target, iwad: Wad) -> list[Trial]:
-    return [
-        Trial(
-            trick, _play(trick, trick.case(iwad), target), _play(trick, trick.control(iwad), target)
+    def play(trick: Trick, case: Case, should_succeed: bool) -> Play:
+        attempt = partial(_play, trick, case, target)
+        return confirmed(
+            [target], attempt, lambda it: bool(it.problem) or it.succeeds != should_succeed
         )
+
+    return [
+        Trial(trick, play(trick, trick.case(iwad), True), play(trick, trick.control(iwad), False))
         for trick in TRICKS
     ]
 

@@ -26,6 +26,7 @@ from ticdiff.targets.process_tree import end_running
 RECORDING = "vanilla"
 
 _TIMEOUTS_IN_A_ROW = 3
+_SECONDS_BETWEEN_ENDINGS = 0.05
 
 
 class Mark(StrEnum):
@@ -162,7 +163,10 @@ def grade(
         finally:
             # After Ctrl-C or an error, the pool would wait for programs that hang.
             given_up = "the run has ended"
-            end_running()
+            # A case whose program is ended here may be played again in a new process.
+            while idle.qsize() < len(targets):
+                end_running()
+                time.sleep(_SECONDS_BETWEEN_ENDINGS)
 
 
 def _play(
