@@ -1,12 +1,17 @@
 """A toy Doom engine: one player, running on an open floor. It has one bug, for ticdiff to find.
 
     python toy.py DEMO TRACE IWAD [PWAD...]
+    python toy.py --many
 
 It needs only Python, and shows all that ticdiff asks of an engine in any language: play a demo,
-and write a row of CSV after each tic.
+and write a row of CSV after each tic. With --many it plays case after case, and reads the same
+words for each from a line of stdin:
+
+    ticdiff fuzz --target "cmd:python toy.py --many {stdin} {demo} {trace} {iwad} {files}"
 """
 
 import math
+import os
 import struct
 import sys
 from pathlib import Path
@@ -31,9 +36,12 @@ def sine(angle: int) -> int:
     return int(UNIT * math.sin(struct.unpack("f", struct.pack("f", radians))[0]))
 
 
+class UnsupportedError(Exception):
+    """The case needs a feature that the toy lacks."""
+
+
 def give_up(feature: str) -> None:
-    """This line on stderr makes the verdict `unsupported`, if all was right so far."""
-    sys.exit(f"ticdiff: unsupported: {feature}")
+    raise UnsupportedError(feature)
 
 
 class Level:
@@ -108,7 +116,7 @@ class Player:
         self.level.check_clear(self.x / UNIT, self.y / UNIT)
 
 
-def main(demo_path: str, trace_path: str, *wads: str) -> None:
+def play(demo_path: str, trace_path: str, *wads: str) -> None:
     demo = Path(demo_path).read_bytes()
     version, _, episode, number, deathmatch = demo[:5]
     if deathmatch or any(demo[10:13]):
@@ -126,7 +134,25 @@ def main(demo_path: str, trace_path: str, *wads: str) -> None:
             print(tic, *state, sep=",", file=trace)
 
 
+def one_case(words: list[str]) -> None:
+    try:
+        play(*words)
+    except UnsupportedError as feature:
+        # This line on stderr makes the verdict `unsupported`, if all was right so far.
+        print(f"ticdiff: unsupported: {feature}", file=sys.stderr, flush=True)
+
+
+def many_cases() -> None:
+    print("ticdiff: ready", flush=True)
+    for line in sys.stdin.buffer:
+        one_case(os.fsdecode(line).rstrip("\n").split("\t"))
+        print("ticdiff: ready", flush=True)
+
+
 if __name__ == "__main__":
-    if len(sys.argv) < 4:
+    if sys.argv[1:] == ["--many"]:
+        many_cases()
+    elif len(sys.argv) >= 4:
+        one_case(sys.argv[1:])
+    else:
         sys.exit(__doc__)
-    main(*sys.argv[1:])
