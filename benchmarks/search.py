@@ -112,7 +112,7 @@ def dsdas_sequences_a_second(level: int) -> float:
     words += ["-skill", "4", "-complevel", "2", "-nosound", "-nodeh", "-build", "-command", search]
     # It never exits, and writes its lines at once only to a terminal.
     ours, its = pty.openpty()
-    with tempfile.TemporaryDirectory() as home, open(ours, errors="replace") as lines:
+    with tempfile.TemporaryDirectory() as home, os.fdopen(ours, errors="replace") as lines:
         environment = {**HEADLESS, **variables, "HOME": home}
         port = subprocess.Popen([*command, *words], cwd=home, env=environment, stdout=its)
         os.close(its)

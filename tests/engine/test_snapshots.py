@@ -27,7 +27,7 @@ NOT_ARCHIVED = {
     "World": """session options monsters_respawn rules definitions players opening rng log listener
         sight collision hitscan blasts motion""",
 }
-"""Settings, ticcmds, caches, scratch that no tic leaves to the next, and what another class saves."""
+"""Settings, ticcmds, caches, scratch that lasts no longer than a tic, and what others save."""
 
 
 def own_fields(function):
