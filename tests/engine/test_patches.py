@@ -162,7 +162,7 @@ def test_a_line_whose_length_is_the_lowest_integer_is_played(follows_chocolate, 
     assert not follows_chocolate(hall([(20, IDLE), (10, FIRE), (30, RUN)], [far])).events
 
 
-def test_a_thing_that_becomes_another_keeps_only_its_address():
+def test_a_thing_that_becomes_another_keeps_only_its_places():
     game = new_game(hall([(1, IDLE)]))
     game.start()
     (old,) = game.world.things()
@@ -174,7 +174,8 @@ def test_a_thing_that_becomes_another_keeps_only_its_address():
     new.removed = True
     new.target = new.tracer = new.next_in_cell = new.previous_in_cell = old
     old.become(new)
-    assert [name for name in names if getattr(old, name) != getattr(new, name)] == ["address"]
+    kept = [name for name in names if getattr(old, name) != getattr(new, name)]
+    assert kept == ["address", "link_number", "place"]
 
 
 @pytest.fixture(scope="module")
