@@ -78,3 +78,14 @@ def test_more_patches_than_servers_each_take_effect(port, room, patch, frame):
     for health in [*range(1, MAX_PROCESSES + 3), 1]:
         trace = port.play(replace(case, deh=patch(f"Misc 0\nInitial Health = {health}")))
         assert frame(trace.rows).health[0] == health
+
+
+def test_a_stale_pointer_leads_to_the_same_place_whatever_case_came_first(local_ports, load):
+    """PrBoom+ reads a freed body here, and keeps the demo that it starts with on its heap."""
+    prboom, case = local_ports["prboom"], load("engine/stale-corpse-queue")
+    traces = set()
+    for tics in range(1, 10):
+        prboom.stop_server(case)
+        prboom.play(cut_case(case, tics))
+        traces.add(prboom.play(case).rows.rows().tobytes())
+    assert len(traces) == 1

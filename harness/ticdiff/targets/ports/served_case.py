@@ -16,6 +16,8 @@ from ticdiff.formats.wad import Wad, pack_wad, parse_wad
 SLOT_FILE = "slot.wad"
 SLOT_SIZE = 8 << 20
 
+_START_UP_DEMO_SIZE = 4800
+"""Whole tics for any number of players."""
 _MAP_SIZE = 1 + len(MAP_LUMPS)
 
 
@@ -37,7 +39,9 @@ class ServedCase(NamedTuple):
         return (wads, self.new_maps, game, not self.slot, case.settings, case.drawing)
 
     def fixed_case(self) -> Case:
-        return replace(self.case, files=self.fixed_files)
+        """Its demo's size is fixed too, or the first case would lay out the heap for all others."""
+        demo = replace(self.case.demo, body=bytes(_START_UP_DEMO_SIZE))
+        return replace(self.case, files=self.fixed_files, demo=demo)
 
     def placeholder(self) -> bytes:
         names = [lump for name in self.new_maps for lump in (name, *MAP_LUMPS)]
