@@ -48,7 +48,7 @@ def _enter(world: World, player: Player, psprite: Psprite, state: State) -> None
 def set_psprite(world: World, player: Player, psprite: Psprite, number: i64) -> None:
     """Enter a state and run its action, and so on while states last 0 tics (P_SetPsprite)."""
     world.log.step("P_SetPsprite")
-    for _ in range(i64(states.MAX_INSTANT)):
+    for _count in range(i64(states.MAX_INSTANT)):
         if number == states.NONE:
             psprite.state = None
             return

@@ -66,7 +66,7 @@ def _arctangent(rise: Fixed, run: Fixed) -> Angle:
     if run < 512:
         return TANGENT_TO_ANGLE[SLOPE_RANGE]
     slope = ((rise << 3) & 0xFFFFFFFF) // (run >> 8)
-    return TANGENT_TO_ANGLE[slope if slope < SLOPE_RANGE else SLOPE_RANGE]
+    return TANGENT_TO_ANGLE[min(slope, i64(SLOPE_RANGE))]
 
 
 def angle_to(dx: Fixed, dy: Fixed) -> Angle:

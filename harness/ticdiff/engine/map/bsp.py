@@ -6,12 +6,14 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from ticdiff.engine.core.fixed import UNIT, Fixed, wrap
+from ticdiff.engine.core.fixed import INT_MIN, UNIT, Fixed, wrap
 from ticdiff.formats.map_records import NO_SIDE, SUBSECTOR_BIT, MapRecords
 
-_TILE_SHIFT: Final = 23
+_TILE_SHIFT: Final = 22
 _TILE: Final = 1 << _TILE_SHIFT
-_TILES_ACROSS: Final = 1 << (32 - _TILE_SHIFT)
+_FIRST_TILE: Final = INT_MIN - _TILE + 1
+"""A point on a partition goes with those before it, so tiles end on the mapper's grid."""
+_TILES_ACROSS: Final = (1 << (32 - _TILE_SHIFT)) + 1
 _MAX_PRUNED_DEPTH: Final = 12
 
 
@@ -55,6 +57,8 @@ class Node(Divline):
 
     def clear_side(self, x: Fixed, y: Fixed) -> i64:
         """1 if a point is behind and -1 if in front, whatever `side_of` rounds. Otherwise 0."""
+        if self.dx == 0 or self.dy == 0:
+            return 1 if self.side_of(x, y, 0) else -1
         dx = x - self.x
         dy = y - self.y
         cross = dy * (self.dx >> 16) - dx * (self.dy >> 16)
@@ -132,16 +136,17 @@ class BspTree:
         self._tiles = [self._unused_row] * _TILES_ACROSS
 
     def sector_at(self, x: Fixed, y: Fixed) -> i64:
-        row = y >> _TILE_SHIFT & _TILES_ACROSS - 1
-        column = x >> _TILE_SHIFT & _TILES_ACROSS - 1
+        x, y = wrap(x), wrap(y)
+        row, column = y - _FIRST_TILE >> _TILE_SHIFT, x - _FIRST_TILE >> _TILE_SHIFT
         node = self._tiles[row][column]
         if node is None:
-            node = self._prune(row, column, x & -_TILE, y & -_TILE)
+            node = self._prune(row, column)
         while node.front is not None and node.back is not None:
             node = node.back if node.side_of(x, y, 0) else node.front
         return node.sector
 
-    def _prune(self, row: i64, column: i64, left: Fixed, bottom: Fixed) -> Node:
+    def _prune(self, row: i64, column: i64) -> Node:
+        left, bottom = _FIRST_TILE + column * _TILE, _FIRST_TILE + row * _TILE
         if self._tiles[row] is self._unused_row:
             self._tiles[row] = self._unused_row.copy()
         node = self._tiles[row][column] = _pruned(self.root, left, bottom, _MAX_PRUNED_DEPTH)

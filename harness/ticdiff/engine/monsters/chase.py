@@ -29,7 +29,7 @@ _WEST: Final = 4
 _SOUTH_WEST: Final = 5
 _SOUTH: Final = 6
 _SOUTH_EAST: Final = 7
-NO_DIRECTION: Final = 8
+NO_DIRECTION: Final[i64] = 8
 
 _EASTWARD: Final = vec[i64]([UNIT, 47000, 0, -47000, -UNIT, -47000, 0, 47000])
 _LEVEL_WITH: Final = 10 * UNIT
@@ -40,7 +40,8 @@ def chase(world: World, monster: Thing) -> None:
         monster.reaction_time -= 1
     target = monster.target
     if monster.threshold:
-        monster.threshold = 0 if target is None or target.health <= 0 else monster.threshold - 1
+        is_alive = target is not None and target.health > 0
+        monster.threshold = monster.threshold - 1 if is_alive else i64(0)
     _turn_to_heading(monster)
     if target is None or not world.follow(target, VITALS, monster).flags & flags.SHOOTABLE:
         if not look_for_players(world, monster, True):
@@ -167,7 +168,7 @@ def _choose_direction(world: World, monster: Thing, target: Thing) -> None:
     ):
         return
     counter_clockwise = world.rng.draw("P_NewChaseDir") & 1
-    for count in range(i64(NO_DIRECTION)):
+    for count in range(NO_DIRECTION):
         direction = count if counter_clockwise else _SOUTH_EAST - count
         if direction != back and _sets_off(world, monster, direction):
             return

@@ -50,9 +50,7 @@ class Playback:
         game = self.game
         for _tic in range(game.session.tics, min(tic, self.length)):
             self.step()
-            things = things_digest(game.world) if game.state == IN_LEVEL else 0
-            sectors = sectors_digest(game.world) if game.state == IN_LEVEL else 0
-            flats = self._flats.of(game.world.level.sectors) if game.state == IN_LEVEL else 0
+            things, sectors, flats = self._digests()
             masked_things, masked_sectors = self._masked_digests()
             for player in game.session.players:
                 self._rows = extend(self._rows, player_row(game, player, things, sectors, flats))
@@ -60,6 +58,12 @@ class Playback:
                     self._rows = append(append(self._rows, masked_things), masked_sectors)
             if detail is not None:
                 self.record_detail(detail)
+
+    def _digests(self) -> tuple[i64, i64, i64]:
+        world = self.game.world
+        if self.game.state != IN_LEVEL:
+            return 0, 0, 0
+        return things_digest(world), sectors_digest(world), self._flats.of(world.level.sectors)
 
     def _masked_digests(self) -> tuple[i64, i64]:
         masked, world = self.masked, self.game.world

@@ -17,7 +17,7 @@ _THING_COLUMNS: Final = 23
 
 
 def _state_number(psprite: Psprite) -> i64:
-    return 0 if psprite.state is None else psprite.state.number
+    return i64(0) if psprite.state is None else psprite.state.number
 
 
 def player_row(game: Game, player: Player, things: i64, sectors: i64, flats: i64 = 0) -> vec[i64]:

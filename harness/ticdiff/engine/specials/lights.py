@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 FAST_STROBE: Final = 15
 SLOW_STROBE: Final = 35
 
-_STROBE_FLASH: Final = 5
+_STROBE_FLASH: Final[i64] = 5
 _GLOW_STEP: Final = 8
 
 

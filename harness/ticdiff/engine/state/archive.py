@@ -17,7 +17,7 @@ from ticdiff.engine.core.fixed import wrap
 if TYPE_CHECKING:
     from ticdiff.engine.state.thing import Thing
 
-NO_LINK: Final = -1
+NO_LINK: Final[i64] = -1
 _WORD: Final = 4
 
 _Value = TypeVar("_Value")

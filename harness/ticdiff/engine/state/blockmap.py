@@ -33,7 +33,7 @@ class Blockmap:
         self.origin_y: Fixed = lump.origin[1] << 16
         self.width = lump.width
         self.height = lump.height
-        self.first: Final[list[Thing | None]] = [None] * lump.cell_count
+        self.first: Final = vec[Thing | None]([None] * lump.cell_count)
         """By cell, the newest of the things whose centres are in it."""
         self._lines: Final[list[list[Line] | None]] = [None] * lump.cell_count
         """By cell, the lines that touch it, once they have been asked for."""
@@ -49,7 +49,7 @@ class Blockmap:
         self.origin_x, self.origin_y = archive.number(self.origin_x), archive.number(self.origin_y)
         self.width, self.height = archive.number(self.width), archive.number(self.height)
         first = self.first
-        occupied = vec[i64]([cell for cell in range(i64(len(first))) if first[cell] is not None])
+        occupied = vec[i64]([cell for cell in range(len(first)) if first[cell] is not None])
         if archive.restoring:
             for cell in occupied:
                 first[cell] = None

@@ -160,7 +160,7 @@ class Thing(Thinker):
         self.target, self.tracer = archive.thing(self.target), archive.thing(self.tracer)
         self.next_in_cell = archive.thing(self.next_in_cell)
         self.previous_in_cell = archive.thing(self.previous_in_cell)
-        player = archive.number(-1 if self.player is None else self.player.number)
+        player = archive.number(i64(-1) if self.player is None else self.player.number)
         sector, state, info = archive.three(self.sector.number, self.state.number, self.info.kind)
         if archive.restoring:
             self.tics, self.rests = tics, False

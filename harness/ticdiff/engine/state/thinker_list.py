@@ -11,7 +11,7 @@ from ticdiff.engine.state.thing import FOREVER, Thing
 from ticdiff.engine.state.thinker import Thinker
 
 _EVERY_TIC: Final = -1
-_NEVER: Final = 1 << 62
+_NEVER: Final[i64] = 1 << 60
 
 
 @final
