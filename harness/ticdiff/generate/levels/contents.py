@@ -11,6 +11,8 @@ STEPS = (0, 8, 24, 25, -8, -24, -25, 16, -64, 48, 23, -200)
 HEADROOM = (128, 128, 128, 56, 55, 57, 72, 80, 256)
 """Room heights, around the player's 56 units."""
 _COMPASS = (*range(0, 360, 45),)
+_STRAY_BITS = (0, 0, 32, 64, 256, 1024, 8000)
+"""Above the five that hold vanilla's sector specials. Later ports give them meanings."""
 
 
 def line_flags(draft: MapDraft) -> int:
@@ -23,6 +25,12 @@ def sector_special(draft: MapDraft) -> int:
     return pick(draft.draw, (0,) * 56 + editor.LIGHT_SECTORS + active)
 
 
+def _special_out_of_reach(draft: MapDraft) -> int:
+    """Vanilla minds a number that it does not know only if a player stands in the sector."""
+    special = sector_special(draft)
+    return special + pick(draft.draw, _STRAY_BITS) if special else 0
+
+
 def islands(rooms: RoomRow, area: Area, count: int) -> None:
     """Pillars, platforms, pits, cages and low ceilings."""
     draw, draft = rooms.draw, rooms.draft
@@ -33,7 +41,8 @@ def islands(rooms: RoomRow, area: Area, count: int) -> None:
             continue
         step = pick(draw, STEPS)
         height = pick(draw, (max(0, ceiling - floor - step), pick(draw, HEADROOM), 0))
-        island = rooms.island(area, draft.sector(floor + step, height, sector_special(draft)))
+        special = sector_special(draft) if height else _special_out_of_reach(draft)
+        island = rooms.island(area, draft.sector(floor + step, height, special))
         if island is None:
             draft.sectors.pop()
             continue

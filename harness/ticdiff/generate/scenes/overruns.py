@@ -11,7 +11,7 @@ from ticdiff.generate import editor_numbers as editor
 from ticdiff.generate.basic_strategies import chance, integers, pick
 from ticdiff.generate.inputs.player import ATTACK, RUN, WALK, PlayerInputs
 from ticdiff.generate.levels import contents
-from ticdiff.generate.levels.editable_map import TWO_SIDED
+from ticdiff.generate.levels.editable_map import TWO_SIDED, MapLine
 from ticdiff.generate.levels.map_draft import MapDraft, ring
 from ticdiff.generate.levels.room_row import LineSpec, RoomRow
 from ticdiff.generate.scenes.scene import SQUARE, Scene, battle, hall, travel
@@ -94,7 +94,17 @@ def crowded_floor(neighbours: int, draw: DrawFn, draft: MapDraft) -> Scene:
     home = rooms.add(128)
     area = rooms.add(320, entry=LineSpec(pick(draw, (119, 128, 130)), 1), span=(-160, 160))
     angles = [360 * side / neighbours for side in range(neighbours)]
-    draft.inset(ring(area.left + 160, 0, 128, angles), area.sector, draft.sector(-16, 144, tag=1))
+    pit = draft.sector(-16, 144, tag=1)
+    sides = draft.inset(ring(area.left + 160, 0, 128, angles), area.sector, pit)
+    # The last neighbours are steps of their own, so that it shows which of them were looked at.
+    tips = ring(area.left + 160, 0, 150, [it + 180 / neighbours for it in angles])
+    for number, tip in zip(sides[-3:], tips[-3:], strict=True):
+        start, end = draft.lines[number][:2], draft.lines[number][2:4]
+        step = draft.sector(pick(draw, (0, -4, -8, -12)), 128)
+        draft.lines[number] = MapLine(*start, *end, step).opened(pit)
+        draft.lines += (
+            MapLine(*a, *b, area.sector).opened(step) for a, b in ((start, tip), (tip, end))
+        )
     rooms.close()
     return Scene(partial(travel, rooms.stops), home)
 
