@@ -6,6 +6,7 @@
 #   make test      lint and every test; ARGS="-k wallrun" goes to pytest
 #   make installs  install as users do, and try the result; WAYS="git pipx" picks from .ci/installs
 #   make corpus    real demos against Chocolate Doom, as a table
+#   make bench     every ratio of speed, as a table; ARGS="--only stats" picks some
 #   make lint      ruff, mypy and import-linter
 #   make clean     remove the environment and the build
 
@@ -26,7 +27,7 @@ TWO_AT_ONCE := --no-print-directory -j2
 # Python compiles the few modules that are used sooner than pip would compile them all.
 INSTALL := $(BIN)/pip install --quiet --no-compile
 
-.PHONY: quick fuzz nightly test installs corpus lint clean ready ports both-runners
+.PHONY: quick fuzz nightly test installs corpus bench lint clean ready ports both-runners
 
 # The campaign must exit with 1: its target has one of vanilla's bugs repaired.
 quick: $(VENV)/.libraries
@@ -52,6 +53,10 @@ installs: $(VENV)/.test-tools $(VENV)/.ticdiff ports
 
 corpus: ready
 	$(BIN)/python benchmarks/corpus.py $(ARGS)
+
+bench: $(VENV)/.test-tools $(VENV)/.ticdiff
+	$(BIN)/ticdiff ports setup chocolate prboom dsda --runner local
+	TICDIFF_RUNNER=local $(BIN)/python benchmarks/ratios.py $(ARGS)
 
 test: $(VENV)/.test-tools
 	@$(MAKE) $(TWO_AT_ONCE) $(VENV)/.ticdiff both-runners lint

@@ -8,12 +8,14 @@ own, from an empty folder, and a finding counts only if the unchanged build pass
 
 import argparse
 import shutil
+import statistics
 import sys
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
 import chocolate_source
-from bugs_in_c import FAILURES, Bug, cells, fuzz, hunt, planted
+from bugs_in_c import FAILURES, Bug, Caught, cells, fuzz, hunt, planted
 
 WANTED_SECONDS = 300
 CONTROL_CASES = 2000
@@ -27,30 +29,40 @@ BUGS = (
 )
 
 
+def catches(folder: Path, seed: int, seconds: float) -> Iterator[tuple[Bug, Caught | None]]:
+    """The unchanged program is left in the folder."""
+    source = chocolate_source.fetch(folder)
+    clean = Path(shutil.copy(chocolate_source.build(source), folder / "unchanged"))
+    for bug in BUGS:
+        program = folder / Path(bug.file).stem
+        with planted(source / "src" / "doom", bug):
+            shutil.copy(chocolate_source.build(source), program)
+        yield bug, hunt(program, clean, seed, seconds)
+
+
+def median_seconds() -> float:
+    """From the start of `fuzz` to its end, with the shrunk report written."""
+    with tempfile.TemporaryDirectory() as scratch:
+        caught = [it for _, it in catches(Path(scratch), 1, WANTED_SECONDS)]
+    return statistics.median(it.seconds if it else WANTED_SECONDS for it in caught)
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--time", type=float, default=WANTED_SECONDS)
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
+    passed = True
     with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch)
-        source = chocolate_source.fetch(folder)
-        clean = Path(shutil.copy(chocolate_source.build(source), folder / "unchanged"))
-        verdicts = fuzz(clean, options.seed, "--cases", CONTROL_CASES)["verdicts"]
-        print(f"The unchanged build: {verdicts}\n")
-        passed = not any(verdicts.get(verdict) for verdict in FAILURES)
-
         print("| File | Change | Found (s) | Shrunk (s) | Cases | Lines | Things | Tics |")
         print("|---|---|--:|--:|--:|--:|--:|--:|")
-        for bug in BUGS:
-            program = folder / Path(bug.file).stem
-            with planted(source / "src" / "doom", bug):
-                shutil.copy(chocolate_source.build(source), program)
-            caught = hunt(program, clean, options.seed, options.time)
+        for bug, caught in catches(Path(scratch), options.seed, options.time):
             passed &= caught is not None and caught.seconds <= WANTED_SECONDS
-            change = f"`{bug.old}` to `{bug.new}`"
-            print(f"| `{bug.file}` | {change} | {cells(caught)} |", flush=True)
-    return 0 if passed else 1
+            print(f"| `{bug.file}` | `{bug.old}` to `{bug.new}` | {cells(caught)} |", flush=True)
+        clean = Path(scratch, "unchanged")
+        verdicts = fuzz(clean, options.seed, "--cases", CONTROL_CASES)["verdicts"]
+    print(f"\nThe unchanged build: {verdicts}")
+    return 0 if passed and not any(verdicts.get(verdict) for verdict in FAILURES) else 1
 
 
 if __name__ == "__main__":

@@ -58,7 +58,7 @@ def iwad_demos() -> list[Entry]:
     return [Entry(Listing(f"{iwad}/{lump}", lump, iwad)) for iwad, lump in lumps]
 
 
-target = cache(open_target)
+target = cache(partial(open_target, runner=os.environ.get("TICDIFF_RUNNER", "auto")))
 
 
 def play(entry: Entry, reference: str) -> Result:

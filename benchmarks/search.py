@@ -1,7 +1,5 @@
 """What a search through `Doom` costs: snapshots, trying inputs, and reading the things.
 
-    python benchmarks/search.py
-
 The maps are Freedoom's MAP01 and MAP12 on skill 4. Their *play* is 700 tics of running, turning
 and firing, each map from its start. The things compared take turns, and the fastest round counts.
 """
@@ -14,8 +12,9 @@ import sys
 import tempfile
 import time
 import tracemalloc
-from collections.abc import Callable
 from itertools import product
+
+from timing import fastest
 
 from ticdiff import Doom, Ticcmd
 from ticdiff.loading import find_iwad
@@ -24,7 +23,6 @@ from ticdiff.targets.ports.target import PortTarget
 
 MAPS = (1, 12)
 PLAY = [Ticcmd(50, 0, 512 * (tic // 35 % 3 - 1), tic // 70 % 2) for tic in range(700)]
-ROUNDS = 9
 SNAPSHOTS = 1000
 FORWARD_MOVES = range(51)
 """The brute force tries each of these on each of two tics."""
@@ -32,16 +30,6 @@ FORWARD_MOVES = range(51)
 
 def new_game(level: int) -> Doom:
     return Doom(find_iwad("freedoom2.wad", "local").path, map=level, skill=4)
-
-
-def fastest(*runs: Callable[[], object]) -> list[float]:
-    def seconds(run: Callable[[], object]) -> float:
-        start = time.perf_counter()
-        run()
-        return time.perf_counter() - start
-
-    rounds = [[seconds(run) for run in runs] for _ in range(ROUNDS)]
-    return [min(times) for times in zip(*rounds, strict=True)]
 
 
 def snapshot_tics(level: int) -> float:
@@ -74,7 +62,7 @@ def snapshot_megabytes(level: int) -> float:
     return size / 1e6
 
 
-def reading_cost(level: int, read: Callable[[Doom], object] = Doom.frame) -> float:
+def reading_cost(level: int) -> float:
     """The play by `step` with the things read after each tic, over the same without."""
     doom = new_game(level)
     start = doom.snapshot()
@@ -84,7 +72,7 @@ def reading_cost(level: int, read: Callable[[Doom], object] = Doom.frame) -> flo
         for ticcmd in PLAY:
             doom.step(ticcmd)
             if is_reading:
-                read(doom)
+                doom.frame()
 
     reading, plain = fastest(lambda: play(True), lambda: play(False))
     return reading / plain
@@ -130,17 +118,3 @@ def search_ratio(level: int) -> float:
     rounds = [(our_sequences_a_second(level), dsdas_sequences_a_second(level)) for _ in range(3)]
     ours, theirs = map(max, zip(*rounds, strict=True))
     return ours / theirs
-
-
-def main() -> None:
-    for level in MAPS:
-        print(f"MAP{level:02}")
-        print(f"  A snapshot and a restore cost {snapshot_tics(level):.1f} tics.")
-        print(f"  {SNAPSHOTS:,} snapshots take {snapshot_megabytes(level):.0f} MB.")
-        print(f"  With frame(), a tic costs {reading_cost(level):.1f} times as much.")
-        print(f"  With things, {reading_cost(level, lambda doom: doom.things):.1f} times.")
-        print(f"  A search is {search_ratio(level):.1f} times as fast as dsda-doom's brute force.")
-
-
-if __name__ == "__main__":
-    main()

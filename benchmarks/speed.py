@@ -11,16 +11,22 @@ import shutil
 import subprocess
 import sys
 import time
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from corpus import Entry, corpus
 from fresh_port import FreshPortTarget
+from timing import fastest
 
+from ticdiff import open_target
+from ticdiff.targets.base import Target
 from ticdiff.targets.ports.command_line import plan_launch
 from ticdiff.targets.ports.target import PortTarget
 
 DEMOS = ("mm/30mm8356.lmp", "hr/hqr-4339.lmp")
+ROUNDS = 5
 
 
 def engine_seconds(entry: Entry) -> float:
@@ -50,20 +56,45 @@ def chocolate_seconds(chocolate: PortTarget, entry: Entry) -> float:
     return seconds
 
 
+def stats_seconds(entry: Entry, rounds: int = ROUNDS) -> tuple[float, float]:
+    """The engine's and Chocolate Doom's."""
+    with FreshPortTarget.open("chocolate", "local") as chocolate:
+        times = [
+            (engine_seconds(entry), chocolate_seconds(chocolate, entry)) for _ in range(rounds)
+        ]
+    ours, theirs = map(min, zip(*times, strict=True))
+    return ours, theirs
+
+
+def stats_ratio(entry: Entry) -> float:
+    ours, theirs = stats_seconds(entry)
+    return ours / theirs
+
+
+def tracing_ratio(entries: Sequence[Entry]) -> float:
+    """Whole traces with their digests. The port's start-up is not counted, as it is forked."""
+    cases = [entry.case() for entry in entries]
+
+    def trace_all(target: Target) -> None:
+        for case in cases:
+            if target.play(case).tics != case.demo.tics:
+                sys.exit(f"{case.name}: {target.name} did not finish")
+
+    with PortTarget.open("chocolate", "local") as chocolate:
+        sides = (partial(trace_all, it) for it in (open_target("python"), chocolate))
+        ours, theirs = fastest(*sides, rounds=3)
+    return ours / theirs
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("demos", nargs="*", default=DEMOS)
-    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--rounds", type=int, default=ROUNDS)
     options = parser.parse_args()
     entries = {entry.listing.name: entry for entry in corpus()}
-    with FreshPortTarget.open("chocolate", "local") as chocolate:
-        for name in options.demos:
-            rounds = [
-                (engine_seconds(entries[name]), chocolate_seconds(chocolate, entries[name]))
-                for _ in range(options.rounds)
-            ]
-            ours, theirs = map(min, zip(*rounds, strict=True))
-            print(f"{name}: {ours:.2f} s, Chocolate Doom {theirs:.2f} s, ratio {ours / theirs:.2f}")
+    for name in options.demos:
+        ours, theirs = stats_seconds(entries[name], options.rounds)
+        print(f"{name}: {ours:.2f} s, Chocolate Doom {theirs:.2f} s, ratio {ours / theirs:.2f}")
 
 
 if __name__ == "__main__":

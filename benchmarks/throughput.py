@@ -23,6 +23,12 @@ from fresh_port import FreshPortTarget
 from ticdiff.generate.feedback import CaseSource
 from ticdiff.loading import find_iwad
 
+SECONDS, ROUNDS = 10.0, 3
+FRESH = "Both ports afresh, one core"
+ONE = "Campaign, local runner, one core"
+TWO = "Campaign, local runner, two cores"
+DOCKER = "Campaign, Docker runner, two cores"
+
 
 class Rate(NamedTuple):
     cases: int
@@ -81,40 +87,41 @@ def campaign(runner: str, cores: int) -> Callable[[int, float], Rate]:
     return measure
 
 
+def rates(seconds: float, rounds: int, docker: bool) -> dict[str, list[Rate]]:
+    runs = {FRESH: fresh_ports, ONE: campaign("local", 1)}
+    if len(os.sched_getaffinity(0)) > 1:
+        runs[TWO] = campaign("local", 2)
+        if docker:
+            # Containers are the daemon's children and are not pinned: use a two-core machine.
+            runs[DOCKER] = campaign("docker", 2)
+    measured: dict[str, list[Rate]] = {name: [] for name in runs}
+    for seed in range(rounds):
+        for name, run in runs.items():
+            measured[name].append(run(seed, seconds))
+    return measured
+
+
+def costs(measured: dict[str, list[Rate]]) -> dict[str, float]:
+    return {name: statistics.median(it.milliseconds for it in measured[name]) for name in measured}
+
+
+def ratios() -> tuple[float, float]:
+    """A case's cost over that of fresh ports, and what a second core gains."""
+    cost = costs(rates(SECONDS, ROUNDS, docker=False))
+    return cost[ONE] / cost[FRESH], cost[ONE] / cost.get(TWO, cost[ONE])
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("--seconds", type=float, default=10.0, help="for each run")
-    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--seconds", type=float, default=SECONDS, help="for each run")
+    parser.add_argument("--rounds", type=int, default=ROUNDS)
     parser.add_argument("--no-docker", action="store_true")
     arguments = parser.parse_args()
-
-    fresh, one, two, docker = (
-        "Both ports afresh, one core",
-        "Campaign, local runner, one core",
-        "Campaign, local runner, two cores",
-        "Campaign, Docker runner, two cores",
-    )
-    runs = {fresh: fresh_ports, one: campaign("local", 1)}
-    if len(os.sched_getaffinity(0)) > 1:
-        runs[two] = campaign("local", 2)
-        if not arguments.no_docker:
-            # Containers are the daemon's children and are not pinned: use a two-core machine.
-            runs[docker] = campaign("docker", 2)
-    rates: dict[str, list[Rate]] = {name: [] for name in runs}
-    for seed in range(arguments.rounds):
-        for name, run in runs.items():
-            rates[name].append(run(seed, arguments.seconds))
-
+    measured = rates(arguments.seconds, arguments.rounds, not arguments.no_docker)
     print("| Run | ms a case | Cases a second | Mean tics |\n|---|--:|--:|--:|")
-    cost = {name: statistics.median(it.milliseconds for it in rates[name]) for name in runs}
-    for name in runs:
-        tics = sum(it.tics for it in rates[name]) / sum(it.cases for it in rates[name])
-        print(f"| {name} | {cost[name]:.1f} | {1000 / cost[name]:.0f} | {tics:.0f} |")
-    print(f"\nA whole case costs {cost[one] / cost[fresh]:.2f} of running both ports afresh.")
-    if two in cost:
-        print(f"Two cores give {cost[one] / cost[two]:.2f} times the rate of one.")
-    if docker in cost:
-        print(f"The Docker runner has {cost[two] / cost[docker]:.2f} of the local runner's rate.")
+    for name, cost in costs(measured).items():
+        tics = sum(it.tics for it in measured[name]) / sum(it.cases for it in measured[name])
+        print(f"| {name} | {cost:.1f} | {1000 / cost:.0f} | {tics:.0f} |")
 
 
 if __name__ == "__main__":

@@ -38,7 +38,11 @@ jobs:
         env:
           NIGHTLY_SECONDS: ${{ inputs.seconds || 14400 }}
           NIGHTLY_SEED: ${{ github.run_id }}
-      # A night that fails has the findings, so these two steps always run.
+      # A night that fails has the findings, so the other steps always run.
+      - name: Measure speed
+        if: always()
+        timeout-minutes: 20
+        run: make bench ARGS="--history reports/nightly/ratios.json --summary $GITHUB_STEP_SUMMARY"
       - name: Save the campaign
         if: always()
         uses: actions/cache/save@v4
