@@ -10,7 +10,6 @@ from ticdiff.engine.core import flags, kinds
 from ticdiff.engine.core.aborts import VanillaAbortError
 from ticdiff.engine.core.fixed import UNIT, Fixed, wrap
 from ticdiff.engine.map.lines import BLOCKING, BLOCKS_MONSTERS
-from ticdiff.engine.physics.near_lines import NearLines
 from ticdiff.engine.state.blockmap import MAX_RADIUS
 from ticdiff.engine.state.level import Line, Sector
 from ticdiff.engine.state.thing import TYPE, Thing
@@ -69,7 +68,6 @@ class Collision:
         self._log: Final = world.log
         self._level: Final = world.level
         self._blockmap: Final = world.blockmap
-        self._near_lines: Final = NearLines(world.level, world.blockmap)
 
     def _begin(self, thing: Thing, x: Fixed, y: Fixed) -> None:
         sector = self._level.sector_at(x, y)
@@ -165,31 +163,19 @@ class Collision:
         return False
 
     def _clear_of_lines(self, thing: Thing) -> bool:
-        grid, near = self._blockmap, self._near_lines
+        grid = self._blockmap
         stamp = self._level.new_stamp()
-        if near.find(self.left, self.bottom, self.right, self.top):
-            for place in range(near.count):
-                if self._stops(thing, near.line(place), stamp):
-                    return False
-            return True
         first_row = grid.row(self.bottom)
         last_row = grid.row(self.top)
         for column in range(grid.column(self.left), grid.column(self.right) + 1):
             for row in range(first_row, last_row + 1):
                 for line in grid.lines_in(column, row):
-                    if self._stops(thing, line, stamp):
+                    last_stamp = line.stamp
+                    line.stamp = stamp
+                    touches = line.cuts_box(self.left, self.bottom, self.right, self.top)
+                    if touches and last_stamp != stamp and not self._straddles(thing, line):
+                        self._world.listener.blocked(thing, line, None)
                         return False
-        return True
-
-    def _stops(self, thing: Thing, line: Line, stamp: i64) -> bool:
-        """A line counts once, though several cells may list it."""
-        if line.stamp == stamp:
-            return False
-        line.stamp = stamp
-        touches = line.cuts_box(self.left, self.bottom, self.right, self.top)
-        if not touches or self._straddles(thing, line):
-            return False
-        self._world.listener.blocked(thing, line, None)
         return True
 
     def _straddles(self, thing: Thing, line: Line) -> bool:

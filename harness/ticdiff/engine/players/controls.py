@@ -64,7 +64,7 @@ def run_player(world: World, player: Player) -> None:
     using = player.buttons & USE_BUTTON != 0
     if using and not player.use_down:
         _use(world, body)
-    player.use_down = (player.use_down or 1) if using else i64(0)
+    player.use_down = (player.use_down or i64(1)) if using else i64(0)
     run_psprites(world, player)
     _run_timers(player, body)
 
