@@ -163,3 +163,10 @@ def test_a_port_that_differs_from_itself_fails_no_other_build_of_its_project():
             if (finding := judge(case, target, [other])).verdict is not Verdict.AGREE:
                 break
     assert (finding.verdict, finding.cause) == (Verdict.UNDEFINED, "unrepeatable")
+
+
+def test_nor_does_one_that_writes_addresses_over_a_freed_body(load):
+    case = load("engine/freed-body-written")
+    with PortTarget.open("dsda", "local") as target, PortTarget.open("dsda", "local") as other:
+        finding = judge(case, target, [other])
+    assert (finding.verdict, finding.cause) == (Verdict.UNDEFINED, "unrepeatable")
