@@ -127,7 +127,8 @@ class Heap:
             if old.address >= end:
                 break
             if old.address == start and isinstance(thinker, Thing):
-                if _attracts_pointers(old):
+                # The search is slow, so a patch's other targets are sought only for a step log.
+                if _attracts_pointers(old) or self._world.log.steps is not None:
                     for holder in self._pointing_at(old):
                         self._world.log.reach("rare:reused-thing", holder)
                 old.become(thinker)

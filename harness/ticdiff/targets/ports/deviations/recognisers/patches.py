@@ -38,6 +38,11 @@ _SPENT_AS_AMMUNITION = frozenset(
     )
 )
 _AMMUNITION = frozenset(("bullets", "shells", "cells", "rockets"))
+_VARIED_SOUNDS = (
+    ("alert sound", "A_Look", range(36, 41)),
+    ("death sound", "A_Scream", range(59, 64)),
+)
+_SOUNDS_PUT_FIRST = 14
 _PLACE = ("x", "y", "z", "health")
 
 
@@ -71,6 +76,12 @@ def ammo_past_table(seen: Evidence) -> bool:
         for player in users
     ):
         return seen.follows_from(users)
+    # The limits of ammunition are in no column, so a shot taken from one shows at the next pickup.
+    takers = [
+        it for it in seen.players if seen.has_happened(step, it) and seen.happened("P_GiveAmmo", it)
+    ]
+    if seen.only(takers, _AMMUNITION):
+        return True
     shooters = [it for it in users if any(seen.happened(shot, it) for shot in _SHOTS)]
     return seen.only(shooters, _SPENT_AS_AMMUNITION)
 
@@ -242,3 +253,17 @@ def ammo_below_zero(seen: Evidence) -> bool:
         and any(seen.happened(shot, player) for shot in _SHOTS)
     ]
     return seen.is_patched and seen.follows_from(players)
+
+
+def sound_numbers(seen: Evidence) -> bool:
+    """A monster that wakes or dies draws a number for its cry in one port only."""
+    criers = {
+        name
+        for field, action, varied in _VARIED_SOUNDS
+        if any(
+            it.field == field and (it.value in varied) != (it.value - _SOUNDS_PUT_FIRST in varied)
+            for it in seen.patch
+        )
+        for name in seen.steps.taking(action)
+    }
+    return "rng" in seen.game and seen.follows_from(criers)
