@@ -278,3 +278,10 @@ def test_the_manuals_loop_runs_in_node(opened, case, cases, engine, tmp_path):
     script = shlex.quote(str(tmp_path / "doom.js"))
     target = opened(f"cmd:node {script} {{stdin}} {{demo}} {{trace}} {{iwad}} {{files}}")
     assert [judge(case, target, [engine]).verdict for _ in range(3)] == ["agree"] * 3
+
+
+def test_a_process_that_quits_between_cases_is_replaced(command, opened, case, engine, pids):
+    quits = "print('ticdiff: ready', flush=True); time.sleep(0.2); sys.exit()"
+    target = opened(command(f"{GOOD}\nif number == 2: {quits}"))
+    assert [judge(case, target, [engine]).verdict for _ in range(4)] == ["agree"] * 4
+    assert len(pids()) == 2

@@ -109,7 +109,7 @@ class CommandTarget:
 
     def _run(self, case: Case, folder: Path) -> Trace:
         stdout, stderr = self._log_paths(folder)
-        rows = folder / "trace.csv" if "trace" in self.placeholders else stdout
+        rows = self._rows_path(folder)
         things = folder / "things.csv"
         tics = case.demo.tics
         quotas = dict.fromkeys((stdout, stderr, rows), 16 * MIB + tics * 8192)
@@ -121,7 +121,7 @@ class CommandTarget:
         said = last_lines(stderr)
         if (feature := _UNSUPPORTED.search(said)) and _chose_to_exit(status):
             ending, why, said = Ending.UNSUPPORTED, feature[1], ""
-        if ending is Ending.FINISHED and not _has_content(rows):
+        if ending is Ending.FINISHED and not has_content(rows):
             where = "{trace}" if rows != stdout else "its standard output"
             ending, why = Ending.CRASH, f"{why} but wrote nothing to {where}"
         listed = things if "things" in self.placeholders else None
@@ -129,11 +129,14 @@ class CommandTarget:
             return read_trace(rows, listed, name=self.name)
         message = with_stderr(why, said)
         try:
-            listed = things if _has_content(things) else None
+            listed = things if has_content(things) else None
             trace = read_trace(rows, listed, name=self.name, cut_short_at=tics)
         except InputError:
             return self._no_rows(ending, message)
         return replace(trace, ending=ending, message=message)
+
+    def _rows_path(self, folder: Path) -> Path:
+        return folder / "trace.csv" if "trace" in self.placeholders else self._log_paths(folder)[0]
 
     def _log_paths(self, folder: Path) -> tuple[Path, Path]:
         return folder / "stdout.txt", folder / "stderr.txt"
@@ -183,5 +186,5 @@ def _chose_to_exit(status: int | None) -> bool:
     return status is not None and 0 <= status < 256 and status not in _FATAL_STATUSES
 
 
-def _has_content(path: Path) -> bool:
+def has_content(path: Path) -> bool:
     return path.is_file() and path.stat().st_size > 0

@@ -56,6 +56,11 @@ class LongLivedProgram:
             if end is None or end.ending is not Ending.FINISHED:
                 self.stop()
 
+    @property
+    def has_quit_after_a_case(self) -> bool:
+        """Whether a process has ended by itself, and was not new when it was last given a case."""
+        return self.cases > 1 and self._process is not None and self._process.poll() is not None
+
     def stop(self) -> None:
         self._process = None
         self._resources.close()

@@ -10,7 +10,7 @@ from ticdiff.errors import InputError, SetupError, UnreadableTraceError
 from ticdiff.formats.csv_reader import OutsideTrace
 from ticdiff.formats.trace import Ending, Trace
 from ticdiff.targets.base import Progress
-from ticdiff.targets.command import PLACEHOLDER, START_UP_SECONDS, STDIN, CommandTarget
+from ticdiff.targets.command import PLACEHOLDER, START_UP_SECONDS, STDIN, CommandTarget, has_content
 from ticdiff.targets.long_lived_program import READY, LongLivedProgram
 from ticdiff.targets.run_program import ProgramEnd
 from ticdiff.targets.state_leaks import Outcome, describe_leak
@@ -86,6 +86,8 @@ class LongLivedTarget(CommandTarget):
         if timed_out and not self._has_stalled:
             self._has_stalled = True  # A busy machine can do that, and should not end a campaign.
             return
+        if isinstance(doubted.outcome, Trace) and f"'{READY}' but" in doubted.outcome.message:
+            leak += f". Print '{READY}' once for each case, after closing its trace"
         raise SetupError(
             f"{self.name}: the engine keeps state between cases, or does not play the same way "
             f"twice. As case {doubted.earlier_cases + 1:,} of one process, {doubted.case.name} "
@@ -98,7 +100,12 @@ class LongLivedTarget(CommandTarget):
     def _execute(
         self, words: Sequence[str], folder: Path, quotas: Mapping[Path, int], seconds: float
     ) -> ProgramEnd:
-        return self._program.run(words, quotas, seconds)
+        end = self._program.run(words, quotas, seconds)
+        has_rows = has_content(self._rows_path(folder))
+        if end.status == 0 and not has_rows and self._program.has_quit_after_a_case:
+            # It may have been on its way out since the last case, and not have read this one.
+            end = self._program.run(words, quotas, seconds)
+        return end
 
     def close(self) -> None:
         self._program.stop()

@@ -1,7 +1,7 @@
 """Telling a difference that a case causes from one that earlier cases left in the process."""
 
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, TypeVar, cast
+from typing import Protocol, TypeVar, runtime_checkable
 
 import numpy as np
 
@@ -9,15 +9,20 @@ from ticdiff.errors import InputError, TicdiffError
 from ticdiff.formats.trace import Ending, Table, Trace
 from ticdiff.targets.base import Target
 
-if TYPE_CHECKING:
-    from ticdiff.targets.long_lived_target import LongLivedTarget
-
 T = TypeVar("T")
 
 Outcome = Trace | InputError
 """A trace, or why it cannot be read."""
 
 _NEW = "in a new process"
+
+
+@runtime_checkable
+class _LongLived(Protocol):
+    @property
+    def may_have_leaked(self) -> bool: ...
+
+    def restart(self) -> None: ...
 
 
 def confirmed(
@@ -31,7 +36,7 @@ def confirmed(
     If a process that had played other cases gives a suspect result or one of `errors`, the attempt
     is made again in new processes. A target that then plays otherwise raises SetupError.
     """
-    long_lived = [cast("LongLivedTarget", it) for it in targets if hasattr(it, "may_have_leaked")]
+    long_lived = [it for it in targets if isinstance(it, _LongLived)]
 
     def may_have_leaked() -> bool:
         return any(target.may_have_leaked for target in long_lived)
@@ -66,7 +71,8 @@ def describe_leak(used: Outcome, fresh: Outcome) -> str:
 def _unequal(used: Table, fresh: Table, whole: bool) -> str:
     if used.columns == fresh.columns:
         for ours, theirs in zip(used.chunks(), fresh.chunks(), strict=False):
-            for row, column in np.argwhere(ours[: len(theirs)] != theirs[: len(ours)])[:1]:
+            if len(unequal := np.argwhere(ours[: len(theirs)] != theirs[: len(ours)])):
+                row, column = unequal[0]
                 name, tic = used.columns[column], theirs[row, 0]
                 if "thing" in used.columns:
                     name = f"thing {theirs[row, 1]}'s {name}"
