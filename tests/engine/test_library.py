@@ -1,5 +1,6 @@
 """The public `Doom` class."""
 
+import copy
 import pickle
 import random
 from dataclasses import replace
@@ -139,6 +140,8 @@ def test_a_frame_is_the_users_own(freedoom2):
     doom = Doom(freedoom2.path)
     changed = doom.frame()
     changed.loc[0, "health"] = -7
+    changed.columns.name = "mine"
+    assert doom.frame().columns.name is None
     assert doom.frame().loc[0, "health"] == doom.things[0].health != -7
 
 
@@ -150,6 +153,7 @@ def test_a_frame_is_the_users_own(freedoom2):
         (1, [Ticcmd(), Ticcmd(0.5)], "four whole numbers"),
         (1, Ticcmd(50), "50 is not a Ticcmd"),
         (2, [Ticcmd(), Ticcmd()], "1 ticcmds were given for 2"),
+        (2, [1, 2], "1 ticcmds were given for 2"),
         (4, [Ticcmd()], "1 ticcmds were given for 4"),
     ],
 )
@@ -180,3 +184,24 @@ def test_the_hash_is_that_of_the_state_and_not_of_the_way_there(freedoom2):
 
     assert hash_after(256, 512) == hash_after(512, 256) == hash_after(768, 0)
     assert len({hash_after(256, 512), hash_after(256, 513), hash_after(768), hash_after()}) == 4
+
+
+@pytest.mark.parametrize(
+    "copied", [copy.copy, copy.deepcopy, lambda it: pickle.loads(pickle.dumps(it))]
+)
+def test_a_copy_plays_on_by_itself(load, copied):
+    doom = Doom.from_case(load("tricks/wallrun"), repairs=["wallrun"])
+    doom.play(10)
+    other = copied(doom)
+    assert other.play() > 0
+    assert doom.tic == 10
+    doom.play()
+    assert other.snapshot() == doom.snapshot()
+
+
+def test_a_snapshot_does_not_tell_steps_from_a_run(freedoom2):
+    stepping, running = Doom(freedoom2.path), Doom(freedoom2.path)
+    for _ in range(420):
+        stepping.step()
+    running.run([Ticcmd()] * 420)
+    assert stepping.snapshot() == running.snapshot()

@@ -124,10 +124,7 @@ class LevelData:
 
     @cached_property
     def sides(self) -> list[Sidedef]:
-        return [
-            Sidedef(lump_name(upper), lump_name(lower), lump_name(middle), sector)
-            for upper, lower, middle, sector in self._unpacked("SIDEDEFS", _SIDEDEF.format)
-        ]
+        return list(map(self.side, range(len(self._lump("SIDEDEFS")) // _SIDEDEF.size)))
 
     @cached_property
     def textures(self) -> set[str]:

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _SCREENS: tuple[Literal["level", "intermission", "text"], ...] = ("level", "intermission", "text")
+_Pickled = tuple[Case, Iterable[str], GameState, Recording, str]
 
 
 class AbortError(TicdiffError):
@@ -98,6 +99,15 @@ class Doom:
             self._game.start()
         except VanillaAbortError as abort:
             raise self._stopped(abort) from None
+
+    def __getstate__(self) -> _Pickled:
+        return self._case, self._repairs, self._snapshots.save(), self._inputs, self._abort
+
+    def __setstate__(self, pickled: _Pickled) -> None:
+        case, repairs, state, inputs, abort = pickled
+        self._begin(case, repairs)
+        self._snapshots.restore(state)
+        self._inputs, self._abort = inputs, abort
 
     def _stopped(self, abort: VanillaAbortError) -> AbortError:
         self._abort = f"vanilla Doom {abort.verb} on tic {self.tic + 1}: {abort.detail}"

@@ -1,7 +1,7 @@
 """The ticcmds that a game is given, packed as a long-tics demo has them."""
 
 import struct
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import starmap
 from typing import Any, NamedTuple
 
@@ -39,7 +39,7 @@ def packed(caller: str, ticcmds: Sequence[Any]) -> bytes:
 
 def _refuse(caller: str, ticcmds: Iterable[Any]) -> None:
     for ticcmd in ticcmds:
-        values = ticcmd if isinstance(ticcmd, Sequence) else ()
+        values = ticcmd if isinstance(ticcmd, Collection) else ()
         if len(values) != len(_RANGES) or not all(hasattr(it, "__index__") for it in values):
             raise InputError(caller, f"{ticcmd!r} is not a Ticcmd of four whole numbers")
         for (name, (low, high)), value in zip(_RANGES.items(), values, strict=True):
@@ -47,7 +47,7 @@ def _refuse(caller: str, ticcmds: Iterable[Any]) -> None:
 
 
 def one_for_each(caller: str, tic: Any, players: int) -> Sequence[Ticcmd]:
-    count = 1 if isinstance(tic, Ticcmd) else len(tic)
+    count = len(tic) if isinstance(tic, Collection) and not isinstance(tic, Ticcmd) else 1
     if count != players:
         raise InputError(caller, f"{count} ticcmds were given for {players} player(s)")
     ticcmds: Sequence[Ticcmd] = tic
@@ -62,9 +62,11 @@ class Recording(NamedTuple):
 
     def followed_by(self, inputs: bytes) -> "Recording":
         rest = self.rest + inputs
-        if len(rest) < _BYTES_PER_PART:
+        full = len(rest) - len(rest) % _BYTES_PER_PART
+        if not full:
             return Recording(self.full_parts, rest)
-        return Recording((*self.full_parts, rest))
+        parts = (rest[at : at + _BYTES_PER_PART] for at in range(0, full, _BYTES_PER_PART))
+        return Recording((*self.full_parts, *parts), rest[full:])
 
     def ticcmds(self) -> list[Ticcmd]:
         return list(map(Ticcmd._make, TICCMD.iter_unpack(b"".join((*self.full_parts, self.rest)))))

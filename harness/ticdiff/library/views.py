@@ -135,7 +135,7 @@ def frame_of(game: Game) -> "pd.DataFrame":
     import pandas as pd
 
     rows = np.array(thing_rows(game), np.int64).reshape(-1, 1 + len(_THING_COLUMNS))
-    return pd.DataFrame(rows[:, 1:], columns=_frame_columns(), copy=False)
+    return pd.DataFrame(rows[:, 1:], columns=_frame_columns().view(), copy=False)
 
 
 def sectors_of(game: Game) -> list[SectorState]:

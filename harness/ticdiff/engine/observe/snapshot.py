@@ -28,7 +28,7 @@ class GameState(NamedTuple):
 
 
 def state_hash(state: GameState) -> int:
-    """64 bits of all that later play can depend on. How the game got there does not count."""
+    """64 bits of all that later play can depend on, the tic included, and not of the inputs."""
     digest = hashlib.sha256(state.numbers)
     digest.update(repr((state.values, state.other_thinkers)).encode())
     return int.from_bytes(digest.digest()[:8], "little")

@@ -35,6 +35,6 @@ class ActiveSpecials:
     def archive(self, archive: Archive) -> None:
         self.lifts, self.ceilings = archive.links(self.lifts), archive.links(self.ceilings)
         self.buttons = list(archive.value(tuple(self.buttons)))
-        self.textures = dict(archive.value(tuple(self.textures.items())))
+        self.textures = dict(archive.value(tuple(sorted(self.textures.items()))))
         self.crushing = archive.flag(self.crushing)
         self.obstructed = archive.flag(self.obstructed)
