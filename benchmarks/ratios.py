@@ -2,14 +2,15 @@
 
     python benchmarks/ratios.py [--history FILE] [--summary FILE] [--only TEXT]
 
-Each ratio comes from one run in which its two sides take turns. Those on the longest demos are left
-out unless TICDIFF_SHARED names the folder that holds `corpus/`. With a history, a ratio that is a
-tenth worse than its median over the last seven runs is flagged, and this run is added.
+Each ratio comes from one run in which its two sides take turns. Those on the longest demos need
+TICDIFF_SHARED to name the folder that holds `corpus/`. With a history, a ratio that is a tenth
+worse than its median over the last seven runs is flagged, and this run is added.
 """
 
 import argparse
 import os
 import statistics
+import sys
 from collections.abc import Callable, Iterator
 from functools import cache, partial
 from pathlib import Path
@@ -21,8 +22,11 @@ import msgspec
 import search
 import speed
 import throughput
-from corpus import corpus, iwad_demos
+from corpus import Entry, corpus, iwad_demos
 
+from ticdiff import TicdiffError
+
+FAILED = "**failed**"
 SLIP = 0.1
 RUNS_KEPT = 7
 
@@ -39,16 +43,25 @@ class History(msgspec.Struct):
     runs: dict[str, list[float]] = {}
 
 
+class NoCorpusError(Exception):
+    pass
+
+
+def on_real_demo(measure: Callable[[Entry], float], name: str) -> float:
+    if not os.environ.get("TICDIFF_SHARED"):
+        raise NoCorpusError
+    return measure(next(it for it in corpus() if it.listing.name == name))
+
+
 def ratios() -> Iterator[Ratio]:
-    real = corpus() if os.environ.get("TICDIFF_SHARED") else []
-    longest = [it for it in real if it.listing.name in speed.DEMOS]
-    for entry in longest:
-        name = f"`stats` on `{entry.listing.name}`, over Chocolate Doom"
-        yield Ratio(name, partial(speed.stats_ratio, entry), 1)
-    for entries in [[it] for it in longest] + [iwad_demos()]:
-        name = f"`{entries[0].listing.name}`" if len(entries) == 1 else "Freedoom's demos"
-        measure = partial(speed.tracing_ratio, entries)
-        yield Ratio(f"Tracing {name}, over traced Chocolate Doom", measure, 1)
+    for name in speed.DEMOS:
+        measure = partial(on_real_demo, speed.stats_ratio, name)
+        yield Ratio(f"`stats` on `{name}`, over Chocolate Doom", measure, 1)
+    for name in speed.DEMOS:
+        measure = partial(on_real_demo, lambda it: speed.tracing_ratio([it]), name)
+        yield Ratio(f"Tracing `{name}`, over traced Chocolate Doom", measure, 1)
+    measure = partial(speed.tracing_ratio, iwad_demos())
+    yield Ratio("Tracing Freedoom's demos, over traced Chocolate Doom", measure, 1)
     for name, measure_on, aim, higher_is_better in (
         ("A snapshot and a restore of MAP{:02}, in tics", search.snapshot_tics, 20, False),
         ("Megabytes in 1,000 snapshots of MAP{:02}", search.snapshot_megabytes, 200, False),
@@ -65,25 +78,25 @@ def ratios() -> Iterator[Ratio]:
     yield Ratio("Median seconds from a planted bug to its report", build_bugs.median_seconds, 15)
 
 
-def row(ratio: Ratio, value: float, earlier: list[float]) -> str:
+def row(ratio: Ratio, history: History) -> str:
+    """Measure a ratio, and add it to the history."""
     sign = -1 if ratio.higher_is_better else 1
+    aim = f"{'at least' if ratio.higher_is_better else 'at most'} {ratio.aim:g}"
+    try:
+        value = ratio.measure()
+    except NoCorpusError:
+        return f"| {ratio.name} | | {aim} | not measured without the corpus |"
+    except (SystemExit, TicdiffError) as error:
+        return f"| {ratio.name} | | {aim} | {FAILED}: {' '.join(str(error).split())} |"
+    earlier = history.runs.get(ratio.name, [])
+    history.runs[ratio.name] = [*earlier, value][-RUNS_KEPT:]
     notes = ["misses its aim"] if sign * value > sign * ratio.aim else []
     if earlier and sign * (value / (usual := statistics.median(earlier)) - 1) >= SLIP:
-        notes.insert(0, f"**slipped** from {usual:.2f}")
-    aim = f"{'at least' if ratio.higher_is_better else 'at most'} {ratio.aim:g}"
-    return f"| {ratio.name} | {value:.2f} | {aim} | {', '.join(notes)} |"
+        notes.insert(0, f"**slipped** from {usual:.3g}")
+    return f"| {ratio.name} | {value:.3g} | {aim} | {', '.join(notes)} |"
 
 
-def table(measured: Iterator[tuple[Ratio, float]], history: History) -> Iterator[str]:
-    """Its lines. Each value is added to the history."""
-    yield "| Measure | Value | Aim | Note |\n|---|--:|---|---|"
-    for ratio, value in measured:
-        earlier = history.runs.get(ratio.name, [])
-        yield row(ratio, value, earlier)
-        history.runs[ratio.name] = [*earlier, value][-RUNS_KEPT:]
-
-
-def main() -> None:
+def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--history", type=Path, help="A JSON file of earlier runs, to add to.")
     parser.add_argument("--summary", type=Path, help="A Markdown file to add the table to.")
@@ -95,17 +108,23 @@ def main() -> None:
     chosen = [it for it in ratios() if options.only.lower() in it.name.lower()]
     if not chosen:
         parser.error(f"no measure's name holds {options.only!r}")
-    lines = ["", "## Speed", ""]
-    for line in table(((it, it.measure()) for it in chosen), history):
-        print(line, flush=True)
-        lines.append(line)
-    if options.summary:
-        with options.summary.open("a", encoding="utf-8") as summary:
-            print(*lines, sep="\n", file=summary)
-    if options.history:
-        options.history.parent.mkdir(parents=True, exist_ok=True)
-        options.history.write_bytes(msgspec.json.encode(history))
+
+    def show(text: str) -> None:
+        print(text, flush=True)
+        if options.summary:
+            with options.summary.open("a", encoding="utf-8") as summary:
+                print(text, file=summary)
+
+    show("| Measure | Value | Aim | Note |\n|---|--:|---|---|")
+    has_failed = False
+    for ratio in chosen:
+        show(line := row(ratio, history))
+        has_failed |= FAILED in line
+        if options.history:
+            options.history.parent.mkdir(parents=True, exist_ok=True)
+            options.history.write_bytes(msgspec.json.encode(history))
+    return int(has_failed)
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())

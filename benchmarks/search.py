@@ -4,12 +4,14 @@ The maps are Freedoom's MAP01 and MAP12 on skill 4. Their *play* is 700 tics of 
 and firing, each map from its start. The things compared take turns, and the fastest round counts.
 """
 
+import contextlib
 import os
 import pty
 import re
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 import tracemalloc
 from itertools import product
@@ -24,6 +26,7 @@ from ticdiff.targets.ports.target import PortTarget
 MAPS = (1, 12)
 PLAY = [Ticcmd(50, 0, 512 * (tic // 35 % 3 - 1), tic // 70 % 2) for tic in range(700)]
 SNAPSHOTS = 1000
+DSDA_SECONDS = 60
 FORWARD_MOVES = range(51)
 """The brute force tries each of these on each of two tics."""
 
@@ -33,18 +36,22 @@ def new_game(level: int) -> Doom:
 
 
 def snapshot_tics(level: int) -> float:
-    """A snapshot and a restore in the middle of the play, in tics of that play by `run`."""
+    """A snapshot, and a restore to a third of the play away, in tics of that play by `run`."""
     playing, saving = new_game(level), new_game(level)
     start = playing.snapshot()
-    saving.run(PLAY[: len(PLAY) // 2])
+    saved = []
+    for third in range(2):
+        saving.run(PLAY[third * len(PLAY) // 3 : (third + 1) * len(PLAY) // 3])
+        saved.append(saving.snapshot())
 
     def play() -> None:
         playing.restore(start)
         playing.run(PLAY)
 
     def save_and_restore() -> None:
-        for _ in PLAY:
-            saving.restore(saving.snapshot())
+        for tic in range(len(PLAY)):
+            saving.snapshot()
+            saving.restore(saved[tic % 2])
 
     snapshots, tics = fastest(save_and_restore, play)
     return snapshots / tics
@@ -104,13 +111,14 @@ def dsdas_sequences_a_second(level: int) -> float:
         environment = {**HEADLESS, **variables, "HOME": home}
         port = subprocess.Popen([*command, *words], cwd=home, env=environment, stdout=its)
         os.close(its)
-        try:
+        watchdog = threading.Timer(DSDA_SECONDS, port.kill)
+        watchdog.start()
+        with contextlib.suppress(OSError), contextlib.ExitStack() as stack:  # It may have died.
+            for tidy in port.wait, port.kill, watchdog.cancel:
+                stack.callback(tidy)
             for line in lines:
                 if done := re.search(r"(\d+) sequences tested \(100%\) in ([\d.]+) s", line):
                     return int(done[1]) / float(done[2])
-        finally:
-            port.kill()
-            port.wait()
     sys.exit("dsda-doom did not finish its brute force")
 
 

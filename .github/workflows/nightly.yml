@@ -1,4 +1,4 @@
-# Fuzzes the engine against both ports every night, going on from the night before.
+# Fuzzes the engine against both ports every night, going on from the night before, and measures speed.
 name: Nightly
 
 on:
@@ -38,11 +38,7 @@ jobs:
         env:
           NIGHTLY_SECONDS: ${{ inputs.seconds || 14400 }}
           NIGHTLY_SEED: ${{ github.run_id }}
-      # A night that fails has the findings, so the other steps always run.
-      - name: Measure speed
-        if: always()
-        timeout-minutes: 20
-        run: make bench ARGS="--history reports/nightly/ratios.json --summary $GITHUB_STEP_SUMMARY"
+      # A night that fails has the findings, so these two steps always run.
       - name: Save the campaign
         if: always()
         uses: actions/cache/save@v4
@@ -58,3 +54,21 @@ jobs:
             reports/nightly
             !reports/nightly/kept
           retention-days: 30
+
+  speed:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 60
+    # The local runner needs Debian.
+    container:
+      image: python:3.13-trixie
+      options: --init
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/cache@v4
+        with:
+          path: reports/speed
+          key: speed-${{ github.run_id }}-${{ github.run_attempt }}
+          restore-keys: speed-
+      - run: make bench ARGS="--history reports/speed/ratios.json --summary $GITHUB_STEP_SUMMARY"
