@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from ticdiff.formats.crash import ABORT, HANG, STACK_OVERFLOW, Crash, Frame, Stack
 
-_ERROR_FUNCTION = re.compile(r"I_(?:Fatal)?Error\w*")
+_ERROR_FUNCTION = re.compile(r"I_(?:Fatal)?Error\w*|I_SignalHandler")
+"""A fault at start-up reaches dsda-doom's own handler first, which calls I_Error."""
 _HELPER = re.compile(r"(?:[ZW]_|M_(?:String|[a-z])|Fixed|I_(?:Re|M|C)alloc|arena_|array_)\w*")
 """Functions that fail for what their caller has given them."""
 _COLLECTOR = re.compile(r"P_RunThinkers|P_Remove\w*Delayed|P_SetupLevel")
