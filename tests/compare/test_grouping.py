@@ -28,3 +28,16 @@ def test_the_baseline_of_a_common_bug_does_not_accept_a_rare_one():
     (group,) = group_failures(WRONG_STRAFING)
     baseline = Baseline(Path("known.json"), {str(group.signature())})
     assert baseline.accepted(WRONG_STRAFING | WRONG_PICKUP) == set(WRONG_STRAFING)
+
+
+def test_lone_failures_are_not_one_bug_for_having_touched_a_thing():
+    """A long campaign on a port that is nearly right meets each bug once."""
+    lone = {
+        Symptom(Verdict.MISMATCH, f"mismatch:{kind}", kind, frozenset({"PIT_CheckThing", step})): 1
+        for kind, step in [
+            ("ammo", "A_ReFire"),
+            ("motion", "A_CyberAttack"),
+            ("rng", "A_BrainSpit"),
+        ]
+    }
+    assert len(group_failures(lone)) == 3

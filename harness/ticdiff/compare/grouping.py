@@ -231,10 +231,11 @@ def _join_by_trait(clusters: list[Cluster]) -> list[Cluster]:
                 {trait for cluster in left for trait in distinctive(cluster.shared)}
             )
         }
+        nearly_all = max(_NEARLY_ALL * total, _ENOUGH_TO_TELL / 2)
         marked = [
             group
             for trait, group in having.items()
-            if len(group.clusters) > 1 and (is_rare(trait) or group.count >= _NEARLY_ALL * total)
+            if len(group.clusters) > 1 and (is_rare(trait) or group.count >= nearly_all)
         ]
         if not marked:
             break
@@ -261,4 +262,6 @@ def _can_absorb(host: Group, cluster: Cluster) -> bool:
         for symptom, cases in cluster.cases.items()
         if any(symptom.is_related(usual.shared) for usual in host.usual_clusters)
     )
+    if host.count < _ENOUGH_TO_STAND_APART:
+        return False
     return cluster.count <= most_rarer_symptoms(host.count) and 2 * related > cluster.count
