@@ -137,7 +137,7 @@ def _open(config: pytest.Config, name: str) -> "closing[Target]":
 @pytest.fixture(scope="session")
 def ticdiff_target(pytestconfig: pytest.Config) -> Iterator["Target"]:
     """The engine under test. Override this fixture to give an object with `name` and `play`."""
-    from ticdiff.targets.ports.under_test import Setup, put_under_test
+    from ticdiff.targets.ports.under_test import TargetSetup, put_under_test
 
     with _one_message():
         if not (name := _setting(pytestconfig, "target")):
@@ -145,7 +145,7 @@ def ticdiff_target(pytestconfig: pytest.Config) -> Iterator["Target"]:
             raise InputError("ticdiff_target", f"no engine to test is named: {advice}")
         has_config = _setting(pytestconfig, "target_config")
         config = _path(pytestconfig, "target_config") if has_config else None
-        setup = Setup.of(_setting(pytestconfig, "target_arg"), config)
+        setup = TargetSetup.of(_setting(pytestconfig, "target_arg"), config)
         with _open(pytestconfig, name) as target:
             yield put_under_test(target, setup)
 

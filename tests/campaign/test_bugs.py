@@ -12,10 +12,12 @@ from ticdiff.campaign.finding_folder import load_finding
 from ticdiff.campaign.finding_record import read_record
 from ticdiff.campaign.plan import Plan
 from ticdiff.campaign.tasks import Replay, Search
+from ticdiff.case import Case
 from ticdiff.compare import Finding, Verdict, judge
 from ticdiff.compare.baseline import Baseline
 from ticdiff.compare.finding import Difference
 from ticdiff.errors import SetupError
+from ticdiff.formats.demo import Demo
 from ticdiff.generate.iwad import tiny_iwad
 from ticdiff.loading.wad_refs import WadRef
 
@@ -160,7 +162,9 @@ def test_an_old_baseline_accepts_what_it_did_with_a_warning_until_it_is_updated(
 @pytest.mark.parametrize("field", ["armor_type", "player_health"])
 def test_an_old_entry_names_the_field_as_the_first_release_did(field):
     first = Difference(3, "player", 0, field, {})
-    symptom = Finding(None, Verdict.MISMATCH, "a", ("b",), {}, first).bare_symptom
+    symptom = Finding(
+        Case(tiny_iwad(), Demo()), Verdict.MISMATCH, "a", ("b",), {}, first
+    ).bare_symptom
     assert Baseline(Path(), {f"mismatch:player:{field}"}).accepted({symptom: 1}) == {symptom}
 
 

@@ -37,7 +37,8 @@ def test_a_finding_gives_back_its_case(case, tmp_path):
     assert loaded == replace(case, name=loaded.name)
     assert (record.target, record.references, record.size.tics) == ("slow_left", ("twin",), 5)
     names = {path.name for path in folder.iterdir()}
-    assert names == {"case.wad", "case.lmp", "case.deh", "finding.json", "index.html"}
+    to_post = {"report.md", "picture.svg", "case.zip"}
+    assert names == {"case.wad", "case.lmp", "case.deh", "finding.json", "index.html", *to_post}
 
 
 def test_an_iwad_is_never_copied_in_even_when_given_as_a_pwad(case, tmp_path):

@@ -198,8 +198,8 @@ def test_a_demo_inside_the_default_iwad_needs_no_warning(freedoom2):
 
 def test_a_command_parses_its_map_once(cli, cases, monkeypatch):
     parsed = []
-    monkeypatch.setattr(level, "_fault", lambda it: parsed.append(it.name) or "")
+    monkeypatch.setattr(level, "first_fault", lambda records: parsed.append(records) or "")
     level._unpack.cache_clear()
     files = (cases / "tricks/run.lmp", "--file", cases / "tricks/run.wad")
     assert cli("diff", *files, "--target", "swept", "--against", "python").exit_code in (0, 1)
-    assert parsed == ["MAP01"]
+    assert len(parsed) == 1

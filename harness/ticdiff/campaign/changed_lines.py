@@ -10,7 +10,7 @@ from ticdiff.errors import InputError
 from ticdiff.formats.wad import Wad
 from ticdiff.targets.base import Target
 from ticdiff.targets.ports.coverage.counters import CounterSums
-from ticdiff.targets.ports.coverage.gcov import Line, lines_of
+from ticdiff.targets.ports.coverage.gcov import SourceLine, lines_of
 from ticdiff.targets.ports.game_code import is_game_code
 from ticdiff.targets.ports.source_tree import SourceTree
 from ticdiff.targets.ports.target import PortTarget
@@ -118,7 +118,7 @@ def changed_lines(target: Target, iwad: Wad, base: str, sums: CounterSums) -> Ch
     return ChangedLines(base, game_code, other_code, tuple(without_code))
 
 
-def _with_code(span: range, lines: Mapping[int, Line]) -> list[int]:
+def _with_code(span: range, lines: Mapping[int, SourceLine]) -> list[int]:
     """Where a change inside a function leaves no code, the lines on both sides must have run.
 
     So it is for a removal, and for the second half of a statement.

@@ -12,7 +12,7 @@ from ticdiff.formats.wad import Wad
 from ticdiff.generate.features import FEATURES
 from ticdiff.loading.wad_refs import WadRef
 from ticdiff.targets.base import Target
-from ticdiff.targets.ports.under_test import AS_IT_COMES, Setup
+from ticdiff.targets.ports.under_test import AS_IT_COMES, TargetSetup
 from ticdiff.targets.registry import open_target
 
 MOST_NEW_FINDINGS = 100
@@ -50,7 +50,7 @@ class Plan:
     sent_wads: tuple[Wad, ...] = ()
     """WADs that a worker could not find by itself."""
     opener: Opener = open_target
-    setup: Setup = AS_IT_COMES
+    setup: TargetSetup = AS_IT_COMES
     vary: Vary = NOTHING
     base: str = ""
     """The commit since which the target's changed lines are counted."""

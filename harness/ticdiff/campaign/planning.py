@@ -18,7 +18,7 @@ from ticdiff.loading.wad_refs import WadRef, tiny_iwads
 from ticdiff.loading.wads import DEFAULT_EPISODIC_IWAD, DEFAULT_IWAD, holds_only_episodes
 from ticdiff.targets import command
 from ticdiff.targets.ports.descriptors import PORT_NAMES
-from ticdiff.targets.ports.under_test import AS_IT_COMES, Setup
+from ticdiff.targets.ports.under_test import AS_IT_COMES, TargetSetup
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ def make_plan(
     ignore: Sequence[str] = (),
     acceptance: Acceptance = STRICT,
     timeout: float | None = None,
-    setup: Setup = AS_IT_COMES,
+    setup: TargetSetup = AS_IT_COMES,
     vary: Vary = NOTHING,
     base: str = "",
     on_cluster: bool = False,

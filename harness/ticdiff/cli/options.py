@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from ticdiff.compare.acceptance import Acceptance
     from ticdiff.compare.baseline import Baseline
     from ticdiff.targets.base import Target
-    from ticdiff.targets.ports.under_test import Setup
+    from ticdiff.targets.ports.under_test import TargetSetup
 
 
 def _known_runner(name: str) -> str:
@@ -174,7 +174,10 @@ def open_case(
 
 @contextlib.contextmanager
 def open_targets(
-    names: Iterable[str], runner: str, timeout: float | None = None, setup: "Setup | None" = None
+    names: Iterable[str],
+    runner: str,
+    timeout: float | None = None,
+    setup: "TargetSetup | None" = None,
 ) -> "Iterator[list[Target]]":
     """Open targets by name, and close them whatever happens. `setup` is for the first."""
     from ticdiff.targets.ports.under_test import put_under_test
@@ -190,10 +193,10 @@ def open_targets(
         yield targets
 
 
-def setup(arguments: list[str] | None, config: Path | None) -> "Setup":
-    from ticdiff.targets.ports.under_test import Setup
+def setup(arguments: list[str] | None, config: Path | None) -> "TargetSetup":
+    from ticdiff.targets.ports.under_test import TargetSetup
 
-    return Setup.of(arguments or (), config)
+    return TargetSetup.of(arguments or (), config)
 
 
 def vary(words: list[str] | None, target: str) -> "Vary":

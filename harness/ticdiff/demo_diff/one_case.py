@@ -28,7 +28,7 @@ from ticdiff.loading import case_warnings, find_iwad, load_case, load_wad
 from ticdiff.loading.manifest import Listing
 from ticdiff.shrink.settings import with_needed_settings
 from ticdiff.targets.base import Target
-from ticdiff.targets.ports.under_test import Setup
+from ticdiff.targets.ports.under_test import TargetSetup
 
 TicProgress = Callable[[str, int], None]
 
@@ -61,7 +61,7 @@ def was_varied(listing: Listing) -> bool:
     return bool(is_varied) and record.references == (record.target,)
 
 
-def other_target_notes(listings: Sequence[Listing], target: str, setup: Setup) -> list[str]:
+def other_target_notes(listings: Sequence[Listing], target: str, setup: TargetSetup) -> list[str]:
     """A finding may come from a stranger, so the command that it records is shown, never run."""
     commands: Counter[str] = Counter()
     for folder in filter(finding_folder.is_finding, (Path(listing.demo) for listing in listings)):

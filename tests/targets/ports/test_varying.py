@@ -13,7 +13,7 @@ from ticdiff.errors import InputError
 from ticdiff.formats.demo import Ticcmd
 from ticdiff.targets.ports.settings import other_values
 from ticdiff.targets.ports.target import PortTarget
-from ticdiff.targets.ports.under_test import Setup, put_under_test
+from ticdiff.targets.ports.under_test import TargetSetup, put_under_test
 
 EXIT = Ticcmd(buttons=2)
 
@@ -115,7 +115,7 @@ def test_a_finding_cannot_add_lines_to_a_configuration(cli, engine, room, tmp_pa
 @pytest.fixture
 def crispy_with():
     with PortTarget.open("crispy", "local") as target:
-        yield lambda **setup: put_under_test(target, Setup(**setup))
+        yield lambda **setup: put_under_test(target, TargetSetup(**setup))
 
 
 def test_a_configuration_with_the_usual_values_hides_nothing(crispy_with, room):

@@ -28,7 +28,9 @@ def sector_special(draft: MapDraft) -> int:
 def _special_out_of_reach(draft: MapDraft) -> int:
     """Vanilla minds a number that it does not know only if a player stands in the sector."""
     special = sector_special(draft)
-    return special + pick(draft.draw, _STRAY_BITS) if special else 0
+    if special and draft.allows("specials"):
+        special += pick(draft.draw, _STRAY_BITS)
+    return special
 
 
 def islands(rooms: RoomRow, area: Area, count: int) -> None:

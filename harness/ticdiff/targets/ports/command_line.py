@@ -9,7 +9,7 @@ from ticdiff.formats.wad_sections import with_repaired_sections
 from ticdiff.targets.ports.descriptors import Port
 from ticdiff.targets.ports.families import FAMILIES
 from ticdiff.targets.ports.settings import as_config
-from ticdiff.targets.ports.under_test import AS_IT_COMES, Setup
+from ticdiff.targets.ports.under_test import AS_IT_COMES, TargetSetup
 
 # Files get fixed names, because ports read meaning into names: "chex.wad", "map01.lmp".
 DEMO_FILE = "demo.lmp"
@@ -37,7 +37,7 @@ def pwad_file(number: int) -> str:
 
 
 def plan_launch(
-    port: Port, case: Case, last_file: str | None = None, setup: Setup = AS_IT_COMES
+    port: Port, case: Case, last_file: str | None = None, setup: TargetSetup = AS_IT_COMES
 ) -> Launch:
     """How to time a case's demo. `last_file` names one more PWAD to load."""
     family = FAMILIES[port.family]
@@ -63,7 +63,7 @@ def plan_launch(
     return Launch(arguments, {**files, **patch_files})
 
 
-def configuration(port: Port, case: Case, setup: Setup) -> dict[str, bytes]:
+def configuration(port: Port, case: Case, setup: TargetSetup) -> dict[str, bytes]:
     """A later line outranks an earlier one, and a port skips what belongs in its other file."""
     family = FAMILIES[port.family]
     more = family.drawing_settings * case.drawing + setup.config + as_config(case.settings)

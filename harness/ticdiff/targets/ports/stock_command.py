@@ -13,7 +13,7 @@ from ticdiff.targets.ports.command_line import DEMO_FILE, IWAD_FILE, plan_launch
 from ticdiff.targets.ports.descriptors import Port
 from ticdiff.targets.ports.families import FAMILIES
 from ticdiff.targets.ports.source_tree import SourceTree
-from ticdiff.targets.ports.under_test import Setup
+from ticdiff.targets.ports.under_test import TargetSetup
 
 DEMO = "case.lmp"
 
@@ -25,7 +25,13 @@ class StockCommand(NamedTuple):
 
 
 def stock_command(
-    port: Port, case: Case, setup: Setup, pwads: Sequence[str], role: str, *, draws: bool = True
+    port: Port,
+    case: Case,
+    setup: TargetSetup,
+    pwads: Sequence[str],
+    role: str,
+    *,
+    draws: bool = True,
 ) -> StockCommand:
     """As ticdiff ran the port, but to be watched. `role` begins its configuration's name."""
     launch = plan_launch(port, replace(case, drawing=True), setup=setup)

@@ -33,7 +33,7 @@ from ticdiff.targets.ports.runners.base import Launcher, Runner
 from ticdiff.targets.ports.served_case import SLOT_FILE, SLOT_SIZE, ServedCase, split_case
 from ticdiff.targets.ports.settings import fields_changed_by, other_values, settings_in
 from ticdiff.targets.ports.symboliser import Symboliser
-from ticdiff.targets.ports.under_test import AS_IT_COMES, Setup
+from ticdiff.targets.ports.under_test import AS_IT_COMES, TargetSetup
 
 DEFAULT_TIMEOUT = 10.0
 """Seconds that a port may spend on one tic, before it counts as hung."""
@@ -71,7 +71,7 @@ class PortTarget:
         self.columns = self._choices(())[0].kept
         self.unread = tuple(f"{it.table}.{it.field}" for it in unread_fields(port))
         """Fields that a build lacks, as --ignore takes them. Masked digests hold the others."""
-        self.setup: Setup | None = None
+        self.setup: TargetSetup | None = None
         """Only the port under test has one. Any other ignores a case's settings and drawing."""
         self._can_fork = port.entries.issuperset(FAMILIES[port.family].server_entries)
         self._timeout = min(timeout or DEFAULT_TIMEOUT, _LONGEST_TIMEOUT)

@@ -13,7 +13,7 @@ _LARGEST_CONFIG = 1 << 20
 
 
 @dataclass(frozen=True)
-class Setup:
+class TargetSetup:
     """--target-arg and --target-config. A finding shows them and never applies them, since a
     port's arguments and configuration can name programs to run and files to write."""
 
@@ -29,7 +29,7 @@ class Setup:
         return cls(tuple(arguments), _read_config(config) if config else "", tuple(options))
 
 
-AS_IT_COMES = Setup()
+AS_IT_COMES = TargetSetup()
 
 
 def _read_config(path: Path) -> str:
@@ -43,7 +43,7 @@ def _read_config(path: Path) -> str:
     return "".join(f"{line}\n" for line in text.splitlines())
 
 
-def put_under_test(target: Target, setup: Setup = AS_IT_COMES) -> Target:
+def put_under_test(target: Target, setup: TargetSetup = AS_IT_COMES) -> Target:
     """The target. If it is a port, it now heeds the set-up, and a case's settings and drawing."""
     if hasattr(target, "port") and hasattr(target, "setup"):
         target.setup = setup
@@ -53,6 +53,6 @@ def put_under_test(target: Target, setup: Setup = AS_IT_COMES) -> Target:
     return target
 
 
-def setup_of(target: Target) -> Setup:
+def setup_of(target: Target) -> TargetSetup:
     setup = getattr(target, "setup", None)
-    return setup if isinstance(setup, Setup) else AS_IT_COMES
+    return setup if isinstance(setup, TargetSetup) else AS_IT_COMES

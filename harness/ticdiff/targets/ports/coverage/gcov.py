@@ -20,18 +20,18 @@ from ticdiff.targets.ports.crash_log import complaint
 from ticdiff.targets.ports.target import PortTarget
 
 
-class Line(NamedTuple):
+class SourceLine(NamedTuple):
     """One that the compiler has made code of."""
 
     function: str
     was_run: bool
 
 
-def lines_of(target: PortTarget, iwad: Wad, sums: CounterSums) -> dict[Path, dict[int, Line]]:
+def lines_of(target: PortTarget, iwad: Wad, sums: CounterSums) -> dict[Path, dict[int, SourceLine]]:
     """By source file and number."""
     with tempfile.TemporaryDirectory() as scratch:
         reports = _gcov(target, _write_counts(target, iwad, sums, Path(scratch)), scratch)
-    files: dict[Path, dict[int, Line]] = defaultdict(dict)
+    files: dict[Path, dict[int, SourceLine]] = defaultdict(dict)
     for report in map(json.loads, reports.splitlines()):
         for file in report["files"]:
             lines = files[Path(report["current_working_directory"], file["file"]).resolve()]
@@ -39,7 +39,7 @@ def lines_of(target: PortTarget, iwad: Wad, sums: CounterSums) -> dict[Path, dic
                 # A header's line is in several reports.
                 number = line["line_number"]
                 was_run = line["count"] > 0 or (number in lines and lines[number].was_run)
-                lines[number] = Line(line.get("function_name", ""), was_run)
+                lines[number] = SourceLine(line.get("function_name", ""), was_run)
     return files
 
 

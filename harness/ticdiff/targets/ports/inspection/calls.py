@@ -8,7 +8,7 @@ from ticdiff.case import Case
 from ticdiff.formats.crash import Frame, Stack
 from ticdiff.formats.origin import CallDifference
 from ticdiff.targets.ports.inspection.functions import Function, game_functions
-from ticdiff.targets.ports.inspection.records import MOST_FUNCTIONS, Kind, Record, inspect
+from ticdiff.targets.ports.inspection.records import MOST_FUNCTIONS, Kind, ProbeRecord, inspect
 from ticdiff.targets.ports.target import PortTarget
 
 _TICKERS = ("G_Ticker", "P_Ticker", "WI_Ticker", "F_Ticker", "P_SetupLevel")
@@ -83,7 +83,7 @@ def _comparable(
     return functions
 
 
-def _steps(records: Sequence[Record], functions: Mapping[int, Function]) -> Iterator[_Step]:
+def _steps(records: Sequence[ProbeRecord], functions: Mapping[int, Function]) -> Iterator[_Step]:
     under_way: list[tuple[_Call, bool]] = []
     for kind, tic, address, (first, *registers) in records:
         if kind == Kind.CALL:
@@ -100,7 +100,7 @@ def _steps(records: Sequence[Record], functions: Mapping[int, Function]) -> Iter
 
 
 def _first_unequal(
-    logs: Sequence[Sequence[Record]], sides: Sequence[Mapping[int, Function]]
+    logs: Sequence[Sequence[ProbeRecord]], sides: Sequence[Mapping[int, Function]]
 ) -> tuple[_Step, _Step] | None:
     """A call that only one build makes is no difference if the other may have inlined it."""
     ours, theirs = ([*_steps(log, side)] for log, side in zip(logs, sides, strict=True))

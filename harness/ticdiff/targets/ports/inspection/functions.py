@@ -13,7 +13,7 @@ _SIGNED, _OTHER_INTEGERS = (5, 6), (2, 7, 8)
 """DWARF's encodings."""
 
 
-class Value(NamedTuple):
+class PassedValue(NamedTuple):
     """An argument or a result that is passed in a general register."""
 
     name: str
@@ -34,8 +34,8 @@ class Function(NamedTuple):
     file: str
     address: int | None
     """None if every call was inlined, or goes to a copy with other arguments."""
-    arguments: tuple[Value, ...]
-    result: Value | None
+    arguments: tuple[PassedValue, ...]
+    result: PassedValue | None
     may_be_inlined: bool
 
 
@@ -72,14 +72,14 @@ def _is_definition(entry: Entry) -> bool:
     return is_function and "DW_AT_declaration" not in entry.attributes
 
 
-def _value(entry: Entry) -> Value | None:
+def _value(entry: Entry) -> PassedValue | None:
     kind = type_of(entry)
     if kind is None:
         return None
     if kind.tag == "DW_TAG_pointer_type":
-        return Value(name_of(entry), 8, is_pointer=True)
+        return PassedValue(name_of(entry), 8, is_pointer=True)
     size, encoding = (kind.attributes.get(f"DW_AT_{it}") for it in ("byte_size", "encoding"))
     is_number = encoding and encoding.value in (*_SIGNED, *_OTHER_INTEGERS)
     if not (size and size.value <= 8 and (is_number or kind.tag == "DW_TAG_enumeration_type")):
         return None
-    return Value(name_of(entry), size.value, bool(encoding and encoding.value in _SIGNED))
+    return PassedValue(name_of(entry), size.value, bool(encoding and encoding.value in _SIGNED))

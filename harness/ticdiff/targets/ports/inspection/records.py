@@ -24,7 +24,7 @@ class Kind(IntEnum):
     RETURN = 5
 
 
-class Record(NamedTuple):
+class ProbeRecord(NamedTuple):
     kind: int
     tic: int
     subject: int
@@ -43,7 +43,7 @@ def inspect(
     tics: range,
     watches: Sequence[Watch] = (),
     functions: Sequence[int] = (),
-) -> list[Record]:
+) -> list[ProbeRecord]:
     """The writes to `watches`, or the calls of `functions`, or else where the game's objects are.
 
     Every play is a fork of one process, so an address from one play holds in the next.
@@ -54,4 +54,4 @@ def inspect(
     request = struct.pack(f"<{len(numbers)}q", *numbers)
     data = target.inspect(cut_case(case, tics[-1]), request)
     whole = data[: len(data) - len(data) % _RECORD.size]
-    return [Record(it[0], it[1], it[2], it[3:]) for it in _RECORD.iter_unpack(whole)]
+    return [ProbeRecord(it[0], it[1], it[2], it[3:]) for it in _RECORD.iter_unpack(whole)]

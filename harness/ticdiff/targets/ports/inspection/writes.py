@@ -8,7 +8,7 @@ from ticdiff.case import Case
 from ticdiff.formats.origin import Write
 from ticdiff.formats.trace import UNSIGNED_COLUMNS
 from ticdiff.targets.ports.descriptors import Port
-from ticdiff.targets.ports.inspection.records import Kind, Record, Watch, inspect
+from ticdiff.targets.ports.inspection.records import Kind, ProbeRecord, Watch, inspect
 from ticdiff.targets.ports.layout_entries import PLAYER_NEEDS, SECTOR_NEEDS, THING_NEEDS
 from ticdiff.targets.ports.target import PortTarget
 
@@ -35,7 +35,7 @@ class Field(NamedTuple):
 class Addresses:
     """Where one build has its objects on a tic. A thing that has just gone is where it was."""
 
-    def __init__(self, port: Port, records: Sequence[Record]) -> None:
+    def __init__(self, port: Port, records: Sequence[ProbeRecord]) -> None:
         self._layout, self._entries = port.layout, port.entries
         self._found = {(it.kind, it.subject): it.values for it in records}
         self._program, self._states, self._sectors, *_ = self._found.get((Kind.TABLES, 0), [0] * 3)
