@@ -41,6 +41,8 @@ SECOND_CASES = {
     "misplaced_action_crash": "misplaced_action",
     "doom2_monster_pickup": "doom2_monster_in_doom",
     "reused_rocket_target": "reused_target",
+    "freed_doll_blocks": "respawn_from_living_body",
+    "freed_doll_takes_clip": "respawn_from_living_body",
 }
 DESYNCING = {path.stem: path.stem.removesuffix("_desync") for path in FOLDER.glob("*_desync.lmp")}
 """For the deviations that can desync, though their smallest case does not."""

@@ -6,12 +6,15 @@ from ticdiff.targets.ports.deviations.evidence import (
     PLAYER_TYPE,
     DifferingObject,
     Evidence,
+    Row,
 )
 from ticdiff.targets.ports.deviations.recognisers.patches import changes_run_frames
 
 _STANDING, _RUNNING = 149, range(150, 154)
 _DEAD, _REBORN = 1, 2
 _SOLID = 0x02
+_MOTION = ("x", "y", "z", "momx", "momy", "momz", "angle")
+_LONGEST_MOVE = 30 << 16
 _FIVE_DEGREES = 2**30 // 18
 
 
@@ -85,7 +88,19 @@ def respawn_from_living_body(seen: Evidence) -> bool:
         and thing.authority["flags"] == thing.port["flags"] | _SOLID
         and seen.happened("G_DoReborn", thing)
     ]
-    return seen.follows_from(bodies)
+    # What the body stopped goes on in the port, and there meets things that the engine's did not.
+    stopped = seen.steps.reaching(body.name for body in bodies)
+    freed = [it.port for it in seen.things if it.name in stopped and it.port]
+    met = [it for it in seen.things if any(_is_near(it.authority, row) for row in freed)]
+    takers = [it for it in seen.players if it.fields.isdisjoint(_MOTION)]
+    return seen.follows_from([*bodies, *met, *(takers if any(not it.port for it in met) else ())])
+
+
+def _is_near(thing: Row, other: Row) -> bool:
+    return bool(thing) and all(
+        abs(thing[axis] - other[axis]) < thing["radius"] + other["radius"] + _LONGEST_MOVE
+        for axis in "xy"
+    )
 
 
 def restart_without_player_2(seen: Evidence) -> bool:
@@ -101,7 +116,7 @@ def restart_without_player_2(seen: Evidence) -> bool:
         and seen.game <= ({"rng"} if seen.happened("P_DamageMobj") else set())
         and all(
             player.number not in dead
-            and player.fields.isdisjoint(("x", "y", "z", "momx", "momy", "momz", "angle"))
+            and player.fields.isdisjoint(_MOTION)
             and (
                 any(player.port[field] == fresh[field] for field in player.fields)
                 or seen.happened("P_TouchSpecialThing", player)
