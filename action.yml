@@ -22,7 +22,7 @@ inputs:
     description: With settings, drawing or both, a second campaign compares the build with itself.
     default: ""
   coverage:
-    description: Whether to build the pull request with GCC's --coverage, and list its lines that were not run.
+    description: Whether to build with GCC's --coverage, and list the changed lines that were not run.
     default: "true"
   options:
     description: More options for ticdiff fuzz, separated by spaces, such as --sync-only.
@@ -51,6 +51,7 @@ runs:
         BASE: ${{ inputs.base }}
         EVENT_BASE: ${{ github.event.pull_request.base.sha || github.event.before }}
         BUILD: ${{ inputs.build }}
+        COVERAGE: ${{ inputs.coverage }}
         PYTHON: ${{ steps.python.outputs.python-path }}
 
     # Caches are saved by steps of their own, because a job that finds a bug fails.
@@ -83,6 +84,7 @@ runs:
       env:
         BASE: ${{ steps.prepare.outputs.base }}
         BUILD: ${{ inputs.build }}
+        COVERAGE: ${{ inputs.coverage }}
     - uses: actions/cache/save@v4
       if: steps.base.outputs.cache-hit != 'true'
       with:
