@@ -170,3 +170,17 @@ def test_nor_does_one_that_writes_addresses_over_a_freed_body(load):
     with PortTarget.open("dsda", "local") as target, PortTarget.open("dsda", "local") as other:
         finding = judge(case, target, [other])
     assert (finding.verdict, finding.cause) == (Verdict.UNDEFINED, "unrepeatable")
+
+
+@pytest.mark.differential
+@pytest.mark.parametrize(
+    ("name", "port", "verdict"),
+    [
+        ("chocolate-column-low", "chocolate@3.1", "crash"),
+        ("crispy-tally", "crispy", "mismatch"),
+        ("dsda-text-scale", "dsda", "crash"),
+    ],
+)
+def test_the_packages_have_the_manuals_bugs_of_drawing(name, port, verdict, cli, cases, ports):
+    result = cli("diff", cases / "hunt" / name, "--target", port, "--runner", "local", "--json")
+    assert (result.exit_code, json.loads(result.stdout)["verdict"]) == (1, verdict)
