@@ -93,7 +93,7 @@ def test_hypothesis_goes_first_and_the_original_is_left_as_it_was():
     target = Faulty("slow_left")
     finding, drawn = first_finding(target, ["movement"])
     shrinker = Shrinker(finding, target, [ENGINE], ())
-    small = shrinker.after_hypothesis(drawn, 600).result().case
+    small = shrinker.after_hypothesis(drawn, 600, plays=10_000).result().case
     assert case_size(small) == Size(tics=1, lines=4, sectors=1, things=1)
     assert shrinker.finding is finding
 
@@ -246,3 +246,16 @@ def test_a_difference_does_not_move_to_the_next_map_of_the_iwad(freedoom2):
     case, target = Case(freedoom2, Demo(body=pack_ticcmds(inputs)), (wad,)), Forgetful("moved")
     small = shrink_finding(judge(case, target, [ENGINE]), target, [ENGINE], seconds=600)
     assert case_size(small.case) == Size(tics=1, lines=3, sectors=1, things=2)
+
+
+def test_a_shrunk_case_keeps_its_verdict_with_every_reference():
+    class WrongOnShortDemos(Faulty):
+        def play(self, case, **options):
+            return (super() if case.demo.tics < 30 else ENGINE).play(case, **options)
+
+    target, references = Faulty("slow_left"), [ENGINE, WrongOnShortDemos("slow_left")]
+    case = in_hall([Ticcmd(25)] * 40 + [Ticcmd(side=-50)])
+    small = shrink_finding(judge(case, target, references), target, references, seconds=20)
+    assert (len(small.references), small.case.demo.tics >= 30) == (2, True)
+    assert case_size(small.case) != case_size(case)
+    assert judge(small.case, target, references).verdict == small.verdict == "mismatch"

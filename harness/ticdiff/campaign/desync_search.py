@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ticdiff.campaign.failure_log import Failure
 from ticdiff.campaign.worker import Worker
-from ticdiff.compare import Finding, NoReferenceError
+from ticdiff.compare import Finding, NoReferenceError, Verdict
 from ticdiff.compare.finding import family_of
 from ticdiff.compare.impact import Impact
 from ticdiff.errors import InputError
@@ -38,6 +38,10 @@ def try_to_desync(finding: Finding, worker: Worker, seconds: float) -> Attempts:
         attempts += 1
         case = replace(sampler.draw().value, name=finding.case.name)
         try:
+            # Nearly all variations show the same difference again, which needs no explaining.
+            other = worker.judge(case, passed, explain=False)
+            if other.verdict is Verdict.AGREE or other.impact is Impact.STATE:
+                continue
             other = worker.judge(case, passed)
         except (InputError, NoReferenceError):
             continue

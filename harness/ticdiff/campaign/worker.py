@@ -78,12 +78,21 @@ class Worker:
             self._variations = Variations(self.plan.vary, self.target, seed, _CASES_PER_SETTINGS)
         return self._variations
 
-    def judge(self, case: Case, met: Iterable[str] = (), wanted: str = "") -> Finding:
+    def judge(
+        self, case: Case, met: Iterable[str] = (), wanted: str = "", *, explain: bool = True
+    ) -> Finding:
         """`met` are deviations to go past, besides those that the plan accepts."""
         self.watch(case)
         ignore, acceptance = self.plan.ignore, self.plan.acceptance.having_met(met)
         acceptance = replace(acceptance, wanted=wanted)
-        return judge(case, self.target, self.references, ignore=ignore, acceptance=acceptance)
+        return judge(
+            case,
+            self.target,
+            self.references,
+            ignore=ignore,
+            explain=explain,
+            acceptance=acceptance,
+        )
 
     def reached(self, finding: Finding) -> frozenset[str]:
         """What the case met. If no target is the engine, the engine is played just for this."""

@@ -42,6 +42,8 @@ INPUT_PASSES: tuple[Pass, ...] = (demo_passes.plain_inputs, shrink_inputs)
 """Slow, and they seldom make a case smaller, so they come last."""
 
 _HYPOTHESIS_SHARE = 0.25
+_SMALL = 200
+"""The size of a plain room with two things and a second of play. It needs no second start."""
 
 
 def shrink_finding(
@@ -72,6 +74,8 @@ def shrink(shrinker: Shrinker, seconds: float, drawn: Drawn | None = None) -> Fi
         each.open_map()
         for each.thorough in False, True:
             _repeat(PASSES, each)
+        if each.best.names and each.cost.size <= _SMALL:
+            break
     # The cost of a map that could not be opened is not known.
     best = min(shrinkers, key=lambda it: (not it.best.names, it.cost))
     best.deadline = end

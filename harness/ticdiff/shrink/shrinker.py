@@ -14,7 +14,7 @@ from ticdiff.errors import InputError
 from ticdiff.formats.tic_rows import row_at, rows_on
 from ticdiff.formats.trace import Trace
 from ticdiff.formats.version import map_name
-from ticdiff.generate.backend import Drawn, shrink_choices
+from ticdiff.generate.backend import Drawn, StopShrinkingError, shrink_choices
 from ticdiff.generate.editor_numbers import PLAYER_STARTS
 from ticdiff.generate.levels.editable_map import EditableMap
 from ticdiff.loading.wad_refs import marked
@@ -28,6 +28,9 @@ T = TypeVar("T")
 
 _SLACK = 70
 """Tics kept after the difference, so that an edit may put the bug off a little and still pass."""
+
+_HYPOTHESIS_PLAYS = 40
+"""Its large cuts come first. After those the passes gain more from a play, and in less time."""
 
 _COARSE_PIECES = 8
 _BYTES_PER_TIC = 10
@@ -53,6 +56,13 @@ class Shrinker:
         """`shared` are the traits that the bug's other cases have too, if it has any."""
         self._original = self.finding = finding
         self._target, self._references, self._ignore = target, references, ignore
+        # The other references seldom have a say, so they play only the result.
+        leaves_first = finding.between == (finding.target, finding.references[0])
+        self._playing = (
+            references[:1] if finding.verdict.is_failure and leaves_first else references
+        )
+        self._kept: tuple[tuple[Candidate, int], ...] = ()
+        """Each case that has been the best, with the tics that it needs."""
         self._acceptance = finding.acceptance.having_met(it.name for it in finding.passed)
         self._watch = watch
         self._bug = SameBug(finding, shared)
@@ -63,7 +73,9 @@ class Shrinker:
         """Whether passes go down to single items. Until then they try only large cuts."""
         self._accept(Candidate.of(finding.case), finding)
 
-    def after_hypothesis(self, drawn: Drawn, seconds: float) -> "Shrinker":
+    def after_hypothesis(
+        self, drawn: Drawn, seconds: float, plays: int = _HYPOTHESIS_PLAYS
+    ) -> "Shrinker":
         """Another shrinker, which starts from the smallest case that Hypothesis finds in time."""
         other, least = copy.copy(self), math.inf
         other._tried, original = {}, self.finding.case
@@ -73,6 +85,8 @@ class Shrinker:
             """Many choices give the same case. A user's own may hold lists, and so have no hash."""
             key = (case.iwad, *case.files, case.demo.to_bytes(), repr(case.deh), case.game_version)
             if key not in answers:
+                if len(answers) == plays:
+                    raise StopShrinkingError
                 answers[key] = shows(case)
             return answers[key]
 
@@ -192,25 +206,29 @@ class Shrinker:
         return row.get("x", 0) >> 16, row.get("y", 0) >> 16
 
     def result(self) -> Finding:
-        """The best case, ending on the tic of the difference and marked with its sources."""
-        for inputs in self.best.inputs[: self.tics], self.best.inputs:
-            case = self.best.with_inputs(inputs).case()
-            if self.best.sources:
-                case = replace(
-                    case, files=(*case.files[:-1], marked(case.files[-1], self.best.sources))
-                )
-            if finding := self._judge(case):
-                return finding
+        """The best case, ending on the tic of the difference and marked with its sources.
+
+        If another reference changes its verdict, it is the last case before of which none does.
+        """
+        for candidate, tics in reversed(self._kept):
+            for inputs in candidate.inputs[:tics], candidate.inputs:
+                case = candidate.with_inputs(inputs).case()
+                if candidate.sources:
+                    last = marked(case.files[-1], candidate.sources)
+                    case = replace(case, files=(*case.files[:-1], last))
+                if finding := self._judge(case, self._references):
+                    return finding
         return self._original
 
-    def _judge(self, case: Case) -> Finding | None:
+    def _judge(self, case: Case, references: Sequence[Target] = ()) -> Finding | None:
         """The case's finding, if it shows the bug that we began with."""
+        references = references or self._playing
         self._watch(case)
         try:
             finding = judge(
                 case,
                 self._target,
-                self._references,
+                references,
                 ignore=self._ignore,
                 explain=False,
                 acceptance=self._acceptance,
@@ -219,7 +237,7 @@ class Shrinker:
             return None
         if (finding.verdict, finding.impact) != (self._original.verdict, self._original.impact):
             return None
-        finding = explain(finding, [self._target, *self._references])
+        finding = explain(finding, [self._target, *references])
         return finding if self._bug.shows_in(finding) else None
 
     def _accept(self, candidate: Candidate, finding: Finding) -> None:
@@ -227,6 +245,7 @@ class Shrinker:
         self.tics = tics_needed(finding)
         self.best = candidate.with_inputs(candidate.inputs[: self.tics + _SLACK])
         self.cost = candidate.cost(self.tics)
+        self._kept += ((self.best, self.tics),)
 
 
 def _has_left(candidate: Candidate, finding: Finding) -> bool:
