@@ -80,6 +80,9 @@ def shrink(shrinker: Shrinker, seconds: float, drawn: Drawn | None = None) -> Fi
     best = min(shrinkers, key=lambda it: (not it.best.names, it.cost))
     best.deadline = end
     _repeat(PASSES + INPUT_PASSES, best)
+    if best.goes_back():
+        best.open_map()
+        _repeat(PASSES + INPUT_PASSES, best)
     return best.result()
 
 

@@ -61,8 +61,8 @@ class Shrinker:
         self._playing = (
             references[:1] if finding.verdict.is_failure and leaves_first else references
         )
-        self._kept: tuple[tuple[Candidate, int], ...] = ()
-        """Each case that has been the best, with the tics that it needs."""
+        self._kept: tuple[Candidate, ...] = ()
+        """Each case that has been the best."""
         self._acceptance = finding.acceptance.having_met(it.name for it in finding.passed)
         self._watch = watch
         self._bug = SameBug(finding, shared)
@@ -205,30 +205,42 @@ class Shrinker:
             row = next((it for it in rows if {"x", "y"} <= it.keys()), row)
         return row.get("x", 0) >> 16, row.get("y", 0) >> 16
 
-    def result(self) -> Finding:
-        """The best case, ending on the tic of the difference and marked with its sources.
+    def goes_back(self) -> bool:
+        """Whether another reference changes the best case's verdict.
 
-        If another reference changes its verdict, it is the last case before of which none does.
+        Then the best is the last case before it of which none does, and all play from now on.
         """
-        for candidate, tics in reversed(self._kept):
-            for inputs in candidate.inputs[:tics], candidate.inputs:
-                case = candidate.with_inputs(inputs).case()
-                if candidate.sources:
-                    last = marked(case.files[-1], candidate.sources)
-                    case = replace(case, files=(*case.files[:-1], last))
-                if finding := self._judge(case, self._references):
-                    return finding
+        if len(self._playing) == len(self._references):
+            return False
+        self._playing, self._tried, latest = self._references, {}, self.best
+        for candidate in reversed(self._kept):
+            if finding := self._judge(candidate.case()):
+                self._accept(candidate, finding)
+                return candidate is not latest
+        self._accept(Candidate.of(self._original.case), self._original)
+        return True
+
+    def result(self) -> Finding:
+        """The best case, ending on the tic of the difference and marked with its sources."""
+        self.goes_back()
+        for inputs in self.best.inputs[: self.tics], self.best.inputs:
+            case = self.best.with_inputs(inputs).case()
+            if self.best.sources:
+                case = replace(
+                    case, files=(*case.files[:-1], marked(case.files[-1], self.best.sources))
+                )
+            if finding := self._judge(case):
+                return finding
         return self._original
 
-    def _judge(self, case: Case, references: Sequence[Target] = ()) -> Finding | None:
+    def _judge(self, case: Case) -> Finding | None:
         """The case's finding, if it shows the bug that we began with."""
-        references = references or self._playing
         self._watch(case)
         try:
             finding = judge(
                 case,
                 self._target,
-                references,
+                self._playing,
                 ignore=self._ignore,
                 explain=False,
                 acceptance=self._acceptance,
@@ -237,7 +249,7 @@ class Shrinker:
             return None
         if (finding.verdict, finding.impact) != (self._original.verdict, self._original.impact):
             return None
-        finding = explain(finding, [self._target, *references])
+        finding = explain(finding, [self._target, *self._playing])
         return finding if self._bug.shows_in(finding) else None
 
     def _accept(self, candidate: Candidate, finding: Finding) -> None:
@@ -245,7 +257,7 @@ class Shrinker:
         self.tics = tics_needed(finding)
         self.best = candidate.with_inputs(candidate.inputs[: self.tics + _SLACK])
         self.cost = candidate.cost(self.tics)
-        self._kept += ((self.best, self.tics),)
+        self._kept += (self.best,)
 
 
 def _has_left(candidate: Candidate, finding: Finding) -> bool:
