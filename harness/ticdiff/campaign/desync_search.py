@@ -39,7 +39,7 @@ def try_to_desync(finding: Finding, worker: Worker, seconds: float) -> Attempts:
         case = replace(sampler.draw().value, name=finding.case.name)
         try:
             # Nearly all variations show the same difference again, which needs no explaining.
-            other = worker.judge(case, passed, explain=False)
+            other = worker.judge_variation(case, finding)
             if other.verdict is Verdict.AGREE or other.impact is Impact.STATE:
                 continue
             other = worker.judge(case, passed)

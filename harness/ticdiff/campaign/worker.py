@@ -78,20 +78,21 @@ class Worker:
             self._variations = Variations(self.plan.vary, self.target, seed, _CASES_PER_SETTINGS)
         return self._variations
 
-    def judge(
-        self, case: Case, met: Iterable[str] = (), wanted: str = "", *, explain: bool = True
-    ) -> Finding:
+    def judge(self, case: Case, met: Iterable[str] = (), wanted: str = "") -> Finding:
         """`met` are deviations to go past, besides those that the plan accepts."""
         self.watch(case)
         ignore, acceptance = self.plan.ignore, self.plan.acceptance.having_met(met)
         acceptance = replace(acceptance, wanted=wanted)
+        return judge(case, self.target, self.references, ignore=ignore, acceptance=acceptance)
+
+    def judge_variation(self, case: Case, of: Finding) -> Finding:
+        """The verdict and the impact alone, from only the references that a finding needs."""
+        self.watch(case)
+        references = self.references[:1] if of.leaves_first_reference else self.references
+        acceptance = self.plan.acceptance.having_met(it.name for it in of.passed)
+        ignore = self.plan.ignore
         return judge(
-            case,
-            self.target,
-            self.references,
-            ignore=ignore,
-            explain=explain,
-            acceptance=acceptance,
+            case, self.target, references, ignore=ignore, explain=False, acceptance=acceptance
         )
 
     def reached(self, finding: Finding) -> frozenset[str]:

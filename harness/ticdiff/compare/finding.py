@@ -246,6 +246,11 @@ class Finding:
         return symptom
 
     @property
+    def leaves_first_reference(self) -> bool:
+        """Whether the target fails against it. The others then seldom have a say in like cases."""
+        return self.verdict.is_failure and self.between == (self.target, self.references[0])
+
+    @property
     def is_due_to_settings(self) -> bool:
         """Whether it is a mismatch whose settings have been shrunk to a few, which then name it."""
         return self.verdict is Verdict.MISMATCH and 0 < len(self.case.settings) <= _FEW_SETTINGS
