@@ -24,7 +24,7 @@ import speed
 import throughput
 from corpus import Entry, corpus, iwad_demos
 
-from ticdiff import TicdiffError
+from ticdiff import Doom, TicdiffError
 
 FAILED = "**failed**"
 SLIP = 0.1
@@ -62,11 +62,13 @@ def ratios() -> Iterator[Ratio]:
         yield Ratio(f"Tracing `{name}`, over traced Chocolate Doom", measure, 1)
     measure = partial(speed.tracing_ratio, iwad_demos())
     yield Ratio("Tracing Freedoom's demos, over traced Chocolate Doom", measure, 1)
+    by_array, by_frame = (partial(search.reading_cost, read=it) for it in (Doom.array, Doom.frame))
     for name, measure_on, aim, higher_is_better in (
         ("A snapshot and a restore of MAP{:02}, in tics", search.snapshot_tics, 20, False),
         ("Megabytes in 1,000 snapshots of MAP{:02}", search.snapshot_megabytes, 200, False),
         ("Sequences a second on MAP{:02}, over dsda-doom's", search.search_ratio, 2, True),
-        ("Play of MAP{:02} with `frame()` on each tic, over play", search.reading_cost, 3, False),
+        ("Play of MAP{:02} with `array()` on each tic, over play", by_array, 3, False),
+        ("Play of MAP{:02} with `frame()` on each tic, over play", by_frame, 3, False),
     ):
         for level in search.MAPS:
             yield Ratio(name.format(level), partial(measure_on, level), aim, higher_is_better)

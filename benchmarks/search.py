@@ -14,6 +14,7 @@ import tempfile
 import threading
 import time
 import tracemalloc
+from collections.abc import Callable
 from itertools import product
 
 from timing import fastest
@@ -69,7 +70,7 @@ def snapshot_megabytes(level: int) -> float:
     return size / 1e6
 
 
-def reading_cost(level: int) -> float:
+def reading_cost(level: int, read: Callable[[Doom], object]) -> float:
     """The play by `step` with the things read after each tic, over the same without."""
     doom = new_game(level)
     start = doom.snapshot()
@@ -79,7 +80,7 @@ def reading_cost(level: int) -> float:
         for ticcmd in PLAY:
             doom.step(ticcmd)
             if is_reading:
-                doom.frame()
+                read(doom)
 
     reading, plain = fastest(lambda: play(True), lambda: play(False))
     return reading / plain

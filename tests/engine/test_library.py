@@ -134,6 +134,15 @@ def test_a_run_and_its_frame_are_what_chocolate_doom_has(freedoom2, chocolate, p
     trace = chocolate.play(Case(freedoom2, parse_demo(doom.demo(), "it")), detail=range(900, 901))
     assert doom.tic == trace.tics == 900
     pd.testing.assert_frame_equal(doom.frame(), trace.things.frame().drop(columns="tic"))
+    pd.testing.assert_frame_equal(pd.DataFrame(doom.array()), trace.things.frame())
+
+
+def test_an_array_keeps_its_values_as_the_game_goes_on(freedoom2):
+    doom = Doom(freedoom2.path)
+    before, start = doom.array(), doom.things[0]
+    doom.run([Ticcmd(50)] * 20)
+    assert (before["x"][0], before["y"][0]) == (start.x, start.y)
+    assert before.tolist() != doom.array().tolist()
 
 
 def test_a_frame_is_the_users_own(freedoom2):

@@ -248,14 +248,15 @@ def test_a_difference_does_not_move_to_the_next_map_of_the_iwad(freedoom2):
     assert case_size(small.case) == Size(tics=1, lines=3, sectors=1, things=2)
 
 
-def test_a_shrunk_case_keeps_its_verdict_with_every_reference():
+def test_a_shrunk_case_keeps_its_verdict_with_every_reference(freedoom2):
     class WrongOnShortDemos(Faulty):
         def play(self, case, **options):
             return (super() if case.demo.tics < 30 else ENGINE).play(case, **options)
 
     target, references = Faulty("slow_left"), [ENGINE, WrongOnShortDemos("slow_left")]
-    case = in_hall([Ticcmd(25)] * 40 + [Ticcmd(side=-50)])
+    case = replace(in_hall([Ticcmd()] * 40 + [Ticcmd(side=-50)]), iwad=freedoom2)
     small = shrink_finding(judge(case, target, references), target, references, seconds=20)
     assert (len(small.references), small.case.demo.tics >= 30) == (2, True)
     assert case_size(small.case) != case_size(case)
+    assert origins(small.case.files[-1]) == ()
     assert judge(small.case, target, references).verdict == small.verdict == "mismatch"

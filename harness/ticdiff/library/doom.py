@@ -19,7 +19,9 @@ from ticdiff.loading import find_iwad, load_wad, parse_game_version, read_patche
 from ticdiff.targets.engine_setup import new_game, repairs_in
 
 if TYPE_CHECKING:
+    import numpy as np
     import pandas as pd
+    from numpy.typing import NDArray
 
 _SCREENS: tuple[Literal["level", "intermission", "text"], ...] = ("level", "intermission", "text")
 _Pickled = tuple[Case, Iterable[str], GameState, Recording, str]
@@ -189,6 +191,10 @@ class Doom:
     def frame(self) -> "pd.DataFrame":
         """The same things as the rows of a DataFrame, without their names. It is far quicker."""
         return views.frame_of(self._game)
+
+    def array(self) -> "NDArray[np.void]":
+        """The same and the tic, as a read-only NumPy array with named fields: the quickest."""
+        return views.array_of(self._game)
 
     @property
     def sectors(self) -> list[views.SectorState]:

@@ -8,7 +8,9 @@ from ticdiff.engine.game import IN_LEVEL, Game
 from ticdiff.engine.observe.rows import player_row, thing_rows
 
 if TYPE_CHECKING:
+    import numpy as np
     import pandas as pd
+    from numpy.typing import NDArray
 
 
 class PlayerState(NamedTuple):
@@ -121,6 +123,19 @@ def things_of(game: Game) -> list[ThingState]:
     types = game.session.definitions.things
     rows = _THING_ROW.iter_unpack(thing_rows(game))
     return [ThingState._make((types[row[1]].name, *row)) for row in rows]
+
+
+@cache
+def _thing_record() -> "np.dtype[np.void]":
+    import numpy as np
+
+    return np.dtype([(name, np.int64) for name in ("tic", *_THING_COLUMNS)])
+
+
+def array_of(game: Game) -> "NDArray[np.void]":
+    import numpy as np
+
+    return np.frombuffer(memoryview(thing_rows(game)), _thing_record())
 
 
 @cache

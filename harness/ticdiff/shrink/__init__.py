@@ -81,7 +81,8 @@ def shrink(shrinker: Shrinker, seconds: float, drawn: Drawn | None = None) -> Fi
     best.deadline = end
     _repeat(PASSES + INPUT_PASSES, best)
     if best.goes_back():
-        best.open_map()
+        if not best.best.names:
+            best.open_map()
         _repeat(PASSES + INPUT_PASSES, best)
     return best.result()
 

@@ -12,8 +12,7 @@ from ticdiff.targets.ports.deviations.recognisers.patches import changes_run_fra
 
 _STANDING, _RUNNING = 149, range(150, 154)
 _DEAD, _REBORN = 1, 2
-_SOLID = 0x02
-_MOTION = ("x", "y", "z", "momx", "momy", "momz", "angle")
+_ITEM, _SOLID = 0x01, 0x02
 _LONGEST_MOVE = 30 << 16
 _FIVE_DEGREES = 2**30 // 18
 
@@ -92,8 +91,9 @@ def respawn_from_living_body(seen: Evidence) -> bool:
     stopped = seen.steps.reaching(body.name for body in bodies)
     freed = [it.port for it in seen.things if it.name in stopped and it.port]
     met = [it for it in seen.things if any(_is_near(it.authority, row) for row in freed)]
-    takers = [it for it in seen.players if it.fields.isdisjoint(_MOTION)]
-    return seen.follows_from([*bodies, *met, *(takers if any(not it.port for it in met) else ())])
+    was_taken = any(not it.port and it.authority["flags"] & _ITEM for it in met)
+    takers = [it for it in seen.players if was_taken and "bonus_count" in it.fields]
+    return seen.follows_from([*bodies, *met, *takers])
 
 
 def _is_near(thing: Row, other: Row) -> bool:
@@ -116,7 +116,7 @@ def restart_without_player_2(seen: Evidence) -> bool:
         and seen.game <= ({"rng"} if seen.happened("P_DamageMobj") else set())
         and all(
             player.number not in dead
-            and player.fields.isdisjoint(_MOTION)
+            and player.fields.isdisjoint(("x", "y", "z", "momx", "momy", "momz", "angle"))
             and (
                 any(player.port[field] == fresh[field] for field in player.fields)
                 or seen.happened("P_TouchSpecialThing", player)
