@@ -57,7 +57,7 @@ def test_hypothesis_is_the_first_to_shrink_a_new_finding(tmp_path, monkeypatch):
     monkeypatch.setattr("ticdiff.shrink.PASSES", ())
     monkeypatch.setattr("ticdiff.shrink.INPUT_PASSES", ())
     plan = replace(plan_for("slow_left", tmp_path), own_maps=False)
-    [finding] = run(plan, cases=1000, findings=1, shrink=600).findings
+    [finding] = run(plan, cases=1000, findings=1, shrink=3000).findings
     assert finding.record.size == (1, 4, 1, 1)
 
 

@@ -93,7 +93,7 @@ def test_hypothesis_goes_first_and_the_original_is_left_as_it_was():
     target = Faulty("slow_left")
     finding, drawn = first_finding(target, ["movement"])
     shrinker = Shrinker(finding, target, [ENGINE], ())
-    small = shrinker.after_hypothesis(drawn, 600, plays=10_000).result().case
+    small = shrinker.after_hypothesis(drawn, 600).result().case
     assert case_size(small) == Size(tics=1, lines=4, sectors=1, things=1)
     assert shrinker.finding is finding
 

@@ -41,7 +41,8 @@ PASSES: tuple[Pass, ...] = (
 INPUT_PASSES: tuple[Pass, ...] = (demo_passes.plain_inputs, shrink_inputs)
 """Slow, and they seldom make a case smaller, so they come last."""
 
-_HYPOTHESIS_SHARE = 0.25
+_HYPOTHESIS_SHARE = 0.05
+"""Its large cuts come first. After those, the passes gain more from a second."""
 _SMALL = 200
 """The size of a plain room with two things and a second of play. It needs no second start."""
 

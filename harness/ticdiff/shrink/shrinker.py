@@ -14,7 +14,7 @@ from ticdiff.errors import InputError
 from ticdiff.formats.tic_rows import row_at, rows_on
 from ticdiff.formats.trace import Trace
 from ticdiff.formats.version import map_name
-from ticdiff.generate.backend import Drawn, StopShrinkingError, shrink_choices
+from ticdiff.generate.backend import Drawn, shrink_choices
 from ticdiff.generate.editor_numbers import PLAYER_STARTS
 from ticdiff.generate.levels.editable_map import EditableMap
 from ticdiff.loading.wad_refs import marked
@@ -28,9 +28,6 @@ T = TypeVar("T")
 
 _SLACK = 70
 """Tics kept after the difference, so that an edit may put the bug off a little and still pass."""
-
-_HYPOTHESIS_PLAYS = 40
-"""Its large cuts come first. After those the passes gain more from a play, and in less time."""
 
 _COARSE_PIECES = 8
 _BYTES_PER_TIC = 10
@@ -69,9 +66,7 @@ class Shrinker:
         """Whether passes go down to single items. Until then they try only large cuts."""
         self._accept(Candidate.of(finding.case), finding)
 
-    def after_hypothesis(
-        self, drawn: Drawn, seconds: float, plays: int = _HYPOTHESIS_PLAYS
-    ) -> "Shrinker":
+    def after_hypothesis(self, drawn: Drawn, seconds: float) -> "Shrinker":
         """Another shrinker, which starts from the smallest case that Hypothesis finds in time."""
         other, least = copy.copy(self), math.inf
         other._tried, original = {}, self.finding.case
@@ -81,8 +76,6 @@ class Shrinker:
             """Many choices give the same case. A user's own may hold lists, and so have no hash."""
             key = (case.iwad, *case.files, case.demo.to_bytes(), repr(case.deh), case.game_version)
             if key not in answers:
-                if len(answers) == plays:
-                    raise StopShrinkingError
                 answers[key] = shows(case)
             return answers[key]
 
