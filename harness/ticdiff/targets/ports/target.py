@@ -132,7 +132,10 @@ class PortTarget:
 
     def options_to_vary(self, iwad: Wad, drawing: bool) -> dict[str, Sequence[int]]:
         """From the configuration that the port writes as it quits. The user's own are held."""
-        case = Case(iwad, Demo(), game_version=detect(iwad)[1], drawing=drawing)
+        held = settings_in((self.setup or AS_IT_COMES).config)
+        # That screen would wait for a key.
+        settings = (("show_endoom", 0),) if "show_endoom" in held else ()
+        case = Case(iwad, Demo(), game_version=detect(iwad)[1], settings=settings, drawing=drawing)
         launch, names = self.launch(case), FAMILIES[self.port.family].files
         arguments = ["-playdemo" if it == "-timedemo" else it for it in launch.arguments]
         outcome = self.run(arguments, files=launch.files, preload="drawing", collect=names)
@@ -141,7 +144,6 @@ class PortTarget:
         if not options:
             said = complaint(outcome.stderr) or f"its exit status was {outcome.status}"
             raise InputError(self.name, f"it wrote no configuration to read options from: {said}")
-        held = settings_in((self.setup or AS_IT_COMES).config)
         if options.keys() <= held.keys():
             cause = "it holds every option, so --vary has none to vary: take most of them out"
             raise InputError("--target-config", cause)
