@@ -32,14 +32,14 @@ def try_to_desync(finding: Finding, worker: Worker, seconds: float) -> Attempts:
     assert finding.first is not None
     deadline, plan = time.monotonic() + seconds, worker.plan
     sampler = Sampler(desync_attempts(_lead(finding), plan.features, plan.patches), 0)
-    passed = [it.name for it in finding.passed]
+    passed, needed = [it.name for it in finding.passed], finding.needed(worker.references)
     attempts, others = 0, list[Failure]()
     while attempts < _MOST_ATTEMPTS and time.monotonic() < deadline:
         attempts += 1
         case = replace(sampler.draw().value, name=finding.case.name)
         try:
             # Nearly all variations show the same difference again, which needs no explaining.
-            other = worker.judge_variation(case, finding)
+            other = worker.judge(case, passed, references=needed, explain=False)
             if other.verdict is Verdict.AGREE or other.impact is Impact.STATE:
                 continue
             other = worker.judge(case, passed)

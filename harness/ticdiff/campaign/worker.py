@@ -1,7 +1,7 @@
 """What one worker holds from task to task: its targets, its WADs and its source of cases."""
 
 import contextlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import cast
@@ -78,21 +78,21 @@ class Worker:
             self._variations = Variations(self.plan.vary, self.target, seed, _CASES_PER_SETTINGS)
         return self._variations
 
-    def judge(self, case: Case, met: Iterable[str] = (), wanted: str = "") -> Finding:
+    def judge(
+        self,
+        case: Case,
+        met: Iterable[str] = (),
+        wanted: str = "",
+        *,
+        references: Sequence[Target] = (),
+        explain: bool = True,
+    ) -> Finding:
         """`met` are deviations to go past, besides those that the plan accepts."""
         self.watch(case)
         ignore, acceptance = self.plan.ignore, self.plan.acceptance.having_met(met)
-        acceptance = replace(acceptance, wanted=wanted)
-        return judge(case, self.target, self.references, ignore=ignore, acceptance=acceptance)
-
-    def judge_variation(self, case: Case, of: Finding) -> Finding:
-        """The verdict and the impact alone, from only the references that a finding needs."""
-        self.watch(case)
-        references = self.references[:1] if of.leaves_first_reference else self.references
-        acceptance = self.plan.acceptance.having_met(it.name for it in of.passed)
-        ignore = self.plan.ignore
+        acceptance, references = replace(acceptance, wanted=wanted), references or self.references
         return judge(
-            case, self.target, references, ignore=ignore, explain=False, acceptance=acceptance
+            case, self.target, references, ignore=ignore, explain=explain, acceptance=acceptance
         )
 
     def reached(self, finding: Finding) -> frozenset[str]:

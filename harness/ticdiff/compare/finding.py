@@ -1,7 +1,7 @@
 """The result of comparing one case."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -21,6 +21,8 @@ from ticdiff.targets.ports.deviations.deviation import Deviation
 
 if TYPE_CHECKING:
     import pandas as pd
+
+    from ticdiff.targets.base import Target
 
 LENGTH = "length"
 """The field of a difference in which one trace has ended. Its values are numbers of tics."""
@@ -245,10 +247,10 @@ class Finding:
             return replace(symptom, family="", death=f"{SETTING}{names}")
         return symptom
 
-    @property
-    def leaves_first_reference(self) -> bool:
-        """Whether the target fails against it. The others then seldom have a say in like cases."""
-        return self.verdict.is_failure and self.between == (self.target, self.references[0])
+    def needed(self, references: "Sequence[Target]") -> "Sequence[Target]":
+        """Only the first, if the target fails against it: the others then seldom have a say."""
+        leaves_first = self.verdict.is_failure and self.between == (self.target, self.references[0])
+        return references[:1] if leaves_first else references
 
     @property
     def is_due_to_settings(self) -> bool:

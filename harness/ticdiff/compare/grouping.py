@@ -257,11 +257,11 @@ def _absorb_few(clusters: list[Cluster]) -> list[Group]:
 
 
 def _can_absorb(host: Group, cluster: Cluster) -> bool:
+    if host.count < _ENOUGH_TO_STAND_APART:
+        return False
     related = sum(
         cases
         for symptom, cases in cluster.cases.items()
         if any(symptom.is_related(usual.shared) for usual in host.usual_clusters)
     )
-    if host.count < _ENOUGH_TO_STAND_APART:
-        return False
     return cluster.count <= most_rarer_symptoms(host.count) and 2 * related > cluster.count

@@ -3,6 +3,7 @@
 import struct
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from itertools import starmap
 from typing import NamedTuple
 
 from ticdiff.errors import InputError
@@ -27,7 +28,7 @@ VERSION_NAMES = {
 }
 
 _SHORT = struct.Struct("<bbbB")
-_LONG = struct.Struct("<bbhB")
+LONG_TICCMD = struct.Struct("<bbhB")
 _TASDOOM = struct.Struct("<Bbbb")
 
 
@@ -91,7 +92,7 @@ class Demo:
     @property
     def tic_size(self) -> int:
         """Bytes per tic, for all players together."""
-        return (_LONG if self.long_tics else _SHORT).size * len(self.players)
+        return (LONG_TICCMD if self.long_tics else _SHORT).size * len(self.players)
 
     @property
     def tics(self) -> int:
@@ -122,7 +123,7 @@ class Demo:
     def ticcmds(self) -> Iterator[Ticcmd]:
         """Every ticcmd, tic by tic and then player by player."""
         if self.long_tics:
-            return map(Ticcmd._make, _LONG.iter_unpack(self.body))
+            return map(Ticcmd._make, LONG_TICCMD.iter_unpack(self.body))
         if self.version == TASDOOM_VERSION:
             return (Ticcmd(f, s, turn << 8, b) for b, f, s, turn in _TASDOOM.iter_unpack(self.body))
         return (Ticcmd(f, s, turn << 8, b) for f, s, turn, b in _SHORT.iter_unpack(self.body))
@@ -131,7 +132,7 @@ class Demo:
 def pack_ticcmds(ticcmds: Iterable[Ticcmd], long_tics: bool = False) -> bytes:
     """The body of a demo, from ticcmds in the order of `Demo.ticcmds`."""
     if long_tics:
-        return b"".join(_LONG.pack(*ticcmd) for ticcmd in ticcmds)
+        return b"".join(starmap(LONG_TICCMD.pack, ticcmds))
     return b"".join(_SHORT.pack(f, s, turn >> 8, b) for f, s, turn, b in ticcmds)
 
 
@@ -150,7 +151,7 @@ def parse_demo(data: bytes, name: str) -> Demo:
     players = sum(map(bool, in_game))
     if not players:
         raise InputError(name, "the demo has no players")
-    size = (_LONG if version == LONG_TICS_VERSION else _SHORT).size
+    size = (LONG_TICCMD if version == LONG_TICS_VERSION else _SHORT).size
     rest = data[HEADER_SIZE:]
     marker = rest[::size].find(END_MARKER)
     end = (len(rest) // size if marker < 0 else marker) // players * players * size

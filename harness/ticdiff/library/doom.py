@@ -11,10 +11,10 @@ from ticdiff.case import Case
 from ticdiff.engine.core.aborts import VanillaAbortError
 from ticdiff.engine.observe.snapshot import GameState, Snapshots, state_hash
 from ticdiff.errors import InputError, TicdiffError
-from ticdiff.formats.demo import LONG_TICS_VERSION, Demo, Ticcmd, pack_ticcmds
+from ticdiff.formats.demo import LONG_TICCMD, LONG_TICS_VERSION, Demo, Ticcmd, pack_ticcmds
 from ticdiff.formats.version import detect
 from ticdiff.library import views
-from ticdiff.library.inputs import TICCMD, Recording, in_range, one_for_each, packed
+from ticdiff.library.inputs import Recording, in_range, one_for_each, packed
 from ticdiff.loading import find_iwad, load_wad, parse_game_version, read_patches
 from ticdiff.targets.engine_setup import new_game, repairs_in
 
@@ -124,7 +124,7 @@ class Doom:
         if ticcmds:
             self._run(packed("step", one_for_each("step", ticcmds, self._players)))
         else:
-            self._run(bytes(TICCMD.size * self._players))
+            self._run(bytes(LONG_TICCMD.size * self._players))
 
     def run(self, ticcmds: Iterable[Ticcmd] | Iterable[Sequence[Ticcmd]]) -> None:
         """Play a tic for each ticcmd. With several players, give a sequence of theirs for each tic.
@@ -146,7 +146,9 @@ class Doom:
         finally:
             # The tic of an abort is recorded too, so that the demo shows it.
             tics = session.tics - first + bool(self._abort)
-            self._inputs = self._inputs.followed_by(inputs[: tics * TICCMD.size * self._players])
+            self._inputs = self._inputs.followed_by(
+                inputs[: tics * LONG_TICCMD.size * self._players]
+            )
 
     def play(self, tics: int | None = None) -> int:
         """Play the case's demo on from the current tic, for some tics or to its end.

@@ -2,16 +2,12 @@
 
 import struct
 from collections.abc import Collection, Iterable, Sequence
-from itertools import starmap
 from typing import Any, NamedTuple
 
 from ticdiff.errors import InputError
-from ticdiff.formats.demo import Ticcmd
-
-TICCMD = struct.Struct("<bbhB")
+from ticdiff.formats.demo import END_MARKER, LONG_TICCMD, Ticcmd, pack_ticcmds
 
 # A forward of -128 is the byte that ends a demo.
-_END_MARKER = 0x80
 _RANGES = {
     "forward": (-127, 127),
     "side": (-128, 127),
@@ -29,10 +25,10 @@ def in_range(name: str, value: int, low: int, high: int) -> int:
 
 def packed(caller: str, ticcmds: Sequence[Any]) -> bytes:
     try:
-        data = b"".join(starmap(TICCMD.pack, ticcmds))
+        data = pack_ticcmds(ticcmds, long_tics=True)
     except (struct.error, TypeError):
         data = b""
-    if not data or _END_MARKER in data[:: TICCMD.size]:
+    if not data or END_MARKER in data[:: LONG_TICCMD.size]:
         _refuse(caller, ticcmds)
     return data
 
@@ -69,4 +65,6 @@ class Recording(NamedTuple):
         return Recording((*self.full_parts, *parts), rest[full:])
 
     def ticcmds(self) -> list[Ticcmd]:
-        return list(map(Ticcmd._make, TICCMD.iter_unpack(b"".join((*self.full_parts, self.rest)))))
+        return list(
+            map(Ticcmd._make, LONG_TICCMD.iter_unpack(b"".join((*self.full_parts, self.rest))))
+        )

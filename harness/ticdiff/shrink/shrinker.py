@@ -53,7 +53,7 @@ class Shrinker:
         """`shared` are the traits that the bug's other cases have too, if it has any."""
         self._original = self.finding = finding
         self._target, self._references, self._ignore = target, references, ignore
-        self._playing = references[:1] if finding.leaves_first_reference else references
+        self._playing = finding.needed(references)
         self._kept: tuple[Candidate, ...] = ()
         """Each case that has been the best."""
         self._acceptance = finding.acceptance.having_met(it.name for it in finding.passed)
