@@ -21,6 +21,9 @@ if TYPE_CHECKING:
     from ticdiff.library.doom import AbortError as AbortError
     from ticdiff.library.doom import Doom as Doom
     from ticdiff.library.doom import Snapshot as Snapshot
+    from ticdiff.library.picture import Picture as Picture
+    from ticdiff.library.views import LevelTotals as LevelTotals
+    from ticdiff.library.views import LineState as LineState
     from ticdiff.library.views import PlayerState as PlayerState
     from ticdiff.library.views import SectorState as SectorState
     from ticdiff.library.views import ThingState as ThingState
@@ -36,7 +39,8 @@ __getattr__, __dir__, __all__ = lazy_loader.attach(
         "formats.demo": ["Ticcmd"],
         "formats.trace": ["Trace"],
         "library.doom": ["AbortError", "Doom", "Snapshot"],
-        "library.views": ["PlayerState", "SectorState", "ThingState"],
+        "library.picture": ["Picture"],
+        "library.views": ["LevelTotals", "LineState", "PlayerState", "SectorState", "ThingState"],
         "loading": ["load_case"],
         "targets.registry": ["open_target"],
     },

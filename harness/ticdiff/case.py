@@ -1,9 +1,11 @@
 """What every target is given."""
 
 from dataclasses import dataclass, field, replace
+from itertools import islice
 
+from ticdiff.errors import InputError
 from ticdiff.formats.dehacked import Change, Patch, parse_dehacked, plain_patch
-from ticdiff.formats.demo import END_MARKER, Demo
+from ticdiff.formats.demo import END_MARKER, Demo, Ticcmd
 from ticdiff.formats.version import GameVersion, first_level, game_mode, map_name
 from ticdiff.formats.wad import Wad
 
@@ -30,6 +32,15 @@ class Case:
     settings: Settings = field(default=(), kw_only=True)
     """For a port under test only. Neither these nor `drawing` may change how the demo plays."""
     drawing: bool = field(default=False, kw_only=True)
+
+    def ticcmds(self, player: int | None = None) -> list[Ticcmd]:
+        """One player's input on each tic of the demo: by default, that of its first player."""
+        players = self.demo.players
+        if player is not None and player not in players:
+            present = ", ".join(map(str, players))
+            raise InputError(self.name, f"the demo has no player {player}, only {present}")
+        first = 0 if player is None else players.index(player)
+        return list(islice(self.demo.ticcmds(), first, None, len(players)))
 
 
 def case_patches(case: Case) -> list[Patch]:

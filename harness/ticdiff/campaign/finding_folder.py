@@ -114,7 +114,7 @@ def is_finding(path: Path) -> bool:
 
 
 def load_finding(
-    folder: Path, iwad: Wad | None = None, files: Sequence[Wad] = (), runner: str = "auto"
+    folder: Path, iwad: Wad | None = None, files: Sequence[Wad] = (), runner: str | None = None
 ) -> tuple[Case, Record]:
     """The case of a finding. `iwad` and `files` supply WADs that are no longer where they were."""
     record = read_record(folder)

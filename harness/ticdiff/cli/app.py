@@ -20,6 +20,8 @@ COMMANDS = {
     "fuzz": "ticdiff.cli.fuzz:fuzz",
     "conform": "ticdiff.cli.conform:conform",
     "explain": "ticdiff.cli.explain:explain",
+    "view": "ticdiff.cli.view:view",
+    "solve": "ticdiff.cli.solve:solve",
     "tricks": "ticdiff.cli.tricks:tricks",
     "trace": "ticdiff.cli.trace:trace",
     "stats": "ticdiff.cli.stats:stats",

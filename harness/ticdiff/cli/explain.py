@@ -1,6 +1,5 @@
 """`ticdiff explain`."""
 
-import re
 from collections import Counter
 from functools import partial
 from typing import TYPE_CHECKING, Annotated
@@ -8,15 +7,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ticdiff.cli import options
-from ticdiff.cli.output import print_json, print_text, tic_progress, warn
+from ticdiff.cli.output import print_json, print_table, print_text, tic_progress, warn
 from ticdiff.errors import InputError
 
 if TYPE_CHECKING:
-    from ticdiff.case import Case
     from ticdiff.tricks.occurrences import Occurrence
-    from ticdiff.tricks.tic_explanation import TicExplanation
-
-_MAP = re.compile(r"(?:MAP)?(\d\d?)|E\dM\d", re.ASCII)
+    from ticdiff.tricks.tic_explanation import TicAccount
 
 
 def explain(
@@ -32,9 +28,7 @@ def explain(
     tic: Annotated[
         int | None, typer.Option(metavar="N", min=1, help="Tell one tic step by step.")
     ] = None,
-    level: Annotated[
-        str | None, typer.Option("--map", metavar="M", help="Only this map: 7, MAP07 or E1M7.")
-    ] = None,
+    level: options.OnlyMap = None,
     at: Annotated[
         str | None, typer.Option(metavar="TIME", help="Tell the tic at this time, such as 0:23.")
     ] = None,
@@ -45,28 +39,41 @@ def explain(
     player: Annotated[
         int | None, typer.Option(metavar="N", min=0, max=3, help="Only this player, from 0.")
     ] = None,
+    thing: Annotated[
+        int | None, typer.Option(metavar="N", min=0, help="Centre the tic on this thing.")
+    ] = None,
+    sector: Annotated[
+        int | None, typer.Option(metavar="N", min=0, help="Centre the tic on this sector.")
+    ] = None,
+    everything: Annotated[
+        bool, typer.Option("--all", help="List every trick, in order of time.")
+    ] = False,
     json: options.Json = False,
 ) -> None:
-    """List the tricks in a demo, or its near misses, or tell one tic step by step."""
+    """Say which tricks in a demo mattered, list its near misses, or tell one tic step by step."""
     from ticdiff.tricks.demo_explanation import find_misses, find_tricks
     from ticdiff.tricks.phrases import parse_game_time
-    from ticdiff.tricks.tic_explanation import explain_tic, tic_at
+    from ticdiff.tricks.tic_explanation import account_of, tic_at
 
     if tic is not None and (at is not None or level is not None):
         raise InputError("--tic", "it names a tic by itself: leave out --map and --at")
     if (tic is not None or at is not None) and (misses or only):
         raise InputError("--misses" if misses else "--trick", "it is for lists, not for one tic")
+    focus = _focus(thing, sector, is_one_tic=tic is not None or at is not None)
     kinds = _kinds(only)
     time = None if at is None else parse_game_time(at)
     case, _ = options.open_case(demo, iwad, files, deh, game_version, dehlump)
     if player is not None and player not in case.demo.players:
         present = ", ".join(map(str, case.demo.players))
         raise InputError(case.name, f"the demo has no player {player}, only {present}")
-    map_name = None if level is None else _map_name(level, case)
+    map_name = options.map_name(level, case)
     if time is not None:
         tic = tic_at(case, map_name, time)
     if tic is not None:
-        _print_tic([it for it in explain_tic(case, tic) if player in (None, it.player)], json)
+        account = account_of(case, tic, focus or (None if player is None else ("player", player)))
+        if focus and not account.has_focus:
+            raise InputError(case.name, f"there is no {focus[0]} {focus[1]} on tic {tic}")
+        _print_tic(account, player, json)
         return
 
     if map_name is not None:
@@ -85,8 +92,24 @@ def explain(
     ]
     if json:
         print_json([occurrence.as_json() for occurrence in occurrences])
+    elif not occurrences:
+        print_text(f"No {'near misses' if misses else 'tricks'} in {case.demo.tics:,} tics.")
     else:
-        _print_occurrences(occurrences, "near misses" if misses else "tricks", case)
+        if misses or only or everything:
+            _print_table(occurrences, with_gains=not misses)
+        else:
+            _print_ranked(occurrences)
+        counts = Counter(occurrence.trick for occurrence in occurrences).most_common()
+        print_text("\n" + ", ".join(f"{count:,} {name}" for name, count in counts))
+
+
+def _focus(thing: int | None, sector: int | None, is_one_tic: bool) -> tuple[str, int] | None:
+    given = [(kind, n) for kind, n in (("thing", thing), ("sector", sector)) if n is not None]
+    if len(given) > 1:
+        raise InputError("--sector", "a tic is centred on a thing or on a sector, not on both")
+    if given and not is_one_tic:
+        raise InputError(f"--{given[0][0]}", "it is for one tic: give --tic or --at")
+    return given[0] if given else None
 
 
 def _kinds(only: list[str] | None) -> list[str]:
@@ -99,24 +122,25 @@ def _kinds(only: list[str] | None) -> list[str]:
     return kinds
 
 
-def _map_name(text: str, case: "Case") -> str:
-    from ticdiff.case import starting_level
-    from ticdiff.formats.version import map_name
+def _print_ranked(occurrences: list["Occurrence"]) -> None:
+    from ticdiff.tricks.ranking import rank
 
-    match = _MAP.fullmatch(text.strip().upper())
-    if match is None:
-        raise InputError("--map", f"{text!r} is not a map such as 7, MAP07 or E1M7")
-    if match[1] is None:
-        return match[0]
-    episode, _ = starting_level(case)
-    return map_name(case.iwad, episode, int(match[1]))
+    listed, rest = rank(occurrences)
+    if listed:
+        _print_table(listed, with_gains=True)
+    if rest:
+        opening = "\nThe rest" if listed else "No single trick stands out. In sum"
+        print_text(f"{opening} (--all lists each):")
+        print_table(
+            (f"{count:7,}", trick, "" if gained is None else f"{gained:+,.0f} tics")
+            for trick, count, gained in rest
+        )
 
 
-def _print_occurrences(occurrences: list["Occurrence"], noun: str, case: "Case") -> None:
-    if not occurrences:
-        print_text(f"No {noun} in {case.demo.tics:,} tics.")
-        return
-    rows = [("tics", "map", "time", "player", "place", "trick", "")] + [
+def _print_table(occurrences: list["Occurrence"], with_gains: bool) -> None:
+    from ticdiff.tricks.ranking import gain_phrase
+
+    rows = [("tics", "map", "time", "player", "place", "trick", "", "gain")] + [
         (
             str(it.tic) if it.tic == it.last_tic else f"{it.tic}-{it.last_tic}",
             it.map,
@@ -125,22 +149,29 @@ def _print_occurrences(occurrences: list["Occurrence"], noun: str, case: "Case")
             f"{round(it.x)}, {round(it.y)}",
             it.trick,
             it.text,
+            gain_phrase(it),
         )
         for it in occurrences
     ]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    print_text("\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows))
-    counts = Counter(occurrence.trick for occurrence in occurrences).most_common()
-    print_text("\n" + ", ".join(f"{count:,} {name}" for name, count in counts))
+    print_table((*row[:5], *row[7:] * with_gains, *row[5:7]) for row in rows)
 
 
-def _print_tic(explanations: list["TicExplanation"], json: bool) -> None:
+def _print_tic(account: "TicAccount", player: int | None, json: bool) -> None:
     from ticdiff.tricks.phrases import game_time
 
+    explanations = [it for it in account.players if player in (None, it.player)]
     if json:
-        print_json([explanation.as_json() for explanation in explanations])
+        log = {"events": account.log_sentences, "log": [it._asdict() for it in account.log]}
+        print_json([explanation.as_json() | log for explanation in explanations])
         return
-    for it in explanations:
-        print_text(f"Tic {it.tic}, {it.map} at {game_time(it.level_time)}, player {it.player}")
-        for number, sentence in enumerate(it.sentences(), 1):
+    first = explanations[0]
+    when = f"Tic {first.tic}, {first.map} at {game_time(first.level_time)}"
+    parts = {f"{when}, player {it.player}": it.sentences() for it in explanations}
+    if account.has_focus:
+        parts = {when: account.log_sentences}
+    elif account.log_sentences:
+        parts["What happens on this tic"] = account.log_sentences
+    for title, sentences in parts.items():
+        print_text(title)
+        for number, sentence in enumerate(sentences, 1):
             print_text(f"{number:4}. {sentence}")

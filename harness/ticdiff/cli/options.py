@@ -1,6 +1,8 @@
 """The arguments and options that several commands share."""
 
 import contextlib
+import os
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -21,6 +23,9 @@ if TYPE_CHECKING:
     from ticdiff.targets.ports.under_test import TargetSetup
 
 
+_MAP = re.compile(r"(?:MAP)?(\d\d?)|E\dM\d", re.ASCII)
+
+
 def _known_runner(name: str) -> str:
     if name not in RUNNERS:
         raise typer.BadParameter(f"{name!r} is none of {', '.join(RUNNERS)}")
@@ -30,7 +35,9 @@ def _known_runner(name: str) -> str:
 Demo = Annotated[
     str,
     typer.Argument(
-        metavar="DEMO", help="A demo file, a zip, or a lump such as DEMO1.", show_default=False
+        metavar="DEMO",
+        help="A demo file, a zip, a lump such as DEMO1, or a case's folder.",
+        show_default=False,
     ),
 ]
 Iwad = Annotated[
@@ -105,6 +112,9 @@ Runner = Annotated[
 Tics = Annotated[
     int | None, typer.Option("--tics", metavar="N", min=1, help="Play only the first N tics.")
 ]
+OnlyMap = Annotated[
+    str | None, typer.Option("--map", metavar="M", help="Only this map: 7, MAP07 or E1M7.")
+]
 Timeout = Annotated[
     float | None,
     typer.Option(
@@ -160,13 +170,32 @@ def open_case(
     deh: Sequence[str] | None,
     game_version: str | None,
     dehlump: bool,
-    runner: str = "auto",
+    runner: str | None = None,
+    *,
+    needs_tics: bool = True,
 ) -> "tuple[Case, list[str]]":
     """The case that the options name, and the warnings about it, which are printed too."""
     from ticdiff.loading import case_warnings, load_case
 
-    case = load_case(demo, iwad, files or (), deh, game_version, dehlump, runner=runner)
-    warnings = case_warnings(case, default_iwad=iwad is None)
+    if os.path.isdir(demo):  # noqa: PTH112 (a name that is too long is no error here)
+        from ticdiff.demo_diff.find_cases import case_of_folder
+        from ticdiff.demo_diff.one_case import load_listing
+        from ticdiff.loading.manifest import Listing
+
+        given = Listing("", demo, iwad, files or (), deh or (), game_version, dehlump)
+        case, warnings = load_listing(case_of_folder(given), runner)
+    else:
+        case = load_case(
+            demo,
+            iwad,
+            files or (),
+            deh,
+            game_version,
+            dehlump,
+            runner=runner,
+            needs_tics=needs_tics,
+        )
+        warnings = case_warnings(case, default_iwad=iwad is None)
     for warning in warnings:
         warn(warning)
     return case, warnings
@@ -191,6 +220,32 @@ def open_targets(
         if setup:
             put_under_test(targets[0], setup)
         yield targets
+
+
+def map_name(text: str | None, case: "Case") -> str | None:
+    """The map that --map names. A bare number is in the episode where the demo starts."""
+    from ticdiff.case import starting_level
+    from ticdiff.formats import version
+
+    if text is None:
+        return None
+    match = _MAP.fullmatch(text.strip().upper())
+    if match is None:
+        raise InputError("--map", f"{text!r} is not a map such as 7, MAP07 or E1M7")
+    if match[1] is None:
+        return match[0]
+    episode, _ = starting_level(case)
+    return version.map_name(case.iwad, episode, int(match[1]))
+
+
+def refuse_overwriting(case: "Case", others: Iterable[str], outputs: Iterable[Path]) -> None:
+    """`others` are the files that a command reads besides the case's demo and WADs."""
+    inputs = (case.name, *others, *(wad.path for wad in (case.iwad, *case.files)))
+    taken = [Path(name).resolve() for name in inputs if name]
+    for path in outputs:
+        if path.resolve() in taken and (path.is_file() or not path.exists()):
+            raise InputError(str(path), "this command already reads or writes that file")
+        taken.append(path.resolve())
 
 
 def setup(arguments: list[str] | None, config: Path | None) -> "TargetSetup":

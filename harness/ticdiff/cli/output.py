@@ -4,7 +4,7 @@ import contextlib
 import json
 import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 import typer
@@ -33,6 +33,12 @@ def _echo(text: str) -> None:
 
 def print_text(text: str) -> None:
     _echo(plain(text))
+
+
+def print_table(rows: Iterable[Sequence[str]]) -> None:
+    table = list(rows)
+    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+    print_text("\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in table))
 
 
 def print_verdict(verdict: str, rest: str) -> None:

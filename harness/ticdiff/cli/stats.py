@@ -2,10 +2,12 @@
 
 import gc
 import sys
+from typing import Annotated
+
+import typer
 
 from ticdiff.cli import options
-from ticdiff.cli.output import print_json
-from ticdiff.errors import InputError
+from ticdiff.cli.output import note, print_json
 
 _OBJECTS_PER_COLLECTION = 1_000_000
 
@@ -18,29 +20,37 @@ def stats(
     dehlump: options.Dehlump = False,
     game_version: options.GameVersionOption = None,
     target: options.TargetName = "python",
+    levelstat: Annotated[
+        bool, typer.Option("--levelstat", help="Times to the tic, as dsda-doom's -levelstat.")
+    ] = False,
+    analysis: Annotated[
+        bool, typer.Option("--analysis", help="The run's category, as dsda-doom's -analysis.")
+    ] = False,
     runner: options.Runner = "auto",
     as_json: options.Json = False,
 ) -> None:
-    """Print level statistics, as Chocolate Doom's -statdump writes them."""
+    """Print level statistics, as Chocolate Doom's -statdump writes them, or as dsda-doom does."""
+    from ticdiff.runs.statistics import Wanted, engine_statistics, port_statistics
+
     # Each map is tens of thousands of long-lived objects, which the collector would keep walking.
     gc.set_threshold(_OBJECTS_PER_COLLECTION)
     case, warnings = options.open_case(demo, iwad, files, deh, game_version, dehlump, runner)
+    wanted = Wanted(levelstat, analysis, levels=as_json)
     if target.partition("+")[0] == "python":
-        from ticdiff.targets.statdump import level_statistics
-
-        text = level_statistics(case, target)
+        result = engine_statistics(case, wanted, target)
     elif target == "swept":
         from ticdiff.models.swept.motion import SweptMotion
-        from ticdiff.targets.statdump import level_statistics
 
-        text = level_statistics(case, motion=SweptMotion)
+        result = engine_statistics(case, wanted, motion=SweptMotion)
     else:
         with options.open_targets([target], runner) as (opened,):
-            if not hasattr(opened, "statistics"):
-                raise InputError(target, "it gives no statistics; python and chocolate do")
-            text = opened.statistics(case)
+            result = port_statistics(case, wanted, opened)
     if as_json:
-        print_json({"demo": case.name, "target": target, "statistics": text, "warnings": warnings})
+        played = {"demo": case.name, "target": target, "statistics": result.text}
+        levels = [level.as_json() for level in result.levels]
+        print_json({**played, "levels": levels, "analysis": result.analysis, "warnings": warnings})
     else:
-        sys.stdout.write(text)
+        sys.stdout.write(result.text)
+        if levelstat and not result.levels:
+            note(f"{case.name}: the demo finishes no level")
     gc.freeze()  # Python would walk them all once more on leaving.

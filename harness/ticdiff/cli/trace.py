@@ -56,7 +56,7 @@ def trace(
     case, warnings = options.open_case(demo, iwad, files, deh, game_version, dehlump, runner)
     case = cut_case(case, tics or case.demo.tics)
     output = None if str(output) == "-" else output
-    _refuse_overwriting(case, deh, [path for path in (output, things, sectors) if path])
+    options.refuse_overwriting(case, deh or (), filter(None, (output, things, sectors)))
     detail = range(case.demo.tics + 1) if things or sectors else None
     setup = options.setup(target_args, target_config)
     with options.open_targets([target], runner, timeout, setup) as (player,):
@@ -119,15 +119,6 @@ def _print_with_rows(result: dict[str, Any], chunks: Iterable[Iterable[Sequence[
         for number, row in enumerate(row for chunk in chunks for row in chunk):
             file.write(f"{',' if number else ''}\n    {json.dumps(row)}".encode())
         file.write(b"\n  ]\n}\n")
-
-
-def _refuse_overwriting(case: "Case", deh: list[str] | None, outputs: list[Path]) -> None:
-    inputs = (case.name, *(deh or ()), *(wad.path for wad in (case.iwad, *case.files)))
-    taken = [Path(name).resolve() for name in inputs if name]
-    for path in outputs:
-        if path.resolve() in taken and (path.is_file() or not path.exists()):
-            raise InputError(str(path), "this command already reads or writes that file")
-        taken.append(path.resolve())
 
 
 def _summary(case: "Case", target: str, played: "Trace") -> dict[str, Any]:

@@ -5,13 +5,13 @@ import itertools
 import re
 import shlex
 import textwrap
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from ticdiff.case import Case
 from ticdiff.compare.crash_description import crash_rows, crash_summary, sanitiser_rows
 from ticdiff.compare.data_frames import PRESENT
 from ticdiff.compare.deviation_description import deviation_rows
-from ticdiff.compare.finding import LENGTH, Difference, Finding
+from ticdiff.compare.finding import LENGTH, Difference, Finding, RandomDraw
 from ticdiff.compare.origin_description import origin_rows
 from ticdiff.compare.scope import Scope
 from ticdiff.compare.scope_description import scope_rows
@@ -181,9 +181,8 @@ def difference_rows(finding: Finding, names: Mapping[str, str]) -> Iterator[tupl
     if finding.origin:
         yield from origin_rows(finding)
     elif finding.callers:
-        runs = itertools.groupby(caller.name for caller in finding.callers)
-        lengths = ((name, len(list(run))) for name, run in runs)
-        yield "rng calls", _wrapped(name if n == 1 else f"{name} x{n}" for name, n in lengths)
+        runs = itertools.groupby(finding.callers, key=lambda caller: caller.by)
+        yield "rng calls", _wrapped(it for by, own in runs for it in _draw_words(by, own))
     elif first and "rng" in first.fields:
         yield "rng calls", "the engine draws no random number on this tic"
     if finding.verdict is Verdict.MISMATCH and _has_outside_position(finding):
@@ -198,6 +197,12 @@ def difference_rows(finding: Finding, names: Mapping[str, str]) -> Iterator[tupl
             yield trace.ending, f"{names[name]}, after {when}: {trace.message.strip()}"
             yield from crash_rows(trace.crash) if name == finding.target else ()
     yield from sanitiser_rows(finding.traces[finding.target].sanitiser_notes)
+
+
+def _draw_words(by: str, draws: Iterable[RandomDraw]) -> list[str]:
+    lengths = ((name, len(list(run))) for name, run in itertools.groupby(it.name for it in draws))
+    first, *others = (name if count == 1 else f"{name} x{count}" for name, count in lengths)
+    return [f"{by}: {first}" if by else first, *others]
 
 
 def _has_outside_position(finding: Finding) -> bool:

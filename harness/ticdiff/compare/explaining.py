@@ -47,10 +47,14 @@ def _rng_differs(finding: Finding, tic: int) -> bool:
 
 
 def _callers(finding: Finding, tic: int) -> tuple[RandomDraw, ...]:
-    # The level is loaded before tic 1, and its draws show only in that tic's row.
-    tics = range(0 if tic == 1 else tic, tic + 1)
-    calls = plain_engine().random_calls(cut_case(finding.case, tic), tics)
-    return tuple(RandomDraw(call.caller, call.index) for call in calls)
+    from ticdiff.engine.core import recorder
+    from ticdiff.targets.engine_setup import log_entries
+
+    playback = plain_engine().playback(cut_case(finding.case, tic))
+    return tuple(
+        RandomDraw(it.detail, it.rng, f"{it.actor} {it.actor_number}".removesuffix(" -1").strip())
+        for it in log_entries(playback, range(tic, tic + 1), recorder.DRAW)
+    )
 
 
 def _with_details(

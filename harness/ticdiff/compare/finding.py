@@ -86,6 +86,8 @@ class RandomDraw(NamedTuple):
 
     name: str
     rng: int
+    by: str = ""
+    """The thing or the sector that was acting, such as `imp 21`."""
 
 
 @dataclass(frozen=True)

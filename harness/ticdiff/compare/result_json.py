@@ -37,7 +37,7 @@ def result_json(finding: Finding, scope: Scope | None = None) -> dict[str, Any]:
         "crash": crash_json(finding.traces[finding.target].crash),
         "sanitiser_notes": list(finding.traces[finding.target].sanitiser_notes),
         "doing": list(what_it_was_doing(finding)),
-        "random_calls": [{"caller": c.name, "index": c.rng} for c in finding.callers],
+        "random_calls": [{"caller": c.name, "index": c.rng, "by": c.by} for c in finding.callers],
         "origin": msgspec.to_builtins(finding.origin),
         "drift_tic": finding.drift_tic,
         "events": [event._asdict() for event in finding.events],

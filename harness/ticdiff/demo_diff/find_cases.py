@@ -54,6 +54,23 @@ def list_cases(path: Path, given: Listing) -> FoundCases:
     return cases
 
 
+def case_of_folder(given: Listing) -> Listing:
+    """The one case in the folder `given.demo`: a finding, or a case that a manifest lists."""
+    folder = Path(given.demo)
+    if finding_folder.is_finding(folder):
+        if given.deh or given.dehlump or given.game_version:
+            raise InputError(given.demo, "a finding brings its own patch and game version")
+        return given
+    inside = folder.resolve()
+    # `conform --export` writes its manifest two folders up.
+    for manifest in (above / MANIFEST for above in (inside, *inside.parents[:2])):
+        listed = read_manifest(manifest, given) if manifest.is_file() else []
+        if len(own := [it for it in listed if Path(it.demo).parent == inside]) == 1:
+            return own[0]
+    cause = f"this folder is no finding, and no {MANIFEST} lists one case in it: name a demo"
+    raise InputError(given.demo, cause)
+
+
 def _is_corpus(folder: Path) -> bool:
     """Whether a folder has the cases that steer a campaign, which need WADs of their own."""
     return folder.name == CORPUS and (folder.parent / TOTALS).is_file()

@@ -33,7 +33,7 @@ from ticdiff.targets.ports.under_test import TargetSetup
 TicProgress = Callable[[str, int], None]
 
 
-def load_listing(listing: Listing, runner: str) -> tuple[Case, list[str]]:
+def load_listing(listing: Listing, runner: str | None) -> tuple[Case, list[str]]:
     """A demo's case or a finding's, and the warnings about it."""
     _, demo, iwad, files, deh, game_version, dehlump = listing
     if finding_folder.is_finding(Path(demo)):

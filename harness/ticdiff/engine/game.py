@@ -8,6 +8,7 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from ticdiff.engine import requirements
+from ticdiff.engine.core import recorder
 from ticdiff.engine.core.aborts import VanillaAbortError
 from ticdiff.engine.core.fixed import wrap_short
 from ticdiff.engine.core.options import NIGHTMARE
@@ -114,6 +115,7 @@ class Game:
     def _fill_level(self) -> None:
         """Fill the current map (G_DoLoadLevel, P_SetupLevel)."""
         self.session.log.step("P_SetupLevel")
+        self.session.log.record(recorder.LOAD, None, None)
         world = self.world
         session = self.session
         if lacking := session.resources.lacks(world.level.data):
@@ -149,11 +151,11 @@ class Game:
             position += 4
         return position
 
-    def run(self, body: bytes, long_tics: bool) -> None:
-        """Play the tics of a demo's body, or of a part of one."""
+    def run(self, body: bytes) -> None:
+        """Play tics that are packed as in a long-tics demo."""
         position: i64 = 0
         while position < len(body):
-            position = self.read_inputs(body, position, long_tics)
+            position = self.read_inputs(body, position, True)
             self.tick()
 
     def tick(self) -> None:
@@ -181,10 +183,18 @@ class Game:
         self.world.numbering.finish_tic()
         session.tics += 1
 
+    def end_demo(self) -> None:
+        """A port reads the end marker only after this, so an exit on the last tic counts."""
+        self.session.log.tic = self.session.tics + 1
+        self._revive_players()
+        if self.pending == _FINISH_LEVEL:
+            self._change_scene()
+
     def _revive_players(self) -> None:
         for player in self.session.players:
             if player.state != REBORN:
                 continue
+            self.session.log.record(recorder.RESPAWN, None, player)
             if self.session.options.netgame:
                 respawn_player(self.world, player)
             else:
@@ -214,6 +224,7 @@ class Game:
         self.session.log.step("G_DoCompleted")
         session = self.session
         session.log.reach("rare:secret-exit" if self.world.exit_is_secret else "rare:exit")
+        session.log.record(recorder.FINISH, None, None, self.world.time)
         for player in session.players:
             player.finish_level()
         if session.map == 8 and not session.options.commercial:

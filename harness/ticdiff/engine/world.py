@@ -11,7 +11,7 @@ from mypy_extensions import i64
 from ticdiff.engine.combat import damage, missiles
 from ticdiff.engine.combat.blast import Blasts
 from ticdiff.engine.combat.hitscan import Hitscan
-from ticdiff.engine.core import flags, states
+from ticdiff.engine.core import flags, recorder, states
 from ticdiff.engine.core.aborts import VanillaAbortError
 from ticdiff.engine.core.fixed import INT_MAX, INT_MIN, Fixed, wrap
 from ticdiff.engine.core.nested_actions import ACTIONS_PER_STACK, run_on_new_stack
@@ -127,14 +127,14 @@ class World:
 
     def _run_thinkers(self) -> None:
         """P_RunThinkers."""
-        thinkers, steps = self.thinkers, self.log.steps
+        thinkers, follows_turns = self.thinkers, self.log.follows_turns()
         while (thinker := thinkers.next_due()) is not None:
             if thinker.removed:
                 thinkers.drop(thinker)
                 self.memory.free(thinker)
                 continue
-            if steps is not None:
-                steps.actor = thinker.sector if isinstance(thinker, SectorThinker) else thinker
+            if follows_turns:
+                self.log.turn_of(thinker.sector if isinstance(thinker, SectorThinker) else thinker)
             if isinstance(thinker, Thing):
                 thinker.think(self)
                 thinkers.let_rest(thinker)
@@ -167,8 +167,9 @@ class World:
             thing.z = wrap(thing.ceiling_z - info.height)
         if self.options.skill != NIGHTMARE:
             thing.reaction_time = info.reaction_time
-        thing.last_look = self.rng.draw("P_SpawnMobj") % MAX_PLAYERS
         thing = cast(Thing, self.add(thing))
+        self.log.record(recorder.SPAWN, None, thing)
+        thing.last_look = self.rng.draw_for(thing, "P_SpawnMobj") % MAX_PLAYERS
         self.blockmap.link(thing)
         self.numbering.has_new_things = True
         self.log.step("P_SpawnMobj", thing)
@@ -180,6 +181,7 @@ class World:
     def remove(self, thing: Thing) -> None:
         """P_RemoveMobj. The thing stays in the list until its next turn."""
         self.log.step("P_RemoveMobj", thing)
+        self.log.record(recorder.REMOVE, None, thing)
         if thing.player is not None:
             self.log.step(f"removing the body of player {thing.player.number}", thing)
         if thing.flags & flags.ITEM:
@@ -218,7 +220,12 @@ class World:
             thing.tics = state.tics
             if (action := self.session.actions[number]) is not None:
                 self.log.step(state.action, thing)
-                self._act(action, thing)
+                if (keeper := self.log.recorder) is None:
+                    self._act(action, thing)
+                else:
+                    outer, keeper.acting = keeper.acting, thing
+                    self._act(action, thing)
+                    keeper.acting = outer
             if thing.tics:
                 return
             number = state.next
@@ -242,6 +249,7 @@ class World:
         has_secret_level = self.session.resources.holder("MAP31") is not None
         self.exited = True
         self.exit_is_secret = secret and (has_secret_level or not self.options.commercial)
+        self.log.record(recorder.EXIT, None, None, 0, "secret" if self.exit_is_secret else "")
 
     # Doom's calls go round in a circle. By these, a folder reaches one that it may not import.
 

@@ -4,6 +4,7 @@ The new one is made under a hidden name beside its place, and then renamed.
 """
 
 import contextlib
+import errno
 import os
 import shutil
 from collections.abc import Iterator, Mapping
@@ -47,6 +48,18 @@ def replacing(path: Path, *, sync: bool = False) -> Iterator[BinaryIO]:
             draft.replace(real)
         finally:
             draft.unlink(missing_ok=True)
+
+
+def check_writable(path: Path) -> None:
+    """Refuse a file's place before the long work that is to fill it."""
+    import tempfile
+
+    with writing(path):
+        if path.is_dir():
+            raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR))
+        if path.is_file() or not path.exists():
+            nearest = next(it for it in path.resolve().parents if it.exists())
+            tempfile.TemporaryFile(dir=nearest).close()
 
 
 def write_file(path: Path, data: bytes, *, sync: bool = False) -> None:

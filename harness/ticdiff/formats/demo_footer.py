@@ -5,6 +5,7 @@ versions of Woof write it as a plain line.
 """
 
 import contextlib
+import hashlib
 import re
 from collections.abc import Iterable
 
@@ -18,6 +19,7 @@ _PLAIN_LINE = re.compile(rb"-(?:iwad|file|deh|complevel|solo-net|coop_spawns|emu
 # dsda-doom leaves out the space between the version of -emulate and the next option.
 _WORD = re.compile(r'"([^"]*)"?|(-[A-Za-z][^\s"]*)|((?<=-emulate )[\d.]+(?=-)|[^\s"]+)')
 _NUMBER = re.compile(r"(0x[0-9a-f]{1,8})|[-+]?[0-9]{1,10}", re.IGNORECASE)
+_SIGNATURE = re.compile(rb"[^\n]+\s+0x((?:[0-9a-fA-F]{2})*)-(\S{1,32})")
 
 
 def parse_footer(trailer: bytes) -> Footer:
@@ -33,9 +35,26 @@ def parse_footer(trailer: bytes) -> Footer:
     return footer
 
 
-def pack_footer(words: Iterable[str]) -> bytes:
+def pack_footer(words: Iterable[str], signature: bytes | None = None) -> bytes:
     """A footer that dsda-doom reads these options from."""
-    return pack_wad([("CMDLINE", " ".join(words).encode())])
+    signed = [] if signature is None else [("FEATURES", signature)]
+    return pack_wad([("CMDLINE", " ".join(words).encode()), *signed])
+
+
+def signature_lump(trailer: bytes) -> bytes | None:
+    """The aids that dsda-doom says a player used, and a checksum of those and the demo."""
+    return _lump(trailer, "FEATURES")
+
+
+def check_signature(demo: bytes, trailer: bytes) -> int:
+    """1 if the footer signs these bytes, -1 if it signs others, and 0 if it signs none."""
+    if (lump := signature_lump(trailer)) is None:
+        return 0
+    if not (signed := _SIGNATURE.match(lump)):
+        return -1
+    features = bytes.fromhex(signed[1].decode())[::-1]
+    checksum = hashlib.md5(demo + features, usedforsecurity=False).hexdigest()
+    return 1 if checksum.encode() == signed[2] else -1
 
 
 def spechit_address(footer: Footer) -> int | None:
@@ -44,12 +63,17 @@ def spechit_address(footer: Footer) -> int | None:
     return int(number[0], 16 if number[1] else 10) % 2**32 if number else None
 
 
-def _command_line(trailer: bytes) -> bytes:
+def _lump(trailer: bytes, name: str) -> bytes | None:
     _, magic, rest = trailer.partition(b"PWAD")
     with contextlib.suppress(InputError, KeyError):
         wad = parse_wad(magic + rest, "the footer")
-        if (line := wad.read(wad.index["CMDLINE"])).lstrip().startswith(b"-"):
-            return line
+        return wad.read(wad.index[name])
+    return None
+
+
+def _command_line(trailer: bytes) -> bytes:
+    if (line := _lump(trailer, "CMDLINE") or b"").lstrip().startswith(b"-"):
+        return line
     # The line is also still there in a footer that is cut short or whose directory is wrong.
     plain = _PLAIN_LINE.search(trailer)
     return re.split(rb"[\0-\x1f]", plain[0])[0] if plain else b""

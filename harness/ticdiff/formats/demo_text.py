@@ -168,11 +168,11 @@ class _DemoTextReader:
             _number(words[0], "forward", -128, 127),
             _number(words[1], "side", -128, 127),
             turn,
-            _parse_buttons(words[3]) if words[3:] else 0,
+            parse_buttons(words[3]) if words[3:] else 0,
         )
 
 
-def _parse_buttons(text: str) -> int:
+def parse_buttons(text: str) -> int:
     if text == "-":
         return 0
     if text[0].isdigit():

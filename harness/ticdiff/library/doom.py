@@ -1,21 +1,24 @@
 """A game of Doom to step, read, save and restore."""
 
 import hashlib
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Self
 
-from ticdiff.case import Case
+from ticdiff.case import Case, starting_level
 from ticdiff.engine.core.aborts import VanillaAbortError
 from ticdiff.engine.observe.snapshot import GameState, Snapshots, state_hash
 from ticdiff.errors import InputError, TicdiffError
 from ticdiff.formats.demo import LONG_TICCMD, LONG_TICS_VERSION, Demo, Ticcmd, pack_ticcmds
-from ticdiff.formats.version import detect
+from ticdiff.formats.version import detect, is_commercial
 from ticdiff.library import views
 from ticdiff.library.inputs import Recording, in_range, one_for_each, packed
+from ticdiff.library.picture import Picture, picture_of
 from ticdiff.loading import find_iwad, load_wad, parse_game_version, read_patches
+from ticdiff.loading.wads import DEFAULT_EPISODIC_IWAD
 from ticdiff.targets.engine_setup import new_game, repairs_in
 
 if TYPE_CHECKING:
@@ -23,8 +26,18 @@ if TYPE_CHECKING:
     import pandas as pd
     from numpy.typing import NDArray
 
+    from ticdiff.library.log_keeper import LogKeeper
+
 _SCREENS: tuple[Literal["level", "intermission", "text"], ...] = ("level", "intermission", "text")
+_MAP_NAME = re.compile(r"(?:MAP|E(?P<episode>\d)M)?(?P<map>\d\d?)", re.ASCII)
+_Subject = views.ThingState | views.PlayerState | int
 _Pickled = tuple[Case, Iterable[str], GameState, Recording, str]
+
+
+def _starts_on(case: Case, is_episodic: bool) -> bool:
+    episode, level = starting_level(case)
+    is_same = level == case.demo.map and (episode == case.demo.episode or not is_episodic)
+    return is_same and is_episodic != is_commercial(case.iwad)
 
 
 class AbortError(TicdiffError):
@@ -45,7 +58,7 @@ class Doom:
     """Vanilla Doom's game logic, without picture or sound.
 
     The settings are those of the command line, so `skill` runs from 1 to 5. The IWAD is Freedoom
-    Phase 2 unless given.
+    Phase 2 unless given, or Phase 1 for a `map` such as "E1M1".
     """
 
     def __init__(
@@ -54,7 +67,7 @@ class Doom:
         files: Iterable[str | Path] = (),
         *,
         episode: int = 1,
-        map: int = 1,
+        map: int | str = 1,
         skill: int = 3,
         players: int = 1,
         deathmatch: int = 0,
@@ -65,22 +78,31 @@ class Doom:
         game_version: str | None = None,
         repairs: Iterable[str] = (),
     ) -> None:
+        name = map.strip().upper() if isinstance(map, str) else ""
+        named = _MAP_NAME.fullmatch(name)
+        if isinstance(map, str) and not named:
+            raise InputError("map", f"{map!r} is not a map such as 7, MAP07 or E1M7")
+        is_episodic = bool(named and named["episode"])
         header = Demo(
             skill=in_range("skill", skill, 1, 5) - 1,
-            episode=in_range("episode", episode, 1, 9),
-            map=in_range("map", map, 1, 99),
+            episode=in_range("episode", int((named and named["episode"]) or episode), 1, 9),
+            map=in_range("map", int(named["map"] if named else map), 1, 99),
             deathmatch=in_range("deathmatch", deathmatch, 0, 2),
             respawn=int(respawn),
             fast=int(fast),
             no_monsters=int(not monsters),
             in_game=tuple(int(n < in_range("players", players, 1, 4)) for n in range(4)),
         )
-        main = find_iwad(iwad)
+        main = find_iwad(iwad or (DEFAULT_EPISODIC_IWAD if is_episodic else None))
         paths = [files] if isinstance(files, str | Path) else files
         pwads = tuple(load_wad(path) for path in paths)
         version = detect(main)[1] if game_version is None else parse_game_version(game_version)
         patch = read_patches([] if deh is None else [deh])
-        self._begin(Case(main, header, pwads, version, patch), repairs)
+        case = Case(main, header, pwads, version, patch)
+        # Vanilla takes a map that it lacks for the nearest that it has.
+        if name.startswith(("E", "M")) and not _starts_on(case, is_episodic):
+            raise InputError("map", f"a game with {main.name} cannot start on {name}")
+        self._begin(case, repairs)
 
     @classmethod
     def from_case(cls, case: Case, *, repairs: Iterable[str] = ()) -> Self:
@@ -97,6 +119,8 @@ class Doom:
         self._snapshots = Snapshots(self._game)
         self._inputs = Recording()
         self._abort = ""
+        self._log_keeper: LogKeeper | None = None
+        self._restored: Snapshot | None = None
         try:
             self._game.start()
         except VanillaAbortError as abort:
@@ -140,7 +164,7 @@ class Doom:
         session = self._game.session
         first = session.tics
         try:
-            self._game.run(inputs, True)
+            self._game.run(inputs)
         except VanillaAbortError as abort:
             raise self._stopped(abort) from None
         finally:
@@ -203,6 +227,53 @@ class Doom:
         return views.sectors_of(self._game)
 
     @property
+    def lines(self) -> list[views.LineState]:
+        return views.lines_of(self._game)
+
+    @property
+    def totals(self) -> views.LevelTotals:
+        """The monsters, items and secrets of the current map. A player has the counts so far."""
+        world = self._game.world
+        return views.LevelTotals(world.total_kills, world.total_items, world.total_secrets)
+
+    def sector_at(self, x: int, y: int) -> views.SectorState:
+        """By a place in fixed point. As in Doom, even one outside the map is in some sector."""
+        place = (in_range(name, it, -(2**31), 2**31 - 1) for name, it in (("x", x), ("y", y)))
+        return views.sector_state(self._game.world.level.sector_at(*map(int, place)))
+
+    def sees(self, looker: _Subject, other: _Subject) -> bool:
+        """Whether one has a line of sight to the other, whichever way it faces (P_CheckSight)."""
+        one, two = (views.thing_behind(self._game, "sees", it) for it in (looker, other))
+        return self._game.world.sight.sees(one, two)
+
+    def target_of(self, thing: _Subject) -> views.ThingState | None:
+        """Whom a monster is after, or who fired a missile. None if that one has been removed."""
+        target = views.thing_behind(self._game, "target_of", thing).target
+        if target is None or target.removed:
+            return None
+        return next((it for it in self.things if it.thing == target.number), None)
+
+    def picture(self, radius: float | None = None, width: int = 800, height: int = 600) -> Picture:
+        """The whole map from above, or `radius` map units round the players."""
+        size = in_range("width", width, 100, 10_000), in_range("height", height, 100, 10_000)
+        return picture_of(self._game, radius, *size)
+
+    def _repr_svg_(self) -> str:
+        return self.picture().svg
+
+    def log(self, since: int = 0) -> "pd.DataFrame":
+        """What has happened from a tic on, a row for each event. Those tics are played again."""
+        from ticdiff.library.log_keeper import LogKeeper, Origin
+
+        # One that is interrupted on the way is in no known state.
+        keeper, self._log_keeper = self._log_keeper, None
+        keeper, saved = keeper or LogKeeper(new_game(self._case, self._repairs)), self._restored
+        origin = Origin(saved.tic, saved._state, saved._inputs.joined()) if saved else None
+        frame = keeper.frame(self._inputs.joined(), since, origin)
+        self._log_keeper = keeper
+        return frame
+
+    @property
     def events(self) -> dict[str, int]:
         """Each way in which vanilla's behaviour has become undefined, and its first tic."""
         return {name: tic for name, (tic, _) in self._game.session.log.events.items()}
@@ -233,7 +304,7 @@ class Doom:
         if saved._setup != self._setup:
             raise InputError("snapshot", "it is of a game with other WADs or settings")
         self._snapshots.restore(saved._state)
-        self._inputs = saved._inputs
+        self._inputs, self._restored = saved._inputs, saved
         self._abort = ""
 
     def state_hash(self) -> int:

@@ -1,7 +1,7 @@
 """The ticcmds that a game is given, packed as a long-tics demo has them."""
 
 import struct
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
 from ticdiff.errors import InputError
@@ -26,20 +26,20 @@ def in_range(name: str, value: int, low: int, high: int) -> int:
 def packed(caller: str, ticcmds: Sequence[Any]) -> bytes:
     try:
         data = pack_ticcmds(ticcmds, long_tics=True)
+        if END_MARKER not in data[:: LONG_TICCMD.size]:
+            return data
     except (struct.error, TypeError):
-        data = b""
-    if not data or END_MARKER in data[:: LONG_TICCMD.size]:
-        _refuse(caller, ticcmds)
-    return data
+        pass
+    return pack_ticcmds([_checked(caller, ticcmd) for ticcmd in ticcmds], long_tics=True)
 
 
-def _refuse(caller: str, ticcmds: Iterable[Any]) -> None:
-    for ticcmd in ticcmds:
-        values = ticcmd if isinstance(ticcmd, Collection) else ()
-        if len(values) != len(_RANGES) or not all(hasattr(it, "__index__") for it in values):
-            raise InputError(caller, f"{ticcmd!r} is not a Ticcmd of four whole numbers")
-        for (name, (low, high)), value in zip(_RANGES.items(), values, strict=True):
-            in_range(name, value, low, high)
+def _checked(caller: str, ticcmd: Any) -> Ticcmd:
+    """A tuple may leave out its last fields, as `Ticcmd` may."""
+    values: Collection[Any] = ticcmd if isinstance(ticcmd, Collection) else [None]
+    if len(values) > len(_RANGES) or not all(hasattr(it, "__index__") for it in values):
+        raise InputError(caller, f"{ticcmd!r} is not a Ticcmd of four whole numbers")
+    ranges = zip(_RANGES.items(), values, strict=False)
+    return Ticcmd(*(in_range(name, value, low, high) for (name, (low, high)), value in ranges))
 
 
 def one_for_each(caller: str, tic: Any, players: int) -> Sequence[Ticcmd]:
@@ -64,7 +64,8 @@ class Recording(NamedTuple):
         parts = (rest[at : at + _BYTES_PER_PART] for at in range(0, full, _BYTES_PER_PART))
         return Recording((*self.full_parts, *parts), rest[full:])
 
+    def joined(self) -> bytes:
+        return b"".join((*self.full_parts, self.rest))
+
     def ticcmds(self) -> list[Ticcmd]:
-        return list(
-            map(Ticcmd._make, LONG_TICCMD.iter_unpack(b"".join((*self.full_parts, self.rest))))
-        )
+        return list(map(Ticcmd._make, LONG_TICCMD.iter_unpack(self.joined())))

@@ -1,4 +1,4 @@
-"""Read-only copies of players, things and sectors. Their fields are the columns of a trace."""
+"""Read-only copies of what a game holds. Most of their fields are the columns of a trace."""
 
 import struct
 from functools import cache
@@ -6,6 +6,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ticdiff.engine.game import IN_LEVEL, Game
 from ticdiff.engine.observe.rows import player_row, thing_rows
+from ticdiff.engine.state.level import Sector
+from ticdiff.engine.state.thing import Thing
+from ticdiff.errors import InputError
 
 if TYPE_CHECKING:
     import numpy as np
@@ -109,6 +112,29 @@ class SectorState(NamedTuple):
     tag: int
 
 
+class LineState(NamedTuple):
+    """A linedef. `front` and `back` are sectors' numbers, and a spent special is 0."""
+
+    line: int
+    x1: int
+    y1: int
+    x2: int
+    y2: int
+    flags: int
+    special: int
+    tag: int
+    front: int
+    back: int | None
+
+
+class LevelTotals(NamedTuple):
+    """What there is to get on a level, as the intermission counts it."""
+
+    kills: int
+    items: int
+    secrets: int
+
+
 # A row begins with the tic, where a thing has its name.
 _THING_COLUMNS = ThingState._fields[1:]
 _THING_ROW = struct.Struct(f"=8x{len(_THING_COLUMNS)}q")
@@ -154,5 +180,34 @@ def frame_of(game: Game) -> "pd.DataFrame":
 
 
 def sectors_of(game: Game) -> list[SectorState]:
-    sectors = game.world.level.sectors if game.state == IN_LEVEL else []
-    return [SectorState(s.number, s.floor, s.ceiling, s.light, s.special, s.tag) for s in sectors]
+    return list(map(sector_state, game.world.level.sectors if game.state == IN_LEVEL else []))
+
+
+def sector_state(it: Sector) -> SectorState:
+    return SectorState(it.number, it.floor, it.ceiling, it.light, it.special, it.tag)
+
+
+def lines_of(game: Game) -> list[LineState]:
+    return [
+        LineState(
+            *(it.number, it.x1, it.y1, it.x2, it.y2, it.flags, it.special, it.tag),
+            it.front.number,
+            it.back.number if it.back else None,
+        )
+        for it in (game.world.level.lines if game.state == IN_LEVEL else [])
+    ]
+
+
+def thing_behind(game: Game, caller: str, given: ThingState | PlayerState | int) -> Thing:
+    """The engine's object for a thing, a thing's number or a player."""
+    things = game.world.things() if game.state == IN_LEVEL else []
+    if isinstance(given, PlayerState):
+        player = game.session.slots[given.player]
+        if player and player.thing and things:
+            return player.thing
+        raise InputError(caller, f"player {given.player} is not on a map")
+    number = given.thing if isinstance(given, ThingState) else given
+    for thing in things:
+        if thing.number == number:
+            return thing
+    raise InputError(caller, f"there is no thing {number!r} on the map")

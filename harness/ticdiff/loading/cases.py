@@ -35,7 +35,8 @@ def load_case(
     game_version: str | None = None,
     dehlump: bool = False,
     *,
-    runner: str = "auto",
+    runner: str | None = None,
+    needs_tics: bool = True,
 ) -> Case:
     """Load a demo with its WADs, and check that they belong together.
 
@@ -52,7 +53,7 @@ def load_case(
     if not isinstance(iwad, Wad):
         iwad = find_iwad(iwad or _default_iwad(recording, pwads), runner)
     played, name, _ = recording or read_demo_lump(str(demo), (iwad, *pwads))
-    check_demo(played, name)
+    check_demo(played, name, needs_tics)
 
     footer = parse_footer(played.trailer)
     footer_options.check_footer(footer, played, name)

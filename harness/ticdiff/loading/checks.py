@@ -16,7 +16,7 @@ _EXTENSION_LUMPS = ("UMAPINFO", "ANIMATED", "SWITCHES")
 _LAST_VANILLA_SPECIAL = 141
 
 
-def check_demo(demo: Demo, name: str) -> None:
+def check_demo(demo: Demo, name: str, needs_tics: bool = True) -> None:
     """Refuse, by name, a demo of which Chocolate Doom plays no tic."""
     if demo.version not in _PLAYABLE_VERSIONS:
         raise InputError(
@@ -24,7 +24,7 @@ def check_demo(demo: Demo, name: str) -> None:
             f"this is a {VERSION_NAMES[demo.version]} demo (version {demo.version}): "
             "ticdiff converts it, but plays only versions 109 and 111, as Chocolate Doom does",
         )
-    if not demo.tics:
+    if needs_tics and not demo.tics:
         raise InputError(name, "the demo has no tics")
     if demo.console_player not in demo.players:
         raise InputError(

@@ -34,7 +34,7 @@ class WadRef(msgspec.Struct, frozen=True, omit_defaults=True):
 class WadCache:
     """Finds the WAD behind a reference, and reads each only once. `runner` supplies Freedoom."""
 
-    def __init__(self, wads: Iterable[Wad] = (), runner: str = "auto") -> None:
+    def __init__(self, wads: Iterable[Wad] = (), runner: str | None = None) -> None:
         self._runner = runner
         self._wads = {wad.sha256: wad for wad in wads}
 

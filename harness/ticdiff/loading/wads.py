@@ -35,7 +35,7 @@ def load_wad(name: str | Path) -> Wad:
     return _parse(files.read_input(_search(name) or name, files.WAD))
 
 
-def find_iwad(name: str | Path | None = None, runner: str = "auto") -> Wad:
+def find_iwad(name: str | Path | None = None, runner: str | None = None) -> Wad:
     """Read a Doom IWAD, by default Freedoom's second. `runner` supplies Freedoom if need be."""
     name = name or DEFAULT_IWAD
     found = _search(name)
@@ -63,7 +63,7 @@ def holds_only_episodes(pwads: Sequence[Wad]) -> bool:
     return bool(maps) and not any(name.startswith("MAP") for name in maps)
 
 
-def _runners_copy(name: str, runner: str) -> Path:
+def _runners_copy(name: str, runner: str | None) -> Path:
     from ticdiff.targets.ports.runners.choice import iwad_folder
 
     try:

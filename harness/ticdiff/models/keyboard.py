@@ -131,8 +131,8 @@ class Keyboard:
 
     def __init__(self, setup: Setup | None = None) -> None:
         self._setup = setup or Setup()
-        self._turning_for: i64 = 0
-        self._turn_owed: i64 = 0
+        self.turning_for: i64 = 0
+        self.turn_owed: i64 = 0
         self._pause_down = False
         self._forward_clicks = _DoubleClick()
         self._strafe_clicks = _DoubleClick()
@@ -144,7 +144,7 @@ class Keyboard:
         rightward = _axis(held, Key.RIGHT, Key.LEFT)
         mouse_x = self._mouse(controls.mouse_x)
         # The count runs on under the toggle, so a turn that follows a strafe starts at full speed.
-        self._turning_for = self._turning_for + 1 if Key.LEFT in held or Key.RIGHT in held else 0
+        self.turning_for = self.turning_for + 1 if Key.LEFT in held or Key.RIGHT in held else 0
         if strafing:
             side, turn = self._side(held, True, rightward, mouse_x), 0
         else:
@@ -176,7 +176,7 @@ class Keyboard:
         return clamp(steps * speed + mouse_x * MOUSE_SIDE, -cap, cap)
 
     def _turn_speed(self, running: bool) -> i64:
-        if self._turning_for <= SLOW_TURN_TICS:
+        if self.turning_for <= SLOW_TURN_TICS:
             return SLOW_TURN
         return RUN_TURN if running else WALK_TURN
 
@@ -184,9 +184,9 @@ class Keyboard:
         """A plain demo keeps the high byte. Chocolate Doom adds what it lost to the next tic."""
         if self._setup.long_tics:
             return wrap_short(turn)
-        wanted = turn + self._turn_owed
+        wanted = turn + self.turn_owed
         coarse = (wanted + 128) & -256
-        self._turn_owed = wanted - coarse
+        self.turn_owed = wanted - coarse
         return wrap_short(coarse)
 
     def _buttons(self, held: frozenset[Key]) -> i64:

@@ -1,4 +1,4 @@
-"""The data behind a finding's explorer. assets/explorer_data.js reads it."""
+"""The data behind an explorer, of a finding or a run. assets/explorer_data.js reads it."""
 
 import base64
 import gzip
@@ -15,7 +15,7 @@ from ticdiff.formats.demo import Demo, Ticcmd
 from ticdiff.formats.level import LevelData
 from ticdiff.formats.trace import COLUMNS, SECTOR_COLUMNS, THING_COLUMNS
 from ticdiff.report.map_geometry import geometry_of
-from ticdiff.report.readable_values import button_names, unit_of
+from ticdiff.report.readable_values import Unit, button_names, unit_of
 from ticdiff.report.trace_excerpt import KINDS, Excerpt, find_level, window
 
 MOST_BYTES = 1_600_000
@@ -25,12 +25,28 @@ _FEWEST_TICS = 12
 _MOST_OBJECTS = 5000
 
 
+def pack(data: dict[str, Any]) -> str:
+    """As gzipped JSON in base 64, in which no text of a user's can be markup."""
+    text = json.dumps(data, separators=(",", ":"))
+    return base64.b64encode(gzip.compress(text.encode(), 6, mtime=0)).decode()
+
+
+def vocabulary() -> dict[str, Any]:
+    units = {field: unit_of(field) for field in (*COLUMNS, *THING_COLUMNS, *SECTOR_COLUMNS)}
+    return {"units": {**units, "speed": Unit.FIXED}, "thingTypes": thing_types()}
+
+
+def inputs_data(demo: Demo, tics: range) -> dict[int, list[tuple[object, ...]]]:
+    return {
+        player: [(*ticcmd[:3], button_names(ticcmd.buttons)) for ticcmd in ticcmds]
+        for player, ticcmds in ticcmds_of(demo, tics).items()
+    }
+
+
 def packed_explorer_data(excerpt: Excerpt) -> str:
-    """The data as gzipped JSON in base 64, in which no text of a user's can be markup."""
     tics, detail = excerpt.tics, excerpt.detail_tics
     while True:
-        text = json.dumps(_explorer_data(excerpt, tics, detail), separators=(",", ":"))
-        packed = base64.b64encode(gzip.compress(text.encode(), 6, mtime=0)).decode()
+        packed = pack(_explorer_data(excerpt, tics, detail))
         if len(packed) <= MOST_BYTES or len(tics) <= _FEWEST_TICS:
             return packed
         tics = window(excerpt.focus, max(_FEWEST_TICS, len(tics) // 2), tics)
@@ -56,30 +72,26 @@ def _explorer_data(excerpt: Excerpt, tics: range, detail: range) -> dict[str, An
         "first": first and {"kind": first.kind, "number": first.number, "field": first.field},
         "reference": list(finding.traces).index(excerpt.reference),
         "ignored": finding.ignored,
-        "units": {f: unit_of(f) for f in (*COLUMNS, *THING_COLUMNS, *SECTOR_COLUMNS)},
-        "thingTypes": thing_types(),
+        **vocabulary(),
         "mapStarts": sorted(excerpt.map_names.items()),
-        "levels": {name: _level(level) for name, level in levels.items() if level},
-        "inputs": {
-            player: [(*ticcmd[:3], button_names(ticcmd.buttons)) for ticcmd in ticcmds]
-            for player, ticcmds in ticcmds_of(finding.case.demo, tics).items()
-        },
+        "levels": {name: level_data(level) for name, level in levels.items() if level},
         "tracks": [
             {
                 "name": name,
+                "inputs": None if place else inputs_data(finding.case.demo, tics),
                 "tables": {
-                    kind: _table(
+                    kind: table_data(
                         excerpt.rows(name, kind, tics if kind == "player" else detail), kind
                     )
                     for kind in KINDS
                 },
             }
-            for name in finding.traces
+            for place, name in enumerate(finding.traces)
         ],
     }
 
 
-def _level(level: LevelData) -> dict[str, Any]:
+def level_data(level: LevelData) -> dict[str, Any]:
     geometry = geometry_of(level)
     return {
         "lines": [(s.number, *s.start, *s.end, s.kind, s.special, s.tag) for s in geometry.strokes],
@@ -89,16 +101,20 @@ def _level(level: LevelData) -> dict[str, Any]:
     }
 
 
-def _table(rows: pd.DataFrame | None, kind: str) -> dict[str, Any] | None:
+def table_data(rows: pd.DataFrame | None, kind: str, step: int = 1) -> dict[str, Any] | None:
+    """`step` is the distance between the tics that have rows."""
     if rows is None or rows.empty:
         return None
     values, tics = rows.drop(columns=["tic", kind]), rows["tic"].to_numpy()
+    start, end = int(tics.min()), int(tics.max()) + step - 1
+    tics = start + (tics - start) // step
     matrix = values.to_numpy(np.int64)
     positions: dict[Any, Any] = rows.groupby(kind).indices
     return {
         "fields": list(values),
-        "start": int(tics.min()),
-        "end": int(tics.max()),
+        "start": start,
+        "end": end,
+        "step": step,
         "objects": [
             {
                 "number": int(number),

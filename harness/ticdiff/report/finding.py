@@ -121,7 +121,9 @@ def _tic_steps(finding: Finding) -> list[str]:
     # An engine that has just failed on this case would fail again, and take the page with it.
     if first is None or (engine and engine.ending is not Ending.FINISHED):
         return []
-    return tic_sentences(finding.case, first.tic, first.number if first.kind == "player" else None)
+    # Where the random index differs, the thing that differs beside it says more than the game.
+    named = ((it.kind, it.number) for it in (first, *finding.related) if it.number is not None)
+    return tic_sentences(finding.case, first.tic, next(named, None))
 
 
 def _settings(finding: Finding) -> dict[str, str]:

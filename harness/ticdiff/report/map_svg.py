@@ -141,10 +141,10 @@ class Drawing:
             )
         )
 
-    def document(self, width: int = 800, height: int = 480) -> str:
+    def document(self, width: int = 800, height: int = 480, view: View | None = None) -> str:
         """The same as a file of its own, with its styles."""
         styles = escape(asset("colours.css").unescape() + asset("map_svg.css").unescape())
-        opening, _, rest = str(self.svg(width=width, height=height)).partition(">")
+        opening, _, rest = str(self.svg(view, width, height)).partition(">")
         size = f'xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}"'
         return f"{opening} {size}><style>{styles}</style>{rest}\n"
 

@@ -1,12 +1,12 @@
 """The engine as a target: `python` and `python+FIX`."""
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
 
 from ticdiff.case import Case
+from ticdiff.engine.core import recorder
 from ticdiff.engine.core.aborts import VanillaAbortError
 from ticdiff.engine.game import Game
 from ticdiff.engine.listener import Listener
@@ -23,7 +23,7 @@ from ticdiff.formats.trace import (
     Trace,
 )
 from ticdiff.targets.base import Progress
-from ticdiff.targets.engine_setup import MotionModel, new_game, repairs_in
+from ticdiff.targets.engine_setup import MotionModel, log_entries, new_game, repairs_in
 
 _TICS_PER_BATCH = 2048
 _DETAILED_TICS_PER_BATCH = 32
@@ -101,17 +101,8 @@ class EngineTarget:
 
     def random_calls(self, case: Case, tics: range) -> list[RandomCall]:
         """Who drew random numbers on some tics. Tic 1 includes loading the first level."""
-        playback = self.playback(case)
-        rng = playback.game.session.rng
-        calls: list[RandomCall] = []
-        with suppress(VanillaAbortError):
-            for tic in range(1, min(tics.stop, playback.length + 1)):
-                rng.calls = [] if tic in tics else None
-                if tic == 1:
-                    playback.game.start()
-                playback.step()
-                calls += [RandomCall(tic, *call) for call in rng.calls or ()]
-        return calls
+        draws = log_entries(self.playback(case), tics, recorder.DRAW)
+        return [RandomCall(max(it.tic, 1), it.detail, it.rng) for it in draws]
 
     def close(self) -> None:
         """There is nothing to release."""

@@ -17,10 +17,11 @@ def is_port(name: str) -> bool:
     return name in PORT_NAMES or name.startswith("build:")
 
 
-def open_target(name: str, runner: str = "auto", *, timeout: float | None = None) -> "Target":
+def open_target(name: str, runner: str | None = None, *, timeout: float | None = None) -> "Target":
     """The target of this name, set up if need be. The caller closes it.
 
-    `runner` applies to the pinned ports, and `timeout`, in seconds, to any program.
+    `runner` applies to the pinned ports, and defaults to TICDIFF_RUNNER or else `auto`. `timeout`,
+    in seconds, applies to any program.
     """
     if name.partition("+")[0] == "python":
         from ticdiff.targets.python import EngineTarget

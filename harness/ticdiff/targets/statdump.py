@@ -3,13 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from ticdiff.case import Case
-from ticdiff.engine.core.aborts import VanillaAbortError
 from ticdiff.engine.core.fixed import quotient, wrap_short
-from ticdiff.engine.observe.playback import Playback
-from ticdiff.engine.physics.motion import Motion
 from ticdiff.engine.screens.level_result import LevelResult
-from ticdiff.errors import InputError
-from ticdiff.targets.engine_setup import MotionModel, new_game, repairs_in
+from ticdiff.targets.engine_setup import new_game, play_to_end
 
 _MAX_LEVELS = 32
 _COLOURS = ("Green", "Indigo", "Brown", "Red")
@@ -61,15 +57,14 @@ def _lines(result: LevelResult, title: str) -> Iterator[str]:
     yield ""
 
 
-def level_statistics(case: Case, name: str = "python", motion: MotionModel = Motion) -> str:
-    """A block of text for each level that the demo finishes."""
-    game = new_game(case, repairs_in(name), motion)
-    try:
-        game.start()
-        Playback(game, case.demo).run_to(case.demo.tics)
-    except VanillaAbortError as abort:
-        cause = f"vanilla Doom {abort.verb} on tic {game.session.log.tic}: {abort.detail}"
-        raise InputError(case.name, cause) from None
-    results = game.results[:_MAX_LEVELS]
+def statdump(results: Sequence[LevelResult]) -> str:
+    """A block of text for each level that a game has finished."""
+    results = results[:_MAX_LEVELS]
     title = _title_format(results)
     return "".join(f"{line}\n" for result in results for line in _lines(result, title))
+
+
+def level_statistics(case: Case) -> str:
+    game = new_game(case)
+    play_to_end(game, case)
+    return statdump(game.results)

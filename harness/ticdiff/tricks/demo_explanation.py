@@ -9,6 +9,7 @@ from ticdiff.case import Case
 from ticdiff.formats.demo import Demo
 from ticdiff.models.keyboard import why_impossible
 from ticdiff.targets.base import Progress
+from ticdiff.tricks.glide_gaps import GlideGap
 from ticdiff.tricks.near_misses import MissFinder
 from ticdiff.tricks.occurrences import IMPOSSIBLE_INPUT, Occurrence
 from ticdiff.tricks.replay import DetectorReplay
@@ -35,18 +36,28 @@ def find_tricks(case: Case, progress: Progress | None = None) -> DemoExplanation
             inputs.append(replace(_input_occurrence(replay, player, text), last_tic=last))
     replay.run_to(case.demo.tics)
     occurrences = sorted([*replay.finish(), *inputs], key=lambda occurrence: occurrence.tic)
-    return DemoExplanation(occurrences, _warnings(replay))
+    return DemoExplanation(occurrences, replay.warnings())
 
 
 def find_misses(case: Case, progress: Progress | None = None) -> DemoExplanation:
     """Tries at a glide, a line skip or an item bump that came close and failed."""
     replay = DetectorReplay(case, progress)
+    finder = _followed(replay)
+    return DemoExplanation(finder.finish(replay.finish()), replay.warnings())
+
+
+def glides_tried(case: Case) -> list[tuple[Occurrence, GlideGap]]:
+    """Each run of failed moves at a gap, whether or not the player got through in the end."""
+    return _followed(DetectorReplay(case)).gaps_tried()
+
+
+def _followed(replay: DetectorReplay) -> MissFinder:
     finder = MissFinder()
     while replay.advance():
         for player_move in replay.history:
             if isinstance(player_move, PlayerMove):
                 finder.follow(player_move, replay)
-    return DemoExplanation(finder.finish(replay.finish()), _warnings(replay))
+    return finder
 
 
 def _impossible_runs(demo: Demo) -> Iterator[tuple[int, int, int, int, str]]:
@@ -76,11 +87,3 @@ def _input_occurrence(replay: DetectorReplay, number: int, text: str) -> Occurre
     return Occurrence(
         IMPOSSIBLE_INPUT, replay.tic, replay.tic, replay.map, time, number, x, y, z, text
     )
-
-
-def _warnings(replay: DetectorReplay) -> list[str]:
-    warnings = [
-        f"from tic {tic} a port may play the demo differently: {detail} ({name})"
-        for name, (tic, detail) in replay.session.log.events.items()
-    ]
-    return [*warnings, replay.abort] if replay.abort else warnings

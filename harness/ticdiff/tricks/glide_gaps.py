@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from itertools import combinations
 
 from ticdiff.engine.core.fixed import UNIT
+from ticdiff.engine.state.thing import Thing
+from ticdiff.engine.world import World
 from ticdiff.tricks.watching.moves import Attempt, PlayerMove, units
 from ticdiff.tricks.watching.obstacles import Corner, corners_within, lines_within, stops
 
@@ -83,7 +85,8 @@ def gap_ahead(player_move: PlayerMove, attempt: Attempt) -> GlideGap | None:
     move = units(attempt.dx), units(attempt.dy)
     end = start[0] + move[0], start[1] + move[1]
     aimed_at = []
-    for gap in _gaps_near(player_move, attempt):
+    x, y = attempt.x + attempt.dx, attempt.y + attempt.dy
+    for gap in gaps_near(player_move.world, player_move.body, x, y, player_move.z):
         way = gap.way_in(start)
         if (
             dot(move, way) > _LEAST_AIM * math.hypot(*move)
@@ -95,10 +98,9 @@ def gap_ahead(player_move: PlayerMove, attempt: Attempt) -> GlideGap | None:
     return min(aimed_at, key=lambda gap: math.dist(gap.middle, start), default=None)
 
 
-def _gaps_near(player_move: PlayerMove, attempt: Attempt) -> Iterator[GlideGap]:
-    x, y = attempt.x + attempt.dx, attempt.y + attempt.dy
+def gaps_near(world: World, body: Thing, x: int, y: int, z: int) -> Iterator[GlideGap]:
     edges: dict[Point, list[Point]] = defaultdict(list)
-    for corner in corners_within(player_move.world, player_move.body, x, y, player_move.z, _SEARCH):
+    for corner in corners_within(world, body, x, y, z, _SEARCH):
         if abs(corner.x - x) <= _SEARCH and abs(corner.y - y) <= _SEARCH:
             edges[units(corner.x), units(corner.y)] += _edge_directions(corner)
     for one, other in combinations(sorted(edges), 2):

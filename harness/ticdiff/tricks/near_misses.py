@@ -11,6 +11,7 @@ from ticdiff.engine.specials.line_types import TELEPORTS
 from ticdiff.engine.state.level import Line
 from ticdiff.engine.state.thing import Thing
 from ticdiff.tricks.glide_gaps import PLAYER_WIDTH, GlideGap, dot, gap_ahead
+from ticdiff.tricks.line_meanings import EXITS
 from ticdiff.tricks.occurrences import Occurrence
 from ticdiff.tricks.phrases import compass, thing_name
 from ticdiff.tricks.replay import DetectorReplay
@@ -43,6 +44,7 @@ class _Try:
     occurrence: Occurrence
     """Of the closest failure, but from the first tic to the last."""
     distance: float
+    goal: Hashable
     succeeded: bool = False
 
 
@@ -66,11 +68,15 @@ class MissFinder:
         misses = [it.occurrence for it in self._tries if not it.succeeded]
         return [miss for miss in misses if not any(_ends(miss, success) for success in glides)]
 
+    def gaps_tried(self) -> list[tuple[Occurrence, GlideGap]]:
+        """Every try at a glide so far, with its gap."""
+        return [(it.occurrence, it.goal) for it in self._tries if isinstance(it.goal, GlideGap)]
+
     def _note(self, failure: _Failure, occurrence: Occurrence) -> None:
         key = (occurrence.player or 0, failure.goal)
         going = self._latest.get(key)
         if going is None or occurrence.tic - going.occurrence.last_tic > _PAUSE:
-            self._latest[key] = _Try(occurrence, failure.distance)
+            self._latest[key] = _Try(occurrence, failure.distance, failure.goal)
             self._tries.append(self._latest[key])
         elif failure.distance < going.distance:
             going.distance = failure.distance
@@ -183,12 +189,14 @@ def _why_no_skip(player_move: PlayerMove, attempt: Attempt, gap: GlideGap) -> tu
 def _line_skip(
     player_move: PlayerMove, attempt: Attempt, line: Line, special: int
 ) -> Iterator[_Failure]:
-    """A line set off at a speed that could have cleared it."""
+    """A line set off at a speed that could have cleared it. Teleporters and exits are meant."""
     radius = player_move.body.radius
+    if special in TELEPORTS or special in EXITS:
+        return
     if clearance(line, line.x1 + player_move.momx, line.y1 + player_move.momy, radius) <= 0:
         return
     short = -clearance(line, attempt.x + attempt.dx, attempt.y + attempt.dy, radius)
-    if short <= _NEAR_SKIP or special in TELEPORTS:
+    if short <= _NEAR_SKIP:
         reason = f"the move ends {short:.2f} short of clearing line {line.number}"
         if player_move.steps > 1 and attempt.purpose == STEP:
             reason += ", because it is split in two"

@@ -6,9 +6,13 @@ from typing import NamedTuple
 from ticdiff.formats.version import map_name
 from ticdiff.formats.wad import Wad
 from ticdiff.tricks.phrases import game_time, thing_name
-from ticdiff.tricks.watching.detections import NOBODY, Detection
+from ticdiff.tricks.watching.detections import BLAST_BOOST, NOBODY, Detection
+from ticdiff.tricks.watching.speed import RUNNING_SPEED
 
 IMPOSSIBLE_INPUT = "impossible-input"
+
+_TICS_OF_COASTING = 32 / 3
+"""Friction takes 3/32 a tic, so a push carries a player this many times its speed."""
 
 
 @dataclass(frozen=True)
@@ -32,6 +36,8 @@ class Occurrence:
     gain: float | None = None
     unit: str | None = None
     details: dict[str, float | str] = field(default_factory=dict)
+    tics_gained: float | None = None
+    """Over a player who only runs, for the kinds that add speed."""
 
     @property
     def time(self) -> str:
@@ -88,7 +94,11 @@ _WORDINGS = {
     "blast-boost": _Wording(
         _SPEED, "damage", "{thing} adds {gain:.2f} to the momentum, for {figure:.0f} damage"
     ),
-    "arch-vile-jump": _Wording(_SPEED, None, "{thing} throws the player up at {gain:.2f} a tic"),
+    "arch-vile-jump": _Wording(
+        _SPEED,
+        "climb",
+        "{thing} throws the player up at {gain:.2f} a tic, to land at {figure:+.0f}",
+    ),
 }
 KINDS = (*_WORDINGS, IMPOSSIBLE_INPUT)
 """Every name that an occurrence can have."""
@@ -102,6 +112,7 @@ def occurrence_of(detection: Detection, iwad: Wad) -> Occurrence:
     text = wording.sentence.format(
         gain=detection.gain, figure=detection.figure, line=line, thing=thing, obstacle=obstacle
     )
+    text = text.replace(", for 0 damage", " of a player who is not hurt")
     figure = int(detection.figure) if detection.figure.is_integer() else round(detection.figure, 5)
     return Occurrence(
         detection.kind.name,
@@ -122,4 +133,13 @@ def occurrence_of(detection: Detection, iwad: Wad) -> Occurrence:
         gain=round(detection.gain, 5) if wording.unit else None,
         unit=wording.unit,
         details={wording.figure: figure} if wording.figure else {},
+        tics_gained=_tics_gained(detection),
     )
+
+
+def _tics_gained(detection: Detection) -> float | None:
+    if detection.kind is BLAST_BOOST:
+        return round(detection.ahead * _TICS_OF_COASTING / RUNNING_SPEED, 2)
+    if _WORDINGS[detection.kind.name] in (_STRAFERUN, _WALLRUN):
+        return round(detection.gain / RUNNING_SPEED, 2)
+    return None

@@ -73,3 +73,11 @@ class DetectorReplay:
             key=lambda detection: (detection.tic, detection.player),
         )
         return [occurrence_of(detection, self.session.resources.iwad) for detection in detections]
+
+    def warnings(self) -> list[str]:
+        """Why the replay has stopped early, or may not hold in a real port."""
+        warnings = [
+            f"from tic {tic} a port may play the demo differently: {detail} ({name})"
+            for name, (tic, detail) in self.session.log.events.items()
+        ]
+        return [*warnings, self.abort] if self.abort else warnings

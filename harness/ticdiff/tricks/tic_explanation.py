@@ -1,4 +1,4 @@
-"""One tic of a player's movement, told step by step."""
+"""One tic, told step by step: each player's movement, and the game log."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -6,11 +6,15 @@ from itertools import islice
 
 from ticdiff.case import Case
 from ticdiff.engine.game import IN_INTERMISSION
+from ticdiff.engine.observe.game_log import Entry, GameLog
 from ticdiff.engine.state.player import DEAD, Player
 from ticdiff.errors import InputError
 from ticdiff.formats.csv_numbers import FRACUNIT
 from ticdiff.formats.demo import Ticcmd
+from ticdiff.formats.demo_text import format_buttons
 from ticdiff.models.keyboard import why_impossible
+from ticdiff.tricks.log_sentences import Party, tell_log
+from ticdiff.tricks.object_sentences import describe_object, tell_object
 from ticdiff.tricks.occurrences import Occurrence
 from ticdiff.tricks.phrases import exact, game_time, obstacle_name, place, thing_name, vector
 from ticdiff.tricks.replay import DetectorReplay
@@ -52,6 +56,16 @@ class TicExplanation:
         }
 
 
+@dataclass(frozen=True)
+class TicAccount:
+    players: list[TicExplanation]
+    log: list[Entry]
+    log_sentences: list[str]
+    """Centred on the thing or the sector that was asked for, if any."""
+    has_focus: bool = False
+    """Whether that one exists on this tic."""
+
+
 def _move_json(attempt: Attempt) -> dict[str, object]:
     """In raw fixed point, as traces are."""
     return {
@@ -68,12 +82,24 @@ def _move_json(attempt: Attempt) -> dict[str, object]:
 
 def explain_tic(case: Case, tic: int) -> list[TicExplanation]:
     """An explanation for each player."""
+    return account_of(case, tic).players
+
+
+def account_of(case: Case, tic: int, focus: Party | None = None) -> TicAccount:
     if not 1 <= tic <= case.demo.tics:
         raise InputError(case.name, f"there is no tic {tic}: the demo has {case.demo.tics:,}")
     replay = DetectorReplay(case)
+    game, focus = replay.game, focus or ("", 0)
+    log = GameLog(game) if tic == 1 else None
+    replay.run_to(tic - 1)
+    log, before = log or GameLog(game), describe_object(game, focus)
     if not replay.run_to(tic):
         raise InputError(case.name, f"tic {tic} is not reached: {replay.abort}")
-    players = replay.session.players
+    entries, players = log.take(), replay.session.players
+    opening, closing = tell_object(before, describe_object(game, focus))
+    # The log calls a player's body the player.
+    bodies = {("thing", it.thing.number): ("player", it.number) for it in players if it.thing}
+    told = [*opening, *tell_log(entries, [bodies.get(focus, focus)]), *closing]
     ticcmds = islice(case.demo.ticcmds(), (tic - 1) * len(players), None)
     explanations = [_explain_player(replay, player, next(ticcmds)) for player in players]
     replay.run_to(tic + _LOOK_AHEAD)
@@ -82,18 +108,24 @@ def explain_tic(case: Case, tic: int) -> list[TicExplanation]:
             is_theirs = occurrence.player in (None, explanation.player)
             if is_theirs and occurrence.tic <= tic <= occurrence.last_tic:
                 explanation.tricks.append(occurrence)
-    return explanations
+    return TicAccount(explanations, entries, told, bool(opening or closing))
 
 
-def tic_sentences(case: Case, tic: int, player: int | None = None) -> list[str]:
-    """The sentences for one player, or for all. There are none if vanilla has no such tic."""
+def tic_sentences(case: Case, tic: int, focus: Party | None = None) -> list[str]:
+    """A tic, centred on one object. There are none if vanilla has no such tic."""
     try:
-        explanations = [it for it in explain_tic(case, tic) if player in (None, it.player)]
+        account = account_of(case, tic, focus)
     except InputError:
         return []
-    if len(explanations) == 1:
-        return explanations[0].sentences()
-    return [f"Player {it.player}: {sentence}" for it in explanations for sentence in it.sentences()]
+    players = [it for it in account.players if focus == ("player", it.player)] or account.players
+    moves = [
+        f"Player {it.player}: {sentence}" if len(players) > 1 else sentence
+        for it in players
+        for sentence in it.sentences()
+    ]
+    if focus and focus[0] == "player":
+        return [*moves, *account.log_sentences]
+    return account.log_sentences if account.has_focus else [*account.log_sentences, *moves]
 
 
 def tic_at(case: Case, map_name: str | None, level_time: int) -> int:
@@ -126,7 +158,8 @@ def _explain_player(replay: DetectorReplay, player: Player, ticcmd: Ticcmd) -> T
         for event in replay.history:
             if isinstance(event, Push) and event.victim is body:
                 push = f"pushes by {vector(event.dx, event.dy)}"
-                steps.append(f"Damage of {event.damage} from {thing_name(event.inflictor)} {push}.")
+                hit = f"Damage of {event.damage}" if event.damage else "A harmless hit"
+                steps.append(f"{hit} from {thing_name(event.inflictor)} {push}.")
             elif isinstance(event, PlayerMove) and event.body is body:
                 player_move = event
                 steps += _movement(event, player, ticcmd)
@@ -148,7 +181,9 @@ def _input(ticcmd: Ticcmd) -> str:
         f"{'forward' if ticcmd.forward > 0 else 'back'} {abs(ticcmd.forward)}": ticcmd.forward,
         f"strafe {'right' if ticcmd.side > 0 else 'left'} {abs(ticcmd.side)}": ticcmd.side,
         f"turn {'left' if ticcmd.turn > 0 else 'right'} {degrees:.2f} degrees": ticcmd.turn,
-        f"buttons {ticcmd.buttons:#04x}": ticcmd.buttons,
+        format_buttons(ticcmd.buttons)
+        .replace("+", ", ")
+        .replace("0x", "buttons 0x"): ticcmd.buttons,
     }
     sentence = f"Input: {', '.join(part for part, given in parts.items() if given) or 'none'}."
     fault = why_impossible(ticcmd)

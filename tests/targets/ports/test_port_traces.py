@@ -13,6 +13,7 @@ from ticdiff.formats.trace import COLUMNS, Ending
 from ticdiff.formats.version import GameVersion
 from ticdiff.formats.wad import pack_wad, parse_wad
 from ticdiff.loading import load_case
+from ticdiff.targets.ports.own_statistics import own_statdump
 
 IDLE, USE, FIRE = Ticcmd(), Ticcmd(buttons=2), Ticcmd(buttons=1)
 IMP, DEMON, HEALTH_BONUS, BLUE_KEY = 3001, 3002, 2014, 5
@@ -181,13 +182,13 @@ def test_statistics_are_those_of_dos_doom(local_ports, shared):
     entry = min((entry for entry in manifest if entry["statdump"]), key=lambda entry: entry["tics"])
     files = [str(corpus / name) for name in entry["files"]]
     case = load_case(str(corpus / entry["demo"]), str(corpus / entry["iwad"]), files)
-    assert local_ports["chocolate"].statistics(case) == (corpus / entry["statdump"]).read_text()
+    assert own_statdump(local_ports["chocolate"], case) == (corpus / entry["statdump"]).read_text()
 
 
 def test_statistics_cover_a_level_left_on_the_last_tic(local_ports, room):
-    assert "MAP01" in local_ports["chocolate"].statistics(room([(2, IDLE), (1, USE)]))
+    assert "MAP01" in own_statdump(local_ports["chocolate"], room([(2, IDLE), (1, USE)]))
 
 
 def test_statistics_of_an_aborted_demo_are_refused(local_ports, load):
     with pytest.raises(InputError, match="no more plats"):
-        local_ports["chocolate"].statistics(load("deviations/plats_31"))
+        own_statdump(local_ports["chocolate"], load("deviations/plats_31"))

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Final
 from mypy_extensions import i64
 
 from ticdiff.engine.combat.weapon_states import lower_weapon
-from ticdiff.engine.core import flags, kinds, states
+from ticdiff.engine.core import flags, kinds, recorder, states
 from ticdiff.engine.core.angles import ANGLE_180, cosine, sine
 from ticdiff.engine.core.fixed import UNIT, mul, quotient, wrap
 from ticdiff.engine.core.options import BABY
@@ -52,17 +52,23 @@ def hurt(
     if player is not None:
         if victim.sector.special == EXIT_SECTOR:
             damage = min(damage, victim.health - 1)
-        if player.invulnerability and damage < _BEYOND_INVULNERABILITY:
+        if is_shielded(victim, damage):
             return
         damage -= _absorb(player, damage)
         player.health = max(wrap(player.health - damage), 0)
         player.attacker = source
         player.damage_count = min(player.damage_count + damage, 100)
     victim.health = wrap(victim.health - damage)
+    world.log.record(recorder.DAMAGE, source, victim, damage, inflictor)
     if victim.health <= 0:
         _kill(world, victim, source)
     else:
         _react(world, victim, source)
+
+
+def is_shielded(victim: Thing, damage: i64) -> bool:
+    player = victim.player
+    return player is not None and player.invulnerability != 0 and damage < _BEYOND_INVULNERABILITY
 
 
 def _saws(source: Thing | None) -> bool:
@@ -76,7 +82,11 @@ def _knock_back(world: World, victim: Thing, inflictor: Thing, damage: i64) -> N
     angle = world.follow(inflictor, POSITION, victim).angle_to(victim)
     thrust = quotient(wrap(damage * (UNIT >> 3) * 100), victim.info.mass)
     from_below = wrap(victim.z - inflictor.z) > 64 * UNIT
-    if from_below and victim.health < damage < 40 and world.rng.draw("P_DamageMobj") & 1:
+    if (
+        from_below
+        and victim.health < damage < 40
+        and world.rng.draw_for(victim, "P_DamageMobj") & 1
+    ):
         # The dying sometimes topple off their ledge, towards the shot.
         world.log.reach("rare:falls-forward")
         angle += ANGLE_180
@@ -103,7 +113,8 @@ def _absorb(player: Player, damage: i64) -> i64:
 def _react(world: World, victim: Thing, source: Thing | None) -> None:
     """Perhaps flinch, and turn on the attacker."""
     info = victim.info
-    if world.rng.draw("P_DamageMobj") < info.pain_chance and not victim.flags & flags.CHARGING:
+    flinches = world.rng.draw_for(victim, "P_DamageMobj") < info.pain_chance
+    if flinches and not victim.flags & flags.CHARGING:
         victim.flags |= flags.JUST_HIT
         world.set_state(victim, info.pain_state)
     victim.reaction_time = 0
@@ -112,9 +123,13 @@ def _react(world: World, victim: Thing, source: Thing | None) -> None:
     if victim.threshold == 0 or victim.kind == kinds.ARCH_VILE:
         if source.player is None and victim.flags & flags.COUNT_KILL:
             world.log.reach("rare:infighting")
+        if victim.player is None:
+            world.log.record(recorder.TARGET, victim, source, 0, victim.target)
         victim.target = source
         victim.threshold = _BASE_THRESHOLD
         if victim.state.number == info.spawn_state and info.see_state != states.NONE:
+            if victim.player is None:
+                world.log.record(recorder.WAKE, victim, source, 0, "hurt")
             world.set_state(victim, info.see_state)
 
 
@@ -123,6 +138,7 @@ def _kill(world: World, victim: Thing, source: Thing | None) -> None:
     world.log.step("P_KillMobj", victim)
     info = victim.info
     world.log.reach("killed:" + info.name)
+    world.log.record(recorder.DEATH, source, victim)
     victim.flags &= ~(flags.SHOOTABLE | flags.FLOAT | flags.CHARGING)
     if victim.kind != kinds.LOST_SOUL:
         victim.flags &= ~flags.NO_GRAVITY
@@ -135,7 +151,7 @@ def _kill(world: World, victim: Thing, source: Thing | None) -> None:
         lower_weapon(world, victim.player)
     gibbed = victim.health < -info.health and info.gib_state != states.NONE
     world.set_state(victim, info.gib_state if gibbed else info.death_state)
-    victim.hasten(world.rng.draw("P_KillMobj") & 3)
+    victim.hasten(world.rng.draw_for(victim, "P_KillMobj") & 3)
     if victim.kind in _DROPS:
         world.spawn_on_floor(_DROPS[victim.kind], victim.x, victim.y).flags |= flags.DROPPED
 
@@ -154,3 +170,4 @@ def _keep_score(world: World, victim: Thing, source: Thing | None) -> None:
         killer = world.session.slots[0]
     if killer is not None and victim.flags & flags.COUNT_KILL:
         killer.kills += 1
+        world.log.record(recorder.KILL, killer, victim, killer.kills)

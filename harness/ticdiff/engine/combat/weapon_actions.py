@@ -11,7 +11,7 @@ from ticdiff.engine.combat.damage import hurt
 from ticdiff.engine.combat.hitscan import AIM_RANGE, BULLET_RANGE, MELEE_RANGE
 from ticdiff.engine.combat.missiles import launch_ahead
 from ticdiff.engine.combat.weapon_states import lower_weapon, set_psprite, weapon_in_hand
-from ticdiff.engine.core import flags, kinds, states, weapons
+from ticdiff.engine.core import flags, kinds, recorder, states, weapons
 from ticdiff.engine.core.angles import ANGLE_45, ANGLE_90, ANGLE_180, FINE_SHIFT, cosine, sine, turn
 from ticdiff.engine.core.fixed import UNIT, Fixed, mul, wrap
 from ticdiff.engine.state.player import ATTACK_BUTTON, DEAD, Player, Psprite
@@ -75,6 +75,7 @@ def _pull_trigger(world: World, player: Player) -> None:
     if _check_ammo(world, player):
         weapon = weapon_in_hand(world, player)
         world.log.reach("weapon:" + weapon.name)
+        world.log.record(recorder.FIRE, player, None, player.ready_weapon, weapon.name)
         world.set_state(player.body, states.PLAYER_AIM)
         set_psprite(world, player, player.weapon, weapon.attack_state)
         world.make_noise(player.body)

@@ -1,10 +1,11 @@
-"""The game's log: the events at which vanilla is undefined, and the labels that a run reached."""
+"""What a game notes: where vanilla is undefined, the labels reached, and on request much more."""
 
 from typing import NamedTuple, final
 
 from mypy_extensions import i64
 
 from ticdiff.engine.core.aborts import VanillaAbortError
+from ticdiff.engine.core.recorder import Recorder
 from ticdiff.engine.core.step_log import StepLog
 from ticdiff.formats.undefined_event import EVERYTHING, Event
 
@@ -33,6 +34,8 @@ class Log:
         self.reached: set[str] = set()
         self.steps: StepLog | None = None
         """Set this before the game starts, to have every step recorded."""
+        self.recorder: Recorder | None = None
+        self._wanted: i64 = 0
 
     def saved(self) -> SavedLog:
         events, history = tuple(self.events.items()), tuple(self.history)
@@ -71,6 +74,24 @@ class Log:
     def turn_of(self, actor: object) -> None:
         if self.steps is not None:
             self.steps.actor = actor
+        if self.recorder is not None:
+            self.recorder.acting = actor
+
+    def follows_turns(self) -> bool:
+        return self.steps is not None or self.recorder is not None
+
+    def record_with(self, recorder: Recorder) -> None:
+        self.recorder, self._wanted = recorder, recorder.wanted
+
+    def record(
+        self, kind: i64, actor: object, subject: object, amount: i64 = 0, detail: object = None
+    ) -> None:
+        """An entry for the game log. With no actor, it is by whoever is acting."""
+        if self._wanted & kind and self.recorder is not None:
+            self.recorder.add(kind, actor, subject, amount, detail)
+
+    def wants(self, kind: i64) -> bool:
+        return self._wanted & kind != 0
 
     def reach(self, label: str, subject: object = None) -> None:
         """Note a special, a monster or a rare branch. Fuzzing steers by these."""

@@ -4,6 +4,7 @@ from typing import Final
 
 from mypy_extensions import i64
 
+from ticdiff.engine.core import recorder
 from ticdiff.engine.core.log import Log
 
 _TABLE: Final = bytes.fromhex(
@@ -24,16 +25,18 @@ class Rng:
     def __init__(self, log: Log) -> None:
         self._log = log
         self.index: i64 = 0
-        self.calls: list[tuple[str, int]] | None = None
-        """Set this to a list to collect each caller and the index that it drew."""
 
     def draw(self, caller: str) -> i64:
         """The next number, from 0 to 255 (P_Random). `caller` is the C function that asks."""
+        return self.draw_for(None, caller)
+
+    def draw_for(self, thing: object, caller: str) -> i64:
+        """A draw that decides something about another thing than the one that is acting."""
         self.index = (self.index + 1) & 0xFF
         self._log.step("P_Random")
         self._log.step(caller)
-        if self.calls is not None:
-            self.calls.append((caller, self.index))
+        if self._log.wants(recorder.DRAW):
+            self._log.record(recorder.DRAW, None, thing, _TABLE[self.index], caller)
         return _TABLE[self.index]
 
     def spread(self, caller: str) -> i64:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final
 
 from ticdiff.engine.combat.damage import hurt
-from ticdiff.engine.core import flags, kinds, states
+from ticdiff.engine.core import flags, kinds, recorder, states
 from ticdiff.engine.core.aborts import VanillaAbortError
 from ticdiff.engine.core.angles import cosine, sine
 from ticdiff.engine.core.fixed import UNIT, Fixed, magnitude, mul, quotient, wrap
@@ -37,6 +37,7 @@ def chase_or_raise(world: World, vile: Thing) -> None:
     corpse.flags = corpse.info.flags
     corpse.health = corpse.info.health
     corpse.target = None
+    world.log.record(recorder.RESURRECT, vile, corpse)
 
 
 def _corpse_ahead(world: World, vile: Thing) -> Thing | None:

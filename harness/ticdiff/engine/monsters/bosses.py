@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Final, final
 from mypy_extensions import i64
 
 from ticdiff.engine.combat.missiles import launch_at
-from ticdiff.engine.core import flags, kinds, states
+from ticdiff.engine.core import flags, kinds, recorder, states
 from ticdiff.engine.core.aborts import VanillaAbortError, WildMemoryError
 from ticdiff.engine.core.fixed import UNIT, Fixed, quotient, wrap
 from ticdiff.engine.core.options import EASY
@@ -123,7 +123,9 @@ def fly_cube(world: World, cube: Thing) -> None:
     number = world.rng.draw("A_SpawnFly")
     contents = [kind for limit, kind in _CUBE_CONTENTS if number < limit]
     monster = world.spawn(contents[0], spot.x, spot.y, spot.z)
+    world.log.record(recorder.HATCH, cube, monster)
     if look_for_players(world, monster, True):
+        world.log.record(recorder.WAKE, monster, monster.target, 0, "seen")
         world.set_state(monster, monster.info.see_state)
     world.collision.teleport(monster, monster.x, monster.y)
     world.remove(cube)

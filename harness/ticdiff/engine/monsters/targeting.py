@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from mypy_extensions import i64
 
 from ticdiff.engine.combat.hitscan import MELEE_RANGE
-from ticdiff.engine.core import flags, kinds, states
+from ticdiff.engine.core import flags, kinds, recorder, states
 from ticdiff.engine.core.angles import ANGLE_90, ANGLE_270, turn
 from ticdiff.engine.core.fixed import UNIT, wrap
 from ticdiff.engine.core.sound_checks import VARIED_SIGHT_SOUNDS, start_sound_if_any
@@ -106,6 +106,7 @@ def look(world: World, monster: Thing) -> None:
             monster, world.follow(heard, OUTLINE, monster)
         )
     if woken or look_for_players(world, monster, False):
+        world.log.record(recorder.WAKE, monster, monster.target, 0, "heard" if woken else "seen")
         sound = monster.info.see_sound
         if sound in VARIED_SIGHT_SOUNDS:
             world.rng.draw("A_Look")

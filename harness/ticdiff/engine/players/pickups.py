@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Final
 
 from mypy_extensions import i64
 
-from ticdiff.engine.core import flags, weapons
+from ticdiff.engine.core import flags, recorder, weapons
 from ticdiff.engine.core.aborts import VanillaAbortError
 from ticdiff.engine.core.definitions import SPRITES
 from ticdiff.engine.core.fixed import UNIT, halve, wrap
@@ -61,13 +61,18 @@ def touch_item(world: World, item: Thing, toucher: Thing) -> None:
         if item.state.sprite == SPRITES.index("MEGA") and not world.options.commercial:
             return
         raise VanillaAbortError("pickup-without-player", "a body with no player touches an item")
+    keys, owned = player.keys, player.weapons
     if _take(world, player, item):
+        world.log.record(recorder.PICKUP, toucher, item)
         world.log.reach("item:" + item.info.name)
         world.listener.picked_up(toucher, item)
         if item.flags & flags.COUNT_ITEM:
             player.items += 1
+            world.log.record(recorder.ITEM, player, item, player.items)
         world.remove(item)
         player.bonus_count += _BONUS_FLASH
+    elif player.keys != keys or player.weapons != owned:
+        world.log.record(recorder.PICKUP, toucher, item, 0, "stays")
 
 
 def _take(world: World, player: Player, item: Thing) -> bool:

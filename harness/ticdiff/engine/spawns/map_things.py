@@ -137,7 +137,7 @@ def _spawn_map_thing(
     world.log.step("P_SpawnMapThing", thing)
     set_ambush(thing)
     if thing.tics > 0:
-        thing.tics = world.rng.roll(thing.tics, "P_SpawnMapThing")
+        thing.tics = world.rng.draw_for(thing, "P_SpawnMapThing") % thing.tics + 1
     if thing.flags & flags.COUNT_KILL:
         world.total_kills += 1
     if thing.flags & flags.COUNT_ITEM:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, final
 
-from ticdiff.engine.core import flags, kinds
+from ticdiff.engine.core import flags, kinds, recorder
 from ticdiff.engine.core.aborts import VanillaAbortError
 from ticdiff.engine.core.fixed import Fixed
 from ticdiff.engine.core.options import ALT_DEATHMATCH, SECOND
@@ -48,6 +48,7 @@ class Respawner:
         world.spawn(kinds.TELEPORT_FOG, corpse.x, corpse.y, corpse.sector.floor)
         world.spawn_on_floor(kinds.TELEPORT_FOG, x, y)
         monster = place(world, corpse.info, corpse.spawn_point)
+        world.log.record(recorder.RESPAWN, corpse, monster)
         monster.respawns_deaf = corpse.respawns_deaf
         set_ambush(monster)
         monster.reaction_time = 18

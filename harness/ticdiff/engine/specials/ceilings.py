@@ -69,7 +69,7 @@ class Ceiling(Mover):
         elif result == ARRIVED and self in world.active.ceilings:
             # One that found no place in the list can neither stop nor finish.
             world.active.ceilings.remove(self)
-            self.finish()
+            self.finish(world)
 
     def push(self, world: World, by_player: bool) -> None:
         """A door's direction is a ceiling's speed."""

@@ -85,7 +85,7 @@ class Door(Mover):
             if self.cycle is DoorKind.OPEN_THEN_CLOSE:
                 self.wait(_OPEN_TICS)
             elif self.cycle is DoorKind.OPEN or self.cycle is DoorKind.CLOSE_THEN_OPEN:
-                self.finish()
+                self.finish(world)
 
     def _close(self, world: World) -> None:
         # A door that is pushed against its cycle never finishes, and holds its sector for good.
@@ -95,7 +95,7 @@ class Door(Mover):
         elif result == ARRIVED and self.cycle is DoorKind.CLOSE_THEN_OPEN:
             self.wait(_HALF_A_MINUTE)
         elif result == ARRIVED and self.cycle in (DoorKind.CLOSE, DoorKind.OPEN_THEN_CLOSE):
-            self.finish()
+            self.finish(world)
 
     def push(self, world: World, by_player: bool) -> None:
         if self.direction == DOWN:

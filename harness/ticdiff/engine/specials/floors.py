@@ -75,7 +75,7 @@ class Floor(Mover):
             world.log.step("arriving with a new flat")
             sector.flat = self.new_flat
             sector.special = self.new_special
-        self.finish()
+        self.finish(world)
 
     def push(self, world: World, by_player: bool) -> None:
         """A door's direction is a floor's new flat, which becomes number -1, then 1, and so on."""

@@ -77,7 +77,7 @@ class Lift(Mover):
                 self._turn(WAITING)
             elif result == ARRIVED:
                 world.active.lifts.remove(self)
-                self.finish()
+                self.finish(world)
         elif self.direction == DOWN:
             if not self.low_is_set:
                 world.log.undefined_in("lift-bottom", self.sector.number, "sinks to no set height")

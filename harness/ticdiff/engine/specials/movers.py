@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Final
 from mypy_extensions import i64
 
 from ticdiff.engine.combat.damage import hurt
-from ticdiff.engine.core import flags, kinds, states
+from ticdiff.engine.core import flags, kinds, recorder, states
 from ticdiff.engine.core.fixed import Fixed, halve, wrap
 from ticdiff.engine.state.archive import Archive
 from ticdiff.engine.state.level import Sector, SectorThinker
@@ -26,6 +26,7 @@ DOWN: Final = -1
 MOVED: Final = 0
 BLOCKED: Final = 1
 ARRIVED: Final = 2
+_RESULTS: Final = ["", "blocked", "arrived"]
 
 NO_CRUSH: Final = 0
 CRUSH: Final = 1
@@ -53,6 +54,10 @@ class Mover(SectorThinker):
             world.log.step("starting beside a forgotten mover", self.sector)
         world.add(self)
         self.sector.mover = self
+        world.log.record(recorder.START, None, self.sector, 0, self.name())
+
+    def name(self) -> str:
+        return type(self).__name__.lower()
 
     def _has_rival(self, world: World) -> bool:
         return any(
@@ -60,7 +65,8 @@ class Mover(SectorThinker):
             for other in world.thinkers.all
         )
 
-    def finish(self) -> None:
+    def finish(self, world: World) -> None:
+        world.log.record(recorder.STOP, self.sector, self.sector, 0, self.name())
         self.sector.mover = None
         self.removed = True
 
@@ -70,6 +76,14 @@ class Mover(SectorThinker):
 
     def move(self, world: World, goal: Fixed, crush: i64 = NO_CRUSH) -> i64:
         """One step (T_MovePlane). A goal that lies the other way is reached in one jump."""
+        result, sector = self._step(world, goal, crush), self.sector
+        if self._plane == FLOOR:
+            world.log.record(recorder.FLOOR, sector, sector, sector.floor, _RESULTS[result])
+        else:
+            world.log.record(recorder.CEILING, sector, sector, sector.ceiling, _RESULTS[result])
+        return result
+
+    def _step(self, world: World, goal: Fixed, crush: i64) -> i64:
         sector, plane, rising = self.sector, self._plane, self.direction == UP
         before = sector.floor if plane == FLOOR else sector.ceiling
         height = wrap(before + self.direction * self.speed)

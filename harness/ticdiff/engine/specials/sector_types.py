@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Final
 
 from ticdiff.engine.combat.damage import EXIT_SECTOR, hurt
+from ticdiff.engine.core import recorder
 from ticdiff.engine.core.aborts import VanillaAbortError
 from ticdiff.engine.specials import doors
 from ticdiff.engine.specials.lights import (
@@ -66,6 +67,7 @@ def stand_in_sector(world: World, player: Player, body: Thing) -> None:
     world.log.reach(f"sector:{special}")
     if special == _SECRET:
         player.secrets += 1
+        world.log.record(recorder.SECRET, player, sector, player.secrets)
         sector.special = 0
         return
     damage = _DAMAGE[special]

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Final
 
 from mypy_extensions import i64
 
-from ticdiff.engine.core import flags, kinds
+from ticdiff.engine.core import flags, kinds, recorder
 from ticdiff.engine.core.angles import cosine, sine
 from ticdiff.engine.core.fixed import wrap
 from ticdiff.engine.state.level import Line
@@ -35,6 +35,7 @@ def teleport(world: World, line: Line, thing: Thing) -> bool:
     old_x, old_y, old_z = thing.x, thing.y, thing.z
     if spot is None or not world.collision.teleport(thing, spot.x, spot.y):
         return False
+    world.log.record(recorder.TELEPORT, thing, spot.sector)
     thing.z = world.rules.teleport_height(thing)
     world.spawn(kinds.TELEPORT_FOG, old_x, old_y, old_z)
     ahead_x = spot.x + 20 * cosine(spot.angle)

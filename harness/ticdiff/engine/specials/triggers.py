@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
-from ticdiff.engine.core import kinds
+from ticdiff.engine.core import kinds, recorder
 from ticdiff.engine.map.lines import SECRET
 from ticdiff.engine.specials import line_types
 from ticdiff.engine.specials.line_types import Special, Trigger
@@ -20,6 +20,12 @@ _MISSILES_THAT_TRIGGER_NOTHING: Final = (
     *(kinds.ROCKET, kinds.PLASMA, kinds.BFG_BALL),
     *(kinds.IMP_SHOT, kinds.CACODEMON_SHOT, kinds.BARON_SHOT),
 )
+_ENTRIES: Final = {
+    Trigger.WALK: recorder.CROSS,
+    Trigger.SWITCH: recorder.USE,
+    Trigger.DOOR: recorder.USE,
+    Trigger.GUN: recorder.SHOOT,
+}
 
 
 def _special_for(world: World, line: Line, thing: Thing) -> Special | None:
@@ -41,6 +47,7 @@ def _note(world: World, function: str, line: Line) -> None:
 
 def _run(world: World, special: Special, line: Line, thing: Thing) -> bool:
     world.log.reach(f"line:{line.special}")
+    world.log.record(_ENTRIES[special.trigger], thing, line, line.special)
     world.listener.triggering(world, line, thing)
     return special.effect(world, line, thing)
 
@@ -78,6 +85,8 @@ def use_line(world: World, line: Line, user: Thing) -> bool:
     if player is None and line.flags & SECRET:
         return False
     unlocked = not special.key or (player is not None and player.has_key(special.key))
+    if not unlocked:
+        world.log.record(recorder.LOCKED, user, line, line.special)
     if unlocked and _run(world, special, line, user):
         if special.trigger is Trigger.SWITCH:
             _flip_switch(world, line, special)

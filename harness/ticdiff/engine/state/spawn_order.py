@@ -44,6 +44,8 @@ class Numbering:
         if self.has_new_things:
             self.has_new_things = False
             self._number_new_things()
+            if world.log.recorder is not None:
+                world.log.recorder.numbered()
         if self._waiting:
             # One more, because vanilla may spawn a thing where the engine does not.
             new = [f"thing {number}" for number in range(first, world.things_numbered + 1)]

@@ -114,8 +114,10 @@ class Explorer {
     const [from, to] = extent(data.tracks.flatMap(({ tables: { thing } }) => (thing ? [thing.start, thing.end] : [])));
     const remarks = [];
     if (start > 1 || end < lastTic) remarks.push(`Tics ${grouped(start)} to ${grouped(end)} of ${grouped(lastTic)}.`);
+    const step = data.tracks[0].tables.thing?.step;
+    if (step > 1) remarks.push(`Things move on every ${step} tics; view --map shows more of them.`);
     if (from > to) remarks.push("Dots are the map's things, where they start.");
-    else if (from > start || to < end) remarks.push(`Things on tics ${grouped(from)} to ${grouped(to)}; elsewhere, dots where they start.`);
+    else if (!data.isRun && (from > start || to < end)) remarks.push(`Things on tics ${grouped(from)} to ${grouped(to)}; elsewhere, dots where they start.`);
     byId("extent").textContent = remarks.join(" ");
   }
 
@@ -181,5 +183,7 @@ class Explorer {
   }
 }
 
-new Explorer(await ExplorerData.load(byId("explorer-data").textContent));
-byId("explorer").removeAttribute("aria-busy");
+async function openExplorer(packed) {
+  new Explorer(await ExplorerData.load(packed));
+  byId("explorer").removeAttribute("aria-busy");
+}

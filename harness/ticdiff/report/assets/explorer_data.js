@@ -1,30 +1,42 @@
-// The traces around the first difference, as packed by explorer_data.py.
+// The traces around a first difference, or the runs of a level, as packed by explorer_data.py.
 
 const FRACUNIT = 65536;
 const TICS_PER_SECOND = 35;
 const KINDS = ["player", "thing", "sector"];
+const lastUpTo = (values, row) => values[Math.min(row, values.length - 1)];
 const isDigest = (field) => /_v\d+$/.test(field);
 
 /** One player, thing or sector in one trace. */
 class History {
   constructor(fields, { count, tics, values }) {
+    // A list of changes ends with the last, and most things never change.
     const undo = (steps) => {
       let value = 0;
-      return Float64Array.from({ length: count }, (_, row) => (value += steps[row] ?? 0));
+      return Float64Array.from(steps.length ? steps : [0], (step) => (value += step));
     };
-    this.rows = new Map(Array.from(undo(tics), (tic, row) => [tic + row, row]));
+    const offsets = undo(tics);
+    this.count = count;
+    this.born = offsets[0];
+    if (offsets.length > 1) this.rows = new Map(span(0, count - 1).map((row) => [lastUpTo(offsets, row) + row, row]));
     this.columns = new Map(fields.map((field, i) => [field, undo(values[i])]));
   }
 
+  row(tic) {
+    if (this.rows) return this.rows.get(tic);
+    return tic >= this.born && tic < this.born + this.count ? tic - this.born : undefined;
+  }
+
   get(field, tic) {
-    return this.columns.get(field)?.[this.rows.get(tic)];
+    const [column, row] = [this.columns.get(field), this.row(tic)];
+    return column && row !== undefined ? lastUpTo(column, row) : undefined;
   }
 }
 
 /** One trace. An object is named by `{kind, number}`. */
 class Track {
-  constructor({ name, tables }, index) {
+  constructor({ name, tables, inputs }, index) {
     this.name = name;
+    this.inputs = inputs;
     this.style = `s${index % 4}`;
     this.tables = tables;
     for (const table of Object.values(tables).filter(Boolean)) {
@@ -42,12 +54,24 @@ class Track {
     return this.tables[kind]?.objects.get(number);
   }
 
+  /** A long run lists things only on every few tics, and numbers those samples as if they were tics. */
+  sample({ kind }, tic) {
+    const { start, step } = this.tables[kind];
+    return start + Math.floor((tic - start) / step);
+  }
+
   has(object, tic) {
-    return this.history(object)?.rows.has(tic) ?? false;
+    return this.history(object)?.row(this.sample(object, tic)) !== undefined;
   }
 
   get(object, field, tic) {
-    return this.history(object)?.get(field, tic);
+    return this.history(object)?.get(field, this.sample(object, tic));
+  }
+
+  /** The first tic on which it lists an object. */
+  born(object) {
+    const [history, table] = [this.history(object), this.tables[object.kind]];
+    return history && table.start + (history.born - table.start) * table.step;
   }
 
   /** In map units, if the object is in a level. */
@@ -109,7 +133,7 @@ class ExplorerData {
   }
 
   fieldDiffers(object, field, tic) {
-    if (this.ignored.includes(field)) return false;
+    if (this.isRun || this.ignored.includes(field)) return false;
     let seen;
     for (const track of this.tracks) {
       const value = track.get(object, field, tic);
@@ -120,6 +144,7 @@ class ExplorerData {
 
   /** Whether the traces disagree about a field of the object, or about its being there. */
   differs(object, tic) {
+    if (this.isRun) return false;
     const witnesses = this.tracks.filter((t) => object.kind === "player" || t.covers(object.kind, tic));
     if (new Set(witnesses.map((track) => track.has(object, tic))).size > 1) return true;
     return this.fields[object.kind].some((field) => this.fieldDiffers(object, field, tic));

@@ -9,7 +9,7 @@ class Inspector {
     this.menu = byId("object");
     this.menu.addEventListener("change", () => select(data.objects[this.menu.value]));
     const options = data.objects.map((object, value) => {
-      const born = data.tracks.map((track) => track.history(object)?.rows.keys().next().value);
+      const born = data.tracks.map((track) => track.born(object));
       return html("option", { value }, data.title(object, born.find((tic) => tic !== undefined)));
     });
     this.menu.append(...options);
@@ -17,6 +17,7 @@ class Inspector {
 
   draw({ tic, selected, raw }) {
     this.menu.value = this.data.objects.indexOf(selected);
+    byId("differing").hidden = Boolean(this.data.isRun);
     byId("differing").replaceChildren(...this.differing(tic));
     byId("fields").replaceChildren(this.head(), html("tbody", {}, ...this.rows(selected, tic, raw)));
     byId("input").replaceChildren(...this.input(selected, tic));
@@ -62,12 +63,15 @@ class Inspector {
   }
 
   input(object, tic) {
-    const { inputs, start } = this.data;
-    const player = object.kind === "player" ? object.number : Object.keys(inputs)[0];
-    const ticcmd = inputs[player]?.[tic - Math.max(start, 1)];
-    if (!ticcmd) return ["No input on this tic."];
-    const [forward, side, turn, buttons] = ticcmd;
-    const words = `forward ${forward}, side ${side}, turn ${turn}${buttons && `, ${buttons}`}`;
-    return [html("span", { class: "soft" }, `Player ${player}'s input: `), words];
+    const tracks = this.data.tracks.filter((track) => track.inputs);
+    return tracks.map(({ name, inputs }) => {
+      const player = object.kind === "player" ? object.number : Object.keys(inputs)[0];
+      const ticcmd = inputs[player]?.[tic - Math.max(this.data.start, 1)];
+      if (!ticcmd) return html("div", {}, "No input on this tic.");
+      const [forward, side, turn, buttons] = ticcmd;
+      const words = `forward ${forward}, side ${side}, turn ${turn}${buttons && `, ${buttons}`}`;
+      const whose = tracks.length > 1 ? `${name}: ` : `Player ${player}'s input: `;
+      return html("div", {}, html("span", { class: "soft" }, whose), words);
+    });
   }
 }

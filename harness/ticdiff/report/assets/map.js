@@ -45,7 +45,7 @@ class MapView {
   /** A small map whole; on a large one, the object's surroundings. */
   overview(object, tic) {
     this.wholeMap(tic);
-    if (this.camera.scale < 0.75) this.closeUp(object, tic, 192);
+    if (this.camera.scale < 0.75 && !this.data.isRun) this.closeUp(object, tic, 192);
   }
 
   draw(state) {

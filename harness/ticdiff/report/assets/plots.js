@@ -6,6 +6,7 @@ const NEAR_TICS = 70;
 const LEFT = 84;
 const VALUE_BAND = [118, 10];
 const GAP_BAND = [188, 146];
+const WHOLE_BAND = [188, 10];
 
 class Plots {
   constructor(data, seek) {
@@ -26,7 +27,9 @@ class Plots {
       .filter(([, tic]) => tic !== undefined)
       .sort((a, b) => a[1] - b[1] || named(b[0]) - named(a[0]))
       .map(([field]) => field);
-    const usual = fields.filter((field) => ["x", "y", "z", "floor", "ceiling", "light"].includes(field));
+    const ofRunner = data.isRun && object.kind === "player";
+    const shown = ofRunner ? ["lead", "speed", "health"] : ["x", "y", "z", "floor", "ceiling", "light"];
+    const usual = fields.filter((field) => shown.includes(field));
     const name = `${object.kind} ${object.number}`;
     const some = differing.length > MOST_CHARTS ? `The first ${MOST_CHARTS} of ${differing.length} fields` : "Fields";
     byId("plots-title").textContent = differing.length ? `${some} in which ${name} differs` : `Plots of ${name}`;
@@ -38,7 +41,7 @@ class Plots {
 
   chart(field) {
     const element = svg("svg", { class: "drawing", role: "img", "aria-label": `${field} by tic` });
-    const unit = { fixed: "map units", angle: "degrees" }[this.data.units[field]] ?? "";
+    const unit = { fixed: "map units", angle: "degrees" }[this.data.units[field]] ?? (field === "lead" ? "tics" : "");
     const caption = html("figcaption", {}, html("code", {}, html("b", {}, field)), " ", html("span", { class: "soft" }, unit));
     html("figure", { "data-field": field }, caption, element);
     const scrub = (event) => {
@@ -72,22 +75,23 @@ class Plots {
     for (const { field, element } of this.charts) {
       const right = element.getBoundingClientRect().width - 6;
       const x = (t) => LEFT + ((t - this.start) / Math.max(1, this.end - this.start)) * (right - LEFT);
-      const others = this.data.tracks.filter((track) => track !== this.data.reference);
+      const { isRun, tracks, reference } = this.data;
+      const others = isRun ? [] : tracks.filter((track) => track !== reference);
       element.replaceChildren(
         ...this.backdrop(x, right),
-        ...this.band(VALUE_BAND, field, x, this.data.tracks, (track, t) => track.get(selected, field, t), []),
-        ...this.band(GAP_BAND, field, x, others, (track, t) => this.data.gap(track, selected, field, t), [0]),
+        ...this.band(isRun ? WHOLE_BAND : VALUE_BAND, field, x, tracks, (track, t) => track.get(selected, field, t), []),
+        ...this.band(GAP_BAND, field, x, others, (track, t) => this.data.gap(track, selected, field, t), isRun ? [] : [0]),
         path("cursor", `M${x(tic)} ${VALUE_BAND[1] - 6}V${GAP_BAND[0] + 4}`),
       );
     }
   }
 
   backdrop(x, right) {
-    const { first, focus, reference } = this.data;
+    const { first, focus, isRun, reference } = this.data;
     const onset = x(first ? clamp(focus, this.start, this.end) : this.end);
     return [
       svg("rect", { class: "after", x: onset, y: 4, width: Math.max(0, right - onset), height: GAP_BAND[0] }),
-      text("", [LEFT, GAP_BAND[1] - 7], `difference from ${reference.name}`),
+      text("", [LEFT, GAP_BAND[1] - 7], isRun ? "" : `difference from ${reference.name}`),
       text("", [LEFT, 205], `tic ${this.start}`),
       text("end", [right, 205], this.end),
     ];

@@ -23,7 +23,7 @@ from ticdiff.targets.ports.command_line import (
     server_environment,
 )
 from ticdiff.targets.ports.crash_log import complaint
-from ticdiff.targets.ports.descriptors import AUTHORITY, Port, pinned_port
+from ticdiff.targets.ports.descriptors import Port, pinned_port
 from ticdiff.targets.ports.endings import EndingReader
 from ticdiff.targets.ports.families import FAMILIES
 from ticdiff.targets.ports.port_processes import Process, ProcessTable
@@ -43,7 +43,6 @@ _START_UP_SECONDS = 30.0
 
 _ONE_OFF = "one-off"
 _PROBE_ERROR = re.compile(r"ticdiff probe: (.*)|(.*error while loading shared libraries.*)")
-_SLOWEST_TICS_PER_SECOND = 200
 
 _Result = TypeVar("_Result")
 _Play = Callable[[Process, Supervisor], Exit]
@@ -83,12 +82,12 @@ class PortTarget:
 
     @classmethod
     def open(
-        cls, name: str, runner: str | Runner = "auto", *, timeout: float | None = None
+        cls, name: str, runner: str | Runner | None = None, *, timeout: float | None = None
     ) -> Self:
         """A pinned port, set up first if need be."""
         from ticdiff.targets.ports.runners.choice import choose_runner
 
-        chosen = choose_runner(runner, [name]) if isinstance(runner, str) else runner
+        chosen = choose_runner(runner, [name]) if isinstance(runner, str | None) else runner
         return cls(pinned_port(name), chosen, timeout=timeout)
 
     def __enter__(self) -> Self:
@@ -171,23 +170,6 @@ class PortTarget:
 
         self._attempt(lambda processes: self._play_in_process(processes, case, play_in, True))
         return records
-
-    def statistics(self, case: Case) -> str:
-        """The level statistics that the port itself writes with -statdump. No probe is loaded."""
-        if not FAMILIES[self.port.family].has_statdump:
-            raise InputError(self.name, f"this port has no -statdump: use {AUTHORITY} or python")
-        launch = self.launch(case)
-        outcome = self.run(
-            [*launch.arguments, "-statdump", "statistics.txt"],
-            files=launch.files,
-            collect=["statistics.txt"],
-            timeout=self._timeout + case.demo.tics / _SLOWEST_TICS_PER_SECOND,
-        )
-        # A timed demo ends through I_Error, so the status tells nothing.
-        if not re.search(r"^timed \d+ gametics.*\n\s*\Z", outcome.stderr, re.MULTILINE):
-            cause = "it hung" if outcome.timed_out else complaint(outcome.stderr) or "it crashed"
-            raise InputError(case.name, f"{self.name} did not play it to the end: {cause}")
-        return outcome.files["statistics.txt"].decode("latin-1")
 
     def run(
         self,

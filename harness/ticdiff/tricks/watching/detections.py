@@ -71,6 +71,8 @@ class Detection:
         self.gain = 0.0
         self.figure = 0.0
         """A second measure. What the two mean depends on the kind: see tricks/occurrences.py."""
+        self.ahead = 0.0
+        """For a blast, what it added to the player's speed. It is negative if it held them up."""
 
 
 @final

@@ -6,6 +6,7 @@ from ticdiff.engine.core.fixed import Fixed, magnitude
 from ticdiff.engine.physics.collision import MAX_STEP
 from ticdiff.engine.players.controls import THRUST
 from ticdiff.engine.state.level import Line
+from ticdiff.engine.state.thing import Thing
 from ticdiff.models.keyboard import RUN_SIDE, WALK_SIDE
 from ticdiff.tricks.watching import detections as tricks
 from ticdiff.tricks.watching.detections import Detection, Detections, detection_in
@@ -36,6 +37,15 @@ def find_straferun(detections: Detections, move: PlayerMove) -> None:
         detection = detections.in_move(tricks.SR50 if beyond_sr40 else tricks.SR40, move, None)
         detection.gain += speed - RUNNING_SPEED
         detection.figure = max(detection.figure, speed)
+
+
+def added_by(body: Thing, dx: Fixed, dy: Fixed) -> float:
+    """The speed that a push has just added in the direction in which the body was going."""
+    momx, momy = body.momx - dx, body.momy - dy
+    before = length(momx, momy)
+    if before < _AT_REST:
+        return length(dx, dy)
+    return (units(dx) * units(momx) + units(dy) * units(momy)) / before
 
 
 def find_wallrun(detections: Detections, move: PlayerMove) -> None:

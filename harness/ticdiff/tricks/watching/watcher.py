@@ -4,6 +4,7 @@ from typing import NamedTuple, final
 
 from mypy_extensions import i64
 
+from ticdiff.engine.combat.damage import is_shielded
 from ticdiff.engine.core.fixed import Fixed
 from ticdiff.engine.game import Game
 from ticdiff.engine.state.level import Line
@@ -11,7 +12,13 @@ from ticdiff.engine.state.player import MAX_PLAYERS
 from ticdiff.engine.state.thing import Thing
 from ticdiff.engine.world import World
 from ticdiff.tricks.watching import glides, speed
-from ticdiff.tricks.watching.detections import ARCH_VILE_JUMP, BLAST_BOOST, TRICK_KINDS, Detections
+from ticdiff.tricks.watching.detections import (
+    ARCH_VILE_JUMP,
+    BLAST_BOOST,
+    TRICK_KINDS,
+    Detection,
+    Detections,
+)
 from ticdiff.tricks.watching.monsters import SleepingSergeants, find_monster_door
 from ticdiff.tricks.watching.moves import MoveRecorder, PlayerMove, length, player_of, units
 from ticdiff.tricks.watching.triggers import ItemBumps, find_line_skip
@@ -35,6 +42,8 @@ class _PlayerWatch:
         self.air_control = speed.AirControl()
         self.bumps = ItemBumps()
         self.squeezing = False
+        self.jump: Detection | None = None
+        """An arch-vile's, until the player lands."""
 
 
 @final
@@ -58,6 +67,9 @@ class Watcher(MoveRecorder):
             return
         detections = self.detections
         watch = self._players[move.player]
+        if watch.jump is not None and not move.airborne and move.body.momz <= 0:
+            watch.jump.figure = units(move.z) - watch.jump.z
+            watch.jump = None
         through_a_wall = False
         for jump in move.attempts:
             if jump.made and (jump.dx or jump.dy):
@@ -76,7 +88,9 @@ class Watcher(MoveRecorder):
     def pushed(self, victim: Thing, inflictor: Thing, damage: i64, dx: Fixed, dy: Fixed) -> None:
         self._push = None
         if player_of(victim) >= 0:
-            self._push = Push(victim, inflictor, damage, dx, dy)
+            self._push = Push(
+                victim, inflictor, 0 if is_shielded(victim, damage) else damage, dx, dy
+            )
             if self.history is not None:
                 self.history.append(self._push)
 
@@ -89,11 +103,13 @@ class Watcher(MoveRecorder):
             detection = self.detections.on_player(BLAST_BOOST, self._game.world, victim, centre)
             detection.gain += length(push.dx, push.dy)
             detection.figure += float(push.damage)
+            detection.ahead += speed.added_by(victim, push.dx, push.dy)
 
     def tossed(self, victim: Thing, vile: Thing) -> None:
         if player_of(victim) >= 0 and victim.health > 0:
             detection = self.detections.on_player(ARCH_VILE_JUMP, self._game.world, victim, vile)
             detection.gain = units(victim.momz)
+            self._players[player_of(victim)].jump = detection
 
     def triggering(self, world: World, line: Line, thing: Thing) -> None:
         if thing.player is None:

@@ -1,5 +1,6 @@
 """Choosing a runner and setting it up."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -25,9 +26,13 @@ def make_runner(name: str) -> Runner:
     raise InputError(name, "no such runner: choose auto, docker or local")
 
 
-def choose_runner(name: str = "auto", ports: Sequence[str] = DEFAULT_REFERENCES) -> Runner:
+def _or_default(name: str | None) -> str:
+    return name or os.environ.get("TICDIFF_RUNNER") or "auto"
+
+
+def choose_runner(name: str | None = None, ports: Sequence[str] = DEFAULT_REFERENCES) -> Runner:
     """A runner with these ports set up and checked. `auto` says on stderr which one it took."""
-    refusals: list[str] = []
+    name, refusals = _or_default(name), []
     for candidate in RUNNER_NAMES if name == "auto" else (name,):
         runner = make_runner(candidate)
         try:
@@ -44,9 +49,9 @@ def choose_runner(name: str = "auto", ports: Sequence[str] = DEFAULT_REFERENCES)
     raise SetupError("\n".join([*refusals, advice]))
 
 
-def iwad_folder(runner: str = "auto") -> Path:
+def iwad_folder(runner: str | None = None) -> Path:
     """A folder that holds freedoom1.wad and freedoom2.wad, set up on first use."""
-    if runner == "auto":
+    if _or_default(runner) == "auto":
         # Both have the same files, so a copy that is at hand saves building an image.
         for candidate in map(make_runner, reversed(RUNNER_NAMES)):
             if candidate.has_iwads():

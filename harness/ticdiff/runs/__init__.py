@@ -1,0 +1,1 @@
+"""Whole runs: their statistics, their splits, and solving for better inputs."""

@@ -1,0 +1,1 @@
+"""Changing a stretch of a demo until a goal is met."""

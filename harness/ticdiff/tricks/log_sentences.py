@@ -1,0 +1,123 @@
+"""The game log of a tic, in sentences."""
+
+from collections.abc import Collection, Iterator, Sequence
+from itertools import groupby
+
+from ticdiff.engine.observe.game_log import NO_NUMBER, Entry
+from ticdiff.tricks.line_meanings import EFFECTS
+from ticdiff.tricks.phrases import exact, game_time
+
+Party = tuple[str, int]
+"""`player`, `thing`, `sector` or `line`, and its number."""
+
+_MOST_SENTENCES = 40
+_SENTENCES = {
+    "load": "{map} is loaded",
+    "finish": "{map} is over, after {time}",
+    "exit": "{actor} ends the level",
+    "use": "{actor} uses {subject}, whose special {amount} {effect}",
+    "cross": "{actor} crosses {subject}, whose special {amount} {effect}",
+    "shoot": "{actor} shoots {subject}, whose special {amount} {effect}",
+    "locked": "{actor} tries {subject}, and lacks its key",
+    "start": "{subject} starts to move as a {detail}",
+    "floor": "the floor of {subject} is now at {height}",
+    "ceiling": "the ceiling of {subject} is now at {height}",
+    "stop": "the {detail} of {subject} stops",
+    "teleport": "{actor} is teleported to {subject}",
+    "pickup": "{actor} picks up {subject}",
+    "fire": "{actor} fires the {detail}",
+    "damage": "{actor} hurts {subject} by {amount}",
+    "death": "{subject} dies",
+    "wake": "{actor} wakes, having {detail} {subject}",
+    "target": "{actor} turns on {subject}",
+    "resurrect": "{actor} raises {subject} from the dead",
+    "respawn": "{subject} respawns",
+    "spawn": "{subject} appears",
+    "hatch": "{actor} turns into {subject}",
+    "remove": "{subject} is removed",
+    "kill": "that is kill {amount} for {actor}",
+    "item": "that is item {amount} for {actor}",
+    "secret": "{actor} finds secret {amount}, in {subject}",
+}
+_ENDINGS = {
+    ("exit", "secret"): " by the secret exit",
+    ("pickup", "stays"): ", which stays for the others",
+    **{(plane, "blocked"): ", and something is in its way" for plane in ("floor", "ceiling")},
+    **{(plane, "arrived"): ", and has arrived" for plane in ("floor", "ceiling")},
+}
+
+
+def party_name(kind: str, number: int) -> str:
+    words = kind.replace("-", " ")
+    return f"{words} {number}" if number != NO_NUMBER else f"the {words or 'game'}"
+
+
+def parties(entry: Entry) -> set[Party]:
+    both = (entry.actor, entry.actor_number), (entry.subject, entry.subject_number)
+    return {(kind if kind in ("player", "sector", "line") else "thing", n) for kind, n in both}
+
+
+def tell_log(entries: Sequence[Entry], focus: Collection[Party] = ()) -> list[str]:
+    """Everything in order or, with a focus, what concerns it and then what else matters."""
+    entries = list(_without_loading(entries))
+    own = [it for it in entries if not parties(it).isdisjoint(focus)]
+    if not own and not any(kind in ("thing", "sector") for kind, _ in focus):
+        return _limited(entries)
+    others = [it for it in entries if parties(it).isdisjoint(focus)]
+    return [*_limited(own), *_limited(others, "Elsewhere, ")]
+
+
+def _without_loading(entries: Sequence[Entry]) -> Iterator[Entry]:
+    """Loading spawns every thing. It is over when a thing or a sector takes its turn."""
+    is_loading = False
+    for entry in entries:
+        is_loading = entry.event == "load" or (is_loading and not entry.actor)
+        if not is_loading or entry.event == "load":
+            yield entry
+
+
+def _limited(entries: Sequence[Entry], opening: str = "") -> list[str]:
+    """If there is too much to tell, the random draws are the first to be summed up."""
+    told = list(_sentences(entries))
+    if len(told) > _MOST_SENTENCES:
+        draws = sum(entry.event == "draw" for entry in entries)
+        told = list(_sentences([entry for entry in entries if entry.event != "draw"]))
+        if (untold := len(told) - _MOST_SENTENCES) > 1:
+            told[_MOST_SENTENCES:] = [f"{untold} more things happen"]
+        told += [f"{draws} random numbers are drawn in all"] * (draws > 0)
+    return [f"{(it := opening + text)[0].upper()}{it[1:]}." for text in told]
+
+
+def _sentences(entries: Sequence[Entry]) -> Iterator[str]:
+    for drawer, run in groupby(entries, key=lambda it: it.event == "draw" and it[3:7]):
+        if drawer:
+            yield _draws(list(run))
+        else:
+            yield from map(_sentence, run)
+
+
+def _draws(draws: Sequence[Entry]) -> str:
+    first = draws[0]
+    by_caller = groupby(draws, key=lambda it: it.detail)
+    numbers = ", then ".join(
+        f"{', '.join(str(it.amount) for it in own)} in {caller}" for caller, own in by_caller
+    )
+    about = f" for {party_name(first.subject, first.subject_number)}" if first.subject else ""
+    actor = party_name(first.actor, first.actor_number)
+    return f"{actor} draws{about}: {numbers} (the random index is then {draws[-1].rng})"
+
+
+def _sentence(entry: Entry) -> str:
+    sentence = _SENTENCES[entry.event].format(
+        map=entry.map,
+        actor=party_name(entry.actor, entry.actor_number),
+        subject=party_name(entry.subject, entry.subject_number),
+        amount=entry.amount,
+        detail=entry.detail.replace("-", " ").replace("hurt", "been hurt by"),
+        effect=EFFECTS.get(entry.amount),
+        height=exact(entry.amount),
+        time=game_time(entry.amount),
+    )
+    if entry.event == "damage" and entry.detail not in ("", entry.actor):
+        return f"{sentence}, with the {entry.detail.replace('-', ' ')}"
+    return sentence + _ENDINGS.get((entry.event, entry.detail), "")
