@@ -13,7 +13,6 @@ import sys
 from collections import defaultdict
 from concurrent.futures import ProcessPoolExecutor
 from functools import cache, partial
-from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,7 +22,6 @@ from rich.table import Table
 
 from ticdiff import Case, TicdiffError, Verdict, judge, load_case, open_target
 from ticdiff.compare.description import headline
-from ticdiff.engine.observe import digests
 from ticdiff.loading.manifest import MANIFEST, Listing, read_manifest
 from ticdiff.targets.statdump import level_statistics
 
@@ -61,30 +59,6 @@ def iwad_demos() -> list[Entry]:
 
 
 target = cache(partial(open_target, runner=os.environ.get("TICDIFF_RUNNER", "auto")))
-
-
-def remember_thing_digests() -> None:
-    """Uncompiled, most of the time would go to digesting the same things again on each tic."""
-    digest, known = digests._thing_digest, {}
-    fields = attrgetter(
-        *("kind", "x", "y", "z", "momx", "momy", "momz", "angle", "health", "floor_z", "ceiling_z"),
-        *("radius", "height", "state.number", "flags", "move_dir", "move_count", "reaction_time"),
-        *("threshold", "last_look"),
-    )
-
-    def remembered(thing, tics):
-        key = fields(thing), tics
-        if (value := known.get(key)) is None:
-            if len(known) > 200_000:
-                known.clear()
-            value = known[key] = digest(thing, tics)
-        return value
-
-    digests._thing_digest = remembered
-
-
-if digests.__file__.endswith(".py"):
-    remember_thing_digests()
 
 
 def play(entry: Entry, reference: str) -> Result:

@@ -1,6 +1,6 @@
 """Make the suite of `ticdiff conform` anew.
 
-    python benchmarks/conformance/distil.py [--cases 4000] [--compile] [--findings DIR]...
+    PYTHONPATH=harness python benchmarks/conformance/distil.py [--cases 4000] [--findings DIR]...
 
 The engine only chooses the cases. Every trace is recorded from Chocolate Doom, and a case is taken
 only if PrBoom+ and the engine do the same and nothing in it is undefined.
@@ -19,16 +19,17 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from arrange import arranged
+from first_cases import first_cases
 from given import fixed_cases, found_cases, patched_cases
 from packing import pack_suite
 from probes import write_probed_copy
 from screen import Candidate, Pool
 
-from ticdiff.campaign.case_size import case_size
 from ticdiff.case import Case, cut_case
 from ticdiff.compare import NoReferenceError, Verdict, judge
 from ticdiff.loading.wad_refs import WadCache, tiny_iwads
-from ticdiff.studies.conform.suite import GRADES, SUITE_FILE, SuiteCase
+from ticdiff.studies.conform.suite import SUITE_FILE, SuiteCase
 from ticdiff.targets.base import Target
 from ticdiff.targets.registry import open_target
 
@@ -58,7 +59,7 @@ class Recorder:
         self.suite_cases: list[SuiteCase] = []
         self.refused: Counter[str] = Counter()
 
-    def add(self, name: str, features: frozenset[str], about: str, case: Case) -> bool:
+    def add(self, name: str, features: frozenset[str], goal: str, case: Case) -> bool:
         try:
             finding = judge(case, self._engine, self._ports)
         except NoReferenceError:
@@ -70,7 +71,8 @@ class Recorder:
         self._names[name] += 1
         name += f"-{self._names[name]}" if self._names[name] > 1 else ""
         rows = finding.traces["chocolate"].rows
-        self.suite_cases.append(SuiteCase(name, features, about, case, rows.packed(0, len(rows))))
+        packed = rows.packed(0, len(rows))
+        self.suite_cases.append(SuiteCase(name, features, "", case, packed, name, goal))
         return True
 
 
@@ -109,20 +111,19 @@ def cost(candidate: Candidate, goal: str) -> int:
 
 
 def describe(goal: str) -> tuple[str, str]:
-    """A short name and a sentence for the case that was chosen for a goal."""
+    """The alias of the case that was chosen for a goal, and the goal as naming.py reads it."""
     site, _, number = goal.partition("#")
     kind, _, rest = goal.partition(":")
     subject, _, how = rest.partition(":")
     if site == "state":
-        name, about = f"state-{number}", f"enters state {number}"
+        name, goal = f"state-{number}", f"state:{number}"
     elif number:
-        name, about = site.replace(".", "-"), f"takes a rare path or meets a limit in {site}"
+        name, goal = site.replace(".", "-"), f"site:{site}"
     elif kind in ("line", "sector"):
         name = f"{kind}-{subject}" + "-again" * (how == "again")
-        about = f"sets off {kind} special {subject}" + " a second time" * (how == "again")
     else:
-        name, about = subject if kind == "rare" else f"{kind}-{subject}", f"reaches {goal}"
-    return re.sub("[^a-z0-9]+", "-", name.lower()), f"Chosen because it {about}."
+        name = subject if kind == "rare" else f"{kind}-{subject}"
+    return re.sub("[^a-z0-9]+", "-", name.lower()), goal
 
 
 def cover(pools: list[Pool], recorder: Recorder) -> Counter[str]:
@@ -134,9 +135,9 @@ def cover(pools: list[Pool], recorder: Recorder) -> Counter[str]:
                 if met[goal] >= times or id(candidate) in used:
                     continue
                 used.add(id(candidate))
-                tics, (name, about) = candidate.goals[goal], describe(goal)
+                tics, (name, purpose) = candidate.goals[goal], describe(goal)
                 case = cut_case(candidate.packed.unpack(wad_cache), tics)
-                if recorder.add(f"{pool.grade}/{name}", pool.features, about, case):
+                if recorder.add(f"{pool.grade}/{name}", pool.features, purpose, case):
                     met.update(it for it, needed in candidate.goals.items() if needed <= tics)
     return met
 
@@ -146,12 +147,12 @@ def wait_for_timers(pools: list[Pool], recorder: Recorder) -> None:
     wad_cache = WadCache(tiny_iwads())
     for goal, seconds in _TIMERS.items():
         pool = next(pool for pool in pools if goal in pool.best)
-        name, about = f"{pool.grade}/{describe(goal)[0]}-waits", f"A timer of {seconds} s runs out."
+        name, purpose = f"{pool.grade}/{describe(goal)[0]}-waits", f"{goal}:waits"
         for candidate in pool.best[goal]:
             case = cut_case(candidate.packed.unpack(wad_cache), candidate.goals[goal])
             idle = bytes(case.demo.tic_size * (seconds + 8) * 35)
             demo = replace(case.demo, body=case.demo.body + idle)
-            if recorder.add(name, pool.features, about, replace(case, demo=demo)):
+            if recorder.add(name, pool.features, purpose, replace(case, demo=demo)):
                 break
 
 
@@ -177,21 +178,17 @@ def main() -> None:
     )
     for given in fixed_cases(ROOT / "tests/cases"):
         recorder.add(*given)
-    fixed = len(recorder.suite_cases)
     for given in *patched_cases(), *found_cases([HERE / "findings", *arguments.findings]):
         recorder.add(*given)
     met = cover(pools, recorder)
     wait_for_timers(pools, recorder)
 
-    generated = sorted(recorder.suite_cases[fixed:], key=lambda it: sum(case_size(it.case)))
-    suite = sorted(
-        recorder.suite_cases[:fixed] + generated, key=lambda it: list(GRADES).index(it.grade)
-    )
+    suite = arranged([*recorder.suite_cases, *first_cases()])
     arguments.out.write_bytes(pack_suite(suite))
     goals = {goal for pool in pools for goal in pool.best}
     print(f"{len(suite)} cases, {sum(it.case.demo.tics for it in suite):,} tics,", end=" ")
     print(f"{arguments.out.stat().st_size:,} bytes; {len(met):,} of {len(goals):,} goals met")
-    print("By grade:", dict(Counter(it.grade for it in suite)))
+    print("By rung:", dict(Counter(it.rung for it in suite)))
     print("Refused:", dict(recorder.refused))
 
 

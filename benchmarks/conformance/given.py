@@ -49,7 +49,8 @@ _LIGHTS = {0, 1, 2, 3, 8, 12, 13, 17}
 class Given(NamedTuple):
     name: str
     features: frozenset[str]
-    about: str
+    goal: str
+    """As naming.py reads it."""
     case: Case
 
 
@@ -60,12 +61,12 @@ def fixed_cases(folder: Path) -> Iterator[Given]:
     hall = EditableMap(walls, (sector,), (MapThing(0, 0, 0, 1, 7),)).to_wad()
     for name, (about, inputs) in _FIRST_STEPS.items():
         case = Case(tiny_iwad(), Demo(body=pack_ticcmds(inputs)), (hall,))
-        yield Given(f"walking/{name}", frozenset({"movement"}), about, case)
+        yield Given(f"walking/{name}", frozenset({"movement"}), f"written:{name}:{about}", case)
     for path in sorted(folder.glob("tricks/*.lmp"), key=lambda path: path.stem):
         wad = with_stock_textures(read_map(load_wad(path.with_suffix(".wad")), "MAP01")).to_wad()
         case = Case(tiny_iwad(), read_demo(path).demo, (wad,))
-        about = f"`{path.stem}` from the trick catalogue."
-        yield _graded(path.stem, about, case, "walking" if path.stem in _SPEEDS else "tricks")
+        lowest = "walking" if path.stem in _SPEEDS else "tricks"
+        yield _graded(path.stem, f"trick:{path.stem}", case, lowest)
 
 
 def patched_cases(tries: int = 1500) -> Iterator[Given]:
@@ -87,9 +88,9 @@ def patched_cases(tries: int = 1500) -> Iterator[Given]:
                 if finding.verdict is Verdict.MISMATCH and finding.first:
                     covered.add(settings[0])
                     name = re.sub("[^a-z0-9]+", "-", settings[0].lower())
-                    about = f"A DeHackEd patch sets {' and '.join(settings)}."
+                    goal = f"written:{name}:A DeHackEd patch sets {' and '.join(settings)}."
                     short = cut_case(patched, finding.first.tic + 35)
-                    yield Given(f"versions/patch-{name}", features | {"versions"}, about, short)
+                    yield Given(f"versions/patch-{name}", features | {"versions"}, goal, short)
 
 
 def found_cases(campaigns: Iterable[Path]) -> Iterator[Given]:
@@ -99,17 +100,16 @@ def found_cases(campaigns: Iterable[Path]) -> Iterator[Given]:
         if len(case.files) == 1 and not origins(case.files[0]):
             case = replace(case, iwad=tiny_iwad(commercial="MAP01" in case.iwad.index))
             name = "-".join(found.signature.split(":")[1:]).replace("_", "-")
-            about = "A campaign found a faulty engine out with it."
-            yield _graded(f"found-{name}", about, case, "movement")
+            yield _graded(f"found-{name}", "found", case, "movement")
 
 
-def _graded(name: str, about: str, case: Case, lowest: str) -> Given:
-    features = _features_of(case)
+def _graded(name: str, goal: str, case: Case, lowest: str) -> Given:
+    features = features_of(case)
     last = [feature for feature in FEATURES if feature in features][-1]
-    return Given(f"{lowest if last == 'movement' else last}/{name}", features, about, case)
+    return Given(f"{lowest if last == 'movement' else last}/{name}", features, goal, case)
 
 
-def _features_of(case: Case) -> frozenset[str]:
+def features_of(case: Case) -> frozenset[str]:
     demo = case.demo
     level = read_map(case.files[0], map_name(case.iwad, demo.episode, demo.map))
     shootable = {

@@ -25,6 +25,7 @@ def pack_suite(suite_cases: Sequence[SuiteCase]) -> bytes:
             "name": it.name,
             "features": sorted(it.features),
             "about": it.about,
+            **{name: getattr(it, name) for name in ("alias", "goal", "read", "needs", "shown_by")},
             "iwad": [it.case.iwad.name, stored(it.case.iwad.data)],
             "wad": stored(it.case.files[0].data),
             "demo": stored(it.case.demo.playable_bytes()),

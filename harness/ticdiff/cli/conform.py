@@ -15,10 +15,11 @@ if TYPE_CHECKING:
     from ticdiff.studies.conform.scorecard import Scorecard
 
 _BAR_WIDTH = 20
+_MOST_CAUSES = 8
 
 Only = Annotated[
     list[str] | None,
-    typer.Option("--case", metavar="NAME", help="A grade, a case or a pattern with *. Repeatable."),
+    typer.Option("--case", metavar="NAME", help="A rung, a case or a pattern with *. Repeatable."),
 ]
 Export = Annotated[
     Path | None,
@@ -58,7 +59,7 @@ def conform(
     timeout: options.Timeout = None,
     as_json: options.Json = False,
 ) -> None:
-    """Grade a target on small cases recorded from the ports. It needs no port and no game data.
+    """Take a target up a ladder of small recorded cases. It needs no port and no game data.
 
     Exit status: 1 if a case fails, else 3 if the target says that it lacks a feature, else 0.
     """
@@ -114,7 +115,8 @@ def conform(
     if baseline and update_baseline:
         for result in card.results:
             if result.mark is not Mark.SKIPPED:
-                baseline.forget(result.suite_case.name)
+                for name in result.suite_case.names:
+                    baseline.forget(name)
             if result.mark is Mark.KNOWN and result.finding:
                 baseline.add(finding_key(result.finding, result.suite_case.name))
         baseline.save()
@@ -125,7 +127,7 @@ def conform(
         _print_scorecard(card)
         print_text(f"\nReport: {out / 'index.html'}")
     if card.exit_code == 2:
-        note(f"error: no case could be played: {card.results[0].summary}")
+        note(f"error: {card.why_nothing_was_checked()}")
     raise typer.Exit(card.exit_code)
 
 
@@ -135,20 +137,42 @@ def _print_scorecard(card: "Scorecard") -> None:
     from ticdiff.report.templating import path_argument, shell_command
     from ticdiff.studies.conform.grading import Mark
 
-    for name, results in {**card.grades, "all": card.results}.items():
+    wanted = card.columns_wanted
+    for name, results in {**card.rungs, "all": card.results}.items():
         marks = Counter(result.mark for result in results)
         passed = marks.pop(Mark.PASSED, 0)
         bar = ("#" * (_BAR_WIDTH * passed // len(results))).ljust(_BAR_WIDTH, ".")
         others = ", ".join(f"{count} {mark}" for mark, count in marks.items())
-        print_text(f"{name:<12}{bar} {passed:>4} of {len(results):<4} {others}".rstrip())
+        if name in wanted:
+            others += f" (add {', '.join(column for column, _ in wanted[name].most_common(3))})"
+        print_text(f"{name:<13}{bar} {passed:>4} of {len(results):<4} {others}".rstrip())
     print_text(describe_scope(card.scope))
     for line in card.notes():
         print_text(line)
-    for result in card.failures[:1]:
-        assert result.finding
-        folder = card.folders[result.suite_case.name]
-        print_text(f"\nFix this first: {result.suite_case.name}\n{result.suite_case.about}")
-        print_text(describe(result.finding))
-        flags = ["--target", card.target, "--against", "python", "--shrink"]
-        command = shell_command(["ticdiff", "diff", path_argument(folder), *flags])
-        print_text(f"\nTo shrink it: {command}")
+    if not card.causes:
+        return
+    print_text("\nFailures by cause")
+    for cause in card.causes[:_MOST_CAUSES]:
+        print_text(f"{len(cause.results):6}  {cause.text}")
+    if others_causes := card.causes[_MOST_CAUSES:]:
+        count = sum(len(cause.results) for cause in others_causes)
+        print_text(f"{count:6}  of {len(others_causes)} more causes, which the report lists")
+    rung, result = card.causes[0].rung, card.causes[0].results[0]
+    assert result.finding
+    suite_case, folder = result.suite_case, card.folders[result.suite_case.name]
+    print_text(f"\nFix this first: {rung.name}. {rung.about}.")
+    print_text(f"{suite_case.name}: {suite_case.about}")
+    print_text(f"Read {', '.join(dict.fromkeys((*rung.read, *suite_case.read)))}.")
+    print_text(describe(result.finding))
+    tic = result.finding.first.tic if result.finding.first else result.finding.tics + 1
+    commands = {
+        "To hear what vanilla does": [
+            "explain",
+            "--tic",
+            str(min(max(tic, 1), suite_case.case.demo.tics)),
+        ],
+        "To shrink it": ["diff", "--target", card.target, "--against", "python", "--shrink"],
+    }
+    print_text("")
+    for purpose, (verb, *flags) in commands.items():
+        print_text(f"{purpose}: {shell_command(['ticdiff', verb, path_argument(folder), *flags])}")

@@ -17,8 +17,9 @@ from ticdiff.compare.description import headline
 from ticdiff.compare.playing import plain_engine
 from ticdiff.compare.scope import Scope
 from ticdiff.errors import InputError
-from ticdiff.formats.trace import COLUMNS, Trace
-from ticdiff.studies.conform.suite import GRADES, SuiteCase
+from ticdiff.formats.trace import COLUMNS, MASKED_DIGESTS, Trace
+from ticdiff.studies.conform.ladder import RUNGS
+from ticdiff.studies.conform.suite import SuiteCase
 from ticdiff.targets.base import Progress, Target
 from ticdiff.targets.command import CommandTarget
 from ticdiff.targets.process_tree import end_running
@@ -38,6 +39,8 @@ class Mark(StrEnum):
     """Differed by an allowed deviation, or only in state when only a desync fails."""
     UNSUPPORTED = "unsupported"
     """The target itself said that it lacks a feature."""
+    NOT_CHECKED = "not checked"
+    """Equal, but in no column that shows what the case is about."""
     SKIPPED = "skipped"
     """Not played."""
 
@@ -51,6 +54,8 @@ class CaseResult:
     """Kept only for a case that did not agree."""
     scope: Scope = field(default_factory=Scope)
     seconds: float = 0.0
+    lacking: str = ""
+    """For a case that is not checked, the column that it needs."""
 
 
 class UnreadableCaseError(InputError):
@@ -100,19 +105,18 @@ class RecordedTrace:
 def select(
     suite: Sequence[SuiteCase], features: Collection[str], patterns: Sequence[str]
 ) -> list[SuiteCase]:
-    """The cases that need only these features and, if any are given, match a name or grade."""
+    """The cases that need only these features and, if any are given, match a name or a rung."""
     chosen = [it for it in suite if it.features <= set(features)]
-    matches = {
-        pattern: {
-            it.name for it in chosen if it.grade == pattern or fnmatch.fnmatch(it.name, pattern)
-        }
-        for pattern in patterns
-    }
+
+    def fits(suite_case: SuiteCase, pattern: str) -> bool:
+        if pattern in (suite_case.rung, suite_case.alias.partition("/")[0] or None):
+            return True
+        return any(fnmatch.fnmatchcase(name, pattern) for name in suite_case.names)
+
+    matches = {it: {own.name for own in chosen if fits(own, it.strip().lower())} for it in patterns}
     for pattern, names in matches.items():
         if not names:
-            raise InputError(
-                pattern, f"no chosen case has this name; grades are {', '.join(GRADES)}"
-            )
+            raise InputError(pattern, f"no chosen case has this name; rungs are {', '.join(RUNGS)}")
     return [
         it for it in chosen if not patterns or any(it.name in names for names in matches.values())
     ]
@@ -188,13 +192,24 @@ def _play(
     scope = Scope.of(finding, files=False)
     result = CaseResult(suite_case, Mark.PASSED, "", None, scope, time.perf_counter() - start)
     if finding.verdict is Verdict.AGREE:
-        return result
+        lacking = suite_case.column_lacking(_telling_columns(finding, scope))
+        if lacking is None:
+            return result
+        summary = f"it needs the column {lacking}"
+        return replace(result, mark=Mark.NOT_CHECKED, summary=summary, lacking=lacking)
     if finding.verdict is Verdict.UNSUPPORTED:
         mark = Mark.UNSUPPORTED
     elif finding.accepted:
         mark = Mark.ACCEPTED
-    elif baseline and baseline.entry_for(finding, suite_case.name):
+    elif baseline and any(baseline.entry_for(finding, name) for name in suite_case.names):
         mark = Mark.KNOWN
     else:
         mark = Mark.FAILED
     return replace(result, mark=mark, summary=headline(finding), finding=finding)
+
+
+def _telling_columns(finding: Finding, scope: Scope) -> set[str]:
+    """Those that were compared. A table of things tells what their digest does."""
+    columns = {MASKED_DIGESTS.get(name, name) for name in scope.columns}
+    columns |= {"player"} if len(scope.players) > 1 else set()
+    return columns | ({"things_v1"} if finding.traces[finding.target].things else set())

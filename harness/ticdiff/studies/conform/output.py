@@ -17,8 +17,9 @@ from ticdiff.formats.csv_writer import write_csv
 from ticdiff.loading.wad_refs import CASE_WAD
 from ticdiff.report.templating import render
 from ticdiff.studies.conform.grading import Mark, RecordedTrace, UnreadableCaseError
+from ticdiff.studies.conform.ladder import RUNGS
 from ticdiff.studies.conform.scorecard import Scorecard
-from ticdiff.studies.conform.suite import GRADES, SuiteCase
+from ticdiff.studies.conform.suite import SuiteCase
 from ticdiff.targets.base import Target
 from ticdiff.targets.registry import open_target
 
@@ -40,7 +41,7 @@ def write_report(card: Scorecard, target: Target, out: Path) -> None:
         rendered.write(folder)
         card.folders[suite_case.name] = folder
     pages = {name: (it / PAGE).relative_to(out).as_posix() for name, it in card.folders.items()}
-    page = render("conform.html", card=card, pages=pages, grades=GRADES, Mark=Mark)
+    page = render("conform.html", card=card, pages=pages, rungs=RUNGS, Mark=Mark)
     write_file(out / PAGE, page.encode())
     write_file(out / JUNIT, card.to_junit())
 
@@ -74,7 +75,9 @@ def export(suite_cases: Sequence[SuiteCase], out: Path) -> None:
         manifest.append(
             {
                 "name": name,
+                "alias": suite_case.alias or None,
                 "about": suite_case.about,
+                "read": suite_case.read,
                 "features": sorted(suite_case.features),
                 "demo": f"{name}/{CASE_DEMO}",
                 "iwad": case.iwad.name,

@@ -1,9 +1,11 @@
-"""The results of the suite, summed by grade, as JSON and as JUnit XML."""
+"""The results of the suite, summed by rung, as JSON and as JUnit XML."""
 
 import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
@@ -12,7 +14,9 @@ from ticdiff.compare.description import describe
 from ticdiff.compare.scope import STATE_COLUMNS, Scope
 from ticdiff.compare.scope_description import describe_scope
 from ticdiff.formats.trace import MASKED_DIGESTS
+from ticdiff.studies.conform.causes import Cause, find_causes
 from ticdiff.studies.conform.grading import CaseResult, Mark
+from ticdiff.studies.conform.ladder import GRADES
 
 FORMAT_VERSION = 1
 
@@ -34,22 +38,37 @@ class Scorecard:
         return Counter(result.mark for result in self.results)
 
     @property
-    def grades(self) -> dict[str, list[CaseResult]]:
-        grades: dict[str, list[CaseResult]] = {}
+    def rungs(self) -> dict[str, list[CaseResult]]:
+        rungs: dict[str, list[CaseResult]] = {}
         for result in self.results:
-            grades.setdefault(result.suite_case.grade, []).append(result)
-        return grades
+            rungs.setdefault(result.suite_case.rung, []).append(result)
+        return rungs
+
+    @property
+    def grades(self) -> dict[str, list[CaseResult]]:
+        grades = {
+            name: [it for it in self.results if it.suite_case.grade == name] for name in GRADES
+        }
+        return {name: results for name, results in grades.items() if results}
+
+    @cached_property
+    def causes(self) -> list[Cause]:
+        return find_causes(self.results)
 
     @property
     def failures(self) -> list[CaseResult]:
-        """The most basic first: by grade, and within one by how soon the target goes wrong."""
+        """The first of each cause, then the second of each, and so on."""
+        turns = zip_longest(*(cause.results for cause in self.causes))
+        return [result for turn in turns for result in turn if result]
 
-        def tic(result: CaseResult) -> int:
-            assert result.finding
-            return result.finding.first.tic if result.finding.first else result.finding.tics
-
-        failed = ([it for it in grade if it.mark is Mark.FAILED] for grade in self.grades.values())
-        return [result for results in failed for result in sorted(results, key=tic)]
+    @property
+    def columns_wanted(self) -> dict[str, Counter[str]]:
+        """By rung, the columns that its unchecked cases need, and how many need each."""
+        wanted = {
+            name: Counter(it.lacking for it in its if it.lacking)
+            for name, its in self.rungs.items()
+        }
+        return {name: columns for name, columns in wanted.items() if columns}
 
     @property
     def uncompared(self) -> list[str]:
@@ -81,6 +100,11 @@ class Scorecard:
         skipped = Counter(it.summary for it in self.results if it.mark is Mark.SKIPPED)
         return [f"Skipped {count}: {why}." for why, count in skipped.items()]
 
+    def why_nothing_was_checked(self) -> str:
+        if unchecked := next((it for it in self.results if it.lacking), None):
+            return f"no case was checked: {unchecked.suite_case.name} needs {unchecked.lacking}"
+        return f"no case could be played: {self.results[0].summary}"
+
     def to_json(self) -> dict[str, Any]:
         failures = self.failures
         return {
@@ -88,6 +112,16 @@ class Scorecard:
             "target": self.target,
             **_counts(self.results),
             "grades": [{"grade": name, **_counts(its)} for name, its in self.grades.items()],
+            "rungs": [{"rung": name, **_counts(its)} for name, its in self.rungs.items()],
+            "causes": [
+                {
+                    "rung": cause.rung.name,
+                    "missing": cause.is_missing,
+                    "summary": cause.text,
+                    "cases": [result.suite_case.name for result in cause.results],
+                }
+                for cause in self.causes
+            ],
             "fix_first": self._result_json(failures[0]) if failures else None,
             "uncompared": self.uncompared,
             "scope": self.scope.to_json(),
@@ -98,6 +132,11 @@ class Scorecard:
         finding, folder = result.finding, self.folders.get(result.suite_case.name)
         return {
             "name": result.suite_case.name,
+            "alias": result.suite_case.alias or None,
+            "rung": result.suite_case.rung,
+            "about": result.suite_case.about,
+            "read": result.suite_case.read,
+            "needs_column": result.lacking or None,
             "result": result.mark.value,
             "summary": result.summary or None,
             "first": finding.first.to_json() if finding and finding.first else None,
@@ -108,12 +147,12 @@ class Scorecard:
 
     def to_junit(self) -> bytes:
         root = ElementTree.Element("testsuites", _totals("ticdiff conform", self.results))
-        for grade, results in self.grades.items():
-            suite = ElementTree.SubElement(root, "testsuite", _totals(grade, results))
+        for rung, results in self.rungs.items():
+            suite = ElementTree.SubElement(root, "testsuite", _totals(rung, results))
             for result in results:
                 name, seconds = result.suite_case.name.partition("/")[2], f"{result.seconds:.3f}"
                 case = ElementTree.SubElement(
-                    suite, "testcase", classname=grade, name=name, time=seconds
+                    suite, "testcase", classname=rung, name=name, time=seconds
                 )
                 message = _NOT_XML.sub("?", result.summary)
                 if result.mark is Mark.FAILED and result.finding:
@@ -131,7 +170,7 @@ class Scorecard:
 
 def _counts(results: Sequence[CaseResult]) -> dict[str, int]:
     marks = Counter(result.mark for result in results)
-    return {"cases": len(results), **{mark.value: marks[mark] for mark in Mark}}
+    return {"cases": len(results), **{mark.name.lower(): marks[mark] for mark in Mark}}
 
 
 def _totals(name: str, results: Sequence[CaseResult]) -> dict[str, str]:

@@ -3,6 +3,7 @@
 import io
 import json
 import zipfile
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from importlib import resources
 from typing import Any
@@ -15,22 +16,10 @@ from ticdiff.formats.demo import parse_demo
 from ticdiff.formats.trace import COLUMNS, Table, Trace
 from ticdiff.formats.version import GameVersion
 from ticdiff.formats.wad import parse_wad
+from ticdiff.studies.conform.ladder import GRADES
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 SUITE_FILE = "suite.zip"
-
-GRADES = {
-    "walking": "Thrust, friction and turning, with nothing in the way",
-    "movement": "Walls, steps, falls, solid things, pickups and lights",
-    "tricks": "The quirks of movement that speedrunners use",
-    "specials": "Doors, lifts, crushers, stairs, teleporters and damaging floors",
-    "weapons": "Weapons, hitscans, projectiles and blasts",
-    "monsters": "Sight, sound, chasing, attacks and infighting",
-    "exits": "Exits, bosses, pauses, intermissions and text screens",
-    "multiplayer": "Co-op and deathmatch",
-    "versions": "Episodes, Final Doom and DeHackEd patches",
-}
-"""In the order in which one would build an engine. A case needs only its grade and earlier ones."""
 
 
 @dataclass(frozen=True)
@@ -38,17 +27,40 @@ class SuiteCase:
     """A case, and what Chocolate Doom did with it. PrBoom+ did the same."""
 
     name: str
-    """Its grade, a slash and a short name."""
+    """Its rung, a slash and a short name."""
     features: frozenset[str]
     """The parts of the game that it needs."""
     about: str
     case: Case = field(repr=False)
     rows: bytes = field(repr=False)
     """All of `COLUMNS`, packed as a `Table` holds them."""
+    alias: str = ""
+    """Its name in releases without the ladder, which --case and baselines still take."""
+    goal: str = ""
+    """What it was chosen or written for. Only the making of the suite reads this."""
+    read: tuple[str, ...] = ()
+    """The functions of vanilla's that it is about."""
+    needs: Mapping[str, int] = field(default_factory=dict)
+    """The rungs that it depends on, in order, each with the tic from which it does."""
+    shown_by: tuple[tuple[str, ...], ...] = ()
+    """For each way of lacking its subject, the columns that would differ, the plainest first."""
+
+    @property
+    def rung(self) -> str:
+        return self.name.partition("/")[0]
 
     @property
     def grade(self) -> str:
-        return self.name.partition("/")[0]
+        last_feature = [grade for grade in GRADES if grade in self.features][-1]
+        return self.alias.partition("/")[0] or last_feature
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return (self.name, self.alias) if self.alias else (self.name,)
+
+    def column_lacking(self, columns: Collection[str]) -> str | None:
+        """One that a trace needs besides these, for the case to show its subject."""
+        return next((each[0] for each in self.shown_by if not set(each) & set(columns)), None)
 
     def trace(self) -> Trace:
         table = Table(COLUMNS)
@@ -84,8 +96,18 @@ def unpack_suite(data: bytes) -> list[SuiteCase]:
             None if record["deh"] is None else blobs[record["deh"]],
             name=record["name"],
         )
-        features = frozenset(record["features"])
-        return SuiteCase(case.name, features, record["about"], case, rows.read(record["row_bytes"]))
+        return SuiteCase(
+            case.name,
+            frozenset(record["features"]),
+            record["about"],
+            case,
+            rows.read(record["row_bytes"]),
+            record["alias"],
+            record["goal"],
+            tuple(record["read"]),
+            record["needs"],
+            tuple(map(tuple, record["shown_by"])),
+        )
 
     return [suite_case(record) for record in index["exercises"]]
 
