@@ -12,13 +12,14 @@ from ticdiff.studies.conform.ladder import RUNGS, Rung
 
 _PLACES = {name: place for place, name in enumerate(RUNGS)}
 _MOST_STEPS = 3
+_FAILURES_PER_PASS = 3
 
 
 @dataclass(frozen=True)
 class Cause:
     rung: Rung
     is_missing: bool
-    """Whether most of the rung's own cases fail. Otherwise it is there, and has a bug."""
+    """Whether nearly all of the rung's own cases fail, and unlike those of lower rungs."""
     results: Sequence[CaseResult]
     """The one to look at comes first."""
     detail: str = ""
@@ -51,10 +52,15 @@ def find_causes(results: Sequence[CaseResult]) -> list[Cause]:
     """The lowest on the ladder first. `results` are in the suite's order."""
     left = [it for it in results if it.mark is Mark.FAILED]
     passed = Counter(it.suite_case.rung for it in results if it.mark is Mark.PASSED)
+    groups = group_failures(Counter(map(_symptom, left)))
+    bugs = {symptom: number for number, group in enumerate(groups) for symptom in group.cases}
     causes = []
     for name, rung in RUNGS.items():
         own = [it for it in left if it.suite_case.rung == name and _fails_by_its_subject(it)]
-        if len(own) > passed[name]:
+        lower = [it for it in left if _PLACES[it.suite_case.rung] < _PLACES[name]]
+        seen = {bugs[_symptom(it)] for it in lower}
+        is_new = sum(bugs[_symptom(it)] not in seen for it in own) > len(own) / 2
+        if is_new and len(own) > _FAILURES_PER_PASS * passed[name]:
             later = [it for it in left if it.suite_case.rung != name and _has_met(it, name)]
             causes.append(Cause(rung, True, [*own, *later]))
             explained = {it.suite_case.name for it in causes[-1].results}
