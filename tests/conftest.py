@@ -160,3 +160,16 @@ def refuse_to_draw(monkeypatch):
         raise RuntimeError("drawing is refused")
 
     monkeypatch.setattr("hypothesis.internal.conjecture.data.ConjectureData.draw", refuse)
+
+
+@pytest.fixture
+def saved(tmp_path):
+    """Writes a case that is on a tiny IWAD, and gives the arguments that name it."""
+
+    def save(case, name="run"):
+        demo, wad = tmp_path / f"{name}.lmp", tmp_path / f"{name}.wad"
+        demo.write_bytes(case.demo.to_bytes())
+        wad.write_bytes(case.files[0].data)
+        return [demo, "--iwad", case.iwad.name, "--file", wad]
+
+    return save

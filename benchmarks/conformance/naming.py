@@ -21,6 +21,19 @@ from ticdiff.tricks.line_meanings import EFFECTS, editor_code
 _DEFINITIONS = Definitions()
 _TYPES = {info.name: info for info in _DEFINITIONS.things}
 _MONSTERS = {it.name for it in _DEFINITIONS.things if it.see_state} - {PLAYER}
+_NOUNS = {
+    "invulnerable": "an invulnerability",
+    "berserk": "a berserk pack",
+    "shells": "four shells",
+    "arch-vile": "an arch-vile",
+    "keen": "a Commander Keen",
+    "ss-guard": "an SS guard",
+    "bfg": "a BFG",
+    "launcher": "a rocket launcher",
+    "rocket-ammo": "a rocket",
+    "light-amp": "a light amplifier",
+    "mastermind": "a spider mastermind",
+}
 _SECTORS = {
     1: "light that blinks at random",
     2: "fast strobe",
@@ -90,7 +103,7 @@ def _words(kind: str) -> str:
 def _a(kind: str) -> str:
     if kind == PLAYER:
         return "the player"
-    return f"{'an' if kind[0] in 'aeiou' else 'a'} {_words(kind)}"
+    return _NOUNS.get(kind) or f"{'an' if kind[0] in 'aeiou' else 'a'} {_words(kind)}"
 
 
 def _slug(text: str) -> str:

@@ -180,8 +180,8 @@ def test_the_graded_suite_says_it_in_every_form(cli, only_x, tmp_path):
         "conform", "--target", only_x, "--case", "walking/step", "--out", tmp_path, "--json"
     )
     assert result.json["scope"]["columns"] == {"x": 1}
-    assert result.json["scope"]["files"] == ["walking/step"]
-    assert "walking/stand" in left_out(result.json, "files")["not chosen"]
+    assert result.json["scope"]["files"] == ["walk/step"]
+    assert "walk/stand" in left_out(result.json, "files")["not chosen"]
     for name in "index.html", "junit.xml":
         assert "unknown to ticdiff: hp" in (tmp_path / name).read_text("utf-8")
 

@@ -10,13 +10,11 @@ import re
 import shlex
 import subprocess
 import sys
-from functools import partial
 from pathlib import Path
 
 import pytest
 import typer
 
-import ticdiff
 from ticdiff.cli.app import COMMANDS, build_app
 
 ROOT = Path(__file__).parents[2]
@@ -25,7 +23,8 @@ FOLLOWED = [
     page
     for page in PAGES
     if page.stem.startswith("tutorial-")
-    or page.stem in ("README", "api", "ci", "command-line", "files", "verdicts", "your-engine")
+    or page.stem
+    in ("README", "api", "ci", "command-line", "files", "game-log", "verdicts", "your-engine")
 ]
 
 
@@ -67,8 +66,6 @@ def apply_diff(block):
 def test_a_page_can_be_followed_word_for_word(page, cli, ports, freedoom2, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
-    runner = os.environ.get("TICDIFF_RUNNER", "auto")
-    monkeypatch.setattr(ticdiff, "open_target", partial(ticdiff.open_target, runner=runner))
 
     def run(arguments):
         if arguments[0] == "fuzz":  # A campaign takes over the process's signals.

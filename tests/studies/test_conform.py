@@ -1,4 +1,6 @@
+import itertools
 import json
+import re
 import shlex
 import sys
 from xml.etree import ElementTree
@@ -6,10 +8,12 @@ from xml.etree import ElementTree
 import pytest
 from conformance.packing import pack_suite
 
+from ticdiff.compare.scope import STATE_COLUMNS
 from ticdiff.formats.csv_reader import read_trace
 from ticdiff.generate.features import FEATURES
 from ticdiff.studies.conform.grading import select
-from ticdiff.studies.conform.suite import GRADES, load_suite, unpack_suite
+from ticdiff.studies.conform.ladder import GRADES, RUNGS
+from ticdiff.studies.conform.suite import load_suite, unpack_suite
 
 STATUE = """\
 import sys
@@ -50,11 +54,18 @@ def test_the_ports_still_do_what_was_recorded(conform, suite, port):
 
 
 def test_a_case_needs_no_feature_that_comes_after_its_grade(suite):
-    assert list(dict.fromkeys(it.grade for it in suite)) == list(GRADES)
+    assert {it.grade for it in suite} == set(GRADES)
     assert len({it.name for it in suite}) == len(suite)
     for it in suite:
         last = FEATURES.index(it.grade) if it.grade in FEATURES else 0
         assert it.features <= set(FEATURES[: last + 1]), it.name
+
+
+def test_the_cases_climb_the_ladder_and_need_no_later_rung(suite):
+    ladder = list(RUNGS)
+    assert [rung for rung, _ in itertools.groupby(it.rung for it in suite)] == ladder
+    assert ladder[:5] == ["walk", "wall", "slide", "step", "fall"]
+    assert all(set(it.needs) <= set(ladder[: ladder.index(it.rung) + 1]) for it in suite)
 
 
 def test_features_keep_an_unfinished_engine_to_what_it_has(suite):
@@ -72,10 +83,10 @@ def test_the_first_thing_to_fix_is_the_simplest_failure(conform, cli, tmp_path):
     target = command(tmp_path, STATUE)
     result = conform("--target", target, "--case", "walking/s[t]*", "--json")
     marks = {it["name"]: it["result"] for it in result.json["results"]}
-    assert (result.exit_code, marks["walking/stand"]) == (1, "passed")
+    assert (result.exit_code, marks["walk/stand"]) == (1, "passed")
     first = result.json["fix_first"]
     assert (first["name"], first["first"]["tic"], first["first"]["field"]) == (
-        "walking/step",
+        "walk/step",
         1,
         "x",
     )
@@ -84,9 +95,9 @@ def test_the_first_thing_to_fix_is_the_simplest_failure(conform, cli, tmp_path):
 
     junit = ElementTree.parse(tmp_path / "junit.xml").getroot()
     failed = [case.get("name") for case in junit.iter("testcase") if len(case)]
-    assert [f"walking/{name}" for name in failed] == [n for n in marks if marks[n] == "failed"]
+    assert [f"walk/{name}" for name in failed] == [n for n in marks if marks[n] == "failed"]
     assert junit.get("failures") == str(len(failed))
-    assert 'href="cases/walking-step/index.html"' in (tmp_path / "index.html").read_text()
+    assert 'href="cases/walk-step/index.html"' in (tmp_path / "index.html").read_text()
 
 
 def test_a_baseline_lets_only_new_failures_fail(conform, tmp_path):
@@ -132,7 +143,7 @@ def test_exported_files_play_as_their_traces_say(conform, cli, tmp_path, suite):
         == 0
     )
     entries = json.loads((tmp_path / "manifest.json").read_text())
-    assert [entry["name"] for entry in entries] == ["walking/walk", patched.name]
+    assert [entry["name"] for entry in entries] == ["walk/walk", patched.name]
     for entry in entries:
         assert read_trace(tmp_path / entry["trace"]).tics == entry["tics"]
         arguments = [tmp_path / entry["demo"], "--iwad", tmp_path / entry["iwad"]]
@@ -140,3 +151,72 @@ def test_exported_files_play_as_their_traces_say(conform, cli, tmp_path, suite):
         arguments += ["--deh", tmp_path / entry["deh"]] if entry["deh"] else []
         arguments += ["--against", f"csv:{tmp_path / entry['trace']}"]
         assert cli("diff", *map(str, arguments)).exit_code == 0
+
+
+def test_every_case_has_a_name_and_a_sentence_in_dooms_terms(suite):
+    for it in suite:
+        assert re.fullmatch(r"[a-z-]+/[a-z0-9]+(-[a-z0-9]+)*", it.name), it.name
+        assert re.fullmatch(r"[A-Z].{9,}\.", it.about), it.name
+        assert not re.search(r"/state-\d|\w\.\w|[a-z]_[a-z]", it.name + " " + it.about), it.name
+        assert it.read, it.name
+        assert all(re.fullmatch(r"[A-Z]+_\w+|FixedDiv", function) for function in it.read), it.name
+
+
+def test_old_names_still_choose_their_cases(suite):
+    assert len({it.alias for it in suite if it.alias}) == 1119
+    (by_alias,) = select(suite, FEATURES, ["movement/rays-init"])
+    assert select(suite, FEATURES, [by_alias.name.upper()]) == [by_alias]
+    assert (
+        len(select(suite, FEATURES, ["specials"]))
+        == len(select(suite, FEATURES, ["specials/*"]))
+        == 430
+    )
+
+
+def test_a_baseline_of_old_names_holds_and_is_updated(conform, tmp_path):
+    baseline = tmp_path / "known.json"
+    known = ["walking/step: mismatch on tic 1, player 0 x"]
+    baseline.write_text(json.dumps({"format": 1, "known": known}))
+    options = ["--target", command(tmp_path, STATUE), "--case", "walk/step", "--baseline", baseline]
+    assert conform(*options, "--json").json["known"] == 1
+    conform(*options, "--update-baseline")
+    assert json.loads(baseline.read_text())["known"] == [known[0].replace("walking", "walk")]
+
+
+def test_a_case_that_the_columns_cannot_show_is_not_checked(conform):
+    blind = [word for column in STATE_COLUMNS[2:] for word in ("--ignore", column)]
+    result = conform(*blind, "--case", "pickup", "--case", "wall", "--json")
+    marks = {
+        it["rung"]: (it["passed"], it["not_checked"] == it["cases"]) for it in result.json["rungs"]
+    }
+    assert (result.exit_code, marks) == (0, {"wall": (3, False), "pickup": (0, True)})
+    needed = {it["name"]: it["needs_column"] for it in result.json["results"]}
+    assert needed["pickup/one-health-bonus"] == "health"
+    nothing = conform(*blind, "--case", "pickup/one-health-bonus")
+    assert (nothing.exit_code, "needs health" in nothing.stderr) == (2, True)
+
+
+def test_failures_are_put_down_to_the_part_that_is_missing(conform, tmp_path):
+    chosen = ["--case", "walk", "--case", "wall", "--case", "step"]
+    result = conform("--target", command(tmp_path, STATUE), *chosen, "--json")
+    cause = result.json["causes"][0]
+    assert (cause["rung"], cause["missing"]) == ("walk", True)
+    assert {"wall/east", "step/up-8"} < set(cause["cases"])
+
+
+def test_one_bug_is_one_cause_on_whatever_rungs_it_shows(conform):
+    chosen = [word for rung in ("slide", "corner", "trick", "light") for word in ("--case", rung)]
+    text = conform("--target", "python+wallrun", *chosen).stdout
+    assert re.search(r"Failures by cause\n +\d+  slide goes wrong: .*P_SlideMove.*\n\n", text)
+    assert "Fix this first: slide." in text
+    assert "Read P_SlideMove" in text
+
+
+def test_explain_and_view_open_a_cases_folder(conform, cli, tmp_path):
+    failed = conform("--target", command(tmp_path, STATUE), "--case", "slide/head-on", "--json")
+    conform("--export", tmp_path / "all", "--case", "slide/head-on")
+    for folder in failed.json["fix_first"]["path"], tmp_path / "all/slide/head-on":
+        assert "is blocked by line 2, a wall" in cli("explain", folder, "--tic", 14).stdout
+        assert cli("view", folder, "-o", tmp_path / "view.html").exit_code == 0
+    result = cli("explain", tmp_path / "all")
+    assert (result.exit_code, "name a demo" in result.stderr) == (2, True)

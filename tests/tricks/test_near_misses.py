@@ -1,7 +1,10 @@
 """`explain --misses` says why a try failed. Places and offsets are checked against a port."""
 
+from dataclasses import replace
+
 import pytest
 
+from ticdiff.generate.levels.editable_map import read_map
 from ticdiff.tricks.demo_explanation import find_misses
 
 UNIT = 65536
@@ -36,9 +39,18 @@ def test_a_player_who_starts_aligned_has_drifted_off(misses, load, chocolate):
     assert details["offset"] == pytest.approx(y + details["drift_speed"] - 120, abs=2e-5)
 
 
-def test_a_split_move_is_named_as_the_cause_of_a_missed_line_skip(misses):
-    assert ["split in two" in miss.text for miss in misses("line-skip-north-fails")] == [True]
-    assert ["split in two" in miss.text for miss in misses("line-skip-south-control")] == [False]
+def test_a_line_that_is_nearly_skipped_is_a_miss_unless_it_is_a_teleporter(load):
+    def line_misses(stem, special):
+        case = load(f"tricks/{stem}")
+        level = read_map(case.files[0], "MAP01")
+        lines = tuple(it._replace(special=it.special and special) for it in level.lines)
+        things = [it._replace(y=it.y + 5) if it.type == 1 else it for it in level.things]
+        wad = replace(level, lines=lines, things=tuple(things)).to_wad()
+        return find_misses(replace(case, files=(wad,))).occurrences
+
+    (miss,) = line_misses("line-skip-south", 88)
+    assert (miss.trick, miss.details["special"]) == ("line-skip", 88)
+    assert line_misses("line-skip-south", 97) == line_misses("line-skip-south", 52) == []
 
 
 def test_an_item_just_out_of_reach_is_a_miss(misses):

@@ -24,12 +24,6 @@ _SECONDS_PER_LINE = 10
 
 def solve(
     demo: options.Demo,
-    first: Annotated[
-        int, typer.Option("--from", metavar="TIC", min=1, help="The first tic that may change.")
-    ],
-    last: Annotated[
-        int, typer.Option("--to", metavar="TIC", min=1, help="The last. It may be past the end.")
-    ],
     goals: Annotated[
         list[str],
         typer.Option(
@@ -43,6 +37,24 @@ def solve(
     output: Annotated[
         Path, typer.Option("-o", "--output", metavar="FILE", help="The new demo. .txt for text.")
     ],
+    first: Annotated[
+        int | None,
+        typer.Option(
+            "--from",
+            metavar="TIC",
+            min=1,
+            help="The first tic that may change. Default: 3 seconds before --to.",
+        ),
+    ] = None,
+    last: Annotated[
+        int | None,
+        typer.Option(
+            "--to",
+            metavar="TIC",
+            min=1,
+            help="The last, even past the demo's end. Default: the tic of the next exit.",
+        ),
+    ] = None,
     iwad: options.Iwad = None,
     files: options.Files = None,
     deh: options.Deh = None,
@@ -87,7 +99,7 @@ def solve(
     from ticdiff.formats.atomic import check_writable
     from ticdiff.runs.solve.choices import Device
     from ticdiff.runs.solve.goal import parse_goal
-    from ticdiff.runs.solve.problem import pose
+    from ticdiff.runs.solve.problem import pose, whole_stretch
     from ticdiff.runs.solve.search import SearchOutcome, search
     from ticdiff.targets.ports.descriptors import AUTHORITY
 
@@ -101,6 +113,7 @@ def solve(
     options.refuse_overwriting(case, deh or (), [output])
     check_writable(output)
     device = Device.MOUSE if mouse else Device.KEYBOARD if keyboard else Device.ANY
+    first, last = whole_stretch(case, first, last)
     problem, own = pose(case, first, last, goal, player=player, device=device, ranges=ranges or ())
     with options.open_targets(against or [AUTHORITY], runner) as ports:
         outcome = SearchOutcome(own, 0)
@@ -113,6 +126,8 @@ def solve(
             "tried": outcome.tried,
             "exhausted": outcome.is_exhausted,
             "interrupted": outcome.is_interrupted,
+            "from": first,
+            "to": last,
             "tic_before": own and own.score[1],
             **dict.fromkeys(("tic", "value", "path", "rest", "confirmed")),
         }

@@ -64,6 +64,8 @@ def view(
         print_json({"path": str(path), "lead": page.lead, "levels": levels, "warnings": warnings})
         return
     _print_levels(page)
+    if len(page.stages) == 1 and page.stages[0].splits:
+        _print_splits(page)
     print_text(f"\nPage: {path}")
     if output is None and sys.stdout.isatty():
         typer.launch(str(path))
@@ -89,3 +91,16 @@ def _print_levels(page: "RunPage") -> None:
             )
         )
     print_table(row if len(page.names) > 1 else row[:3] for row in rows)
+
+
+def _print_splits(page: "RunPage") -> None:
+    from ticdiff.tricks.phrases import game_time
+
+    (stage,) = page.stages
+    rows = [("split", "tic", *page.names, "lead")]
+    for split in stage.splits:
+        times = (game_time(it) for it in (split.time, split.other_time) if it is not None)
+        tic = stage.visit.tics.start + split.time - 1
+        rows.append((split.what, str(tic), *times, f"{split.lead or 0:+} tics"))
+    print_text("")
+    print_table(row if stage.other else row[:3] for row in rows)

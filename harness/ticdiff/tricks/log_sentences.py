@@ -11,6 +11,15 @@ Party = tuple[str, int]
 """`player`, `thing`, `sector` or `line`, and its number."""
 
 _MOST_SENTENCES = 40
+_LIGHTS = ("T_LightFlash", "T_FireFlicker")
+_MOST_LIGHTS = 2
+_MOST_SECTORS = 3
+_OF_MANY_SECTORS = {
+    "start": "start to move",
+    "stop": "stop",
+    "floor": "move their floors",
+    "ceiling": "move their ceilings",
+}
 _SENTENCES = {
     "load": "{map} is loaded",
     "finish": "{map} is over, after {time}",
@@ -61,10 +70,14 @@ def tell_log(entries: Sequence[Entry], focus: Collection[Party] = ()) -> list[st
     """Everything in order or, with a focus, what concerns it and then what else matters."""
     entries = list(_without_loading(entries))
     own = [it for it in entries if not parties(it).isdisjoint(focus)]
-    if not own and not any(kind in ("thing", "sector") for kind, _ in focus):
-        return _limited(entries)
     others = [it for it in entries if parties(it).isdisjoint(focus)]
-    return [*_limited(own), *_limited(others, "Elsewhere, ")]
+    lights = [it for it in others if it.event == "draw" and it.detail in _LIGHTS]
+    told = []
+    if len(lights) > _MOST_LIGHTS:
+        others = [it for it in others if it.detail not in _LIGHTS]
+        told = [f"Blinking and flickering lights draw {len(lights)} numbers."]
+    is_centred = own or any(kind in ("thing", "sector") for kind, _ in focus)
+    return [*_limited(own), *_limited(others, "Elsewhere, " if is_centred else ""), *told]
 
 
 def _without_loading(entries: Sequence[Entry]) -> Iterator[Entry]:
@@ -84,16 +97,26 @@ def _limited(entries: Sequence[Entry], opening: str = "") -> list[str]:
         told = list(_sentences([entry for entry in entries if entry.event != "draw"]))
         if (untold := len(told) - _MOST_SENTENCES) > 1:
             told[_MOST_SENTENCES:] = [f"{untold} more things happen"]
-        told += [f"{draws} random numbers are drawn in all"] * (draws > 0)
+        told += [f"the random draws come to {draws}"] * (draws > 0)
     return [f"{(it := opening + text)[0].upper()}{it[1:]}." for text in told]
 
 
 def _sentences(entries: Sequence[Entry]) -> Iterator[str]:
+    """Many sectors that do the same get one sentence, where the first of them does it."""
+    alike = {event: [it for it in entries if it.event == event] for event in _OF_MANY_SECTORS}
+    many = {event: own for event, own in alike.items() if len(own) > _MOST_SECTORS}
+    taken = {it[5:7] for it in entries if it.event == "pickup"}
+    entries = [it for it in entries if it.event != "remove" or it[5:7] not in taken]
     for drawer, run in groupby(entries, key=lambda it: it.event == "draw" and it[3:7]):
         if drawer:
             yield _draws(list(run))
-        else:
-            yield from map(_sentence, run)
+            continue
+        for entry in run:
+            if entry.event not in many:
+                yield _sentence(entry)
+            elif entry is (own := many[entry.event])[0]:
+                some = ", ".join(str(it.subject_number) for it in own[:_MOST_SECTORS])
+                yield f"{len(own)} sectors {_OF_MANY_SECTORS[entry.event]}: {some} and more"
 
 
 def _draws(draws: Sequence[Entry]) -> str:

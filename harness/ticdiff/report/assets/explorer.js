@@ -115,7 +115,7 @@ class Explorer {
     const remarks = [];
     if (start > 1 || end < lastTic) remarks.push(`Tics ${grouped(start)} to ${grouped(end)} of ${grouped(lastTic)}.`);
     const step = data.tracks[0].tables.thing?.step;
-    if (step > 1) remarks.push(`Things move on every ${step} tics; view --map shows more of them.`);
+    if (step > 1) remarks.push(`Things are shown once in ${step} tics; with view --map, more often.`);
     if (from > to) remarks.push("Dots are the map's things, where they start.");
     else if (!data.isRun && (from > start || to < end)) remarks.push(`Things on tics ${grouped(from)} to ${grouped(to)}; elsewhere, dots where they start.`);
     byId("extent").textContent = remarks.join(" ");

@@ -79,7 +79,7 @@ class Plots {
       const others = isRun ? [] : tracks.filter((track) => track !== reference);
       element.replaceChildren(
         ...this.backdrop(x, right),
-        ...this.band(isRun ? WHOLE_BAND : VALUE_BAND, field, x, tracks, (track, t) => track.get(selected, field, t), []),
+        ...this.band(isRun ? WHOLE_BAND : VALUE_BAND, field, x, tracks, (track, t) => (isRun && track.get(selected, "game_state", t) ? NaN : track.get(selected, field, t)), []),
         ...this.band(GAP_BAND, field, x, others, (track, t) => this.data.gap(track, selected, field, t), isRun ? [] : [0]),
         path("cursor", `M${x(tic)} ${VALUE_BAND[1] - 6}V${GAP_BAND[0] + 4}`),
       );

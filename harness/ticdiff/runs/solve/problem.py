@@ -21,6 +21,7 @@ from ticdiff.tricks.line_meanings import EXITS
 
 MOST_TICS = 2100
 
+_USUAL_TICS = 105
 _TICS_PAST_THE_STRETCH = 2100
 """For which the demo is followed, to see whether it meets the goal later."""
 
@@ -28,6 +29,23 @@ _TICS_PAST_THE_STRETCH = 2100
 def demo_horizon(problem: Problem) -> int:
     later = _TICS_PAST_THE_STRETCH if problem.goal.best in (None, SOONEST) else 0
     return max(problem.last, min(problem.last + later, problem.case.demo.tics))
+
+
+def whole_stretch(case: Case, first: int | None, last: int | None) -> tuple[int, int]:
+    """By default it ends with the next exit, and begins three seconds before its end."""
+    if last is None:
+        playback = Playback(new_game(case), case.demo)
+        game = playback.game
+        with suppress(VanillaAbortError):
+            game.start()
+            playback.run_to((first or 1) - 1)
+            while last is None and game.session.tics < case.demo.tics:
+                playback.step()
+                last = game.session.tics if game.state == IN_LEVEL and game.world.exited else None
+        if last is None:
+            raise InputError(case.name, f"it reaches no exit from tic {first or 1} on: give --to")
+        first = first or last + 1 - min(_USUAL_TICS, game.world.time - (last > game.world.time))
+    return first or max(last + 1 - _USUAL_TICS, 1), last
 
 
 def pose(

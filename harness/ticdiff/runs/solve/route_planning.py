@@ -12,7 +12,7 @@ from ticdiff.engine.state.level import Line
 from ticdiff.runs.solve.goal import POSSESSIONS, Goal
 from ticdiff.runs.solve.pathfinding import Ground, Spot, is_door
 from ticdiff.runs.solve.route import Leg, Route, direction, nearest_on
-from ticdiff.runs.solve.stretch import Deed, Node, Passage, Stretch
+from ticdiff.runs.solve.stretch import LONGEST_SQUEEZE, Deed, Node, Passage, Stretch
 from ticdiff.tricks.glide_gaps import PLAYER_WIDTH, gaps_near
 from ticdiff.tricks.line_meanings import EXITS
 from ticdiff.tricks.watching.obstacles import lines_within
@@ -140,7 +140,7 @@ class Planner:
     @cached_property
     def _destination(self) -> Callable[[complex], complex] | None:
         """From any place to the nearest that would do."""
-        problem, start = self._problem, self._stretch.course[0].place
+        problem = self._problem
         if passage := problem.passage:
             return lambda _: passage.middle - passage.way * PLAYER_WIDTH
         if self.box:
@@ -152,7 +152,7 @@ class Planner:
         items = [
             complex(it.x, it.y) / UNIT for it in things if POSSESSIONS.get(it.info.name) in wanted
         ]
-        return (lambda _: min(items, key=lambda it: abs(it - start))) if items else None
+        return (lambda place: min(items, key=lambda it: abs(it - place))) if items else None
 
     def _over_map(self, square: int) -> Route | None:
         if (destination := self._destination) is None:
@@ -181,7 +181,7 @@ class Planner:
         corners = [spot.place for spot in way]
         corners.append(self._destination(corners[-1]))
         if (passage := self._problem.passage) is not None:
-            corners.append(passage.middle + passage.way * 2 * _RUN_OUT)
+            corners.append(passage.middle + passage.way * LONGEST_SQUEEZE)
             passages = [*(it for it in passages if it.gap != passage.gap), passage]
         line = None if self.box or passage else self._line
         is_used = (

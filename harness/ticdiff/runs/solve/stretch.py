@@ -20,6 +20,9 @@ from ticdiff.runs.solve.goal import DAMAGE, POSSESSIONS, SPEED, Goal, unit_of
 from ticdiff.runs.solve.ranges import InputRange
 from ticdiff.targets.engine_setup import new_game
 from ticdiff.tricks.glide_gaps import PLAYER_WIDTH, GlideGap
+from ticdiff.tricks.watching.obstacles import ledge_at
+
+LONGEST_SQUEEZE = 256
 
 _TRIGGERS = recorder.USE | recorder.CROSS | recorder.SHOOT
 _EFFECTS = recorder.START | recorder.TELEPORT | recorder.EXIT | recorder.PICKUP
@@ -229,9 +232,12 @@ class Stretch:
         passage = self.problem.passage
         if passage is None:
             return False
-        needed = 0 if passage.gap.is_diagonal else PLAYER_WIDTH / 2
-        seen = passage.seen_from(node.place)
-        if not needed < seen.real < needed + 2 * PLAYER_WIDTH:
+        seen, body = passage.seen_from(node.place), self._player.body
+        if not (0 if passage.gap.is_diagonal else PLAYER_WIDTH / 2) < seen.real < LONGEST_SQUEEZE:
+            return False
+        sides = (node.place + passage.way * side for side in (1j, -1j))
+        places = ((round(it.real * UNIT), round(it.imag * UNIT)) for it in sides)
+        if all(ledge_at(self.game.world, body, x, y, body.z) for x, y in places):
             return False
         earlier: Node | None = node
         while earlier and seen.real > 0 and abs(seen.imag) <= PLAYER_WIDTH / 2:

@@ -36,8 +36,9 @@ class Stage:
     @property
     def lead(self) -> int | None:
         """How many tics sooner the first run finishes."""
-        is_race = self.other and self.other.time is not None and self.visit.time is not None
-        return (self.other.time or 0) - (self.visit.time or 0) if is_race and self.other else None
+        if self.other is None or self.other.time is None or self.visit.time is None:
+            return None
+        return self.other.time - self.visit.time
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -78,6 +79,11 @@ class RunPage:
         known = [stage.lead for stage in self.stages if stage.lead is not None]
         return sum(known) if known else None
 
+    @property
+    def widest_split(self) -> Split | None:
+        splits = (split for stage in self.stages for split in stage.splits if split.lead)
+        return max(splits, key=lambda it: abs(it.lead or 0), default=None)
+
     def html(self) -> str:
         return render("run.html", page=self, still=self._still, gain_phrase=gain_phrase)
 
@@ -88,7 +94,9 @@ class RunPage:
         last = visit.tics[-1]
         if stage.other and theirs:
             paths.append(_path(self.runs[1], stage.other, theirs))
-            lead = leads(paths[0], paths[1], same_end=stage.lead is not None)
+            # Past the last split that they share, the two may be going to different places.
+            ends = stage.splits[-1][1:] if stage.splits else (None, None)
+            lead = leads(paths[0][: ends[0]], paths[1][: ends[1]], same_end=bool(stage.splits))
             stage.gains = largest_gains(lead, visit.tics.start)
             at = (ours.players["tic"] - visit.tics.start).clip(upper=len(lead) - 1)
             ours.players.insert(2, "lead", lead[at])
@@ -132,10 +140,11 @@ class RunPage:
 
 
 def _stages(run: Run, other: Run | None, map_name: str | None) -> Iterator[Stage]:
-    """Of several visits to one map, each run's last that finishes it is set against the other's."""
+    """Of several visits to one map, the one that counts is the last that finishes, or the first."""
 
     def deciding(visits: Sequence[Visit]) -> dict[str, Visit]:
-        return {it.map: it for it in sorted(visits, key=lambda it: it.time is not None)}
+        finished = [it for it in visits if it.time is not None]
+        return {it.map: it for it in (*reversed(visits), *finished)}
 
     ours, theirs = deciding(run.visits), deciding(other.visits if other else ())
     for visit in run.visits:

@@ -22,6 +22,10 @@ class Split(NamedTuple):
     time: int
     other_time: int | None
 
+    @property
+    def lead(self) -> int | None:
+        return None if self.other_time is None else self.other_time - self.time
+
 
 class Gain(NamedTuple):
     """What the first run gains on the other between two of its own tics. A loss is negative."""

@@ -84,7 +84,8 @@ def _bugs(failed: Sequence[CaseResult]) -> Iterator[Cause]:
         steps = {it for it in shared - EVERYDAY if not it.startswith(FIELD)}
         doing = [name for name in first.needs if not steps.isdisjoint(RUNGS[name].read)]
         symptom = _symptom(results[0])
-        what = f"{symptom.family} differs" if symptom.family else symptom.death
+        field = symptom.family if FIELD + symptom.family in shared else "something"
+        what = f"{field} differs" if symptom.family else symptom.death
         phrases = step_phrases(steps - {symptom.death})[:_MOST_STEPS]
         detail = f"{what} while {', '.join(phrases)}" if phrases else what
         rung = first.rung if first.rung in doing or not doing else doing[0]
