@@ -88,3 +88,8 @@ def cut_case(case: Case, tics: int) -> Case:
         return case
     body = case.demo.body[: tics * case.demo.tic_size]
     return replace(case, demo=replace(case.demo, body=body, trailer=END_MARKER))
+
+
+def with_idle_tic(case: Case) -> Case:
+    """One tic longer. A trace shows an exit only on the tic after it."""
+    return replace(case, demo=replace(case.demo, body=case.demo.body + bytes(case.demo.tic_size)))

@@ -66,6 +66,16 @@ def test_two_runs_show_their_splits_and_where_one_gains(view, saved, chocolate):
     assert page.locator("#input div").all_inner_texts()[1] == "slow.lmp: forward 0, side 0, turn 0"
 
 
+def test_a_pause_is_no_loss(view, saved):
+    pause = (1, Ticcmd(buttons=0x81))
+    paused = race((10, RUN), pause, (40, IDLE), (1, RUN._replace(buttons=0x81)), (130, RUN))
+    result, page = view(*saved(paused), "--versus", saved(race((130, RUN)), "other")[0])
+    (level,) = result["levels"]
+    assert (result["lead"], level["gains"], level["exit_tic"] - level["tics"]) == (0, [], 41)
+    assert all(it["time"] == it["other_time"] for it in level["splits"])
+    assert page.inner_text("h1").endswith("take the same time")
+
+
 def test_each_level_has_its_explorer_and_things_may_be_sampled(view, saved, chocolate, monkeypatch):
     monkeypatch.setattr(tables, "_MOST_ROWS", 200)
     presses = [(1, USE), (9, IDLE)] * 4
@@ -97,7 +107,7 @@ def test_a_lead_is_found_where_it_is_won():
     waiting = np.concatenate([path[:300], np.full(25, path[299]), path[300:]])
     lead = leads(path, waiting, same_end=True)
     assert (set(lead[:299]), set(lead[300:])) == ({0}, {25})
-    (gain,) = largest_gains(lead, 1)
+    (gain,) = largest_gains(lead, range(1, 701))
     assert (gain.tics, gain.first_tic <= 300 <= gain.last_tic) == (25, True)
     assert leads(waiting, path, same_end=True)[-2] == -25
     assert set(leads(path[:200], waiting, same_end=False)) == {0}

@@ -74,7 +74,60 @@ def test_a_stretch_before_the_exit_keeps_the_inputs_after_it(solve, chocolate):
     before = exit_tic(chocolate.play(SLOW_RUN).frame())
     result, new, rows = solve(SLOW_RUN, "--goal", "exit", "--from", 5, "--to", 20, seconds=3)
     assert 0 < result["tics_saved"] == before - exit_tic(rows)
-    assert new.ticcmds()[-(SLOW_RUN.demo.tics - 20) :] == SLOW_RUN.ticcmds()[20:]
+    assert new.ticcmds()[20 : exit_tic(rows)] == [WALK] * (exit_tic(rows) - 20)
+    assert result["rest"]["syncs"]
+
+
+def test_the_brute_force_follows_a_player_who_is_far_ahead(solve, chocolate):
+    best = exit_tic(chocolate.play(hall([(4, WALK), (16, RUN), (80, WALK)], EXIT)).frame())
+    options = ["--goal", "exit", "--from", 5, "--to", 20, "--range", "forward=50"]
+    result, _, rows = solve(SLOW_RUN, *options, seconds=60)
+    assert (result["exhausted"], exit_tic(rows)) == (True, best)
+
+
+def test_recorded_inputs_need_not_be_a_keyboards(solve):
+    case = hall([(5, Ticcmd(31)), (80, WALK)], EXIT)
+    options = ["--goal", "exit", "--from", 1, "--range", "20-22: forward=25,49,50", "--keyboard"]
+    _, new, _ = solve(case, *options, seconds=60)
+    assert [it.forward for it in new.ticcmds()[:23]] == [31] * 5 + [25] * 14 + [50] * 3 + [25]
+
+
+def test_a_pause_is_no_time_to_save(solve, chocolate):
+    pause = WALK._replace(buttons=0x81)
+    case = hall([(30, WALK), (1, pause), (40, IDLE), (1, pause), (60, WALK)], EXIT)
+    result, _, rows = solve(case, "--goal", "exit", "--from", 20, seconds=3)
+    assert (
+        result["tics_saved"]
+        == chocolate.play(case).frame().level_time.max() - rows.level_time.max()
+    )
+
+
+def test_the_latest_tic_and_the_nearest_angle_can_be_asked_for(solve):
+    options = [
+        "--from",
+        1,
+        "--to",
+        30,
+        "--range",
+        "1-4: forward=0,25",
+        "--goal",
+        "x < 100, max tic",
+    ]
+    result, new, _ = solve(SLOW_RUN, *options, seconds=60)
+    assert (result["tic"] - result["tic_before"], new.ticcmds()[:4]) == (4, [IDLE] * 4)
+    options = ["--from", 1, "--to", 1, "--range", "turn=-2..2", "--goal", "angle near 359.9"]
+    _, _, rows = solve(hall([(1, Ticcmd(turn=512))]), *options, seconds=60)
+    assert rows.angle[0] == 0
+
+
+def test_a_new_category_and_a_port_that_differs_are_reported(cli, saved, tmp_path):
+    stroll = hall([(80, WALK)], EXIT, things=[(1900, 450, 3001)], skill=3)
+    options = ["--goal", "exit", "--from", 1, "--to", 20, "--range", "1-3: forward=50 side=-50"]
+    ports = ["--against", "chocolate", "--against", "python+strafe-cap"]
+    result = cli("solve", *saved(stroll), *options, *ports, "-o", tmp_path / "new.lmp")
+    assert result.exit_code == 1
+    assert "the category was Stroller, and is now Pacifist" in result.stdout
+    assert "chocolate plays it the same\n  check      FAILED: " in result.stdout
 
 
 @pytest.mark.parametrize("device", ["--keyboard", "--mouse"])
@@ -131,7 +184,7 @@ def test_a_coordinate_is_met_to_the_fraction_by_any_player(solve):
     (row,) = rows[(rows.tic == result["tic"]) & (rows.player == 1)].itertuples()
     assert (row.y, row.x > 100 * UNIT) == (round(333.33333 * UNIT), True)
     assert (new.ticcmds(0), new.demo.tics) == (case.ticcmds(0), 40)
-    assert not result["rest"]["syncs"]
+    assert (result["rest"]["syncs"], result["rest"]["desync_tic"]) == (False, result["tic"] + 1)
 
 
 def test_a_line_is_skipped(solve, freedoom2, stem_of):
@@ -214,6 +267,7 @@ def test_a_goal_is_read_as_people_type_it(text):
         (["--goal", "x > 8388608"], "raw:8388608"),
         (["--goal", "health > 0.5"], "whole number"),
         (["--goal", "max x, min y"], "only one"),
+        (["--goal", "angle > -5"], "angle near 0"),
         (["--goal", "have sword"], "red-card"),
         (["--goal", "skip 0"], "no line 0 with a special"),
         (["--goal", "glide"], "no glide is tried"),

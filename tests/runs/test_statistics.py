@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from engine.halls import FIRE, IDLE, ROOM, RUN, SHOOT, cross_line, hall
+from engine.halls import FIRE, IDLE, ROOM, RUN, SHOOT, cross_line, hall, ring
 from ticdiff import Ticcmd, open_target
 from ticdiff.formats.demo import END_MARKER
 from ticdiff.formats.demo_footer import pack_footer
@@ -28,6 +28,9 @@ def run(inputs, things=(), special=52, skill=3, **more):
 KILL = [*SHOOT, (100, FIRE), (60, RUN)]
 CATEGORIES = {
     "UV Max": run(KILL, [ZOMBIE], room=SECRET),
+    "UV Tyson": hall(
+        KILL, [cross_line(500, 52), *ring(900, 300, 950, 350, 0, 1)], [SECRET], [ZOMBIE], skill=3
+    ),
     "UV Fast": run(KILL, [ZOMBIE], fast=1),
     "UV Respawn": run(KILL, [ZOMBIE], respawn=1),
     "UV Speed": run([(60, RUN)]),

@@ -74,7 +74,7 @@ def view(
 def _print_levels(page: "RunPage") -> None:
     from ticdiff.tricks.phrases import game_time
 
-    rows = [("map", "tics", *page.names, "lead", "largest gain or loss")]
+    rows = [("map", "tics", *page.names, "lead in tics", "largest gain or loss")]
     for stage in page.stages:
         visits = (stage.visit, stage.other)[: len(page.names)]
         times = (
@@ -86,7 +86,7 @@ def _print_levels(page: "RunPage") -> None:
                 stage.visit.map,
                 f"{stage.visit.tics.start}-{stage.visit.last_in_level}",
                 *times,
-                "" if stage.lead is None else f"{stage.lead:+} tics",
+                "" if stage.lead is None else f"{stage.lead:+}",
                 f"{gain.tics:+} on tics {gain.first_tic}-{gain.last_tic}" if gain else "",
             )
         )
@@ -97,10 +97,9 @@ def _print_splits(page: "RunPage") -> None:
     from ticdiff.tricks.phrases import game_time
 
     (stage,) = page.stages
-    rows = [("split", "tic", *page.names, "lead")]
+    rows = [("split", "tic", *page.names, "lead in tics")]
     for split in stage.splits:
         times = (game_time(it) for it in (split.time, split.other_time) if it is not None)
-        tic = stage.visit.tics.start + split.time - 1
-        rows.append((split.what, str(tic), *times, f"{split.lead or 0:+} tics"))
+        rows.append((split.what, str(split.tic), *times, f"{split.lead or 0:+}"))
     print_text("")
     print_table(row if stage.other else row[:3] for row in rows)

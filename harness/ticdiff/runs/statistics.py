@@ -1,9 +1,8 @@
 """What `stats` prints, from the engine or from a port. The engine's path loads nothing heavy."""
 
-from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
-from ticdiff.case import Case
+from ticdiff.case import Case, with_idle_tic
 from ticdiff.engine.physics.motion import Motion
 from ticdiff.errors import InputError
 from ticdiff.runs.analysis import Analysis, analyse, analysis_text, parse_analysis
@@ -63,7 +62,5 @@ def port_statistics(case: Case, wanted: Wanted, target: "Target") -> Statistics:
         text = own_statdump(target, case)
     levels = parse_levelstat(times)
     if wanted.levels and not wanted.levelstat:
-        # An exit on the last tic shows only in the row after it.
-        longer = replace(case.demo, body=case.demo.body + bytes(case.demo.tic_size))
-        levels = levels_in_trace(case, target.play(replace(case, demo=longer)))
+        levels = levels_in_trace(case, target.play(with_idle_tic(case)))
     return Statistics(text, levels, parse_analysis(analysis) if wanted.analysis else None)

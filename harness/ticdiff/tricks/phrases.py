@@ -11,6 +11,12 @@ from ticdiff.formats.csv_numbers import FRACUNIT
 
 TICS_PER_SECOND = 35
 EXIT_PHRASES = {True: ", reaches an exit", False: ", reaches no exit", None: ""}
+KEY_NAMES = ("blue-card", "yellow-card", "red-card", "blue-skull", "yellow-skull", "red-skull")
+WEAPON_NAMES = (
+    *("fist", "pistol", "shotgun", "chaingun", "launcher"),
+    *("plasma-rifle", "bfg", "chainsaw", "super-shotgun"),
+)
+"""These and the keys are in the order of their bits in a trace, and named as their things are."""
 
 _TIME = re.compile(r"(?:(\d{1,4}):)?(\d{1,6}(?:\.\d{1,6})?)", re.ASCII)
 _COMPASS = (

@@ -17,6 +17,7 @@ from ticdiff.engine.state.player import ATTACK_BUTTON, USE_BUTTON
 from ticdiff.formats.demo import Ticcmd
 from ticdiff.runs.solve.choices import RADIANS_PER_ANGLE, Choices, Device
 from ticdiff.runs.solve.exact_thrust import X, Y, exact_thrusts
+from ticdiff.runs.solve.goal import SOONEST
 from ticdiff.runs.solve.route import Progress, Route, direction, nearest_on
 from ticdiff.runs.solve.route_planning import Box
 from ticdiff.runs.solve.stretch import Node, Solution, Stretch
@@ -29,6 +30,8 @@ _USE_RANGE = 65
 _FIRMLY = 200_000
 """The weight of a direction that must be faced, whatever that costs in thrust."""
 _DEATH = 1000
+_ASTRAY = 64
+_PULLS = {("x", "max"): 1, ("x", "min"): -1, ("y", "max"): 1j, ("y", "min"): -1j}
 
 
 class Manner(NamedTuple):
@@ -93,10 +96,7 @@ class Beam:
         self._known = best.ticcmds if best else ()
         self._visits: Counter[complex] = Counter()
         goal = self._problem.goal
-        self._wants_soonest = goal.best is None or goal.best.column == "tic"
-        self._pull: complex = 0
-        if goal.best and goal.best.column in ("x", "y") and goal.best.sense != "near":
-            self._pull = (1 if goal.best.column == "x" else 1j) * (-1) ** (goal.best.sense == "min")
+        self._pull: complex = _PULLS.get(goal.best[:2], 0) if goal.best else 0
         exact = [(it.column, it.value) for it in goal.conditions if it.operator == "=="]
         exact += [(it.column, it.value) for it in [goal.best] if it and it.sense == "near"]
         self._exact = [it for it in exact if it[0] in ("x", "y", "momx", "momy")]
@@ -121,26 +121,27 @@ class Beam:
             kept = self._select(children)
             known = next_known
             kept += [known] if known and not any(it is known for it in kept) else []
-            for rank, child in enumerate(kept):
-                self._keep(child.node, rank)
+            for child in kept:
+                self._keep(child.node)
             for parent in layer:
                 parent.node.state = None
             layer = kept
 
     def _last_tic(self) -> int:
-        if self.best and self._wants_soonest:
-            return min(self._problem.last, self.best.score[1] - 1) if self._problem.goal.best else 0
-        return self._problem.last
+        """Past this, nothing can be better than the best solution."""
+        wanted, last = self._problem.goal.best, self._problem.last
+        if self.best and wanted is None:
+            return 0
+        return min(last, self.best.score.tic - 1) if self.best and wanted == SOONEST else last
 
     def _known_ticcmd(self, node: Node) -> Ticcmd | None:
         """That of the best solution, or else of the demo, unless a range rules it out."""
         at = node.tic + 1 - self._problem.first
         ticcmd = self._known[at] if at < len(self._known) else self._stretch.own(node.tic + 1)
-        is_free = not self._problem.ranges and self._problem.device is Device.ANY
-        is_unchanged = not self._problem.ranges and ticcmd == self._stretch.own(node.tic + 1)
-        if is_free or self._stretch.choices(node).allows(ticcmd):
-            return ticcmd
-        return ticcmd if is_unchanged else None
+        is_ruled_out = self._problem.ranges and not self._stretch.choices(node).within_limits(
+            ticcmd
+        )
+        return None if is_ruled_out else ticcmd
 
     def _start(self) -> _Candidate:
         """Follow the known inputs up to the first tic that is to change."""
@@ -159,7 +160,7 @@ class Beam:
         if node.score and (self.best is None or node.score < self.best.score):
             self.best = Solution(node.score, node.ticcmds())
 
-    def _keep(self, node: Node, rank: int) -> None:
+    def _keep(self, node: Node) -> None:
         """Most children are dropped, so playing the few again is cheaper than saving them all."""
         stretch, problem = self._stretch, self._problem
         assert node.before is not None
@@ -167,10 +168,10 @@ class Beam:
         stretch.play(node.before, node.ticcmd)
         stretch.tried -= 1
         node.state = stretch.snapshots.save()
-        if self.best and self._wants_soonest and self.best.score[1] > problem.last:
-            end = stretch.course[problem.last + 1 - problem.first]
-            if abs(node.place - end.place) < 2 * _TOP_SPEED and node.angle == end.angle:
-                self.best = stretch.play_on(node, self.best.score[1]) or self.best
+        if self.best and (end := stretch.end) and node.angle == end.angle:
+            is_there = abs(node.place - end.place) < 2 * _TOP_SPEED
+            if is_there or node.tic == problem.last:
+                self.best = stretch.play_on(node, self.best, _ASTRAY)
 
     def _rated(self, node: Node, progress: Progress) -> _Candidate:
         manner, route, place = self._manner, self._route, node.place
@@ -254,7 +255,7 @@ class Beam:
     def _aimed(
         self, parent: _Candidate, choices: Choices, push: complex, played: Node | None
     ) -> Iterator[Ticcmd | None]:
-        """Those that must face a certain way: to use a line, or to do as the demo did."""
+        """Those that use a line, or do as the demo did."""
         node = parent.node
         line = self._route.legs[parent.progress.leg].line if self._route else None
         if line and abs(reach := nearest_on(line, node.place, 1.5) - node.place) <= _USE_RANGE:
@@ -267,12 +268,14 @@ class Beam:
             if played.ticcmd.buttons & ATTACK_BUTTON:
                 facing = cmath.rect(_FIRMLY, played.angle * RADIANS_PER_ANGLE)
                 yield choices.towards(node.angle, push, facing, ATTACK_BUTTON)
-        course, problem = self._stretch.course, self._problem
-        if len(course) > problem.last + 2 - problem.first:
-            end = course[problem.last + 1 - problem.first]
-            if abs(node.place + node.momentum - end.place) < 2 * _TOP_SPEED:
-                facing = cmath.rect(_FIRMLY, end.angle * RADIANS_PER_ANGLE)
-                yield choices.towards(node.angle, push, facing, end.ticcmd.buttons)
+        end = self._stretch.end
+        if end and (
+            node.tic + 1 == end.tic or abs(node.place + node.momentum - end.place) < 2 * _TOP_SPEED
+        ):
+            facing = cmath.rect(_FIRMLY, end.angle * RADIANS_PER_ANGLE)
+            yield choices.towards(node.angle, push, facing, end.ticcmd.buttons)
+        if self._problem.ranges and choices.within_limits(own := self._stretch.own(node.tic + 1)):
+            yield own
 
     def _exact_ticcmds(self, node: Node, choices: Choices, way: complex) -> Iterator[Ticcmd]:
         """Those that end on a coordinate of the goal, or on the centre line of a squeeze."""

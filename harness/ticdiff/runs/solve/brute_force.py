@@ -6,6 +6,7 @@ from itertools import count
 
 from ticdiff.engine.observe.snapshot import state_hash
 from ticdiff.formats.demo import Ticcmd
+from ticdiff.runs.solve.goal import SOONEST
 from ticdiff.runs.solve.stretch import Node, Problem, Solution, Stretch
 
 _LEAST_PER_SHARE = 8
@@ -57,18 +58,18 @@ class BruteForce:
         return True
 
     def _branches(self, node: Node) -> tuple[Node, Iterator[Ticcmd]]:
-        return node, self._stretch.choices(node).every()
+        return node, self._stretch.choices(node).every(self._stretch.own(node.tic + 1))
 
     def _goes_on(self, node: Node) -> bool:
-        stretch, best, goal = self._stretch, self.best, self._problem.goal
-        by_tic = best.score[1] if best and goal.best and goal.best.column == "tic" else None
+        stretch, best = self._stretch, self.best
         if node.is_last:
             return False
         if node.tic == self._problem.last:
-            self.best = (by_tic and stretch.play_on(node, by_tic)) or best
+            self.best = stretch.play_on(node, best) if best and stretch.end else best
             return False
+        is_too_late = best and self._problem.goal.best == SOONEST and node.tic + 1 >= best.score.tic
         # Before the deal, every share must walk the same nodes.
-        if by_tic and self._dealing_tic <= node.tic >= by_tic - 1:
+        if is_too_late and node.tic >= self._dealing_tic:
             return False
         node.state = stretch.snapshots.save()
         key = hash((state_hash(node.state), node.keys, node.triggered, node.has_passed))

@@ -57,15 +57,13 @@ class Choices:
         self._sets = [frozenset(values) for values in self.limits]
         self._any_turn = limits is None and long_tics
 
-    def allows(self, ticcmd: Ticcmd) -> bool:
+    def within_limits(self, ticcmd: Ticcmd) -> bool:
         forward, side, turn, buttons = self._sets
-        if (
-            ticcmd.forward not in forward
-            or ticcmd.side not in side
-            or ticcmd.buttons not in buttons
-        ):
-            return False
-        if ticcmd.turn not in turn and not self._any_turn:
+        moves = ticcmd.forward in forward and ticcmd.side in side
+        return moves and ticcmd.buttons in buttons and (self._any_turn or ticcmd.turn in turn)
+
+    def allows(self, ticcmd: Ticcmd) -> bool:
+        if not self.within_limits(ticcmd):
             return False
         if self._by_keys is not None and ticcmd[:3] not in self._by_keys:
             return False
@@ -77,8 +75,10 @@ class Choices:
         held = min(keys[0] + 1, SLOW_TURN_TICS) if ticcmd.turn else 0
         return self._by_keys.get(ticcmd[:3], (held, 0))
 
-    def every(self) -> Iterator[Ticcmd]:
-        return filter(self.allows, map(Ticcmd._make, product(*self.limits)))
+    def every(self, recorded: Ticcmd) -> Iterator[Ticcmd]:
+        """No device need be able to make the one that was recorded."""
+        ticcmds = map(Ticcmd._make, product(*self.limits))
+        return (ticcmd for ticcmd in ticcmds if ticcmd == recorded or self.allows(ticcmd))
 
     def buttons(self, wanted: int) -> int:
         """The nearest that is allowed."""

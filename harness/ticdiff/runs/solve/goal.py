@@ -12,17 +12,13 @@ from ticdiff.engine.core.fixed import UNIT
 from ticdiff.errors import InputError
 from ticdiff.formats.csv_numbers import FIXED_COLUMNS
 from ticdiff.formats.trace import COLUMNS
+from ticdiff.tricks.phrases import KEY_NAMES, WEAPON_NAMES
 
 SPEED, DAMAGE = "speed", "damage"
 GLIDES = ("glide", "skip-glide", "squeeze-glide")
-_KEYS = ("blue-card", "yellow-card", "red-card", "blue-skull", "yellow-skull", "red-skull")
-_WEAPONS = (
-    *("fist", "pistol", "shotgun", "chaingun", "launcher"),
-    *("plasma-rifle", "bfg", "chainsaw", "super-shotgun"),
-)
 POSSESSIONS = {
-    **{name: ("keys", 1 << bit) for bit, name in enumerate(_KEYS)},
-    **{name: ("weapons", 1 << bit) for bit, name in enumerate(_WEAPONS)},
+    **{name: ("keys", 1 << bit) for bit, name in enumerate(KEY_NAMES)},
+    **{name: ("weapons", 1 << bit) for bit, name in enumerate(WEAPON_NAMES)},
 }
 """By the type of the thing that gives it, a column and its bit."""
 
@@ -36,6 +32,7 @@ _OPERATORS: Mapping[str, Callable[[int, int], bool]] = {
     "have": lambda value, bit: bool(value & bit),
     "lack": lambda value, bit: not value & bit,
 }
+_CIRCLE = 2**32
 _NEARNESS = 16 * UNIT
 _NUMBER = r"(?:raw: *)?[-+]?(?:\d{1,12}(?:\.\d{0,20})?|\.\d{1,20})"
 _TERMS = {
@@ -76,7 +73,10 @@ class Best(NamedTuple):
 
     def score(self, value: int) -> int:
         """Lower is better."""
-        return {"max": -value, "min": value}.get(self.sense, abs(value - self.value))
+        if self.sense != "near":
+            return -value if self.sense == "max" else value
+        apart = abs(value - self.value)
+        return min(apart, _CIRCLE - apart) if self.column == "angle" else apart
 
 
 SOONEST = Best("tic", "min")
@@ -95,6 +95,11 @@ class Goal:
     skipped: set[int] = field(default_factory=set)
 
     @property
+    def saves_time(self) -> bool:
+        """Whether what followed the goal in the demo is to follow it again."""
+        return self.exit or self.best == SOONEST
+
+    @property
     def columns(self) -> set[str]:
         return {it.column for it in (*self.conditions, self.best) if it}
 
@@ -102,7 +107,7 @@ class Goal:
 def unit_of(column: str) -> float:
     """The raw value of one map unit, one degree, or one."""
     if column == "angle":
-        return 2**32 / 360
+        return _CIRCLE / 360
     return UNIT if column in FIXED_COLUMNS or column == SPEED else 1
 
 
@@ -149,6 +154,9 @@ def _add_term(goal: Goal, kind: str, *words: str) -> None:
             goal.conditions.append(Condition(column, verb, bit))
         case "comparison", column, sign, number:
             value = _raw(_known(column), number)
+            if column == "angle" and sign[0] in "<>" and re.match("-|\\+?360(\\.0*)?$", number):
+                cause = "an angle is from 0 to under 360; for one about east, use 'angle near 0'"
+                raise InputError("--goal", cause)
             goal.conditions.append(Condition(column, "==" if sign == "=" else sign, value))
         case _ if goal.best:
             raise InputError("--goal", "only one value can be the best: use max, min or near once")
@@ -179,5 +187,5 @@ def _raw(column: str, text: str) -> int:
         cause = f"{column} is in {unit}, and {text} is too many: a trace's value is raw:{text}"
         raise InputError("--goal", cause)
     if column == "angle":
-        return round((number if number == limit else number % limit) * 2**32 / limit)
+        return round(number * _CIRCLE / limit) % _CIRCLE
     return round(number * UNIT)

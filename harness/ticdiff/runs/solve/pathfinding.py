@@ -62,12 +62,17 @@ class Ground:
         return spot
 
     def way(
-        self, start: Spot, distance: Callable[[complex], float], spacing: int, longest: float
+        self,
+        start: Spot,
+        distance: Callable[[complex], float],
+        spacing: int,
+        longest: float,
+        is_over: Callable[[], bool],
     ) -> list[Spot] | None:
         """A short way over a lattice to where `distance` is under one step of it (A*)."""
         reached: dict[complex, Spot | None] = {start.place: None}
         queue = [(0.0, 0, 0.0, start)]
-        while queue and len(reached) < _MOST_CELLS:
+        while queue and len(reached) < _MOST_CELLS and not is_over():
             _, _, length, spot = heapq.heappop(queue)
             if distance(spot.place) < spacing:
                 return list(_back_from(spot, reached))[::-1]

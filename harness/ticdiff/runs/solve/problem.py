@@ -135,5 +135,4 @@ def _own_solution(problem: Problem) -> Solution | None:
     if not met:
         return None
     score, node = min(met, key=lambda it: it[0])
-    ticcmds = node.ticcmds()[: problem.last + 1 - problem.first]
-    return Solution(score, ticcmds, problem.last + 1 if node.tic > problem.last else None)
+    return Solution(score, node.ticcmds()[: problem.last + 1 - problem.first])

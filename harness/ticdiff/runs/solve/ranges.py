@@ -50,7 +50,7 @@ def _values(name: str, text: str, long_tics: bool) -> tuple[int, ...]:
     words = [word.strip() for word in text.split(",")]
     if name == "buttons":
         try:
-            return tuple(dict.fromkeys(parse_buttons(word or "?") for word in words))
+            return tuple(dict.fromkeys(parse_buttons(word or "-") for word in words))
         except ValueError as error:
             raise InputError("--range", str(error)) from None
     most = 32767 if name == "turn" and long_tics else 127

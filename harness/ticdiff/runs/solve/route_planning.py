@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ticdiff.engine.core.fixed import UNIT
 from ticdiff.engine.specials.line_types import SPECIALS, Trigger
 from ticdiff.engine.state.level import Line
-from ticdiff.runs.solve.goal import POSSESSIONS, Goal
+from ticdiff.runs.solve.goal import POSSESSIONS, SOONEST, Goal
 from ticdiff.runs.solve.pathfinding import Ground, Spot, is_door
 from ticdiff.runs.solve.route import Leg, Route, direction, nearest_on
 from ticdiff.runs.solve.stretch import LONGEST_SQUEEZE, Deed, Node, Passage, Stretch
@@ -20,7 +20,7 @@ from ticdiff.tricks.watching.obstacles import lines_within
 _CORNER_CUTS = (160, 48, 400, 0)
 _SQUARES = ((16, 16), (12, 8), (5, 8))
 """Radii, each with the spacing of its lattice. The smaller two go through the gaps of glides."""
-_TOP_SPEED = 30
+_SPEED_CAP = 30
 _RUN_UP, _RUN_OUT = 72, 48
 _PAST_THE_STRETCH = 35
 _BEFORE_A_SWITCH = 20
@@ -68,7 +68,8 @@ def _crosses(start: complex, end: complex, ends: tuple[complex, complex]) -> boo
 class Planner:
     """Each route is worked out when it is first asked for, on the map as the stretch begins."""
 
-    def __init__(self, stretch: Stretch) -> None:
+    def __init__(self, stretch: Stretch, is_over: Callable[[], bool]) -> None:
+        self._is_over = is_over
         self._stretch, self._problem = stretch, stretch.problem
         self._routes: dict[tuple[str, int], Route | None] = {}
         self.box = Box.of(self._problem.goal)
@@ -98,12 +99,12 @@ class Planner:
         """The demo's nodes up to the goal, if it gets there."""
         course, problem = self._stretch.course, self._problem
         met = next((at for at, node in enumerate(course) if node.score), None)
-        if met is None or (problem.goal.best and problem.goal.best.column != "tic"):
+        if problem.goal.exit and course[-1].is_last:
             # A condition such as `rng == 5` may be all that keeps its exit from counting.
-            met = len(course) if problem.goal.exit and course[-1].is_last else 0
-        return course[: min(met, problem.last - problem.first + _PAST_THE_STRETCH) + 1][
-            : met and None
-        ]
+            met = len(course) - 1
+        elif met is None or problem.goal.best not in (None, SOONEST):
+            return []
+        return course[: min(met, problem.last - problem.first + _PAST_THE_STRETCH) + 1]
 
     def _along_demo(self, cut: int) -> Route:
         ground, lines, legs, start = self._ground(16), self._stretch.game.world.level.lines, [], 0
@@ -160,12 +161,13 @@ class Planner:
         (radius, spacing), start = _SQUARES[square], self._stretch.course[0]
         slack = _USE_REACH if self._line and not self.box else 0
         ground = self._ground(radius)
-        longest = _TOP_SPEED * (self._problem.last - start.tic + 1) + slack
+        longest = _SPEED_CAP * (self._problem.last - start.tic + 1) + slack
         way = ground.way(
             Spot(start.place, start.z),
             lambda it: abs(destination(it) - it) - slack,
             spacing,
             longest,
+            self._is_over,
         )
         if way is None:
             return None

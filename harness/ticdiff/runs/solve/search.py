@@ -52,13 +52,14 @@ def search(
     context, deadline = multiprocessing.get_context("spawn"), time.monotonic() + seconds
     stop, counts = context.RawValue(c_bool), [context.RawValue(c_longlong) for _ in range(jobs)]
     sequences, passes = volume(problem), count()
-    beam_until = deadline - seconds * (sequences < _TOO_MANY_SEQUENCES) * (1 - _BEAM_SHARE)
+    can_exhaust = sequences < _TOO_MANY_SEQUENCES
+    beam_until = deadline - seconds * (1 - _BEAM_SHARE) if can_exhaust else deadline
     running: dict[Future[Result], int] = {}
     exhausted, is_interrupted = 0, False
 
     def begin(job: int) -> None:
         now = time.monotonic()
-        if sequences > _FEW_SEQUENCES and (now < beam_until or beam_until == deadline):
+        if not can_exhaust or (sequences > _FEW_SEQUENCES and now < beam_until):
             task = Task(next(passes), best, beam_until - now)
         else:
             task = Task(job, best, deadline - now, shares=jobs)

@@ -2,6 +2,8 @@
 
 import math
 from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import takewhile
 from typing import NamedTuple
 
 from ticdiff.case import Case
@@ -15,8 +17,9 @@ from ticdiff.engine.observe.snapshot import GameState, Snapshots
 from ticdiff.engine.state.player import ALIVE, REBORN
 from ticdiff.formats.demo import Ticcmd, pack_ticcmds
 from ticdiff.formats.trace import COLUMNS, DIGESTS
+from ticdiff.models.keyboard import SLOW_TURN_TICS
 from ticdiff.runs.solve.choices import Choices, Device, KeyState, choices_for
-from ticdiff.runs.solve.goal import DAMAGE, POSSESSIONS, SPEED, Goal, unit_of
+from ticdiff.runs.solve.goal import DAMAGE, POSSESSIONS, SOONEST, SPEED, Goal, unit_of
 from ticdiff.runs.solve.ranges import InputRange
 from ticdiff.targets.engine_setup import new_game
 from ticdiff.tricks.glide_gaps import PLAYER_WIDTH, GlideGap
@@ -27,7 +30,6 @@ LONGEST_SQUEEZE = 256
 _TRIGGERS = recorder.USE | recorder.CROSS | recorder.SHOOT
 _EFFECTS = recorder.START | recorder.TELEPORT | recorder.EXIT | recorder.PICKUP
 _PLACES = {name: place for place, name in enumerate(COLUMNS)}
-_ASTRAY = 64
 
 
 class Deed(NamedTuple):
@@ -54,14 +56,21 @@ class Passage(NamedTuple):
         return (place - self.middle) / self.way
 
 
-class Solution(NamedTuple):
-    """The inputs from the stretch's first tic on. The demo's own follow from the tic `resume`."""
+class Score(NamedTuple):
+    """Of meeting the goal. Lower is better."""
 
-    score: tuple[int, int]
-    """Of the best value, and then the tic on which the goal is met. Lower is better."""
+    value: int
+    """Of the goal's best value, unless that is the soonest tic."""
+    time: int
+    """On the level's clock."""
+    tic: int
+
+
+class Solution(NamedTuple):
+    """Inputs from the stretch's first tic on. Those after the stretch may lead on to the goal."""
+
+    score: Score
     ticcmds: tuple[Ticcmd, ...]
-    resume: int | None = None
-    """None if the goal is met on the last of the inputs."""
 
 
 @dataclass(frozen=True)
@@ -102,7 +111,7 @@ class Node:
     triggered: frozenset[int] = frozenset()
     deeds: tuple[Deed, ...] = ()
     has_passed: bool = False
-    score: tuple[int, int] | None = None
+    score: Score | None = None
     """None unless it meets the goal."""
     shortfall: float = 0
     """From the conditions and the best value that do not concern its place."""
@@ -154,7 +163,10 @@ class Stretch:
     def root(self) -> Node:
         """Go back to the start."""
         self.snapshots.restore(self.problem.start)
-        node = Node(self.problem.first - 1, None, Ticcmd(), (0, 0), state=self.problem.start)
+        before = range(self.problem.first - 1, 0, -1)[:SLOW_TURN_TICS]
+        turning = len(list(takewhile(lambda tic: self.own(tic).turn, before)))
+        keys = turning if self.problem.device is Device.KEYBOARD else 0, 0
+        node = Node(self.problem.first - 1, None, Ticcmd(), keys, state=self.problem.start)
         self._read_body(node)
         return node
 
@@ -191,18 +203,31 @@ class Stretch:
             self._judge(child, damage)
         return child
 
-    def play_on(self, node: Node, before_tic: float) -> Solution | None:
-        """Let the inputs after the stretch follow a node, for as long as they stay on course."""
-        ticcmds, last = node.ticcmds(), self.problem.last
-        for played in self.course[last + 2 - self.problem.first :]:
-            if node.is_last or node.tic + 1 >= before_tic:
+    @cached_property
+    def end(self) -> Node | None:
+        """The demo's own node on the stretch's last tic, if its goal comes later."""
+        at = self.problem.last + 1 - self.problem.first
+        goes_on = self.problem.goal.best == SOONEST and any(
+            it.score for it in self.course[at + 1 :]
+        )
+        return self.course[at] if goes_on else None
+
+    def play_on(self, node: Node, best: Solution, astray: float = math.inf) -> Solution:
+        """The better of `best` and a node that the inputs after the stretch follow.
+
+        It is given up once it is `astray` from all that is left of the demo's way.
+        """
+        ticcmds = node.ticcmds()
+        later = self.course[self.problem.last + 2 - self.problem.first :]
+        for at, played in enumerate(later):
+            if node.is_last or node.tic + 1 >= best.score.tic:
                 break
             node = self.play(node, played.ticcmd, played.tic)
             if node.score:
-                return Solution(node.score, ticcmds, last + 1)
-            if abs(node.place - played.place) > _ASTRAY:
+                return min(best, Solution(node.score, ticcmds), key=lambda it: it.score)
+            if all(abs(node.place - it.place) > astray for it in later[at:]):
                 break
-        return None
+        return best
 
     def _read_body(self, node: Node) -> None:
         body = self._player.body
@@ -258,7 +283,8 @@ class Stretch:
         value = goal.best.score(values[goal.best.column]) if goal.best else 0
         if goal.best and goal.best.column not in ("x", "y", "tic"):
             node.shortfall += value / unit_of(goal.best.column)
-        node.score = (value, node.tic) if is_met else None
+        if is_met:
+            node.score = Score(0 if goal.best == SOONEST else value, world.time, node.tic)
 
     def _values(self, node: Node, damage: int) -> dict[str, int]:
         world, digests = self.game.world, (0, 0, 0)

@@ -41,7 +41,7 @@ class _Worker:
     def __init__(self, problem: Problem, seed: int, stop: c_bool, tried: c_longlong) -> None:
         self._stretch = Stretch(problem)
         self._stretch.play_demo(demo_horizon(problem))
-        self._planner = Planner(self._stretch)
+        self._planner = Planner(self._stretch, self._is_over)
         self._seed, self._stop, self._tried = seed, stop, tried
         self._stretch.tried, self._seconds = 0, 0.0
 
@@ -69,7 +69,7 @@ class _Worker:
     def _manner(self, task: Task, dice: random.Random) -> Manner:
         """Passes grow wider, as far as the time that is left allows."""
         problem = self._stretch.problem
-        end = min(problem.last, task.best.score[1]) if task.best else problem.last
+        end = min(problem.last, task.best.score.tic) if task.best else problem.last
         tics = _LAST_TICS[task.number % len(_LAST_TICS)] if task.best or problem.passage else None
         begin = max(problem.first, end + 1 - tics) if tics else problem.first
         width = _FIRST_WIDTH * 2 ** min(task.number / len(_LAST_TICS), 10)

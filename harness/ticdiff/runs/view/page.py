@@ -95,10 +95,11 @@ class RunPage:
         if stage.other and theirs:
             paths.append(_path(self.runs[1], stage.other, theirs))
             # Past the last split that they share, the two may be going to different places.
-            ends = stage.splits[-1][1:] if stage.splits else (None, None)
+            ends = stage.splits[-1][2:] if stage.splits else (None, None)
             lead = leads(paths[0][: ends[0]], paths[1][: ends[1]], same_end=bool(stage.splits))
-            stage.gains = largest_gains(lead, visit.tics.start)
-            at = (ours.players["tic"] - visit.tics.start).clip(upper=len(lead) - 1)
+            tics = ours.players.drop_duplicates("level_time")["tic"].tolist()
+            stage.gains = largest_gains(lead, tics)
+            at = (ours.players["level_time"] - 1).clip(0, len(lead) - 1)
             ours.players.insert(2, "lead", lead[at])
             shift = visit.tics.start - stage.other.tics.start
             tracks = [self._track(0, visit, ours, 0), self._track(1, stage.other, theirs, shift)]
@@ -155,8 +156,9 @@ def _stages(run: Run, other: Run | None, map_name: str | None) -> Iterator[Stage
 
 
 def _path(run: Run, visit: Visit, tables: VisitTables) -> NDArray[np.complex128]:
-    """That of the player who recorded the demo."""
+    """That of the player who recorded the demo, without its pauses."""
     demo, rows = run.case.demo, tables.players
     player = demo.console_player if demo.console_player in demo.players else demo.players[0]
     own = rows[(rows["player"] == player) & (rows["tic"] <= visit.last_in_level)]
+    own = own.drop_duplicates("level_time")
     return np.asarray((own["x"] + 1j * own["y"]) / UNIT, np.complex128)

@@ -1,7 +1,7 @@
 """A run as its page tells it: its visits to maps, their milestones, and its tricks."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
@@ -13,15 +13,13 @@ from ticdiff.errors import InputError
 from ticdiff.targets.base import Progress
 from ticdiff.tricks.line_meanings import EFFECTS, EXITS
 from ticdiff.tricks.occurrences import Occurrence
+from ticdiff.tricks.phrases import KEY_NAMES, WEAPON_NAMES
 from ticdiff.tricks.replay import DetectorReplay
 
 _WANTED = (recorder.LOAD | recorder.FINISH | recorder.EXIT | recorder.USE | recorder.TELEPORT) | (
     recorder.PICKUP | recorder.KILL | recorder.ITEM | recorder.SECRET
 )
-_PRIZES = (
-    *("blue-card", "yellow-card", "red-card", "blue-skull", "yellow-skull", "red-skull"),
-    *("shotgun", "super-shotgun", "chaingun", "launcher", "plasma-rifle", "bfg", "chainsaw"),
-)
+_PRIZES = (*KEY_NAMES, *WEAPON_NAMES)
 
 
 @dataclass(frozen=True)
@@ -37,6 +35,8 @@ class Visit:
     """Of each event in the game log."""
     milestones: dict[str, int]
     """The tic on which each was first reached."""
+    clock: Sequence[int]
+    """The level's time after each tic of the run. It stands still in a pause."""
 
     @property
     def last_in_level(self) -> int:
@@ -53,7 +53,9 @@ class Run(NamedTuple):
 def play_run(case: Case, progress: Progress | None = None) -> Run:
     replay = DetectorReplay(case, progress)
     log = GameLog(replay.game, _WANTED)
-    replay.run_to(case.demo.tics)
+    clock = [0]
+    while replay.advance():
+        clock.append(replay.game.world.time)
     if not replay.tic:
         raise InputError(case.name, replay.abort or "the demo has no tics")
     entries = log.take()
@@ -62,13 +64,13 @@ def play_run(case: Case, progress: Progress | None = None) -> Run:
         entries.append(entries[-1]._replace(tic=replay.tic + 1, event="finish", amount=time))
     loads = [at for at, it in enumerate(entries) if it.event == "load" and it.tic <= replay.tic]
     visits = [
-        _visit(entries[start:stop], entries[stop].tic if stop in loads else replay.tic + 1)
+        _visit(entries[start:stop], entries[stop].tic if stop in loads else replay.tic + 1, clock)
         for start, stop in pairwise([*loads, len(entries)])
     ]
     return Run(case, visits, replay.finish(), replay.warnings())
 
 
-def _visit(entries: list[Entry], end: int) -> Visit:
+def _visit(entries: list[Entry], end: int, clock: Sequence[int]) -> Visit:
     finish = next((it for it in entries if it.event == "finish"), None)
     return Visit(
         entries[0].map,
@@ -77,6 +79,7 @@ def _visit(entries: list[Entry], end: int) -> Visit:
         finish.tic - 1 if finish else None,
         Counter(entry.event for entry in entries),
         dict(reversed(list(_milestones(entries)))),
+        clock,
     )
 
 

@@ -1,5 +1,6 @@
 """Two runs of a level side by side: who reaches what first, and where one gains."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -16,9 +17,10 @@ _DETOUR = 1.0
 
 
 class Split(NamedTuple):
-    """Times are tics since the map was loaded."""
+    """The times are on the level's clock, and the tic is the first run's."""
 
     what: str
+    tic: int
     time: int
     other_time: int | None
 
@@ -38,14 +40,14 @@ class Gain(NamedTuple):
 def splits_of(visit: Visit, other: Visit | None) -> list[Split]:
     """With another run, only what both of them reach."""
 
-    def times(of: Visit) -> dict[str, int]:
-        tics = of.milestones | ({"exit": of.exit_tic} if of.exit_tic else {})
-        return {what: tic - of.tics.start + 1 for what, tic in tics.items()}
+    def tics(of: Visit) -> dict[str, int]:
+        return of.milestones | ({"exit": of.exit_tic} if of.exit_tic else {})
 
-    theirs = times(other) if other else {}
-    shared = (it for it in times(visit).items() if not other or it[0] in theirs)
+    theirs = {what: other.clock[tic] for what, tic in tics(other).items()} if other else {}
     return [
-        Split(what, time, theirs.get(what)) for what, time in sorted(shared, key=lambda it: it[1])
+        Split(what, tic, visit.clock[tic], theirs.get(what))
+        for what, tic in sorted(tics(visit).items(), key=lambda it: it[1])
+        if not other or what in theirs
     ]
 
 
@@ -86,14 +88,12 @@ def leads(
     return lead
 
 
-def largest_gains(lead: NDArray[np.int64], first_tic: int) -> list[Gain]:
+def largest_gains(lead: NDArray[np.int64], tics: Sequence[int]) -> list[Gain]:
     """Of sections of two seconds. Neighbours with the same sign count as one."""
     ends = [*range(len(lead) - 1, 0, -_SECTION_TICS), 0][::-1]
     gains: list[Gain] = []
     for start, end in pairwise(ends):
-        gain = Gain(
-            first_tic + start, first_tic + end, int(lead[end] - (lead[start] if start else 0))
-        )
+        gain = Gain(tics[start], tics[end], int(lead[end] - (lead[start] if start else 0)))
         if gains and gains[-1].last_tic == gain.first_tic and gains[-1].tics * gain.tics > 0:
             gains[-1] = Gain(gains[-1].first_tic, gain.last_tic, gains[-1].tics + gain.tics)
         elif gain.tics:

@@ -18,7 +18,7 @@ _MOST_ROWS = 2_000_000
 _PLAYER_FIELDS = [
     *("tic", "player", "x", "y", "z", "momx", "momy", "angle", "health", "armor", "rng"),
     *("kills", "items", "secrets", "ready_weapon", "bullets", "shells", "rockets", "cells"),
-    *("keys", "game_state"),
+    *("keys", "game_state", "level_time"),
 ]
 _THING_FIELDS = ["tic", "thing", "type", "x", "y", "z", "angle", "health", "radius", "flags"]
 _SECTOR_FIELDS = ["tic", "sector", "floor", "ceiling", "special"]
