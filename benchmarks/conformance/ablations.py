@@ -22,7 +22,7 @@ from ticdiff.engine.players import controls
 from ticdiff.engine.rules import actions, vanilla
 from ticdiff.engine.screens import finale, intermission
 from ticdiff.engine.spawns import map_things, respawning
-from ticdiff.engine.specials import ceilings, doors, floors, lifts, lights, movers, sector_types
+from ticdiff.engine.specials import ceilings, doors, floors, lifts, movers, sector_types
 from ticdiff.formats.version import GameVersion
 from ticdiff.tricks.line_meanings import EFFECTS
 
@@ -67,7 +67,10 @@ def _without_things(test: Callable[[ThingInfo], object]) -> Ablation:
 
 
 def _without_lines(*words: str) -> Ablation:
-    specials = {it for it, effect in EFFECTS.items() if any(word in effect for word in words)}
+    return without_specials({n for n, it in EFFECTS.items() if any(word in it for word in words)})
+
+
+def without_specials(specials: set[int]) -> Ablation:
     change = _unless(lambda _, number: number in specials, vanilla.VanillaRules, "line_special")
     return _replacing(" ".join(f"line:{it}" for it in specials), change)
 
@@ -149,6 +152,7 @@ def _sparing_monsters() -> list[tuple]:
 
 _BOSS_ACTIONS = ("A_BossDeath", "A_KeenDie", "A_BrainSpit", "A_BrainDie")
 _CHASES = ("A_Chase", "A_Hoof", "A_Metal", "A_BabyMetal", "A_VileChase")
+_LIGHTS = (1, 2, 3, 4, 8, 12, 13, 17)
 _STEP_HEIGHTS = (collision, "MAX_STEP"), (sliding, "MAX_STEP")
 
 ABLATIONS: dict[str, list[Ablation]] = {
@@ -193,8 +197,8 @@ ABLATIONS: dict[str, list[Ablation]] = {
     "item": [_without_things(lambda it: it.flags & flags.ITEM)],
     "light": [
         _replacing(
-            " ".join(f"sector:{it}" for it in (1, 2, 3, 4, 8, 12, 13, 17)),
-            _unless(lambda _, game_world: not game_world.time, lights.Light, "start"),
+            " ".join(f"sector:{it}" for it in _LIGHTS),
+            *((sector_types._STARTERS, it, _nothing) for it in _LIGHTS),
         )
     ],
     "pickup": [_replacing("P_TouchSpecialThing", (vanilla.VanillaRules, "touch_item", _nothing))],

@@ -16,9 +16,9 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from ablations import ABLATIONS, Ablation
+from ablations import ABLATIONS, Ablation, without_specials
 from first_cases import first_cases
-from naming import name_case, rungs_of_goal
+from naming import functions_of_trick, name_case, rungs_of_goal
 from packing import pack_suite
 
 from ticdiff.campaign.case_size import case_size
@@ -36,6 +36,12 @@ SUITE = Path(suite.__file__).with_name(suite.SUITE_FILE)
 
 _INDIRECT = {*DIGESTS, "rng", "bonus_count", "damage_count", "bob", "view_z", "level_time"}
 """Columns that are named as the one to add only if no other shows a case's subject."""
+
+
+_PLAINEST = dict.fromkeys(
+    ("light", "door", "lift", "floor", "stairs", "ceiling", "light-switch"), "sectors_v1"
+)
+"""For these rungs one column shows every case, and so is the one to add."""
 
 
 def differences(suite_case: SuiteCase, ablation: Ablation, whole: bool) -> dict[str, int]:
@@ -72,6 +78,12 @@ def _by_its_kind(suite_case: SuiteCase) -> dict[str, tuple[tuple[str, ...], ...]
     return kinds | ({} if is_commercial(suite_case.case.iwad) else {"version": ()})
 
 
+def _plainest_first(tics: dict[str, int], rung: str) -> tuple[str, ...]:
+    return tuple(
+        sorted(tics, key=lambda it: (it != _PLAINEST.get(rung), it in _INDIRECT, tics[it]))
+    )
+
+
 def placed(suite_case: SuiteCase) -> SuiteCase:
     steps = steps_up_to(suite_case.case, suite_case.case.demo.tics).since(0)
     kinds, needs, shown_by = _by_its_kind(suite_case), {}, ()
@@ -81,16 +93,19 @@ def placed(suite_case: SuiteCase) -> SuiteCase:
         ablations = (it for it in ABLATIONS.get(rung, ()) if it.steps is None or it.steps & steps)
         found = list(filter(None, (differences(suite_case, it, is_subject) for it in ablations)))
         if is_subject:
-            in_order = (sorted(it, key=lambda c, it=it: (c in _INDIRECT, it[c])) for it in found)
-            shown_by = tuple(
-                dict.fromkeys((*shown_by, *map(tuple, in_order), *kinds.get(rung, ())))
-            )
+            in_order = (_plainest_first(it, rung) for it in found)
+            shown_by = tuple(dict.fromkeys((*shown_by, *in_order, *kinds.get(rung, ()))))
         if found or rung in kinds:
             needs[rung] = 1 if rung in kinds else min(min(it.values()) for it in found)
     rung = next(iter(needs), "walk")
-    if suite_case.grade == "tricks" and list(RUNGS).index(rung) < list(RUNGS).index("trick"):
-        rung = "trick"
-    name, about, read = name_case(suite_case, rung)
+    if functions_of_trick(suite_case) and list(RUNGS).index(rung) < list(RUNGS).index("trick"):
+        # Whether a trick works shows in where the player gets, whatever else is on the map.
+        rung, shown_by = "trick", shown_by if "pickup" in needs else (("x", "y"),)
+
+    def has_effect(special: int) -> bool:
+        return bool(differences(suite_case, without_specials({special}), whole=False))
+
+    name, about, read = name_case(suite_case, rung, has_effect)
     needs = dict(reversed(needs.items()))
     return replace(
         suite_case, name=f"{rung}/{name}", about=about, read=read, needs=needs, shown_by=shown_by

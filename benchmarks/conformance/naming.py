@@ -1,7 +1,7 @@
 """A suite case's name and sentence, from its game log and from the goal it was chosen for."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import cache
 from typing import NamedTuple
 
@@ -85,6 +85,20 @@ _SEQUENCES = {
     "lower": "lowering",
     "attack": "firing",
     "flash": "flash",
+}
+_TRICK_FUNCTIONS = {
+    "skip-glide": "P_XYMovement P_TryMove",
+    "squeeze-glide": "P_TryMove P_SlideMove",
+    "line-skip": "P_XYMovement P_TryMove",
+    "item-bump": "P_CheckPosition PIT_CheckThing",
+    "monster-door": "P_Move P_UseSpecialLine",
+    "wallrun": "P_XYMovement P_SlideMove",
+    "thingrun": "P_XYMovement P_SlideMove",
+    "air-control": "P_SlideMove",
+    "momentum-preservation": "P_SlideMove",
+    "void-glide": "P_HitSlideLine P_AproxDistance",
+    "elastic-collision": "P_HitSlideLine PIT_AddLineIntercepts",
+    "sleeping-sergeant": "P_CheckSight P_DivlineSide",
 }
 
 
@@ -188,10 +202,12 @@ def _topics(entries: list[Entry], case: Case) -> Iterator[tuple[str, Topic]]:
             yield "attack", Topic(it.actor, f"{_a(it.actor)} begins an attack")
 
 
-def _state_topic(number: int) -> Topic:
+def _state_topic(number: int, present: Collection[str]) -> Topic:
+    """Types share states, so only those that are `present` in the case are looked at."""
     action = _DEFINITIONS.states[number].action
     best = 2**31, "", ""
-    for owner in (*_DEFINITIONS.weapons, *_DEFINITIONS.things):
+    things = (it for it in _DEFINITIONS.things if it.name in present)
+    for owner in (*_DEFINITIONS.weapons, *things):
         for field, sequence in _SEQUENCES.items():
             state, steps = getattr(owner, f"{field}_state", 0), 0
             while state not in (0, number) and steps < 40:
@@ -201,22 +217,20 @@ def _state_topic(number: int) -> Topic:
     _, owner, sequence = best
     read = (action,) if action else ()
     if not owner:
-        return Topic(
-            "rare-frame", f"something enters state {number}, which only code leads to", read
-        )
+        return Topic("rare-frame", f"code sends something to DeHackEd's frame {number}", read)
     owner = "decoration" if owner == "scenery" else owner
-    clause = f"{_a(owner)} goes through its {sequence} frames, as far as state {number}"
+    clause = f"{_a(owner)} goes through its {sequence} frames, up to DeHackEd's frame {number}"
     return Topic(f"{owner}-{sequence}-frames", clause, read)
 
 
-def _goal_topic(goal: str) -> Topic | None:
+def _goal_topic(goal: str, present: Collection[str]) -> Topic | None:
     kind, _, rest = goal.partition(":")
     subject, _, how = rest.partition(":")
     if kind == "site":
         name, read = site_meaning(subject)
-        return Topic(_slug(name), f"it meets a rare branch or an exact limit in {name}", read)
+        return Topic(_slug(name), f"on the way, it tests an edge case of {name}", read)
     topic = {
-        "state": lambda: _state_topic(int(subject)),
+        "state": lambda: _state_topic(int(subject), present),
         "line": lambda: _line(int(subject), "something"),
         "sector": lambda: _sector(int(subject)),
         "item": lambda: Topic(subject, f"the player picks up {_a(subject)}"),
@@ -246,15 +260,33 @@ def _trick(stem: str) -> str:
     )
     if trick is None:
         return {"run": "The player runs.", "strafe": "The player strafes."}[stem]
-    if re.search("control|fails", stem):
+    if stem.removeprefix(trick.name).endswith(("-control", "-fails")):
         return f"{trick.title}: a try that just fails."
     return f"{trick.title}: the player {trick.goal}."
 
 
+def functions_of_trick(suite_case: SuiteCase) -> list[str]:
+    """There are none unless the case shows a trick that is more than plain running."""
+    own = (it for name, it in _TRICK_FUNCTIONS.items() if f"trick:{name}" in suite_case.goal)
+    return next(own, "").split()
+
+
+@cache
+def _log(case: Case) -> list[Entry]:
+    return log_entries(EngineTarget().playback(case), range(case.demo.tics + 1))
+
+
 @cache
 def _all_topics(case: Case) -> list[tuple[list[str], Topic]]:
-    entries = log_entries(EngineTarget().playback(case), range(case.demo.tics + 1))
-    return [(rungs.split(), topic) for rungs, topic in _topics(entries, case)]
+    return [(rungs.split(), topic) for rungs, topic in _topics(_log(case), case)]
+
+
+def _with_outcome(topic: Topic, has_effect: Callable[[int], bool]) -> Topic:
+    kind, _, special = topic.goal.partition(":")
+    if kind != "line" or int(special) not in EFFECTS or has_effect(int(special)):
+        return topic
+    clause = f"{topic.clause} elsewhere, but here has no effect"
+    return topic._replace(name=f"line-{special}-to-no-effect", clause=clause)
 
 
 def rungs_of_goal(suite_case: SuiteCase) -> list[str]:
@@ -263,25 +295,34 @@ def rungs_of_goal(suite_case: SuiteCase) -> list[str]:
     return next((rungs for rungs, it in _all_topics(suite_case.case) if it.goal == goal), [])
 
 
-def name_case(suite_case: SuiteCase, rung: str) -> tuple[str, str, tuple[str, ...]]:
+def name_case(
+    suite_case: SuiteCase, rung: str, has_effect: Callable[[int], bool]
+) -> tuple[str, str, tuple[str, ...]]:
     """A name within the rung, a sentence or two, and the functions to read."""
     kind, _, rest = suite_case.goal.partition(":")
     subject, _, how = rest.partition(":")
     if kind in ("written", "trick"):
-        return subject, how or _trick(subject), RUNGS[rung].read
+        return (
+            subject,
+            how or _trick(subject),
+            (*functions_of_trick(suite_case),) or RUNGS[rung].read,
+        )
     happenings = _all_topics(suite_case.case)
+    present = {it.subject for it in _log(suite_case.case)}
     own = [topic for rungs, topic in happenings if rung in rungs]
     wanted = [
         topic
         for topic in (*own, *(it for _, it in happenings))
         if topic.goal == f"{kind}:{subject}"
     ]
-    chosen = _with_manner(wanted[0], how) if wanted else _goal_topic(suite_case.goal)
-    lead = own[0] if own else Topic("", RUNGS[rung].about)
+    chosen = _with_manner(wanted[0], how) if wanted else _goal_topic(suite_case.goal, present)
+    effective = (it for it in own if _with_outcome(it, has_effect) is it)
+    lead = next(effective, Topic("", RUNGS[rung].about))
     topics = [chosen] if wanted and wanted[0] in own else [lead, chosen] if chosen else [lead]
+    topics = [_with_outcome(it, has_effect) for it in topics]
     names = [it.name for it in topics if it.name]
     if len(names) > 1 and not names[1].startswith(names[0]):
         names = ["-with-".join(re.sub(r"^(line-\d+|sector-\d+)-.*", r"\1", it) for it in names)]
     read = (*RUNGS[rung].read, *(function for it in topics for function in it.read))
     about = " ".join(_sentence(it.clause) for it in topics)
-    return names[-1] if names else "in-play", about, tuple(dict.fromkeys(read))
+    return names[-1] if names else "in-mixed-play", about, tuple(dict.fromkeys(read))

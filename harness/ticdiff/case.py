@@ -33,14 +33,18 @@ class Case:
     """For a port under test only. Neither these nor `drawing` may change how the demo plays."""
     drawing: bool = field(default=False, kw_only=True)
 
-    def ticcmds(self, player: int | None = None) -> list[Ticcmd]:
-        """One player's input on each tic of the demo: by default, that of its first player."""
+    def place_of(self, player: int | None) -> int:
+        """Among the demo's players, of whom it must be one. None stands for the first."""
         players = self.demo.players
         if player is not None and player not in players:
             present = ", ".join(map(str, players))
             raise InputError(self.name, f"the demo has no player {player}, only {present}")
-        first = 0 if player is None else players.index(player)
-        return list(islice(self.demo.ticcmds(), first, None, len(players)))
+        return 0 if player is None else players.index(player)
+
+    def ticcmds(self, player: int | None = None) -> list[Ticcmd]:
+        """One player's input on each tic of the demo: by default, that of its first player."""
+        step = len(self.demo.players)
+        return list(islice(self.demo.ticcmds(), self.place_of(player), None, step))
 
 
 def case_patches(case: Case) -> list[Patch]:

@@ -141,3 +141,29 @@ def test_the_log_follows_a_game_through_restores_and_changes_nothing():
     doom.restore(shot)
     assert doom.log().astype(str).equals(shooting.astype(str))
     assert doom.log(since=doom.tic + 1).empty
+
+
+def test_actors_and_subjects_can_be_compared():
+    log = log_of(hall([*SHOOT, (60, FIRE)], things=[(300, 70, 3004, 180)]))
+    assert set(log[log.actor == log.subject].actor) >= {"zombieman"}
+
+
+def test_a_missile_is_told_of_its_own_hit():
+    log = log_of(hall([(120, IDLE)], things=[(300, 70, 3001, 180)]))
+    hit = next(log[log.event == "damage"].itertuples())
+    entries = [Entry(*row) for row in log[log.tic == hit.tic].itertuples(index=False)]
+    assert hit.acting in set(log[log.event == "spawn"].query("tic > 0").subject_number)
+    told = tell_log(entries, [("thing", hit.acting)])
+    assert [it for it in told if it.startswith("Imp") and "hurts player 0" in it]
+
+
+def test_a_crusher_that_is_halted_stops():
+    lines = [cross_line(80, 6, 1), cross_line(160, 57, 1)]
+    log = log_of(hall([(30, RUN)], lines, room=ROOM._replace(ceiling=256, tag=1)))
+    assert rows(log, "stop", "actor", "detail") == [("player", "ceiling")]
+
+
+def test_the_draws_of_loading_are_summed_up():
+    log = log_of(hall([(1, IDLE)], things=[(300, 70, 3001), (100, 70, 2014)]))
+    told = tell_log([Entry(*row) for row in log.itertuples(index=False)])
+    assert f"The random draws of loading come to {log[log.tic == 0].rng.max()}." in told

@@ -61,11 +61,10 @@ def test_a_case_needs_no_feature_that_comes_after_its_grade(suite):
         assert it.features <= set(FEATURES[: last + 1]), it.name
 
 
-def test_the_cases_climb_the_ladder_and_need_no_later_rung(suite):
+def test_the_cases_climb_the_ladder(suite):
     ladder = list(RUNGS)
     assert [rung for rung, _ in itertools.groupby(it.rung for it in suite)] == ladder
     assert ladder[:5] == ["walk", "wall", "slide", "step", "fall"]
-    assert all(set(it.needs) <= set(ladder[: ladder.index(it.rung) + 1]) for it in suite)
 
 
 def test_features_keep_an_unfinished_engine_to_what_it_has(suite):

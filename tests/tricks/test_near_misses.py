@@ -50,6 +50,8 @@ def test_a_line_that_is_nearly_skipped_is_a_miss_unless_it_is_a_teleporter(load)
 
     (miss,) = line_misses("line-skip-south", 88)
     assert (miss.trick, miss.details["special"]) == ("line-skip", 88)
+    assert "split in two" not in miss.text
+    assert ["split in two" in it.text for it in line_misses("line-skip-north-fails", 88)] == [True]
     assert line_misses("line-skip-south", 97) == line_misses("line-skip-south", 52) == []
 
 

@@ -62,6 +62,7 @@ def conform(
     """Take a target up a ladder of small recorded cases. It needs no port and no game data.
 
     Exit status: 1 if a case fails, else 3 if the target says that it lacks a feature, else 0.
+    It is 2 if the target's columns allow no case to be checked.
     """
     from ticdiff.campaign.start import all_cores
     from ticdiff.compare.baseline import finding_key

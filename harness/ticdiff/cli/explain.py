@@ -63,9 +63,7 @@ def explain(
     kinds = _kinds(only)
     time = None if at is None else parse_game_time(at)
     case, _ = options.open_case(demo, iwad, files, deh, game_version, dehlump)
-    if player is not None and player not in case.demo.players:
-        present = ", ".join(map(str, case.demo.players))
-        raise InputError(case.name, f"the demo has no player {player}, only {present}")
+    case.place_of(player)
     map_name = options.map_name(level, case)
     if time is not None:
         tic = tic_at(case, map_name, time)
@@ -167,7 +165,7 @@ def _print_tic(account: "TicAccount", player: int | None, json: bool) -> None:
     first = explanations[0]
     when = f"Tic {first.tic}, {first.map} at {game_time(first.level_time)}"
     parts = {f"{when}, player {it.player}": it.sentences() for it in explanations}
-    if account.has_focus:
+    if account.has_focus and not account.is_body:
         parts = {when: account.log_sentences}
     elif account.log_sentences:
         parts["What happens on this tic"] = account.log_sentences

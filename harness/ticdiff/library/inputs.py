@@ -1,7 +1,7 @@
 """The ticcmds that a game is given, packed as a long-tics demo has them."""
 
 import struct
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence, Set
 from typing import Any, NamedTuple
 
 from ticdiff.errors import InputError
@@ -35,7 +35,8 @@ def packed(caller: str, ticcmds: Sequence[Any]) -> bytes:
 
 def _checked(caller: str, ticcmd: Any) -> Ticcmd:
     """A tuple may leave out its last fields, as `Ticcmd` may."""
-    values: Collection[Any] = ticcmd if isinstance(ticcmd, Collection) else [None]
+    is_numbers = isinstance(ticcmd, Collection) and not isinstance(ticcmd, str | Mapping | Set)
+    values: Collection[Any] = ticcmd if is_numbers else [None]
     if len(values) > len(_RANGES) or not all(hasattr(it, "__index__") for it in values):
         raise InputError(caller, f"{ticcmd!r} is not a Ticcmd of four whole numbers")
     ranges = zip(_RANGES.items(), values, strict=False)

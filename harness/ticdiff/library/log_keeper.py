@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from ticdiff.engine.core.aborts import VanillaAbortError
 from ticdiff.engine.game import Game
-from ticdiff.engine.observe.game_log import WORD_COLUMNS, Entry, GameLog
+from ticdiff.engine.observe.game_log import Entry, GameLog
 from ticdiff.engine.observe.snapshot import GameState, Snapshots
 from ticdiff.formats.demo import LONG_TICCMD
 
@@ -47,16 +47,15 @@ class LogKeeper:
         batches = [it for it in (self._loading, *self._batches) if len(it) and it[-1, 0] >= since]
         rows = np.concatenate([self._loading[:0], *batches])
         rows = rows[np.searchsorted(rows[:, 0], since) :]
-        return pd.DataFrame(
-            {
-                name: pd.Categorical.from_codes(
-                    values, pd.Index(self._log.words)
-                ).remove_unused_categories()
-                if name in WORD_COLUMNS
-                else values.astype(np.int64)
-                for name, values in zip(Entry._fields, rows.T, strict=True)
-            }
-        )
+        frame = pd.DataFrame(rows.astype(np.int64), columns=Entry._fields)
+        words = np.array(self._log.words, object)
+        # Those that name things share their categories, so that they can be compared.
+        for names in (["map"], ["event"], ["actor", "subject", "detail"]):
+            used = np.unique(frame[names])
+            for name in names:
+                codes = np.searchsorted(used, frame[name])
+                frame[name] = pd.Categorical.from_codes(codes, pd.Index(words[used]))
+        return frame
 
     def _go_to(self, origin: Origin) -> None:
         self._snapshots.restore(origin.state)

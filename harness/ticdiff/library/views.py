@@ -2,7 +2,7 @@
 
 import struct
 from functools import cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ticdiff.engine.game import IN_LEVEL, Game
 from ticdiff.engine.observe.rows import player_row, thing_rows
@@ -198,15 +198,18 @@ def lines_of(game: Game) -> list[LineState]:
     ]
 
 
-def thing_behind(game: Game, caller: str, given: ThingState | PlayerState | int) -> Thing:
-    """The engine's object for a thing, a thing's number or a player."""
+def thing_behind(game: Game, caller: str, given: Any) -> Thing:
+    """The engine's object for a thing, its number, its row or a player."""
     things = game.world.things() if game.state == IN_LEVEL else []
     if isinstance(given, PlayerState):
         player = game.session.slots[given.player]
         if player and player.thing and things:
             return player.thing
         raise InputError(caller, f"player {given.player} is not on a map")
-    number = given.thing if isinstance(given, ThingState) else given
+    try:
+        number = given["thing"]  # A row of `frame()` or of `array()`.
+    except (TypeError, IndexError):
+        number = getattr(given, "thing", given)
     for thing in things:
         if thing.number == number:
             return thing

@@ -73,6 +73,7 @@ def finding_page(
         values=finding_tables.values_around(excerpt),
         inputs=finding_tables.inputs_before(excerpt),
         tic_steps=_tic_steps(finding) if tic_steps is None else tic_steps,
+        focus_option=" --{} {}".format(*focus) if (focus := _focus(finding)) else "",
         command=command,
         files=files,
         command_for_files=[program, verb, path_argument(demo), *options],
@@ -121,9 +122,13 @@ def _tic_steps(finding: Finding) -> list[str]:
     # An engine that has just failed on this case would fail again, and take the page with it.
     if first is None or (engine and engine.ending is not Ending.FINISHED):
         return []
-    # Where the random index differs, the thing that differs beside it says more than the game.
-    named = ((it.kind, it.number) for it in (first, *finding.related) if it.number is not None)
-    return tic_sentences(finding.case, first.tic, next(named, None))
+    return tic_sentences(finding.case, first.tic, _focus(finding))
+
+
+def _focus(finding: Finding) -> tuple[str, int] | None:
+    """Where the random index differs, the thing that differs beside it says more than the game."""
+    differences = (finding.first, *finding.related)
+    return next(((it.kind, it.number) for it in differences if it and it.number is not None), None)
 
 
 def _settings(finding: Finding) -> dict[str, str]:

@@ -48,6 +48,7 @@ _SENTENCES = {
     "item": "that is item {amount} for {actor}",
     "secret": "{actor} finds secret {amount}, in {subject}",
 }
+_VARIANTS = {("wake", "hurt"): "{actor} wakes, having been hurt by {subject}"}
 _ENDINGS = {
     ("exit", "secret"): " by the secret exit",
     ("pickup", "stays"): ", which stays for the others",
@@ -62,31 +63,37 @@ def party_name(kind: str, number: int) -> str:
 
 
 def parties(entry: Entry) -> set[Party]:
-    both = (entry.actor, entry.actor_number), (entry.subject, entry.subject_number)
-    return {(kind if kind in ("player", "sector", "line") else "thing", n) for kind, n in both}
+    named = _actor(entry), _subject(entry), ("", entry.acting)
+    return {(kind if kind in ("player", "sector", "line") else "thing", n) for kind, n in named}
+
+
+def _actor(entry: Entry) -> tuple[str, int]:
+    return entry.actor, entry.actor_number
+
+
+def _subject(entry: Entry) -> tuple[str, int]:
+    return entry.subject, entry.subject_number
 
 
 def tell_log(entries: Sequence[Entry], focus: Collection[Party] = ()) -> list[str]:
     """Everything in order or, with a focus, what concerns it and then what else matters."""
-    entries = list(_without_loading(entries))
-    own = [it for it in entries if not parties(it).isdisjoint(focus)]
-    others = [it for it in entries if parties(it).isdisjoint(focus)]
+    own, others, loading_draws, is_loading = [], [], 0, False
+    for entry in entries:
+        # Loading spawns every thing. It is over when a thing or a sector takes its turn.
+        is_loading = entry.event == "load" or (is_loading and not entry.actor)
+        if not parties(entry).isdisjoint(focus):
+            own.append(entry)
+        elif not is_loading or entry.event == "load":
+            others.append(entry)
+        else:
+            loading_draws += entry.event == "draw"
     lights = [it for it in others if it.event == "draw" and it.detail in _LIGHTS]
-    told = []
+    told = [f"The random draws of loading come to {loading_draws}."] * (loading_draws > 0)
     if len(lights) > _MOST_LIGHTS:
         others = [it for it in others if it.detail not in _LIGHTS]
-        told = [f"Blinking and flickering lights draw {len(lights)} numbers."]
+        told += [f"Blinking and flickering lights draw {len(lights)} numbers."]
     is_centred = own or any(kind in ("thing", "sector") for kind, _ in focus)
     return [*_limited(own), *_limited(others, "Elsewhere, " if is_centred else ""), *told]
-
-
-def _without_loading(entries: Sequence[Entry]) -> Iterator[Entry]:
-    """Loading spawns every thing. It is over when a thing or a sector takes its turn."""
-    is_loading = False
-    for entry in entries:
-        is_loading = entry.event == "load" or (is_loading and not entry.actor)
-        if not is_loading or entry.event == "load":
-            yield entry
 
 
 def _limited(entries: Sequence[Entry], opening: str = "") -> list[str]:
@@ -105,9 +112,11 @@ def _sentences(entries: Sequence[Entry]) -> Iterator[str]:
     """Many sectors that do the same get one sentence, where the first of them does it."""
     alike = {event: [it for it in entries if it.event == event] for event in _OF_MANY_SECTORS}
     many = {event: own for event, own in alike.items() if len(own) > _MOST_SECTORS}
-    taken = {it[5:7] for it in entries if it.event == "pickup"}
-    entries = [it for it in entries if it.event != "remove" or it[5:7] not in taken]
-    for drawer, run in groupby(entries, key=lambda it: it.event == "draw" and it[3:7]):
+    taken = {_subject(it) for it in entries if it.event == "pickup"}
+    entries = [it for it in entries if it.event != "remove" or _subject(it) not in taken]
+    for drawer, run in groupby(
+        entries, key=lambda it: it.event == "draw" and (_actor(it), _subject(it))
+    ):
         if drawer:
             yield _draws(list(run))
             continue
@@ -131,12 +140,12 @@ def _draws(draws: Sequence[Entry]) -> str:
 
 
 def _sentence(entry: Entry) -> str:
-    sentence = _SENTENCES[entry.event].format(
+    sentence = _VARIANTS.get((entry.event, entry.detail), _SENTENCES[entry.event]).format(
         map=entry.map,
         actor=party_name(entry.actor, entry.actor_number),
         subject=party_name(entry.subject, entry.subject_number),
         amount=entry.amount,
-        detail=entry.detail.replace("-", " ").replace("hurt", "been hurt by"),
+        detail=entry.detail.replace("-", " "),
         effect=EFFECTS.get(entry.amount),
         height=exact(entry.amount),
         time=game_time(entry.amount),

@@ -15,6 +15,8 @@ _SHORTCUTS = (
     "squeeze-glide",
     "arch-vile-jump",
     "air-control",
+    "line-skip",
+    "monster-door",
     "item-bump",
 )
 _TRIFLES = ("health-bonus", "armor-bonus", "stimpack", "medikit", "clip", "shells", "rocket-ammo")

@@ -64,6 +64,8 @@ class TicAccount:
     """Centred on the thing or the sector that was asked for, if any."""
     has_focus: bool = False
     """Whether that one exists on this tic."""
+    is_body: bool = False
+    """Whether it is a player's, so that the players' moves belong to its account."""
 
 
 def _move_json(attempt: Attempt) -> dict[str, object]:
@@ -108,7 +110,7 @@ def account_of(case: Case, tic: int, focus: Party | None = None) -> TicAccount:
             is_theirs = occurrence.player in (None, explanation.player)
             if is_theirs and occurrence.tic <= tic <= occurrence.last_tic:
                 explanation.tricks.append(occurrence)
-    return TicAccount(explanations, entries, told, bool(opening or closing))
+    return TicAccount(explanations, entries, told, bool(opening or closing), focus in bodies)
 
 
 def tic_sentences(case: Case, tic: int, focus: Party | None = None) -> list[str]:
@@ -123,7 +125,7 @@ def tic_sentences(case: Case, tic: int, focus: Party | None = None) -> list[str]
         for it in players
         for sentence in it.sentences()
     ]
-    if focus and focus[0] == "player":
+    if account.is_body or (focus and focus[0] == "player"):
         return [*moves, *account.log_sentences]
     return account.log_sentences if account.has_focus else [*account.log_sentences, *moves]
 

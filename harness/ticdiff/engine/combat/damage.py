@@ -123,7 +123,7 @@ def _react(world: World, victim: Thing, source: Thing | None) -> None:
     if victim.threshold == 0 or victim.kind == kinds.ARCH_VILE:
         if source.player is None and victim.flags & flags.COUNT_KILL:
             world.log.reach("rare:infighting")
-        if victim.player is None:
+        if victim.player is None and info.see_state != states.NONE:
             world.log.record(recorder.TARGET, victim, source, 0, victim.target)
         victim.target = source
         victim.threshold = _BASE_THRESHOLD

@@ -31,11 +31,11 @@ class Entry(NamedTuple):
     amount: int
     detail: str
     rng: int
+    acting: int
+    """The thing whose action is running or whose turn it is, such as a missile that hits."""
 
 
-WORD_COLUMNS: Final = ("map", "event", "actor", "subject", "detail")
-"""Those that a row holds as places in `GameLog.words`."""
-_WIDTH: Final = 10
+_WIDTH: Final = 11
 
 
 def _type_of(party: object) -> str:
@@ -89,6 +89,7 @@ class GameLog(Recorder):
         self._add_number(amount)
         self._add_word(_type_of(detail))
         self._add_number(session.rng.index)
+        self._add_number(self.acting.number if isinstance(self.acting, Thing) else NO_NUMBER)
 
     def _culprit(self, victim: object, inflictor: object) -> object:
         """What did damage that nobody is blamed for: a blast, a crusher or a floor."""
@@ -126,7 +127,7 @@ class GameLog(Recorder):
         self._is_loading = False
 
     def take_rows(self) -> vec[i64]:
-        """The values recorded since the last call, one row after another. Call it between tics."""
+        """The rows since the last call, with places in `words` for text. Call it between tics."""
         rows, self._rows = self._rows, vec[i64]()
         self._unnumbered.clear()
         return rows
@@ -149,4 +150,5 @@ class GameLog(Recorder):
             rows[at + 7],
             words[rows[at + 8]],
             rows[at + 9],
+            rows[at + 10],
         )

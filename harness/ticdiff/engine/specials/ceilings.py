@@ -102,5 +102,7 @@ def set_halted(world: World, tag: i64, halted: bool) -> bool:
         if ceiling.sector.tag == tag:
             if ceiling.halted and not halted:
                 world.log.step("restarting a crusher", ceiling.sector)
+            if ceiling.halted != halted:
+                ceiling.log_halt(world, halted)
             ceiling.halted = halted
     return True

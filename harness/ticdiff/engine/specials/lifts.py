@@ -144,5 +144,7 @@ def set_halted(world: World, tag: i64, halted: bool) -> bool:
     """EV_StopPlat and P_ActivateInStasis. They take lifts of every kind."""
     for lift in world.active.lifts:
         if lift.sector.tag == tag:
+            if lift.halted != halted:
+                lift.log_halt(world, halted)
             lift.halted = halted
     return True

@@ -56,6 +56,10 @@ class Mover(SectorThinker):
         self.sector.mover = self
         world.log.record(recorder.START, None, self.sector, 0, self.name())
 
+    def log_halt(self, world: World, halted: bool) -> None:
+        kind = recorder.STOP if halted else recorder.START
+        world.log.record(kind, None, self.sector, 0, self.name())
+
     def name(self) -> str:
         return type(self).__name__.lower()
 

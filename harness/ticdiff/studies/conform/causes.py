@@ -11,6 +11,9 @@ from ticdiff.studies.conform.grading import CaseResult, Mark
 from ticdiff.studies.conform.ladder import RUNGS, Rung
 
 _PLACES = {name: place for place, name in enumerate(RUNGS)}
+_USES = Counter(function for rung in RUNGS.values() for function in rung.read)
+_OWN_FUNCTIONS = {name: [it for it in rung.read if _USES[it] == 1] for name, rung in RUNGS.items()}
+"""A function that several rungs share, such as P_XYMovement, points to none of them."""
 _MOST_STEPS = 3
 _FAILURES_PER_PASS = 3
 
@@ -82,11 +85,12 @@ def _bugs(failed: Sequence[CaseResult]) -> Iterator[Cause]:
         results = [it for it in failed if _symptom(it) in group.cases]
         shared, first = group.clusters[0].shared, results[0].suite_case
         steps = {it for it in shared - EVERYDAY if not it.startswith(FIELD)}
-        doing = [name for name in first.needs if not steps.isdisjoint(RUNGS[name].read)]
+        doing = [name for name in first.needs if not steps.isdisjoint(_OWN_FUNCTIONS[name])]
         symptom = _symptom(results[0])
         field = symptom.family if FIELD + symptom.family in shared else "something"
         what = f"{field} differs" if symptom.family else symptom.death
         phrases = step_phrases(steps - {symptom.death})[:_MOST_STEPS]
         detail = f"{what} while {', '.join(phrases)}" if phrases else what
-        rung = first.rung if first.rung in doing or not doing else doing[0]
+        is_own = not doing or not steps.isdisjoint(RUNGS[first.rung].read)
+        rung = first.rung if is_own else doing[0]
         yield Cause(RUNGS[rung], False, results, detail)
