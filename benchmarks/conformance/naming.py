@@ -285,7 +285,7 @@ def _with_outcome(topic: Topic, has_effect: Callable[[int], bool]) -> Topic:
     kind, _, special = topic.goal.partition(":")
     if kind != "line" or int(special) not in EFFECTS or has_effect(int(special)):
         return topic
-    clause = f"{topic.clause} elsewhere, but here has no effect"
+    clause = f"{topic.clause}. Here that has no effect"
     return topic._replace(name=f"line-{special}-to-no-effect", clause=clause)
 
 

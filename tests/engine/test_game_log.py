@@ -145,11 +145,12 @@ def test_the_log_follows_a_game_through_restores_and_changes_nothing():
 
 def test_actors_and_subjects_can_be_compared():
     log = log_of(hall([*SHOOT, (60, FIRE)], things=[(300, 70, 3004, 180)]))
-    assert set(log[log.actor == log.subject].actor) >= {"zombieman"}
+    assert set(log[(log.event == "damage") & (log.actor == log.detail)].actor) == {"player"}
+    assert set(log[(log.event == "remove") & (log.actor == log.subject)].actor) == {"puff", "blood"}
 
 
 def test_a_missile_is_told_of_its_own_hit():
-    log = log_of(hall([(120, IDLE)], things=[(300, 70, 3001, 180)]))
+    log = log_of(hall([(300, IDLE)], things=[(600, 200, 3001, 180)]))
     hit = next(log[log.event == "damage"].itertuples())
     entries = [Entry(*row) for row in log[log.tic == hit.tic].itertuples(index=False)]
     assert hit.acting in set(log[log.event == "spawn"].query("tic > 0").subject_number)

@@ -4,6 +4,8 @@ from dataclasses import replace
 
 import pytest
 
+from engine.halls import cross_line, hall
+from ticdiff import Ticcmd
 from ticdiff.generate.levels.editable_map import read_map
 from ticdiff.tricks.demo_explanation import find_misses
 
@@ -51,8 +53,13 @@ def test_a_line_that_is_nearly_skipped_is_a_miss_unless_it_is_a_teleporter(load)
     (miss,) = line_misses("line-skip-south", 88)
     assert (miss.trick, miss.details["special"]) == ("line-skip", 88)
     assert "split in two" not in miss.text
-    assert ["split in two" in it.text for it in line_misses("line-skip-north-fails", 88)] == [True]
     assert line_misses("line-skip-south", 97) == line_misses("line-skip-south", 52) == []
+
+
+def test_a_split_move_is_named_as_the_cause_of_a_missed_line_skip():
+    cases = (hall([(50, Ticcmd(90))], [cross_line(x, 88, 1)]) for x in range(900, 915))
+    texts = [miss.text for case in cases for miss in find_misses(case).occurrences]
+    assert {"split in two" in text for text in texts} == {True}
 
 
 def test_an_item_just_out_of_reach_is_a_miss(misses):
