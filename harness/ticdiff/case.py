@@ -6,7 +6,7 @@ from itertools import islice
 from ticdiff.errors import InputError
 from ticdiff.formats.dehacked import Change, Patch, parse_dehacked, plain_patch
 from ticdiff.formats.demo import END_MARKER, Demo, Ticcmd
-from ticdiff.formats.version import GameVersion, first_level, game_mode, map_name
+from ticdiff.formats.version import GameMode, GameVersion, first_level, game_mode, map_name
 from ticdiff.formats.wad import Wad
 
 Settings = tuple[tuple[str, int], ...]
@@ -24,7 +24,7 @@ class Case:
     deh: bytes | None = None
     """The patch. Several are joined into one, in order."""
     dehlump: bool = False
-    """Whether the PWADs' DEHACKED lumps are applied, after `deh`."""
+    """Whether the PWADs' DEHACKED lumps are applied, after `deh`. From Boom on, all always are."""
     name: str = "case.lmp"
     """What messages and results call the demo."""
     load_warnings: tuple[str, ...] = field(default=(), compare=False, repr=False)
@@ -32,6 +32,11 @@ class Case:
     settings: Settings = field(default=(), kw_only=True)
     """For a port under test only. Neither these nor `drawing` may change how the demo plays."""
     drawing: bool = field(default=False, kw_only=True)
+
+    @property
+    def complevel(self) -> int | None:
+        """The demo's: 9, 11, 13 to 17 or 21. A vanilla case has a game version instead."""
+        return self.demo.complevel
 
     def place_of(self, player: int | None) -> int:
         """Among the demo's players, of whom it must be one. None stands for the first."""
@@ -50,14 +55,17 @@ class Case:
 def case_patches(case: Case) -> list[Patch]:
     """The patches that every target applies, in order."""
     patches = [] if case.deh is None else [Patch("the DeHackEd patch", case.deh)]
+    if case.demo.boom:
+        lumps = [patch for wad in (case.iwad, *case.files) for patch in boom_dehacked_lumps(wad)]
+        return lumps + patches
     for wad in case.files if case.dehlump else ():
         patches += dehacked_lumps(wad)
     return patches
 
 
 def case_changes(case: Case) -> tuple[Change, ...]:
-    """What those patches change, in order."""
-    patches = case_patches(case)
+    """What those patches change, in order, as vanilla's reader takes them. From Boom on, none."""
+    patches = [] if case.demo.boom else case_patches(case)
     return tuple(change for name, data in patches for change in parse_dehacked(data, name))
 
 
@@ -70,10 +78,31 @@ def dehacked_lumps(wad: Wad) -> list[Patch]:
     ]
 
 
+def boom_dehacked_lumps(wad: Wad) -> list[Patch]:
+    """Those that dsda-doom loads by itself. It stops reading a lump at a NUL."""
+    return [
+        Patch(f"{wad.name} (DEHACKED)", text)
+        for position in wad.positions.get("DEHACKED", ())
+        if (text := wad.read(position).partition(b"\0")[0])
+    ]
+
+
 def starting_level(case: Case) -> tuple[int, int]:
     """The numbers of the episode and the map on which the demo starts."""
+    if case.demo.boom:
+        return _boom_starting_level(case)
     mode = game_mode(case.iwad, case.game_version)
     return first_level(mode, case.game_version, case.demo.episode, case.demo.map)
+
+
+def _boom_starting_level(case: Case) -> tuple[int, int]:
+    """dsda-doom takes the numbers as they are if there is such a map (G_InitNew)."""
+    episode, level = max(case.demo.episode, 1), case.demo.map
+    if wad_with(case, map_name(case.iwad, episode, level)):
+        return episode, level
+    mode = game_mode(case.iwad, GameVersion.ULTIMATE)
+    episode = min(episode, {GameMode.RETAIL: 4, GameMode.SHAREWARE: 1}.get(mode, 3))
+    return episode, max(1, level if mode is GameMode.COMMERCIAL else min(level, 9))
 
 
 def first_map(case: Case) -> str:

@@ -1,4 +1,4 @@
-"""Vanilla demos: a 13-byte header, one ticcmd per player and tic, and an end marker."""
+"""Demos: a header, one ticcmd per player and tic, and an end marker."""
 
 import struct
 from collections.abc import Iterable, Iterator
@@ -7,9 +7,10 @@ from itertools import starmap
 from typing import NamedTuple
 
 from ticdiff.errors import InputError
-from ticdiff.formats import limits
+from ticdiff.formats import boom_header, extended_header, limits
+from ticdiff.formats.boom_options import COMPLEVEL_NAMES, BoomOptions
 from ticdiff.formats.demo_footer import pack_footer, parse_footer, spechit_address
-from ticdiff.formats.foreign_demo import is_text, name_foreign_demo
+from ticdiff.formats.foreign_demo import is_text, name_foreign_demo, name_other_complevel
 
 END_MARKER = b"\x80"
 HEADER_SIZE = 13
@@ -25,7 +26,9 @@ VERSION_NAMES = {
     109: "Doom 1.9",
     TASDOOM_VERSION: "TASDoom",
     LONG_TICS_VERSION: "Doom 1.91 (long tics)",
+    **{version: COMPLEVEL_NAMES[level] for version, level in boom_header.COMPLEVELS.items()},
 }
+_LONG_TICS_VERSIONS = (LONG_TICS_VERSION, 214, 221)
 
 _SHORT = struct.Struct("<bbbB")
 LONG_TICCMD = struct.Struct("<bbhB")
@@ -67,6 +70,17 @@ class Demo:
     """Whether one player plays by the rules of a network game (-solo-net)."""
     spechit_base: int = DOS_LINES_ADDRESS
     """Where DOS kept the map's lines, which the overrun of special lines shows (-spechit)."""
+    boom: BoomOptions | None = None
+    """The rules of a demo from Boom on. `with_options` sets them, and `version` to match."""
+    stored_header: bytes = field(default=b"", repr=False)
+    """Such a demo's header as it was read, if that had bytes which the other fields do not give."""
+    extension: bytes = field(default=b"", repr=False)
+    """What came before the header (extended_header.py)."""
+
+    @property
+    def complevel(self) -> int | None:
+        """None for a vanilla demo, whose rules the game version chooses."""
+        return self.boom.complevel if self.boom else None
 
     @property
     def players(self) -> tuple[int, ...]:
@@ -87,7 +101,7 @@ class Demo:
 
     @property
     def long_tics(self) -> bool:
-        return self.version == LONG_TICS_VERSION
+        return self.version in _LONG_TICS_VERSIONS
 
     @property
     def tic_size(self) -> int:
@@ -99,13 +113,26 @@ class Demo:
         return len(self.body) // self.tic_size
 
     def header(self) -> bytes:
+        if self.boom:
+            return boom_header.pack_boom_header(_boom_game(self), self.boom, self.stored_header)
         game = (self.version, self.skill, self.episode, self.map, self.deathmatch)
         flags = (self.respawn, self.fast, self.no_monsters, self.console_player)
         return bytes((*game, *flags, *self.in_game))
 
     def to_bytes(self) -> bytes:
         """The demo exactly as it was read."""
-        return self.header() + self.body + self.ending()
+        return self.up_to_ending() + self.ending()
+
+    def up_to_ending(self) -> bytes:
+        """The headers and the whole tics, as they were read."""
+        extension = self.extension
+        if self.boom and self.boom.air_control != extended_header.gives_air_control(extension):
+            extension = extended_header.AIR_CONTROL_HEADER * self.boom.air_control
+        if not extended_header.has_action_bytes(extension):
+            return extension + self.header() + self.body
+        size = self.tic_size // len(self.players)
+        rest = self.header() + extended_header.resize_ticcmds(self.body, size, size + 1)
+        return extended_header.with_counts_added(extension, len(extension + rest), self.tics) + rest
 
     def ending(self) -> bytes:
         """The trailer or, if the demo has settings that it does not give, one that gives them."""
@@ -115,6 +142,8 @@ class Demo:
 
     def playable_bytes(self) -> bytes:
         """The whole tics, an end marker and a footer if one is needed: what targets are given."""
+        if self.boom and self.boom.air_control:
+            return replace(self, extension=b"").up_to_ending() + self._least_ending()
         return self.header() + self.body + self._least_ending()
 
     def _least_ending(self) -> bytes:
@@ -140,26 +169,69 @@ def pack_body(ticcmds: Iterable[Ticcmd], version: int) -> bytes:
     """As `pack_ticcmds`, for a demo of any version. TASDoom puts the buttons first."""
     if version == TASDOOM_VERSION:
         return b"".join(_TASDOOM.pack(b, f, s, turn >> 8) for f, s, turn, b in ticcmds)
-    return pack_ticcmds(ticcmds, version == LONG_TICS_VERSION)
+    return pack_ticcmds(ticcmds, version in _LONG_TICS_VERSIONS)
+
+
+def with_options(demo: Demo, options: BoomOptions | None) -> Demo:
+    """The same game and ticcmds under a header with these options, or with None a vanilla one.
+
+    Levels 17 and 21 have long tics. At the other levels from Boom on, a turn loses its low byte.
+    """
+    if options == demo.boom:
+        return demo
+    if options:
+        version = boom_header.VERSIONS[options.complevel]
+    else:
+        version = LONG_TICS_VERSION if demo.long_tics else Demo.version
+    if version == demo.version:
+        return replace(demo, boom=options)
+    demo = replace(demo, body=pack_body(demo.ticcmds(), version), trailer=END_MARKER)
+    return replace(demo, version=version, boom=options, stored_header=b"", extension=b"")
 
 
 def parse_demo(data: bytes, name: str) -> Demo:
-    """Read a vanilla demo. `name` is what messages call it."""
-    _check_header(data, name)
-    version, skill, episode, level, deathmatch, respawn, fast, no_monsters, console = data[:9]
-    in_game = tuple(data[9:HEADER_SIZE])
-    players = sum(map(bool, in_game))
-    if not players:
+    """Read a demo. `name` is what messages call it."""
+    extension = extended_header.read_extension(data, name)
+    demo = _read_header(data[len(extension) :], extension, name)
+    if not (players := len(demo.players)):
         raise InputError(name, "the demo has no players")
-    size = (LONG_TICCMD if version == LONG_TICS_VERSION else _SHORT).size
-    rest = data[HEADER_SIZE:]
+    has_actions = extended_header.has_action_bytes(extension)
+    size = demo.tic_size // players + has_actions
+    start = len(extension) + len(demo.header())
+    rest = data[start:]
     marker = rest[::size].find(END_MARKER)
     end = (len(rest) // size if marker < 0 else marker) // players * players * size
     if (tics := end // size // players) > limits.DEMO_TICS:
         raise InputError(name, f"the demo has {tics:,} tics; the limit is {limits.DEMO_TICS:,}")
-    flags = (deathmatch, respawn, fast, no_monsters)
-    demo = Demo(version, skill, episode, level, *flags, console, in_game, rest[:end], rest[end:])
-    return _with_footer_settings(demo)
+    body = rest[:end]
+    if has_actions:
+        extended_header.check_actions(body[size - 1 :: size], players, name)
+        body = extended_header.resize_ticcmds(body, size, size - 1)
+        extension = extended_header.with_counts_added(extension, -start - end, -tics)
+    return _with_footer_settings(replace(demo, body=body, trailer=rest[end:], extension=extension))
+
+
+def _read_header(data: bytes, extension: bytes, name: str) -> Demo:
+    _check_header(data, name)
+    if data[0] not in boom_header.COMPLEVELS:
+        version, skill, episode, level, deathmatch, respawn, fast, no_monsters, console = data[:9]
+        flags = (deathmatch, respawn, fast, no_monsters)
+        return Demo(version, skill, episode, level, *flags, console, tuple(data[9:HEADER_SIZE]))
+    game, options, stored = boom_header.read_boom_header(data, name)
+    skill, episode, level, deathmatch, console, respawn, fast, no_monsters, *in_game = game.values()
+    _check_viewer(console, name)
+    return Demo(
+        *(data[0], skill, episode, level, deathmatch, respawn, fast, no_monsters, console),
+        in_game=tuple(in_game),
+        boom=options._replace(air_control=extended_header.gives_air_control(extension)),
+        stored_header=b"" if stored == boom_header.pack_boom_header(game, options) else stored,
+    )
+
+
+def _boom_game(demo: Demo) -> dict[str, int]:
+    game = (demo.skill, demo.episode, demo.map, demo.deathmatch, demo.console_player)
+    values = (*game, demo.respawn, demo.fast, demo.no_monsters, *demo.in_game)
+    return dict(zip(boom_header.GAME_FIELDS, values, strict=True))
 
 
 def _with_footer_settings(demo: Demo) -> Demo:
@@ -173,7 +245,10 @@ def _with_footer_settings(demo: Demo) -> Demo:
 def _check_header(data: bytes, name: str) -> None:
     if not data:
         raise InputError(name, "the file is empty")
-    if len(data) >= HEADER_SIZE and data[0] in VERSION_NAMES and data[8] < 4:
+    if data[0] in boom_header.COMPLEVELS:
+        if data[1:2] == b"\x1d" and not name_other_complevel(data):
+            return
+    elif len(data) >= HEADER_SIZE and data[0] in VERSION_NAMES and data[8] < 4:
         return
     if is_text(data):
         raise InputError(
@@ -181,9 +256,19 @@ def _check_header(data: bytes, name: str) -> None:
         )
     if len(data) < HEADER_SIZE:
         raise InputError(name, f"not a demo: it has {len(data)} bytes, less than a header")
-    version, console = data[0], data[8]
     if kind := name_foreign_demo(data):
-        raise InputError(name, f"this is {kind}; ticdiff reads demos of vanilla Doom 1.4 to 1.9")
-    if version in VERSION_NAMES:
+        raise InputError(
+            name,
+            f"this is {kind}; ticdiff reads demos of vanilla Doom 1.4 to 1.9, "
+            "and of complevels 9, 11, 13 to 17 and 21",
+        )
+    if data[0] in boom_header.COMPLEVELS:
+        raise InputError(name, f"not a Doom demo: no signature follows its version, {data[0]}")
+    if data[0] in VERSION_NAMES:
+        _check_viewer(data[8], name)
+    raise InputError(name, f"not a Doom demo that ticdiff knows: its version byte is {data[0]}")
+
+
+def _check_viewer(console: int, name: str) -> None:
+    if console >= 4:
         raise InputError(name, f"not a Doom demo: its header names player {console + 1} of 4")
-    raise InputError(name, f"not a vanilla Doom demo: its version byte is {version}")

@@ -1,4 +1,4 @@
-"""Names for the files that people take for vanilla demos."""
+"""Names for the files that people take for demos that ticdiff reads."""
 
 from ticdiff.formats.encoding import decode_text
 
@@ -10,15 +10,11 @@ _SIGNATURES = {
     b"ZCLD": "a Zandronum demo",
     b"ODAD": "an Odamex demo",
     b"\xffETERN": "an Eternity Engine demo",
-    b"\xffPR+UM": "a PrBoom+ UMAPINFO demo",
-    b"\xff\x1dDSDA": "a dsda-doom extended demo",
 }
 _VERSIONS = {
     101: "a Strife demo",
-    **dict.fromkeys(range(200, 203), "a Boom demo"),
-    203: "an MBF demo",
-    **dict.fromkeys(range(210, 215), "a PrBoom demo"),
-    221: "an MBF21 demo",
+    **dict.fromkeys((200, 201), "a demo of Boom 2.00 or 2.01, complevel 8"),
+    **dict.fromkeys(range(222, 225), "an ID24 demo"),
 }
 _HIGHEST_SKILL = 4
 _SAMPLE_BYTES = 1 << 14
@@ -29,8 +25,19 @@ def is_text(data: bytes) -> bool:
     return all(letter >= " " or letter in "\t\r\n" for letter in decode_text(data[:256]))
 
 
+def name_other_complevel(data: bytes) -> str | None:
+    """What a demo is that has Boom's or MBF's version byte, and not its rules."""
+    if data[0] == 202 and any(data[7:8]):
+        return "a demo of Boom's compatibility mode, complevel 7"
+    if data[0] == 203 and data[2:3] != b"M":
+        return "an LxDoom demo, complevel 10"
+    return None
+
+
 def name_foreign_demo(data: bytes) -> str | None:
-    """What a file that is no Doom 1.4 to 1.9 demo is instead, if its first bytes tell."""
+    """What a file that ticdiff does not read as a demo is instead, if its first bytes tell."""
+    if data[1] == 0x1D and (kind := name_other_complevel(data)):
+        return kind
     for signature, name in _SIGNATURES.items():
         if data.startswith(signature):
             return name

@@ -40,6 +40,12 @@ THING_COLUMNS = (
 )
 """One row per tic and thing. `things_v1` digests the columns from `type` on."""
 
+BOOM_COLUMNS = ("bob_x", "bob_y", "seeds_v1", "boom_things_v1")
+"""What follows `COLUMNS` in a case from Boom on."""
+
+BOOM_THING_COLUMNS = ("drop_off_z", "flags2", "gear", "strafe_count", "pursue_count")
+"""What follows `THING_COLUMNS` in such a case. `boom_things_v1` digests them."""
+
 SECTOR_COLUMNS = ("tic", "sector", "floor", "ceiling", "light", "special", "flat")
 """One row per tic and sector. `sectors_v1` digests `floor` to `special`, and `flats_v1` `flat`."""
 
@@ -58,19 +64,27 @@ They are folded in the same way, with the masked bits taken for 0, and are never
 
 DIGESTS = {
     **dict.fromkeys(("sectors_v1", "sectors_masked", "flats_v1"), "sector"),
-    **dict.fromkeys(("things_v1", "things_masked"), "thing"),
+    **dict.fromkeys(("things_v1", "things_masked", "boom_things_v1"), "thing"),
 }
 """The kind of object that each digest sums up."""
 
 GAME_COLUMNS = (
     *("rng", "game_state", "episode", "map", "level_time"),
-    *("total_kills", "total_items", "total_secrets", *DIGESTS),
+    *("total_kills", "total_items", "total_secrets", "seeds_v1", *DIGESTS),
 )
 
-UNSIGNED_COLUMNS = frozenset({"angle", "flat", *DIGESTS})
+UNSIGNED_COLUMNS = frozenset({"angle", "flat", "seeds_v1", *DIGESTS})
 
 _BYTES_IN_MEMORY = 4 << 20
 _CHUNK_ROWS = 8192
+
+
+def row_columns(boom: bool) -> tuple[str, ...]:
+    return COLUMNS + BOOM_COLUMNS if boom else COLUMNS
+
+
+def thing_columns(boom: bool) -> tuple[str, ...]:
+    return THING_COLUMNS + BOOM_THING_COLUMNS if boom else THING_COLUMNS
 
 
 def _discard(file: IO[bytes]) -> None:

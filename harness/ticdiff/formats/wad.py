@@ -47,6 +47,14 @@ class Wad:
         """Each name's position in the directory. The last of equal names wins, as in Doom."""
         return {lump.name: position for position, lump in enumerate(self.lumps)}
 
+    @cached_property
+    def positions(self) -> dict[str, list[int]]:
+        """All positions of each name, in order."""
+        positions: dict[str, list[int]] = {}
+        for position, lump in enumerate(self.lumps):
+            positions.setdefault(lump.name, []).append(position)
+        return positions
+
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
         """Hypothesis would print every field of a failing example, a whole IWAD included."""
         printer.text(repr(self))

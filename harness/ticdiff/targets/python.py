@@ -14,13 +14,13 @@ from ticdiff.engine.observe.digests import MaskedDigests
 from ticdiff.engine.observe.playback import Playback
 from ticdiff.engine.physics.motion import Motion
 from ticdiff.formats.trace import (
-    COLUMNS,
     MASKED_DIGESTS,
     SECTOR_COLUMNS,
-    THING_COLUMNS,
     Ending,
     Table,
     Trace,
+    row_columns,
+    thing_columns,
 )
 from ticdiff.targets.base import Progress
 from ticdiff.targets.engine_setup import MotionModel, log_entries, new_game, repairs_in
@@ -70,8 +70,9 @@ class EngineTarget:
         playback = self.playback(case)
         playback.masked = MaskedDigests(list(masks)) if masks else None
         session = playback.game.session
-        rows = Table((*COLUMNS, *(MASKED_DIGESTS if masks else ())))
-        things = None if detail is None else Table(THING_COLUMNS)
+        boom = case.demo.boom is not None
+        rows = Table((*row_columns(boom), *(MASKED_DIGESTS if masks else ())))
+        things = None if detail is None else Table(thing_columns(boom))
         sectors = None if detail is None else Table(SECTOR_COLUMNS)
         batch = _TICS_PER_BATCH if detail is None else _DETAILED_TICS_PER_BATCH
         ending, message = Ending.FINISHED, ""
