@@ -11,6 +11,8 @@ from ticdiff.engine.core.fixed import UNIT, Fixed
 from ticdiff.engine.core.sound_checks import SOUNDS
 from ticdiff.formats.dehacked_strings import Texts
 
+_NO_ARGS: Final = [0] * 8
+
 
 @final
 class State:
@@ -25,13 +27,16 @@ class State:
         self.next = next_state
         self.psprite_x: i64 = 0
         self.psprite_y: i64 = 0
+        """With `psprite_x`, misc1 and misc2, which MBF's actions take as their arguments."""
+        self.args: list[int] = _NO_ARGS
+        """The eight arguments of MBF21's actions. States share the list, so replace it whole."""
 
 
 @final
 class ThingInfo:
     """What all things of a type share (mobjinfo_t)."""
 
-    def __init__(self, kind: i64, row: list[str]) -> None:
+    def __init__(self, kind: i64, row: list[str], sounds: list[str] = SOUNDS) -> None:
         self.kind = kind
         self.name = row[0]
         self.editor_number: i64 = int(row[1])
@@ -54,11 +59,21 @@ class ThingInfo:
         self.gib_state: i64 = int(row[17])
         self.raise_state: i64 = int(row[18])
         # Choosing among sounds draws random numbers, and a bad one aborts.
-        self.see_sound: i64 = SOUNDS.index(row[19])
-        self.death_sound: i64 = SOUNDS.index(row[20])
-        self.idle_sound: i64 = SOUNDS.index(row[21])
-        self.attack_sound: i64 = SOUNDS.index(row[22])
-        self.pain_sound: i64 = SOUNDS.index(row[23])
+        self.see_sound: i64 = sounds.index(row[19])
+        self.death_sound: i64 = sounds.index(row[20])
+        self.idle_sound: i64 = sounds.index(row[21])
+        self.attack_sound: i64 = sounds.index(row[22])
+        self.pain_sound: i64 = sounds.index(row[23])
+        # What MBF21 lets a patch change. Vanilla's rules read none of it.
+        self.flags2: i64 = 0
+        """In the order of DeHackEd's "MBF21 Bits"."""
+        self.melee_range: Fixed = 64 * UNIT
+        self.dropped: i64 = -1
+        """The kind that it leaves when it dies, or -1."""
+        self.infighting_group: i64 = 0
+        self.projectile_group: i64 = 0
+        self.splash_group: i64 = 0
+        """A group is 0 by default and otherwise positive. A projectile group of -1 is none."""
 
 
 @final
@@ -75,15 +90,22 @@ class WeaponInfo:
         self.raise_state = raise_state
         self.attack_state = raise_state + 1
         self.flash_state = flash
+        # What MBF21 lets a patch change. Vanilla's rules read none of it.
+        self.flags: i64 = 0
+        """In the order of DeHackEd's "MBF21 Bits"."""
+        self.ammo_per_shot: i64 = 1
+        self.spends_per_shot = False
+        """Whether vanilla's firing actions spend `ammo_per_shot` too (WIF_ENABLEAPS)."""
 
 
 SPRITES: Final = tables.SPRITES.split()
 
 
-def _vanilla_states() -> list[State]:
-    numbers = {name: number for number, name in enumerate(SPRITES)}
+def read_states(rows: str, sprites: list[str]) -> list[State]:
+    """The states that a table's text describes, from number 0 on."""
+    numbers = {name: number for number, name in enumerate(sprites)}
     table: list[State] = []
-    for row in tables.STATES.splitlines():
+    for row in rows.splitlines():
         _number, sprite, *words, _arrow, following = row.split()
         for word in words:
             step, _star, repeats = word.partition("*")
@@ -104,7 +126,7 @@ class Definitions:
     """Vanilla's numbers. They are patched before a game starts, and only read from then on."""
 
     def __init__(self) -> None:
-        self.states = _vanilla_states()
+        self.states = read_states(tables.STATES, SPRITES)
         self.things = [
             ThingInfo(kind, row.split()) for kind, row in enumerate(tables.THINGS.splitlines())
         ]
@@ -139,6 +161,16 @@ class Definitions:
         self.species_infight = False
         self.texts = Texts()
         self.patched = False
+        # What only the rules from Boom on read.
+        self.full_health: i64 = 100
+        """The limit of stimpacks and medikits (maxhealth). `max_health` is that of bonuses."""
+        self.helper: i64 = -1
+        """The kind that stands in for the players' dogs, or -1."""
+        self.pars: dict[tuple[int, int], int] = {}
+        """The par times that a patch sets, in seconds, by episode (0 in Doom II) and map."""
+        self.story_lengths: dict[str, int] = {}
+        """The length of each text between levels, by its name in BEX, such as "C1TEXT"."""
+        self.last_number_wins = False
 
     def state(self, number: i64) -> State:
         if not 0 <= number < len(self.states):
@@ -146,7 +178,9 @@ class Definitions:
         return self.states[number]
 
     def by_editor_number(self) -> dict[int, ThingInfo]:
-        """The type that each number in a map's THINGS spawns. Of two, the first wins."""
+        """The type that each number in a map's THINGS spawns. Of two, vanilla takes the first."""
+        if self.last_number_wins:
+            return {info.editor_number: info for info in self.things if info.editor_number != -1}
         return {info.editor_number: info for info in reversed(self.things)}
 
     def make_fast(self) -> None:
