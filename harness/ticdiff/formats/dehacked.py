@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from ticdiff.errors import InputError
 from ticdiff.formats import limits
+from ticdiff.formats.c_numbers import SCANNED, as_int, scanned
 from ticdiff.formats.dehacked_fields import FIELDS, LAST_FRAME, LAST_FRAME_FIELDS, NUMBERS, VALUES
 from ticdiff.formats.encoding import decode_text
 
@@ -19,11 +20,10 @@ _LOOSE_SIGNATURE = re.compile(
 )
 # DOS editors end a file with Ctrl-Z.
 _PREAMBLE = re.compile(r"patch file for dehacked|doom version|patch format|\x1a", re.IGNORECASE)
-_NUMBER = r"\s*+([-+]?(?:0[xX][0-9a-fA-F]{1,8}+|0[0-7]{0,20}+|[0-9]{1,10}+))"
 _HEADINGS = {
-    **{section: re.compile(section.title() + _NUMBER, re.ASCII) for section in NUMBERS},
-    "pointer": re.compile(r"Pointer\s*[-+]?\w+\s*\(\s*\S+\s" + _NUMBER, re.ASCII),
-    "text": re.compile("Text" + _NUMBER * 2, re.ASCII),
+    **{section: re.compile(section.title() + SCANNED, re.ASCII) for section in NUMBERS},
+    "pointer": re.compile(r"Pointer\s*[-+]?\w+\s*\(\s*\S+\s" + SCANNED, re.ASCII),
+    "text": re.compile("Text" + SCANNED * 2, re.ASCII),
 }
 _AFTER_HEADING = re.compile(r"\s*(?:[()#]|$)")
 _VALUE = re.compile(r"([-+]?)0*([0-9]{1,20})")
@@ -61,11 +61,14 @@ def parse_dehacked(data: bytes, name: str) -> tuple[Change, ...]:
 
 def patch_warnings(patch: Patch) -> list[str]:
     """The lines that Chocolate Doom drops, or reads otherwise than they are written."""
-    warnings = _PatchReader(patch).warnings
-    if len(warnings) > _MOST_WARNINGS:
-        more = len(warnings) - _MOST_WARNINGS
-        warnings[_MOST_WARNINGS:] = [f"{patch.name}: {more:,} more lines are dropped or misread"]
-    return warnings
+    return abridged(_PatchReader(patch).warnings, patch.name)
+
+
+def abridged(warnings: list[str], name: str) -> list[str]:
+    """The first of a patch's warnings, and a count of the rest."""
+    if (more := len(warnings) - _MOST_WARNINGS) <= 0:
+        return warnings
+    return [*warnings[:_MOST_WARNINGS], f"{name}: {more:,} more lines are dropped or misread"]
 
 
 def plain_patch(data: bytes) -> bytes:
@@ -86,17 +89,6 @@ def join_patches(patches: Sequence[Patch]) -> bytes:
         return patches[0].data
     readers = [_PatchReader(patch) for patch in patches]
     return _BETWEEN_PATCHES.join(it.self_contained() for it in readers).encode("latin-1")
-
-
-def _scanned(digits: str) -> int:
-    """A number as scanf's %i takes it: a leading zero means octal."""
-    base = 16 if "x" in digits.lower() else 8 if digits.lstrip("+-").startswith("0") else 10
-    return _wrapped(int(digits, base))
-
-
-def _wrapped(number: int) -> int:
-    """A C long, as an int takes it."""
-    return (min(max(number, -(2**63)), 2**63 - 1) + 2**31) % 2**32 - 2**31
 
 
 class _PatchReader:
@@ -183,8 +175,8 @@ class _PatchReader:
             if not (heading := _HEADINGS[word].match(self._line)):
                 self._warn(f"is dropped: a heading starts with {word.title()!r} and its numbers")
             elif word == "text":
-                self._read_text(_scanned(heading[1]), _scanned(heading[2]))
-            elif (number := _scanned(heading[1])) in NUMBERS[word]:
+                self._read_text(scanned(heading[1]), scanned(heading[2]))
+            elif (number := scanned(heading[1])) in NUMBERS[word]:
                 self._section, self._number = word, number
                 if str(number) != heading[1] or not _AFTER_HEADING.match(self._line, heading.end()):
                     self._warn(f"is read as the heading {word.title()!r} with the number {number}")
@@ -232,7 +224,7 @@ class _PatchReader:
         # As atoi reads it: the leading digits, or 0.
         digits = _VALUE.match(text)
         written = int(digits[1] + digits[2]) if digits else 0
-        value = _wrapped(written)
+        value = as_int(written)
         if value not in VALUES.get((section, field), (value,)):
             self._warn(f"is dropped: the field cannot be {value}")
             return

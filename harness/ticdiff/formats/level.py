@@ -166,19 +166,49 @@ class LevelData:
         lump = self._lump("BLOCKMAP")
         return struct.unpack_from(f"<{len(lump) // 2}h", lump)
 
+    @property
+    def blockmap_is_rebuilt(self) -> bool:
+        """Whether `blockmap` is built from the lines, as vanilla's never is."""
+        return False
 
-def _foreign_format(wad: Wad, marker: int) -> str:
-    """What a map is, if it is not in vanilla's format."""
+    @cached_property
+    def blockmap_starts_with_zeros(self) -> bool:
+        """Whether the port has found that each list starts with 0. Vanilla does not look."""
+        return False
+
+    @cached_property
+    def moved_vertices(self) -> dict[int, tuple[int, int]]:
+        """The ends of lines that ports move from complevel 10 on, with their places in fixed point.
+
+        A vertex that splits another line is put exactly on it (P_RemoveSlimeTrails).
+        """
+        return {}
+
+
+def foreign_format(wad: Wad, marker: int) -> str:
+    """What a map is, if it is not in Doom's format."""
     names = [lump.name for lump in wad.lumps[marker + 1 : marker + len(MAP_LUMPS) + 2]]
     if names[:1] == ["TEXTMAP"]:
         return "is a UDMF map"
     # Without nodes, BEHAVIOR comes earlier, but still before the next map's marker.
     if next((name for name in names if name not in MAP_LUMPS), "") == "BEHAVIOR":
         return "is a Hexen-format map"
-    for offset, name in enumerate(names[: len(MAP_LUMPS)], marker + 1):
-        if name in ("NODES", "SSECTORS") and wad.read(offset).startswith(_EXTENDED_NODES):
+    return ""
+
+
+def _extended_nodes(wad: Wad, marker: int) -> str:
+    for offset, lump in enumerate(wad.lumps[marker + 1 : marker + 1 + len(MAP_LUMPS)], marker + 1):
+        if lump.name in ("NODES", "SSECTORS") and wad.read(offset).startswith(_EXTENDED_NODES):
             return f"has extended nodes ({wad.read(offset)[:4].decode('latin-1')})"
     return ""
+
+
+def require_nodes(wad: Wad, name: str) -> None:
+    """Refuse a map that an editor saved without the lumps of a node builder."""
+    marker = wad.index[name]
+    following = [lump.name for lump in wad.lumps[marker + 1 : marker + 1 + len(MAP_LUMPS)]]
+    if "LINEDEFS" in following and "SSECTORS" not in following:
+        raise InputError(wad.name, f"{name} is a nodeless map: run a node builder on it")
 
 
 def parse_level(wad: Wad, name: str) -> LevelData:
@@ -186,11 +216,9 @@ def parse_level(wad: Wad, name: str) -> LevelData:
     if name not in wad.index:
         raise InputError(wad.name, f"it has no map {name}")
     marker = wad.index[name]
-    if foreign := _foreign_format(wad, marker):
+    if foreign := foreign_format(wad, marker) or _extended_nodes(wad, marker):
         raise InputError(wad.name, f"{name} {foreign}, which vanilla Doom cannot play")
-    following = [lump.name for lump in wad.lumps[marker + 1 : marker + 1 + len(MAP_LUMPS)]]
-    if "LINEDEFS" in following and "SSECTORS" not in following:
-        raise InputError(wad.name, f"{name} is a nodeless map: run a node builder on it")
+    require_nodes(wad, name)
     if marker + len(MAP_LUMPS) >= len(wad.lumps):
         raise InputError(wad.name, f"{name} lacks some of a map's ten lumps")
     level, fault = _unpack(name, *(wad.read(marker + 1 + n) for n in range(len(MAP_LUMPS))))

@@ -6,6 +6,7 @@ finds no map that lies inside one. Vanilla Doom and the engine find every lump, 
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from ticdiff.formats.level import MAP_LUMPS
 from ticdiff.formats.wad import Lump, Wad, pack_wad, parse_wad
@@ -75,3 +76,18 @@ def _belongs_in(section: str, lump: Lump) -> bool:
 def pictured_sprites(wads: Iterable[Wad]) -> set[str]:
     """The names of the sprites that have at least one picture."""
     return {name[:4] for wad in wads for name in wad.index if _SPRITE_LUMP.fullmatch(name)}
+
+
+@lru_cache(maxsize=16)
+def section_lumps(wad: Wad, kind: str) -> frozenset[str]:
+    """The names between a WAD's markers of a kind: "F" for flats, or "C" for colour maps."""
+    starts, ends = ((f"{kind}_{it}", f"{kind * 2}_{it}") for it in ("START", "END"))
+    if wad.index.keys().isdisjoint(starts):
+        return frozenset()
+    names, inside = [], False
+    for lump in with_repaired_sections(wad).lumps:
+        if lump.name in starts or lump.name in ends:
+            inside = lump.name in starts
+        elif inside:
+            names.append(lump.name)
+    return frozenset(names)

@@ -38,6 +38,8 @@ class ThingInfo:
 
     def __init__(self, kind: i64, row: list[str], sounds: list[str] = SOUNDS) -> None:
         self.kind = kind
+        self.patch_number: i64 = kind + 1
+        """What a patch calls it, or 0. For a type that a patch adds, `kind` may be any lower."""
         self.name = row[0]
         self.editor_number: i64 = int(row[1])
         self.health: i64 = int(row[2])
@@ -101,10 +103,9 @@ class WeaponInfo:
 SPRITES: Final = tables.SPRITES.split()
 
 
-def read_states(rows: str, sprites: list[str]) -> list[State]:
-    """The states that a table's text describes, from number 0 on."""
+def add_states(table: list[State], rows: str, sprites: list[str]) -> None:
+    """Add the states that a text describes, in the form of `tables.STATES`."""
     numbers = {name: number for number, name in enumerate(sprites)}
-    table: list[State] = []
     for row in rows.splitlines():
         _number, sprite, *words, _arrow, following = row.split()
         for word in words:
@@ -114,7 +115,6 @@ def read_states(rows: str, sprites: list[str]) -> list[State]:
             for _ in range(int(repeats or 1)):
                 table.append(State(len(table), numbers[sprite], int(tics), name, len(table) + 1))
         table[-1].next = int(following)
-    return table
 
 
 def _unknown_state(number: i64) -> WildMemoryError:
@@ -126,7 +126,8 @@ class Definitions:
     """Vanilla's numbers. They are patched before a game starts, and only read from then on."""
 
     def __init__(self) -> None:
-        self.states = read_states(tables.STATES, SPRITES)
+        self.states: list[State] = []
+        add_states(self.states, tables.STATES, SPRITES)
         self.things = [
             ThingInfo(kind, row.split()) for kind, row in enumerate(tables.THINGS.splitlines())
         ]

@@ -8,7 +8,7 @@ from ticdiff.engine.core.weapons import AMMO_TYPES
 from ticdiff.formats.dehacked import Change
 from ticdiff.formats.dehacked_strings import Texts
 
-_THING_FIELDS: Final = {
+THING_FIELDS: Final = {
     "id #": "editor_number",
     "hit points": "health",
     "speed": "speed",
@@ -33,7 +33,7 @@ _THING_FIELDS: Final = {
     "attack sound": "attack_sound",
     "pain sound": "pain_sound",
 }
-_STATE_FIELDS: Final = {
+STATE_FIELDS: Final = {
     "sprite number": "sprite",
     "duration": "tics",
     "next frame": "next",
@@ -41,7 +41,7 @@ _STATE_FIELDS: Final = {
     "unknown 2": "psprite_y",
 }
 # DeHackEd has "select" and "deselect" the wrong way round.
-_WEAPON_FIELDS: Final = {
+WEAPON_FIELDS: Final = {
     "ammo type": "ammo",
     "deselect frame": "raise_state",
     "select frame": "lower_state",
@@ -72,27 +72,15 @@ _MISC_FIELDS: Final = {
 _INFIGHTING: Final = {202: False, 221: True}
 
 
-def _assign(record: object, fields: dict[str, str], change: Change) -> None:
+def assign(record: object, fields: dict[str, str], change: Change) -> None:
     if change.field in fields:
         setattr(record, fields[change.field], change.value)
 
 
-def _apply(definitions: Definitions, change: Change, original_actions: list[str]) -> None:
-    """Make one change. Like Chocolate Doom, pass over what names nothing."""
+def change_setting(definitions: Definitions, change: Change) -> None:
+    """Make a change of the sections Ammo and Misc, which all ports read alike."""
     section, number, field, value, _ = change
-    state_numbers = range(len(definitions.states))
-    if section == "thing" and 1 <= number <= len(definitions.things):
-        _assign(definitions.things[number - 1], _THING_FIELDS, change)
-    elif section == "frame" and number == state_numbers[-1]:
-        _assign(definitions.weapons[0], _LAST_STATE_FIELDS, change)
-    elif section == "frame" and number in state_numbers:
-        _assign(definitions.states[number], _STATE_FIELDS, change)
-    elif section == "pointer" and field == "codep frame":
-        if number in state_numbers and value in state_numbers:
-            definitions.states[number].action = original_actions[value]
-    elif section == "weapon" and 0 <= number < len(definitions.weapons):
-        _assign(definitions.weapons[number], _WEAPON_FIELDS, change)
-    elif section == "ammo" and 0 <= number < AMMO_TYPES:
+    if section == "ammo" and 0 <= number < AMMO_TYPES:
         if field == "max ammo":
             definitions.max_ammo[number] = value
         elif field == "per ammo":
@@ -100,7 +88,26 @@ def _apply(definitions: Definitions, change: Change, original_actions: list[str]
     elif section == "misc":
         if field == "monsters infight":
             definitions.species_infight = _INFIGHTING.get(value, definitions.species_infight)
-        _assign(definitions, _MISC_FIELDS, change)
+        assign(definitions, _MISC_FIELDS, change)
+
+
+def _apply(definitions: Definitions, change: Change, original_actions: list[str]) -> None:
+    """Make one change. Like Chocolate Doom, pass over what names nothing."""
+    section, number, field, value, _ = change
+    state_numbers = range(len(definitions.states))
+    if section == "thing" and 1 <= number <= len(definitions.things):
+        assign(definitions.things[number - 1], THING_FIELDS, change)
+    elif section == "frame" and number == state_numbers[-1]:
+        assign(definitions.weapons[0], _LAST_STATE_FIELDS, change)
+    elif section == "frame" and number in state_numbers:
+        assign(definitions.states[number], STATE_FIELDS, change)
+    elif section == "pointer" and field == "codep frame":
+        if number in state_numbers and value in state_numbers:
+            definitions.states[number].action = original_actions[value]
+    elif section == "weapon" and 0 <= number < len(definitions.weapons):
+        assign(definitions.weapons[number], WEAPON_FIELDS, change)
+    else:
+        change_setting(definitions, change)
 
 
 @lru_cache(maxsize=16)

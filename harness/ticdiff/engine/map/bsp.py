@@ -7,7 +7,7 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from ticdiff.engine.core.fixed import INT_MIN, UNIT, Fixed, wrap
-from ticdiff.formats.map_records import NO_SIDE, SUBSECTOR_BIT, MapRecords
+from ticdiff.formats.map_records import NO_SIDE, MapRecords
 
 _TILE_SHIFT: Final = 22
 _TILE: Final = 1 << _TILE_SHIFT
@@ -86,8 +86,8 @@ def _build_tree(records: MapRecords) -> Node:
     nodes = [_partition(records, number) for number in range(records.nodes.count)]
     for number in range(records.nodes.count):
         front, back = records.node_children(number)
-        nodes[number].front = _child(front, nodes, leaves)
-        nodes[number].back = _child(back, nodes, leaves)
+        nodes[number].front = _child(front, records.leaf_bit, nodes, leaves)
+        nodes[number].back = _child(back, records.leaf_bit, nodes, leaves)
     root = nodes[-1] if nodes else leaves[0]
     _adopt_children(root)
     return root
@@ -100,10 +100,10 @@ def _adopt_children(node: Node) -> None:
             _adopt_children(child)
 
 
-def _child(number: i64, nodes: list[Node], leaves: list[Node]) -> Node | None:
+def _child(number: i64, leaf_bit: i64, nodes: list[Node], leaves: list[Node]) -> Node | None:
     # Only a node that the root does not lead to can have a child that does not exist.
-    among = leaves if number & SUBSECTOR_BIT else nodes
-    number &= ~SUBSECTOR_BIT
+    among = leaves if number & leaf_bit else nodes
+    number &= ~leaf_bit
     return among[number] if number < len(among) else None
 
 

@@ -1,0 +1,1 @@
+"""The rules of Boom, which those of MBF and MBF21 build on."""
