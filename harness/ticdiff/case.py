@@ -6,7 +6,14 @@ from itertools import islice
 from ticdiff.errors import InputError
 from ticdiff.formats.dehacked import Change, Patch, parse_dehacked, plain_patch
 from ticdiff.formats.demo import END_MARKER, Demo, Ticcmd
-from ticdiff.formats.version import GameMode, GameVersion, first_level, game_mode, map_name
+from ticdiff.formats.version import (
+    VANILLA_COMPLEVELS,
+    GameMode,
+    GameVersion,
+    first_level,
+    game_mode,
+    map_name,
+)
 from ticdiff.formats.wad import Wad
 
 Settings = tuple[tuple[str, int], ...]
@@ -35,7 +42,7 @@ class Case:
 
     @property
     def complevel(self) -> int | None:
-        """The demo's: 9, 11, 13 to 17 or 21. A vanilla case has a game version instead."""
+        """The demo's: 7, 9, 11, 13 to 17 or 21. A vanilla case has a game version instead."""
         return self.demo.complevel
 
     def place_of(self, player: int | None) -> int:
@@ -50,6 +57,25 @@ class Case:
         """One player's input on each tic of the demo: by default, that of its first player."""
         step = len(self.demo.players)
         return list(islice(self.demo.ticcmds(), self.place_of(player), None, step))
+
+
+def port_complevel(case: Case) -> int:
+    """The number that -complevel has for the case's rules, vanilla's included."""
+    # final2 differs from final only in teleporting as ultimate does, and has no level of its own.
+    version = GameVersion.ULTIMATE if case.game_version is GameVersion.FINAL2 else case.game_version
+    return case.complevel or next(n for n, it in VANILLA_COMPLEVELS.items() if it is version)
+
+
+def rules_name(case: Case) -> str:
+    """Such as `ultimate` or `complevel 9`."""
+    return f"complevel {case.complevel}" if case.complevel else case.game_version.value
+
+
+def rules_options(case: Case) -> list[str]:
+    """The words of a command line that ask for the case's rules."""
+    if case.complevel:
+        return ["--complevel", str(case.complevel)]
+    return ["--gameversion", case.game_version.value, *["--dehlump"] * case.dehlump]
 
 
 def case_patches(case: Case) -> list[Patch]:

@@ -33,6 +33,7 @@ from ticdiff.generate.feedback import CaseSource
 from ticdiff.loading import case_warnings, load_case
 from ticdiff.shrink import shrink_finding
 from ticdiff.targets.base import Target
+from ticdiff.targets.references import DefaultReferences, references_for, references_of
 
 _KNOWN = "in the baseline"
 _BLAMELESS = tuple(verdict.value for verdict in Verdict if verdict.exit_code == 3)
@@ -50,6 +51,7 @@ class Settings:
     """None leaves it to Hypothesis's profile."""
     shrink_seconds: float = 30.0
     statistics: bool = False
+    complevel: int | str | None = None
 
 
 class DifferenceError(AssertionError):
@@ -130,7 +132,7 @@ class Differential:
 
     def __init__(self, target: Target, references: Sequence[Target], settings: Settings) -> None:
         self._target = target
-        self._references = tuple(references)
+        self._references = references
         self._settings = settings
         self._tally = Compared()
         self.interrupted = False
@@ -147,6 +149,7 @@ class Differential:
         deh: str | Path | Iterable[str | Path] | None = None,
         game_version: str | None = None,
         dehlump: bool = False,
+        complevel: int | str | None = None,
         tics: int | None = None,
         allow: Collection[str] = (),
         shrink: bool = False,
@@ -163,9 +166,12 @@ class Differential:
         is_file = not isinstance(case, Case)
         if not isinstance(case, Case):
             iwad, runner = iwad or self._settings.iwad, self._settings.runner
-            case = load_case(case, iwad, files, deh, game_version, dehlump, runner=runner)
+            level = self._settings.complevel if complevel is None else complevel
+            case = load_case(
+                case, iwad, files, deh, game_version, dehlump, complevel=level, runner=runner
+            )
             notes = case_warnings(case, default_iwad=iwad is None)
-        elif iwad or files or deh or game_version or dehlump:
+        elif iwad or files or deh or game_version or dehlump or complevel:
             raise InputError(case.name, "a Case has its own WADs, patch and game version")
         finding = self._judge(case, tics)
         finding = replace(finding, notes=(*finding.notes, *notes))
@@ -180,6 +186,7 @@ class Differential:
         *,
         features: Iterable[str] | None = None,
         cases: int | None = None,
+        complevel: int | str | None = None,
     ) -> None:
         """Fail, with a shrunk case, if the target differs on any of some generated cases.
 
@@ -193,8 +200,10 @@ class Differential:
         if count < 1:
             raise InputError(f"cases={count}", "a search needs at least one case")
         if strategy is None:
-            source = self._source(features)
+            source = self._source(features, settings.complevel if complevel is None else complevel)
             sampler = source.sampler
+        elif complevel is not None:
+            raise InputError("complevel", "with a strategy, give the complevel to the strategy")
         elif features is None:
             source, sampler = None, Sampler(strategy, seed)
         else:
@@ -241,20 +250,26 @@ class Differential:
 
     def _first_unknown(self, failures: Sequence[DifferenceError]) -> DifferenceError | None:
         """Which failures are rarer symptoms of a known bug shows only once all of them are in."""
-        findings, baseline = [error.finding for error in failures], self._settings.baseline
-        symptoms = Counter(finding.symptom for finding in findings if finding.symptom)
-        known = baseline.accepted(symptoms) if baseline else set()
-        for finding in findings:
-            self._count(finding, label=_KNOWN if finding.symptom in known else "")
-        return next((error for error in failures if error.finding.symptom not in known), None)
+        unknown = list(failures)
+        if baseline := self._settings.baseline:
+            for level in {error.finding.case.complevel for error in failures}:
+                own = [error for error in failures if error.finding.case.complevel == level]
+                symptoms = Counter(it.finding.symptom for it in own if it.finding.symptom)
+                known = baseline.at(level).accepted(symptoms)
+                listed = [error for error in own if error.finding.symptom in known]
+                unknown = [error for error in unknown if error not in listed]
+        for error in failures:
+            self._count(error.finding, label="" if error in unknown else _KNOWN)
+        return unknown[0] if unknown else None
 
-    def _source(self, features: Iterable[str] | None) -> CaseSource:
+    def _source(self, features: Iterable[str] | None, complevel: int | str | None) -> CaseSource:
         """A campaign's source of cases, which knows what each kind of target can play."""
         settings = self._settings
-        game = GameOptions(
-            None if features is None else ",".join(parse_features(features)), settings.iwad
-        )
+        names = None if features is None else ",".join(parse_features(features))
+        game = GameOptions(names, settings.iwad, complevel=complevel)
         references = [reference.name for reference in self._references]
+        if isinstance(self._references, DefaultReferences):
+            references = [*references_for(game.rules)]
         plan, wads = make_plan(self._target.name, references, game, Path(), runner=settings.runner)
         return Worker(replace(plan, sent_wads=tuple(wads))).source(settings.seed)
 
@@ -273,7 +288,7 @@ class Differential:
     def _judge(self, case: Case, tics: int | None = None) -> Finding:
         __tracebackhide__ = True
         ignore, acceptance = self._settings.ignore, self._settings.acceptance
-        target, references = self._target, self._references
+        target, references = self._target, references_of(case, self._references)
         try:
             return judge(
                 case,
@@ -296,7 +311,7 @@ class Differential:
             raise UnreadableError(finding, error) from None
 
     def _explained(self, finding: Finding) -> Finding:
-        return explain(finding, (self._target, *self._references))
+        return explain(finding, (self._target, *references_of(finding.case, self._references)))
 
     def _count(
         self,
@@ -323,7 +338,7 @@ class Differential:
         """For the plugin: store the finding, complete the error's message, and return the page."""
         finding, ignore, page = error.finding, self._settings.ignore, None
         seconds = self._settings.shrink_seconds if error.shrink else 0
-        target, references = self._target, self._references
+        target, references = self._target, references_of(finding.case, self._references)
         if isinstance(error, UnreadableError):
             error.args = (f"ticdiff: {self._keep(error, out)}",)
             return None
@@ -352,7 +367,8 @@ class Differential:
         return page
 
     def _keep(self, failure: UnreadableError, out: Path) -> str:
-        case, targets = failure.finding.case, (self._target, *self._references)
+        case = failure.finding.case
+        targets = self._target, *references_of(case, self._references)
         try:
             return str(keep_unreadable(case, failure.error, targets, self._settings.ignore, out))
         except TicdiffError as trouble:

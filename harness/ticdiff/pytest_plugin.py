@@ -31,7 +31,8 @@ _SETTINGS = {
     "target": "the engine under test: cmd:COMMAND, build:PATH or any other target",
     "target_arg": "an argument for the port under test",
     "target_config": "a configuration file for the port under test",
-    "against": f"a reference (default: {' and '.join(DEFAULT_REFERENCES)})",
+    "against": f"a reference (default: {' and '.join(DEFAULT_REFERENCES)}, or a complevel's two)",
+    "complevel": "the rules of searches and of demo files (default: vanilla's, and a demo's own)",
     "ignore": "a field to leave out, or with FIELD:MASK some of its bits",
     "allow": "a known deviation to accept, or a port for all of its own",
     "deviations": "a file of the project's own deviations, which are accepted",
@@ -153,10 +154,17 @@ def ticdiff_target(pytestconfig: pytest.Config) -> Iterator["Target"]:
 @pytest.fixture(scope="session")
 def ticdiff_references(pytestconfig: pytest.Config) -> Iterator[Sequence["Target"]]:
     """What the engine is compared with: the default references, or those in ticdiff_against."""
+    from ticdiff.campaign.planning import GameOptions
+    from ticdiff.targets.references import DefaultReferences, references_for
 
     with _one_message(), ExitStack() as stack:
-        names = _setting(pytestconfig, "against") or DEFAULT_REFERENCES
-        yield [stack.enter_context(_open(pytestconfig, name)) for name in names]
+        if names := _setting(pytestconfig, "against"):
+            yield [stack.enter_context(_open(pytestconfig, name)) for name in names]
+            return
+        defaults = DefaultReferences(lambda name: stack.enter_context(_open(pytestconfig, name)))
+        game = GameOptions(complevel=_setting(pytestconfig, "complevel") or None)
+        defaults.named(references_for(game.rules))
+        yield defaults
 
 
 @pytest.fixture(scope="session")
@@ -193,6 +201,7 @@ def differential(
             cases=_number(config, "cases", int, Settings.cases),
             shrink_seconds=_number(config, "shrink", float, Settings.shrink_seconds),
             statistics=config.getoption("--hypothesis-show-statistics", False),
+            complevel=_setting(config, "complevel") or None,
         )
     config.stash[_DIFFERENTIAL] = Differential(ticdiff_target, ticdiff_references, settings)
     return config.stash[_DIFFERENTIAL]

@@ -7,7 +7,7 @@
 
 #include "probe.h"
 
-enum { VANILLA_STATES = 967, MF_JUSTHIT = 0x40, STROBE_HURT_AS_BITS = 96 };
+enum { VANILLA_STATES = 967, MF_JUSTHIT = 0x40, STROBE_HURT_AS_BITS = 96, MBF21_FLAG_COUNT = 19 };
 enum { LUMPS_PER_MAP = 11, NAME_LENGTH = 8, GLOBAL_NAMESPACE = 0 };
 
 static struct {
@@ -48,8 +48,8 @@ static void replace_chase(void)
 
 static void prepare(void)
 {
-    if (layout_has("symbols", "A_Chase") && layout_has("state", "action") && layout_states() &&
-        layout_has("mobj", "flags") && layout_has("mobj", "info") &&
+    if (!plays_boom && layout_has("symbols", "A_Chase") && layout_has("state", "action") &&
+        layout_states() && layout_has("mobj", "flags") && layout_has("mobj", "info") &&
         layout_has("mobjinfo", "missilestate"))
         replace_chase();
     if (layout_has("lumpinfo", "sizeof"))
@@ -127,11 +127,58 @@ static const char *lump_entry(const char *directory, int32_t number)
     return directory + number * lump.size;
 }
 
+/* dsda-doom's two fields have 64 bits, and share them with Heretic and Hexen. */
+
+static inline uint64_t read_long(const char *field)
+{
+    uint64_t value;
+    memcpy(&value, field, sizeof value);
+    return value;
+}
+
+static inline uint32_t moved(uint64_t flags, int from, int count, int to)
+{
+    return (flags >> from & ((1ull << count) - 1)) << to;
+}
+
+static uint32_t dsdas_flags(const char *field)
+{
+    uint64_t flags = read_long(field);
+    return moved(flags, 0, 28, 0)     /* vanilla's */
+           | moved(flags, 32, 3, 28)  /* TOUCHY, BOUNCES, FRIEND */
+           | moved(flags, 30, 1, 31); /* TRANSLUCENT */
+}
+
+static uint32_t dsdas_flags2(const char *field)
+{
+    uint64_t flags = read_long(field);
+    return moved(flags, 0, 1, 0)      /* LOGRAV */
+           | moved(flags, 21, 7, 1)   /* SHORTMRANGE to NOTHRESHOLD */
+           | moved(flags, 35, 1, 8)   /* LONGMELEE */
+           | moved(flags, 15, 1, 9)   /* BOSS */
+           | moved(flags, 28, 7, 10)  /* MAP07BOSS1 to E4M8BOSS */
+           | moved(flags, 8, 1, 17)   /* RIP */
+           | moved(flags, 36, 1, 18); /* FULLVOLSOUNDS */
+}
+
+static uint32_t woofs_flags(const char *field)
+{
+    return read_field(field, (struct field){0, 0});
+}
+
+/* Woof's own bits, which are for drawing, follow MBF21's. */
+static uint32_t woofs_flags2(const char *field)
+{
+    return moved(woofs_flags(field), 0, MBF21_FLAG_COUNT, 0);
+}
+
 const struct family dsda_family = {
     .prepare = prepare,
     .reload_files = reload_dsdas_files,
     .lump_entry = lump_entry,
     .strobe_hurt_special = STROBE_HURT_AS_BITS,
+    .mbf_flags = dsdas_flags,
+    .mbf21_flags = dsdas_flags2,
 };
 
 /* Woof reads its demo only when it begins to play. */
@@ -140,4 +187,6 @@ const struct family woof_family = {
     .reload_files = redirect_maps,
     .lump_entry = lump_entry,
     .strobe_hurt_special = STROBE_HURT_AS_BITS,
+    .mbf_flags = woofs_flags,
+    .mbf21_flags = woofs_flags2,
 };

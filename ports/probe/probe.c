@@ -10,6 +10,7 @@
 
 struct channel *channel;
 const struct family *family;
+bool plays_boom;
 
 static const int32_t *gametic;
 static long polls_to_skip;
@@ -38,6 +39,7 @@ __attribute__((constructor)) static void attach(void)
     family = layout_has("family", "dsda")   ? &dsda_family
              : layout_has("family", "woof") ? &woof_family
                                             : &chocolate_family;
+    plays_boom = layout_has("rules", "boom");
     peeps = layout_has("hook", "SDL_PeepEvents");
     polls_to_skip = layout_number("startup", "polls");
     gametic = layout_symbol("gametic");

@@ -15,6 +15,8 @@
 /* probe.c */
 
 extern struct channel *channel;
+/* Whether the case is played by Boom's rules or later ones, which a trace has more columns for. */
+extern bool plays_boom;
 _Noreturn void fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 /* layout.c: where one binary keeps things, as the host read it from ports/descriptors or from DWARF. */
@@ -123,8 +125,11 @@ struct family {
     void (*reload_files)(void);
     /* The lumpinfo_t of a lump, in the directory that `lumpinfo` points to. */
     const char *(*lump_entry)(const char *directory, int32_t number);
-    /* The number that the family stores for sector special 4. */
+    /* The number that the family stores for sector special 4 under vanilla's rules. */
     int32_t strobe_hurt_special;
+    /* From Boom on: a thing's `flags` in MBF's order of bits, and its `flags2` in MBF21's. */
+    uint32_t (*mbf_flags)(const char *field);
+    uint32_t (*mbf21_flags)(const char *field);
 };
 
 extern const struct family chocolate_family, dsda_family, woof_family, *family;

@@ -5,7 +5,7 @@
 
 enum { MAX_PLAYERS = 4, GS_LEVEL = 0, STROBE_HURT = 4 };
 enum { WEAPON_COUNT = 9, KEY_COUNT = 6, AMMO_COUNT = 4, POWER_COUNT = 6 };
-enum { PLAYER_COLUMNS = 65 };
+enum { PLAYER_COLUMNS = 69, SEED_COUNT = 62, PR_MISC = 48 };
 /* More than any sound game has. An overrun can wreck the count of sectors or the list of thinkers. */
 enum { MAX_SECTORS = 1 << 16, MAX_THINKERS = 1 << 20 };
 
@@ -17,6 +17,11 @@ static const char *const THING_NAMES[] = {
 };
 enum { MT_PLAYER = 0, MF_SHOOTABLE = 4, MF_NOBLOCKMAP = 0x10, MF_MISSILE = 0x10000 };
 enum { THING_TYPE = 0, THING_X = 1, THING_HEALTH = 8, THING_STATE = 13, THING_FLAGS = 15 };
+static const char *const BOOM_THING_NAMES[] = {
+    "dropoffz", "flags2", "gear", "strafecount", "pursuecount",
+};
+enum { THING_FLAGS2 = 1 };
+static const char *const BOB_NAMES[] = {"momx", "momy"};
 static const char *const SECTOR_NAMES[] = {"floorheight", "ceilingheight", "lightlevel", "special"};
 enum { SECTOR_SPECIAL = 3, SECTOR_FLAT = 4 };
 static const char *const BODY_NAMES[] = {"playerstate", "health", "armorpoints", "armortype"};
@@ -35,12 +40,13 @@ static struct {
     struct field in_game_element;
     const char *in_game, *players, *thinkers, *thing_thinker, *states;
     const char *const *sectors;
-    size_t state_size;
+    const char *seeds;
+    size_t state_size, seed_size;
     const int32_t *totals[COUNT(TOTAL_NAMES)];
 } game;
 
 static struct {
-    struct field fields[COUNT(THING_NAMES)];
+    struct field fields[COUNT(THING_NAMES)], boom_fields[COUNT(BOOM_THING_NAMES)];
     size_t next, function, padding;
     uint32_t hidden_flags;
     bool has_list, has_padding;
@@ -54,7 +60,7 @@ static struct {
 
 static struct {
     struct field body[COUNT(BODY_NAMES)], score[COUNT(SCORE_NAMES)], action[COUNT(ACTION_NAMES)];
-    struct field pose[COUNT(POSE_NAMES)], sprite[COUNT(SPRITE_NAMES)];
+    struct field pose[COUNT(POSE_NAMES)], sprite[COUNT(SPRITE_NAMES)], bob[COUNT(BOB_NAMES)];
     struct field view_z, weapons, keys, backpack, ammo, powers, frags;
     bool has_body;
     size_t size, mo, sprites, sprite_size, sprite_state;
@@ -91,6 +97,8 @@ void sample_prepare(void)
     game.in_game = layout_symbol("playeringame");
     game.in_game_element.shift = layout_field("symbols", "playeringame").shift;
     game.random_index = global("random_index");
+    game.seeds = global("seeds");
+    game.seed_size = layout_has("symbols", "seeds") ? offset("rng", "seed_size") : 0;
     game.episode = global("gameepisode");
     game.map = global("gamemap");
     game.level_time = global("leveltime");
@@ -102,6 +110,7 @@ void sample_prepare(void)
     game.thinkers = global("thinkercap");
     game.thing_thinker = global("P_MobjThinker");
     LOOK_UP(thing.fields, "mobj", THING_NAMES);
+    LOOK_UP(thing.boom_fields, "mobj", BOOM_THING_NAMES);
     thing.next = offset("thinker", "next");
     thing.function = offset("thinker", "function");
     thing.padding = offset("mobj", "padding");
@@ -120,6 +129,7 @@ void sample_prepare(void)
     LOOK_UP(player.score, "player", SCORE_NAMES);
     LOOK_UP(player.action, "player", ACTION_NAMES);
     LOOK_UP(player.sprite, "pspdef", SPRITE_NAMES);
+    LOOK_UP(player.bob, "player", BOB_NAMES);
     player.view_z = member("player", "viewz");
     player.weapons = member("player", "weaponowned");
     player.keys = member("player", "cards");
@@ -187,6 +197,16 @@ static uint32_t fold_masked_sector(const int32_t *values)
     return digest;
 }
 
+/* Woof's seeds have 64 bits, of which only the low 32 reach a random number. */
+static uint32_t fold_seeds(void)
+{
+    uint32_t digest = EMPTY_DIGEST;
+    for (int i = 0; i < SEED_COUNT; i++)
+        if (i != PR_MISC)
+            digest = fold(digest, read_field(game.seeds, (struct field){i * game.seed_size, 0}));
+    return digest;
+}
+
 /* Things and sectors */
 
 static inline int32_t state_number(const char *state)
@@ -208,13 +228,24 @@ static int32_t thing_number(char *mobj, bool is_first)
     return *tag - 1;
 }
 
+/* `values` are the thing's from `type` on. It gives the digest of those that it adds. */
+static uint32_t put_boom_values(int32_t *values, const char *mobj)
+{
+    int32_t *added = values + COUNT(THING_NAMES);
+    for (size_t i = 0; i < COUNT(BOOM_THING_NAMES); i++)
+        added[i] = read_field(mobj, thing.boom_fields[i]);
+    added[THING_FLAGS2] = family->mbf21_flags(mobj + thing.boom_fields[THING_FLAGS2].offset);
+    values[THING_FLAGS] = family->mbf_flags(mobj + thing.fields[THING_FLAGS].offset);
+    return fold_all(added, COUNT(BOOM_THING_NAMES));
+}
+
 struct thing_digests {
-    uint32_t things, masked;
+    uint32_t things, masked, boom;
 };
 
 static struct thing_digests sample_things(int32_t tic, bool numbered, bool listed)
 {
-    struct thing_digests digests = {EMPTY_DIGEST, EMPTY_DIGEST};
+    struct thing_digests digests = {EMPTY_DIGEST, EMPTY_DIGEST, EMPTY_DIGEST};
     bool is_first = true;
     char *mobj = (char *)game.thinkers;
     for (int seen = 0; thing.has_list && seen < MAX_THINKERS; seen++) {
@@ -223,12 +254,14 @@ static struct thing_digests sample_things(int32_t tic, bool numbered, bool liste
             break;
         if (read_pointer(mobj, thing.function) != game.thing_thinker)
             continue;
-        int32_t row[2 + COUNT(THING_NAMES)], *values = row + 2;
+        int32_t row[2 + COUNT(THING_NAMES) + COUNT(BOOM_THING_NAMES)], *values = row + 2;
 #pragma GCC unroll 32
         for (size_t i = 0; i < COUNT(THING_NAMES); i++)
             values[i] = read_field(mobj, thing.fields[i]);
         values[THING_STATE] = state_number(read_pointer(mobj, thing.fields[THING_STATE].offset));
         values[THING_FLAGS] &= ~thing.hidden_flags;
+        if (plays_boom)
+            digests.boom = fold(digests.boom, put_boom_values(values, mobj));
         digests.things = fold(digests.things, fold_all(values, COUNT(THING_NAMES)));
         if (channel->has_masks && !(channel->masks.without_effects && is_effect(values)))
             digests.masked = fold(digests.masked, fold_masked_thing(values));
@@ -237,7 +270,7 @@ static struct thing_digests sample_things(int32_t tic, bool numbered, bool liste
             row[1] = thing_number(mobj, is_first);
             is_first = false;
             if (listed)
-                write_values(THINGS, row, COUNT(row));
+                write_values(THINGS, row, COUNT(row) - (plays_boom ? 0 : COUNT(BOOM_THING_NAMES)));
         }
     }
     return digests;
@@ -256,7 +289,7 @@ static struct sector_digests sample_sectors(int32_t tic, bool listed)
 #pragma GCC unroll 4
         for (size_t i = 0; i < COUNT(SECTOR_NAMES); i++)
             values[i] = read_field(base, sector.fields[i]);
-        if (values[SECTOR_SPECIAL] == family->strobe_hurt_special)
+        if (values[SECTOR_SPECIAL] == family->strobe_hurt_special && !plays_boom)
             values[SECTOR_SPECIAL] = STROBE_HURT;
         digests.sectors = fold(digests.sectors, fold_all(values, COUNT(SECTOR_NAMES)));
         if (channel->has_masks)
@@ -347,7 +380,8 @@ void sample_tic(int32_t tic)
             continue;
         *out++ = tic;
         *out++ = number;
-        out = put_player(out, game.players + number * player.size);
+        const char *base = game.players + number * player.size;
+        out = put_player(out, base);
         *out++ = *game.state;
         *out++ = *game.episode;
         *out++ = *game.map;
@@ -357,6 +391,11 @@ void sample_tic(int32_t tic)
         for (size_t i = 0; i < COUNT(TOTAL_NAMES); i++)
             *out++ = *game.totals[i];
         *out++ = digests.flats;
+        if (plays_boom) {
+            out = put_fields(out, base, player.bob, COUNT(player.bob));
+            *out++ = fold_seeds();
+            *out++ = things.boom;
+        }
         if (channel->has_masks) {
             *out++ = things.masked;
             *out++ = digests.masked;

@@ -127,9 +127,9 @@ class Outcome:
         earlier = self.earlier
         verdicts = {name: n + earlier.verdicts.get(name, 0) for name, n in self.verdicts.items()}
         cases, tics = earlier.cases + self.tally.cases, earlier.tics + self.tally.tics
-        return Totals(
-            earlier.runs + 1, cases, tics, round(earlier.seconds + self.seconds, 3), verdicts
-        )
+        seconds = round(earlier.seconds + self.seconds, 3)
+        levels = sorted(filter(None, {*earlier.complevels, self.plan.complevel}))
+        return Totals(earlier.runs + 1, cases, tics, seconds, verdicts, levels)
 
     @property
     def index(self) -> Path:
@@ -192,6 +192,7 @@ class Outcome:
             "seed": self.seed,
             "features": [name for name in FEATURES if name in self.plan.features],
             "workers": self.workers,
+            "complevel": self.plan.complevel,
             "lost_workers": self.lost_workers,
             "unplayable": self.tally.unplayable,
             "changed_lines": self.changes and self.changes.to_json(),

@@ -26,7 +26,7 @@ class Status(StrEnum):
     UNCHECKED = "unchecked"
     """From an earlier run, and no replay has shown whether its case still fails."""
     FOREIGN = "another target"
-    """From a comparison of other targets. It is replayed, but never changed."""
+    """From a comparison of other targets, or by other rules. It is replayed, but never changed."""
 
 
 @dataclass(eq=False)
@@ -135,7 +135,8 @@ class StoredFindings:
                 set(record.ignore),
                 record.target_options,
             )
-            status = Status.UNCHECKED if theirs == ours else Status.FOREIGN
+            is_ours = theirs == ours and record.packed.complevel == plan.complevel
+            status = Status.UNCHECKED if is_ours else Status.FOREIGN
             item = self.items[path.name] = StoredFinding(path.name, record, status)
             item.earlier_cases = record.count
             item.accepted = plan.acceptance.accepts(record.deviation, record.impact)

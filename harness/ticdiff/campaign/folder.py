@@ -31,6 +31,8 @@ class Totals:
     tics: int = 0
     seconds: float = 0.0
     verdicts: dict[str, int] = field(default_factory=dict)
+    complevels: list[int] = field(default_factory=list)
+    """Those from Boom on that any of the runs played."""
 
 
 class Folder:

@@ -1,5 +1,6 @@
 """A case without its large WADs: the form in which it is stored and sent between processes."""
 
+import contextlib
 import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,6 +9,7 @@ from typing import Annotated
 import msgspec
 
 from ticdiff.case import Case, Settings
+from ticdiff.errors import InputError
 from ticdiff.formats.demo import parse_demo
 from ticdiff.formats.version import GameVersion
 from ticdiff.formats.wad import parse_wad
@@ -31,6 +33,8 @@ class CaseManifest(msgspec.Struct):
     dehlump: bool
     settings: dict[_OptionName, int] = {}
     drawing: bool = False
+    complevel: int | None = None
+    """For a reader's sake. The demo's header decides."""
 
 
 @dataclass(frozen=True)
@@ -86,6 +90,13 @@ class PackedCase:
         varied = (self.settings, self.drawing) if self.settings or self.drawing else ()
         return hashlib.sha256(repr((*parts, *varied)).encode()).hexdigest()
 
+    @property
+    def complevel(self) -> int | None:
+        """None for vanilla, and for a demo that is damaged, which `unpack` will say."""
+        with contextlib.suppress(InputError):
+            return parse_demo(self.demo, CASE_DEMO).complevel
+        return None
+
     def contents(self) -> dict[str, bytes]:
         """The files to store, by name."""
         files = {CASE_WAD: self.wad, CASE_DEMO: self.demo, CASE_PATCH: self.deh}
@@ -94,7 +105,7 @@ class PackedCase:
     def manifest(self) -> CaseManifest:
         name, has_patch = None if self.wad is None else self.wad_name, self.deh is not None
         game = self.game_version, self.iwad, self.files, name, has_patch, self.dehlump
-        return CaseManifest(*game, dict(self.settings), self.drawing)
+        return CaseManifest(*game, dict(self.settings), self.drawing, self.complevel)
 
     @classmethod
     def read(cls, manifest: CaseManifest, read_file: Callable[[str], bytes]) -> "PackedCase":

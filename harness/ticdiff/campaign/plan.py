@@ -54,13 +54,17 @@ class Plan:
     vary: Vary = NOTHING
     base: str = ""
     """The commit since which the target's changed lines are counted."""
+    complevel: int | None = None
+    """None for vanilla."""
 
     @property
     def scope(self) -> str:
         """Equal for two plans if the cases that one keeps are fit for the other."""
         wads = [ref.sha256 for ref in (*self.iwads, *self.files)]
         game = (self.own_maps, self.deh, self.dehlump, str(self.game_version), self.patches)
-        return hashlib.sha256(repr((wads, sorted(self.features), game)).encode()).hexdigest()[:12]
+        level = [self.complevel] if self.complevel else []
+        scope = (wads, sorted(self.features), game, *level)
+        return hashlib.sha256(repr(scope).encode()).hexdigest()[:12]
 
 
 @dataclass(frozen=True)

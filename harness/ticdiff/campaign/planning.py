@@ -9,16 +9,18 @@ from ticdiff.campaign.plan import Plan
 from ticdiff.campaign.variation import NOTHING, Vary
 from ticdiff.compare.acceptance import STRICT, Acceptance
 from ticdiff.errors import InputError, SetupError
-from ticdiff.formats.version import map_names
+from ticdiff.formats.boom_options import BOOM_COMPATIBILITY, BoomOptions, default_options
+from ticdiff.formats.version import VANILLA_COMPLEVELS, GameVersion, map_names
 from ticdiff.formats.wad import Wad
 from ticdiff.generate.features import parse_features
-from ticdiff.loading import find_iwad, load_wad, parse_game_version, read_patches
+from ticdiff.loading import find_iwad, load_wad, parse_complevel, parse_game_version, read_patches
 from ticdiff.loading.checks import wad_warnings
 from ticdiff.loading.wad_refs import WadRef, tiny_iwads
 from ticdiff.loading.wads import DEFAULT_EPISODIC_IWAD, DEFAULT_IWAD, holds_only_episodes
 from ticdiff.targets import command
 from ticdiff.targets.ports.descriptors import PORT_NAMES
 from ticdiff.targets.ports.under_test import AS_IT_COMES, TargetSetup
+from ticdiff.targets.registry import require_rules
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,20 @@ class GameOptions:
     deh: Sequence[str] = ()
     dehlump: bool = False
     game_version: str | None = None
+    complevel: int | str | None = None
+
+    @property
+    def rules(self) -> BoomOptions | None:
+        """The usual options of the complevel, or None for vanilla."""
+        level = None if self.complevel is None else parse_complevel(self.complevel)
+        return None if level is None or level in VANILLA_COMPLEVELS else default_options(level)
+
+    @property
+    def version(self) -> GameVersion | None:
+        """The one game version that is asked for, if any."""
+        if self.game_version:
+            return None if self.rules else parse_game_version(self.game_version)
+        return VANILLA_COMPLEVELS.get(parse_complevel(self.complevel)) if self.complevel else None
 
 
 def make_plan(
@@ -53,18 +69,22 @@ def make_plan(
     """The plan, and the WADs that it names. The ports are set up, unless a cluster plays them."""
     names = (target, *references)
     features, lacking = parse_features(game.features), _lacking_placeholders(names)
+    rules = game.rules
+    _check_rules(rules, names, lacking)
     files = [load_wad(name) for name in game.files]
     own_maps = game.own_maps or bool(map_names(*files))
     _check_game(game, own_maps, lacking)
-    warnings = [it for wad in files for it in wad_warnings(wad, dehlump=game.dehlump)]
-    patch = read_patches(game.deh, warnings.append)
+    warnings = [
+        it for wad in files for it in wad_warnings(wad, dehlump=game.dehlump, boom=bool(rules))
+    ]
+    patch = read_patches(game.deh, warnings.append, boom=bool(rules))
     for warning in warnings:
         note(f"warning: {warning}")
     if "files" in lacking and not own_maps:
         note("The command has no {files}, so only inputs are generated, on the IWAD's own maps.")
         own_maps = True
     if "versions" in features and (
-        missing := [it for it in ("gameversion", "iwad") if it in lacking]
+        missing := [it for it in (*["gameversion"] * (not rules), "iwad") if it in lacking]
     ):
         if game.features is not None:
             raise InputError(lacking[missing[0]], f"the feature 'versions' needs {{{missing[0]}}}")
@@ -104,7 +124,7 @@ def make_plan(
         tuple(map(WadRef.of, files)),
         patch,
         game.dehlump,
-        parse_game_version(game.game_version) if game.game_version else None,
+        game.version,
         patches="deh" not in lacking,
         ignore=tuple(ignore),
         acceptance=acceptance,
@@ -113,6 +133,7 @@ def make_plan(
         setup=setup,
         vary=vary,
         base=base,
+        complevel=rules.complevel if rules else None,
         sent_wads=(
             *(wad for wad in iwads if wad.path is None),
             *(wad for wad in files if wad.path is None or on_cluster),
@@ -146,12 +167,22 @@ def _lacking_placeholders(names: Sequence[str]) -> dict[str, str]:
     return lacking
 
 
+def _check_rules(rules: BoomOptions | None, names: Sequence[str], lacking: dict[str, str]) -> None:
+    for name in names:
+        require_rules(name, rules)
+    if rules and "complevel" in lacking:
+        raise InputError(lacking["complevel"], "--complevel needs the placeholder {complevel}")
+    if rules and rules.complevel == BOOM_COMPATIBILITY:
+        raise InputError("--complevel", "cases are not generated for Boom's compatibility mode, 7")
+
+
 def _check_game(game: GameOptions, own_maps: bool, lacking: dict[str, str]) -> None:
     given = {
         "--file": ("files", game.files),
         "--deh": ("deh", game.deh),
         "--dehlump": ("deh", game.dehlump),
         "--gameversion": ("gameversion", game.game_version),
+        f"--complevel {game.complevel}": ("gameversion", game.version),
     }
     for option, (placeholder, value) in given.items():
         if value and not own_maps:

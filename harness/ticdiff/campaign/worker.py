@@ -16,7 +16,8 @@ from ticdiff.compare import Finding, judge
 from ticdiff.compare.locating import locate
 from ticdiff.compare.verdict_rules import ENGINE
 from ticdiff.errors import InputError
-from ticdiff.formats.demo import Demo
+from ticdiff.formats.boom_options import default_options
+from ticdiff.formats.demo import Demo, with_options
 from ticdiff.formats.trace import Ending
 from ticdiff.formats.version import detect
 from ticdiff.generate.feedback import CaseSource
@@ -69,7 +70,10 @@ class Worker:
             if plan.own_maps:
                 files = tuple(map(self.wad_cache.find, plan.files))
                 version = plan.game_version or detect(iwads[0])[1]
-                own = Case(iwads[0], Demo(), files, version, plan.deh, plan.dehlump)
+                rules = default_options(plan.complevel) if plan.complevel else None
+                own = Case(
+                    iwads[0], with_options(Demo(), rules), files, version, plan.deh, plan.dehlump
+                )
             self._source = CaseSource(iwads, seed, plan.features, own=own, patches=plan.patches)
         return self._source
 

@@ -62,6 +62,7 @@ def convert(
                 "path": str(destination),
                 "form": "text" if as_text else "demo",
                 "version": demo.version,
+                "complevel": demo.complevel,
                 "players": len(demo.players),
                 "tics": demo.tics,
             }

@@ -19,8 +19,7 @@ from ticdiff.cli.output import (
     warn,
 )
 from ticdiff.errors import InputError, TicdiffError
-from ticdiff.targets.ports.descriptors import DEFAULT_REFERENCES
-from ticdiff.targets.registry import is_port
+from ticdiff.targets.registry import is_port, open_target
 
 if TYPE_CHECKING:
     from ticdiff.demo_diff.one_case import DiffResult
@@ -43,6 +42,7 @@ def diff(
     deh: options.Deh = None,
     dehlump: options.Dehlump = False,
     game_version: options.GameVersionOption = None,
+    complevel: options.Complevel = None,
     target: options.TargetName = "python",
     against: options.Against = None,
     target_args: options.TargetArgs = None,
@@ -87,16 +87,20 @@ def diff(
         passed_deviations,
         was_varied,
     )
+    from ticdiff.loading import parse_complevel
     from ticdiff.loading.manifest import Listing
+    from ticdiff.targets.references import opening_defaults
 
     path = Path(demo)
-    given = Listing(path.name, demo, iwad, files or (), deh or (), game_version, dehlump)
+    given = Listing(path.name, demo, iwad, files or (), deh or (), game_version, dehlump, complevel)
     vary, setup = options.vary(vary_what, target), options.setup(target_args, target_config)
     named = (target, *(against or ()))
     if shrink and (stored := next((name for name in named if name.startswith("csv:")), None)):
         raise InputError(stored, "--shrink must play smaller cases, and a stored trace cannot")
     if out and out.exists() and not out.is_dir():
         raise InputError(str(out), "--out needs a folder, and this is a file")
+    if complevel is not None:
+        parse_complevel(complevel)
     ignored = options.ignored_columns(ignore)
     acceptance = options.acceptance(allow, deviations, sync_only)
     known = options.open_baseline(baseline, update_baseline)
@@ -113,7 +117,7 @@ def diff(
         cases = list_cases(path, given)
     listings = cases.listings if cases else [given]
     is_own_reference = vary or (is_port(target) and all(map(was_varied, listings)))
-    names = [target, *(against or ([target] if is_own_reference else DEFAULT_REFERENCES))]
+    names = [target, *(against or ([target] if is_own_reference else []))]
     notes = other_target_notes(listings, target, setup)
     for text in notes:
         note(f"note: {text}")
@@ -125,10 +129,11 @@ def diff(
     with (
         _skipping_if_broken(names) if bisect else contextlib.nullcontext(),
         options.open_targets(names, runner, timeout, setup) as (player, *references),
+        opening_defaults(lambda name: open_target(name, runner, timeout=timeout)) as defaults,
     ):
         comparison = Comparison(
             player,
-            references,
+            references or defaults,
             ignored,
             tics,
             known,

@@ -21,6 +21,7 @@ def explain(
     files: options.Files = None,
     deh: options.Deh = None,
     game_version: options.GameVersionOption = None,
+    complevel: options.Complevel = None,
     dehlump: options.Dehlump = False,
     misses: Annotated[
         bool, typer.Option("--misses", help="List the tries that failed, and why.")
@@ -62,7 +63,7 @@ def explain(
     focus = _focus(thing, sector, is_one_tic=tic is not None or at is not None)
     kinds = _kinds(only)
     time = None if at is None else parse_game_time(at)
-    case, _ = options.open_case(demo, iwad, files, deh, game_version, dehlump)
+    case, _ = options.open_case(demo, iwad, files, deh, game_version, dehlump, complevel=complevel)
     case.place_of(player)
     map_name = options.map_name(level, case)
     if time is not None:

@@ -18,7 +18,6 @@ from ticdiff.cli.output import (
     print_verdict,
     progress_bar,
 )
-from ticdiff.targets.ports.descriptors import DEFAULT_REFERENCES
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -120,6 +119,7 @@ def fuzz(
     deh: options.Deh = None,
     dehlump: options.Dehlump = False,
     game_version: options.GameVersionOption = None,
+    complevel: options.Complevel = None,
     ignore: options.Ignore = None,
     allow: options.Allow = None,
     deviations: options.DeviationFiles = None,
@@ -142,13 +142,17 @@ def fuzz(
     from ticdiff.campaign.planning import GameOptions, make_plan
     from ticdiff.campaign.start import open_pool, run_campaign
     from ticdiff.formats.atomic import writing
+    from ticdiff.targets.references import references_for
 
     baseline = options.open_baseline(baseline_file, update_baseline)
     vary = options.vary(vary_what, target)
+    game = GameOptions(
+        features, iwad, files or (), own_maps, deh or (), dehlump, game_version, complevel
+    )
     plan, wads = make_plan(
         target,
-        list(dict.fromkeys(against or ([target] if vary else DEFAULT_REFERENCES))),
-        GameOptions(features, iwad, files or (), own_maps, deh or (), dehlump, game_version),
+        list(dict.fromkeys(against or ([target] if vary else references_for(game.rules)))),
+        game,
         out,
         runner=runner,
         ignore=options.ignored_columns(ignore),
@@ -166,7 +170,9 @@ def fuzz(
     if seed is None:
         seed = secrets.randbelow(10**9)
         command += ["--seed", str(seed)] if command else []
-    note(f"Fuzzing {target} against {' and '.join(plan.references)}, seed {seed}")
+    rules = f" at complevel {plan.complevel}" if plan.complevel else ""
+    note(f"Fuzzing {target} against {' and '.join(plan.references)}{rules}, seed {seed}")
+    baseline = baseline and baseline.at(plan.complevel)
     too_wide = baseline.too_wide if baseline else []
     if baseline and update_baseline:
         baseline.keys.difference_update(too_wide)

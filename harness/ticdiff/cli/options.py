@@ -65,6 +65,15 @@ GameVersionOption = Annotated[
         help="1.9, ultimate, final or final2. Default: the footer's, or the IWAD's.",
     ),
 ]
+Complevel = Annotated[
+    str | None,
+    typer.Option(
+        "--complevel",
+        metavar="N",
+        help="The rules: 9 (Boom), 11 (MBF), 13 to 17, 21 (MBF21), or 2 to 4 (vanilla). "
+        "Default: the demo's.",
+    ),
+]
 TargetName = Annotated[
     str,
     typer.Option(
@@ -78,7 +87,8 @@ Against = Annotated[
     typer.Option(
         "--against",
         metavar="T",
-        help="A reference: any target. Repeatable. Default: chocolate and prboom.",
+        help="A reference: any target. Repeatable. Default: chocolate and prboom; "
+        "from Boom on, dsda and woof, or at 13 to 17 dsda and prboom.",
     ),
 ]
 TargetArgs = Annotated[
@@ -172,6 +182,7 @@ def open_case(
     dehlump: bool,
     runner: str | None = None,
     *,
+    complevel: str | None,
     needs_tics: bool = True,
 ) -> "tuple[Case, list[str]]":
     """The case that the options name, and the warnings about it, which are printed too."""
@@ -182,7 +193,7 @@ def open_case(
         from ticdiff.demo_diff.one_case import load_listing
         from ticdiff.loading.manifest import Listing
 
-        given = Listing("", demo, iwad, files or (), deh or (), game_version, dehlump)
+        given = Listing("", demo, iwad, files or (), deh or (), game_version, dehlump, complevel)
         case, warnings = load_listing(case_of_folder(given), runner)
     else:
         case = load_case(
@@ -192,6 +203,7 @@ def open_case(
             deh,
             game_version,
             dehlump,
+            complevel=complevel,
             runner=runner,
             needs_tics=needs_tics,
         )

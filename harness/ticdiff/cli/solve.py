@@ -58,6 +58,7 @@ def solve(
     deh: options.Deh = None,
     dehlump: options.Dehlump = False,
     game_version: options.GameVersionOption = None,
+    complevel: options.Complevel = None,
     seconds: Annotated[
         float, typer.Option("--time", metavar="SECONDS", min=0.1, max=1e7, help="For the search.")
     ] = 45,
@@ -100,21 +101,21 @@ def solve(
     from ticdiff.runs.solve.problem import pose, whole_stretch
     from ticdiff.runs.solve.result import SolveResult
     from ticdiff.runs.solve.search import SearchOutcome, search
-    from ticdiff.targets.ports.descriptors import AUTHORITY
+    from ticdiff.targets.references import authority_of
 
     started = time.monotonic()
     if not seconds >= 0:
         raise InputError("--time", "it must be a number of seconds")
     goal = parse_goal(goals)
     case, warnings = options.open_case(
-        demo, iwad, files, deh, game_version, dehlump, runner, needs_tics=False
+        demo, iwad, files, deh, game_version, dehlump, runner, complevel=complevel, needs_tics=False
     )
     options.refuse_overwriting(case, deh or (), [output])
     check_writable(output)
     device = Device.MOUSE if mouse else Device.KEYBOARD if keyboard else Device.ANY
     first, last = whole_stretch(case, first, last)
     problem, own = pose(case, first, last, goal, player=player, device=device, ranges=ranges or ())
-    with options.open_targets(against or [AUTHORITY], runner) as ports:
+    with options.open_targets(against or [authority_of(case)], runner) as ports:
         result = SolveResult(problem, own, SearchOutcome(own, 0))
         if goal.best or not own:
             with _progress(result, seconds) as report:

@@ -19,6 +19,7 @@ def stats(
     deh: options.Deh = None,
     dehlump: options.Dehlump = False,
     game_version: options.GameVersionOption = None,
+    complevel: options.Complevel = None,
     target: options.TargetName = "python",
     levelstat: Annotated[
         bool, typer.Option("--levelstat", help="Times to the tic, as dsda-doom's -levelstat.")
@@ -31,10 +32,14 @@ def stats(
 ) -> None:
     """Print level statistics, as Chocolate Doom's -statdump writes them, or as dsda-doom does."""
     from ticdiff.runs.statistics import Wanted, engine_statistics, port_statistics
+    from ticdiff.targets.registry import require_rules
 
     # Each map is tens of thousands of long-lived objects, which the collector would keep walking.
     gc.set_threshold(_OBJECTS_PER_COLLECTION)
-    case, warnings = options.open_case(demo, iwad, files, deh, game_version, dehlump, runner)
+    case, warnings = options.open_case(
+        demo, iwad, files, deh, game_version, dehlump, runner, complevel=complevel
+    )
+    require_rules(target, case.demo.boom)
     wanted = Wanted(levelstat, analysis, levels=as_json)
     if target.partition("+")[0] == "python":
         result = engine_statistics(case, wanted, target)

@@ -28,6 +28,7 @@ def trace(
     deh: options.Deh = None,
     dehlump: options.Dehlump = False,
     game_version: options.GameVersionOption = None,
+    complevel: options.Complevel = None,
     target: options.TargetName = "python",
     target_args: options.TargetArgs = None,
     target_config: options.TargetConfig = None,
@@ -53,7 +54,9 @@ def trace(
     from ticdiff.formats.atomic import replacing
     from ticdiff.formats.csv_writer import write_csv
 
-    case, warnings = options.open_case(demo, iwad, files, deh, game_version, dehlump, runner)
+    case, warnings = options.open_case(
+        demo, iwad, files, deh, game_version, dehlump, runner, complevel=complevel
+    )
     case = cut_case(case, tics or case.demo.tics)
     output = None if str(output) == "-" else output
     options.refuse_overwriting(case, deh or (), filter(None, (output, things, sectors)))
@@ -134,6 +137,7 @@ def _summary(case: "Case", target: str, played: "Trace") -> dict[str, Any]:
         "events": [event._asdict() for event in played.events],
         "wads": wad_records(case),
         "game_version": case.game_version.value,
+        "complevel": case.complevel,
     }
 
 

@@ -24,6 +24,7 @@ def view(
     deh: options.Deh = None,
     dehlump: options.Dehlump = False,
     game_version: options.GameVersionOption = None,
+    complevel: options.Complevel = None,
     versus: Annotated[
         str | None, typer.Option(metavar="DEMO", help="Another run, on the same WADs.")
     ] = None,
@@ -42,10 +43,14 @@ def view(
     from ticdiff.runs.view.page import RunPage
     from ticdiff.runs.view.run import play_run
 
-    case, warnings = options.open_case(demo, iwad, files, deh, game_version, dehlump)
+    case, warnings = options.open_case(
+        demo, iwad, files, deh, game_version, dehlump, complevel=complevel
+    )
     cases = [case]
     if versus is not None:
-        other = load_case(versus, case.iwad, case.files, deh, game_version, dehlump)
+        other = load_case(
+            versus, case.iwad, case.files, deh, game_version, dehlump, complevel=complevel
+        )
         cases.append(replace(case, demo=other.demo, name=other.name))
     map_name = options.map_name(level, case)
     stems = (PurePath(name).stem or "run" for name in (demo, versus) if name)

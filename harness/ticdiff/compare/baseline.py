@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
@@ -24,6 +24,7 @@ _OUTLINE = re.compile(r"[a-z-]+:(player|thing|sector|game):\w+")
 @dataclass
 class _File:
     known: set[str]
+    complevels: dict[int, set[str]] = field(default_factory=dict)
 
 
 def finding_key(finding: Finding, name: str) -> str:
@@ -45,13 +46,23 @@ class Baseline:
     path: Path
     keys: set[str]
     """Exact differences in named cases, and the signatures of bugs."""
+    _by_complevel: dict[int | None, set[str]] = field(default_factory=dict, repr=False)
+    """The whole file. `keys` is one of its values: vanilla's, unless `at` has chosen another."""
+
+    def __post_init__(self) -> None:
+        self._by_complevel.setdefault(None, self.keys)
+
+    def at(self, complevel: int | None) -> Self:
+        """The part of the same file that is about these rules. It knows nothing of the others."""
+        keys = self._by_complevel.setdefault(complevel, set())
+        return type(self)(self.path, keys, self._by_complevel)
 
     @classmethod
     def load(cls, path: Path, *, create: bool = False) -> Self:
         """A missing file is an error unless `create`: a mistyped path must not pass for one."""
         if path.exists() or path.parent.is_file():
             stored = read_versioned(path, _File, FORMAT, invalid="not a baseline", key="format")
-            return cls(path, stored.known)
+            return cls(path, stored.known, dict(stored.complevels.items()))
         if create:
             return cls(path, set())
         raise InputError(str(path), "no such baseline; --update-baseline writes it")
@@ -146,4 +157,7 @@ class Baseline:
         self.keys.difference_update(self.about(name))
 
     def save(self) -> None:
-        write_file(self.path, json_bytes({"format": FORMAT, "known": sorted(self.keys)}))
+        parts = self._by_complevel
+        levels = {str(it): sorted(parts[it]) for it in sorted(filter(None, parts)) if parts[it]}
+        stored = {"format": FORMAT, "known": sorted(parts[None])}
+        write_file(self.path, json_bytes(stored | ({"complevels": levels} if levels else {})))

@@ -7,7 +7,7 @@ import shlex
 import textwrap
 from collections.abc import Iterable, Iterator, Mapping
 
-from ticdiff.case import Case
+from ticdiff.case import Case, rules_name
 from ticdiff.compare.crash_description import crash_rows, crash_summary, sanitiser_rows
 from ticdiff.compare.data_frames import PRESENT
 from ticdiff.compare.deviation_description import deviation_rows
@@ -78,7 +78,7 @@ def format_value(field: str, raw: int | None) -> str:
         return f"{raw} ({raw / FRACUNIT:.5f})"
     if field == "angle":
         return f"{raw} ({raw * 360 / 2**32:.4f} degrees)"
-    if field in ("flags", "flat", *DIGESTS):
+    if field in ("flags", "flags2", "flat", "seeds_v1", *DIGESTS):
         return f"{raw & 0xFFFFFFFF:#010x}"
     return str(raw)
 
@@ -216,7 +216,7 @@ def _context_rows(finding: Finding, scope: Scope) -> Iterator[tuple[str, str]]:
     yield "demo", f"{case.name}: {counted(case.demo.tics, 'tic')}, {exits[reached_exit(finding)]}"
     for record in wad_records(case):
         yield record["role"], f"{record['name']}  sha256 {record['sha256']}"
-    yield "version", case.game_version + (", with a DeHackEd patch" if case.deh else "")
+    yield "version", rules_name(case) + (", with a DeHackEd patch" if case.deh else "")
     if finding.target_options:
         yield "options", shlex.join(finding.target_options)
     yield from scope_rows(scope)

@@ -1,17 +1,17 @@
 """Which of the engine's events, if any, accounts for a difference."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 from ticdiff.compare.differing_objects import Differing
 from ticdiff.compare.divergence import Divergence
 from ticdiff.formats.trace import DIGESTS, Ending, Trace
 from ticdiff.formats.undefined_event import EVERYTHING, Event
-from ticdiff.targets.ports.descriptors import AUTHORITY
+
+_RANDOM = frozenset(("rng", "seeds_v1"))
 
 
-def events_that_hold(events: Sequence[Event], traces: Mapping[str, Trace]) -> list[Event]:
+def events_that_hold(events: Sequence[Event], authority: Trace | None) -> list[Event]:
     """All but an abort through which the authority, if it was played, went on."""
-    authority = traces.get(AUTHORITY)
     if authority is None:
         return list(events)
     stopped_on = None if authority.ending is Ending.FINISHED else authority.tics + 1
@@ -49,7 +49,7 @@ def _begins_in(
     kind, fields = touched.partition(" ")[0], divergence.difference.fields
     if not fields:
         return touched == divergence.difference.object
-    if kind != "sector" and fields == ("rng",) and event.tic == divergence.tic:
+    if kind != "sector" and set(fields) <= _RANDOM and event.tic == divergence.tic:
         return True
     digests = [name for name, digested in DIGESTS.items() if digested == kind and name in compared]
     if kind == "player" or kind in differing().listed:

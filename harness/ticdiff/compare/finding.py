@@ -44,6 +44,7 @@ _OUTLINE_FAMILIES = {
 }
 # Baselines of format 1 list outlines, so those do not gain the families that came later.
 _FAMILIES = {**_OUTLINE_FAMILIES, "armor_type": "armor", "player_health": "health"}
+_FAMILIES |= {"bob_x": "motion", "bob_y": "motion", "drop_off_z": "height", "seeds_v1": "rng"}
 
 
 def family_of(field: str) -> str:

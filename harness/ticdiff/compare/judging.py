@@ -24,9 +24,9 @@ from ticdiff.formats.masks import digest_masks, parse_masks
 from ticdiff.formats.tic_rows import between_tics
 from ticdiff.formats.trace import DIGESTS, Trace
 from ticdiff.targets.base import Target
-from ticdiff.targets.ports.descriptors import AUTHORITY
 from ticdiff.targets.ports.deviations.deviation import Deviation
 from ticdiff.targets.ports.under_test import setup_of
+from ticdiff.targets.references import authority_of
 from ticdiff.targets.state_leaks import confirmed
 
 _LONG_DEMO = 3000
@@ -57,7 +57,8 @@ def judge(
     meant = target.changed_fields(case) if hasattr(target, "changed_fields") else ()
     ignore = tuple(dict.fromkeys((*ignore, *unread, *meant)))
     comparison = _Comparison(played, tics, targets, ignore, acceptance, progress)
-    finding = _with_digest_notes(comparison.past_deviations(_met_before(targets, acceptance)))
+    met = _met_before(case, targets, acceptance)
+    finding = _with_digest_notes(comparison.past_deviations(met))
     finding = with_undrawable(finding, targets)
     if options := setup_of(target).options:
         finding = replace(finding, target_options=options)
@@ -147,16 +148,20 @@ def _first_tics(trace: Trace, tics: int | None) -> Trace:
 def follows_vanilla(finding: Finding) -> bool:
     """To the end of the demo, whatever another reference does."""
     if finding.verdict is Verdict.REFERENCES_DISAGREE and finding.between:
-        return AUTHORITY in finding.references and finding.between[1] != AUTHORITY
+        authority = authority_of(finding.case)
+        return authority in finding.references and finding.between[1] != authority
     return finding.verdict is Verdict.AGREE
 
 
-def _met_before(targets: Mapping[str, Target], acceptance: Acceptance) -> list[Deviation]:
+def _met_before(
+    case: Case, targets: Mapping[str, Target], acceptance: Acceptance
+) -> list[Deviation]:
     """A plain deviation needs no recognising, so its fields can be left out from the start."""
     if not acceptance.met:
         return []
     listed = {it: None for t in targets.values() for it in listed_deviations(t, acceptance.own)}
-    return [it for it in listed if it.is_plain and it.name in acceptance.met - {acceptance.wanted}]
+    met = acceptance.met - {acceptance.wanted}
+    return [it for it in listed if it.is_plain and it.name in met and it.holds_at(case.complevel)]
 
 
 def _named(finding: Finding, found: Recognised) -> Finding:

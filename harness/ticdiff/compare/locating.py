@@ -12,9 +12,9 @@ from ticdiff.compare.verdict_rules import ENGINE
 from ticdiff.formats.crash import Frame, Stack
 from ticdiff.formats.origin import CallDifference, FieldWrites, Origin, Write
 from ticdiff.targets.base import Target
-from ticdiff.targets.ports.descriptors import AUTHORITY
 from ticdiff.targets.ports.inspection.writes import Field, writes_to
 from ticdiff.targets.ports.target import PortTarget
+from ticdiff.targets.references import model_of
 
 TICS_BEFORE = 350
 """How far back a last write, or an earlier difference in the calls, is looked for."""
@@ -96,7 +96,7 @@ def _movers(
 def _draws(
     finding: Finding, writes: Mapping[str, Mapping[Field, Sequence[Write]]]
 ) -> dict[str, tuple[Stack, ...]]:
-    """The engine speaks for Chocolate Doom's package, which is stripped."""
+    """The engine speaks for the authority's package, which is stripped."""
     assert finding.first is not None
     assert finding.between is not None
     draws = {
@@ -108,7 +108,8 @@ def _draws(
         tic = finding.first.tic
         tics = range(0 if tic == 1 else tic, tic + 1)
         calls = plain_engine().random_calls(cut_case(finding.case, tic), tics)
-        name = reference if reference in (AUTHORITY, ENGINE) else "vanilla"
+        rules = ENGINE if finding.case.demo.boom else "vanilla"
+        name = reference if reference in (model_of(finding.case), ENGINE) else rules
         draws[name] = tuple((Frame(ENGINE, 0, it.caller),) for it in calls)
     return draws
 

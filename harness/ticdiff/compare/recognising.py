@@ -16,10 +16,11 @@ from ticdiff.formats.csv_reader import OutsideTrace
 from ticdiff.formats.masks import EFFECTS
 from ticdiff.formats.trace import Trace
 from ticdiff.targets.base import Target
-from ticdiff.targets.ports.descriptors import AUTHORITY, Port
+from ticdiff.targets.ports.descriptors import Port
 from ticdiff.targets.ports.deviations.deviation import Deviation
 from ticdiff.targets.ports.deviations.evidence import Evidence
 from ticdiff.targets.ports.deviations.known import deviations_in
+from ticdiff.targets.references import model_of
 
 _Lists = Mapping[str, Sequence[Deviation]]
 
@@ -46,7 +47,8 @@ def port_of(target: Target) -> Port | None:
 
 
 def vanilla_reference(finding: Finding) -> str | None:
-    return next((name for name in (AUTHORITY, ENGINE) if name in finding.references), None)
+    """The reference that deviations are measured from. From Boom on, dsda-doom is that."""
+    return next((it for it in (model_of(finding.case), ENGINE) if it in finding.references), None)
 
 
 def recognise(finding: Finding, targets: Mapping[str, Target]) -> Recognised | None:
@@ -54,7 +56,11 @@ def recognise(finding: Finding, targets: Mapping[str, Target]) -> Recognised | N
     assert finding.between is not None
     own = finding.acceptance.own
     lists = {
-        side: listed_deviations(targets[side], own if side == finding.target else ())
+        side: [
+            it
+            for it in listed_deviations(targets[side], own if side == finding.target else ())
+            if it.holds_at(finding.case.complevel)
+        ]
         for side in (finding.between if finding.verdict.is_failure else finding.traces)
     }
     if not any(lists.values()):
@@ -107,7 +113,7 @@ def _behind_failure(
 
 
 class _Sides:
-    """Each side of a comparison beside vanilla: Chocolate Doom if it played, else the engine."""
+    """Each side of a comparison beside vanilla: the authority if it played, else the engine."""
 
     def __init__(
         self,
@@ -120,9 +126,8 @@ class _Sides:
         self._passed = (*finding.passed, *overlooked)
         self._ignore = (*finding.left_out, *(field for it in overlooked for field in it.fields))
         self._targets = {ENGINE: plain_engine(), **targets}
-        self._vanilla = vanilla_reference(finding) or (
-            AUTHORITY if AUTHORITY in targets else ENGINE
-        )
+        model = model_of(finding.case)
+        self._vanilla = vanilla_reference(finding) or (model if model in targets else ENGINE)
         self._traces = {} if overlooked else dict(finding.traces)
         self.evidence = functools.cache(self._evidence)
 

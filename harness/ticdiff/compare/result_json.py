@@ -50,6 +50,7 @@ def result_json(finding: Finding, scope: Scope | None = None) -> dict[str, Any]:
         "demo": finding.case.name,
         "wads": wad_records(finding.case),
         "game_version": finding.case.game_version.value,
+        "complevel": finding.case.complevel,
         "settings": dict(finding.case.settings),
         "drawing": finding.case.drawing,
         "target_options": list(finding.target_options),

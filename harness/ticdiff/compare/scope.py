@@ -9,7 +9,7 @@ from ticdiff.compare.finding import Finding
 from ticdiff.compare.verdict import Verdict
 from ticdiff.formats.csv_reader import OutsideTrace
 from ticdiff.formats.tic_rows import distinct_values
-from ticdiff.formats.trace import COLUMNS, Trace
+from ticdiff.formats.trace import COLUMNS, Trace, row_columns
 
 STATE_COLUMNS = COLUMNS[2:]
 KINDS = ("columns", "players", "tics", "files", "cases")
@@ -79,14 +79,15 @@ class Scope:
     def _add_columns(self, finding: Finding, own: Trace, references: dict[str, Trace]) -> None:
         self.columns.update(finding.compared)
         traces = [own, *references.values()]
-        if not finding.ignored and all(trace.rows.columns == COLUMNS for trace in traces):
+        columns = row_columns(finding.case.demo.boom is not None)
+        if not finding.ignored and all(trace.rows.columns == columns for trace in traces):
             return
         outside = [trace for trace in traces if isinstance(trace, OutsideTrace)]
         unknown = dict.fromkeys(name for trace in outside for name in trace.unknown_columns)
         self.leave_out("columns", "unknown to ticdiff", unknown)
-        lacking = [name for name in STATE_COLUMNS if name not in own.rows.columns]
+        lacking = [name for name in columns[2:] if name not in own.rows.columns]
         self.leave_out("columns", "missing from the target", lacking)
-        wanted = [name for name in STATE_COLUMNS if name in own.rows.columns]
+        wanted = [name for name in columns[2:] if name in own.rows.columns]
         for label, trace in references.items():
             absent = [name for name in wanted if name not in trace.rows.columns]
             self.leave_out("columns", f"missing from {label}", absent)

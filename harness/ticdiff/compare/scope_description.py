@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from ticdiff.compare.scope import KINDS, STATE_COLUMNS, Scope
 from ticdiff.compare.wording import counted, labelled
-from ticdiff.formats.trace import MASKED_DIGESTS
+from ticdiff.formats.trace import BOOM_COLUMNS, MASKED_DIGESTS
 
 _MOST_FILES_NAMED = 8
 
@@ -32,9 +32,10 @@ def _compared(scope: Scope) -> list[str]:
     if not scope.tics:
         return ["nothing"]
     columns = list(scope.columns)
-    if set(STATE_COLUMNS) <= {MASKED_DIGESTS.get(name, name) for name in columns}:
-        others = [name for name in columns if name not in STATE_COLUMNS]
-        columns = [f"all {len(STATE_COLUMNS)} columns", *others]
+    stored = {MASKED_DIGESTS.get(name, name) for name in columns}
+    whole = STATE_COLUMNS + BOOM_COLUMNS * (not stored.isdisjoint(BOOM_COLUMNS))
+    if stored.issuperset(whole):
+        columns = [f"all {len(whole)} columns", *(name for name in columns if name not in whole)]
     players = _players([str(player) for player in sorted(scope.players)])
     files = [f"files: {_some_of(list(scope.files))}"] if scope.files else []
     return [", ".join(columns), f"{players}; {counted(scope.tics, 'tic')}", *files]

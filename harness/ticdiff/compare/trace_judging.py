@@ -27,7 +27,7 @@ from ticdiff.formats.trace import (
 )
 from ticdiff.formats.undefined_event import Event
 from ticdiff.targets.base import Target
-from ticdiff.targets.ports.descriptors import AUTHORITY
+from ticdiff.targets.references import authority_of
 
 
 def judge_traces(
@@ -67,7 +67,8 @@ def judge_traces(
         return finding
 
     events = finding.events if ENGINE in traces else plain_engine().play(case).events
-    holding = events_that_hold(events, traces)
+    authority = authority_of(case)
+    holding = events_that_hold(events, traces.get(authority))
 
     def behind(name: str) -> Event | None:
         divergence = divergences[name]
@@ -82,7 +83,7 @@ def judge_traces(
         shared = shared_columns(traces[target].rows, traces[name].rows, ignore)
         return event_behind(divergence, holding, shared, differing)
 
-    verdict, reference, event = decide(target, traces, divergences, behind)
+    verdict, reference, event = decide(target, traces, divergences, behind, authority)
     divergence = divergences[reference]
     assert divergence is not None
     cause, message = _cause(verdict, traces[target], traces[reference], event)
@@ -92,7 +93,7 @@ def judge_traces(
     desync, synced = None, []
     if verdict in (Verdict.MISMATCH, Verdict.REFERENCES_DISAGREE):
         # Another reference may leave vanilla later, and the target with it or without it.
-        vanilla = (it for it in (AUTHORITY, ENGINE) if it in references and ran(traces[it]))
+        vanilla = (it for it in (authority, ENGINE) if it in references and ran(traces[it]))
         pair = traces[target], traces[next(vanilla, reference)]
         desync, synced = first_desync(*pair, ignore), sync_columns(*pair, ignore)
     return replace(

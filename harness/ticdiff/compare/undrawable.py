@@ -22,6 +22,8 @@ _LIMIT = re.compile(r"no more visplanes|(?:drawsegs|visplane|opening|solidsegs) 
 
 def with_undrawable(finding: Finding, targets: Mapping[str, Target]) -> Finding:
     """`undefined`, if the target died drawing such a tic."""
+    if finding.case.demo.boom:
+        return finding  # The ports that play these rules have no limits of vanilla's to plead.
     has_died = finding.verdict in (Verdict.CRASH, Verdict.TIMEOUT)
     if not (finding.case.drawing and has_died and finding.between) or finding.has_unequal_field:
         return finding

@@ -33,6 +33,7 @@ def decide(
     traces: Mapping[str, Trace],
     divergences: Mapping[str, Divergence | None],
     event_behind: Callable[[str], Event | None],
+    authority: str = AUTHORITY,
 ) -> Decision:
     """The verdict on a target that differs from at least one reference.
 
@@ -62,13 +63,13 @@ def decide(
             for other, theirs in divergences.items()
         )
 
-    if target == ENGINE and AUTHORITY in still_playing:
-        return blame(AUTHORITY)
     if own.ending is Ending.UNSUPPORTED:
         for name in diverged:
             if diverged[name].target_failed:
                 return Decision(Verdict.UNSUPPORTED, name)
-    authority = AUTHORITY if AUTHORITY in divergences else next(iter(divergences))
+    if target == ENGINE and authority in still_playing:
+        return blame(authority)
+    authority = authority if authority in divergences else next(iter(divergences))
     for name in still_playing:
         # Once vanilla is undefined, nothing says what is right.
         if authority in events and diverged[authority].tic <= diverged[name].tic:
@@ -113,4 +114,6 @@ def _kind_of_failure(target: str, own: Trace, reference: Trace, divergence: Dive
 def _failure(name: str, trace: Trace) -> str:
     if trace.ending is Ending.FINISHED:
         return f"{name} gave an empty trace"
+    if trace.ending is Ending.UNSUPPORTED and not trace.tics:
+        return f"{name} ended with '{trace.ending}', as it lacks {trace.message.strip()}"
     return f"{name} ended with '{trace.ending}' after {trace.tics} tics: {trace.message.strip()}"

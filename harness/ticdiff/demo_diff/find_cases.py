@@ -44,7 +44,7 @@ def list_cases(path: Path, given: Listing) -> FoundCases:
     for file in found:
         name = file.relative_to(path).as_posix()
         if finding_folder.is_finding(file) and not is_hidden(file):
-            cases.listings.append(Listing(name, str(file)))
+            cases.listings.append(Listing(name, str(file), complevel=given.complevel))
         elif demos := demos_in(file, name, given):
             cases.listings.extend(demos)
         else:

@@ -14,7 +14,7 @@ from ticdiff.campaign.case_size import case_size
 from ticdiff.campaign.finding_record import read_record
 from ticdiff.campaign.traceless import is_unreadable, keep_unreadable
 from ticdiff.campaign.variation import Variations
-from ticdiff.case import Case, cut_case
+from ticdiff.case import Case, cut_case, port_complevel
 from ticdiff.compare import Finding, Verdict, judge
 from ticdiff.compare.acceptance import STRICT, Acceptance
 from ticdiff.compare.baseline import Baseline, finding_key
@@ -24,24 +24,28 @@ from ticdiff.compare.result_json import result_json
 from ticdiff.compare.scope import Scope
 from ticdiff.compare.wording import counted
 from ticdiff.errors import InputError
-from ticdiff.loading import case_warnings, find_iwad, load_case, load_wad
+from ticdiff.loading import case_warnings, find_iwad, load_case, load_wad, parse_complevel
 from ticdiff.loading.manifest import Listing
 from ticdiff.shrink.settings import with_needed_settings
 from ticdiff.targets.base import Target
 from ticdiff.targets.ports.under_test import TargetSetup
+from ticdiff.targets.references import references_of
 
 TicProgress = Callable[[str, int], None]
 
 
 def load_listing(listing: Listing, runner: str | None) -> tuple[Case, list[str]]:
     """A demo's case or a finding's, and the warnings about it."""
-    _, demo, iwad, files, deh, game_version, dehlump = listing
+    _, demo, iwad, files, deh, game_version, dehlump, complevel = listing
     if finding_folder.is_finding(Path(demo)):
         own_iwad = find_iwad(iwad, runner) if iwad else None
-        return finding_folder.load_finding(Path(demo), own_iwad, [*map(load_wad, files)], runner)[
-            0
-        ], []
-    case = load_case(demo, iwad, files, deh, game_version, dehlump, runner=runner)
+        case, _ = finding_folder.load_finding(Path(demo), own_iwad, [*map(load_wad, files)], runner)
+        if complevel is not None and parse_complevel(complevel) != port_complevel(case):
+            raise InputError(demo, f"a finding brings its own complevel: {port_complevel(case)}")
+        return case, []
+    case = load_case(
+        demo, iwad, files, deh, game_version, dehlump, complevel=complevel, runner=runner
+    )
     return case, case_warnings(case, default_iwad=iwad is None)
 
 
@@ -159,6 +163,11 @@ class Comparison:
 
     def run(self, case: Case, name: str, *, title: str = "", keep_all: bool = True) -> DiffResult:
         """Judge a case. Its report is kept if it differs, or in any event with `keep_all`."""
+        baseline = self.baseline and self.baseline.at(case.complevel)
+        own = replace(self, references=references_of(case, self.references), baseline=baseline)
+        return own._run(case, name, title, keep_all)
+
+    def _run(self, case: Case, name: str, title: str, keep_all: bool) -> DiffResult:
         finding = self._located(self._judge_varied(case, name, title))
         result = DiffResult(name, finding, Scope.of(finding, case.demo.tics))
         if self.baseline is not None:

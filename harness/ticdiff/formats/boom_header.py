@@ -11,6 +11,7 @@ from typing import NamedTuple
 from ticdiff.errors import InputError
 from ticdiff.formats.boom_options import (
     BOOM,
+    BOOM_COMPATIBILITY,
     COMP_OPTIONS,
     COMPLEVEL_NAMES,
     MBF21,
@@ -19,8 +20,8 @@ from ticdiff.formats.boom_options import (
     free_options,
 )
 
-VERSIONS = {BOOM: 202, 11: 203, 13: 210, 14: 211, 15: 212, 16: 213, 17: 214, MBF21: 221}
-COMPLEVELS = {version: complevel for complevel, version in VERSIONS.items()}
+COMPLEVELS = {202: BOOM, 203: 11, 210: 13, 211: 14, 212: 15, 213: 16, 214: 17, 221: MBF21}
+VERSIONS = {BOOM_COMPATIBILITY: 202, **{level: version for version, level in COMPLEVELS.items()}}
 IN_GAME = ("in_game0", "in_game1", "in_game2", "in_game3")
 
 _GAME = ("skill", "episode", "map", "deathmatch", "console_player")
@@ -78,18 +79,24 @@ def _places(complevel: int, comp_count: int) -> _Places:
     return _Places(fields, size)
 
 
-def _places_in(data: bytes) -> _Places:
+def _complevel(data: bytes) -> int:
     complevel = COMPLEVELS[data[0]]
+    is_compatible = complevel == BOOM and any(data[_START_SIZE : _START_SIZE + 1])
+    return BOOM_COMPATIBILITY if is_compatible else complevel
+
+
+def _places_in(data: bytes) -> _Places:
+    complevel = _complevel(data)
     count = data[_COMP_COUNT_AT] if complevel == MBF21 and len(data) > _COMP_COUNT_AT else 0
     return _places(complevel, min(count, len(_MBF21_COMP)))
 
 
 def read_boom_header(data: bytes, name: str) -> BoomHeader:
     """The header at the start of `data`, whose first byte is one of `COMPLEVELS`."""
-    complevel = COMPLEVELS[data[0]]
+    complevel = _complevel(data)
     fields, size = _places_in(data)
     if len(data) < size:
-        kind = f"version {data[0]}, {COMPLEVEL_NAMES[complevel]}"
+        kind = f"version {data[0]}, {COMPLEVEL_NAMES[COMPLEVELS[data[0]]]}"
         raise InputError(name, f"the demo is cut short inside its header ({kind})")
     values = {field: int.from_bytes(data[place]) for field, place in fields.items()}
     if (count := values.pop("comp_count", 0)) > len(_MBF21_COMP):
@@ -114,7 +121,7 @@ def pack_boom_header(game: Mapping[str, int], options: BoomOptions, stored: byte
 
 
 def _can_hold(stored: bytes, options: BoomOptions) -> bool:
-    if COMPLEVELS.get(stored[0]) != options.complevel:
+    if _complevel(stored) != options.complevel:
         return False
     absent = set(free_options(options.complevel)).difference(_places_in(stored).fields)
     implied = default_options(options.complevel).with_values(_BEFORE_THEY_EXISTED)
@@ -125,11 +132,13 @@ def _can_hold(stored: bytes, options: BoomOptions) -> bool:
 def _blank_header(complevel: int) -> bytes:
     """It holds the options that the level fixes too, as other ports than dsda-doom read them."""
     header = bytearray(_places(complevel, len(_MBF21_COMP)).size)
-    signature = b"\x1dBoom\xe6" if complevel == BOOM else b"\x1dMBF\xe6\0"
+    signature = b"\x1dBoom\xe6" if complevel <= BOOM else b"\x1dMBF\xe6\0"
     header[:_START_SIZE] = bytes([VERSIONS[complevel]]) + signature
     if complevel == MBF21:
         header[_COMP_COUNT_AT] = len(_MBF21_COMP)
-    elif complevel != BOOM:
+    elif complevel <= BOOM:
+        header[_START_SIZE] = complevel == BOOM_COMPATIBILITY
+    else:
         first = _places(complevel, len(_MBF21_COMP)).fields[COMP_OPTIONS[0]].start
         header[first : first + len(COMP_OPTIONS)] = map(
             default_options(complevel).value, COMP_OPTIONS

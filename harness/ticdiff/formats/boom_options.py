@@ -4,6 +4,8 @@ import functools
 from typing import NamedTuple
 
 BOOM, MBF, PRBOOM, MBF21 = 9, 11, 17, 21
+BOOM_COMPATIBILITY = 7
+"""Boom's imitation of vanilla, which one byte of a Boom demo's header turns on."""
 COMPLEVEL_NAMES = {
     BOOM: "Boom 2.02",
     MBF: "MBF",
@@ -73,6 +75,7 @@ class BoomOptions(NamedTuple):
     """The values in effect once dsda-doom has read a demo's header (G_ReadOptions)."""
 
     complevel: int
+    """One of `COMPLEVEL_NAMES`, or `BOOM_COMPATIBILITY`."""
     monsters_remember: bool = True
     variable_friction: bool = True
     weapon_recoil: bool = False

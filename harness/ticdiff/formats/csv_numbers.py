@@ -8,7 +8,7 @@ FIXED_COLUMNS = frozenset(
     {
         *("x", "y", "z", "momx", "momy", "momz", "view_z", "view_height", "view_height_delta"),
         *("bob", "weapon_x", "weapon_y", "floor_z", "ceiling_z", "radius", "height"),
-        *("floor", "ceiling"),
+        *("floor", "ceiling", "bob_x", "bob_y", "drop_off_z"),
     }
 )
 """Columns in 16.16 fixed point."""

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from ticdiff.errors import NO_ROOM, InputError, UnreadableTraceError
 from ticdiff.formats import limits
 from ticdiff.formats.csv_numbers import parse_cell
-from ticdiff.formats.trace import COLUMNS, THING_COLUMNS, UNSIGNED_COLUMNS, Table, Trace
+from ticdiff.formats.trace import UNSIGNED_COLUMNS, Table, Trace, row_columns, thing_columns
 
 _SEPARATORS = ",;\t|: "
 _MOST_LINES_ABOVE_HEADER = 100_000
@@ -78,12 +78,12 @@ def _read_files(
     path: Path, things: Path | None, name: str, cut_short_at: int | None
 ) -> OutsideTrace:
     source = name or str(path)
-    rows = _CsvReader(source, COLUMNS, "player", cut_short_at)
+    rows = _CsvReader(source, row_columns(boom=True), "player", cut_short_at)
     table = rows.read(path)
     if things is None:
         return OutsideTrace(table, source=source, unknown_columns=rows.unknown, notes=rows.notes)
     things_source = f"{name} (things)" if name else str(things)
-    others = _CsvReader(things_source, THING_COLUMNS, "thing", cut_short_at)
+    others = _CsvReader(things_source, thing_columns(boom=True), "thing", cut_short_at)
     return OutsideTrace(
         table,
         things=others.read(things),

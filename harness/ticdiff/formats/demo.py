@@ -10,7 +10,7 @@ from ticdiff.errors import InputError
 from ticdiff.formats import boom_header, extended_header, limits
 from ticdiff.formats.boom_options import COMPLEVEL_NAMES, BoomOptions
 from ticdiff.formats.demo_footer import pack_footer, parse_footer, spechit_address
-from ticdiff.formats.foreign_demo import is_text, name_foreign_demo, name_other_complevel
+from ticdiff.formats.foreign_demo import is_lxdoom_demo, is_text, name_foreign_demo
 
 END_MARKER = b"\x80"
 HEADER_SIZE = 13
@@ -123,11 +123,16 @@ class Demo:
         """The demo exactly as it was read."""
         return self.up_to_ending() + self.ending()
 
+    @property
+    def played_extension(self) -> bytes:
+        """`extension`, unless the options have been given or denied its air control since."""
+        if self.boom and self.boom.air_control != extended_header.gives_air_control(self.extension):
+            return extended_header.AIR_CONTROL_HEADER * self.boom.air_control
+        return self.extension
+
     def up_to_ending(self) -> bytes:
         """The headers and the whole tics, as they were read."""
-        extension = self.extension
-        if self.boom and self.boom.air_control != extended_header.gives_air_control(extension):
-            extension = extended_header.AIR_CONTROL_HEADER * self.boom.air_control
+        extension = self.played_extension
         if not extended_header.has_action_bytes(extension):
             return extension + self.header() + self.body
         size = self.tic_size // len(self.players)
@@ -246,7 +251,7 @@ def _check_header(data: bytes, name: str) -> None:
     if not data:
         raise InputError(name, "the file is empty")
     if data[0] in boom_header.COMPLEVELS:
-        if data[1:2] == b"\x1d" and not name_other_complevel(data):
+        if data[1:2] == b"\x1d" and not is_lxdoom_demo(data):
             return
     elif len(data) >= HEADER_SIZE and data[0] in VERSION_NAMES and data[8] < 4:
         return
@@ -260,7 +265,7 @@ def _check_header(data: bytes, name: str) -> None:
         raise InputError(
             name,
             f"this is {kind}; ticdiff reads demos of vanilla Doom 1.4 to 1.9, "
-            "and of complevels 9, 11, 13 to 17 and 21",
+            "and of complevels 7, 9, 11, 13 to 17 and 21",
         )
     if data[0] in boom_header.COMPLEVELS:
         raise InputError(name, f"not a Doom demo: no signature follows its version, {data[0]}")

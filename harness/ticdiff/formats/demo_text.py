@@ -7,7 +7,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ticdiff.errors import InputError
-from ticdiff.formats import limits
+from ticdiff.formats import boom_header, extended_header, limits
+from ticdiff.formats.boom_options import (
+    BOOM,
+    BOOM_COMPATIBILITY,
+    COMP_OPTIONS,
+    default_options,
+    free_options,
+)
 from ticdiff.formats.demo import END_MARKER, VERSION_NAMES, Demo, Ticcmd, pack_body, parse_demo
 from ticdiff.formats.encoding import decode_text
 
@@ -18,6 +25,10 @@ _BYTE_FIELDS = (
     *("version", "skill", "episode", "map", "deathmatch"),
     *("respawn", "fast", "no_monsters", "console_player"),
 )
+_HEX_FIELDS = ("extension", "stored_header")
+_HEADER_KEYS = (*_BYTE_FIELDS, "in_game", "option", *_HEX_FIELDS)
+_COMPATIBILITY = "compatibility"
+_LARGEST_OPTIONS = {"seed": 2**32 - 1, "friend_distance": 2**16 - 1, "dogs": 255}
 _FIRE, _USE, _CHANGE_WEAPON, _SPECIAL = 1, 2, 4, 0x80
 _BUTTONS = {
     "fire": _FIRE,
@@ -43,6 +54,7 @@ def format_demo_text(demo: Demo) -> Iterator[str]:
         comment = "  # 0 to 4" if name == "skill" else ""
         yield f"{name} {getattr(demo, name)}{comment}"
     yield f"in_game {' '.join(map(str, demo.in_game))}"
+    yield from _format_extras(demo)
     yield ""
     yield "#  tics forward side   turn buttons"
     tic = 1
@@ -57,6 +69,27 @@ def format_demo_text(demo: Demo) -> Iterator[str]:
         yield "# The bytes after the last whole tic. 80 is the end marker."
         for start in range(0, len(trailer) or 1, _TRAILER_LINE_BYTES):
             yield f"trailer {trailer[start : start + _TRAILER_LINE_BYTES].hex() or 'none'}"
+
+
+def _format_extras(demo: Demo) -> Iterator[str]:
+    if options := demo.boom:
+        yield ""
+        yield f"# The options of complevel {options.complevel}."
+        if options.complevel == BOOM_COMPATIBILITY:
+            yield f"option {_COMPATIBILITY} 1"
+        for word, name in _option_words(options.complevel).items():
+            yield f"option {word} {options.value(name):d}"
+    if demo.stored_header:
+        yield "# The header as it was read. Only the bytes that no line above gives are used."
+        yield f"stored_header {demo.stored_header.hex()}"
+    if extension := demo.played_extension:
+        yield "# What comes before the header."
+        yield f"extension {extension.hex()}"
+
+
+def _option_words(complevel: int) -> dict[str, str]:
+    """By the name that ports have for it, each option that a header of the level can set."""
+    return {"comp_" * (name in COMP_OPTIONS) + name: name for name in free_options(complevel)}
 
 
 def _format_ticcmd(ticcmd: Ticcmd, long_tics: bool) -> str:
@@ -87,7 +120,11 @@ def parse_demo_text(data: bytes, name: str) -> Demo:
     if not reader.started:
         raise InputError(name, f"not a demo in text form: it does not start with '{MAGIC}'")
     trailer = END_MARKER if reader.trailer is None else bytes(reader.trailer)
-    return parse_demo(reader.demo.header() + reader.body + trailer, name)
+    demo = replace(reader.demo, body=bytes(reader.body))
+    if demo.boom:
+        air_control = extended_header.gives_air_control(demo.extension)
+        demo = replace(demo, boom=demo.boom._replace(air_control=air_control))
+    return parse_demo(demo.up_to_ending() + trailer, name)
 
 
 class _DemoTextReader:
@@ -112,10 +149,10 @@ class _DemoTextReader:
             self.started = True
         elif key == "trailer":
             self._read_trailer("".join(values))
-        elif key in (*_BYTE_FIELDS, "in_game"):
+        elif key in _HEADER_KEYS:
             self._read_header(key, values)
         elif key[0].isalpha():
-            raise ValueError(f"{key[:40]!r} is none of {', '.join(_BYTE_FIELDS)}, in_game, trailer")
+            raise ValueError(f"{key[:40]!r} is none of {', '.join(_HEADER_KEYS)}, trailer")
         elif repeat := _REPEAT.fullmatch(key):
             self._read_tics(int(repeat[1]), " ".join(values))
         else:
@@ -124,6 +161,14 @@ class _DemoTextReader:
     def _read_header(self, key: str, values: list[str]) -> None:
         if self.body:
             raise ValueError(f"{key} must come before the first tic")
+        if key == "option":
+            self._read_option(values)
+        elif key in _HEX_FIELDS:
+            self._read_bytes(key, "".join(values))
+        else:
+            self._read_field(key, values)
+
+    def _read_field(self, key: str, values: list[str]) -> None:
         numbers = tuple(_number(value, key, 0, 255) for value in values)
         if key == "in_game":
             if len(numbers) != 4 or not any(numbers):
@@ -131,10 +176,54 @@ class _DemoTextReader:
             self.demo = replace(self.demo, in_game=numbers)
         elif len(numbers) != 1:
             raise ValueError(f"{key} takes one number")
-        elif key == "version" and numbers[0] not in VERSION_NAMES:
-            raise ValueError(f"version must be from {min(VERSION_NAMES)} to {max(VERSION_NAMES)}")
+        elif key == "version":
+            self._set_version(numbers[0])
         else:
             self.demo = Demo(**{**vars(self.demo), key: numbers[0]})
+
+    def _set_version(self, version: int) -> None:
+        if version not in VERSION_NAMES:
+            raise ValueError("version must be from 104 to 111, 202, 203, from 210 to 214, or 221")
+        if version != self.demo.version:
+            complevel = boom_header.COMPLEVELS.get(version)
+            options = default_options(complevel) if complevel else None
+            self.demo = replace(self.demo, version=version, boom=options)
+
+    def _read_option(self, values: list[str]) -> None:
+        if (options := self.demo.boom) is None:
+            raise ValueError("an option must come after a version of 202 or more")
+        if len(values) != 2:
+            raise ValueError("option takes a name and a number")
+        word, known = values[0], _option_words(options.complevel)
+        if word == _COMPATIBILITY and options.complevel <= BOOM:
+            level = BOOM_COMPATIBILITY if _number(values[1], word, 0, 1) else BOOM
+            options = options._replace(complevel=level, comp=default_options(level).comp)
+        elif word in known:
+            value = _number(values[1], word, 0, _LARGEST_OPTIONS.get(word, 1))
+            options = options.with_values({known[word]: value})
+        else:
+            listed = ", ".join(known)
+            raise ValueError(f"{word[:40]!r} is none of version {self.demo.version}'s: {listed}")
+        self.demo = replace(self.demo, boom=options)
+
+    def _read_bytes(self, key: str, digits: str) -> None:
+        try:
+            data = bytes.fromhex(digits)
+        except ValueError:
+            raise ValueError(f"{key} is pairs of hexadecimal digits") from None
+        try:
+            if key == "extension":
+                is_whole = extended_header.read_extension(data + b"\0", key) == data
+            else:
+                is_boom = bool(data) and data[0] in boom_header.COMPLEVELS
+                is_whole = is_boom and boom_header.read_boom_header(data, key).data == data
+        except InputError as error:
+            raise ValueError(str(error)) from None
+        if not is_whole:
+            raise ValueError(
+                f"{key} is not one whole header; without this line, a plain one is made"
+            )
+        self.demo = Demo(**{**vars(self.demo), key: data})
 
     def _read_trailer(self, digits: str) -> None:
         if self.trailer is None:

@@ -25,19 +25,15 @@ def is_text(data: bytes) -> bool:
     return all(letter >= " " or letter in "\t\r\n" for letter in decode_text(data[:256]))
 
 
-def name_other_complevel(data: bytes) -> str | None:
-    """What a demo is that has Boom's or MBF's version byte, and not its rules."""
-    if data[0] == 202 and any(data[7:8]):
-        return "a demo of Boom's compatibility mode, complevel 7"
-    if data[0] == 203 and data[2:3] != b"M":
-        return "an LxDoom demo, complevel 10"
-    return None
+def is_lxdoom_demo(data: bytes) -> bool:
+    """It has MBF's version byte and Boom's signature."""
+    return data.startswith(b"\xcb\x1dB")
 
 
 def name_foreign_demo(data: bytes) -> str | None:
     """What a file that ticdiff does not read as a demo is instead, if its first bytes tell."""
-    if data[1] == 0x1D and (kind := name_other_complevel(data)):
-        return kind
+    if is_lxdoom_demo(data):
+        return "an LxDoom demo, complevel 10"
     for signature, name in _SIGNATURES.items():
         if data.startswith(signature):
             return name

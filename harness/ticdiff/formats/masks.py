@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 
 from ticdiff.errors import InputError
 from ticdiff.formats.trace import (
+    BOOM_COLUMNS,
+    BOOM_THING_COLUMNS,
     COLUMNS,
     DIGESTS,
     KEYS,
@@ -20,7 +22,11 @@ ALL_BITS = 0xFFFFFFFF
 PLAYERS, THINGS, SECTORS = "players", "things", "sectors"
 """The tables of a trace."""
 
-_FIELDS = {PLAYERS: COLUMNS[2:], THINGS: THING_COLUMNS[2:], SECTORS: SECTOR_COLUMNS[2:]}
+_FIELDS = {
+    PLAYERS: COLUMNS[2:] + BOOM_COLUMNS,
+    THINGS: THING_COLUMNS[2:] + BOOM_THING_COLUMNS,
+    SECTORS: SECTOR_COLUMNS[2:],
+}
 _WRITTEN = re.compile(r"(?:(\w+)\.)?(\w+)(?::(.*))?")
 _PLAYER_TYPE = 0
 _SHOOTABLE, _NO_BLOCKMAP, _MISSILE = 0x4, 0x10, 0x10000
@@ -89,7 +95,7 @@ def parse_mask(text: str) -> tuple[Mask, ...]:
     if not having:
         known = "; ".join(f"{table} have {', '.join(_FIELDS[table])}" for table in tables)
         raise InputError(text, f"no such column to ignore; {known}")
-    if field in DIGESTS and text != field:
+    if field in (*DIGESTS, "seeds_v1") and text != field:
         raise InputError(text, f"a digest is left out whole, as in --ignore {field}")
     if field == "flat" and bits is not None:
         raise InputError(text, "a flat is a digest of its name, and is left out whole")
@@ -119,7 +125,7 @@ def digest_masks(masks: Collection[Mask]) -> tuple[int, ...]:
     """
     if not masks:
         return ()
-    places = [(THINGS, field, among) for among in Among for field in _FIELDS[THINGS]]
+    places = [(THINGS, field, among) for among in Among for field in THING_COLUMNS[2:]]
     places += [(SECTORS, field, Among.ALL) for field in _FIELDS[SECTORS] if field != "flat"]
     left_out = dict.fromkeys([*places, (THINGS, EFFECTS.field, Among.ALL)], 0)
     for table, field, bits, among in masks:
@@ -138,4 +144,11 @@ def compared_columns(
         shared.discard(stored if masked in shared and stored not in ignore else masked)
     if not {"flat", f"{SECTORS}.flat"}.isdisjoint(ignore):
         shared.discard("flats_v1")
+    if "boom_things_v1" in shared and any(map(_is_in_boom_digest, parse_masks(ignore))):
+        shared.discard("boom_things_v1")
     return tuple(name for name in left if name in shared)
+
+
+def _is_in_boom_digest(mask: Mask) -> bool:
+    """That digest has no masked twin, so it is left out with anything that it holds."""
+    return mask == EFFECTS or (mask.table == THINGS and mask.field in BOOM_THING_COLUMNS)

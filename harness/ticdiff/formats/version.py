@@ -23,6 +23,9 @@ class GameVersion(StrEnum):
     FINAL2 = "final2"
 
 
+VANILLA_COMPLEVELS = {2: GameVersion.DOOM_1_9, 3: GameVersion.ULTIMATE, 4: GameVersion.FINAL}
+
+
 class GameMode(StrEnum):
     """What the IWAD holds (gamemode)."""
 

@@ -13,13 +13,15 @@ from ticdiff.engine.core.aborts import VanillaAbortError
 from ticdiff.engine.observe.snapshot import GameState, Snapshots, state_hash
 from ticdiff.errors import InputError, TicdiffError
 from ticdiff.formats.demo import LONG_TICCMD, LONG_TICS_VERSION, Demo, Ticcmd, pack_ticcmds
-from ticdiff.formats.version import detect, is_commercial
+from ticdiff.formats.version import VANILLA_COMPLEVELS, detect, is_commercial
 from ticdiff.library import views
 from ticdiff.library.inputs import Recording, in_range, one_for_each, packed
 from ticdiff.library.picture import Picture, picture_of
 from ticdiff.loading import find_iwad, load_wad, parse_game_version, read_patches
+from ticdiff.loading.complevels import at_complevel, parse_complevel
 from ticdiff.loading.wads import DEFAULT_EPISODIC_IWAD
 from ticdiff.targets.engine_setup import new_game, repairs_in
+from ticdiff.targets.registry import require_rules
 
 if TYPE_CHECKING:
     import numpy as np
@@ -55,10 +57,11 @@ class Snapshot:
 
 
 class Doom:
-    """Vanilla Doom's game logic, without picture or sound.
+    """Doom's game logic, without picture or sound.
 
     The settings are those of the command line, so `skill` runs from 1 to 5. The IWAD is Freedoom
-    Phase 2 unless given, or Phase 1 for a `map` such as "E1M1".
+    Phase 2 unless given, or Phase 1 for a `map` such as "E1M1". The rules are vanilla's unless
+    `complevel` names others, which then have their usual options.
     """
 
     def __init__(
@@ -76,6 +79,7 @@ class Doom:
         respawn: bool = False,
         deh: str | Path | None = None,
         game_version: str | None = None,
+        complevel: int | str | None = None,
         repairs: Iterable[str] = (),
     ) -> None:
         name = map.strip().upper() if isinstance(map, str) else ""
@@ -96,8 +100,13 @@ class Doom:
         main = find_iwad(iwad or (DEFAULT_EPISODIC_IWAD if is_episodic else None))
         paths = [files] if isinstance(files, str | Path) else files
         pwads = tuple(load_wad(path) for path in paths)
-        version = detect(main)[1] if game_version is None else parse_game_version(game_version)
-        patch = read_patches([] if deh is None else [deh])
+        version = None if game_version is None else parse_game_version(game_version)
+        if complevel is not None:
+            level = parse_complevel(complevel)
+            header = at_complevel(header, level, lambda _: None)
+            version = None if header.boom else version or VANILLA_COMPLEVELS[level]
+        version = version or detect(main)[1]
+        patch = read_patches([] if deh is None else [deh], boom=header.boom is not None)
         case = Case(main, header, pwads, version, patch)
         # Vanilla takes a map that it lacks for the nearest that it has.
         if name.startswith(("E", "M")) and not _starts_on(case, is_episodic):
@@ -113,7 +122,9 @@ class Doom:
 
     def _begin(self, case: Case, repairs: Iterable[str]) -> None:
         self._case = case
-        self._repairs = repairs_in("+".join(["python", *sorted(repairs)]))
+        engine = "+".join(["python", *sorted(repairs)])
+        self._repairs = repairs_in(engine)
+        require_rules(engine, case.demo.boom)
         self._game = new_game(case, self._repairs)
         self._players = len(case.demo.players)
         self._snapshots = Snapshots(self._game)
@@ -191,6 +202,11 @@ class Doom:
     def tic(self) -> int:
         """The number of tics played."""
         return self._game.session.tics
+
+    @property
+    def complevel(self) -> int | None:
+        """None for vanilla's rules."""
+        return self._case.complevel
 
     @property
     def screen(self) -> Literal["level", "intermission", "text"]:
@@ -282,16 +298,21 @@ class Doom:
         """The tics played so far, as a demo file. Turns finer than 256 make it a long-tics demo."""
         ticcmds = self._inputs.ticcmds()
         long_tics = any(ticcmd.turn % 256 for ticcmd in ticcmds)
+        if (demo := self._case.demo).boom:
+            if long_tics and not demo.long_tics:
+                cause = "its demos hold only turns that are multiples of 256; 17 and 21 hold any"
+                raise InputError(f"complevel {demo.complevel}", cause)
+            return replace(demo, body=pack_ticcmds(ticcmds, demo.long_tics)).playable_bytes()
         version = LONG_TICS_VERSION if long_tics else Demo.version
         body = pack_ticcmds(ticcmds, long_tics)
-        return replace(self._case.demo, version=version, body=body).playable_bytes()
+        return replace(demo, version=version, body=body).playable_bytes()
 
     @cached_property
     def _setup(self) -> str:
         """A digest of all that a snapshot leaves out."""
         case = self._case
         wads = [wad.sha256 for wad in (case.iwad, *case.files)]
-        demo = (case.demo.header()[1:], case.demo.port_options)
+        demo = (case.demo.header()[1:], case.demo.port_options, case.complevel)
         settings = (demo, case.game_version, case.deh, case.dehlump)
         return hashlib.sha256(repr((wads, settings, self._repairs)).encode()).hexdigest()
 

@@ -8,10 +8,11 @@ from ticdiff.case import Case
 from ticdiff.errors import InputError
 from ticdiff.formats.demo import Demo
 from ticdiff.formats.demo_footer import parse_footer
-from ticdiff.formats.version import GameMode, GameVersion, detect, map_names
+from ticdiff.formats.version import VANILLA_COMPLEVELS, GameMode, GameVersion, detect, map_names
 from ticdiff.formats.wad import Wad
 from ticdiff.loading import footer_options
 from ticdiff.loading.checks import check_case, check_demo
+from ticdiff.loading.complevels import at_complevel, parse_complevel
 from ticdiff.loading.demos import LoadedDemo, is_lump_name, read_demo, read_demo_lump
 from ticdiff.loading.files import PATCH, read_input
 from ticdiff.loading.patches import combine_patches
@@ -35,6 +36,7 @@ def load_case(
     game_version: str | None = None,
     dehlump: bool = False,
     *,
+    complevel: int | str | None = None,
     runner: str | None = None,
     needs_tics: bool = True,
 ) -> Case:
@@ -42,8 +44,10 @@ def load_case(
 
     `demo` is a file, a zip, or a lump such as `DEMO1`. The IWAD defaults to the Freedoom whose
     maps are named as the PWADs' are. The patches and the game version default to those that the
-    demo's footer names, and the version otherwise to the IWAD's own.
+    demo's footer names, and the version otherwise to the IWAD's own. `complevel` plays the demo by
+    other rules than its header names.
     """
+    level = None if complevel is None else parse_complevel(complevel)
     version = None if game_version is None else parse_game_version(game_version)
     recording = None if is_lump_name(demo) else read_demo(demo)
     files = list(files)
@@ -53,19 +57,29 @@ def load_case(
     if not isinstance(iwad, Wad):
         iwad = find_iwad(iwad or _default_iwad(recording, pwads), runner)
     played, name, _ = recording or read_demo_lump(str(demo), (iwad, *pwads))
+    footer = parse_footer(played.trailer)
+    warnings: list[str] = []
+    if level is not None:
+        played = at_complevel(played, level, warnings.append)
+        version = version or VANILLA_COMPLEVELS.get(level)
     check_demo(played, name, needs_tics)
 
-    footer = parse_footer(played.trailer)
     footer_options.check_footer(footer, played, name)
     mode, own_version = detect(iwad)
+    if played.boom:
+        if version not in (None, own_version):
+            warnings.append(
+                f"complevel {played.complevel} has no game versions: {version} is unused"
+            )
+        version, dehlump = own_version, False
     episode = 0 if mode is GameMode.COMMERCIAL else played.episode
     version = version or footer_options.footer_game_version(footer, episode, name) or own_version
     patches = patches or footer_options.footer_patches(
         footer, name, _source_folders(name, files, pwads)
     )
     wad_names = [wad.name for wad in (iwad, *pwads)]
-    warnings = footer_options.footer_warnings(footer, wad_names, [patch.name for patch in patches])
-    patch = combine_patches(patches, warnings.append)
+    warnings += footer_options.footer_warnings(footer, wad_names, [it.name for it in patches])
+    patch = combine_patches(patches, warnings.append, boom=played.boom is not None)
     case = Case(iwad, played, pwads, version, patch, dehlump, name, tuple(warnings))
     check_case(case)
     return case

@@ -1,9 +1,13 @@
 """Whether a demo and its WADs belong together. Many desyncs are the wrong WAD."""
 
-from ticdiff.case import Case, dehacked_lumps, first_map, wad_with
+import re
+
+from ticdiff.case import Case, boom_dehacked_lumps, dehacked_lumps, first_map, wad_with
 from ticdiff.errors import InputError
+from ticdiff.formats.bex import parse_bex
 from ticdiff.formats.dehacked import patch_warnings
 from ticdiff.formats.demo import LONG_TICS_VERSION, VERSION_NAMES, Demo
+from ticdiff.formats.extended_header import gives_air_control
 from ticdiff.formats.level import parse_level
 from ticdiff.formats.resources import Resources
 from ticdiff.formats.version import GameMode, GameVersion, game_mode, map_names
@@ -14,16 +18,24 @@ from ticdiff.loading.wads import check_iwad
 _PLAYABLE_VERSIONS = (109, LONG_TICS_VERSION)
 _EXTENSION_LUMPS = ("UMAPINFO", "ANIMATED", "SWITCHES")
 _LAST_VANILLA_SPECIAL = 141
+_ID24_MARKS = {
+    "COMPLVL": re.compile(rb"\A\s*id24", re.IGNORECASE),
+    "GAMECONF": re.compile(rb'"executable"\s*:\s*"id24"', re.IGNORECASE),
+    "DEHACKED": re.compile(rb"^Doom version *= *2024\b", re.IGNORECASE | re.MULTILINE),
+}
 
 
 def check_demo(demo: Demo, name: str, needs_tics: bool = True) -> None:
-    """Refuse, by name, a demo of which Chocolate Doom plays no tic."""
-    if demo.version not in _PLAYABLE_VERSIONS:
+    """Refuse, by name, a demo of which the authority plays no tic."""
+    if not demo.boom and demo.version not in _PLAYABLE_VERSIONS:
         raise InputError(
             name,
             f"this is a {VERSION_NAMES[demo.version]} demo (version {demo.version}): "
             "ticdiff converts it, but plays only versions 109 and 111, as Chocolate Doom does",
         )
+    if not demo.boom and gives_air_control(demo.extension):
+        cause = "it was recorded with dsda-doom's -dsdademo, whose air control vanilla Doom lacks"
+        raise InputError(name, cause)
     if needs_tics and not demo.tics:
         raise InputError(name, "the demo has no tics")
     if demo.console_player not in demo.players:
@@ -36,7 +48,9 @@ def check_case(case: Case) -> None:
     """Refuse, by name, WADs and patches on which the demo cannot start."""
     check_iwad(case.iwad, case.iwad.name)
     name = first_map(case)
-    resources = Resources(case.iwad, case.files)
+    resources = Resources(case.iwad, case.files, boom=case.demo.boom is not None)
+    if case.demo.boom:
+        _check_boom_patches(case)
     if (holder := resources.holder(name)) is None:
         wads = ", ".join(wad.name for wad in (case.iwad, *case.files))
         raise InputError(case.name, f"the demo plays {name}, which is not in {wads}")
@@ -46,6 +60,20 @@ def check_case(case: Case) -> None:
             f"{name} needs the {lacking}, which no loaded WAD has: "
             f"{case.iwad.name} is the wrong IWAD for it, or a PWAD is missing",
         )
+
+
+def _check_boom_patches(case: Case) -> None:
+    for wad in case.files:
+        for lump, mark in _ID24_MARKS.items():
+            if lump in wad.index and mark.search(wad.read(wad.index[lump])):
+                cause = (
+                    f"its {lump} lump says that it is made for ID24, which ticdiff does not play"
+                )
+                raise InputError(wad.name, cause)
+        for patch in boom_dehacked_lumps(wad):
+            parse_bex(patch)
+    if case.deh and _ID24_MARKS["DEHACKED"].search(case.deh):
+        raise InputError(case.name, "its patch is made for ID24, which ticdiff does not play")
 
 
 def case_warnings(case: Case, *, default_iwad: bool) -> list[str]:
@@ -62,11 +90,11 @@ def case_warnings(case: Case, *, default_iwad: bool) -> list[str]:
         warnings.append(f"the demo starts on {name}, which comes from the IWAD and not a PWAD")
     warnings += case.load_warnings
     for wad in case.files:
-        warnings += wad_warnings(wad, dehlump=case.dehlump)
-    return warnings + _extension_warnings(case, name)
+        warnings += wad_warnings(wad, dehlump=case.dehlump, boom=case.demo.boom is not None)
+    return warnings if case.demo.boom else warnings + _extension_warnings(case, name)
 
 
-def wad_warnings(wad: Wad, *, dehlump: bool) -> list[str]:
+def wad_warnings(wad: Wad, *, dehlump: bool, boom: bool = False) -> list[str]:
     """What of a PWAD is not played as it is written."""
     warnings = []
     if outside := [lump.name for lump in wad.lumps if not wad.holds(lump)]:
@@ -77,7 +105,9 @@ def wad_warnings(wad: Wad, *, dehlump: bool) -> list[str]:
             "ports and commands are given a copy with its markers put right"
         )
     count = sum(lump.name == "DEHACKED" for lump in wad.lumps)
-    if count and not dehlump:
+    if boom:
+        warnings += [it for patch in boom_dehacked_lumps(wad) for it in parse_bex(patch).warnings]
+    elif count and not dehlump:
         warnings.append(f"the DEHACKED lump of {wad.name} is not applied; --dehlump applies it")
     elif count:
         patches = dehacked_lumps(wad)
@@ -105,6 +135,8 @@ def _game_warnings(case: Case, name: str) -> list[str]:
     elif not commercial and demo.episode > 1 and not name.startswith(f"E{demo.episode}"):
         shareware = mode is GameMode.SHAREWARE
         lacking = case.iwad.name if shareware else f"game version {case.game_version}"
+        if demo.boom:
+            return [f"the demo names E{demo.episode}M{demo.map}, but {name} is played in its place"]
         return [
             f"the demo names E{demo.episode}M{demo.map}, which is not in {lacking}, so {name} is "
             "played; The Ultimate Doom and freedoom1.wad have four episodes, "

@@ -20,7 +20,7 @@ class LoadedDemo(NamedTuple):
 
 
 def read_demo(name: str | Path) -> LoadedDemo:
-    """A demo of any vanilla version, in either form."""
+    """A demo of any version, in either form."""
     contents = read_input(name, _DEMO_TEXT if Path(name).suffix.lower() == ".txt" else DEMO)
     is_text = is_demo_text(contents.data)
     parse = parse_demo_text if is_text else parse_demo

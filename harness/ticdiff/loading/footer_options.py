@@ -31,34 +31,44 @@ _UNPLAYABLE = re.compile(
 )
 # The header has the skill and the like. Woof notes each overrun that it emulated.
 _UNDERSTOOD = re.compile(
-    r"-(complevel|gameversion|solo-net|netdemo|coop_?spawns|emulate|spechit|set|nodeh|fast|respawn"
-    r"|nomonsters|skill|warp|deathmatch|altdeath|longtics|shorttics|turbo|record|\w+_overflow)"
+    r"-(complevel|gameversion|solo-net|netdemo|coop_?spawns|dogs?|emulate|spechit|set|nodeh|fast"
+    r"|respawn|nomonsters|skill|warp|deathmatch|altdeath|longtics|shorttics|turbo|record"
+    r"|\w+_overflow)"
 )
 _OVERRUN_OFF = re.compile(r"(overrun_\w+_emulate) ?= ?0\b")
 
 
 def check_footer(footer: Footer, demo: Demo, name: str) -> None:
-    """Refuse a demo that was recorded under rules that Chocolate Doom cannot be given."""
+    """Refuse a demo that was recorded under rules that the targets cannot be given."""
     if "-spechit" in footer and spechit_address(footer) is None:
         raise InputError(name, f"its footer's {_given(footer, '-spechit')} is not an address")
     unplayable = [
         _given(footer, option)
         for option in footer
-        # A network game has the things of one already.
-        if _UNPLAYABLE.fullmatch(option) and not (option.endswith("spawns") and demo.is_netgame)
+        if _UNPLAYABLE.fullmatch(option) and not _is_in_header(option, demo)
     ]
     if "-emulate" in footer:
         version = re.findall(r"[0-9]{1,9}", "".join(footer["-emulate"][:1]))
         if [*map(int, version)] <= _LAST_PRBOOM_WITH_OWN_RULES:
             unplayable.append(_given(footer, "-emulate"))
-    unplayable += [f"-set {it}=0" for it in _OVERRUN_OFF.findall(" ".join(footer.get("-set", [])))]
+    if not demo.boom:  # From Boom on there are no overruns to emulate.
+        settings = " ".join(footer.get("-set", []))
+        unplayable += [f"-set {it}=0" for it in _OVERRUN_OFF.findall(settings)]
     if unplayable:
+        plainly = "by its header alone" if demo.boom else "as vanilla Doom does"
         raise InputError(
             name,
             f"its footer says that it was recorded with {', '.join(unplayable)}, which changes the "
-            "game in a way that ticdiff cannot play. To play it as vanilla Doom does, convert it "
+            f"game in a way that ticdiff cannot play. To play it {plainly}, convert it "
             "to text and delete the trailer lines",
         )
+
+
+def _is_in_header(option: str, demo: Demo) -> bool:
+    """A network game has the things of one already, and MBF's header counts the dogs."""
+    if option.endswith("spawns"):
+        return demo.is_netgame
+    return option.startswith("-dog") and demo.boom is not None
 
 
 def footer_game_version(footer: Footer, episode: int, name: str) -> GameVersion | None:
@@ -68,8 +78,8 @@ def footer_game_version(footer: Footer, episode: int, name: str) -> GameVersion 
             if (word := "".join(footer[option][:1]).lower()) not in known:
                 raise InputError(
                     name,
-                    f"its footer says {_given(footer, option)}, and ticdiff plays only complevels "
-                    "2, 3 and 4 (Doom 1.9, The Ultimate Doom and Final Doom); "
+                    f"its footer says {_given(footer, option)}, and a vanilla demo has only "
+                    "complevels 2, 3 and 4 (Doom 1.9, The Ultimate Doom and Final Doom); "
                     "--gameversion plays it as one of those",
                 )
             if known[word] is GameVersion.DOOM_1_9 and episode > 3:

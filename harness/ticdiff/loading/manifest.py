@@ -23,6 +23,7 @@ class _Entry(msgspec.Struct):
     deh: str | tuple[str, ...] = ()
     dehlump: bool | Annotated[float, msgspec.Meta(ge=0, le=1, multiple_of=1)] | None = None
     gameversion: str | None = None
+    complevel: int | str | None = None
 
 
 _KEYS = _Entry.__struct_fields__
@@ -39,12 +40,16 @@ class Listing(NamedTuple):
     deh: Sequence[str] = ()
     game_version: str | None = None
     dehlump: bool = False
+    complevel: int | str | None = None
 
 
 def read_manifest(
     path: Path, given: Listing, warn: Callable[[str], None] = lambda _: None
 ) -> list[Listing]:
-    """A JSON list of demos, with paths from its own folder. `given` fills in what it leaves out."""
+    """A JSON list of demos, with paths from its own folder. `given` fills in what it leaves out.
+
+    Only a given complevel outranks an entry, so that a collection can be played by other rules.
+    """
     try:
         objects = msgspec.convert(json.loads(decode_text(read_input(path, JSON).data)), _Objects)
     except msgspec.ValidationError:
@@ -84,6 +89,7 @@ def _listing(entry: _Entry, folder: Path, given: Listing) -> Listing:
         located(entry.iwad) if entry.iwad else given.iwad,
         [*given.files, *map(located, files)],
         [*map(located, patches)] or given.deh,
-        entry.gameversion or given.game_version,
+        (None if given.complevel else entry.gameversion) or given.game_version,
         bool(entry.dehlump) or given.dehlump,
+        given.complevel or entry.complevel,
     )

@@ -8,7 +8,7 @@ import zipfile
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from ticdiff.case import Case
+from ticdiff.case import Case, port_complevel, rules_name, rules_options
 from ticdiff.compare.description import difference_rows, headline, variation_phrase
 from ticdiff.compare.finding import Finding
 from ticdiff.compare.playing import by_label
@@ -22,11 +22,12 @@ from ticdiff.report.still_picture import still_picture
 from ticdiff.report.trace_excerpt import Excerpt
 from ticdiff.targets import command
 from ticdiff.targets.base import Target
-from ticdiff.targets.ports.descriptors import AUTHORITY, PORT_NAMES, Port, pinned_port
+from ticdiff.targets.ports.descriptors import PORT_NAMES, Port, pinned_port
 from ticdiff.targets.ports.families import FAMILIES
 from ticdiff.targets.ports.stock_command import DEMO, port_version, stock_command
 from ticdiff.targets.ports.target import PortTarget
 from ticdiff.targets.ports.under_test import AS_IT_COMES, setup_of
+from ticdiff.targets.references import authority_of
 from ticdiff.tricks.phrases import game_time
 
 REPORT, PICTURE, ARCHIVE = "report.md", "picture.svg", "case.zip"
@@ -67,14 +68,15 @@ def bug_report(
 
 def _side(case: Case, name: str, target: Target | None, pwads: Sequence[str], role: str) -> _Side:
     name = re.sub(r"#\d+$", "", name)
-    if port := _port_of(name, target, role):
+    if port := _port_of(case, name, target, role):
         played = target.as_played(case) if isinstance(target, PortTarget) else case
         setup = setup_of(target) if target else AS_IT_COMES
         draws = played.drawing or not case.drawing
         words, files = stock_command(port, played, setup, pwads, role, draws=draws)
         version = port_version(port)
         if name == ENGINE:
-            return _Side("vanilla", f"ticdiff's engine, which follows {version}", words, files)
+            title = rules_name(case) if case.demo.boom else "vanilla"
+            return _Side(title, f"ticdiff's engine, which follows {version}", words, files)
         return _Side(FAMILIES[port.family].title, version, words, files)
     if name.startswith(command.PREFIX):
         words = _filled_in(command.split_command(name.removeprefix(command.PREFIX)), case, pwads)
@@ -83,16 +85,16 @@ def _side(case: Case, name: str, target: Target | None, pwads: Sequence[str], ro
         return _Side(name, "as it was at the time", ())
     words = ["ticdiff", "trace", DEMO, "--target", name, "--iwad", case.iwad.name]
     words += [word for it in pwads for word in ("--file", it)]
-    words += ["--deh", "case.deh"] * bool(case.deh) + ["--dehlump"] * case.dehlump
-    return _Side(name, "ticdiff's engine", [*words, "--gameversion", case.game_version])
+    words += ["--deh", "case.deh"] * bool(case.deh)
+    return _Side(name, "ticdiff's engine", [*words, *rules_options(case)])
 
 
-def _port_of(name: str, target: Target | None, role: str) -> Port | None:
-    """Anyone can have Chocolate Doom, so it stands in for the engine as a reference."""
+def _port_of(case: Case, name: str, target: Target | None, role: str) -> Port | None:
+    """Anyone can have the authority, so it stands in for the engine as a reference."""
     if isinstance(target, PortTarget):
         return target.port
     if name == ENGINE and role != _ROLES[0]:
-        return pinned_port(AUTHORITY)
+        return pinned_port(authority_of(case))
     return pinned_port(name) if name in PORT_NAMES else None
 
 
@@ -104,6 +106,7 @@ def _filled_in(words: Sequence[str], case: Case, pwads: Sequence[str]) -> list[s
         "trace": "trace.csv",
         "things": "things.csv",
         "gameversion": GameVersion(case.game_version).value,
+        "complevel": str(port_complevel(case)),
     }
     return command.fill_in(words, values, pwads)
 

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from ticdiff.case import Case
+from ticdiff.case import Case, rules_options
 from ticdiff.compare.finding import Finding
 from ticdiff.report.templating import path_argument
 
@@ -66,7 +66,7 @@ def command_for(finding: Finding, files: Sequence[CaseFile]) -> list[str]:
     demo, *others = files
     words = ["ticdiff", "diff", path_argument(demo.argument)]
     words += [word for file in others for word in (f"-{file.role}", path_argument(file.argument))]
-    words += ["--gameversion", finding.case.game_version, *["--dehlump"] * finding.case.dehlump]
+    words += rules_options(finding.case)
     words += ["--target", finding.target]
     for name in finding.references:
         words += ["--against", re.sub(r"#[0-9]+$", "", name)]

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from ticdiff.compare.description import thing_types
 from ticdiff.formats.demo import Demo, Ticcmd
 from ticdiff.formats.level import LevelData
-from ticdiff.formats.trace import COLUMNS, SECTOR_COLUMNS, THING_COLUMNS
+from ticdiff.formats.trace import SECTOR_COLUMNS, row_columns, thing_columns
 from ticdiff.report.map_geometry import geometry_of
 from ticdiff.report.readable_values import Unit, button_names, unit_of
 from ticdiff.report.trace_excerpt import KINDS, Excerpt, find_level, window
@@ -32,7 +32,8 @@ def pack(data: dict[str, Any]) -> str:
 
 
 def vocabulary() -> dict[str, Any]:
-    units = {field: unit_of(field) for field in (*COLUMNS, *THING_COLUMNS, *SECTOR_COLUMNS)}
+    columns = (*row_columns(boom=True), *thing_columns(boom=True), *SECTOR_COLUMNS)
+    units = {field: unit_of(field) for field in columns}
     return {"units": {**units, "speed": Unit.FIXED}, "thingTypes": thing_types()}
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+from ticdiff.case import Case
 from ticdiff.compare.crash_description import crash_json
 from ticdiff.compare.crash_site import crash_site
 from ticdiff.compare.data_frames import PRESENT
@@ -17,6 +18,7 @@ from ticdiff.compare.origin_description import origin_rows
 from ticdiff.compare.scope import Scope
 from ticdiff.compare.verdict import Verdict
 from ticdiff.compare.verdict_rules import ENGINE
+from ticdiff.formats.boom_options import COMP_OPTIONS, default_options, free_options
 from ticdiff.formats.trace import Ending
 from ticdiff.report import finding_tables
 from ticdiff.report.downloads import case_files, command_for
@@ -145,11 +147,23 @@ def _settings(finding: Finding) -> dict[str, str]:
     game = [f"skill {demo.skill + 1}", counted(len(demo.players), "player")]
     options = {"Port options": " ".join(demo.port_options)} if demo.port_options else {}
     return {
-        "Game version": case.game_version,
+        **_rules(case),
         **options,
         "Game": ", ".join([*game, *(mode for mode, on in modes.items() if on)]),
         "Demo": f"{counted(demo.tics, 'tic')} ({game_time(demo.tics)}){exits}",
     }
+
+
+def _rules(case: Case) -> dict[str, str]:
+    if (options := case.demo.boom) is None:
+        return {"Game version": case.game_version}
+    usual = default_options(options.complevel)
+    changed = [
+        f"{'comp_' * (name in COMP_OPTIONS)}{name} {options.value(name):d}"
+        for name in (*free_options(options.complevel), "air_control")
+        if options.value(name) != usual.value(name)
+    ]
+    return {"Complevel": str(options.complevel), "Options": ", ".join(changed) or "the usual"}
 
 
 def _end_of(message: str) -> str:

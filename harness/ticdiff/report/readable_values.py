@@ -7,7 +7,7 @@ from ticdiff.formats.trace import DIGESTS
 
 _ATTACK, _USE, _CHANGE_WEAPON, _SPECIAL = 1, 2, 4, 0x80
 _SPECIAL_BUTTONS = {1: "pause", 2: "save"}
-_BIT_FIELDS = frozenset({"flags", "weapons", "keys"})
+_BIT_FIELDS = frozenset({"flags", "flags2", "seeds_v1", "weapons", "keys"})
 DIGEST_FIELDS = frozenset(DIGESTS)
 
 

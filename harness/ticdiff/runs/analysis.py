@@ -39,7 +39,7 @@ def analyse(demo: Demo, score: ScoreKeeper) -> Analysis:
     return {
         **{name: int(value) for name, value in facts.items()},
         "category": _category(facts, score),
-        "signature": check_signature(demo.header() + demo.body + END_MARKER, demo.trailer),
+        "signature": check_signature(demo.up_to_ending() + END_MARKER, demo.trailer),
     }
 
 

@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from ticdiff.case import Case, case_patches
+from ticdiff.case import Case, case_patches, port_complevel
 from ticdiff.errors import InputError
 from ticdiff.formats.csv_reader import OutsideTrace, read_trace
 from ticdiff.formats.dehacked import join_patches
@@ -22,12 +22,14 @@ from ticdiff.targets.base import Progress
 from ticdiff.targets.run_program import ProgramEnd, last_lines, run_watched, with_stderr
 
 PREFIX = "cmd:"
-PLACEHOLDERS = ("iwad", "files", "demo", "trace", "things", "deh", "gameversion")
+PLACEHOLDERS = ("iwad", "files", "demo", "trace", "things", "deh", "gameversion", "complevel")
 PLACEHOLDER = re.compile(rf"\{{({'|'.join(PLACEHOLDERS)})\}}")
 STDIN = "{stdin}"
 START_UP_SECONDS = 10
 
-_MISSPELT = re.compile(r"\{(i?wads?|pwads?|file|lmp|csv|out|output|thing|version)\}", re.IGNORECASE)
+_MISSPELT = re.compile(
+    r"\{(i?wads?|pwads?|file|lmp|csv|out|output|thing|version|cl)\}", re.IGNORECASE
+)
 _SHELL_WORDS = frozenset({"|", "||", "&&", ">", ">>", "2>", "2>&1", "<"})
 _WINDOWS_WORD = re.compile(r'(?:"[^"]*"|[^\s"])+')
 _UNSUPPORTED = re.compile(r"^ticdiff: unsupported: (.+)\Z", re.MULTILINE)
@@ -90,10 +92,12 @@ class CommandTarget:
 
     def lacking(self, case: Case) -> str | None:
         """A placeholder that the case needs and the command does not have."""
+        is_boom = case.demo.boom is not None
         needs = {
+            "complevel": is_boom,
             "files": bool(case.files),
-            "deh": bool(case_patches(case)),
-            "gameversion": case.game_version is not detect(case.iwad)[1],
+            "deh": bool(case.deh if is_boom else case_patches(case)),
+            "gameversion": not is_boom and case.game_version is not detect(case.iwad)[1],
         }
         return next(
             (n for n, needed in needs.items() if needed and n not in self.placeholders), None
@@ -152,7 +156,9 @@ class CommandTarget:
     def _command(self, case: Case, folder: Path, values: dict[str, str]) -> list[str]:
         demo, patch = folder / "ticdiff.lmp", folder / "patch.deh"
         demo.write_bytes(case.demo.playable_bytes())
-        patch.write_bytes(join_patches(case_patches(case)) or _EMPTY_PATCH)
+        # From Boom on, an engine loads the DEHACKED lumps by itself.
+        patches = case.deh if case.demo.boom else join_patches(case_patches(case))
+        patch.write_bytes(patches or _EMPTY_PATCH)
         # Ports tell games apart by the IWAD's name. It is large, and so is written only once.
         iwad = _wad_path(case.iwad, Path(self._folder.name), once=True)
         pwads = map(with_repaired_sections, case.files)
@@ -163,6 +169,7 @@ class CommandTarget:
             "demo": str(demo),
             "deh": str(patch),
             "gameversion": case.game_version.value,
+            "complevel": str(port_complevel(case)),
         }
         return fill_in(self._words, values, files)
 

@@ -24,6 +24,7 @@ from ticdiff.formats.trace import (
 )
 from ticdiff.targets.base import Progress
 from ticdiff.targets.engine_setup import MotionModel, log_entries, new_game, repairs_in
+from ticdiff.targets.registry import rules_lacking
 
 _TICS_PER_BATCH = 2048
 _DETAILED_TICS_PER_BATCH = 32
@@ -67,6 +68,8 @@ class EngineTarget:
         detail: range | None = None,
         progress: Progress | None = None,
     ) -> Trace:
+        if lacking := rules_lacking(self.name, case.demo.boom):
+            return Trace(Table(row_columns(boom=True)), Ending.UNSUPPORTED, lacking)
         playback = self.playback(case)
         playback.masked = MaskedDigests(list(masks)) if masks else None
         session = playback.game.session

@@ -3,9 +3,10 @@
 from typing import TYPE_CHECKING
 
 from ticdiff.errors import InputError
-from ticdiff.targets.ports.descriptors import PORT_NAMES
+from ticdiff.targets.ports.descriptors import PORT_NAMES, pinned_port
 
 if TYPE_CHECKING:
+    from ticdiff.formats.boom_options import BoomOptions
     from ticdiff.targets.base import Target
 
 TARGET_NAMES = (
@@ -15,6 +16,25 @@ TARGET_NAMES = (
 
 def is_port(name: str) -> bool:
     return name in PORT_NAMES or name.startswith("build:")
+
+
+def rules_lacking(name: str, options: "BoomOptions | None") -> str:
+    """What the target of this name lacks of a demo's rules, as far as its name tells."""
+    if options is None:
+        return ""
+    if name in PORT_NAMES:
+        from ticdiff.targets.ports.families import FAMILIES
+
+        return FAMILIES[pinned_port(name).family].cannot_play(options)
+    if name == "swept" or name.startswith("python+"):
+        what = "swept collision is" if name == "swept" else "repairs are"
+        return f"complevel {options.complevel} ({what} only for vanilla's rules)"
+    return "dsda-doom's air control" * (name == "python" and options.air_control)
+
+
+def require_rules(name: str, options: "BoomOptions | None") -> None:
+    if lacking := rules_lacking(name, options):
+        raise InputError(name, f"it cannot play {lacking}")
 
 
 def open_target(name: str, runner: str | None = None, *, timeout: float | None = None) -> "Target":

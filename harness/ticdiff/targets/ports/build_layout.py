@@ -18,7 +18,7 @@ _Value = int | list[int]
 
 def wanted_names(family: Family) -> dict[str, str]:
     """Each entry of a family's layout, and its C name: `leveltime`, `mobj_t` or `mobj_t.momx`."""
-    own = (*family.extra_entries, *family.server_entries)
+    own = (*family.extra_entries, *family.server_entries, *family.boom_entries)
     return {it: _c_name(family, it) for it in (*STATE_ENTRIES, FIRST_LEVEL, FIRST_TIC, *own)}
 
 
@@ -76,6 +76,8 @@ class LayoutReader:
         if name == "padding":
             return self._last_padding(structure)
         member = self._binary.member(structure, self._renames.get(c_name, field))
+        if name == "seed_size":
+            return member.element_size
         return _sized(member.offset, member.element_size)
 
     def _last_padding(self, structure: str) -> int:

@@ -66,17 +66,19 @@ def plan_launch(
 def configuration(port: Port, case: Case, setup: TargetSetup) -> dict[str, bytes]:
     """A later line outranks an earlier one, and a port skips what belongs in its other file."""
     family = FAMILIES[port.family]
-    more = family.drawing_settings * case.drawing + setup.config + as_config(case.settings)
+    more = family.drawing_settings * case.drawing + family.boom_settings * bool(case.demo.boom)
+    more += setup.config + as_config(case.settings)
     return {name: ours + more.encode() for name, ours in family.files.items()}
 
 
-def probe_environment(port: Port, drawing: bool) -> dict[str, str]:
+def probe_environment(port: Port, drawing: bool, boom: bool = False) -> dict[str, str]:
     """The variables that tell the probe about a binary (ports/probe/layout.c)."""
     family = FAMILIES[port.family]
     is_lean = bool(port.package) and not drawing
     layout = {
         **port.layout,
         "family": {family.probe: 1},
+        "rules": {"boom" if boom else "vanilla": 1},
         "hook": {family.hook: 1},
         "startup": {"polls": family.startup_polls, "lean": int(is_lean)},
     }
@@ -88,10 +90,10 @@ def probe_environment(port: Port, drawing: bool) -> dict[str, str]:
     return {"TICDIFF_LAYOUT": "".join(words), "TICDIFF_BUILD_ID": port.build_id}
 
 
-def server_environment(port: Port, drawing: bool) -> dict[str, str]:
+def server_environment(port: Port, drawing: bool, boom: bool) -> dict[str, str]:
     """The same for a fork server."""
     return {
-        **probe_environment(port, drawing),
+        **probe_environment(port, drawing, boom),
         **FAMILIES[port.family].server_environment,
         "TICDIFF_SERVE": "1",
         # A forked case may lack libraries that the loader would search, were symbols bound lazily.

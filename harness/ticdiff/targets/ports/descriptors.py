@@ -11,7 +11,8 @@ from ticdiff.targets.ports.ports_folder import SOURCES
 _FILES = {path.stem: path for path in (SOURCES / "descriptors").glob("*.toml")}
 
 AUTHORITY = "chocolate"
-"""The port that defines what is right."""
+BOOM_AUTHORITY = "dsda"
+"""The ports that define what is right: for vanilla, and from Boom on."""
 DEFAULT_REFERENCES = (AUTHORITY, "prboom")
 PORT_NAMES = (*DEFAULT_REFERENCES, *sorted(_FILES.keys() - DEFAULT_REFERENCES))
 

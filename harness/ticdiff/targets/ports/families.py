@@ -5,10 +5,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from typing import ClassVar
 
-from ticdiff.case import Case
-from ticdiff.formats.version import GameVersion
+from ticdiff.case import Case, port_complevel
+from ticdiff.formats.boom_options import BOOM, BOOM_COMPATIBILITY, MBF, MBF21, BoomOptions
 from ticdiff.formats.wad import pack_wad
 from ticdiff.formats.wad_sections import has_sections
+from ticdiff.targets.ports.layout_entries import BOOM_ENTRIES
 
 _ZONE_MEGABYTES = 256
 """Chocolate Doom's -mb. It is so large that the allocator never wraps round to reuse old memory."""
@@ -63,14 +64,6 @@ _CRISPY_MENU_PICTURES = ("M_LOADG", "M_SAVEG", "M_LSLEFT")
 _DOT = struct.pack("<4hI6B", 1, 1, 0, 0, 12, 0, 1, 0, 0, 0, 0xFF)
 """A picture of one pixel."""
 
-# final2 differs from final only in teleporting as ultimate does, and has no level of its own.
-_COMPATIBILITY_LEVELS = {
-    GameVersion.DOOM_1_9: "2",
-    GameVersion.ULTIMATE: "3",
-    GameVersion.FINAL: "4",
-    GameVersion.FINAL2: "3",
-}
-
 
 class Family(ABC):
     """A code base: one project and its forks."""
@@ -93,17 +86,25 @@ class Family(ABC):
     """What the probe needs to give its values vanilla's form."""
     server_entries: ClassVar[tuple[str, ...]]
     """What the fork server needs."""
+    boom_entries: ClassVar[tuple[str, ...]] = ()
+    """What the columns of a case from Boom on need."""
 
     files: ClassVar[Mapping[str, bytes]]
     """Its configuration: main.cfg, and any other file that `options` names."""
     drawing_settings: ClassVar[str] = ""
     """What is added to that if it draws."""
+    boom_settings: ClassVar[str] = ""
+    """And what is added from Boom on."""
     server_environment: ClassVar[Mapping[str, str]] = {}
     has_statdump = False
 
     @abstractmethod
     def options(self, case: Case) -> list[str]:
-        """Those that make it play a case by vanilla's rules."""
+        """Those that make it play a case by its rules."""
+
+    def cannot_play(self, options: BoomOptions) -> str:
+        """What it lacks of the rules of a demo from Boom on, if anything."""
+        return f"complevel {options.complevel} ({self.title} plays only vanilla demos)"
 
     def first_pwads(self, case: Case) -> dict[str, bytes]:
         """The PWADs that it is given before a case's own."""
@@ -170,9 +171,20 @@ class _BoomFamily(Family):
         *("symbols.lumpinfo", "symbols.numlumps", "lumpinfo.sizeof", "lumpinfo.name"),
         *("lumpinfo.namespace", "lumpinfo.wadfile", "lumpinfo.position", "lumpinfo.size"),
     )
+    boom_entries = BOOM_ENTRIES
+    c_names: ClassVar[Mapping[str, str]] = {
+        "symbols.random_index": "rng.rndindex",
+        "symbols.seeds": "rng.seed",
+        "rng.seed_size": "seed",
+    }
 
     def options(self, case: Case) -> list[str]:
-        return ["-complevel", _COMPATIBILITY_LEVELS[case.game_version]]
+        """A demo's header outranks -complevel, but patches are read before it is."""
+        level = port_complevel(case)
+        return ["-complevel", str(BOOM if level == BOOM_COMPATIBILITY else level)]
+
+    def cannot_play(self, options: BoomOptions) -> str:
+        return ""
 
 
 class DsdaFamily(_BoomFamily):
@@ -182,7 +194,7 @@ class DsdaFamily(_BoomFamily):
     probe = "dsda"
 
     c_names: ClassVar = {
-        "symbols.random_index": "rng.rndindex",
+        **_BoomFamily.c_names,
         "symbols.thinkercap": "thinkerclasscap",
         "symbols.demo": "exdemo.demo",
         "symbols.demo_size": "exdemo.demo_size",
@@ -191,6 +203,7 @@ class DsdaFamily(_BoomFamily):
     server_entries = (*_BoomFamily.server_entries, "symbols.demo", "symbols.demo_size")
 
     files: ClassVar = {"main.cfg": _DSDA_SETTINGS}
+    boom_settings = "boom_translucent_sprites 1\n"  # As it comes, and as Boom and Woof have it.
 
     def first_pwads(self, case: Case) -> dict[str, bytes]:
         # Without this lump it spends most of its start-up on a table that only drawing reads.
@@ -208,7 +221,7 @@ class WoofFamily(_BoomFamily):
     hook = "SDL_PeepEvents"
 
     c_names: ClassVar = {
-        "symbols.random_index": "rng.rndindex",
+        **_BoomFamily.c_names,
         "lumpinfo.wadfile": "handle.p1",
         "lumpinfo.position": "handle.p2",
     }
@@ -217,7 +230,13 @@ class WoofFamily(_BoomFamily):
     files: ClassVar = {"main.cfg": _WOOF_SETTINGS}
 
     def options(self, case: Case) -> list[str]:
-        return [*super().options(case), "-nogui", "-noextras", "-nomapinfo"]
+        vanilla = [] if case.demo.boom else ["-nomapinfo"]
+        return [*super().options(case), "-nogui", "-noextras", *vanilla]
+
+    def cannot_play(self, options: BoomOptions) -> str:
+        if MBF < options.complevel < MBF21:
+            return f"complevel {options.complevel} (Woof does not play PrBoom's demos)"
+        return "dsda-doom's air control (Woof does not read its header)" * options.air_control
 
 
 FAMILIES: Mapping[str, Family] = {

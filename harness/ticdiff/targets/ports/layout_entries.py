@@ -104,17 +104,30 @@ THING_VALUES = {
     "state": ("mobj.state", *_STATES, *_THING_LIST),
 }
 SECTOR_VALUES = _columns("sector", _SECTOR_FIELDS, *_SECTOR_LIST)
+_BOOM_THING_FIELDS = {
+    "drop_off_z": "dropoffz",
+    "flags2": "flags2",
+    "gear": "gear",
+    "strafe_count": "strafecount",
+    "pursue_count": "pursuecount",
+}
+_BOOM_THING_VALUES = _columns("mobj", _BOOM_THING_FIELDS, *_THING_LIST)
+_BOOM_NEEDS = {
+    **_columns("player", {"bob_x": "momx", "bob_y": "momy"}),
+    "seeds_v1": ("symbols.seeds", "rng.seed_size"),
+    "boom_things_v1": _all_of(_BOOM_THING_VALUES),
+}
 
 THING_NEEDS = {
     column: (*entries, "mobj.padding")
-    for column, entries in {"thing": _THING_LIST, **THING_VALUES}.items()
+    for column, entries in {"thing": _THING_LIST, **THING_VALUES, **_BOOM_THING_VALUES}.items()
 }
 SECTOR_NEEDS = {
     "sector": _SECTOR_LIST,
     **SECTOR_VALUES,
     "flat": ("sector.floorpic", *_FLAT_NAMES, *_SECTOR_LIST),
 }
-PLAYER_NEEDS = {
+_VANILLA_NEEDS = {
     **_columns("mobj", _MOTION, "player.mo"),
     **_columns("player", _PLAYER_FIELDS),
     **_columns("pspdef", _SPRITE_FIELDS, *_SPRITES),
@@ -124,7 +137,11 @@ PLAYER_NEEDS = {
     "sectors_v1": _all_of(SECTOR_VALUES),
     "flats_v1": SECTOR_NEEDS["flat"],
 }
+PLAYER_NEEDS = _VANILLA_NEEDS | _BOOM_NEEDS
 """For each of the three tables, the entries without which a column is left out."""
 
-STATE_ENTRIES = (*REQUIRED, *_all_of(PLAYER_NEEDS), "mobj.padding")
+STATE_ENTRIES = (*REQUIRED, *_all_of(_VANILLA_NEEDS), "mobj.padding")
 """All that is read from every port."""
+
+BOOM_ENTRIES = tuple(it for it in _all_of(_BOOM_NEEDS) if it not in STATE_ENTRIES)
+"""What is also read from those that play Boom."""

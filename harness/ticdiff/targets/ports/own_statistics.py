@@ -31,7 +31,7 @@ def dsda_statistics(port: PortTarget, case: Case) -> tuple[str, str]:
         raise InputError(port.name, "--levelstat and --analysis need python, dsda or prboom")
     demo = case.demo
     footer = pack_footer(demo.port_options, signature_lump(demo.trailer))
-    signed = demo.header() + demo.body + END_MARKER + footer
+    signed = demo.up_to_ending() + END_MARKER + footer
     names = ["levelstat.txt", "analysis.txt"]
     times, analysis = _written(port, case, signed, ["-levelstat", "-analysis"], names)
     return times.replace("\r\n", "\n"), analysis
@@ -40,6 +40,8 @@ def dsda_statistics(port: PortTarget, case: Case) -> tuple[str, str]:
 def _written(
     port: PortTarget, case: Case, demo: bytes, options: Sequence[str], names: Sequence[str]
 ) -> list[str]:
+    if lacking := port.cannot_play(case.demo.boom):
+        raise InputError(case.name, f"{port.name} cannot play {lacking}")
     launch = port.launch(case)
     outcome = port.run(
         [*launch.arguments, *options],

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ticdiff.formats.masks import SECTORS, THINGS, Mask, digest_masks
-from ticdiff.formats.trace import COLUMNS, MASKED_DIGESTS, SECTOR_COLUMNS, THING_COLUMNS, Table
+from ticdiff.formats.trace import MASKED_DIGESTS, SECTOR_COLUMNS, Table, row_columns, thing_columns
 from ticdiff.targets.ports.descriptors import Port
 from ticdiff.targets.ports.layout_entries import (
     PLAYER_NEEDS,
@@ -55,15 +55,15 @@ def _has_masked_digest(port: Port, table: str, masks: Sequence[int]) -> bool:
     return not needed or all(it & bits == bits for it, bits in zip(masks, needed, strict=True))
 
 
-def column_choices(port: Port, masks: Sequence[int] = ()) -> list[ColumnChoice]:
+def column_choices(port: Port, masks: Sequence[int] = (), boom: bool = False) -> list[ColumnChoice]:
     """For the players, the things and the sectors. `masks` are from `digest_masks`."""
-    written: tuple[str, ...] = COLUMNS
-    kept = port.reported(COLUMNS, PLAYER_NEEDS)
+    written = row_columns(boom)
+    kept = port.reported(written, PLAYER_NEEDS)
     if masks:
         written += tuple(MASKED_DIGESTS)
         digests = zip(MASKED_DIGESTS, (THINGS, SECTORS), strict=True)
         kept += tuple(name for name, table in digests if _has_masked_digest(port, table, masks))
-    listed = (THING_COLUMNS, THING_NEEDS), (SECTOR_COLUMNS, SECTOR_NEEDS)
+    listed = (thing_columns(boom), THING_NEEDS), (SECTOR_COLUMNS, SECTOR_NEEDS)
     return [
         ColumnChoice(written, kept),
         *(ColumnChoice(columns, port.reported(columns, needs)) for columns, needs in listed),

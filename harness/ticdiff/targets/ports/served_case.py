@@ -9,6 +9,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ticdiff.case import Case
+from ticdiff.formats.boom_options import BoomOptions, default_options
 from ticdiff.formats.level import MAP_LUMPS
 from ticdiff.formats.version import map_names
 from ticdiff.formats.wad import Wad, pack_wad, parse_wad
@@ -35,12 +36,25 @@ class ServedCase(NamedTuple):
         """Equal for all cases that one server can play."""
         case = self.case
         wads = tuple(wad.sha256 for wad in (case.iwad, *self.fixed_files))
-        game = (case.game_version, case.deh, case.dehlump, case.demo.port_options)
+        game = (
+            case.game_version,
+            case.deh,
+            case.dehlump,
+            case.demo.port_options,
+            self._start_up_rules,
+        )
         return (wads, self.new_maps, game, not self.slot, case.settings, case.drawing)
+
+    @property
+    def _start_up_rules(self) -> BoomOptions | None:
+        """A port forgets all but these when it reads the next header."""
+        if (options := self.case.demo.boom) is None:
+            return None
+        return default_options(options.complevel)._replace(air_control=options.air_control)
 
     def fixed_case(self) -> Case:
         """Its demo's size is fixed too, or the first case would lay out the heap for all others."""
-        demo = replace(self.case.demo, body=bytes(_START_UP_DEMO_SIZE))
+        demo = replace(self.case.demo, body=bytes(_START_UP_DEMO_SIZE), boom=self._start_up_rules)
         return replace(self.case, files=self.fixed_files, demo=demo)
 
     def placeholder(self) -> bytes:

@@ -23,6 +23,7 @@ _MOST_OF_A_SMALL_RANGE = 4
 class _Cosmetic(msgspec.Struct):
     usual: int
     fields: tuple[str, ...]
+    from_boom: "_Cosmetic | None" = None
 
 
 class _Listed(msgspec.Struct, forbid_unknown_fields=True):
@@ -78,8 +79,11 @@ def _spread(low: int, high: int) -> Iterable[int]:
     return (*range(low, high, max((high - low) // 16, 1)), high)
 
 
-def fields_changed_by(project: str, settings: Mapping[str, int]) -> tuple[str, ...]:
+def fields_changed_by(
+    project: str, settings: Mapping[str, int], boom: bool = False
+) -> tuple[str, ...]:
     """What these are meant to change, written as for --ignore."""
-    listed = listed_settings(project).cosmetic.items()
+    cosmetic = listed_settings(project).cosmetic.items()
+    listed = ((name, it.from_boom if boom and it.from_boom else it) for name, it in cosmetic)
     changed = (it for name, it in listed if settings.get(name, it.usual) != it.usual)
     return tuple(dict.fromkeys(field for it in changed for field in it.fields))

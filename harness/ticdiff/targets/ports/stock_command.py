@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from ticdiff.case import Case
+from ticdiff.case import Case, case_patches
 from ticdiff.errors import InputError
 from ticdiff.formats.wad import Wad
 from ticdiff.targets.ports.command_line import DEMO_FILE, IWAD_FILE, plan_launch, pwad_file
@@ -38,7 +38,8 @@ def stock_command(
     names = {IWAD_FILE: case.iwad.name, DEMO_FILE: DEMO}
     names |= {pwad_file(number): name for number, name in enumerate(pwads)}
     names |= {it: f"{role}-{it}" for it in FAMILIES[port.family].files}
-    names |= {"patch0.deh": "case.deh"} if case.deh else {}
+    if case.deh:
+        names[f"patch{len(case_patches(case)) - 1 if case.demo.boom else 0}.deh"] = "case.deh"
     own = {
         names.get(name, name): data
         for name, data in launch.files.items()

@@ -9,9 +9,10 @@ from typing import NamedTuple, Self, TypeVar
 
 from ticdiff.case import Case
 from ticdiff.errors import InputError, SetupError
+from ticdiff.formats.boom_options import BoomOptions
 from ticdiff.formats.demo import Demo
 from ticdiff.formats.encoding import decode_text
-from ticdiff.formats.trace import Table, Trace
+from ticdiff.formats.trace import Ending, Table, Trace
 from ticdiff.formats.version import detect
 from ticdiff.formats.wad import Wad
 from ticdiff.targets.base import Progress
@@ -113,8 +114,14 @@ class PortTarget:
         detail: range | None = None,
         progress: Progress | None = None,
     ) -> Trace:
+        if lacking := self.cannot_play(case.demo.boom):
+            return Trace(Table(self.columns), Ending.UNSUPPORTED, lacking)
         case = self.as_played(case)
         return self._attempt(lambda processes: self._play(processes, case, masks, detail, progress))
+
+    def cannot_play(self, options: BoomOptions | None) -> str:
+        """What the port lacks of a demo's rules, if anything."""
+        return FAMILIES[self.port.family].cannot_play(options) if options else ""
 
     def stop_server(self, case: Case) -> None:
         """The case is next played by a port that has been started anew, at other addresses."""
@@ -153,7 +160,7 @@ class PortTarget:
         if not self.setup or not (case.settings or self.setup.config):
             return ()
         settings = settings_in(self.setup.config) | dict(case.settings)
-        return fields_changed_by(self.port.project, settings)
+        return fields_changed_by(self.port.project, settings, case.demo.boom is not None)
 
     def inspect(self, case: Case, request: bytes) -> bytes:
         """The probe's records of a case (inspection/records.py). Its trace is not kept."""
@@ -224,7 +231,7 @@ class PortTarget:
         detail: range | None,
         progress: Progress | None,
     ) -> Trace:
-        choices = self._choices(tuple(masks))
+        choices = self._choices(tuple(masks), case.demo.boom is not None)
         tables = [Table(choices[0].kept)]
         if detail is not None:
             tables += (Table(choice.kept) for choice in choices[1:])
@@ -282,7 +289,8 @@ class PortTarget:
         return ended
 
     def _play_in_new_process(self, processes: ProcessTable, case: Case, play_in: _Play) -> Exit:
-        launch, environment = self.launch(case), probe_environment(self.port, case.drawing)
+        launch = self.launch(case)
+        environment = probe_environment(self.port, case.drawing, case.demo.boom is not None)
         process = processes.create(_ONE_OFF, launch.files)
         processes.start(process, _libraries(case), launch.arguments, environment)
         ended = play_in(process, processes.supervisor)
@@ -295,7 +303,8 @@ class PortTarget:
         process = processes.create((split.key, inspected), launch.files)
         if split.slot:
             processes.supervisor.put(process.path(SLOT_FILE), split.placeholder(), SLOT_SIZE)
-        environment = server_environment(self.port, split.case.drawing)
+        is_boom = split.case.demo.boom is not None
+        environment = server_environment(self.port, split.case.drawing, is_boom)
         environment |= {"TICDIFF_INSPECT": "1"} if inspected else {}
         libraries = _libraries(split.case) + ["watching"] * inspected
         processes.start(process, libraries, launch.arguments, environment)

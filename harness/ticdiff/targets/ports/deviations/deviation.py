@@ -22,6 +22,8 @@ class Deviation(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """The C function in which the port departs from vanilla."""
     ports: tuple[str, ...] = ()
     """Projects, each perhaps with its versions, as in `dsda-doom>=0.29`."""
+    complevels: tuple[int | Literal["vanilla"], ...] = ("vanilla",)
+    """The rules under which the ports have it. Empty for all, as a project's own are by default."""
     impact: Literal["state", "desync"] = "desync"
     link: str = ""
     case: str = ""
@@ -50,6 +52,9 @@ class Deviation(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
             it.name == project and (not release or it.specifier.contains(release, prereleases=True))
             for it in map(Requirement, self.ports)
         )
+
+    def holds_at(self, complevel: int | None) -> bool:
+        return not self.complevels or (complevel or "vanilla") in self.complevels
 
     @property
     def masks(self) -> tuple[Mask, ...]:

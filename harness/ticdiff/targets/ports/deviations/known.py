@@ -10,6 +10,7 @@ import msgspec
 from packaging.requirements import Requirement
 
 from ticdiff.errors import InputError
+from ticdiff.formats.boom_options import BOOM_COMPATIBILITY, COMPLEVEL_NAMES
 from ticdiff.formats.encoding import decode_text
 from ticdiff.formats.masks import PLAYERS
 from ticdiff.formats.trace import SYNC_COLUMNS
@@ -71,7 +72,7 @@ def _own_deviation(name: str, keys: Any, folder: Path) -> Deviation:
         raise ValueError("ticdiff has a port or a deviation of this name; choose another")
     if unknown := _BUILT_IN_KEYS & keys.keys():
         raise ValueError(f"{min(unknown)} is no key of a project's file")
-    it = msgspec.convert({**keys, "name": name}, Deviation)
+    it = msgspec.convert({"complevels": (), **keys, "name": name}, Deviation)
     it = msgspec.structs.replace(
         it,
         fields=tuple(field.strip().lower() for field in it.fields),
@@ -85,6 +86,8 @@ def _own_deviation(name: str, keys: Any, folder: Path) -> Deviation:
     if synced and it.impact == "state":
         raise ValueError(f"a difference in {synced[0]} is a desync, so the impact cannot be state")
     re.compile(it.error)
+    if odd := set(it.complevels) - {"vanilla", BOOM_COMPATIBILITY, *COMPLEVEL_NAMES}:
+        raise ValueError(f'complevels are "vanilla", 7, 9, 11, 13 to 17 and 21, and not {min(odd)}')
     projects = dict.fromkeys(pinned_port(port).project for port in PORT_NAMES)
     if wrong := [port for port in it.ports if Requirement(port).name not in projects]:
         raise ValueError(f"{wrong[0]} is none of {', '.join(projects)}")

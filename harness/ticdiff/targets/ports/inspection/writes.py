@@ -65,7 +65,7 @@ class Addresses:
 
     def value(self, field: Field, raw: int, size: int) -> int | None:
         """As the trace has it."""
-        if field.name in ("present", "flat", *_BIT_SETS):
+        if field.name in ("present", "flat", "flags2", *_BIT_SETS):
             return None
         if field.name in _POINTERS:
             return raw and (raw - self._states) // self._entry("state", "sizeof")[0]
