@@ -12,7 +12,6 @@ from ticdiff.formats.dehacked import Patch, join_patches
 from ticdiff.formats.level import MapThing
 from ticdiff.generate import editor_numbers as editor
 from ticdiff.generate.basic_strategies import around, chance, integers, pick, picks
-from ticdiff.generate.inputs.player import interleave
 from ticdiff.generate.levels.editable_map import read_map
 from ticdiff.generate.mutations import can_mutate
 from ticdiff.generate.patches.common import PATCH_HEADER
@@ -44,16 +43,16 @@ def desync_attempts(draw: st.DrawFn, lead: Lead, features: frozenset[str], patch
         case = _with_monsters(draw, lead)
     kept = cut_case(case, draw(integers(lead.tic, max(lead.tic, case.demo.tics)))).demo
     scenario, tics = Scenario(case, features), pick(draw, (70, 350, 1050))
-    if kept.long_tics or draw(chance(0.2)):
+    if (kept.long_tics and not kept.boom) or draw(chance(0.2)):
         more = bytes(tics * kept.tic_size)
     else:
-        more = interleave([scenario.inputs(draw, tics).finish() for _ in kept.players])
+        more = scenario.joined(draw, [scenario.inputs(draw, tics).finish() for _ in kept.players])
     return replace(case, demo=replace(kept, body=kept.body + more))
 
 
 def _with_monsters(draw: st.DrawFn, lead: Lead) -> Case:
     case, (x, y) = lead.case, lead.place
-    level = read_map(case.files[-1], first_map(case))
+    level = read_map(case.files[-1], first_map(case), boom=case.demo.boom is not None)
     monsters = []
     for _ in range(draw(integers(1, 3))):
         east, north = picks(draw, around(128), around(128))

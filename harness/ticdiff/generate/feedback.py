@@ -10,19 +10,29 @@ from functools import partial
 from itertools import count, cycle
 
 from ticdiff.case import Case
+from ticdiff.engine.observe import labels as engine_labels
 from ticdiff.formats.dehacked import parse_dehacked
 from ticdiff.formats.version import map_name
 from ticdiff.formats.wad import Wad
 from ticdiff.generate.backend import Choices, Example, Sampler
+from ticdiff.generate.boom.options import option_labels
+from ticdiff.generate.boom.patched_scenes import SHARING_PATCHES
 from ticdiff.generate.features import parse_features
 from ticdiff.generate.mutations import can_mutate
 from ticdiff.generate.scenarios import Scenarios
 from ticdiff.generate.scenes.scene import SceneKind
-from ticdiff.generate.scenes.weights import ALL_SCENES
-from ticdiff.generate.strategies import FAVOURITES, draw_variation, steered_cases, steered_demos
+from ticdiff.generate.strategies import (
+    draw_variation,
+    favourites_at,
+    scenes_at,
+    steered_cases,
+    steered_demos,
+)
 
 _DEMOS_PER_PATCH = 3
 """Other maps get one, but a port has to be started afresh for each patch."""
+_MAPS_PER_PATCH = 8
+"""For a patch that many maps can share."""
 _SCENES_PER_UNDEFINED = 420
 """With the cases that are varied, one case in 500."""
 _MUTATED_SHARE = 0.125
@@ -32,6 +42,7 @@ _WARM_UP = 100
 _TOURNAMENT = 12
 _MOST_KEPT_FOR_CONTEXT = 1600
 """Beyond this many, a case is kept only for a label that is new in itself."""
+_MOST_KEPT_FROM_BOOM = 4000
 
 _DISAGREED = "barren"
 """The stored label of a case that did not agree, whose variations would mostly fail too."""
@@ -54,11 +65,15 @@ class CaseSource:
         *,
         own: Case | None = None,
         patches: bool = True,
+        complevel: int | None = None,
     ) -> None:
         self._own = own
-        self._scenarios = Scenarios(iwads, parse_features(features), patches)
+        self._scenarios = Scenarios(iwads, parse_features(features), patches, complevel)
+        self._kinds = scenes_at(complevel)
         chosen = self._scenarios.features
-        self.strategy = steered_demos(own, chosen) if own else steered_cases(self._scenarios)
+        self.strategy = (
+            steered_demos(own, chosen, complevel) if own else steered_cases(self._scenarios)
+        )
         """It does not depend on the seed or on feedback, so any worker can shrink any case."""
         self.sampler = Sampler(self.strategy, seed, self._prefixes())
         self._hits: Counter[str] = Counter()
@@ -81,7 +96,7 @@ class CaseSource:
     def note_ending(self, at_deviation: bool) -> None:
         """Whether a known deviation ended the last case's comparison. Such scenes become rarer."""
         if not self._own:
-            kind = ALL_SCENES[self.choices[0]]
+            kind = self._kinds[self.choices[0]]
             self._played[kind] += 1
             self._cut_short[kind] += at_deviation
 
@@ -101,19 +116,22 @@ class CaseSource:
         demo = case.demo
         mode = "solo" if len(demo.players) == 1 else f"netgame {demo.deathmatch}"
         game = f"{case.game_version} on {map_name(case.iwad, demo.episode, demo.map)[:2]}"
-        kind = None if self._own else ALL_SCENES[self.choices[0]]
+        kind = None if self._own else self._kinds[self.choices[0]]
         scene = getattr(kind, "__name__", "another map")
         labels = {*reached, f"skill {demo.skill}{_IN}{scene}"}
         for label in reached:
-            if label.startswith(("rare:", "killed:")):
+            if label.startswith(("rare:", "killed:", "action:")):
                 labels.update(label + _IN + context for context in (mode, game, scene))
             elif label.startswith("line:"):
                 labels.update(label + _IN + context for context in (mode, game))
-            elif label.startswith(("weapon:", "sector:")):
+            elif label.startswith(("weapon:", "sector:", "sector-bit:")):
                 labels.add(label + _IN + scene)
         if "rare:exit" in reached or "rare:secret-exit" in reached:
             labels.add(f"exit{_IN}{demo.episode}.{demo.map}")
-        if case.deh and not self._own:
+        if demo.boom:
+            for label, is_changed in option_labels(demo.boom).items():
+                labels.update((label, label + _IN + scene) if is_changed else (label,))
+        elif case.deh and not self._own:
             changes = parse_dehacked(case.deh, "the generated patch")
             labels.update(f"{it.field}{_IN}{it.section} {it.number}" for it in changes)
         return frozenset(labels)
@@ -131,7 +149,8 @@ class CaseSource:
         new = [label for label in reached if label not in self._hits]
         self._hits.update(reached)
         plain = sorted(label for label in new if _IN not in label)
-        if not (plain or (new and self._kept < _MOST_KEPT_FOR_CONTEXT)):
+        most = _MOST_KEPT_FROM_BOOM if self._scenarios.complevel else _MOST_KEPT_FOR_CONTEXT
+        if not (plain or (new and self._kept < most)):
             return False
         self._kept += 1
         own_map, prefix = bool(self._own), _varied(choices)
@@ -149,7 +168,7 @@ class CaseSource:
 
     def _prefixes(self) -> Iterator[Choices]:
         random, scenes = self.sampler.random, self._scenes()
-        untriggered = {f"line:{special}": place for place, special in enumerate(FAVOURITES)}
+        untriggered = _aims(self._scenarios.complevel)
         while True:
             if self._learned > _WARM_UP and self._parents and random.random() < _MUTATED_SHARE:
                 # The case that first reached a label which few have reached since.
@@ -159,9 +178,11 @@ class CaseSource:
                 yield ()
             else:
                 untriggered = {it: n for it, n in untriggered.items() if it not in self._hits}
-                yield ALL_SCENES.index(next(scenes)), random.choice([*untriggered.values()])
-                if (latest := self.sampler.latest) and latest.value.deh:
-                    yield from [_varied(latest.choices)] * (_DEMOS_PER_PATCH - 1)
+                yield self._kinds.index(next(scenes)), random.choice([*untriggered.values()])
+                if (latest := self.sampler.latest) and _restarts_ports(latest.value):
+                    is_shared = self._kinds[latest.choices[0]] in SHARING_PATCHES
+                    repeats = _MAPS_PER_PATCH if is_shared else _DEMOS_PER_PATCH
+                    yield from [_varied(latest.choices)] * (repeats - 1)
 
     def _scenes(self) -> Iterator[SceneKind]:
         """Each as often as its weight says and evenly spaced, so that none is long overdue."""
@@ -180,6 +201,24 @@ class CaseSource:
             chosen = max(owed, key=owed.__getitem__)
             owed[chosen] -= 1 - withheld
             yield chosen
+
+
+def _aims(complevel: int | None) -> dict[str, int]:
+    """The label that each favourite is after, and its place. That of the first is never reached."""
+    aims = {
+        f"action:A_{it}" if isinstance(it, str) else f"line:{it}": place
+        for place, it in enumerate(favourites_at(complevel))
+    }
+    # An engine that does not play a level gives no labels for it, and every aim stays open.
+    reachable = getattr(engine_labels, "reachable", None)
+    if not (complevel and reachable):
+        return aims
+    known = reachable(complevel)
+    return {label: place for label, place in aims.items() if not place or label in known}
+
+
+def _restarts_ports(case: Case) -> bool:
+    return bool(case.deh) or "UMAPINFO" in case.files[-1].index
 
 
 def _varied(choices: Choices) -> Choices:

@@ -68,6 +68,7 @@ def place_map(draft: MapDraft, scene: Scene) -> tuple[EditableMap, int]:
         reject=bytes(draw(integers(0, 3))) if scene.short_reject else reject,
         partitions=tuple((x1, y1, x2 - x1, y2 - y1) for x1, y1, x2, y2, *_ in splitters),
         uneven_switches=scene.uneven_switches,
+        map_info=scene.map_info,
     )
     return game_map, rest
 

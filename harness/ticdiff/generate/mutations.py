@@ -8,7 +8,7 @@ from ticdiff.case import Case
 from ticdiff.formats.version import is_commercial, map_name
 from ticdiff.generate import editor_numbers as editor
 from ticdiff.generate.basic_strategies import around, chance, integers, pick, picks
-from ticdiff.generate.inputs.player import interleave
+from ticdiff.generate.boom.numbers import generalised_type
 from ticdiff.generate.levels.editable_map import EditableMap, read_map
 from ticdiff.generate.scenarios import Scenario, pack_level
 
@@ -16,7 +16,7 @@ _LONGEST = 1400
 
 
 def can_mutate(case: Case, own_map: bool = False) -> bool:
-    if case.demo.long_tics or not 0 < case.demo.tics <= _LONGEST:
+    if (case.demo.long_tics and not case.demo.boom) or not 0 < case.demo.tics <= _LONGEST:
         return False
     name = map_name(case.iwad, case.demo.episode, case.demo.map)
     return own_map or (case.deh is None and name in case.files[0].index)
@@ -42,7 +42,7 @@ def _mutate_inputs(draw: DrawFn, scenario: Scenario) -> Case:
         # A few other tics shift the timing and the random numbers of all that follows.
         cut = draw(integers(0, cut // size)) * size
         tics, rest = draw(integers(1, 12)), demo.body[cut + draw(integers(0, 7)) * size :]
-    fresh = interleave([scenario.inputs(draw, tics).finish() for _ in demo.players])
+    fresh = scenario.joined(draw, [scenario.inputs(draw, tics).finish() for _ in demo.players])
     body = (demo.body[:cut] + fresh + rest)[: max(_LONGEST * size, len(demo.body))]
     return replace(scenario.case, demo=replace(demo, body=body))
 
@@ -81,13 +81,26 @@ def _change_special(draw: DrawFn, game_map: EditableMap) -> EditableMap:
     return replace(game_map, lines=tuple(lines))
 
 
+def _change_field(draw: DrawFn, game_map: EditableMap) -> EditableMap:
+    """Give one field of a generalised line another value."""
+    lines = list(game_map.lines)
+    kinds = [(i, kind) for i, it in enumerate(lines) if (kind := generalised_type(it.special))]
+    if kinds:
+        index, kind = pick(draw, kinds)
+        mask, bits = picks(draw, kind.fields, kind.numbers)
+        lines[index] = lines[index]._replace(special=lines[index].special & ~mask | bits & mask)
+    return replace(game_map, lines=tuple(lines))
+
+
 def _mutate_map(draw: DrawFn, scenario: Scenario) -> Case:
     """Keep the demo and the map's shape, and change some things or a special."""
     case = scenario.case
     name = map_name(case.iwad, case.demo.episode, case.demo.map)
-    game_map = read_map(case.files[-1], name)
+    game_map = read_map(case.files[-1], name, boom=case.demo.boom is not None)
     if draw(chance(0.3)):
         game_map = _change_special(draw, game_map)
+    if case.demo.boom:
+        game_map = _change_field(draw, game_map)
     for _ in range(draw(integers(1, 3))):
         game_map = _change_thing(draw, game_map, scenario)
     return replace(case, files=(pack_level(game_map, case.iwad, case.demo),))

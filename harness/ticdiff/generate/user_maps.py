@@ -5,17 +5,22 @@ from dataclasses import replace
 
 from ticdiff.case import Case
 from ticdiff.errors import InputError
+from ticdiff.formats.boom_level import parse_boom_level
 from ticdiff.formats.demo import Demo
 from ticdiff.formats.level import parse_level
 from ticdiff.formats.version import GameVersion, is_commercial
 from ticdiff.generate import editor_numbers as editor
-from ticdiff.generate.scenarios import Scenario
+from ticdiff.generate.boom.options import check_complevel
+from ticdiff.generate.scenarios import Scenario, at_complevel
 
 _MAP_MARKER = re.compile(r"MAP(?P<map>0[1-9]|[12]\d|3[0-2])|E(?P<episode>[1-4])M(?P<mission>[1-9])")
 
 
-def user_scenarios(case: Case, features: frozenset[str]) -> list[Scenario]:
+def user_scenarios(
+    case: Case, features: frozenset[str], complevel: int | None = None
+) -> list[Scenario]:
     """A scenario for each map in a case's PWADs, or in its IWAD if they have none."""
+    check_complevel(complevel)
     commercial = is_commercial(case.iwad)
     for wads in case.files, (case.iwad,):
         found = {
@@ -33,9 +38,13 @@ def user_scenarios(case: Case, features: frozenset[str]) -> list[Scenario]:
         demo = Demo(
             episode=int(marker["episode"] or 1), map=int(marker["map"] or marker["mission"])
         )
+        demo = at_complevel(demo, complevel)
         if demo.episode == 4 and case.game_version is GameVersion.DOOM_1_9:
             continue
-        kinds = [thing.type for thing in parse_level(wad, name).things]
+        kinds = [
+            thing.type
+            for thing in (parse_boom_level if complevel else parse_level)(wad, name).things
+        ]
         games = [demo] * 6 if 1 in kinds else []
         if "multiplayer" in features:
             pair = replace(demo, in_game=(1, 1, 0, 0))

@@ -10,7 +10,7 @@ from collections.abc import Callable, Collection, Sequence
 
 from ticdiff.compare import Finding, Verdict
 from ticdiff.generate.backend import Drawn
-from ticdiff.shrink import demo_passes, late_start, map_passes, room_passes
+from ticdiff.shrink import boom_passes, demo_passes, late_start, map_passes, room_passes
 from ticdiff.shrink.held_inputs import shrink_inputs
 from ticdiff.shrink.shrinker import OutOfTimeError, Shrinker
 from ticdiff.targets.base import Target
@@ -35,8 +35,12 @@ PASSES: tuple[Pass, ...] = (
     map_passes.drop_loose_lines,
     map_passes.drop_vertices,
     demo_passes.plain_settings,
+    boom_passes.plain_options,
     map_passes.plain_map,
+    boom_passes.drop_map_info,
+    boom_passes.plain_generalised,
     map_passes.plain_things,
+    boom_passes.drop_patch_lines,
 )
 INPUT_PASSES: tuple[Pass, ...] = (demo_passes.plain_inputs, shrink_inputs)
 """Slow, and they seldom make a case smaller, so they come last."""

@@ -6,9 +6,11 @@ from itertools import chain, groupby
 from typing import Any, NamedTuple
 
 from ticdiff.case import Case, wad_with
+from ticdiff.formats.boom_options import default_options, free_options
 from ticdiff.formats.demo import END_MARKER, Demo, Ticcmd, pack_ticcmds
 from ticdiff.formats.level import MapThing
 from ticdiff.formats.version import GameVersion, map_names
+from ticdiff.generate.boom.numbers import REPEATS, SECTOR_FIELDS, generalised_type
 from ticdiff.generate.editor_numbers import PLAYER_STARTS
 from ticdiff.generate.levels.editable_map import EditableMap, pack_maps, read_map
 from ticdiff.loading.wad_refs import WadRef, is_made_by_ticdiff, origins
@@ -57,11 +59,12 @@ class Candidate:
         wad = wad_with(self.base, name)
         if wad is None:
             return self
-        level = read_map(wad, name)
+        boom = self.demo.boom is not None
+        level = read_map(wad, name, boom=boom)
         candidate = replace(self, map=level, names=(name,), sources=origins(wad))
         if not (is_made_by_ticdiff(wad) and wad is self.base.files[-1]):
             return candidate
-        maps = {it: read_map(wad, it) for it in map_names(wad)}
+        maps = {it: read_map(wad, it, boom=boom) for it in map_names(wad)}
         return replace(
             candidate,
             base=replace(self.base, files=self.base.files[:-1]),
@@ -124,11 +127,33 @@ class Candidate:
             *(thing.flags != PLAIN_THING_FLAGS for thing in level.things),
         ]
         kinds = sum(plainness(thing.type) for thing in level.things)
-        return Cost(
-            size,
-            len(held) + kinds + len(patch_sections(base.deh)) + sum(map(bool, unusual + values)),
-            sum(values),
-        )
+        details = len(held) + kinds + len(patch_sections(base.deh))
+        if demo.boom:
+            details += len(changed_options(demo)) + len(generalised_fields(level))
+            details += bool(level.map_info) + ((base.deh or b"") + level.map_info).count(b"=")
+        return Cost(size, details + sum(map(bool, unusual + values)), sum(values))
+
+
+def changed_options(demo: Demo) -> list[str]:
+    """Those of a header from Boom on that are not at their defaults."""
+    if not demo.boom:
+        return []
+    default = default_options(demo.boom.complevel)
+    names = free_options(demo.boom.complevel)
+    return [name for name in names if demo.boom.value(name) != default.value(name)]
+
+
+def generalised_fields(level: EditableMap) -> list[tuple[str, int, int]]:
+    """The records, the number and the mask of each bit field of a special that is not 0."""
+    lines = [
+        ("lines", number, mask)
+        for number, line in enumerate(level.lines)
+        if (kind := generalised_type(line.special))
+        for mask in (*kind.fields, REPEATS)
+        if line.special & mask
+    ]
+    sectors = enumerate(level.sectors)
+    return lines + [("sectors", n, m) for n, it in sectors for m in SECTOR_FIELDS if it.special & m]
 
 
 def patch_sections(patch: bytes | None) -> list[bytes]:

@@ -27,9 +27,11 @@ class _Recorder:
     """A demo that is played in the engine as it is written."""
 
     def __init__(self, case: Case) -> None:
-        self.game = Game(Resources(case.iwad, case.files), case.demo, case.game_version)
+        resources = Resources(case.iwad, case.files, boom=case.demo.boom is not None)
+        self.game = Game(resources, case.demo, case.game_version)
         self.body = bytearray()
         self._size = case.demo.tic_size
+        self._long_tics = case.demo.long_tics
 
     def play(self, body: bytes, state: int) -> None:
         """Add these tics, for as long as the game stays in a state."""
@@ -37,12 +39,12 @@ class _Recorder:
             if self.game.state != state:
                 return
             self.body += body[start : start + self._size]
-            self.game.read_inputs(body, start, False)
+            self.game.read_inputs(body, start, self._long_tics)
             self.game.tick()
 
     def hold(self, tics: int, buttons: int = 0, seat: int = 0) -> None:
         ticcmds = bytearray(self._size)
-        ticcmds[4 * seat + 3] = buttons
+        ticcmds[(5 if self._long_tics else 4) * (seat + 1) - 1] = buttons
         self.play(bytes(ticcmds) * tics, self.game.state)
 
 

@@ -18,6 +18,7 @@ WEAPON_BITS = ATTACK | CHANGE_WEAPON | 0x38 | _SPARE_BIT
 RUN, WALK, STRAFE = 50, 25, 40
 HALF_TURN = 128
 
+_SHOTGUN, _SUPER_SHOTGUN = 2, 8
 _FRICTION = 29 / 32
 _THRUST = 1 / 32
 _USE_FROM = 56
@@ -45,7 +46,10 @@ class Waypoint(NamedTuple):
 class PlayerInputs:
     """Turns are in 256ths of a circle to the left, as a demo stores them."""
 
-    def __init__(self, draw: DrawFn, tics: int, buttons: int, pauses: bool = False) -> None:
+    def __init__(
+        self, draw: DrawFn, tics: int, buttons: int, pauses: bool = False, boom: bool = False
+    ) -> None:
+        self._boom = boom
         self.draw = draw
         self._size = 4 * tics
         self._buttons = buttons
@@ -88,6 +92,10 @@ class PlayerInputs:
             self.hold(1, turn=angle - self.facing)
 
     def choose_weapon(self, slot: int) -> None:
+        if self._boom:
+            # Its demos name the very weapon. A number above the last would be read beyond a table.
+            is_double = slot == _SHOTGUN and self.draw(chance(0.4))
+            slot = _SUPER_SHOTGUN if is_double else min(slot, _SUPER_SHOTGUN)
         self.hold(1, buttons=CHANGE_WEAPON | slot << 3)
 
     def _held(self, *options: Sequence[Any]) -> list[Any]:
@@ -191,6 +199,15 @@ class PlayerInputs:
 
 Script = Callable[[PlayerInputs], None]
 """What a scene wants of its player, who begins facing angle 0 of the scene as it was drawn."""
+
+
+def lengthened(body: bytes, fine: int = 0) -> bytes:
+    """Short ticcmds as long ones, with each turn off by `fine` 65,536ths of a circle."""
+    long = bytearray(len(body) // 4 * 5)
+    for short_place, long_place in enumerate((0, 1, 3, 4)):
+        long[long_place::5] = body[short_place::4]
+    long[2::5] = body[2::4].translate(bytes([0, *[fine] * 255]))
+    return bytes(long)
 
 
 def interleave(bodies: Sequence[bytes]) -> bytes:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import omg
 
 from ticdiff.errors import InputError
+from ticdiff.formats.boom_level import parse_boom_level
 from ticdiff.formats.level import MAP_LUMPS, MapSector, MapThing, parse_level
 from ticdiff.formats.map_records import NO_SIDE
 from ticdiff.formats.wad import Wad
@@ -19,6 +20,7 @@ from ticdiff.generate.levels.textures import UNEVEN_SWITCHES, WALL_TEXTURE
 Point = tuple[int, int]
 
 IMPASSABLE, BLOCKS_MONSTERS, TWO_SIDED, SECRET, BLOCKS_SOUND = 1, 2, 4, 32, 64
+_MAP_INFO = "UMAPINFO"
 _OPEN = (WALL_TEXTURE, WALL_TEXTURE, "-")
 
 
@@ -95,6 +97,8 @@ class EditableMap:
     """A WAD's own nodes and blockmap, used for as long as they fit the lines."""
     uneven_switches: bool = False
     """Whether its WAD replaces the textures, so that each switch's two differ in height."""
+    map_info: bytes = field(default=b"", repr=False)
+    """Its WAD's UMAPINFO lump. Of several maps in one WAD, the last gives it."""
 
     def _geometry(self) -> _Geometry:
         walls = [(x1, y1, x2, y2, back != NO_SIDE) for x1, y1, x2, y2, _, back, *_ in self.lines]
@@ -144,12 +148,14 @@ def pack_maps(maps: Mapping[str, EditableMap]) -> Wad:
     wad.maps.update({name: written[id(game_map)] for name, game_map in maps.items()})
     if any(it.uneven_switches for it in distinct.values()):
         wad.data.update({name: omg.Lump(data) for name, data in UNEVEN_SWITCHES.items()})
+    if maps and (map_info := [*maps.values()][-1].map_info):
+        wad.data[_MAP_INFO] = omg.Lump(map_info)
     return omgifol_records.save_wad(wad, "case.wad")
 
 
-def read_map(wad: Wad, name: str) -> EditableMap:
-    """Read any vanilla map. Only texture offsets, which no game logic reads, are lost."""
-    level = parse_level(wad, name)
+def read_map(wad: Wad, name: str, *, boom: bool = False) -> EditableMap:
+    """Read any vanilla or `boom` map. Only texture offsets, which no game logic reads, are lost."""
+    level = parse_boom_level(wad, name) if boom else parse_level(wad, name)
     lines = []
     try:
         for start, end, flags, special, tag, front, back in level.lines:
@@ -175,9 +181,10 @@ def read_map(wad: Wad, name: str) -> EditableMap:
             lump in wad.index and wad.read(wad.index[lump]) == data
             for lump, data in UNEVEN_SWITCHES.items()
         ),
+        map_info=wad.read(wad.index[_MAP_INFO]) if boom and _MAP_INFO in wad.index else b"",
     )
     lumps = {
-        lump: wad.read(wad.index[name] + 1 + MAP_LUMPS.index(lump))
+        lump: level.lumps[MAP_LUMPS.index(lump)]
         for lump in ("SEGS", "SSECTORS", "NODES", "BLOCKMAP")
     }
     return replace(game_map, original=_BuiltLumps(game_map._geometry(), level.vertices, lumps))

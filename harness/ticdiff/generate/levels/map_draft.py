@@ -42,6 +42,14 @@ class GameSetup:
     """Whether a map may come with a DeHackEd patch."""
     favourite: int = 0
     """A line special to favour, because no case has triggered it yet."""
+    complevel: int | None = None
+    favourite_action: str = ""
+    """Likewise a code pointer, without its `A_`."""
+    patch: bytes | None = None
+    """The patch of an earlier map, which this one is to share."""
+
+    def reaches(self, complevel: int) -> bool:
+        return self.complevel is not None and self.complevel >= complevel
 
     @property
     def monsters(self) -> tuple[int, ...]:

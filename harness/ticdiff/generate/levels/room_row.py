@@ -11,6 +11,7 @@ from typing import NamedTuple
 from ticdiff.formats.map_records import NO_SIDE
 from ticdiff.generate import editor_numbers as editor
 from ticdiff.generate.basic_strategies import integers, odds, pick, picks, rows
+from ticdiff.generate.boom.numbers import FIXED_SPECIALS, is_generalised, line_kind
 from ticdiff.generate.editor_numbers import Activation
 from ticdiff.generate.inputs.player import ATTACK, USE, Waypoint
 from ticdiff.generate.levels.editable_map import TWO_SIDED, Point
@@ -85,7 +86,8 @@ class RoomRow:
         far = far or near
         area = Area(self.end, max(near[0], far[0]), self.end + length, min(near[1], far[1]), sector)
         self._rooms.append(_Room(area, near, far, entry, recessed))
-        known = editor.LINE_SPECIALS.get(entry.special)
+        is_set_off = entry.special in FIXED_SPECIALS or is_generalised(entry.special)
+        known = line_kind(entry.special) if is_set_off else None
         if wait or (known and not entry.flipped):
             buttons = _BUTTONS[known[1]] if known and not entry.flipped else 0
             self.stops.append(Waypoint(self.end, buttons, wait))

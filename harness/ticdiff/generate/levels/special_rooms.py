@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from ticdiff.generate import editor_numbers as editor
 from ticdiff.generate.basic_strategies import chance, integers, pick
+from ticdiff.generate.boom.numbers import is_manual, line_kind
 from ticdiff.generate.editor_numbers import LINE_SPECIALS, SPECIALS_OF, Activation, Effect
 from ticdiff.generate.levels.editable_map import SECRET
 from ticdiff.generate.levels.map_draft import Area, box
@@ -19,7 +20,7 @@ HARMLESS = tuple(
 def add_special(rooms: RoomRow, special: int) -> None:
     """Extend the row by a line with this special and the sectors for it to work on."""
     draw = rooms.draw
-    effect, _ = LINE_SPECIALS[special]
+    effect, _ = line_kind(special)
     if special in editor.LOCKS and draw(chance(0.75)):
         rooms.draft.give(pick(draw, editor.LOCKS[special]))
     entry = LineSpec(special, rooms.new_tag(), SECRET if draw(chance(0.05)) else 0)
@@ -32,7 +33,9 @@ def add_special(rooms: RoomRow, special: int) -> None:
 
 def _approach(rooms: RoomRow, entry: LineSpec, *, blocked: bool = False) -> LineSpec:
     """Perhaps put the trigger a room ahead of its sector. Gives the sector's own entry."""
-    must_pass = blocked and LINE_SPECIALS[entry.special][1] is Activation.WALK
+    if is_manual(entry.special):
+        return entry
+    must_pass = blocked and line_kind(entry.special)[1] is Activation.WALK
     if must_pass or rooms.draw(chance(0.4)):
         rooms.add(rooms.draw(integers(32, 96)), entry=entry)
         return PLAIN
@@ -95,7 +98,7 @@ def _stoppable(start: Effect, stop: Effect) -> Callable[[RoomRow, LineSpec], Non
 
     def build(rooms: RoomRow, entry: LineSpec) -> None:
         draw = rooms.draw
-        starts = entry.special in SPECIALS_OF[start]
+        starts = line_kind(entry.special)[0] is start
         first = entry if starts else LineSpec(pick(draw, SPECIALS_OF[start]), entry.tag)
         (_moving_ceiling if start is Effect.CRUSHER else _lift)(rooms, first)
         if not starts or draw(chance(0.3)):
@@ -111,7 +114,7 @@ def _raise_floor(rooms: RoomRow, entry: LineSpec) -> None:
     draw = rooms.draw
     own = _approach(rooms, entry)
     # A platform that is blocked on its way up turns back to an uninitialised height.
-    roomy = LINE_SPECIALS[entry.special][0] is Effect.RAISE_PLATFORM and not draw(chance(0.01))
+    roomy = line_kind(entry.special)[0] is Effect.RAISE_PLATFORM and not draw(chance(0.01))
     depth = pick(draw, (0, 8, 24, 16))
     height = 256 if roomy else pick(draw, (128, 72, 64, 96, 200))
     special = pick(draw, (0, 0, 7, 9))
@@ -127,7 +130,7 @@ def _raise_floor(rooms: RoomRow, entry: LineSpec) -> None:
 def _lower_floor(rooms: RoomRow, entry: LineSpec) -> None:
     draw = rooms.draw
     own = _approach(rooms, entry, blocked=True)
-    changes = LINE_SPECIALS[entry.special][0] is Effect.LOWER_AND_CHANGE
+    changes = line_kind(entry.special)[0] is Effect.LOWER_AND_CHANGE
     rise = pick(draw, (24, 8, 40, 64) if changes else (24, 8, 40, 64, 0, -16))
     sector = rooms.draft.sector(rooms.floor + rise, pick(draw, (128, 72, 40)), tag=entry.tag)
     _add_things(rooms, rooms.add(draw(integers(48, 128)), sector, own, wait=max(0, rise - 24)))
@@ -178,7 +181,7 @@ def _light(rooms: RoomRow, entry: LineSpec) -> None:
 
 def _teleport(rooms: RoomRow, entry: LineSpec) -> None:
     draw, draft = rooms.draw, rooms.draft
-    for_monsters = LINE_SPECIALS[entry.special][0] is Effect.MONSTER_TELEPORT or draw(chance(0.2))
+    for_monsters = line_kind(entry.special)[0] is Effect.MONSTER_TELEPORT or draw(chance(0.2))
     if for_monsters and draft.allows("monsters"):
         # They come from the far side, and only a line's front teleports.
         area = rooms.add(128, entry=entry._replace(flipped=True))

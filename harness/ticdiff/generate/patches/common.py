@@ -75,10 +75,10 @@ def _thing(draw: DrawFn, things: Sequence[MapThing]) -> str:
     return f"Thing {number}\n{name} = {pick(draw, _THING_FIELDS[name])}"
 
 
-def _section(draw: DrawFn, things: Sequence[MapThing]) -> str:
-    if draw(chance(_ODD_SHARE)):
+def _section(draw: DrawFn, things: Sequence[MapThing], tame: bool) -> str:
+    if not tame and draw(chance(_ODD_SHARE)):
         return odd_section(draw, _monsters(things))
-    kind = draw(integers(0, 8))
+    kind = pick(draw, (0, 1, 2, 3, 4, 8, 8) if tame else range(9))
     if kind < 3:
         return _thing(draw, things)
     if kind == 3:
@@ -105,9 +105,9 @@ def write_patch(sections: Iterable[str]) -> bytes:
     return (PATCH_HEADER + "".join(f"{section}\n\n" for section in sections)).encode("ascii")
 
 
-def draw_patch(draw: DrawFn, things: Sequence[MapThing]) -> bytes:
-    """Some changes to monsters, weapons, ammunition and limits, a few of them odd."""
-    return write_patch([_section(draw, things) for _ in range(draw(integers(2, 12)))])
+def draw_patch(draw: DrawFn, things: Sequence[MapThing], *, tame: bool = False) -> bytes:
+    """Some changes to monsters, weapons, ammunition and limits, a few of them odd unless `tame`."""
+    return write_patch([_section(draw, things, tame) for _ in range(draw(integers(2, 12)))])
 
 
 def attacking_patch(draw: DrawFn, things: Sequence[MapThing]) -> bytes:

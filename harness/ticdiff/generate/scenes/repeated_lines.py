@@ -22,6 +22,7 @@ from ticdiff.generate.basic_strategies import (
     rows,
     shuffled,
 )
+from ticdiff.generate.boom.numbers import line_kind
 from ticdiff.generate.editor_numbers import LINE_SPECIALS, Activation, Effect
 from ticdiff.generate.inputs.player import ATTACK, RUN, USE, WALK, PlayerInputs
 from ticdiff.generate.levels import contents
@@ -95,7 +96,7 @@ def _obstructed(draft: MapDraft, specs: Sequence[LineSpec]) -> set[int]:
     return {it.tag for it in specs} - rising if draft.draw(chance(0.3)) else set()
 
 
-def _cells(
+def cells(
     draft: MapDraft, tags: Sequence[int], obstructed: Collection[int] = (), *, spaced: bool = True
 ) -> None:
     """A sealed row of low sectors, whose movers soon arrive. Untagged ones stand between them."""
@@ -122,13 +123,13 @@ def _cells(
         draft.lines[number] = line.flipped() if flipped else line
 
 
-def _tags(draft: MapDraft, count: int) -> list[int]:
+def cell_tags(draft: MapDraft, count: int) -> list[int]:
     """Mostly one sector for each tag, but also two or none."""
     sectors = picks(draft.draw, *[(0, 1, 1, 1, 1, 1, 2, 2)] * count)
     return [tag for tag, number in enumerate(sectors, 1) for _ in range(number)]
 
 
-def _corridor(draft: MapDraft, specs: Sequence[LineSpec]) -> Area:
+def corridor(draft: MapDraft, specs: Sequence[LineSpec]) -> Area:
     """Lines close together across a room, to be run over from end to end."""
     rooms = RoomRow(draft, 24)
     home = rooms.add(112 + _LINE_GAP * len(specs), draft.sector(), span=(-72, 72))
@@ -140,7 +141,7 @@ def _corridor(draft: MapDraft, specs: Sequence[LineSpec]) -> Area:
     return home
 
 
-def _to_and_fro(waits: Sequence[int], player: PlayerInputs) -> None:
+def to_and_fro(waits: Sequence[int], player: PlayerInputs) -> None:
     way = 1
     while not player.done:
         pace, wait, fires = picks(player.draw, (RUN, RUN, 40), waits, odds(0.2))
@@ -149,7 +150,7 @@ def _to_and_fro(waits: Sequence[int], player: PlayerInputs) -> None:
         way = -way
 
 
-def _round_room(draft: MapDraft, specs: Sequence[LineSpec]) -> Area:
+def round_room(draft: MapDraft, specs: Sequence[LineSpec]) -> Area:
     """A round room whose every wall is in reach from the start. Wall n is n sides to the left."""
     sector, sides = draft.sector(), len(specs)
     corners = ring(0, 0, _RING, [360 * (side - 0.5) / sides for side in range(sides)])
@@ -165,9 +166,9 @@ def _give_keys(draft: MapDraft, probability: float) -> None:
         draft.give(*[key] * given)
 
 
-def _work(player: PlayerInputs, side: int, specs: Sequence[LineSpec]) -> None:
+def work(player: PlayerInputs, side: int, specs: Sequence[LineSpec]) -> None:
     player.hold(1, turn=round(256 * side / len(specs)) - player.facing)
-    if LINE_SPECIALS[specs[side].special][1] is Activation.SHOOT:
+    if line_kind(specs[side].special)[1] is Activation.SHOOT:
         player.hold(8, buttons=ATTACK)
     else:
         player.hold(1, buttons=USE)
@@ -179,15 +180,15 @@ def walk_lines(draw: DrawFn, draft: MapDraft) -> Scene:
     specs, slow = _pairs(draft, count, Activation.WALK), draw(chance(0.2))
     if slow:
         specs[0] = specs[0]._replace(special=pick(draw, _THIRTY_SECOND_DOORS))
-    home = _corridor(draft, specs)
-    _cells(draft, _tags(draft, count), _obstructed(draft, specs), spaced=not draw(chance(0.25)))
+    home = corridor(draft, specs)
+    cells(draft, cell_tags(draft, count), _obstructed(draft, specs), spaced=not draw(chance(0.25)))
     patch = None
     if draw(chance(0.35)):
         contents.monsters(draft, home._replace(left=home.right - 96), draw(integers(1, 3)))
         patch = flag_patch(draft, 0.15) if draft.things else None
         contents.equip(draft, 1)
     return Scene(
-        partial(_to_and_fro, (0, 30, 30, 60, 140)),
+        partial(to_and_fro, (0, 30, 30, 60, 140)),
         home,
         tics=_LONG if slow else _SHORT,
         patch=patch,
@@ -200,8 +201,8 @@ def switches(draw: DrawFn, draft: MapDraft) -> Scene:
     specs = _pairs(draft, count, Activation.USE, *[Activation.SHOOT] * draft.allows("weapons"))
     if slow := draw(chance(0.2)):
         specs[0] = specs[0]._replace(special=_RAISE_BY_512)
-    home = _round_room(draft, specs)
-    _cells(draft, _tags(draft, count), _obstructed(draft, specs), spaced=not draw(chance(0.25)))
+    home = round_room(draft, specs)
+    cells(draft, cell_tags(draft, count), _obstructed(draft, specs), spaced=not draw(chance(0.25)))
     _give_keys(draft, 0.7)
 
     def script(player: PlayerInputs) -> None:
@@ -210,7 +211,7 @@ def switches(draw: DrawFn, draft: MapDraft) -> Scene:
         while not player.done:
             first, way, wait = picks(draw, range(len(specs)), SIGNS, (10, 30, 30, 60, 140))
             for step in range(len(specs)):
-                _work(player, (first + way * step) % len(specs), specs)
+                work(player, (first + way * step) % len(specs), specs)
             player.hold(1, 1)
             player.hold(wait)
 
@@ -235,7 +236,7 @@ def switch_heights(draw: DrawFn, draft: MapDraft) -> Scene:
     """
     count = draw(integers(12, 16))
     specs = _pairs(draft, count, Activation.USE, *[Activation.SHOOT] * draft.allows("weapons"))
-    home = _round_room(draft, specs)
+    home = round_room(draft, specs)
     for number, wall in enumerate(draft.lines[:]):
         x1, y1, x2, y2 = wall[:4]
         tip = (x1 + x2) * 3 // 4, (y1 + y2) * 3 // 4
@@ -244,7 +245,7 @@ def switch_heights(draw: DrawFn, draft: MapDraft) -> Scene:
     # So short that it is in the way of no press. A player who touches it crosses it all the same.
     trip = MapLine(1, 12, 1, 14, home.sector, special=_RAISE_BY_TEXTURE, tag=_RISING_TAG)
     draft.lines.append(trip.opened(home.sector))
-    _cells(draft, _tags(draft, count))
+    cells(draft, cell_tags(draft, count))
     _give_keys(draft, 0.9)
 
     def script(player: PlayerInputs) -> None:
@@ -252,7 +253,7 @@ def switch_heights(draw: DrawFn, draft: MapDraft) -> Scene:
         sides = cycle(range(len(specs))[:: pick(draw, SIGNS)])
         while not player.done:
             for side in islice(sides, draw(integers(8, _MOST_BUTTONS - 4))):
-                _work(player, side, specs)
+                work(player, side, specs)
             player.face(0)
             # Sway over the line. The thrusts cancel out, so the player stays in the middle.
             for _ in range(draw(integers(2, 6))):
@@ -267,9 +268,9 @@ def stopped_movers(draw: DrawFn, draft: MapDraft) -> Scene:
     start, stop = pick(draw, ((25, 57), (53, 54)))
     walked = _worked_by(_REMOTE, Activation.WALK)
     others = [it for it in walked if LINE_SPECIALS[it][0] is not LINE_SPECIALS[start][0]]
-    home = _corridor(draft, [LineSpec(it, 1) for it in (start, stop, *shuffled(draw, others)[:30])])
-    _cells(draft, [1])
-    return Scene(partial(_to_and_fro, (0,)), home, tics=(60, 100))
+    home = corridor(draft, [LineSpec(it, 1) for it in (start, stop, *shuffled(draw, others)[:30])])
+    cells(draft, [1])
+    return Scene(partial(to_and_fro, (0,)), home, tics=(60, 100))
 
 
 def full_movers(draw: DrawFn, draft: MapDraft) -> Scene:
@@ -281,9 +282,9 @@ def full_movers(draw: DrawFn, draft: MapDraft) -> Scene:
         count, starts, stop = _MOST_CRUSHERS + draw(integers(0, 2)), (73, 77, 72), 74
     early = pick(draw, (1, count // 2, count - 1))
     specs = [LineSpec(special, tag) for tag in (1, 2) for special in (pick(draw, starts), stop)]
-    home = _corridor(draft, shuffled(draw, specs))
-    _cells(draft, [1] * early + [2] * (count - early), spaced=False)
-    return Scene(partial(_to_and_fro, (0, 10, 100)), home, tics=(250, 450))
+    home = corridor(draft, shuffled(draw, specs))
+    cells(draft, [1] * early + [2] * (count - early), spaced=False)
+    return Scene(partial(to_and_fro, (0, 10, 100)), home, tics=(250, 450))
 
 
 def full_buttons(draw: DrawFn, draft: MapDraft) -> Scene:
@@ -295,7 +296,7 @@ def full_buttons(draw: DrawFn, draft: MapDraft) -> Scene:
     buttons = [it for it in _worked_by(_REMOTE, Activation.USE) if SPECIALS[it].repeats]
     others = [LineSpec(it, 2) for it in shuffled(draw, buttons)]
     specs = [LineSpec(it, 1) for it in picks(draw, *[(138, 139)] * _LIGHT_SWITCHES)] + others
-    home = _round_room(draft, specs)
+    home = round_room(draft, specs)
     for number, line in enumerate(draft.lines):
         place, *textures = picks(draw, range(3), *[(WALL_TEXTURE, "-")] * 3)
         # A light switch works even with no sector.
@@ -303,7 +304,7 @@ def full_buttons(draw: DrawFn, draft: MapDraft) -> Scene:
             textures[place] = editor.SWITCH_TEXTURE
         draft.lines[number] = line._replace(front_textures=(textures[0], textures[1], textures[2]))
     first = len(draft.lines)
-    _cells(draft, [1] * 21, spaced=False)
+    cells(draft, [1] * 21, spaced=False)
     for number in range(first, first + _MOST_SCROLLERS):
         draft.lines[number] = draft.lines[number]._replace(special=48)
     _give_keys(draft, 0.7)
@@ -316,7 +317,7 @@ def full_buttons(draw: DrawFn, draft: MapDraft) -> Scene:
             for other in range(_LIGHT_SWITCHES, len(specs)):
                 sides = list(islice(lights, _MOST_BUTTONS))
                 for side in *sides, pick(draw, sides) if draw(chance(0.1)) else other:
-                    _work(player, side, specs)
+                    work(player, side, specs)
                 player.hold(1)
 
     return Scene(script, home, tics=(500, 900))

@@ -50,6 +50,8 @@ class Scene:
     """Whether the REJECT lump has to be too short."""
     uneven_switches: bool = False
     """Whether a switch's two textures have to differ in height."""
+    map_info: bytes = b""
+    """A UMAPINFO lump that belongs to it."""
 
 
 SceneKind = Callable[[DrawFn, MapDraft], Scene]

@@ -1,5 +1,8 @@
 """Every scene, how often it is drawn, and what the game must have for it."""
 
+from collections.abc import Mapping
+
+from ticdiff.formats.boom_options import MBF, MBF21
 from ticdiff.generate.levels.map_draft import GameSetup
 from ticdiff.generate.scenes import (
     bosses,
@@ -17,7 +20,9 @@ from ticdiff.generate.scenes import (
 from ticdiff.generate.scenes.scene import SceneKind
 from ticdiff.generate.scenes.undefined import UNDEFINED_SCENES
 
-WEIGHTS: dict[SceneKind, tuple[int, tuple[str, ...]]] = {
+SceneWeights = dict[SceneKind, tuple[int, tuple[str, ...]]]
+
+WEIGHTS: SceneWeights = {
     ordinary.open_rooms: (110, ()),
     ordinary.line_specials: (190, ("specials",)),
     ordinary.arena: (220, ()),
@@ -81,7 +86,7 @@ WEIGHTS: dict[SceneKind, tuple[int, tuple[str, ...]]] = {
     extremes.shortest_frames: (3, ("monsters", "weapons", "patches")),
 }
 ALL_SCENES = (*WEIGHTS, *UNDEFINED_SCENES)
-_FAVOURED: dict[tuple[SceneKind, str], int] = {
+FAVOURED: dict[tuple[SceneKind, str], int] = {
     (bosses.many_bosses, "doom1"): 8,
     (exits.many_levels, "doom1"): 4,
     (exits.intermission_counts, "doom1"): 2,
@@ -92,7 +97,11 @@ _FAVOURED: dict[tuple[SceneKind, str], int] = {
 """Rare games have rules of their own for some things, so they draw those maps more often."""
 
 
-def scene_weights(game: GameSetup) -> dict[SceneKind, int]:
+def scene_weights(
+    game: GameSetup,
+    table: SceneWeights = WEIGHTS,
+    favoured: Mapping[tuple[SceneKind, str], int] = FAVOURED,
+) -> dict[SceneKind, int]:
     extras = {
         "doom1": not game.commercial,
         "cooperation": len(game.players) > 1 and not game.deathmatch,
@@ -101,12 +110,14 @@ def scene_weights(game: GameSetup) -> dict[SceneKind, int]:
         "netgame": len(game.players) > 1,
         "returning items": game.deathmatch == 2,
         "patches": game.patches,
+        "mbf": game.reaches(MBF),
+        "mbf21": game.reaches(MBF21),
     }
     available = game.features.union(name for name, present in extras.items() if present)
-    weights = {it: often for it, (often, needs) in WEIGHTS.items() if available.issuperset(needs)}
+    weights = {it: often for it, (often, needs) in table.items() if available.issuperset(needs)}
     if not available & {"weapons", "monsters"}:
         del weights[ordinary.arena]
-    for (kind, circumstance), factor in _FAVOURED.items():
+    for (kind, circumstance), factor in favoured.items():
         if kind in weights and circumstance in available:
             weights[kind] *= factor
     return weights
