@@ -177,8 +177,6 @@ class _BexReader:
 
     def _read_assignment(self, section: str, number: int | None, pair: _Pair) -> None:
         field, value = pair.key, leading_number(pair.text)
-        if section == "pointer" and (value or 0) > 0:
-            self.changes.append(Change("frame", self._within_limit(value or 0), "", 0))
         if field not in bex_fields.FIELDS[section]:
             self._warn(f"is dropped: {section.title()} has no field {field!r}")
             return

@@ -127,8 +127,7 @@ class _Patcher:
         elif section == "pointer":
             state = self._state(number)
             if field:
-                originals = self._original_actions
-                self._set_action(state, originals[value] if value < len(originals) else "")
+                self._set_action(state, self._original_action(value))
         elif section == "codeptr":
             self._set_action(self._state(number), text)
         elif section == "weapon" and number < len(it.weapons):
@@ -171,6 +170,12 @@ class _Patcher:
             self._args.setdefault(state.number, {})[ARGS.index(change.field)] = change.value
         elif change.field == "mbf21 bits":
             (self._fast_states.add if change.value else self._fast_states.discard)(state.number)
+
+    def _original_action(self, number: int) -> str:
+        if number >= len(self.definitions.states):
+            # dsda-doom would move its table to make room, and then write to the old place.
+            raise InputError(_SOURCE, f"a Pointer names the frame {number}, which does not exist")
+        return self._original_actions[number] if number < len(self._original_actions) else ""
 
     def _set_action(self, state: State, action: str) -> None:
         state.action = action
