@@ -107,6 +107,11 @@ def prboom():
 
 
 @pytest.fixture(scope="session")
+def dsda():
+    yield from _opened("dsda")
+
+
+@pytest.fixture(scope="session")
 def local_ports():
     """The default references in the `local` runner, by name."""
     with contextlib.ExitStack() as stack:

@@ -1,11 +1,16 @@
 """What every target is given."""
 
+import contextlib
+from collections.abc import Sized
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
 from ticdiff.errors import InputError
+from ticdiff.formats.boom_level import parse_boom_level
 from ticdiff.formats.dehacked import Change, Patch, parse_dehacked, plain_patch
 from ticdiff.formats.demo import END_MARKER, Demo, Ticcmd
+from ticdiff.formats.level import extended_nodes, parse_level
+from ticdiff.formats.resources import Resources
 from ticdiff.formats.version import (
     VANILLA_COMPLEVELS,
     GameMode,
@@ -18,6 +23,8 @@ from ticdiff.formats.wad import Wad
 
 Settings = tuple[tuple[str, int], ...]
 """Options of a port's configuration, and their values."""
+
+_MOST_IN_VANILLA = 0x7FFF
 
 
 @dataclass(frozen=True)
@@ -134,6 +141,30 @@ def _boom_starting_level(case: Case) -> tuple[int, int]:
 def first_map(case: Case) -> str:
     """The name of that map's lump, which a patch can change."""
     return map_name(case.iwad, *starting_level(case), case_changes(case))
+
+
+def is_limit_removing(case: Case) -> bool:
+    """Whether a vanilla demo starts on a map that vanilla cannot load for its size or its nodes."""
+    with contextlib.suppress(InputError):
+        if not case.demo.boom and (wad := wad_with(case, name := first_map(case))):
+            return _exceeds_vanilla(wad, name)
+    return False
+
+
+def _exceeds_vanilla(wad: Wad, name: str) -> bool:
+    with contextlib.suppress(InputError):
+        parse_level(wad, name)
+        return False
+    level = parse_boom_level(wad, name)
+    tables: list[Sized] = [level.vertices, level.lines, level.sides, level.segs, level.nodes]
+    is_large = level.blockmap_is_rebuilt or max(map(len, tables)) > _MOST_IN_VANILLA
+    return is_large or bool(extended_nodes(wad, wad.index[name]))
+
+
+def case_resources(case: Case) -> Resources:
+    """The case's WADs, read as its authority reads them."""
+    boom = case.demo.boom is not None or is_limit_removing(case)
+    return Resources(case.iwad, case.files, boom=boom)
 
 
 def wad_with(case: Case, name: str) -> Wad | None:

@@ -57,10 +57,10 @@ def test_each_version_has_its_own_ticcmd_layout(version, tic, expected):
     [
         (b"", "empty"),
         (HEADER[:7], "less than a header"),
-        (b"\xca\x1dBoom\xe6" + bytes(60), "Boom"),
-        (b"\xcb\x1dMBF\xe6" + bytes(60), "MBF"),
-        (b"\xd6\x1dMBF\xe6" + bytes(60), "PrBoom"),
-        (b"\xdd\x1dMBF\xe6" + bytes(60), "MBF21"),
+        (b"\xc9\x1dBoom\xe6" + bytes(120), "Boom 2.00 or 2.01"),
+        (b"\xcb\x1dBoom\xe6" + bytes(120), "LxDoom"),
+        (b"\xe0\x1dMBF\xe6" + bytes(120), "ID24"),
+        (b"\xdd\x1dMBF\xe6" + bytes(30), "cut short inside its header"),
         (b"\xffETERN" + bytes(60), "Eternity"),
         (b"FORM" + bytes(60), "ZDoom"),
         (b"PWAD" + bytes(60), "a WAD"),
@@ -71,7 +71,7 @@ def test_each_version_has_its_own_ticcmd_layout(version, tic, expected):
         (b"\x99" + bytes(60), "version byte is 153"),
     ],
 )
-def test_what_is_no_vanilla_demo_is_named(data, named):
+def test_what_is_no_readable_demo_is_named(data, named):
     with pytest.raises(InputError, match=rf"^x\.lmp: .*{named}"):
         parse_demo(data, "x.lmp")
 
@@ -121,7 +121,7 @@ def test_text_saved_on_windows_is_read(encoding):
         ("1 2 3 | 1 2 3", "1 player"),
         ("1 2 3\nskill 3", "line 3: skill must come before"),
         ("speed 3", "'speed' is none of"),
-        ("version 202", "from 104 to 111"),
+        ("version 201", "from 104 to 111"),
         ("trailer 8", "hexadecimal"),
     ],
 )

@@ -8,7 +8,7 @@ from ticdiff.loading import load_wad
 from ticdiff.loading.demos import read_demo
 from ticdiff.loading.wads import map_names
 
-VANILLA = {
+READABLE_DEMOS = {
     "2753uv01.lmp": (109, 1),
     "903 (2).lmp": (109, 1),
     "AN09-059.LMP": (106, 1),
@@ -25,17 +25,17 @@ VANILLA = {
     "pl07-158.lmp": (109, 1),
     "sc07b001.lmp": (109, 2),
     "sl29x135.lmp": (110, 1),
+    "keen.lmp": (202, 1),
+    "va03-015.lmp": (203, 1),
+    "av09o029.lmp": (214, 1),
+    "mbf21.lmp": (221, 1),
 }
 READABLE_MAPS = ("lineeffect.WAD", "map18.wad", "mikoveyor.WAD", "projectilecompat.WAD")
 REFUSED = {
-    "av09o029.lmp": "PrBoom",
     "doom12.lmp": "Doom 1.2",
     "h1m1-044.lmp": "Heretic",
     "hc_g_dai37.lmp": "Eternity",
-    "keen.lmp": "a Boom",
-    "mbf21.lmp": "MBF21",
     "pl09-530.lmp": "empty",
-    "va03-015.lmp": "an MBF demo",
     "basic.wad": "UDMF",
     "playermovement.WAD": "Hexen",
     "xnod.wad": "extended nodes",
@@ -52,14 +52,14 @@ def read(path):
 
 def test_no_file_is_left_out(shared):
     names = {path.name for path in (shared / "formats").iterdir()}
-    assert names == {*VANILLA, *READABLE_MAPS, *REFUSED, "README.md"}
+    assert names == {*READABLE_DEMOS, *READABLE_MAPS, *REFUSED, "README.md"}
 
 
-@pytest.mark.parametrize("name", VANILLA)
-def test_a_vanilla_demo_survives_convert_and_back(name, shared, cli, tmp_path):
+@pytest.mark.parametrize("name", READABLE_DEMOS)
+def test_a_demo_survives_convert_and_back(name, shared, cli, tmp_path):
     original, text, again = shared / "formats" / name, tmp_path / "a.txt", tmp_path / "a.lmp"
     result = cli("convert", original, text, "--json").json
-    assert (result["version"], result["players"]) == VANILLA[name]
+    assert (result["version"], result["players"]) == READABLE_DEMOS[name]
     assert cli("convert", text, again).exit_code == 0
     assert again.read_bytes() == original.read_bytes()
     assert max(abs(ticcmd.forward) for ticcmd in read(original).ticcmds()) in (0, 25, 50)

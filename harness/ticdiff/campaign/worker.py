@@ -74,7 +74,9 @@ class Worker:
                 own = Case(
                     iwads[0], with_options(Demo(), rules), files, version, plan.deh, plan.dehlump
                 )
-            self._source = CaseSource(iwads, seed, plan.features, own=own, patches=plan.patches)
+            self._source = CaseSource(
+                iwads, seed, plan.features, own=own, patches=plan.patches, complevel=plan.complevel
+            )
         return self._source
 
     def variations(self, seed: int) -> Variations:

@@ -30,7 +30,7 @@ def deviations(
     timeout: options.Timeout = None,
     as_json: options.Json = False,
 ) -> None:
-    """List the ways in which ports are known to differ from vanilla."""
+    """List the ways in which ports are known to differ from vanilla, or from dsda-doom."""
     from ticdiff.compare.acceptance import Acceptance
     from ticdiff.targets.ports.deviations.known import known_deviations
 
@@ -54,7 +54,8 @@ def deviations(
         return
     for it in chosen:
         print_text(f"{it.name}: {standings[it.name]}" if target else it.name)
-        facts = [it.function, f"impact {it.impact}", *it.ports, it.link]
+        levels = " ".join(map(str, it.complevels)) * (it.complevels != ("vanilla",))
+        facts = [it.function, f"impact {it.impact}", *it.ports, levels and f"at {levels}", it.link]
         lines = [*textwrap.wrap(it.cause, 96), ", ".join(filter(None, facts)), it.case]
         print_text(textwrap.indent("\n".join(filter(None, lines)), "  "))
     if not chosen:
@@ -63,4 +64,4 @@ def deviations(
 
 def _record(it: "Deviation") -> dict[str, Any]:
     keys = ("name", "cause", "function", "ports", "impact", "fields", "link", "case")
-    return {key: getattr(it, key) for key in (*keys, "game_version")}
+    return {key: getattr(it, key) for key in (*keys, "game_version", "complevels")}

@@ -25,6 +25,7 @@ from ticdiff.formats.trace import DIGESTS, Ending, Trace
 _MOST_SETTINGS_NAMED = 4
 _NO_DRIFT = "never more than one map unit off"
 _COMMAND_TAIL = re.compile(r"^(cmd:.+?)\s+(?:-|\S*\{).*", re.DOTALL)
+_SHARED_THING_TYPES = 145
 
 
 def wad_records(case: Case) -> list[dict[str, str]]:
@@ -92,7 +93,19 @@ def thing_types() -> dict[int, str]:
 
 
 def thing_name(difference: Difference) -> str | None:
-    return None if difference.thing_type is None else thing_types().get(difference.thing_type)
+    if (kind := difference.thing_type) is None:
+        return None
+    return thing_types().get(kind) or _boom_thing_types().get(kind)
+
+
+@functools.cache
+def _boom_thing_types() -> dict[int, str]:
+    """Those that every port numbers alike. It is otherwise with the types that patches add."""
+    from ticdiff.engine.rules.boom.patching import boom_definitions
+    from ticdiff.formats.boom_options import MBF21, default_options
+
+    things = boom_definitions((), default_options(MBF21), False).things
+    return {number: kind.name for number, kind in enumerate(things[:_SHARED_THING_TYPES])}
 
 
 def object_name(difference: Difference) -> str:

@@ -135,6 +135,8 @@ class Finding:
     acceptance: Acceptance = STRICT
     passed: tuple[Deviation, ...] = ()
     """The known deviations that the comparison went past to get here."""
+    spared: Mapping[str, tuple[str, ...]] | None = field(default=None, kw_only=True)
+    """By reference, the fields of its everyday deviations. Only the authority was held to those."""
     left_out: tuple[str, ...] = ()
     """The fields and masks of those, and the ones that were ignored on request."""
     rest: "Finding | None" = None

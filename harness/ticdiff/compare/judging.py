@@ -8,6 +8,7 @@ from ticdiff.case import Case, cut_case
 from ticdiff.compare import explaining
 from ticdiff.compare.acceptance import STRICT, Acceptance
 from ticdiff.compare.divergence import find_divergence
+from ticdiff.compare.everyday import everyday_deviations, has_masked_digests
 from ticdiff.compare.finding import Finding
 from ticdiff.compare.impact import Impact
 from ticdiff.compare.masking import unmasked_digests
@@ -58,7 +59,7 @@ def judge(
     ignore = tuple(dict.fromkeys((*ignore, *unread, *meant)))
     comparison = _Comparison(played, tics, targets, ignore, acceptance, progress)
     met = _met_before(case, targets, acceptance)
-    finding = _with_digest_notes(comparison.past_deviations(met))
+    finding = _with_digest_notes(comparison.sparing_references(met))
     finding = with_undrawable(finding, targets)
     if options := setup_of(target).options:
         finding = replace(finding, target_options=options)
@@ -79,6 +80,22 @@ class _Comparison:
     progress: Callable[[str, int], None] | None
     _masks: tuple[int, ...] | None = None
     _traces: Mapping[str, Trace] | None = None
+
+    def sparing_references(self, passed: Sequence[Deviation]) -> Finding:
+        """A target that follows the authority is not held to another port's everyday deviations."""
+        if not (everyday := everyday_deviations(self.case, self.targets)):
+            return self.past_deviations(passed)
+        sparing = replace(self, ignore=tuple(dict.fromkeys((*self.ignore, *everyday.all_fields))))
+        spared = sparing.past_deviations(passed)
+        if not (
+            spared.verdict is Verdict.AGREE or has_masked_digests(spared.traces[spared.target])
+        ):
+            return self.past_deviations(passed)
+        if everyday.follows_authority(sparing._traces or {}, self.ignore):
+            return everyday.credited(spared, self.ignore)
+        whole = self.past_deviations(passed)
+        is_references_doing = whole.verdict is Verdict.REFERENCES_DISAGREE
+        return spared if is_references_doing and follows_vanilla(whole) else whole
 
     def past_deviations(self, passed: Sequence[Deviation]) -> Finding:
         """The first result that cannot be passed. If all the rest agrees, the first that was."""

@@ -78,6 +78,8 @@ class Scope:
 
     def _add_columns(self, finding: Finding, own: Trace, references: dict[str, Trace]) -> None:
         self.columns.update(finding.compared)
+        for label, fields in (finding.spared or {}).items():
+            self.leave_out("columns", f"not compared with {label}, which deviates in them", fields)
         traces = [own, *references.values()]
         columns = row_columns(finding.case.demo.boom is not None)
         if not finding.ignored and all(trace.rows.columns == columns for trace in traces):

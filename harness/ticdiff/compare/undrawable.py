@@ -51,7 +51,7 @@ def with_undrawable(finding: Finding, targets: Mapping[str, Target]) -> Finding:
 
 def may_hang_drawing(target: Target, case: Case) -> bool:
     """Whether the case's first map has the Medusa effect, and the target has not repaired that."""
-    if not _draws_as_vanilla(target):
+    if case.demo.boom or not _draws_as_vanilla(target):
         return False
     resources = Resources(case.iwad, case.files)
     return resources.has_medusa(resources.level(first_map(case)))

@@ -2,14 +2,19 @@
 
 import re
 
-from ticdiff.case import Case, boom_dehacked_lumps, dehacked_lumps, first_map, wad_with
+from ticdiff.case import (
+    Case,
+    boom_dehacked_lumps,
+    case_resources,
+    dehacked_lumps,
+    first_map,
+    wad_with,
+)
 from ticdiff.errors import InputError
 from ticdiff.formats.bex import parse_bex
 from ticdiff.formats.dehacked import patch_warnings
 from ticdiff.formats.demo import LONG_TICS_VERSION, VERSION_NAMES, Demo
 from ticdiff.formats.extended_header import gives_air_control
-from ticdiff.formats.level import parse_level
-from ticdiff.formats.resources import Resources
 from ticdiff.formats.version import GameMode, GameVersion, game_mode, map_names
 from ticdiff.formats.wad import Wad
 from ticdiff.formats.wad_sections import section_fault
@@ -48,7 +53,7 @@ def check_case(case: Case) -> None:
     """Refuse, by name, WADs and patches on which the demo cannot start."""
     check_iwad(case.iwad, case.iwad.name)
     name = first_map(case)
-    resources = Resources(case.iwad, case.files, boom=case.demo.boom is not None)
+    resources = case_resources(case)
     if case.demo.boom:
         _check_boom_patches(case)
     if (holder := resources.holder(name)) is None:
@@ -161,7 +166,7 @@ def _extension_warnings(case: Case, name: str) -> list[str]:
         if lump in wad.index
     ]
     wad = wad_with(case, name)
-    lines = parse_level(wad, name).lines if wad and wad is not case.iwad else []
+    lines = case_resources(case).level(name).lines if wad and wad is not case.iwad else []
     specials = {line.special for line in lines}
     if foreign := sorted(special for special in specials if special > _LAST_VANILLA_SPECIAL):
         types = ", ".join(map(str, foreign[:5]))

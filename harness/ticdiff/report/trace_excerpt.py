@@ -6,12 +6,12 @@ from functools import partial
 
 import pandas as pd
 
-from ticdiff.case import Case, case_changes, cut_case, first_map, wad_with
+from ticdiff.case import Case, case_changes, case_resources, cut_case, first_map
 from ticdiff.compare.finding import Finding
 from ticdiff.compare.masking import with_masks
 from ticdiff.compare.playing import by_label
 from ticdiff.errors import InputError, TicdiffError
-from ticdiff.formats.level import LevelData, parse_level
+from ticdiff.formats.level import LevelData
 from ticdiff.formats.tic_rows import first_row_of
 from ticdiff.formats.trace import Ending, Table, Trace
 from ticdiff.formats.version import map_name
@@ -112,5 +112,5 @@ class Excerpt:
 def find_level(case: Case, name: str) -> LevelData | None:
     """A map as the game would load it, or None if it is missing or unreadable."""
     with suppress(InputError):
-        return parse_level(wad_with(case, name) or case.iwad, name)
+        return case_resources(case).level(name)
     return None

@@ -3,7 +3,7 @@
 import contextlib
 from collections.abc import Callable, Iterator, Sequence
 
-from ticdiff.case import Case
+from ticdiff.case import Case, is_limit_removing
 from ticdiff.formats.boom_options import BoomOptions
 from ticdiff.targets.base import Target
 from ticdiff.targets.ports.descriptors import AUTHORITY, BOOM_AUTHORITY, DEFAULT_REFERENCES
@@ -16,7 +16,8 @@ def model_of(case: Case) -> str:
 
 
 def authority_of(case: Case) -> str:
-    return model_of(case)
+    """Chocolate Doom cannot load a map beyond vanilla's limits, so there dsda-doom decides."""
+    return BOOM_AUTHORITY if is_limit_removing(case) else model_of(case)
 
 
 def references_for(options: BoomOptions | None) -> tuple[str, str]:
@@ -27,7 +28,7 @@ def references_for(options: BoomOptions | None) -> tuple[str, str]:
 
 
 def default_references(case: Case) -> tuple[str, str]:
-    return references_for(case.demo.boom)
+    return (BOOM_AUTHORITY, "prboom") if is_limit_removing(case) else references_for(case.demo.boom)
 
 
 class DefaultReferences(list[Target]):

@@ -22,6 +22,7 @@ from ticdiff.loading import load_case
 from ticdiff.targets.ports.descriptors import PORT_NAMES, pinned_port
 from ticdiff.targets.ports.deviations.evidence import Evidence
 from ticdiff.targets.ports.deviations.known import deviations_in, known_deviations
+from ticdiff.targets.references import model_of
 from ticdiff.targets.registry import open_target
 from ticdiff.targets.step_log import steps_up_to
 
@@ -101,7 +102,7 @@ def test_each_case_is_known_as_its_own_kind(port, name, port_case, opened):
         judge,
         port_case(name),
         opened(port),
-        [opened("chocolate")],
+        [opened(model_of(port_case(name)))],
         explain=False,
         acceptance=others,
     )

@@ -45,6 +45,8 @@ class Deviation(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """Another, for a later difference that follows from the `fields` having differed."""
     can_crash: bool = False
     """Whether the port may die of it, at once or later."""
+    everyday: bool = False
+    """Whether most cases from Boom on show it, so that a reference is spared it (everyday.py)."""
 
     def is_in(self, project: str, release: str = "") -> bool:
         """A build whose version cannot be read has all the deviations of its project."""

@@ -21,7 +21,7 @@ FORMAT_VERSION = 1
 
 _FOLDER = Path(__file__).parent
 _NAME = re.compile(r"[\w-]+")
-_BUILT_IN_KEYS = frozenset(("name", "recogniser", "consequence", "event", "can_crash"))
+_BUILT_IN_KEYS = frozenset(("name", "recogniser", "consequence", "event", "can_crash", "everyday"))
 
 
 @functools.cache
