@@ -117,7 +117,9 @@ class Scenario:
         empty = odds(0.6 if cooperative and not self.levels and not demo.boom else 0.02)
         skill, fast, respawn, none = picks(draw, (2, 3, 3, 0, 1, 4), odds(0.08), odds(0.08), empty)
         if demo.boom:
-            demo = with_options(demo, draw_options(draw, demo.boom.complevel, dogs=monsters))
+            # Without the second player it is no network game, and dogs take the others' starts.
+            dogs = monsters and (demo.is_netgame or len(demo.players) == 1)
+            demo = with_options(demo, draw_options(draw, demo.boom.complevel, dogs=dogs))
         return replace(
             demo,
             skill=skill,

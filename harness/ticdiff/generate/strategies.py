@@ -32,7 +32,7 @@ T = TypeVar("T")
 
 FAVOURITES = (0, *LINE_SPECIALS)
 """The line specials that a campaign can ask for, after 0 for none."""
-_BOOM_FAVOURITES = (
+_BOOM_FAVOURITES: tuple[int | str, ...] = (
     *(*FAVOURITES, *numbers.EXTENDED_SPECIALS, *numbers.SCROLLERS, *numbers.TRANSFERS),
     *NEW_ACTIONS,
 )

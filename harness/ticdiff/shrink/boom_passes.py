@@ -48,7 +48,7 @@ def _without_lines(text: bytes, gone: Sequence[int]) -> bytes:
 
 
 def drop_patch_lines(shrinker: Shrinker) -> None:
-    """Remove single fields and code pointers. Each try starts the ports anew, so this comes late."""
+    """Remove single fields and code pointers. Each try restarts the ports, so this comes late."""
 
     def lines() -> list[int]:
         patch = shrinker.best.base.deh or b""

@@ -5,6 +5,7 @@ from ticdiff.compare import Finding, Verdict
 from ticdiff.compare.finding import LENGTH
 from ticdiff.compare.suspect_steps import HOLDING_A_WEAPON, LOADING
 from ticdiff.compare.symptom import EVERYDAY
+from ticdiff.generate.boom.numbers import generalised_type
 
 _BACKGROUND = EVERYDAY | HOLDING_A_WEAPON | LOADING
 """Steps that a case gains merely by being short and plain."""
@@ -26,21 +27,35 @@ class SameBug:
         self._outline = _outline(original)
         symptom = original.symptom or original.bare_symptom
         self._crash = symptom.crash and symptom.kind
-        self._allowed = symptom.steps | _BACKGROUND
+        self._allowed = _by_type(symptom.steps, original) | _BACKGROUND
         self._controls = _controls(original)
         # Other cases of the bug tell which steps it needs. A single case cannot.
         needed = symptom.own_steps & _MOVEMENT if symptom.family in _MOVEMENT_FAMILIES else set()
-        self._needed = (symptom.steps & (needed if shared is None else shared)) - _BACKGROUND
+        needed = symptom.steps & (needed if shared is None else shared)
+        self._needed = _by_type(needed, original) - _BACKGROUND
 
     def shows_in(self, finding: Finding) -> bool:
         if self._crash:
             return finding.bare_symptom.kind == self._crash
-        steps = finding.symptom.steps if finding.symptom else frozenset()
+        steps = _by_type(finding.symptom.steps, finding) if finding.symptom else frozenset()
         return (
             _outline(finding) == self._outline
             and self._needed <= steps <= self._allowed
             and _controls(finding) <= self._controls
         )
+
+
+def _by_type(steps: frozenset[str], finding: Finding) -> frozenset[str]:
+    """From Boom on, a generalised line is the same step whatever its fields hold."""
+    return frozenset(map(_without_fields, steps)) if finding.case.demo.boom else steps
+
+
+def _without_fields(step: str) -> str:
+    subject, name, *_ = *step.split(":"), ""
+    if subject == "generalised":
+        return f"{subject}:{name}"
+    kind = generalised_type(int(name)) if subject == "line" and name.isdigit() else None
+    return f"line:{kind.base}" if kind else step
 
 
 def tics_needed(finding: Finding) -> int:

@@ -11,20 +11,21 @@ from typing import NamedTuple
 from ticdiff.formats.boom_options import BOOM, MBF, MBF21
 from ticdiff.generate import editor_numbers as editor
 from ticdiff.generate.basic_strategies import pick, picks
-from ticdiff.generate.boom.numbers import GENERALISED
+from ticdiff.generate.boom.numbers import REPEATS
 from ticdiff.generate.boom.patch_draft import (
     MBF21_BITS,
     SOUNDS,
     THING_BITS,
     UNIT,
-    Frame,
+    NewFrame,
     PatchDraft,
     bits_of,
 )
-from ticdiff.generate.boom.special_choice import any_mover
+from ticdiff.generate.boom.special_choice import generalised
 
 Values = Sequence[int | None]
-Makers = dict[str, Callable[[], Frame]]
+Makers = dict[str, Callable[[], NewFrame]]
+Slot = Callable[["Surroundings"], Makers]
 
 LINE_EFFECT_TAGS = (1, 2, 3)
 NEW_ACTIONS = """
@@ -56,6 +57,8 @@ _CHANGEABLE_BITS = (
     *("NOGRAVITY", "FLOAT", "SHADOW", "NOBLOOD", "DROPOFF", "FRIEND", "TOUCHY", "BOUNCES"),
     *("SOLID", "SHOOTABLE", "AMBUSH", "NOCLIP", "NOBLOCKMAP", "NOSECTOR", "TRANSLUCENT"),
 )
+_UNLOCKED_TYPES = ("", "", "", "", "floor", "ceiling", "door", "lift", "stairs", "crusher")
+_REPEATABLE = (88, 62, 63, 90, 73, 74, 87, 89, 92, 66, 81, 139, 154, 180, 190, 211, 228, 234, 258)
 _VANILLA_ATTACKS = (
     *("PosAttack", "SPosAttack", "CPosAttack", "TroopAttack", "SargAttack", "HeadAttack"),
     *("BruisAttack", "SkelMissile", "FatAttack1", "BspiAttack", "CyberAttack", "SkullAttack"),
@@ -84,28 +87,31 @@ class _Signature(NamedTuple):
 def _makers(patch: PatchDraft, signatures: dict[str, _Signature]) -> Makers:
     """For those that the patch's dialect has."""
 
-    def make(name: str) -> Frame:
+    def make(name: str) -> NewFrame:
         _, args, misc = signatures[name]
         tics, *values = picks(patch.draw, (4, 2, 1, 8, 0), *args, *misc)
-        return Frame(tics, name, tuple(values[: len(args)]), tuple(values[len(args) :]))
+        return NewFrame(tics, name, tuple(values[: len(args)]), tuple(values[len(args) :]))
 
     known = [name for name, it in signatures.items() if it.complevel <= patch.dialect]
     return {name: partial(make, name) for name in known}
 
 
-def _with_flags(patch: PatchDraft, name: str, *before: int) -> Frame:
+def _with_flags(patch: PatchDraft, name: str, *before: int) -> NewFrame:
     count, other_count = picks(patch.draw, (1, 1, 0, 2), (0, 0, 1, 2))
     names = picks(patch.draw, *[_CHANGEABLE_BITS] * count, *[MBF21_BITS] * other_count, (0,))
     bits = bits_of(names[:count], THING_BITS), bits_of(names[count:-1], MBF21_BITS)
-    return Frame(2, name, (*before, *bits))
+    return NewFrame(2, name, (*before, *bits))
 
 
-def _line_effect(patch: PatchDraft) -> Frame:
-    """No lock or teleporter, which would read the player that the action makes up."""
-    special = any_mover(patch.draw, editor.Activation.WALK, editor.Activation.USE)
-    if special in editor.LOCKS or special in GENERALISED["locked-door"].numbers:
-        special = 0
-    return Frame(4, "LineEffect", misc=(special, pick(patch.draw, LINE_EFFECT_TAGS)))
+def _line_effect(patch: PatchDraft) -> NewFrame:
+    """A repeatable special that does not read the player whom the action makes up.
+
+    Once a special is used up, dsda-doom leaves the thing pointing at that player, who is gone.
+    """
+    kind, fixed, tag = picks(patch.draw, _UNLOCKED_TYPES, _REPEATABLE, LINE_EFFECT_TAGS)
+    ways = editor.Activation.WALK, editor.Activation.USE
+    special = generalised(patch.draw, ways, kind, manual=False) | REPEATS if kind else fixed
+    return NewFrame(4, "LineEffect", misc=(special, tag))
 
 
 def common_actions(patch: PatchDraft, near: Surroundings) -> Makers:
@@ -144,7 +150,9 @@ def common_actions(patch: PatchDraft, near: Surroundings) -> Makers:
 
 
 def _projectile(near: Surroundings) -> _Signature:
-    return _Signature(MBF21, ((*near.missiles * 3, 0), _ANGLES, _PITCHES, _OFFSETS, _OFFSETS))
+    return _Signature(
+        MBF21, ((*near.missiles, *near.missiles, 0), _ANGLES, _PITCHES, _OFFSETS, _OFFSETS)
+    )
 
 
 _BULLETS = _Signature(MBF21, (_SPREADS, _SPREADS, (None, 3, 7, 0), _DICE, _DICE))
@@ -164,7 +172,7 @@ def attacks(patch: PatchDraft, near: Surroundings) -> Makers:
     )
 
 
-def steering(patch: PatchDraft) -> Makers:
+def steering(patch: PatchDraft, _: Surroundings | None = None) -> Makers:
     """For a missile in flight."""
     turns = _fixed(0, 2, 10, 45, 180)
     signatures = {
@@ -175,7 +183,7 @@ def steering(patch: PatchDraft) -> Makers:
     return _makers(patch, signatures)
 
 
-def explosions(patch: PatchDraft) -> Makers:
+def explosions(patch: PatchDraft, _: Surroundings | None = None) -> Makers:
     return _makers(
         patch,
         {
@@ -210,9 +218,9 @@ def weapon_actions(patch: PatchDraft, near: Surroundings, flash: int) -> Makers:
 
 def drawn_frames(
     patch: PatchDraft,
-    first: Frame,
-    slots: Sequence[Callable[[Surroundings], Makers]],
-    last: Sequence[Frame],
+    first: NewFrame,
+    slots: Sequence[Slot],
+    last: Sequence[NewFrame],
     near: Surroundings,
     then: int,
 ) -> int:

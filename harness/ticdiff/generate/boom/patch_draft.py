@@ -32,7 +32,7 @@ _FIRST_THING = 146
 _SCATTERED_THINGS = (151, 245, 251, 2000)
 
 
-class Frame(NamedTuple):
+class NewFrame(NamedTuple):
     """A state. Its action is named as in [CODEPTR]."""
 
     tics: int
@@ -83,12 +83,12 @@ class PatchDraft:
         joint = pick(self.draw, ("+", "+", " | ", ", ", ""))
         return joint.join(names) if joint and names else str(bits_of(names, table))
 
-    def action(self, among: Mapping[str, Callable[[], Frame]]) -> Frame:
+    def action(self, among: Mapping[str, Callable[[], NewFrame]]) -> NewFrame:
         """A frame from one of these, by the names of their actions."""
         favoured = self.favourite in among and self.draw(chance(0.3))
         return among[self.favourite if favoured else pick(self.draw, tuple(among))]()
 
-    def frames(self, frames: Sequence[Frame], then: int | None = None, sprite: int = -1) -> int:
+    def frames(self, frames: Sequence[NewFrame], then: int | None = None, sprite: int = -1) -> int:
         """Add states that lead to each other, and then to another or the first. Gives the first."""
         first, pointers = self.next_frame, []
         self.next_frame += len(frames)

@@ -20,7 +20,7 @@ from ticdiff.generate.boom.patch_draft import (
     THING_BITS,
     UNIT,
     WEAPON_BITS,
-    Frame,
+    NewFrame,
     PatchDraft,
 )
 
@@ -45,7 +45,7 @@ _BETA_SOUL = {
 _READY_FRAMES = (2, 10, 18, 49, 57, 74, 81, 67, 32)
 _BFG = 6
 _NO_AMMO = 5
-_WAYS_TO_MOVE = ("", "", "", "FLOAT NOGRAVITY", "DROPOFF", "FLOAT", "SLIDE PICKUP", "SHADOW")
+_WAYS_TO_MOVE = ("", "", "", "FLOAT NOGRAVITY", "DROPOFF", "FLOAT", "SLIDE NOBLOOD", "SHADOW")
 _WAYS_TO_BOUNCE = (
     *("BOUNCES", "BOUNCES FLOAT", "BOUNCES FLOAT DROPOFF", "BOUNCES NOGRAVITY"),
     *("BOUNCES FLOAT NOGRAVITY", "BOUNCES TOUCHY"),
@@ -103,7 +103,7 @@ def _mbf21_fields(patch: PatchDraft, share: float, *, missile: bool = False) -> 
 def _debris(patch: PatchDraft, number: int) -> None:
     """Something that falls or bounces for a while, and at times can be picked up."""
     ways = ("", "NOGRAVITY", "DROPOFF", "SPECIAL", *_WAYS_TO_BOUNCE * (patch.dialect >= MBF))
-    first = patch.frames([Frame(pick(patch.draw, (40, 10, 90)))], 0, _BONUS_SPRITE)
+    first = patch.frames([NewFrame(pick(patch.draw, (40, 10, 90)))], 0, _BONUS_SPRITE)
     sizes = {"Width": (8 * UNIT, 20 * UNIT), "Height": (8 * UNIT,), "Mass": (100, 10, 400)}
     fields = {"Initial frame": first, "Bits": _flags(patch, pick(patch.draw, ways))}
     patch.thing(number, fields | _drawn_fields(patch, sizes) | _mbf21_fields(patch, 0.3))
@@ -111,11 +111,11 @@ def _debris(patch: PatchDraft, number: int) -> None:
 
 def _missile(patch: PatchDraft, number: int, debris: tuple[int, ...]) -> None:
     draw, common = patch.draw, partial(common_actions, patch)
-    slots = [pick(draw, (common, lambda _: actions.explosions(patch)))]
-    death = drawn_frames(patch, Frame(3), slots, [Frame(4)], Surroundings((0,), debris), 0)
-    slots = [lambda _: actions.steering(patch), common] * 2
+    slots = [pick(draw, (common, partial(actions.explosions, patch)))]
+    death = drawn_frames(patch, NewFrame(3), slots, [NewFrame(4)], Surroundings((0,), debris), 0)
+    slots = [partial(actions.steering, patch), common] * 2
     near = Surroundings((death,), debris)
-    flight = drawn_frames(patch, Frame(1), slots, [Frame(70)], near, pick(draw, (death, 0)))
+    flight = drawn_frames(patch, NewFrame(1), slots, [NewFrame(70)], near, pick(draw, (death, 0)))
     ways = ("NOGRAVITY", "NOGRAVITY", "", *_WAYS_TO_BOUNCE[:4] * (patch.dialect >= MBF))
     numbers = {
         "Speed": (10 * UNIT, 4 * UNIT, 25 * UNIT, 40 * UNIT),
@@ -148,26 +148,26 @@ def _brood(patch: PatchDraft) -> _Brood:
 def _creature(patch: PatchDraft, number: int, editor_number: int, brood: _Brood) -> None:
     draw, common = patch.draw, partial(common_actions, patch)
     attack = partial(actions.attacks, patch)
-    stand = patch.frames([Frame(10, "Look")])
+    stand = patch.frames([NewFrame(10, "Look")])
     walk = patch.next_frame
     heals, dies, tics = picks(draw, odds(0.4), odds(0.2), (3, 2, 4))
-    step = Frame(tics, "Chase")
+    step = NewFrame(tics, "Chase")
     if patch.dialect >= MBF21 and (heals or patch.favourite == "HealChase"):
-        patch.frames([step, Frame(tics, "HealChase", (walk + 2, pick(draw, SOUNDS)))])
+        patch.frames([step, NewFrame(tics, "HealChase", (walk + 2, pick(draw, SOUNDS)))])
     else:
         patch.frames([step, step])
-    rise = patch.frames([Frame(8)], walk)
+    rise = patch.frames([NewFrame(8)], walk)
 
     near = Surroundings((walk,), (*brood.debris, *brood.missiles[:2]), brood.missiles)
-    aim = Frame(5, "FaceTarget")
-    last = [Frame(4, "Die" * (patch.dialect >= MBF and (dies or patch.favourite == "Die")))]
-    far = drawn_frames(patch, aim, [common, attack, common, attack], [Frame(4)], near, walk)
+    aim = NewFrame(5, "FaceTarget")
+    last = [NewFrame(4, "Die" * (patch.dialect >= MBF and (dies or patch.favourite == "Die")))]
+    far = drawn_frames(patch, aim, [common, attack, common, attack], [NewFrame(4)], near, walk)
     close = drawn_frames(patch, aim, [attack, common], last, near, walk)
-    pain = drawn_frames(patch, Frame(2), [common], [Frame(2, "Pain")], near, walk)
-    slots = [common, pick(draw, (common, lambda _: actions.explosions(patch)))]
-    remains = [Frame(4, "Fall"), Frame(-1, "BossDeath")]
+    pain = drawn_frames(patch, NewFrame(2), [common], [NewFrame(2, "Pain")], near, walk)
+    slots = [common, pick(draw, (common, partial(actions.explosions, patch)))]
+    remains = [NewFrame(4, "Fall"), NewFrame(-1, "BossDeath")]
     near = Surroundings((), (*near.spawned, _ZOMBIE, _IMP, _CLIP))
-    death = drawn_frames(patch, Frame(4, "Scream"), slots, remains, near, 0)
+    death = drawn_frames(patch, NewFrame(4, "Scream"), slots, remains, near, 0)
 
     ways = _WAYS_TO_MOVE + (*_WAYS_TO_BOUNCE, "FRIEND", "TOUCHY") * (patch.dialect >= MBF)
     numbers = {
@@ -200,7 +200,9 @@ def _creature(patch: PatchDraft, number: int, editor_number: int, brood: _Brood)
 def _mine(patch: PatchDraft, number: int, editor_number: int) -> None:
     """A thing with no mind, which goes off at a touch, a fall or a shot, or is knocked about."""
     draw = patch.draw
-    blast = patch.frames([Frame(3), patch.action(actions.explosions(patch)), Frame(5)], 0)
+    blast = patch.frames([NewFrame(3), patch.action(actions.explosions(patch)), NewFrame(5)], 0)
+    # A missile that is fired in the middle of the move that touches a mine can crash the port.
+    mushroom = patch.frames([NewFrame(2)], _MUSHROOM)
     ways = ("", "NOBLOOD") + ("TOUCHY", "TOUCHY", *_WAYS_TO_BOUNCE) * (patch.dialect >= MBF)
     body, way, place = picks(
         draw, ("SOLID SHOOTABLE", "SHOOTABLE", "SOLID"), ways, ("", "", "DROPOFF", "SPAWNCEILING")
@@ -211,11 +213,11 @@ def _mine(patch: PatchDraft, number: int, editor_number: int) -> None:
         "Height": (42 * UNIT, 16 * UNIT),
         "Mass": (100, 20, 300),
         "Missile damage": (8, 16),
-        "Death frame": (blast, blast, _DETONATION, _MUSHROOM),
+        "Death frame": (blast, blast, _DETONATION, mushroom),
     }
     fields = {
         "ID #": editor_number,
-        "Initial frame": patch.frames([Frame(pick(draw, (-1, 6)))]),
+        "Initial frame": patch.frames([NewFrame(pick(draw, (-1, 6)))]),
         "Bits": _flags(patch, body, way, place),
     }
     patch.thing(number, fields | _drawn_fields(patch, numbers) | _mbf21_fields(patch, 0.4))
@@ -259,10 +261,13 @@ def bestiary_patch(draw: DrawFn, complevel: int, favourite: str) -> bytes:
 
 def _new_attack(patch: PatchDraft, weapon: int, brood: _Brood) -> dict[str, object]:
     draw, ready = patch.draw, _READY_FRAMES[weapon]
-    flash = patch.frames([Frame(3, "Light1"), Frame(2, "Light2")], _LIGHTS_OUT)
+    flash = patch.frames([NewFrame(3, "Light1"), NewFrame(2, "Light2")], _LIGHTS_OUT)
     slots = [partial(actions.weapon_actions, patch, flash=flash)] * draw(integers(3, 6))
     near = Surroundings((patch.next_frame,), missiles=brood.missiles)
-    first, last = Frame(4, misc=pick(draw, ((), (), (8, 40)))), Frame(3, pick(draw, ("ReFire", "")))
+    first, last = (
+        NewFrame(4, misc=pick(draw, ((), (), (8, 40)))),
+        NewFrame(3, pick(draw, ("ReFire", ""))),
+    )
     # Before MBF21, a shot from a weapon without ammunition is taken from beyond the table.
     ammo = pick(draw, (0, 1, 2, 3, *[_NO_AMMO] * (patch.complevel >= MBF21)))
     attack = drawn_frames(patch, first, slots, [last], near, ready)

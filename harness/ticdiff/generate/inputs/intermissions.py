@@ -27,8 +27,7 @@ class _Recorder:
     """A demo that is played in the engine as it is written."""
 
     def __init__(self, case: Case) -> None:
-        resources = Resources(case.iwad, case.files, boom=case.demo.boom is not None)
-        self.game = Game(resources, case.demo, case.game_version)
+        self.game = Game(Resources(case.iwad, case.files), case.demo, case.game_version)
         self.body = bytearray()
         self._size = case.demo.tic_size
         self._long_tics = case.demo.long_tics

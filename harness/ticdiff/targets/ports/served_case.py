@@ -73,11 +73,13 @@ def split_case(case: Case) -> ServedCase:
 
 
 def _textures_apart(wad: Wad) -> list[Wad]:
-    """Many generated PWADs end in the same textures, with which one server can then start."""
-    if [lump.name for lump in wad.lumps[-2:]] != ["TEXTURE1", "TEXTURE2"]:
+    """Many generated PWADs end in the same textures or UMAPINFO, with which a server can start."""
+    names = [lump.name for lump in wad.lumps[-2:]]
+    count = 2 if names == ["TEXTURE1", "TEXTURE2"] else int(names == ["BLOCKMAP", "UMAPINFO"])
+    if not count:
         return [wad]
     lumps = [(lump.name, wad.read(number)) for number, lump in enumerate(wad.lumps)]
-    return [parse_wad(pack_wad(part), wad.name) for part in (lumps[-2:], lumps[:-2])]
+    return [parse_wad(pack_wad(part), wad.name) for part in (lumps[-count:], lumps[:-count])]
 
 
 def _is_whole_map(wad: Wad, marker: int) -> bool:
