@@ -34,6 +34,7 @@ _BARREL, _CLIP = 31, kinds.CLIP + 1
 _DROPPED = (0, _CLIP, kinds.SHOTGUN + 1, kinds.INVISIBILITY + 1, _BARREL)
 _BONUS_SPRITE = 60
 _LIGHTS_OUT, _GRENADE, _DETONATION, _OLD_BFG, _MUSHROOM = 1, 968, 969, 999, 1075
+_OLD_BFG_BALLS = (1042, 1049)
 _BETA_SOUL = {
     "Initial frame": 1056,
     "First moving frame": 1057,
@@ -290,6 +291,10 @@ def arsenal_patch(draw: DrawFn, complevel: int, favourite: str) -> bytes:
         if fields:
             patch.section(f"Weapon {weapon}", fields)
     _change_stock_things(patch)
+    if patch.dialect >= MBF:
+        # No IWAD has their own sprites, and Woof crashes when it spawns a thing without one.
+        for number in _OLD_BFG_BALLS:
+            patch.section(f"Frame {number}", {"Sprite number": _BONUS_SPRITE})
     if draw(chance(0.4)):
         patch.section("Misc 0", {"Initial Bullets": pick(draw, (5, 0, 200))})
     return patch.to_bytes()
