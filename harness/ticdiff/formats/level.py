@@ -196,7 +196,7 @@ def foreign_format(wad: Wad, marker: int) -> str:
     return ""
 
 
-def _extended_nodes(wad: Wad, marker: int) -> str:
+def extended_nodes(wad: Wad, marker: int) -> str:
     for offset, lump in enumerate(wad.lumps[marker + 1 : marker + 1 + len(MAP_LUMPS)], marker + 1):
         if lump.name in ("NODES", "SSECTORS") and wad.read(offset).startswith(_EXTENDED_NODES):
             return f"has extended nodes ({wad.read(offset)[:4].decode('latin-1')})"
@@ -216,7 +216,7 @@ def parse_level(wad: Wad, name: str) -> LevelData:
     if name not in wad.index:
         raise InputError(wad.name, f"it has no map {name}")
     marker = wad.index[name]
-    if foreign := foreign_format(wad, marker) or _extended_nodes(wad, marker):
+    if foreign := foreign_format(wad, marker) or extended_nodes(wad, marker):
         raise InputError(wad.name, f"{name} {foreign}, which vanilla Doom cannot play")
     require_nodes(wad, name)
     if marker + len(MAP_LUMPS) >= len(wad.lumps):
