@@ -12,16 +12,15 @@ from ticdiff.engine.core import recorder
 from ticdiff.engine.core.aborts import VanillaAbortError
 from ticdiff.engine.core.fixed import wrap_short
 from ticdiff.engine.core.options import NIGHTMARE
-from ticdiff.engine.core.patching import definitions_for
 from ticdiff.engine.listener import Listener
 from ticdiff.engine.map.geometry import Geometry
 from ticdiff.engine.physics.motion import Motion
+from ticdiff.engine.rules.choice import rules_for
 from ticdiff.engine.screens.finale import LAST_MAP, Finale
 from ticdiff.engine.screens.intermission import Intermission
 from ticdiff.engine.screens.level_result import LevelResult, level_result, par_is_garbage
 from ticdiff.engine.session import Session
-from ticdiff.engine.spawns.map_things import spawn_things, start_specials
-from ticdiff.engine.spawns.player_starts import respawn_player, spawn_for_deathmatch
+from ticdiff.engine.spawns.player_starts import respawn_player
 from ticdiff.engine.state.archive import Archive
 from ticdiff.engine.state.player import DEAD, MAX_PLAYERS, REBORN, SPECIAL_BUTTON
 from ticdiff.engine.world import World
@@ -62,7 +61,9 @@ class Game:
         changes: tuple[Change, ...] = (),
         repairs: Collection[str] = (),
         motion: Callable[[World], Motion] = Motion,
+        patches: tuple[bytes, ...] = (),
     ) -> None:
+        """Vanilla takes what its patches change. Boom reads `patches` in a way of its own."""
         self.state: i64 = IN_LEVEL
         self.pending: i64 = _NOTHING
         self.paused = False
@@ -71,9 +72,11 @@ class Game:
         self.intermission = Intermission()
         self.finale = Finale()
         self._changes = changes
-        definitions = definitions_for(changes, header.fast != 0 or header.skill >= NIGHTMARE)
+        is_fast = header.fast != 0 or header.skill >= NIGHTMARE
+        rules = rules_for(header, version, frozenset(repairs))
+        definitions = rules.definitions(changes, patches, is_fast)
         self.session = Session(
-            resources.patched(definitions.texts), definitions, header, version, repairs
+            resources.patched(definitions.texts), definitions, header, version, rules
         )
         self.motion = motion
         self._geometry = Geometry(self.session.resources.level(self._map_lump()))
@@ -131,11 +134,7 @@ class Game:
             player.frags = [0] * MAX_PLAYERS
             if player.number == session.options.console_player:
                 player.view_z = 1
-        spawn_things(world)
-        if session.options.deathmatch:
-            for player in session.players:
-                spawn_for_deathmatch(world, player)
-        start_specials(world)
+        session.rules.fill(world)
 
     def read_inputs(self, body: bytes, position: i64, long_tics: bool) -> i64:
         """Take each player's ticcmd from a demo, and give the position after (G_ReadDemoTiccmd)."""
@@ -168,6 +167,8 @@ class Game:
             if player.buttons & (SPECIAL_BUTTON | 3) == _PAUSE:
                 session.log.reach("rare:pause")
                 self.paused = not self.paused
+            if player.buttons & SPECIAL_BUTTON:
+                session.rules.drop_buttons(player)
         if self.state == IN_INTERMISSION:
             session.log.step("WI_Ticker")
             if self.intermission.tick(session):
@@ -212,6 +213,8 @@ class Game:
             if pending == _NEXT_LEVEL:
                 session.log.reach("rare:next-level")
                 session.map = self.next_map
+            else:
+                session.rules.restart(session)
             requirements.check_level(session)
             name = self._map_lump()
             if session.resources.holder(name) is None:

@@ -4,31 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from typing import Final, cast, final
+from typing import TYPE_CHECKING, Final, cast, final
 
 from mypy_extensions import i64
 
 from ticdiff.engine.combat import damage, missiles
-from ticdiff.engine.combat.blast import Blasts
-from ticdiff.engine.combat.hitscan import Hitscan
 from ticdiff.engine.core import flags, recorder, states
-from ticdiff.engine.core.aborts import VanillaAbortError
+from ticdiff.engine.core.definitions import State
 from ticdiff.engine.core.fixed import INT_MAX, INT_MIN, Fixed, wrap
 from ticdiff.engine.core.nested_actions import ACTIONS_PER_STACK, run_on_new_stack
 from ticdiff.engine.core.options import NIGHTMARE
 from ticdiff.engine.map.geometry import Geometry
 from ticdiff.engine.monsters import chase, targeting
 from ticdiff.engine.monsters.bosses import IconOfSin
-from ticdiff.engine.physics.collision import Collision
 from ticdiff.engine.physics.motion import Motion
-from ticdiff.engine.physics.sight import Sight
 from ticdiff.engine.players.controls import run_player
 from ticdiff.engine.session import Session
-from ticdiff.engine.spawns.respawning import Respawner
-from ticdiff.engine.specials import triggers
 from ticdiff.engine.specials.active_movers import ActiveSpecials
 from ticdiff.engine.state.archive import Archive
-from ticdiff.engine.state.blockmap import Blockmap
 from ticdiff.engine.state.level import Level, Line, SectorThinker
 from ticdiff.engine.state.player import MAX_PLAYERS
 from ticdiff.engine.state.spawn_order import Numbering
@@ -36,6 +29,9 @@ from ticdiff.engine.state.thing import Thing
 from ticdiff.engine.state.thinker import Thinker
 from ticdiff.engine.state.thinker_list import ThinkerList
 from ticdiff.formats.level import MapThing
+
+if TYPE_CHECKING:
+    from ticdiff.engine.rules.boom.level import BoomLevel
 
 # A call through a variable goes by way of Python's conventions, so the commonest two are direct.
 _LOOK: Final[object] = targeting.look
@@ -45,6 +41,9 @@ _CHASE: Final[object] = chase.chase
 @final
 class World:
     """A level's state. It starts empty; spawns/ fills it."""
+
+    boom: BoomLevel
+    """Only from Boom on."""
 
     def __init__(
         self, session: Session, geometry: Geometry, motion: Callable[[World], Motion]
@@ -76,17 +75,18 @@ class World:
         self.listener = session.listener
 
         self.level = Level(geometry, session.sky_flat)
-        self.blockmap = Blockmap(self.level, session.log)
-        self.memory = session.rules.new_memory(self)
-        self.sight = Sight(self)
+        self.blockmap = self.rules.new_blockmap(self)
+        self.memory = self.rules.new_memory(self)
+        self.sight = self.rules.new_sight(self)
         self.icon = IconOfSin()
         self.active = ActiveSpecials()
         self.numbering = Numbering(self)
-        self.collision = Collision(self)
-        self.hitscan = Hitscan(self)
-        self.blasts = Blasts(self)
-        self.respawner = Respawner(self)
-        self.motion = motion(self)
+        self.collision = self.rules.new_collision(self)
+        self.hitscan = self.rules.new_hitscan(self)
+        self.blasts = self.rules.new_blasts(self)
+        self.respawner = self.rules.new_respawner(self)
+        self.motion = self.rules.new_motion(self, motion)
+        self.rules.prepare(self)
 
     def archive(self, archive: Archive) -> None:
         if archive.restoring:
@@ -109,6 +109,7 @@ class World:
         self.icon.archive(archive)
         self.active.archive(archive)
         self.respawner.archive(archive)
+        self.rules.archive_level(archive, self)
 
     def tick(self) -> None:
         """P_Ticker."""
@@ -136,8 +137,7 @@ class World:
             if follows_turns:
                 self.log.turn_of(thinker.sector if isinstance(thinker, SectorThinker) else thinker)
             if isinstance(thinker, Thing):
-                thinker.think(self)
-                thinkers.let_rest(thinker)
+                self.rules.take_turn(self, thinker)
             else:
                 thinker.think(self)
 
@@ -168,8 +168,10 @@ class World:
         if self.options.skill != NIGHTMARE:
             thing.reaction_time = info.reaction_time
         thing = cast(Thing, self.add(thing))
+        self.rules.enter(self, thing)
         self.log.record(recorder.SPAWN, None, thing)
-        thing.last_look = self.rng.draw_for(thing, "P_SpawnMobj") % MAX_PLAYERS
+        if self.rules.has_eyes(thing):
+            thing.last_look = self.rng.draw_for(thing, "P_SpawnMobj") % MAX_PLAYERS
         self.blockmap.link(thing)
         self.numbering.has_new_things = True
         self.log.step("P_SpawnMobj", thing)
@@ -191,6 +193,7 @@ class World:
         self.blockmap.unlink(thing)
         self.thinkers.wake(thing)
         thing.removed = True
+        self.rules.leave(self, thing)
 
     def follow(self, thing: Thing, parts: i64, reader: Thing) -> Thing:
         """Go along a pointer that may be stale, for `reader` to act on some parts of the thing."""
@@ -209,27 +212,27 @@ class World:
         """Enter a state and run its action, and so on while states last 0 tics (P_SetMobjState)."""
         self.log.step("P_SetMobjState", thing)
         self.thinkers.wake(thing)
-        # mypyc would box a counter that is named `_`.
-        for _count in range(i64(states.MAX_INSTANT)):
-            if number == states.NONE:
-                thing.state = self.definitions.states[states.NONE]
-                self.remove(thing)
-                return
-            state = self.definitions.state(number)
-            thing.state = state
-            thing.tics = state.tics
-            if (action := self.session.actions[number]) is not None:
-                self.log.step(state.action, thing)
-                if (keeper := self.log.recorder) is None:
-                    self._act(action, thing)
-                else:
-                    outer, keeper.acting = keeper.acting, thing
-                    self._act(action, thing)
-                    keeper.acting = outer
-            if thing.tics:
-                return
-            number = state.next
-        raise VanillaAbortError("endless-states", f"state {number} is in a loop of 0 tics")
+        if (instant := self.enter_state(thing, number)) is not None:
+            self.rules.pass_instant_states(self, thing, number, instant.next)
+
+    def enter_state(self, thing: Thing, number: i64) -> State | None:
+        """One state alone. It is given back if no time is to be spent in it."""
+        if number == states.NONE:
+            thing.state = self.definitions.states[states.NONE]
+            self.remove(thing)
+            return None
+        state = self.definitions.state(number)
+        thing.state = state
+        thing.tics = state.tics
+        if (action := self.session.actions[number]) is not None:
+            self.log.step(state.action, thing)
+            if (keeper := self.log.recorder) is None:
+                self._act(action, thing)
+            else:
+                outer, keeper.acting = keeper.acting, thing
+                self._act(action, thing)
+                keeper.acting = outer
+        return None if thing.tics else state
 
     def _act(self, action: Callable[[World, Thing], object], thing: Thing) -> None:
         self.nested_actions += 1
@@ -260,10 +263,10 @@ class World:
         missiles.explode(self, missile)
 
     def cross_line(self, line: Line, thing: Thing, from_behind: bool) -> None:
-        triggers.cross_line(self, line, thing, from_behind)
+        self.rules.cross_line(self, line, thing, from_behind)
 
     def shoot_line(self, line: Line, shooter: Thing) -> None:
-        triggers.shoot_line(self, line, shooter)
+        self.rules.shoot_line(self, line, shooter)
 
     def make_noise(self, maker: Thing) -> None:
         targeting.make_noise(self, maker)

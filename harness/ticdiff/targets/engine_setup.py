@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection
 from contextlib import suppress
 
-from ticdiff.case import Case, case_changes
+from ticdiff.case import Case, case_changes, case_patches, case_resources
 from ticdiff.engine.core import recorder
 from ticdiff.engine.core.aborts import VanillaAbortError
 from ticdiff.engine.game import Game
@@ -13,7 +13,6 @@ from ticdiff.engine.physics.motion import Motion
 from ticdiff.engine.rules.repairs import REPAIRS
 from ticdiff.engine.world import World
 from ticdiff.errors import InputError
-from ticdiff.formats.resources import Resources
 
 MotionModel = Callable[[World], Motion]
 
@@ -29,8 +28,9 @@ def repairs_in(name: str) -> tuple[str, ...]:
 
 def new_game(case: Case, repairs: Collection[str] = (), motion: MotionModel = Motion) -> Game:
     """A game with the demo's settings, not yet started."""
-    resources = Resources(case.iwad, case.files)
-    return Game(resources, case.demo, case.game_version, case_changes(case), repairs, motion)
+    resources, changes = case_resources(case), case_changes(case)
+    patches = tuple(data for _, data in case_patches(case)) if case.demo.boom else ()
+    return Game(resources, case.demo, case.game_version, changes, repairs, motion, patches)
 
 
 def play_to_end(game: Game, case: Case) -> None:

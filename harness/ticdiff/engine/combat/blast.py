@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, final
+from typing import TYPE_CHECKING
 
 from mypy_extensions import i64
 
@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from ticdiff.engine.world import World
 
 
-@final
 class Blasts:
     """The blast in progress. One that it sets off at once takes its place for the cells left."""
 

@@ -21,9 +21,9 @@ if TYPE_CHECKING:
 EXIT_SECTOR: Final = 11
 """The sector special that hurts, never kills, and ends the level."""
 
-_BASE_THRESHOLD: Final = 100
+BASE_THRESHOLD: Final = 100
 _BEYOND_INVULNERABILITY: Final = 1000
-_DROPS: Final = {
+DROPS: Final = {
     kinds.ZOMBIEMAN: kinds.CLIP,
     kinds.SS_GUARD: kinds.CLIP,
     kinds.SHOTGUN_GUY: kinds.SHOTGUN,
@@ -36,7 +36,7 @@ def hurt(
 ) -> None:
     """P_DamageMobj. `inflictor` is what hit, and `source` is who gets the blame."""
     world.log.step("P_DamageMobj", victim)
-    if not victim.flags & flags.SHOOTABLE or victim.health <= 0:
+    if not victim.flags & world.rules.vulnerable or victim.health <= 0:
         return
     world.thinkers.wake(victim)
     if source is not None:
@@ -47,8 +47,8 @@ def hurt(
     player = victim.player
     if player is not None and world.options.skill == BABY:
         damage >>= 1
-    if inflictor is not None and not victim.flags & flags.NO_CLIP and not _saws(source):
-        _knock_back(world, victim, inflictor, damage)
+    if inflictor is not None and not victim.flags & flags.NO_CLIP:
+        world.rules.knock_back(world, victim, inflictor, source, damage)
     if player is not None:
         if victim.sector.special == EXIT_SECTOR:
             damage = min(damage, victim.health - 1)
@@ -63,7 +63,7 @@ def hurt(
     if victim.health <= 0:
         _kill(world, victim, source)
     else:
-        _react(world, victim, source)
+        world.rules.react(world, victim, source)
 
 
 def is_shielded(victim: Thing, damage: i64) -> bool:
@@ -71,14 +71,14 @@ def is_shielded(victim: Thing, damage: i64) -> bool:
     return player is not None and player.invulnerability != 0 and damage < _BEYOND_INVULNERABILITY
 
 
-def _saws(source: Thing | None) -> bool:
+def saws(source: Thing | None) -> bool:
     """Nothing that a player causes pushes while they hold the chainsaw, not even a rocket."""
     return (
         source is not None and source.player is not None and source.player.ready_weapon == CHAINSAW
     )
 
 
-def _knock_back(world: World, victim: Thing, inflictor: Thing, damage: i64) -> None:
+def knock_back(world: World, victim: Thing, inflictor: Thing, damage: i64) -> None:
     angle = world.follow(inflictor, POSITION, victim).angle_to(victim)
     thrust = quotient(wrap(damage * (UNIT >> 3) * 100), victim.info.mass)
     from_below = wrap(victim.z - inflictor.z) > 64 * UNIT
@@ -110,10 +110,10 @@ def _absorb(player: Player, damage: i64) -> i64:
     return saved
 
 
-def _react(world: World, victim: Thing, source: Thing | None) -> None:
+def react(world: World, victim: Thing, source: Thing | None) -> None:
     """Perhaps flinch, and turn on the attacker."""
     info = victim.info
-    flinches = world.rng.draw_for(victim, "P_DamageMobj") < info.pain_chance
+    flinches = world.rng.draw_for(victim, "P_DamageMobj", 1) < info.pain_chance
     if flinches and not victim.flags & flags.CHARGING:
         victim.flags |= flags.JUST_HIT
         world.set_state(victim, info.pain_state)
@@ -121,16 +121,21 @@ def _react(world: World, victim: Thing, source: Thing | None) -> None:
     if source is None or source is victim or source.kind == kinds.ARCH_VILE:
         return
     if victim.threshold == 0 or victim.kind == kinds.ARCH_VILE:
-        if source.player is None and victim.flags & flags.COUNT_KILL:
-            world.log.reach("rare:infighting")
-        if victim.player is None and info.see_state != states.NONE:
-            world.log.record(recorder.TARGET, victim, source, 0, victim.target)
-        victim.target = source
-        victim.threshold = _BASE_THRESHOLD
-        if victim.state.number == info.spawn_state and info.see_state != states.NONE:
-            if victim.player is None:
-                world.log.record(recorder.WAKE, victim, source, 0, "hurt")
-            world.set_state(victim, info.see_state)
+        turn_on(world, victim, source)
+
+
+def turn_on(world: World, victim: Thing, source: Thing) -> None:
+    info = victim.info
+    if source.player is None and victim.flags & flags.COUNT_KILL:
+        world.log.reach("rare:infighting")
+    if victim.player is None and info.see_state != states.NONE:
+        world.log.record(recorder.TARGET, victim, source, 0, victim.target)
+    victim.target = source
+    victim.threshold = BASE_THRESHOLD
+    if victim.state.number == info.spawn_state and info.see_state != states.NONE:
+        if victim.player is None:
+            world.log.record(recorder.WAKE, victim, source, 0, "hurt")
+        world.set_state(victim, info.see_state)
 
 
 def _kill(world: World, victim: Thing, source: Thing | None) -> None:
@@ -144,7 +149,7 @@ def _kill(world: World, victim: Thing, source: Thing | None) -> None:
         victim.flags &= ~flags.NO_GRAVITY
     victim.flags |= flags.CORPSE | flags.DROP_OFF
     victim.height >>= 2
-    _keep_score(world, victim, source)
+    world.rules.count_death(world, victim, source)
     if victim.player is not None:
         victim.flags &= ~flags.SOLID
         victim.player.state = DEAD
@@ -152,11 +157,11 @@ def _kill(world: World, victim: Thing, source: Thing | None) -> None:
     gibbed = victim.health < -info.health and info.gib_state != states.NONE
     world.set_state(victim, info.gib_state if gibbed else info.death_state)
     victim.hasten(world.rng.draw_for(victim, "P_KillMobj") & 3)
-    if victim.kind in _DROPS:
-        world.spawn_on_floor(_DROPS[victim.kind], victim.x, victim.y).flags |= flags.DROPPED
+    if (dropped := world.rules.dropped_by(victim)) is not None:
+        world.spawn_on_floor(dropped, victim.x, victim.y).flags |= flags.DROPPED
 
 
-def _keep_score(world: World, victim: Thing, source: Thing | None) -> None:
+def keep_score(world: World, victim: Thing, source: Thing | None) -> None:
     killer = None if source is None else source.player
     loser = victim.player
     if loser is not None:
@@ -168,6 +173,11 @@ def _keep_score(world: World, victim: Thing, source: Thing | None) -> None:
         world.log.step("a kill by no player", victim)
     if killer is None and not world.options.netgame:
         killer = world.session.slots[0]
-    if killer is not None and victim.flags & flags.COUNT_KILL:
+    if killer is not None:
+        credit_kill(world, killer, victim)
+
+
+def credit_kill(world: World, killer: Player, victim: Thing) -> None:
+    if victim.flags & flags.COUNT_KILL:
         killer.kills += 1
         world.log.record(recorder.KILL, killer, victim, killer.kills)

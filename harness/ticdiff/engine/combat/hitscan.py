@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, final
+from typing import TYPE_CHECKING, Final
 
 from mypy_extensions import i64
 
@@ -24,7 +24,7 @@ BULLET_RANGE: Final = 2048 * UNIT
 
 _STEEPEST_AIM: Final = 100 * UNIT // 160
 """The slope to the top of the screen."""
-_AIM_ASIDE: Final = 1 << 26
+AIM_ASIDE: Final = 1 << 26
 
 
 def ray_from(world: World, thing: Thing, angle: Angle, reach: Fixed) -> Ray:
@@ -43,7 +43,7 @@ def spawn_puff(world: World, x: Fixed, y: Fixed, z: Fixed) -> None:
         world.set_state(puff, states.SPARKLESS_PUFF)
 
 
-def _spawn_blood(world: World, x: Fixed, y: Fixed, z: Fixed, damage: i64) -> None:
+def spawn_blood(world: World, x: Fixed, y: Fixed, z: Fixed, damage: i64) -> None:
     blood = world.spawn(kinds.BLOOD, x, y, z + (world.rng.spread("P_SpawnBlood") << 10))
     blood.momz = 2 * UNIT
     blood.hasten(world.rng.draw("P_SpawnBlood") & 3)
@@ -59,7 +59,6 @@ def _has_lintel(line: Line) -> bool:
     return line.back is None or line.front.ceiling != line.back.ceiling
 
 
-@final
 class Hitscan:
     """Aiming and shooting, and the shot in progress."""
 
@@ -113,7 +112,7 @@ class Hitscan:
                     top = min(top, self._slope_to(opening.top, crossing.share))
                 if opening.bottom >= opening.top or top <= bottom:
                     break
-            elif thing is not None and thing is not shooter and thing.flags & flags.SHOOTABLE:
+            elif thing is not None and self.can_aim_at(shooter, thing):
                 head = self._slope_to(thing.z + thing.height, crossing.share)
                 feet = self._slope_to(thing.z, crossing.share)
                 if head >= bottom and feet <= top:
@@ -121,9 +120,20 @@ class Hitscan:
                     return halve(min(head, top) + max(feet, bottom))
         return 0
 
+    def can_aim_at(self, shooter: Thing, thing: Thing) -> bool:
+        return thing is not shooter and thing.flags & flags.SHOOTABLE != 0
+
+    def aim_at_enemy(self, shooter: Thing, angle: Angle, reach: Fixed) -> Fixed:
+        """A player's aim in one direction. In vanilla, all that can be shot is an enemy."""
+        return self.aim(shooter, angle, reach)
+
+    def aim_bullets(self, shooter: Thing) -> None:
+        """P_BulletSlope."""
+        _, self.bullet_slope = self.autoaim(shooter)
+
     def autoaim(self, shooter: Thing) -> tuple[Angle, Fixed]:
         """A player's aim: ahead, a little left, a little right, or else ahead and level."""
-        for angle in (shooter.angle, shooter.angle + _AIM_ASIDE, shooter.angle - _AIM_ASIDE):
+        for angle in (shooter.angle, shooter.angle + AIM_ASIDE, shooter.angle - AIM_ASIDE):
             slope = self.aim(shooter, angle, AIM_RANGE)
             if self.target is not None:
                 return angle, slope
@@ -145,7 +155,7 @@ class Hitscan:
                     line, self._opening_of(line, shooter, path), crossing.share, slope
                 ):
                     x, y, z = self._short_of(ray, crossing.share, slope, 4 * UNIT)
-                    if _into_sky(line, z):
+                    if self.is_into_sky(line, z):
                         world.log.step("a shot into the sky")
                     else:
                         spawn_puff(world, x, y, z)
@@ -161,8 +171,9 @@ class Hitscan:
                 if thing.flags & flags.NO_BLOOD:
                     spawn_puff(world, x, y, z)
                 else:
-                    _spawn_blood(world, x, y, z, damage)
-                hurt(world, thing, shooter, shooter, damage)
+                    spawn_blood(world, x, y, z, damage)
+                if damage:
+                    hurt(world, thing, shooter, shooter, damage)
                 return
 
     def _passes(self, line: Line, opening: Opening, share: Fixed, slope: Fixed) -> bool:
@@ -179,9 +190,8 @@ class Hitscan:
         z = wrap(self._muzzle + mul(slope, mul(share, self._reach)))
         return ray.x + mul(ray.dx, share), ray.y + mul(ray.dy, share), z
 
-
-def _into_sky(line: Line, z: Fixed) -> bool:
-    """Between two skies no wall shows a puff, at any height."""
-    if not line.front.has_sky:
-        return False
-    return z > line.front.ceiling or (line.back is not None and line.back.has_sky)
+    def is_into_sky(self, line: Line, z: Fixed) -> bool:
+        """Between two skies no wall shows a puff, at any height."""
+        if not line.front.has_sky:
+            return False
+        return z > line.front.ceiling or (line.back is not None and line.back.has_sky)

@@ -9,7 +9,6 @@ from mypy_extensions import i64
 from ticdiff.engine.core import flags
 from ticdiff.engine.core.angles import Angle, cosine, sine, turn
 from ticdiff.engine.core.fixed import UNIT, Fixed, mul, quotient, wrap
-from ticdiff.engine.core.sound_checks import start_sound_if_any
 from ticdiff.engine.state.thing import POSITION, VITALS, Thing
 
 if TYPE_CHECKING:
@@ -34,7 +33,7 @@ def launch_at(world: World, kind: i64, shooter: Thing, target: Thing) -> Thing:
     """A monster's shot (P_SpawnMissile)."""
     world.log.step("P_SpawnMissile")
     missile = world.spawn(kind, shooter.x, shooter.y, shooter.z + _LAUNCH_HEIGHT)
-    start_sound_if_any(missile.info.see_sound)
+    world.rules.start_sound_if_any(missile.info.see_sound)
     missile.target = shooter
     angle = shooter.angle_to(world.follow(target, POSITION | VITALS, missile))
     if target.flags & flags.SHADOW:
@@ -42,30 +41,32 @@ def launch_at(world: World, kind: i64, shooter: Thing, target: Thing) -> Thing:
     speed = missile.info.speed
     send_off(missile, angle, speed)
     missile.momz = climb_rate(target.z - shooter.z, shooter.distance_to(target), speed)
-    _leave_muzzle(world, missile)
+    leave_muzzle(world, missile)
     return missile
 
 
-def launch_ahead(world: World, kind: i64, shooter: Thing) -> None:
-    """A player's shot (P_SpawnPlayerMissile)."""
+def launch_ahead(world: World, kind: i64, shooter: Thing) -> Thing | None:
+    """A player's shot (P_SpawnPlayerMissile), unless it explodes at once."""
     world.log.step("P_SpawnPlayerMissile")
     angle, slope = world.hitscan.autoaim(shooter)
     missile = world.spawn(kind, shooter.x, shooter.y, shooter.z + _LAUNCH_HEIGHT)
-    start_sound_if_any(missile.info.see_sound)
+    world.rules.start_sound_if_any(missile.info.see_sound)
     missile.target = shooter
     send_off(missile, angle, missile.info.speed)
     missile.momz = mul(missile.info.speed, slope)
-    _leave_muzzle(world, missile)
+    return missile if leave_muzzle(world, missile) else None
 
 
-def _leave_muzzle(world: World, missile: Thing) -> None:
+def leave_muzzle(world: World, missile: Thing) -> bool:
     """Fly half a tic, so that a point-blank hit has a direction (P_CheckMissileSpawn)."""
     missile.hasten(world.rng.draw("P_CheckMissileSpawn") & 3)
     missile.x = wrap(missile.x + (missile.momx >> 1))
     missile.y = wrap(missile.y + (missile.momy >> 1))
     missile.z = wrap(missile.z + (missile.momz >> 1))
-    if not world.collision.try_move(missile, missile.x, missile.y):
-        explode(world, missile)
+    if world.collision.leaves_muzzle(missile):
+        return True
+    explode(world, missile)
+    return False
 
 
 def explode(world: World, missile: Thing) -> None:
@@ -74,4 +75,4 @@ def explode(world: World, missile: Thing) -> None:
     world.set_state(missile, missile.info.death_state)
     missile.hasten(world.rng.draw("P_ExplodeMissile") & 3)
     missile.flags &= ~flags.MISSILE
-    start_sound_if_any(missile.info.death_sound)
+    world.rules.start_sound_if_any(missile.info.death_sound)

@@ -8,7 +8,7 @@ from mypy_extensions import i64
 
 from ticdiff.engine.combat import weapon_states
 from ticdiff.engine.combat.damage import hurt
-from ticdiff.engine.combat.hitscan import AIM_RANGE, BULLET_RANGE, MELEE_RANGE
+from ticdiff.engine.combat.hitscan import AIM_RANGE, BULLET_RANGE
 from ticdiff.engine.combat.missiles import launch_ahead
 from ticdiff.engine.combat.weapon_states import lower_weapon, set_psprite, weapon_in_hand
 from ticdiff.engine.core import flags, kinds, recorder, states, weapons
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from ticdiff.engine.world import World
 
 _WEAPON_TOP: Final = 32 * UNIT
-_CHANGE_SPEED: Final = 6 * UNIT
+CHANGE_SPEED: Final = 6 * UNIT
 _SAW_TURN: Final = ANGLE_90 // 20
 _SAW_OVERSHOOT: Final = ANGLE_90 // 21
 _BFG_RAYS: Final = 40
@@ -54,8 +54,8 @@ def _ammo_in_use(world: World, player: Player) -> i64:
     return ammo
 
 
-def _check_ammo(world: World, player: Player) -> bool:
-    """Whether there is enough for a shot. If not, start changing weapon (P_CheckAmmo)."""
+def has_ammo(world: World, player: Player) -> bool:
+    """Whether there is enough for a shot."""
     world.log.step("P_CheckAmmo")
     ammo = _ammo_in_use(world, player)
     needed: i64 = 1
@@ -63,7 +63,12 @@ def _check_ammo(world: World, player: Player) -> bool:
         needed = world.definitions.bfg_cells
     elif player.ready_weapon == weapons.SUPER_SHOTGUN:
         needed = 2
-    if ammo == weapons.NO_AMMO or world.memory.rounds_left(player, ammo) >= needed:
+    return ammo == weapons.NO_AMMO or world.memory.rounds_left(player, ammo) >= needed
+
+
+def check_ammo(world: World, player: Player) -> bool:
+    """The same, but if there is not, start changing weapon (P_CheckAmmo)."""
+    if has_ammo(world, player):
         return True
     player.pending_weapon = _best_loaded(world, player)
     lower_weapon(world, player)
@@ -72,13 +77,14 @@ def _check_ammo(world: World, player: Player) -> bool:
 
 def _pull_trigger(world: World, player: Player) -> None:
     """P_FireWeapon."""
-    if _check_ammo(world, player):
+    if world.rules.check_ammo(world, player):
         weapon = weapon_in_hand(world, player)
         world.log.reach("weapon:" + weapon.name)
         world.log.record(recorder.FIRE, player, None, player.ready_weapon, weapon.name)
         world.set_state(player.body, states.PLAYER_AIM)
         set_psprite(world, player, player.weapon, weapon.attack_state)
-        world.make_noise(player.body)
+        if world.rules.is_heard(weapon):
+            world.make_noise(player.body)
 
 
 def ready(world: World, player: Player, psprite: Psprite) -> None:
@@ -89,7 +95,7 @@ def ready(world: World, player: Player, psprite: Psprite) -> None:
     if player.pending_weapon != weapons.NO_CHANGE or player.health == 0:
         lower_weapon(world, player)
         return
-    dangerous = player.ready_weapon == weapons.LAUNCHER or player.ready_weapon == weapons.BFG
+    dangerous = world.rules.is_dangerous(world, player)
     if not player.buttons & ATTACK_BUTTON:
         player.attack_down = 0
     elif not (player.attack_down and dangerous):
@@ -108,15 +114,15 @@ def refire(world: World, player: Player, psprite: Psprite) -> None:
         _pull_trigger(world, player)
     else:
         player.refire = 0
-        _check_ammo(world, player)
+        world.rules.check_ammo(world, player)
 
 
 def check_reload(world: World, player: Player, psprite: Psprite) -> None:
-    _check_ammo(world, player)
+    world.rules.check_ammo(world, player)
 
 
 def lower(world: World, player: Player, psprite: Psprite) -> None:
-    psprite.y += _CHANGE_SPEED
+    psprite.y += CHANGE_SPEED
     if psprite.y < weapon_states.WEAPON_BOTTOM:
         return
     if player.state == DEAD:
@@ -130,7 +136,7 @@ def lower(world: World, player: Player, psprite: Psprite) -> None:
 
 
 def bring_up(world: World, player: Player, psprite: Psprite) -> None:
-    psprite.y -= _CHANGE_SPEED
+    psprite.y -= CHANGE_SPEED
     if psprite.y <= _WEAPON_TOP:
         psprite.y = _WEAPON_TOP
         set_psprite(world, player, player.weapon, weapon_in_hand(world, player).ready_state)
@@ -142,6 +148,7 @@ def set_light(world: World, player: Player, psprite: Psprite, level: i64) -> Non
 
 def _flash(world: World, player: Player, frame: i64) -> None:
     set_psprite(world, player, player.flash, weapon_in_hand(world, player).flash_state + frame)
+    world.rules.recoil(world, player)
 
 
 def gun_flash(world: World, player: Player, psprite: Psprite) -> None:
@@ -149,19 +156,20 @@ def gun_flash(world: World, player: Player, psprite: Psprite) -> None:
     _flash(world, player, 0)
 
 
-def _spend(world: World, player: Player, rounds: i64) -> None:
-    world.memory.spend(player, _ammo_in_use(world, player), rounds)
+def spend(world: World, player: Player, rounds: i64) -> None:
+    world.rules.spend(world, player, _ammo_in_use(world, player), rounds)
 
 
-def _strike(world: World, body: Thing, reach: Fixed, damage: i64, caller: str) -> Thing | None:
-    angle = body.angle + (world.rng.spread(caller) << 18)
-    world.hitscan.shoot(body, angle, reach, world.hitscan.aim(body, angle, reach), damage)
+def strike(world: World, body: Thing, reach: Fixed, damage: i64, caller: str) -> Thing | None:
+    angle = body.angle + (world.rng.spread(caller, 1) << 18)
+    slope = world.hitscan.aim_at_enemy(body, angle, reach)
+    world.hitscan.shoot(body, angle, reach, slope, damage)
     return world.hitscan.target
 
 
 def punch(world: World, player: Player, psprite: Psprite) -> None:
     damage = world.rng.roll(10, "A_Punch") * (20 if player.strength else 2)
-    victim = _strike(world, player.body, MELEE_RANGE, damage, "A_Punch")
+    victim = strike(world, player.body, world.rules.melee_reach(player.body), damage, "A_Punch")
     if victim is not None:
         player.body.angle = player.body.angle_to(victim)
 
@@ -169,7 +177,8 @@ def punch(world: World, player: Player, psprite: Psprite) -> None:
 def saw(world: World, player: Player, psprite: Psprite) -> None:
     body = player.body
     # The extra 1/65536 of reach makes the puffs spark.
-    victim = _strike(world, body, MELEE_RANGE + 1, 2 * world.rng.roll(10, "A_Saw"), "A_Saw")
+    reach = world.rules.melee_reach(body) + 1
+    victim = strike(world, body, reach, 2 * world.rng.roll(10, "A_Saw"), "A_Saw")
     if victim is None:
         return
     # The view is thrown from side to side of the victim.
@@ -184,17 +193,17 @@ def saw(world: World, player: Player, psprite: Psprite) -> None:
 
 
 def _open_fire(world: World, player: Player, rounds: i64, flash_frame: i64) -> None:
-    """What all guns do before their bullets fly, the aim included (P_BulletSlope)."""
+    """What all guns do before their bullets fly, the aim included."""
     world.set_state(player.body, states.PLAYER_FIRE)
-    _spend(world, player, rounds)
+    spend(world, player, rounds)
     _flash(world, player, flash_frame)
-    _, world.hitscan.bullet_slope = world.hitscan.autoaim(player.body)
+    world.hitscan.aim_bullets(player.body)
 
 
 def _bullet(world: World, body: Thing, accurate: bool) -> None:
     world.log.step("P_GunShot")
     damage = 5 * world.rng.roll(3, "P_GunShot")
-    angle = body.angle if accurate else body.angle + (world.rng.spread("P_GunShot") << 18)
+    angle = body.angle if accurate else body.angle + (world.rng.spread("P_GunShot", 1) << 18)
     world.hitscan.shoot(body, angle, BULLET_RANGE, world.hitscan.bullet_slope, damage)
 
 
@@ -226,18 +235,18 @@ def fire_super_shotgun(world: World, player: Player, psprite: Psprite) -> None:
 
 
 def fire_rocket(world: World, player: Player, psprite: Psprite) -> None:
-    _spend(world, player, 1)
+    spend(world, player, 1)
     launch_ahead(world, kinds.ROCKET, player.body)
 
 
 def fire_plasma(world: World, player: Player, psprite: Psprite) -> None:
-    _spend(world, player, 1)
+    spend(world, player, 1)
     _flash(world, player, world.rng.draw("A_FirePlasma") & 1)
     launch_ahead(world, kinds.PLASMA, player.body)
 
 
 def fire_bfg(world: World, player: Player, psprite: Psprite) -> None:
-    _spend(world, player, world.definitions.bfg_cells)
+    spend(world, player, world.definitions.bfg_cells)
     launch_ahead(world, kinds.BFG_BALL, player.body)
 
 
@@ -249,7 +258,7 @@ def bfg_spray(world: World, ball: Thing) -> None:
         if shooter.garbage & (POSITION | SIZE):
             # The rays start from anywhere, and so can hurt anyone.
             world.log.undefined("overwritten-thing", f"a freed {shooter.info.name} sprays")
-        world.hitscan.aim(shooter, angle, AIM_RANGE)
+        world.hitscan.aim_at_enemy(shooter, angle, AIM_RANGE)
         victim = world.hitscan.target
         if victim is not None:
             world.spawn(kinds.BFG_FLASH, victim.x, victim.y, victim.z + (victim.height >> 2))

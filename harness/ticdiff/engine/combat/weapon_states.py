@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Final
 from mypy_extensions import i64
 
 from ticdiff.engine.core import states
-from ticdiff.engine.core.aborts import VanillaAbortError, WildMemoryError
+from ticdiff.engine.core.aborts import VanillaAbortError
 from ticdiff.engine.core.definitions import State, WeaponInfo
 from ticdiff.engine.core.fixed import UNIT, wrap
 from ticdiff.engine.core.nested_actions import ACTIONS_PER_STACK, run_on_new_stack
@@ -25,7 +25,7 @@ WEAPON_BOTTOM: Final = 128 * UNIT
 def weapon_in_hand(world: World, player: Player) -> WeaponInfo:
     if player.ready_weapon == NO_CHANGE:
         # A player at 0 health who is healed while the weapon sinks changes to "no change".
-        raise WildMemoryError("unknown-weapon", "a player holds a weapon beyond the table")
+        return world.memory.weapon_past_table()
     return world.definitions.weapons[player.ready_weapon]
 
 
@@ -78,7 +78,7 @@ def raise_weapon(world: World, player: Player) -> None:
     """Start the weapon in hand up from below the screen (P_BringUpWeapon)."""
     world.log.step("P_BringUpWeapon")
     player.pending_weapon = NO_CHANGE
-    player.weapon.y = WEAPON_BOTTOM
+    player.weapon.y = world.rules.weapon_start
     set_psprite(world, player, player.weapon, weapon_in_hand(world, player).raise_state)
 
 

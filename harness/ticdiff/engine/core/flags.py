@@ -6,6 +6,7 @@ ITEM: Final = 0x1
 """MF_SPECIAL: can be picked up."""
 SOLID: Final = 0x2
 SHOOTABLE: Final = 0x4
+NO_SECTOR: Final = 0x8
 NO_BLOCKMAP: Final = 0x10
 AMBUSH: Final = 0x20
 JUST_HIT: Final = 0x40
@@ -30,3 +31,9 @@ CHARGING: Final = 0x1000000
 NOT_IN_DEATHMATCH: Final = 0x2000000
 COLOUR_SHIFT: Final = 26
 """MF_TRANSSHIFT: where a player's colour is kept."""
+
+# MBF's.
+TOUCHY: Final = 0x10000000
+"""Dies when something solid touches it."""
+BOUNCES: Final = 0x20000000
+FRIEND: Final = 0x40000000

@@ -26,24 +26,32 @@ class Rng:
         self._log = log
         self.index: i64 = 0
 
-    def draw(self, caller: str) -> i64:
-        """The next number, from 0 to 255 (P_Random). `caller` is the C function that asks."""
-        return self.draw_for(None, caller)
+    def draw(self, caller: str, use: i64 = 0) -> i64:
+        """The next number, from 0 to 255 (P_Random).
 
-    def draw_for(self, thing: object, caller: str) -> i64:
+        `caller` is the C function that asks, and `use` is 1 for the second of two purposes that it
+        has. Boom keeps a generator for each purpose.
+        """
+        return self.draw_for(None, caller, use)
+
+    def draw_for(self, thing: object, caller: str, use: i64 = 0) -> i64:
         """A draw that decides something about another thing than the one that is acting."""
         self.index = (self.index + 1) & 0xFF
+        number = self.next_number(caller, use)
         self._log.step("P_Random")
         self._log.step(caller)
         if self._log.wants(recorder.DRAW):
-            self._log.record(recorder.DRAW, None, thing, _TABLE[self.index], caller)
+            self._log.record(recorder.DRAW, None, thing, number, caller)
+        return number
+
+    def next_number(self, caller: str, use: i64) -> i64:
         return _TABLE[self.index]
 
-    def spread(self, caller: str) -> i64:
+    def spread(self, caller: str, use: i64 = 0) -> i64:
         """One draw minus the next (P_SubRandom)."""
-        first = self.draw(caller)
-        return first - self.draw(caller)
+        first = self.draw(caller, use)
+        return first - self.draw(caller, use)
 
-    def roll(self, sides: i64, caller: str) -> i64:
+    def roll(self, sides: i64, caller: str, use: i64 = 0) -> i64:
         """A die: from 1 to `sides`."""
-        return self.draw(caller) % sides + 1
+        return self.draw(caller, use) % sides + 1

@@ -20,8 +20,3 @@ def start_sound(number: i64) -> None:
     """S_StartSound."""
     if not 1 <= number <= _LAST_SOUND:
         raise VanillaAbortError("unknown-sound", f"there is no sound {number}")
-
-
-def start_sound_if_any(number: i64) -> None:
-    if number:
-        start_sound(number)

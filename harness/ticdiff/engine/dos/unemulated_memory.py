@@ -2,7 +2,9 @@
 
 from mypy_extensions import i64
 
+from ticdiff.engine.core.aborts import VanillaAbortError, WildMemoryError
 from ticdiff.engine.core.angles import FINE_SHIFT, sine
+from ticdiff.engine.core.definitions import WeaponInfo
 from ticdiff.engine.core.fixed import Fixed
 from ticdiff.engine.core.weapons import AMMO_TYPES
 from ticdiff.engine.state.archive import Archive
@@ -57,6 +59,12 @@ class Memory:
     def spend(self, player: Player, ammo: i64, rounds: i64) -> None:
         if 0 <= ammo < AMMO_TYPES:
             player.ammo[ammo] -= rounds
+
+    def missing_vile(self) -> Thing:
+        raise VanillaAbortError("null-pointer", "a fire has no arch-vile")
+
+    def weapon_past_table(self) -> WeaponInfo:
+        raise WildMemoryError("unknown-weapon", "a player holds a weapon beyond the table")
 
     def give_past_ammo(self, player: Player) -> bool:
         """Whether ammunition of the first type past the table is taken."""

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Final
 
 from ticdiff.engine.combat.damage import hurt
 from ticdiff.engine.core import flags, kinds, recorder, states
-from ticdiff.engine.core.aborts import VanillaAbortError
 from ticdiff.engine.core.angles import cosine, sine
 from ticdiff.engine.core.fixed import UNIT, Fixed, magnitude, mul, quotient, wrap
 from ticdiff.engine.monsters.attacks import face_target
@@ -41,7 +40,7 @@ def chase_or_raise(world: World, vile: Thing) -> None:
 
 
 def _corpse_ahead(world: World, vile: Thing) -> Thing | None:
-    x, y = next_step(vile)
+    x, y = next_step(vile, vile.info.speed)
     for thing in world.blockmap.things_near(x, y, 2 * MAX_RADIUS):
         if _can_rise(world, thing, x, y):
             return thing
@@ -62,8 +61,7 @@ def _can_rise(world: World, thing: Thing, x: Fixed, y: Fixed) -> bool:
 def light_fire(world: World, vile: Thing) -> None:
     if (target := face_target(world, vile)) is None:
         return
-    # Vanilla gives x for y. It shows only if the target is out of sight already.
-    fire = world.spawn(kinds.VILE_FIRE, target.x, target.x, target.z)
+    fire = world.spawn(kinds.VILE_FIRE, target.x, world.rules.fire_y(target), target.z)
     world.follow(target, OUTLINE, fire)
     vile.tracer = fire
     fire.target = vile
@@ -76,9 +74,7 @@ def follow_victim(world: World, fire: Thing) -> None:
     victim = fire.tracer
     if victim is None:
         return
-    if fire.target is None:
-        raise VanillaAbortError("null-pointer", "a fire has no arch-vile")
-    vile = world.follow(fire.target, OUTLINE, fire)
+    vile = world.follow(fire.target or world.memory.missing_vile(), OUTLINE, fire)
     if world.sight.sees(vile, world.follow(victim, OUTLINE | ANGLE, fire)):
         world.blockmap.unlink(fire)
         fire.x = wrap(victim.x + mul(_FIRE_DISTANCE, cosine(victim.angle)))

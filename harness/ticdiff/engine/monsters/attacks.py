@@ -11,9 +11,8 @@ from ticdiff.engine.combat.hitscan import BULLET_RANGE, spawn_puff
 from ticdiff.engine.combat.missiles import climb_rate, launch_at, send_off
 from ticdiff.engine.core import flags, kinds
 from ticdiff.engine.core.angles import ANGLE_90, ANGLE_180, ANGLE_270, Angle, cosine, sine, turn
-from ticdiff.engine.core.fixed import UNIT, halve, mul, wrap
-from ticdiff.engine.core.sound_checks import VARIED_DEATH_SOUNDS, start_sound, start_sound_if_any
-from ticdiff.engine.monsters.targeting import in_melee_range
+from ticdiff.engine.core.fixed import UNIT, Fixed, halve, mul, wrap
+from ticdiff.engine.core.sound_checks import VARIED_DEATH_SOUNDS
 from ticdiff.engine.state.thing import OUTLINE, POSITION, SIZE, TYPE, VITALS, Thing, or_blank
 
 if TYPE_CHECKING:
@@ -69,7 +68,7 @@ def attack(
     if target is None:
         return
     reads = OUTLINE | TYPE | VITALS
-    if sides and in_melee_range(world, monster, world.follow(target, reads, monster)):
+    if sides and world.rules.in_melee_range(world, monster, world.follow(target, reads, monster)):
         hurt(world, target, monster, monster, factor * world.rng.roll(sides, action))
     elif shot is not None:
         launch_at(world, shot, monster, target)
@@ -91,7 +90,7 @@ def home_in(world: World, missile: Thing) -> None:
 
     The clock is the whole game's, not the level's, so pauses decide which missiles home.
     """
-    if world.session.tics & 3:
+    if (world.session.tics - world.session.base_tic) & 3:
         return
     spawn_puff(world, missile.x, missile.y, missile.z)
     smoke = world.spawn(kinds.SMOKE, missile.x - missile.momx, missile.y - missile.momy, missile.z)
@@ -127,7 +126,7 @@ def mancubus_volley(world: World, monster: Thing, swing: i64, first: i64, second
 def charge(world: World, soul: Thing) -> None:
     if (target := face_target(world, soul)) is None:
         return
-    start_sound(soul.info.attack_sound)
+    world.rules.start_sound(soul.info.attack_sound)
     world.follow(target, SIZE, soul)
     soul.flags |= flags.CHARGING
     send_off(soul, soul.angle, _CHARGE_SPEED)
@@ -135,16 +134,24 @@ def charge(world: World, soul: Thing) -> None:
     soul.momz = climb_rate(rise, soul.distance_to(target), _CHARGE_SPEED)
 
 
-def _spit_soul(world: World, monster: Thing, angle: Angle) -> None:
-    """A_PainShootSkull. No wall is looked for between the two, so souls appear beyond them."""
+def has_too_many_souls(world: World) -> bool:
     souls = [thing for thing in world.things() if thing.kind == kinds.LOST_SOUL]
     if len(souls) >= _MAX_LOST_SOULS:
         world.log.reach("rare:soul-limit")
-        return
+    return len(souls) >= _MAX_LOST_SOULS
+
+
+def place_for_soul(world: World, monster: Thing, angle: Angle) -> tuple[Fixed, Fixed]:
     radii = monster.info.radius + world.definitions.things[kinds.LOST_SOUL].radius
     away = 4 * UNIT + halve(wrap(3 * radii))
-    x = monster.x + mul(away, cosine(angle))
-    y = monster.y + mul(away, sine(angle))
+    return wrap(monster.x + mul(away, cosine(angle))), wrap(monster.y + mul(away, sine(angle)))
+
+
+def spit_soul(world: World, monster: Thing, angle: Angle) -> None:
+    """A_PainShootSkull. No wall is looked for between the two, so souls appear beyond them."""
+    if has_too_many_souls(world):
+        return
+    x, y = place_for_soul(world, monster, angle)
     soul = world.spawn(kinds.LOST_SOUL, x, y, monster.z + 8 * UNIT)
     if world.collision.try_move(soul, soul.x, soul.y):
         soul.target = monster.target
@@ -155,23 +162,23 @@ def _spit_soul(world: World, monster: Thing, angle: Angle) -> None:
 
 def pain_elemental_attack(world: World, monster: Thing) -> None:
     if face_target(world, monster) is not None:
-        _spit_soul(world, monster, monster.angle)
+        world.rules.spit_soul(world, monster, monster.angle)
 
 
 def pain_elemental_burst(world: World, monster: Thing) -> None:
     fall(world, monster)
     for aside in (ANGLE_90, ANGLE_180, ANGLE_270):
-        _spit_soul(world, monster, monster.angle + aside)
+        world.rules.spit_soul(world, monster, monster.angle + aside)
 
 
 def scream(world: World, monster: Thing) -> None:
     if monster.info.death_sound in VARIED_DEATH_SOUNDS:
         world.rng.draw("A_Scream")
-    start_sound_if_any(monster.info.death_sound)
+    world.rules.start_sound_if_any(monster.info.death_sound)
 
 
 def pain_sound(world: World, monster: Thing) -> None:
-    start_sound_if_any(monster.info.pain_sound)
+    world.rules.start_sound_if_any(monster.info.pain_sound)
 
 
 def fall(world: World, monster: Thing) -> None:

@@ -19,7 +19,7 @@ from ticdiff.engine.state.thing import POSITION, Thing, or_blank
 if TYPE_CHECKING:
     from ticdiff.engine.world import World
 
-_BOSS_TAG: Final = 666
+BOSS_TAG: Final = 666
 _MAX_TARGETS: Final = 32
 _CUBE_CONTENTS: Final = (
     (50, kinds.IMP),
@@ -37,7 +37,7 @@ _CUBE_CONTENTS: Final = (
 """The first entry above a random number is what a cube holds."""
 
 
-def _was_the_last(world: World, dead: Thing) -> bool:
+def was_the_last(world: World, dead: Thing) -> bool:
     return not any(
         other.kind == dead.kind and other.health > 0 and other is not dead
         for other in world.things()
@@ -53,24 +53,24 @@ def _is_boss(world: World, kind: i64) -> bool:
 def boss_death(world: World, boss: Thing) -> None:
     """When the last boss of its kind dies, open the way on or end the level."""
     someone_lives = any(player.health > 0 for player in world.players)
-    if not (_is_boss(world, boss.kind) and someone_lives and _was_the_last(world, boss)):
+    if not (_is_boss(world, boss.kind) and someone_lives and was_the_last(world, boss)):
         return
     world.log.reach("rare:boss-action")
     episode = world.session.episode
     if world.options.commercial and boss.kind == kinds.ARACHNOTRON:
-        floors.start(world, _BOSS_TAG + 1, floors.FloorKind.UP_BY_TEXTURE, None)
+        floors.start(world, BOSS_TAG + 1, floors.FloorKind.UP_BY_TEXTURE, None)
     elif world.options.commercial or episode == 1 or (episode == 4 and world.session.map == 8):
-        floors.start(world, _BOSS_TAG, floors.FloorKind.DOWN_TO_LOWEST, None)
+        floors.start(world, BOSS_TAG, floors.FloorKind.DOWN_TO_LOWEST, None)
     elif episode == 4:
-        doors.start(world, _BOSS_TAG, doors.DoorKind.OPEN, doors.FAST)
+        doors.start(world, BOSS_TAG, doors.DoorKind.OPEN, doors.FAST)
     else:
         world.exit()
 
 
 def keen_death(world: World, keen: Thing) -> None:
     keen.flags &= ~flags.SOLID
-    if _was_the_last(world, keen):
-        doors.start(world, _BOSS_TAG, doors.DoorKind.OPEN, doors.SLOW)
+    if was_the_last(world, keen):
+        doors.start(world, BOSS_TAG, doors.DoorKind.OPEN, doors.SLOW)
 
 
 @final
@@ -117,6 +117,15 @@ def fly_cube(world: World, cube: Thing) -> None:
     cube.reaction_time -= 1
     if cube.reaction_time:
         return
+    monster = hatch(world, cube)
+    if look_for_players(world, monster, True):
+        world.log.record(recorder.WAKE, monster, monster.target, 0, "seen")
+        world.set_state(monster, monster.info.see_state)
+    world.collision.teleport(monster, monster.x, monster.y)
+    world.remove(cube)
+
+
+def hatch(world: World, cube: Thing) -> Thing:
     world.log.reach("rare:cube-hatches")
     spot = or_blank(world, cube.target)
     world.follow(spot, POSITION, world.spawn(kinds.SPAWN_FIRE, spot.x, spot.y, spot.z))
@@ -124,11 +133,7 @@ def fly_cube(world: World, cube: Thing) -> None:
     contents = [kind for limit, kind in _CUBE_CONTENTS if number < limit]
     monster = world.spawn(contents[0], spot.x, spot.y, spot.z)
     world.log.record(recorder.HATCH, cube, monster)
-    if look_for_players(world, monster, True):
-        world.log.record(recorder.WAKE, monster, monster.target, 0, "seen")
-        world.set_state(monster, monster.info.see_state)
-    world.collision.teleport(monster, monster.x, monster.y)
-    world.remove(cube)
+    return monster
 
 
 def _spawn_explosion(world: World, x: Fixed, y: Fixed, caller: str) -> None:

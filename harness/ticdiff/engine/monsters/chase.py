@@ -11,7 +11,6 @@ from ticdiff.engine.core import flags
 from ticdiff.engine.core.aborts import VanillaAbortError
 from ticdiff.engine.core.angles import ANGLE_45, turn
 from ticdiff.engine.core.fixed import UNIT, Fixed, magnitude, wrap
-from ticdiff.engine.core.sound_checks import start_sound, start_sound_if_any
 from ticdiff.engine.monsters.targeting import decides_to_shoot, in_melee_range, look_for_players
 from ticdiff.engine.physics.motion import FLOAT_SPEED
 from ticdiff.engine.specials.triggers import use_line
@@ -36,13 +35,9 @@ _LEVEL_WITH: Final = 10 * UNIT
 
 
 def chase(world: World, monster: Thing) -> None:
-    if monster.reaction_time:
-        monster.reaction_time -= 1
+    run_timers(monster)
+    turn_to_heading(monster)
     target = monster.target
-    if monster.threshold:
-        is_alive = target is not None and target.health > 0
-        monster.threshold = monster.threshold - 1 if is_alive else i64(0)
-    _turn_to_heading(monster)
     if target is None or not world.follow(target, VITALS, monster).flags & flags.SHOOTABLE:
         if not look_for_players(world, monster, True):
             world.set_state(monster, monster.info.spawn_state)
@@ -63,15 +58,23 @@ def chase(world: World, monster: Thing) -> None:
     ):
         return
     monster.move_count -= 1
-    if monster.move_count < 0 or not _step(world, monster):
+    if monster.move_count < 0 or not take_step(world, monster):
         if monster.target is None:
             raise VanillaAbortError("null-pointer", "a monster has lost its target in mid-step")
         _choose_direction(world, monster, monster.target)
     if monster.info.idle_sound and world.rng.draw("A_Chase") < 3:
-        start_sound(monster.info.idle_sound)
+        world.rules.start_sound(monster.info.idle_sound)
 
 
-def _turn_to_heading(monster: Thing) -> None:
+def run_timers(monster: Thing) -> None:
+    if monster.reaction_time:
+        monster.reaction_time -= 1
+    if monster.threshold:
+        is_alive = monster.target is not None and monster.target.health > 0
+        monster.threshold = monster.threshold - 1 if is_alive else i64(0)
+
+
+def turn_to_heading(monster: Thing) -> None:
     """Turn an eighth towards the direction of travel."""
     if monster.move_dir != NO_DIRECTION:
         facing = monster.angle & 7 * ANGLE_45
@@ -84,7 +87,7 @@ def _turn_to_heading(monster: Thing) -> None:
 def _attacks(world: World, monster: Thing, target: Thing) -> bool:
     info = monster.info
     if info.melee_state and in_melee_range(world, monster, target):
-        start_sound_if_any(info.attack_sound)
+        world.rules.start_sound_if_any(info.attack_sound)
         world.set_state(monster, info.melee_state)
         return True
     may_pause = world.options.fast or monster.move_count == 0
@@ -95,21 +98,20 @@ def _attacks(world: World, monster: Thing, target: Thing) -> bool:
     return False
 
 
-def next_step(monster: Thing) -> tuple[Fixed, Fixed]:
+def next_step(monster: Thing, speed: i64) -> tuple[Fixed, Fixed]:
     """Where a step in its direction would take a monster."""
-    speed = monster.info.speed
     x = monster.x + speed * _EASTWARD[monster.move_dir]
     y = monster.y + speed * _EASTWARD[(monster.move_dir - _NORTH) & 7]
     return wrap(x), wrap(y)
 
 
-def _step(world: World, monster: Thing) -> bool:
+def take_step(world: World, monster: Thing) -> bool:
     """P_Move. Floating up or down, and trying a door, count as a step too."""
     world.log.step("P_Move")
     if monster.move_dir == NO_DIRECTION:
         return False
     collision = world.collision
-    x, y = next_step(monster)
+    x, y = next_step(monster, monster.info.speed)
     if world.motion.step(monster, x, y):
         monster.flags &= ~flags.IN_FLOAT
         if not monster.flags & flags.FLOAT:
@@ -134,7 +136,7 @@ def _sets_off(world: World, monster: Thing, direction: i64) -> bool:
     if direction == NO_DIRECTION:
         return False
     monster.move_dir = direction
-    if not _step(world, monster):
+    if not world.rules.take_step(world, monster):
         return False
     monster.move_count = world.rng.draw("P_TryWalk") & 15
     return True
@@ -145,12 +147,14 @@ def _towards(offset: Fixed, positive: i64, negative: i64) -> i64:
 
 
 def _choose_direction(world: World, monster: Thing, target: Thing) -> None:
+    head_for(world, monster, wrap(target.x - monster.x), wrap(target.y - monster.y))
+
+
+def head_for(world: World, monster: Thing, dx: Fixed, dy: Fixed) -> None:
     """P_NewChaseDir: diagonally, along either axis, as before, anywhere, and only then back."""
     world.log.step("P_NewChaseDir")
     old = monster.move_dir
     back = NO_DIRECTION if old == NO_DIRECTION else old ^ _WEST
-    dx = wrap(target.x - monster.x)
-    dy = wrap(target.y - monster.y)
     first = _towards(dx, _EAST, _WEST)
     second = _towards(dy, _NORTH, _SOUTH)
     if first != NO_DIRECTION and second != NO_DIRECTION:
@@ -167,7 +171,7 @@ def _choose_direction(world: World, monster: Thing, target: Thing) -> None:
         or _sets_off(world, monster, old)
     ):
         return
-    counter_clockwise = world.rng.draw("P_NewChaseDir") & 1
+    counter_clockwise = world.rng.draw("P_NewChaseDir", 1) & 1
     for count in range(NO_DIRECTION):
         direction = count if counter_clockwise else _SOUTH_EAST - count
         if direction != back and _sets_off(world, monster, direction):

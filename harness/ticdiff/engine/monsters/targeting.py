@@ -10,7 +10,7 @@ from ticdiff.engine.combat.hitscan import MELEE_RANGE
 from ticdiff.engine.core import flags, kinds, recorder, states
 from ticdiff.engine.core.angles import ANGLE_90, ANGLE_270, turn
 from ticdiff.engine.core.fixed import UNIT, wrap
-from ticdiff.engine.core.sound_checks import VARIED_SIGHT_SOUNDS, start_sound_if_any
+from ticdiff.engine.core.sound_checks import VARIED_SIGHT_SOUNDS
 from ticdiff.engine.map.lines import BLOCKS_SOUND
 from ticdiff.engine.state.level import Line, Sector
 from ticdiff.engine.state.thing import OUTLINE, VITALS, Thing
@@ -20,6 +20,10 @@ if TYPE_CHECKING:
 
 
 def make_noise(world: World, maker: Thing) -> None:
+    spread_noise(world, maker.sector, maker)
+
+
+def spread_noise(world: World, start: Sector, maker: Thing) -> None:
     """Tell every sector in earshot who fired (P_NoiseAlert, P_RecursiveSound).
 
     Sound passes any opening, and one sound-blocking line. The search is depth first, as vanilla's,
@@ -28,7 +32,7 @@ def make_noise(world: World, maker: Thing) -> None:
     world.log.step("P_NoiseAlert")
     stamp = world.level.new_stamp()
     last: Line | None = None
-    path = [_hear(maker.sector, maker, stamp, False)]
+    path = [_hear(start, maker, stamp, False)]
     while path:
         sector = path[-1]
         while sector.noise_line < len(sector.borders):
@@ -106,13 +110,17 @@ def look(world: World, monster: Thing) -> None:
             monster, world.follow(heard, OUTLINE, monster)
         )
     if woken or look_for_players(world, monster, False):
-        world.log.record(recorder.WAKE, monster, monster.target, 0, "heard" if woken else "seen")
-        sound = monster.info.see_sound
-        if sound in VARIED_SIGHT_SOUNDS:
-            world.rng.draw("A_Look")
-        start_sound_if_any(sound)
-        world.log.reach("monster:" + monster.info.name)
-        world.set_state(monster, monster.info.see_state)
+        wake(world, monster, "heard" if woken else "seen")
+
+
+def wake(world: World, monster: Thing, how: str) -> None:
+    world.log.record(recorder.WAKE, monster, monster.target, 0, how)
+    sound = monster.info.see_sound
+    if sound in VARIED_SIGHT_SOUNDS:
+        world.rng.draw("A_Look")
+    world.rules.start_sound_if_any(sound)
+    world.log.reach("monster:" + monster.info.name)
+    world.set_state(monster, monster.info.see_state)
 
 
 def in_melee_range(world: World, monster: Thing, target: Thing) -> bool:

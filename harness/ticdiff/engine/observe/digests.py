@@ -46,6 +46,23 @@ def things_digest(world: World) -> i64:
     return digest
 
 
+def boom_things_digest(world: World) -> i64:
+    digest: i64 = _SEED
+    for thinker in world.thinkers.all:
+        if isinstance(thinker, Thing) and not thinker.removed:
+            it = thinker.boom
+            own = _fold3(_SEED, it.drop_off_z, it.flags2, it.gear)
+            digest = _fold(digest, _fold(_fold(own, it.strafe_count), it.pursue_count))
+    return digest
+
+
+def seeds_digest(seeds: vec[i64]) -> i64:
+    digest: i64 = _SEED
+    for seed in seeds:
+        digest = _fold(digest, seed)
+    return digest
+
+
 def sectors_digest(world: World) -> i64:
     digest: i64 = _SEED
     for sector in world.level.sectors:

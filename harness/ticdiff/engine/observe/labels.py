@@ -1,5 +1,6 @@
 """Every label that a run can reach. A campaign lists those that it never did."""
 
+from functools import cache
 from typing import Final
 
 from ticdiff.engine.core import flags, kinds
@@ -34,3 +35,13 @@ def _labels() -> frozenset[str]:
 
 
 REACHABLE: Final = _labels()
+
+
+@cache
+def reachable(complevel: int | None) -> frozenset[str]:
+    """Those of a level's rules, or of vanilla's."""
+    if complevel is None:
+        return REACHABLE
+    from ticdiff.engine.observe.boom_labels import boom_labels
+
+    return boom_labels(complevel, REACHABLE)

@@ -14,7 +14,7 @@ from ticdiff.engine.observe.digests import (
     sectors_digest,
     things_digest,
 )
-from ticdiff.engine.observe.rows import player_row, sector_row, thing_rows
+from ticdiff.engine.observe.rows import boom_row, player_row, sector_row, thing_rows
 from ticdiff.formats.demo import Demo
 
 
@@ -34,6 +34,7 @@ class Playback:
         self._tic_size: i64 = demo.tic_size
         self._long_tics = demo.long_tics
         self._flats = FlatsDigest()
+        self._is_boom = demo.boom is not None
 
     def step(self) -> None:
         game = self.game
@@ -54,6 +55,8 @@ class Playback:
             masked_things, masked_sectors = self._masked_digests()
             for player in game.session.players:
                 self._rows = extend(self._rows, player_row(game, player, things, sectors, flats))
+                if self._is_boom:
+                    self._rows = extend(self._rows, boom_row(game, player))
                 if self.masked is not None:
                     self._rows = append(append(self._rows, masked_things), masked_sectors)
             if detail is not None:
@@ -75,7 +78,7 @@ class Playback:
         """Add this tic's things and sectors, if it is wanted."""
         tic = self.game.session.tics
         if self.game.state == IN_LEVEL and tic in wanted:
-            self._things = extend(self._things, thing_rows(self.game))
+            self._things = extend(self._things, thing_rows(self.game, self._is_boom))
             for sector in self.game.world.level.sectors:
                 self._sectors = extend(self._sectors, sector_row(tic, sector))
 

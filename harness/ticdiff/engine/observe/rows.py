@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
-from typing import Final
+from typing import TYPE_CHECKING, Final, cast
 
 from librt.vecs import vec
 from mypy_extensions import i64
 
 from ticdiff.engine.game import IN_LEVEL, Game
-from ticdiff.engine.observe.digests import flat_digest
+from ticdiff.engine.observe.digests import boom_things_digest, flat_digest, seeds_digest
 from ticdiff.engine.state.level import Sector
 from ticdiff.engine.state.player import Player, Psprite
 from ticdiff.engine.state.thing import Thing, blank_thing
 
+if TYPE_CHECKING:
+    from ticdiff.engine.rules.boom.rng import BoomRng
+
 _THING_COLUMNS: Final = 23
+_BOOM_THING_COLUMNS: Final = 5
 
 
 def _state_number(psprite: Psprite) -> i64:
@@ -49,15 +53,25 @@ def player_row(game: Game, player: Player, things: i64, sectors: i64, flats: i64
     # fmt: on
 
 
-def thing_rows(game: Game) -> vec[i64]:
-    """The values of formats.trace.THING_COLUMNS, for one thing after another."""
+def boom_row(game: Game, player: Player) -> vec[i64]:
+    """The values of formats.trace.BOOM_COLUMNS."""
+    seeds = seeds_digest(cast("BoomRng", game.session.rng).traced_seeds())
+    things = boom_things_digest(game.world) if game.state == IN_LEVEL else i64(0)
+    return vec[i64]([player.bob_x, player.bob_y, seeds, things])
+
+
+def thing_rows(game: Game, is_boom: bool = False) -> vec[i64]:
+    """The values of formats.trace.THING_COLUMNS and maybe Boom's, for one thing after another."""
     things = game.world.things() if game.state == IN_LEVEL else []
-    values = vec[i64]([0] * (len(things) * _THING_COLUMNS))
+    values = vec[i64]([0] * (len(things) * (_THING_COLUMNS + _BOOM_THING_COLUMNS * i64(is_boom))))
     at: i64 = 0
     for thing in things:
         values[at] = game.session.tics
         values[at + 1] = thing.number
         at = _put_thing(values, at + 2, thing, game.world.thinkers.tics_of(thing))
+        if is_boom:
+            at = _put(values, at, thing.boom.drop_off_z, thing.boom.flags2, thing.boom.gear) + 2
+            values[at - 2], values[at - 1] = thing.boom.strafe_count, thing.boom.pursue_count
     return values
 
 

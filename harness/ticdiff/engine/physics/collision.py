@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, final
+from typing import TYPE_CHECKING, Final
 
 from mypy_extensions import i64
 
@@ -38,7 +38,6 @@ def _same_species(a: Thing, b: Thing) -> bool:
     return a.kind == b.kind
 
 
-@final
 class Collision:
     """Position checks, and what the last one found (the tm* globals).
 
@@ -158,7 +157,7 @@ class Collision:
                 return False
         if not other.flags & flags.SHOOTABLE:
             return not other.flags & flags.SOLID
-        damage = world.rng.roll(8, "PIT_CheckThing") * missile.info.damage
+        damage = world.rng.roll(8, "PIT_CheckThing", 1) * missile.info.damage
         world.hurt(other, missile, shooter, damage)
         return False
 
@@ -242,6 +241,10 @@ class Collision:
         world.listener.placed(thing)
         world.rules.arrive(world, thing, old_x, old_y)
         return True
+
+    def leaves_muzzle(self, missile: Thing) -> bool:
+        """Whether a new missile has room where it is."""
+        return self.try_move(missile, missile.x, missile.y)
 
     def cross_lines(self, thing: Thing, old_x: Fixed, old_y: Fixed) -> None:
         """Set off those of `special_lines` that a thing has changed sides of."""

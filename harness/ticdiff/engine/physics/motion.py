@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Final
 
 from ticdiff.engine.core import flags, states
 from ticdiff.engine.core.fixed import UNIT, Fixed, clamp, halve, magnitude, mul, wrap
-from ticdiff.engine.physics.sliding import slide
+from ticdiff.engine.physics.sliding import along, slide
+from ticdiff.engine.state.level import Line
 from ticdiff.engine.state.player import VIEW_HEIGHT
 from ticdiff.engine.state.thing import POSITION, Thing
 
@@ -20,14 +21,14 @@ STOP_SPEED: Final = 0x1000
 GRAVITY: Final = UNIT
 FLOAT_SPEED: Final = 4 * UNIT
 
-_HARD_LANDING: Final = -8 * GRAVITY
-_CORPSE_SLIP_SPEED: Final = UNIT // 4
-_RUN_STATES: Final = 4
+HARD_LANDING: Final = -8 * GRAVITY
+CORPSE_SLIP_SPEED: Final = UNIT // 4
+RUN_STATES: Final = 4
 
 
 def absorb_fall(thing: Thing) -> None:
     """The floor takes away any downward speed, and a hard landing dips a player's view."""
-    if thing.player is not None and thing.momz < _HARD_LANDING:
+    if thing.player is not None and thing.momz < HARD_LANDING:
         thing.player.view_height_delta = thing.momz >> 3
     thing.momz = max(thing.momz, 0)
 
@@ -79,13 +80,17 @@ class Motion:
         world.listener.stepping(thing)
         if world.collision.try_move(thing, thing.x + dx, thing.y + dy):
             return True
+        return self.meet_obstacle(thing, is_half)
+
+    def meet_obstacle(self, thing: Thing, is_half: bool) -> bool:
+        """Slide, explode or stop. False if the thing is gone."""
+        world = self.world
         if thing.player is not None and is_half:
             world.rules.slide_half(world, thing)
         elif thing.player is not None:
             slide(world, thing)
         elif thing.flags & flags.MISSILE:
-            line = world.collision.ceiling_line
-            if line is not None and line.back is not None and line.back.has_sky:
+            if self.flies_into_sky(thing):
                 world.log.reach("rare:missile-into-sky")
                 world.remove(thing)
                 return False
@@ -93,6 +98,15 @@ class Motion:
         else:
             thing.momx = thing.momy = 0
         return True
+
+    def flies_into_sky(self, missile: Thing) -> bool:
+        """Any wall counts that has a lower sky behind it."""
+        line = self.world.collision.ceiling_line
+        return line is not None and line.back is not None and line.back.has_sky
+
+    def deflect(self, thing: Thing, wall: Line, dx: Fixed, dy: Fixed) -> None:
+        """Make the rest of a blocked move the momentum, turned along a wall."""
+        thing.momx, thing.momy = along(wall, thing, dx, dy, 0)
 
     def step(self, monster: Thing, x: Fixed, y: Fixed) -> bool:
         """Try a monster's step. If it fails, `world.collision` says why."""
@@ -110,7 +124,7 @@ class Motion:
             return
         speed = max(magnitude(thing.momx), magnitude(thing.momy))
         over_a_ledge = thing.floor_z != thing.sector.floor
-        if thing.flags & flags.CORPSE and speed > _CORPSE_SLIP_SPEED and over_a_ledge:
+        if thing.flags & flags.CORPSE and speed > CORPSE_SLIP_SPEED and over_a_ledge:
             return
         player = thing.player
         if speed >= STOP_SPEED or (player is not None and (player.forward or player.side)):
@@ -122,7 +136,7 @@ class Motion:
         if player is not None:
             # When a voodoo doll stops, it is the real player's legs that stand still.
             body = player.body
-            if 0 <= body.state.number - states.PLAYER_RUN < _RUN_STATES:
+            if 0 <= body.state.number - states.PLAYER_RUN < RUN_STATES:
                 if body is not thing:
                     self.world.log.reach("rare:doll-stops-player", body)
                 self.world.set_state(body, states.PLAYER_STAND)
@@ -138,10 +152,10 @@ class Motion:
             player.view_height_delta = wrap(VIEW_HEIGHT - player.view_height) >> 3
         thing.z = wrap(thing.z + thing.momz)
         if thing.flags & (flags.FLOAT | flags.CHARGING | flags.IN_FLOAT) == flags.FLOAT:
-            self._float_to_target(thing)
+            self.float_to_target(thing)
         if thing.z <= thing.floor_z:
             self._land(thing)
-            if self._bursts(thing):
+            if self.bursts(thing):
                 return
         elif not thing.flags & flags.NO_GRAVITY:
             thing.momz = wrap(thing.momz - (GRAVITY if thing.momz else 2 * GRAVITY))
@@ -150,9 +164,9 @@ class Motion:
             thing.z = wrap(thing.ceiling_z - thing.height)
             thing.momz = min(thing.momz, 0)
             bounce_soul(thing)
-            self._bursts(thing)
+            self.bursts(thing)
 
-    def _float_to_target(self, thing: Thing) -> None:
+    def float_to_target(self, thing: Thing) -> None:
         self.world.log.step("floating")
         if thing.target is None:
             return
@@ -168,7 +182,7 @@ class Motion:
             self.world.log.reach("rare:soul-hits-floor")
         thing.z = thing.floor_z
 
-    def _bursts(self, thing: Thing) -> bool:
+    def bursts(self, thing: Thing) -> bool:
         """Explode a missile that has met the floor or the ceiling."""
         if thing.flags & (flags.MISSILE | flags.NO_CLIP) != flags.MISSILE:
             return False

@@ -129,7 +129,7 @@ class Ray(Divline):
             self._add(self._share(x, y, wrap(2 * radius), wrap(2 * rise)), None, thing)
 
     def _share(self, x: Fixed, y: Fixed, dx: Fixed, dy: Fixed) -> Fixed:
-        return intercept_fraction(x - self.x, y - self.y, self.dx, self.dy, dx, dy)
+        return self._world.rules.intercept(x - self.x, y - self.y, self.dx, self.dy, dx, dy)
 
     def _add(self, share: Fixed, line: Line | None, thing: Thing | None) -> None:
         if share < 0:

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, final
+from typing import TYPE_CHECKING, Final
 
 from mypy_extensions import i64
 
 from ticdiff.engine.core.fixed import Fixed, div, wrap
 from ticdiff.engine.map.bsp import Node
 from ticdiff.engine.map.lines import TWO_SIDED
-from ticdiff.engine.physics.rays import intercept_fraction
 from ticdiff.engine.state.level import Line
 from ticdiff.engine.state.thing import Occluder, Thing
 
@@ -36,7 +35,6 @@ def _is_opaque(line: Line) -> bool:
     return not alike and max(front.floor, back.floor) >= min(front.ceiling, back.ceiling)
 
 
-@final
 class Sight:
     """Sight checks, and the line of the current one (strace)."""
 
@@ -181,7 +179,7 @@ class Sight:
             return True
         top = min(front.ceiling, back.ceiling)
         bottom = max(front.floor, back.floor)
-        share = intercept_fraction(
+        share = self.rules.sight_intercept(
             line.x1 - self._x, line.y1 - self._y, self._dx, self._dy, line.dx, line.dy
         )
         if front.floor != back.floor:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
-from ticdiff.engine.core.angles import ANGLE_180, angle_to, cosine, sine, turn
+from ticdiff.engine.core.angles import ANGLE_180, Angle, angle_to, cosine, sine, turn
 from ticdiff.engine.core.fixed import UNIT, Fixed, mul, rough_distance, wrap
 from ticdiff.engine.map.lines import TWO_SIDED
 from ticdiff.engine.physics.collision import MAX_STEP
@@ -46,7 +46,7 @@ def _slide_once(world: World, thing: Thing, tries: int) -> bool:
     rest = UNIT - share
     if rest == 0:
         return True
-    thing.momx, thing.momy = _along(wall, thing, mul(thing.momx, rest), mul(thing.momy, rest))
+    world.motion.deflect(thing, wall, mul(thing.momx, rest), mul(thing.momy, rest))
     world.log.step("P_HitSlideLine")
     world.listener.deflected(thing, wall)
     if collision.try_move(thing, thing.x + thing.momx, thing.y + thing.momy):
@@ -85,8 +85,8 @@ def _blocks(world: World, line: Line, thing: Thing) -> bool:
     )
 
 
-def _along(wall: Line, thing: Thing, dx: Fixed, dy: Fixed) -> tuple[Fixed, Fixed]:
-    """The part of a move that runs along a wall (P_HitSlideLine)."""
+def along(wall: Line, thing: Thing, dx: Fixed, dy: Fixed, bias: Angle) -> tuple[Fixed, Fixed]:
+    """The part of a move that runs along a wall (P_HitSlideLine). `bias` turns the move."""
     if wall.dx == 0:
         return 0, dy
     if wall.dy == 0:
@@ -94,7 +94,7 @@ def _along(wall: Line, thing: Thing, dx: Fixed, dy: Fixed) -> tuple[Fixed, Fixed
     direction = angle_to(wall.dx, wall.dy)
     if wall.side_of(thing.x, thing.y):
         direction += ANGLE_180
-    incidence = turn(angle_to(dx, dy) - direction)
+    incidence = turn(angle_to(dx, dy) + bias - direction)
     if incidence > ANGLE_180:
         # This reverses a move that leads away from the wall: the elastic collision.
         incidence += ANGLE_180

@@ -11,7 +11,6 @@ from ticdiff.engine.combat.weapon_states import run_psprites
 from ticdiff.engine.core import flags, states, weapons
 from ticdiff.engine.core.angles import ANGLE_90, ANGLE_180, FINE_SHIFT, Angle, cosine, sine, turn
 from ticdiff.engine.core.fixed import UNIT, Fixed, halve, mul, wrap
-from ticdiff.engine.specials.sector_types import stand_in_sector
 from ticdiff.engine.specials.triggers import use_line
 from ticdiff.engine.state.player import (
     ALIVE,
@@ -31,8 +30,8 @@ if TYPE_CHECKING:
 THRUST: Final = 2048
 """The momentum that one step of a ticcmd's movement adds."""
 
-_USE_RANGE: Final = 64 * UNIT
-_MAX_BOB: Final = 16 * UNIT
+USE_RANGE: Final = 64 * UNIT
+MAX_BOB: Final = 16 * UNIT
 _BOB_RATE: Final = 8192 // 20
 _DEAD_VIEW_HEIGHT: Final = 6 * UNIT
 _DEAD_TURN: Final = ANGLE_90 // 18
@@ -53,17 +52,16 @@ def run_player(world: World, player: Player) -> None:
     if body.reaction_time:
         body.reaction_time -= 1
     else:
-        _steer(world, player, body)
-    _place_view(world, player, body)
-    if body.sector.special:
-        stand_in_sector(world, player, body)
+        world.rules.steer(world, player, body)
+    world.rules.place_view(world, player, body)
+    world.rules.stand_in_sector(world, player, body)
     if player.buttons & SPECIAL_BUTTON:
         player.buttons = 0
     if player.buttons & CHANGE_BUTTON:
-        _choose_weapon(world, player, player.buttons >> 3 & 7)
+        world.rules.choose_weapon(world, player)
     using = player.buttons & USE_BUTTON != 0
     if using and not player.use_down:
-        _use(world, body)
+        world.rules.use(world, body)
     player.use_down = (player.use_down or i64(1)) if using else i64(0)
     run_psprites(world, player)
     _run_timers(player, body)
@@ -75,7 +73,7 @@ def thrust(body: Thing, angle: Angle, amount: i64) -> None:
     body.momy = wrap(body.momy + mul(amount * THRUST, sine(angle)))
 
 
-def _steer(world: World, player: Player, body: Thing) -> None:
+def steer(world: World, player: Player, body: Thing) -> None:
     """P_MovePlayer."""
     if player.turn:
         world.log.step("turning")
@@ -93,13 +91,17 @@ def _steer(world: World, player: Player, body: Thing) -> None:
         world.set_state(body, states.PLAYER_RUN)
 
 
-def _place_view(world: World, player: Player, body: Thing) -> None:
+def place_view(world: World, player: Player, body: Thing) -> None:
     """P_CalcHeight. The bob also sways the weapon, and so delays changing it."""
     speed_squared = wrap(mul(body.momx, body.momx) + mul(body.momy, body.momy))
-    player.bob = min(speed_squared >> 2, _MAX_BOB)
+    player.bob = min(speed_squared >> 2, MAX_BOB)
     if not world.session.on_ground:
         player.view_z = wrap(body.z + player.view_height)
         return
+    bob_view(world, player, body)
+
+
+def bob_view(world: World, player: Player, body: Thing) -> None:
     if player.state == ALIVE:
         _straighten_up(player)
     sway = mul(halve(player.bob), sine(_BOB_RATE * world.time << FINE_SHIFT))
@@ -128,7 +130,7 @@ def _lie_dead(world: World, player: Player, body: Thing) -> None:
     player.view_height = max(player.view_height - UNIT, _DEAD_VIEW_HEIGHT)
     player.view_height_delta = 0
     world.session.on_ground = body.z <= body.floor_z
-    _place_view(world, player, body)
+    world.rules.place_view(world, player, body)
     killer = player.attacker
     if killer is not None and killer.removed:
         world.log.step("rare:freed-attacker", killer)
@@ -154,7 +156,7 @@ def _turn_to(body: Thing, killer: Thing) -> bool:
     return False
 
 
-def _choose_weapon(world: World, player: Player, weapon: i64) -> None:
+def choose_weapon(world: World, player: Player, weapon: i64) -> None:
     """Two keys stand for two weapons each, and prefer the stronger."""
     world.log.step("changing weapon")
     ready = player.ready_weapon
@@ -171,10 +173,10 @@ def _choose_weapon(world: World, player: Player, weapon: i64) -> None:
         player.pending_weapon = weapon
 
 
-def _use(world: World, body: Thing) -> None:
+def use(world: World, body: Thing) -> None:
     """Work the first special line ahead, unless a closed one comes first (P_UseLines)."""
     world.log.step("P_UseLines")
-    for crossing in ray_from(world, body, body.angle, _USE_RANGE).crossings(False):
+    for crossing in ray_from(world, body, body.angle, USE_RANGE).crossings(False):
         line = crossing.line
         assert line is not None
         if line.special:

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from ticdiff.engine.world import World
 
 _BONUS_FLASH: Final = 6
-_FULL_HEALTH: Final = 100
+_BERSERK_HEALTH: Final = 100
 
 # Items are known by their sprites.
 _KEYS: Final = {
@@ -93,7 +93,7 @@ def _take(world: World, player: Player, item: Thing) -> bool:
     limits = world.definitions
     match sprite:
         case "STIM" | "MEDI":
-            return _heal(player, 10 if sprite == "STIM" else 25)
+            return _heal(world, player, 10 if sprite == "STIM" else 25)
         case "BON1":
             _set_health(player, min(player.health + 1, limits.max_health))
         case "SOUL":
@@ -103,18 +103,19 @@ def _take(world: World, player: Player, item: Thing) -> bool:
             if not world.options.commercial:
                 return False
             _set_health(player, limits.megasphere_health)
-            _give_armor(player, 2)
+            _give_armor(player, world.rules.armor_class(2, limits.blue_armor_class))
         case "ARM1":
             return _give_armor(player, limits.green_armor_class)
         case "ARM2":
             return _give_armor(player, limits.blue_armor_class)
         case "BON2":
             player.armor = min(player.armor + 1, limits.max_armor)
-            player.armor_type = player.armor_type or 1
+            least = world.rules.armor_class(1, limits.green_armor_class)
+            player.armor_type = player.armor_type or least
         case "BPAK":
             _give_backpack(world, player)
         case _:
-            return _give_power(player, sprite)
+            return _give_power(world, player, sprite)
     return True
 
 
@@ -136,12 +137,11 @@ def _give_ammo(world: World, player: Player, ammo: i64, clips: i64) -> bool:
     if world.options.skill == BABY or world.options.skill == NIGHTMARE:
         amount *= 2
     player.ammo[ammo] = min(wrap(had + amount), limit)
-    if had == 0:
-        _reach_for_weapon(player, ammo)
+    world.rules.rearm(world, player, ammo, had)
     return True
 
 
-def _reach_for_weapon(player: Player, ammo: i64) -> None:
+def reach_for_weapon(player: Player, ammo: i64) -> None:
     """Having run out, change back up from the fist, and for shells or cells from the pistol."""
     bare_handed = player.ready_weapon == weapons.FIST
     weakly_armed = bare_handed or player.ready_weapon == weapons.PISTOL
@@ -189,11 +189,11 @@ def _set_health(player: Player, health: i64) -> None:
     player.health = player.body.health = wrap(health)
 
 
-def _heal(player: Player, amount: i64) -> bool:
+def _heal(world: World, player: Player, amount: i64) -> bool:
     """P_GiveBody."""
-    if player.health >= _FULL_HEALTH:
+    if player.health >= world.definitions.full_health:
         return False
-    _set_health(player, min(player.health + amount, _FULL_HEALTH))
+    _set_health(player, min(player.health + amount, world.definitions.full_health))
     return True
 
 
@@ -207,7 +207,7 @@ def _give_armor(player: Player, armor_type: i64) -> bool:
     return True
 
 
-def _give_power(player: Player, sprite: str) -> bool:
+def _give_power(world: World, player: Player, sprite: str) -> bool:
     """P_GivePower."""
     if sprite == "PINV":
         player.invulnerability = 30 * SECOND
@@ -219,7 +219,7 @@ def _give_power(player: Player, sprite: str) -> bool:
     elif sprite == "PVIS":
         player.light_amp = 120 * SECOND
     elif sprite == "PSTR":
-        _heal(player, _FULL_HEALTH)
+        _heal(world, player, _BERSERK_HEALTH)
         player.strength = 1
         if player.ready_weapon != weapons.FIST:
             player.pending_weapon = weapons.FIST

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Final
+from typing import TYPE_CHECKING, Final, TypeAlias
 
 from ticdiff.engine.combat import weapon_actions
 from ticdiff.engine.core import kinds
@@ -16,9 +16,12 @@ from ticdiff.engine.state.thing import Thing
 if TYPE_CHECKING:
     from ticdiff.engine.world import World
 
+ThingActions: TypeAlias = dict[str, Callable[["World", Thing], object]]
+WeaponActions: TypeAlias = dict[str, Callable[["World", Player, Psprite], None]]
+
 # Actions that differ only in a sound share a function.
 # Those that only make a fixed one are absent.
-_THING_ACTIONS: Final[dict[str, Callable[[World, Thing], object]]] = {
+_THING_ACTIONS: Final[ThingActions] = {
     "A_Look": targeting.look,
     "A_Chase": chase.chase,
     "A_Hoof": chase.chase,
@@ -68,7 +71,7 @@ _THING_ACTIONS: Final[dict[str, Callable[[World, Thing], object]]] = {
     "A_BrainDie": bosses.brain_die,
     "A_BFGSpray": weapon_actions.bfg_spray,
 }
-_WEAPON_ACTIONS: Final[dict[str, Callable[[World, Player, Psprite], None]]] = {
+_WEAPON_ACTIONS: Final[WeaponActions] = {
     "A_WeaponReady": weapon_actions.ready,
     "A_ReFire": weapon_actions.refire,
     "A_CloseShotgun2": weapon_actions.refire,
@@ -90,10 +93,17 @@ _WEAPON_ACTIONS: Final[dict[str, Callable[[World, Player, Psprite], None]]] = {
     "A_FireBFG": weapon_actions.fire_bfg,
 }
 
-# A patch can put either kind of action where the other belongs.
-THING_ACTIONS: Final = _THING_ACTIONS | dict.fromkeys(
-    _WEAPON_ACTIONS, lambda world, thing: world.memory.run_on_thing(thing)
-)
-WEAPON_ACTIONS: Final = _WEAPON_ACTIONS | dict.fromkeys(
-    _THING_ACTIONS, lambda world, player, psprite: world.memory.run_on_weapon(player, psprite)
-)
+
+def for_things(own: ThingActions, others: WeaponActions) -> ThingActions:
+    """A patch can put either kind of action where the other belongs."""
+    return own | dict.fromkeys(others, lambda world, thing: world.memory.run_on_thing(thing))
+
+
+def for_weapons(own: WeaponActions, others: ThingActions) -> WeaponActions:
+    return own | dict.fromkeys(
+        others, lambda world, player, psprite: world.memory.run_on_weapon(player, psprite)
+    )
+
+
+THING_ACTIONS: Final = for_things(_THING_ACTIONS, _WEAPON_ACTIONS)
+WEAPON_ACTIONS: Final = for_weapons(_WEAPON_ACTIONS, _THING_ACTIONS)

@@ -7,7 +7,6 @@ from mypy_extensions import i64
 
 from ticdiff.engine.core import kinds, states
 from ticdiff.engine.core.aborts import VanillaAbortError
-from ticdiff.engine.core.sound_checks import start_sound_if_any
 from ticdiff.engine.requirements import require_music
 from ticdiff.engine.session import Session
 from ticdiff.engine.state.archive import Archive
@@ -101,7 +100,7 @@ class Finale:
         stops = False
         if state.tics == FOREVER or state.next == states.NONE:
             self._introduce(session, (self.actor + 1) % len(_CAST))
-            start_sound_if_any(definitions.things[_CAST[self.actor]].see_sound)
+            session.rules.start_sound_if_any(definitions.things[_CAST[self.actor]].see_sound)
         elif state.number == states.PLAYER_AIM:
             stops = True
         else:

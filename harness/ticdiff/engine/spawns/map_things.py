@@ -11,7 +11,7 @@ from ticdiff.engine.core import flags, kinds
 from ticdiff.engine.core.aborts import VanillaAbortError
 from ticdiff.engine.core.angles import ANGLE_45, Angle, turn
 from ticdiff.engine.core.definitions import ThingInfo
-from ticdiff.engine.core.fixed import quotient, wrap
+from ticdiff.engine.core.fixed import Fixed, quotient, wrap
 from ticdiff.engine.specials.line_types import SCROLLER
 from ticdiff.engine.specials.sector_types import start_sector
 from ticdiff.engine.state.player import ALIVE, ALL_KEYS, MAX_PLAYERS, REBORN, VIEW_HEIGHT, Player
@@ -21,14 +21,14 @@ from ticdiff.formats.level import NOWHERE, MapThing
 if TYPE_CHECKING:
     from ticdiff.engine.world import World
 
-_DEATHMATCH_START: Final = 11
+DEATHMATCH_START: Final = 11
 _MAX_DEATHMATCH_STARTS: Final = 10
 _MAX_SCROLLERS: Final = 64
 _TITLED_EPISODES: Final = 5
-_DOOM_II_ONLY: Final = (64, 65, 66, 67, 68, 69, 71, 84, 88, 89)
-_SKILL_BITS: Final = (1, 1, 2, 4, 4)
+DOOM_II_ONLY: Final = (64, 65, 66, 67, 68, 69, 71, 84, 88, 89)
+SKILL_BITS: Final = (1, 1, 2, 4, 4)
 _AMBUSH_BIT: Final = 8
-_NETGAME_BIT: Final = 16
+NETGAME_BIT: Final = 16
 
 
 def facing(spot: MapThing) -> Angle:
@@ -43,7 +43,12 @@ def map_thing(world: World, spawn_point: i64) -> MapThing:
 def place(world: World, info: ThingInfo, spawn_point: i64) -> Thing:
     """Put a thing where the map says: on the floor, or hanging from the ceiling."""
     spot = map_thing(world, spawn_point)
-    thing = world.spawn_on_floor(info.kind, spot.x << 16, spot.y << 16)
+    return place_at(world, info, spawn_point, spot.x << 16, spot.y << 16)
+
+
+def place_at(world: World, info: ThingInfo, spawn_point: i64, x: Fixed, y: Fixed) -> Thing:
+    spot = map_thing(world, spawn_point)
+    thing = world.spawn_on_floor(info.kind, x, y)
     if info.flags & flags.SPAWN_CEILING:
         thing.z = wrap(thing.ceiling_z - info.height)
     thing.spawn_point = spawn_point
@@ -71,6 +76,7 @@ def spawn_player(world: World, player: Player, start: MapThing) -> None:
     player.state = ALIVE
     player.refire = player.damage_count = player.bonus_count = player.extra_light = 0
     player.view_height = VIEW_HEIGHT
+    player.bob_x = player.bob_y = 0
     player.flash.state = None
     raise_weapon(world, player)
     if world.options.deathmatch:
@@ -97,11 +103,11 @@ def spawn_things(world: World) -> None:
     types = world.definitions.by_editor_number()
     started = set()
     for number, spot in enumerate(world.level.data.things):
-        if spot.type in _DOOM_II_ONLY and not world.options.commercial:
+        if spot.type in DOOM_II_ONLY and not world.options.commercial:
             # Vanilla means to skip this thing, and skips all the rest with it.
             world.log.step("skipping the remaining things")
             break
-        if spot.type == _DEATHMATCH_START:
+        if spot.type == DEATHMATCH_START:
             if len(world.deathmatch_starts) < _MAX_DEATHMATCH_STARTS:
                 world.deathmatch_starts.append(spot)
         elif spot.type > MAX_PLAYERS:
@@ -124,7 +130,7 @@ def _spawn_map_thing(
     """P_SpawnMapThing."""
     options = world.options
     bits: i64 = spot.flags
-    if not bits & _SKILL_BITS[options.skill] or (bits & _NETGAME_BIT and not options.netgame):
+    if not bits & SKILL_BITS[options.skill] or (bits & NETGAME_BIT and not options.netgame):
         return
     info = types.get(spot.type)
     if info is None:
@@ -133,12 +139,16 @@ def _spawn_map_thing(
         return
     if options.no_monsters and (info.flags & flags.COUNT_KILL or info.kind == kinds.LOST_SOUL):
         return
-    thing = place(world, info, number)
+    count_in(world, place(world, info, number))
+
+
+def count_in(world: World, thing: Thing) -> None:
+    """Start one of the map's things somewhere in its first state, and add it to the totals."""
     world.log.step("P_SpawnMapThing", thing)
     set_ambush(thing)
     if thing.tics > 0:
         thing.tics = world.rng.draw_for(thing, "P_SpawnMapThing") % thing.tics + 1
-    if thing.flags & flags.COUNT_KILL:
+    if world.rules.is_to_be_killed(thing):
         world.total_kills += 1
     if thing.flags & flags.COUNT_ITEM:
         world.total_items += 1

@@ -35,6 +35,12 @@ def respawn_player(world: World, player: Player) -> None:
     spawn_player(world, player, own)
 
 
+def start_deathmatch(world: World) -> None:
+    if world.options.deathmatch:
+        for player in world.players:
+            spawn_for_deathmatch(world, player)
+
+
 def spawn_for_deathmatch(world: World, player: Player) -> None:
     """G_DeathMatchSpawnPlayer."""
     world.log.step("G_DeathMatchSpawnPlayer")
@@ -71,17 +77,17 @@ def _take_start(world: World, player: Player, start: MapThing) -> bool:
             if earlier.body.x == x and earlier.body.y == y:
                 return False
         return True
-    if not world.collision.check_position(corpse, x, y):
+    if not world.rules.can_respawn_at(world, corpse, x, y):
         return False
     if len(world.bodies) == _MAX_BODIES:
         world.remove(world.write_to(world.bodies.pop(0)))
     world.bodies.append(corpse)
-    dx, dy = _fog_direction(world, start)
+    dx, dy = world.rules.fog_direction(world, start)
     world.spawn(kinds.TELEPORT_FOG, x + 20 * dx, y + 20 * dy, world.level.sector_at(x, y).floor)
     return True
 
 
-def _fog_direction(world: World, start: MapThing) -> tuple[Fixed, Fixed]:
+def fog_direction(world: World, start: MapThing) -> tuple[Fixed, Fixed]:
     """From 180 degrees on, DOS's index into the sines is negative."""
     eighths = quotient(start.angle, 45)
     if not 0 <= eighths < 8:

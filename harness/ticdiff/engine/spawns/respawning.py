@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, final
+from typing import TYPE_CHECKING, Final
 
 from ticdiff.engine.core import flags, kinds, recorder
 from ticdiff.engine.core.aborts import VanillaAbortError
 from ticdiff.engine.core.fixed import Fixed
 from ticdiff.engine.core.options import ALT_DEATHMATCH, SECOND
-from ticdiff.engine.spawns.map_things import map_thing, place, set_ambush
+from ticdiff.engine.spawns.map_things import map_thing, place, place_at, set_ambush
 from ticdiff.engine.state.archive import Archive
 from ticdiff.engine.state.thing import Thing
 
@@ -20,7 +20,6 @@ _ITEM_TICS: Final = 30 * SECOND
 _MAX_WAITING_ITEMS: Final = 127
 
 
-@final
 class Respawner:
     """The items that wait to return, and when each was taken (itemrespawnque)."""
 
@@ -38,21 +37,26 @@ class Respawner:
         corpse.move_count += 1
         if corpse.move_count < _CORPSE_TICS or world.time & 31:
             return
-        # A monster that was not on the map has no start, and comes back at the origin.
-        spot = map_thing(world, corpse.spawn_point)
-        x: Fixed = spot.x << 16
-        y: Fixed = spot.y << 16
+        x, y = self.place_of_return(corpse)
         if world.rng.draw("P_MobjThinker") > 4 or not world.collision.check_position(corpse, x, y):
             return
         world.log.reach("rare:monster-respawn")
         world.spawn(kinds.TELEPORT_FOG, corpse.x, corpse.y, corpse.sector.floor)
         world.spawn_on_floor(kinds.TELEPORT_FOG, x, y)
-        monster = place(world, corpse.info, corpse.spawn_point)
+        monster = self.bring_back(corpse, x, y)
         world.log.record(recorder.RESPAWN, corpse, monster)
         monster.respawns_deaf = corpse.respawns_deaf
         set_ambush(monster)
         monster.reaction_time = 18
         world.remove(corpse)
+
+    def place_of_return(self, corpse: Thing) -> tuple[Fixed, Fixed]:
+        """A monster that was not on the map has no start, and comes back at the origin."""
+        spot = map_thing(self._world, corpse.spawn_point)
+        return spot.x << 16, spot.y << 16
+
+    def bring_back(self, corpse: Thing, x: Fixed, y: Fixed) -> Thing:
+        return place_at(self._world, corpse.info, corpse.spawn_point, x, y)
 
     def remember_item(self, item: Thing) -> None:
         too_good = item.kind == kinds.INVULNERABILITY or item.kind == kinds.INVISIBILITY

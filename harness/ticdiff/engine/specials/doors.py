@@ -22,9 +22,9 @@ if TYPE_CHECKING:
 SLOW: Final = 2 * UNIT
 FAST: Final = 8 * UNIT
 
-_OPEN_TICS: Final = 150
-_HALF_A_MINUTE: Final = 30 * SECOND
-_FIVE_MINUTES: Final = 300 * SECOND
+OPEN_TICS: Final = 150
+HALF_A_MINUTE: Final = 30 * SECOND
+FIVE_MINUTES: Final = 300 * SECOND
 
 
 class DoorKind(Enum):
@@ -83,7 +83,7 @@ class Door(Mover):
             world.log.undefined_in("door-top", self.sector.number, "reopens to no set height")
         if self.move(world, self.top) == ARRIVED:
             if self.cycle is DoorKind.OPEN_THEN_CLOSE:
-                self.wait(_OPEN_TICS)
+                self.wait(OPEN_TICS)
             elif self.cycle is DoorKind.OPEN or self.cycle is DoorKind.CLOSE_THEN_OPEN:
                 self.finish(world)
 
@@ -93,7 +93,7 @@ class Door(Mover):
         if result == BLOCKED and self.cycle is not DoorKind.CLOSE:
             self.direction = UP
         elif result == ARRIVED and self.cycle is DoorKind.CLOSE_THEN_OPEN:
-            self.wait(_HALF_A_MINUTE)
+            self.wait(HALF_A_MINUTE)
         elif result == ARRIVED and self.cycle in (DoorKind.CLOSE, DoorKind.OPEN_THEN_CLOSE):
             self.finish(world)
 
@@ -133,12 +133,12 @@ def close_later(world: World, sector: Sector) -> None:
     door = Door(sector, DoorKind.OPEN_THEN_CLOSE)
     door.top = 0
     door.top_is_set = False
-    door.wait(_HALF_A_MINUTE)
+    door.wait(HALF_A_MINUTE)
     door.start(world)
 
 
 def open_later(world: World, sector: Sector) -> None:
     """P_SpawnDoorRaiseIn5Mins."""
     door = Door(sector, DoorKind.OPEN_LATER)
-    door.wait(_FIVE_MINUTES)
+    door.wait(FIVE_MINUTES)
     door.start(world)

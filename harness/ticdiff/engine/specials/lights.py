@@ -41,7 +41,7 @@ class Light(SectorThinker):
         self.countdown = archive.number(self.countdown)
 
     def start(self, world: World) -> None:
-        self.sector.special = 0
+        self.sector.special &= world.rules.lasting_special_bits
         world.add(self)
 
 

@@ -26,7 +26,7 @@ DOWN: Final = -1
 MOVED: Final = 0
 BLOCKED: Final = 1
 ARRIVED: Final = 2
-_RESULTS: Final = ["", "blocked", "arrived"]
+RESULTS: Final = ["", "blocked", "arrived"]
 
 NO_CRUSH: Final = 0
 CRUSH: Final = 1
@@ -82,9 +82,9 @@ class Mover(SectorThinker):
         """One step (T_MovePlane). A goal that lies the other way is reached in one jump."""
         result, sector = self._step(world, goal, crush), self.sector
         if self._plane == FLOOR:
-            world.log.record(recorder.FLOOR, sector, sector, sector.floor, _RESULTS[result])
+            world.log.record(recorder.FLOOR, sector, sector, sector.floor, RESULTS[result])
         else:
-            world.log.record(recorder.CEILING, sector, sector, sector.ceiling, _RESULTS[result])
+            world.log.record(recorder.CEILING, sector, sector, sector.ceiling, RESULTS[result])
         return result
 
     def _step(self, world: World, goal: Fixed, crush: i64) -> i64:
@@ -120,13 +120,13 @@ def _set_height(world: World, sector: Sector, plane: i64, height: Fixed, crush: 
         for row in range(first_row, last_row + 1):
             thing = world.blockmap.first_thing(column, row)
             while thing is not None:
-                if not _refit(world, thing):
-                    _squeeze(world, thing)
+                if not refit(world, thing):
+                    squeeze(world, thing)
                 thing = thing.next_in_cell
     return active.obstructed
 
 
-def _refit(world: World, thing: Thing) -> bool:
+def refit(world: World, thing: Thing) -> bool:
     """P_ThingHeightClip. A check that something blocks has not seen all the lines, but is used."""
     world.log.step("P_ThingHeightClip", thing)
     world.thinkers.wake(thing)
@@ -139,7 +139,7 @@ def _refit(world: World, thing: Thing) -> bool:
     return wrap(thing.ceiling_z - thing.floor_z) >= thing.height
 
 
-def _squeeze(world: World, thing: Thing) -> None:
+def squeeze(world: World, thing: Thing) -> None:
     """PIT_ChangeSector."""
     if thing.health <= 0:
         world.log.reach("rare:corpse-crushed")

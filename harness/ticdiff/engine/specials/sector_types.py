@@ -28,7 +28,7 @@ _HURTS_AND_STROBES: Final = 4
 _SECRET: Final = 9
 _WORST_DAMAGE: Final = 20
 _DAMAGE: Final = {7: 5, 5: 10, 16: 20, _HURTS_AND_STROBES: 20, EXIT_SECTOR: 20}
-_STARTERS: Final[dict[int, Callable[[World, Sector], None]]] = {
+STARTERS: Final[dict[int, Callable[[World, Sector], None]]] = {
     1: lambda world, sector: Blink(sector).start(world),
     2: lambda world, sector: Strobe(sector, FAST_STROBE).start(world),
     3: lambda world, sector: Strobe(sector, SLOW_STROBE).start(world),
@@ -40,7 +40,7 @@ _STARTERS: Final[dict[int, Callable[[World, Sector], None]]] = {
     14: doors.open_later,
     17: lambda world, sector: FireFlicker(sector).start(world),
 }
-SECTOR_SPECIALS: Final = sorted({*_STARTERS, *_DAMAGE, _SECRET})
+SECTOR_SPECIALS: Final = sorted({*STARTERS, *_DAMAGE, _SECRET})
 
 
 def start_sector(world: World, sector: Sector) -> None:
@@ -48,9 +48,9 @@ def start_sector(world: World, sector: Sector) -> None:
     special = sector.special
     if special == _SECRET:
         world.total_secrets += 1
-    if special not in _STARTERS:
+    if special not in STARTERS:
         return
-    _STARTERS[special](world, sector)
+    STARTERS[special](world, sector)
     world.log.reach(f"sector:{special}", sector)
     sector.special = special if special == _HURTS_AND_STROBES else 0
 

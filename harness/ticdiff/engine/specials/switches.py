@@ -7,13 +7,12 @@ from typing import TYPE_CHECKING, Final
 from ticdiff.engine.core.aborts import VanillaAbortError
 from ticdiff.engine.specials.active_movers import Button
 from ticdiff.engine.state.level import Line
-from ticdiff.formats.required_lumps import switch_textures
 
 if TYPE_CHECKING:
     from ticdiff.engine.world import World
 
 # A side's textures, by their places in its record.
-_UPPER: Final = 0
+UPPER: Final = 0
 LOWER: Final = 1
 _MIDDLE: Final = 2
 
@@ -39,9 +38,9 @@ def texture_on(world: World, side: int, place: int) -> str | None:
 def flip_switch(world: World, line: Line, springs_back: bool) -> None:
     """P_ChangeSwitchTexture."""
     side = world.level.geometry.records.line_sides(line.number)[0]
-    places = [_UPPER, _MIDDLE, LOWER]
+    places = [UPPER, _MIDDLE, LOWER]
     shown = [texture_on(world, side, place) for place in places]
-    switches = switch_textures(world.definitions.texts, world.options.mode)
+    switches = world.rules.switch_textures(world)
     for index, name in enumerate(switches):
         texture = world.session.resources.texture(name)
         if texture in shown:

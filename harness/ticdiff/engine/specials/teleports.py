@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 _FREEZE_TICS: Final = 18
 
 
-def _exit_for(world: World, tag: i64) -> Thing | None:
+def exit_for(world: World, tag: i64) -> Thing | None:
     """The oldest exit in the lowest-numbered tagged sector that has one."""
     found: Thing | None = None
     for thing in world.things():
@@ -31,7 +31,7 @@ def _exit_for(world: World, tag: i64) -> Thing | None:
 def teleport(world: World, line: Line, thing: Thing) -> bool:
     """EV_Teleport."""
     world.log.step("EV_Teleport")
-    spot = None if thing.flags & flags.MISSILE else _exit_for(world, line.tag)
+    spot = None if thing.flags & flags.MISSILE else exit_for(world, line.tag)
     old_x, old_y, old_z = thing.x, thing.y, thing.z
     if spot is None or not world.collision.teleport(thing, spot.x, spot.y):
         return False

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Final, TypeAlias, final
+from typing import Final, TypeAlias
 
 from librt.vecs import append, vec
 from mypy_extensions import i64
@@ -23,7 +23,6 @@ MAX_RADIUS: Final = 32 * UNIT
 _Span: TypeAlias = tuple[Fixed, Fixed]
 
 
-@final
 class Blockmap:
     """The things linked into each cell (blocklinks), and the header, which overruns can change."""
 
@@ -62,7 +61,7 @@ class Blockmap:
     def row(self, y: Fixed) -> i64:
         return wrap(y - self.origin_y) >> CELL_SHIFT
 
-    def _index(self, column: i64, row: i64) -> i64:
+    def cell_at(self, column: i64, row: i64) -> i64:
         """A cell's number, or -1 outside the grid."""
         if column < 0 or row < 0 or column >= self.width or row >= self.height:
             return -1
@@ -74,7 +73,7 @@ class Blockmap:
         return -1
 
     def lines_in(self, column: i64, row: i64) -> list[Line]:
-        index = self._index(column, row)
+        index = self.cell_at(column, row)
         if index < 0:
             return self._no_lines
         lines = self._lines[index]
@@ -90,14 +89,17 @@ class Blockmap:
         """Those of a cell by its number. A damaged list has none."""
         lines = self._lines[cell]
         if lines is None:
-            numbers = self._lump.listed(cell)
+            numbers = self.numbers_listed(cell)
             lines = self._damaged if numbers is None else [self._level.lines[n] for n in numbers]
             self._lines[cell] = lines
         return lines
 
+    def numbers_listed(self, cell: i64) -> list[int] | None:
+        return self._lump.listed(cell)
+
     def first_thing(self, column: i64, row: i64) -> Thing | None:
         """The head of a cell's things. `next_in_cell` leads to the others."""
-        index = self._index(column, row)
+        index = self.cell_at(column, row)
         return None if index < 0 else self.first[index]
 
     def things_near(self, x: Fixed, y: Fixed, reach: Fixed) -> Iterator[Thing]:
@@ -138,7 +140,7 @@ class Blockmap:
         """P_SetThingPosition."""
         if thing.flags & flags.NO_BLOCKMAP:
             return
-        index = self._index(self.column(thing.x), self.row(thing.y))
+        index = self.cell_at(self.column(thing.x), self.row(thing.y))
         thing.previous_in_cell = None
         if index < 0:
             thing.next_in_cell = None
@@ -162,7 +164,7 @@ class Blockmap:
             previous.next_in_cell = following
             self._break_loop(previous)
         else:
-            index = self._index(self.column(thing.x), self.row(thing.y))
+            index = self.cell_at(self.column(thing.x), self.row(thing.y))
             if index >= 0:
                 self.first[index] = following
 

@@ -16,6 +16,7 @@ from ticdiff.formats.level import MapSector
 from ticdiff.formats.map_records import NO_SIDE, MapRecords
 
 if TYPE_CHECKING:
+    from ticdiff.engine.state.boom_fields import BoomSector
     from ticdiff.engine.state.thing import Thing
     from ticdiff.engine.world import World
 
@@ -26,18 +27,23 @@ SKY_FLAT: Final = "F_SKY1"
 class Sector:
     """An area with one floor and one ceiling (sector_t)."""
 
+    boom: BoomSector
+    """Only from Boom on."""
+
     def __init__(self, number: i64, data: MapSector, sky_flat: str) -> None:
         self.number: Final = number
         self.floor: Fixed = data.floor << 16
         self.ceiling: Fixed = data.ceiling << 16
         self.flat = data.floor_flat
-        self.has_sky: Final = data.ceiling_flat == sky_flat
+        self.has_sky = data.ceiling_flat == sky_flat
         self.light: i64 = data.light
         self.special: i64 = data.special
         self.tag: Final[i64] = data.tag
         self.lines: Final[list[Line]] = []
         self.borders: Final[list[Line]] = []
         """Those of the lines that are two-sided, by their flag and in fact."""
+        self.adjacent: list[Sector] | None = None
+        """Its neighbours, once they have been asked for."""
         self.cells: tuple[i64, i64, i64, i64] = (0, 0, 0, 0)
         """The first and last column, then row, where things can touch the sector (blockbox)."""
         self.mover: Thinker | None = None
@@ -73,8 +79,10 @@ class Sector:
 
     def neighbours(self) -> list[Sector]:
         """The sector beyond each two-sided line, in order and with repeats (getNextSector)."""
-        beyond = [line.beyond(self) for line in self.borders]
-        return [sector for sector in beyond if sector is not None]
+        if self.adjacent is None:
+            beyond = [line.beyond(self) for line in self.borders]
+            self.adjacent = [sector for sector in beyond if sector is not None]
+        return self.adjacent
 
 
 class SectorThinker(Thinker):
@@ -97,11 +105,11 @@ class Line(LineShape):
         super().__init__(ends)
         front, back = records.line_sides(number)
         special, tag = records.line_special_and_tag(number)
-        self.flags: Final = records.line_flags(number)
+        self.flags = records.line_flags(number)
         self.front: Final = sectors[records.side_sector(front)]
         self.back: Final = None if back == NO_SIDE else sectors[records.side_sector(back)]
         self.special = special
-        self.tag: Final = tag
+        self.tag = tag
         self.number: Final = number
 
     def beyond(self, sector: Sector) -> Sector | None:
@@ -175,7 +183,8 @@ class Level:
         ]
         """The lines around each leaf of the tree."""
         self._with_specials: Final = [line for line in lines if line.special]
-        self._stamp: i64 = 0
+        self.stamp: i64 = 0
+        """The newest mark (validcount)."""
         self._tagged: dict[int, list[Sector]] = {}
         for each in sectors:
             self._tagged.setdefault(each.tag, []).append(each)
@@ -193,8 +202,8 @@ class Level:
 
     def new_stamp(self) -> i64:
         """A mark that no line or sector bears yet."""
-        self._stamp += 1
-        return self._stamp
+        self.stamp += 1
+        return self.stamp
 
     def tagged(self, tag: i64) -> list[Sector]:
         """The sectors with a tag. Tag 0 is not special: it names every untagged sector."""

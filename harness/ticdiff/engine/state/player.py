@@ -69,6 +69,9 @@ class Player:
         self.view_height: Fixed = 0
         self.view_height_delta: Fixed = 0
         self.bob: Fixed = 0
+        self.bob_x: Fixed = 0
+        self.bob_y: Fixed = 0
+        """From MBF on, the share of the momentum that is the player's own doing."""
         self.health: i64 = 0
         """Never below 0. A voodoo doll's wounds come off this, but not off the body's health."""
         self.armor: i64 = 0
@@ -104,6 +107,7 @@ class Player:
         """All but the ticcmd, which each tic begins by replacing."""
         self.thing, self.attacker = archive.thing(self.thing), archive.thing(self.attacker)
         self.state, self.health, self.bob = archive.three(self.state, self.health, self.bob)
+        self.bob_x, self.bob_y = archive.number(self.bob_x), archive.number(self.bob_y)
         self.view_z = archive.number(self.view_z)
         self.view_height = archive.number(self.view_height)
         self.view_height_delta = archive.number(self.view_height_delta)

@@ -17,6 +17,7 @@ from ticdiff.engine.state.player import Player
 from ticdiff.engine.state.thinker import Thinker
 
 if TYPE_CHECKING:
+    from ticdiff.engine.state.boom_fields import BoomThing
     from ticdiff.engine.world import World
 
 FOREVER: Final = -1
@@ -54,6 +55,9 @@ class Occluder:
 @final
 class Thing(Thinker):
     """A player's body, a monster, an item, a missile or a puff of smoke (mobj_t)."""
+
+    boom: BoomThing
+    """Only from Boom on."""
 
     def __init__(self, sector: Sector, info: ThingInfo, state: State) -> None:
         super().__init__()
@@ -168,6 +172,7 @@ class Thing(Thinker):
             self.state = world.definitions.states[state]
             self.info = world.definitions.things[info]
             self.player = None if player < 0 else world.session.slots[player]
+        world.rules.archive_thing(archive, self)
 
     def copy(self) -> Thing:
         """A copy to keep for later, when this object may have become another thing."""
@@ -204,6 +209,9 @@ class Thing(Thinker):
             world.motion.move_vertically(self)
             if self.removed:
                 return
+        self.count_down(world)
+
+    def count_down(self, world: World) -> None:
         if self.tics != FOREVER:
             self.tics -= 1
             if self.tics == 0:
@@ -215,6 +223,7 @@ class Thing(Thinker):
 def blank_thing(world: World) -> Thing:
     """A thing that is no part of the world, with no size, health or flags, at the origin."""
     blank = Thing(world.level.sectors[0], world.definitions.things[0], world.definitions.states[0])
+    world.rules.add_fields(blank)
     blank.flags = blank.height = blank.health = 0
     return blank
 

@@ -11,10 +11,9 @@ from dataclasses import replace
 
 from hypothesis.strategies import DrawFn
 
-from ticdiff.case import Case
+from ticdiff.case import Case, case_resources
 from ticdiff.engine.core.aborts import VanillaAbortError
 from ticdiff.engine.game import IN_INTERMISSION, IN_LEVEL, Game
-from ticdiff.formats.resources import Resources
 from ticdiff.generate.basic_strategies import chance, integers, pick, rows
 from ticdiff.generate.inputs.player import ATTACK, PAUSE, USE
 
@@ -27,7 +26,7 @@ class _Recorder:
     """A demo that is played in the engine as it is written."""
 
     def __init__(self, case: Case) -> None:
-        self.game = Game(Resources(case.iwad, case.files), case.demo, case.game_version)
+        self.game = Game(case_resources(case), case.demo, case.game_version)
         self.body = bytearray()
         self._size = case.demo.tic_size
         self._long_tics = case.demo.long_tics

@@ -1,1 +1,1 @@
-"""The rules of Boom, which those of MBF and MBF21 build on."""
+"""Boom 2.02, complevel 9, as dsda-doom plays it."""

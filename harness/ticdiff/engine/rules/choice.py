@@ -1,0 +1,19 @@
+"""The rule set that a game is played by."""
+
+from ticdiff.engine.rules.repairs import rule_set
+from ticdiff.engine.rules.vanilla import VanillaRules
+from ticdiff.formats.demo import Demo
+from ticdiff.formats.version import GameVersion
+
+
+def rules_for(header: Demo, version: GameVersion, repairs: frozenset[str]) -> VanillaRules:
+    options = header.boom
+    if options is None:
+        return rule_set(version, repairs)
+    # A vanilla game does not pay for loading these.
+    from ticdiff.engine.rules.boom.rule_set import BoomRules
+    from ticdiff.engine.rules.mbf.prboom import PrBoomRules
+    from ticdiff.engine.rules.mbf.rule_set import MbfRules
+    from ticdiff.engine.rules.mbf21.rule_set import Mbf21Rules
+
+    return {9: BoomRules, 11: MbfRules, 21: Mbf21Rules}.get(options.complevel, PrBoomRules)(options)

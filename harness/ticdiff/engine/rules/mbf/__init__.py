@@ -1,0 +1,1 @@
+"""MBF, complevel 11, and the levels of PrBoom that follow it, as dsda-doom plays them."""

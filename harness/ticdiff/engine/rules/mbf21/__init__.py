@@ -1,0 +1,1 @@
+"""MBF21, complevel 21."""
