@@ -14,7 +14,14 @@ COMPILED = (
     *("tricks/watching/*", "generate/levels/*_builder"),
 )
 # Tables stall the compiler, repairs are combined at run time, and the others run once per game.
-UNCOMPILED = {"__init__.py", "tables.py", "labels.py", "boom_labels.py", "patching.py", "repairs.py"}
+UNCOMPILED = {
+    "__init__.py",
+    "tables.py",
+    "labels.py",
+    "boom_labels.py",
+    "patching.py",
+    "repairs.py",
+}
 
 # The type check must give the same C in every environment, and fail only for a compiled module.
 TYPE_CHECK = [

@@ -16,9 +16,8 @@ from ticdiff.engine.listener import Listener
 from ticdiff.engine.map.geometry import Geometry
 from ticdiff.engine.physics.motion import Motion
 from ticdiff.engine.rules.choice import rules_for
-from ticdiff.engine.screens.finale import LAST_MAP, Finale
-from ticdiff.engine.screens.intermission import Intermission
-from ticdiff.engine.screens.level_result import LevelResult, level_result, par_is_garbage
+from ticdiff.engine.screens.choice import screens_for
+from ticdiff.engine.screens.level_result import LevelResult
 from ticdiff.engine.session import Session
 from ticdiff.engine.spawns.player_starts import respawn_player
 from ticdiff.engine.state.archive import Archive
@@ -38,11 +37,9 @@ _NOTHING: Final = 0
 _LOAD_LEVEL: Final = 1
 _FINISH_LEVEL: Final = 2
 _NEXT_LEVEL: Final = 3
+_VICTORY: Final = 4
 
 _PAUSE: Final = SPECIAL_BUTTON | 1
-_AFTER_SECRET_LEVEL: Final = {1: 4, 2: 6, 3: 7, 4: 3}
-_SECRET_MAPS: Final = {15: 31, 31: 32}
-_TEXT_AFTER: Final = (6, 11, 20, LAST_MAP)
 
 
 def _signed(byte: i64) -> i64:
@@ -67,10 +64,8 @@ class Game:
         self.state: i64 = IN_LEVEL
         self.pending: i64 = _NOTHING
         self.paused = False
-        self.next_map: i64 = 1
         self.results: list[LevelResult] = []
-        self.intermission = Intermission()
-        self.finale = Finale()
+        self.screens = screens_for(header)
         self._changes = changes
         is_fast = header.fast != 0 or header.skill >= NIGHTMARE
         rules = rules_for(header, version, frozenset(repairs))
@@ -86,11 +81,9 @@ class Game:
         """All but the thinkers' own fields, and the records of the past."""
         self.world.archive(archive)
         self.session.archive(archive)
-        self.intermission.archive(archive)
-        self.finale.archive(archive)
+        self.screens.archive(archive)
         self.state = archive.number(self.state)
         self.pending = archive.number(self.pending)
-        self.next_map = archive.number(self.next_map)
         self.paused = archive.flag(self.paused)
 
     def listen(self, listener: Listener) -> None:
@@ -171,11 +164,11 @@ class Game:
                 session.rules.drop_buttons(player)
         if self.state == IN_INTERMISSION:
             session.log.step("WI_Ticker")
-            if self.intermission.tick(session):
+            if self.screens.intermission.tick(session):
                 self._leave_intermission()
         elif self.state == IN_TEXT:
             session.log.step("F_Ticker")
-            if self.finale.tick(session):
+            if self.screens.finale.tick(session):
                 self.pending = _NEXT_LEVEL
         elif not self.paused:
             self.world.tick()
@@ -208,11 +201,13 @@ class Game:
         self.pending = _NOTHING
         if pending == _FINISH_LEVEL:
             self._finish_level()
+        elif pending == _VICTORY:
+            self._start_text()
         elif pending != _NOTHING:
             session = self.session
             if pending == _NEXT_LEVEL:
                 session.log.reach("rare:next-level")
-                session.map = self.next_map
+                session.episode, session.map = self.screens.next_episode, self.screens.next_map
             else:
                 session.rules.restart(session)
             requirements.check_level(session)
@@ -230,40 +225,21 @@ class Game:
         session.log.record(recorder.FINISH, None, None, self.world.time)
         for player in session.players:
             player.finish_level()
-        if session.map == 8 and not session.options.commercial:
+        if self.screens.skips_intermission(self.world):
             self._start_text()
             return
         requirements.check_intermission(session)
-        self.next_map = self._following_map()
-        self.results.append(level_result(self.world))
-        self.intermission.start(self.results[-1], session.options)
-        self.intermission.par_is_garbage = par_is_garbage(session)
+        self.screens.start_intermission(self.world, self.results)
         self.state = IN_INTERMISSION
-
-    def _following_map(self) -> i64:
-        """Where vanilla names no map, the one that it named last stands."""
-        level = self.session.map
-        secret = self.world.exit_is_secret
-        if self.session.options.commercial:
-            if secret:
-                return _SECRET_MAPS.get(level, self.next_map)
-            return 16 if level == 31 or level == 32 else level + 1
-        if secret:
-            return 9
-        if level == 9:
-            return _AFTER_SECRET_LEVEL.get(self.session.episode, self.next_map)
-        return level + 1
 
     def _leave_intermission(self) -> None:
         """G_WorldDone."""
         self.session.log.step("G_WorldDone")
-        level = self.session.map
-        has_text = level in _TEXT_AFTER or (level in _SECRET_MAPS and self.world.exit_is_secret)
-        if has_text and self.session.options.commercial:
+        if self.screens.has_text(self.world):
             self._start_text()
         else:
-            self.pending = _NEXT_LEVEL
+            self.pending = _VICTORY if self.screens.is_victory(self.world) else _NEXT_LEVEL
 
     def _start_text(self) -> None:
-        self.finale.start(self.session)
+        self.screens.finale.start(self.world)
         self.state = IN_TEXT

@@ -10,7 +10,7 @@ from functools import partial
 from itertools import count, cycle
 
 from ticdiff.case import Case
-from ticdiff.engine.observe import labels as engine_labels
+from ticdiff.engine.observe.labels import reachable
 from ticdiff.formats.dehacked import parse_dehacked
 from ticdiff.formats.version import map_name
 from ticdiff.formats.wad import Wad
@@ -209,9 +209,7 @@ def _aims(complevel: int | None) -> dict[str, int]:
         f"action:A_{it}" if isinstance(it, str) else f"line:{it}": place
         for place, it in enumerate(favourites_at(complevel))
     }
-    # An engine that does not play a level gives no labels for it, and every aim stays open.
-    reachable = getattr(engine_labels, "reachable", None)
-    if not (complevel and reachable):
+    if not complevel:
         return aims
     known = reachable(complevel)
     return {label: place for label, place in aims.items() if not place or label in known}

@@ -279,12 +279,12 @@ class Doom:
 
     def log(self, since: int = 0) -> "pd.DataFrame":
         """What has happened from a tic on, a row for each event. Those tics are played again."""
-        from ticdiff.library.log_keeper import LogKeeper, Origin
+        from ticdiff.library.log_keeper import LogKeeper, LogStart
 
         # One that is interrupted on the way is in no known state.
         keeper, self._log_keeper = self._log_keeper, None
         keeper, saved = keeper or LogKeeper(new_game(self._case, self._repairs)), self._restored
-        origin = Origin(saved.tic, saved._state, saved._inputs.joined()) if saved else None
+        origin = LogStart(saved.tic, saved._state, saved._inputs.joined()) if saved else None
         frame = keeper.frame(self._inputs.joined(), since, origin)
         self._log_keeper = keeper
         return frame

@@ -15,7 +15,7 @@ from ticdiff.formats.demo import LONG_TICCMD
 _TICS_PER_BATCH = 2048
 
 
-class Origin(NamedTuple):
+class LogStart(NamedTuple):
     """A state that the game has been in, from which its log can be taken up."""
 
     tic: int
@@ -32,12 +32,12 @@ class LogKeeper:
         self._tic_size = LONG_TICCMD.size * len(game.session.players)
         game.start()
         self._loading = self._take()
-        self._start = Origin(0, self._snapshots.save(), b"")
+        self._start = LogStart(0, self._snapshots.save(), b"")
         self._played, self._first_tic = b"", 1
         self._batches: list[NDArray[np.int32]] = []
         """The rows of the tics in `_played`, from `_first_tic` on."""
 
-    def frame(self, inputs: bytes, since: int, origin: Origin | None) -> pd.DataFrame:
+    def frame(self, inputs: bytes, since: int, origin: LogStart | None) -> pd.DataFrame:
         first = max(since, 1)
         if first < self._first_tic or not inputs.startswith(self._played):
             self._go_to(self._start)
@@ -57,7 +57,7 @@ class LogKeeper:
                 frame[name] = pd.Categorical.from_codes(codes, pd.Index(words[used]))
         return frame
 
-    def _go_to(self, origin: Origin) -> None:
+    def _go_to(self, origin: LogStart) -> None:
         self._snapshots.restore(origin.state)
         self._game.session.log.turn_of(None)
         self._played, self._first_tic, self._batches = origin.inputs, origin.tic + 1, []

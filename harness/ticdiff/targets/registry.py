@@ -29,7 +29,7 @@ def rules_lacking(name: str, options: "BoomOptions | None") -> str:
     if name == "swept" or name.startswith("python+"):
         what = "swept collision is" if name == "swept" else "repairs are"
         return f"complevel {options.complevel} ({what} only for vanilla's rules)"
-    return "dsda-doom's air control" * (name == "python" and options.air_control)
+    return ""
 
 
 def require_rules(name: str, options: "BoomOptions | None") -> None:

@@ -35,10 +35,10 @@ class LineShape:
         self.top: Final = max(y1, y2)
         self.stamp: i64 = 0
         """The last search that met this line (validcount)."""
-        self.x1: Final = x1
-        self.y1: Final = y1
-        self.x2: Final = x2
-        self.y2: Final = y2
+        self.x1: Fixed = x1
+        self.y1: Fixed = y1
+        self.x2: Fixed = x2
+        self.y2: Fixed = y2
         self.dx: Final = wrap(x2 - x1)
         self.dy: Final = wrap(y2 - y1)
         self.rises: Final = self.dx != 0 and div(self.dy, self.dx) > 0

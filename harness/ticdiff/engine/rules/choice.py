@@ -1,4 +1,4 @@
-"""The rule set that a game is played by."""
+"""The rules that a game is played by. A vanilla game does not pay for loading Boom's."""
 
 from ticdiff.engine.rules.repairs import rule_set
 from ticdiff.engine.rules.vanilla import VanillaRules
@@ -10,10 +10,10 @@ def rules_for(header: Demo, version: GameVersion, repairs: frozenset[str]) -> Va
     options = header.boom
     if options is None:
         return rule_set(version, repairs)
-    # A vanilla game does not pay for loading these.
     from ticdiff.engine.rules.boom.rule_set import BoomRules
     from ticdiff.engine.rules.mbf.prboom import PrBoomRules
     from ticdiff.engine.rules.mbf.rule_set import MbfRules
     from ticdiff.engine.rules.mbf21.rule_set import Mbf21Rules
 
-    return {9: BoomRules, 11: MbfRules, 21: Mbf21Rules}.get(options.complevel, PrBoomRules)(options)
+    rule_sets = {7: BoomRules, 9: BoomRules, 11: MbfRules, 21: Mbf21Rules}
+    return rule_sets.get(options.complevel, PrBoomRules)(options)

@@ -226,6 +226,9 @@ class VanillaRules:
         """That of a bonus or a megasphere, which vanilla's patches do not reach."""
         return usual
 
+    def respawn_at(self, world: World, player: Player, start: MapThing) -> None:
+        map_things.spawn_player(world, player, start)
+
     def can_respawn_at(self, world: World, corpse: Thing, x: Fixed, y: Fixed) -> bool:
         return world.collision.check_position(corpse, x, y)
 

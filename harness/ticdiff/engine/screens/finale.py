@@ -1,7 +1,7 @@
 """The text screens, and the cast of Doom II's ending (f_finale.c)."""
 
 import zlib
-from typing import Final, final
+from typing import Final
 
 from mypy_extensions import i64
 
@@ -11,12 +11,13 @@ from ticdiff.engine.requirements import require_music
 from ticdiff.engine.session import Session
 from ticdiff.engine.state.archive import Archive
 from ticdiff.engine.state.thing import FOREVER
+from ticdiff.engine.world import World
 
 LAST_MAP: Final = 30
 
 _UNSKIPPABLE_TICS: Final = 50
-_TICS_PER_LETTER: Final = 3
-_TICS_AFTER_TEXT: Final = 250
+TICS_PER_LETTER: Final = 3
+TICS_AFTER_TEXT: Final = 250
 # The third episode's text is id's, so a patch that replaces it is known by these.
 _THIRD_TEXT_LENGTH: Final = 492
 _THIRD_TEXT_CRC: Final = 0x822FABFC
@@ -38,7 +39,6 @@ def _third_text_length(session: Session) -> int:
     return _THIRD_TEXT_LENGTH
 
 
-@final
 class Finale:
     """Nothing of it is drawn. What is left is when it ends, and the ways in which it aborts."""
 
@@ -60,8 +60,9 @@ class Finale:
         self.attacking = archive.flag(self.attacking)
         self.in_melee = archive.flag(self.in_melee)
 
-    def start(self, session: Session) -> None:
+    def start(self, world: World) -> None:
         """F_StartFinale."""
+        session = world.session
         session.log.reach("rare:text-screen")
         require_music(session, "read_m" if session.options.commercial else "victor")
         if session.episode > 4 and not session.options.commercial:
@@ -81,7 +82,7 @@ class Finale:
         if self.actor != _NO_CAST:
             self._run_cast(session)
         elif session.episode == 3 and not session.options.commercial:  # noqa: SIM102
-            if self.tics > _third_text_length(session) * _TICS_PER_LETTER + _TICS_AFTER_TEXT:
+            if self.tics > _third_text_length(session) * TICS_PER_LETTER + TICS_AFTER_TEXT:
                 require_music(session, "bunny")
         return skipped and session.map != LAST_MAP
 

@@ -7,12 +7,12 @@ from ticdiff.engine.core.options import SECOND
 from ticdiff.engine.session import Session
 from ticdiff.engine.world import World
 
-_DOOM_PARS: Final = (
+DOOM_PARS: Final = (
     (30, 75, 120, 90, 165, 180, 180, 30, 165),
     (90, 90, 90, 120, 90, 360, 240, 30, 170),
     (90, 45, 90, 150, 90, 90, 165, 30, 135),
 )
-_DOOM_II_PARS: Final = [
+DOOM_II_PARS: Final = [
     *(30, 90, 120, 120, 90, 150, 120, 120, 270, 90, 210, 150, 150, 150, 210, 150),
     *(420, 150, 210, 150, 240, 150, 180, 150, 150, 300, 330, 420, 300, 180, 120, 30),
 ]
@@ -45,7 +45,7 @@ class LevelResult(NamedTuple):
 
 def par_is_garbage(session: Session) -> bool:
     """Whether the par time is read from beyond what Chocolate Doom emulates."""
-    beyond = session.map - len(_DOOM_II_PARS)
+    beyond = session.map - len(DOOM_II_PARS)
     too_short = len(session.definitions.texts.text(_AFTER_DOOM_II_PARS)) < 3
     return beyond > 1 or (beyond == 1 and too_short)
 
@@ -55,21 +55,25 @@ def _par_seconds(world: World) -> int:
     level = world.session.map
     if not world.options.commercial:
         # The fourth episode has no times of its own, and reads on into Doom II's.
-        return _DOOM_PARS[episode - 1][level - 1] if episode < 4 else _DOOM_II_PARS[level]
+        return DOOM_PARS[episode - 1][level - 1] if episode < 4 else DOOM_II_PARS[level]
     if par_is_garbage(world.session):
         return 0
-    if level > len(_DOOM_II_PARS):
+    if level > len(DOOM_II_PARS):
         message = world.definitions.texts.text(_AFTER_DOOM_II_PARS)
         return int.from_bytes(message.encode("latin-1")[:4], "little")
-    return _DOOM_II_PARS[level - 1]
+    return DOOM_II_PARS[level - 1]
 
 
-def level_result(world: World) -> LevelResult:
+def par_of(world: World) -> int:
+    return wrap(_par_seconds(world) * SECOND)
+
+
+def level_result(world: World, par: int) -> LevelResult:
     return LevelResult(
         world.session.episode,
         world.session.map,
         world.time,
-        wrap(_par_seconds(world) * SECOND),
+        par,
         world.total_kills,
         world.total_items,
         world.total_secrets,

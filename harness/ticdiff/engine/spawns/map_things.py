@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from ticdiff.engine.world import World
 
 DEATHMATCH_START: Final = 11
-_MAX_DEATHMATCH_STARTS: Final = 10
+MAX_DEATHMATCH_STARTS: Final = 10
 _MAX_SCROLLERS: Final = 64
 _TITLED_EPISODES: Final = 5
 DOOM_II_ONLY: Final = (64, 65, 66, 67, 68, 69, 71, 84, 88, 89)
@@ -108,7 +108,7 @@ def spawn_things(world: World) -> None:
             world.log.step("skipping the remaining things")
             break
         if spot.type == DEATHMATCH_START:
-            if len(world.deathmatch_starts) < _MAX_DEATHMATCH_STARTS:
+            if len(world.deathmatch_starts) < MAX_DEATHMATCH_STARTS:
                 world.deathmatch_starts.append(spot)
         elif spot.type > MAX_PLAYERS:
             _spawn_map_thing(world, number, spot, types)

@@ -30,9 +30,9 @@ def respawn_player(world: World, player: Player) -> None:
     own = _own_start(world, player)
     for start in [own, *world.session.starts]:
         if _take_start(world, player, start):
-            spawn_player(world, player, start)
+            world.rules.respawn_at(world, player, start)
             return
-    spawn_player(world, player, own)
+    world.rules.respawn_at(world, player, own)
 
 
 def start_deathmatch(world: World) -> None:

@@ -112,7 +112,7 @@ class Blockmap:
                     yield thing
                     thing = thing.next_in_cell
 
-    def _break_loop(self, start: Thing) -> None:
+    def break_ring(self, start: Thing) -> None:
         """A thing that was not unlinked can close a list into a ring, which vanilla never leaves.
 
         That takes a blockmap moved by an overrun, or a patch that puts missiles into it.
@@ -150,7 +150,7 @@ class Blockmap:
         if following is not None:
             following.previous_in_cell = thing
         self.first[index] = thing
-        self._break_loop(thing)
+        self.break_ring(thing)
 
     def unlink(self, thing: Thing) -> None:
         """P_UnsetThingPosition. The thing keeps its own links, so a search can go on from it."""
@@ -162,7 +162,7 @@ class Blockmap:
             following.previous_in_cell = previous
         if previous is not None:
             previous.next_in_cell = following
-            self._break_loop(previous)
+            self.break_ring(previous)
         else:
             index = self.cell_at(self.column(thing.x), self.row(thing.y))
             if index >= 0:

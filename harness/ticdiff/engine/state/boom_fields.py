@@ -26,14 +26,14 @@ HAS_PUSHERS: Final = 0x200
 
 
 @final
-class Contact:
+class SectorContact:
     """That a thing lies partly in a sector (msecnode_t). A sector's are a chain, newest first."""
 
     def __init__(self, sector: Sector, thing: Thing) -> None:
         self.sector: Final = sector
         self.thing = thing
-        self.older: Contact | None = None
-        self.newer: Contact | None = None
+        self.older: SectorContact | None = None
+        self.newer: SectorContact | None = None
         # Scratch for finding a thing's sectors anew, and for moving a floor or a ceiling.
         self.is_stale = False
         self.is_visited = False
@@ -47,7 +47,7 @@ class BoomThing:
         self.flags2 = thing.info.flags2
         self.drop_off_z: Fixed = thing.floor_z
         """The lowest floor under it."""
-        self.contacts: list[Contact] = []
+        self.contacts: list[SectorContact] = []
         """Oldest first."""
         self.cell: i64 = -1
         """Where it was linked into the blockmap. It may have moved since."""
@@ -104,7 +104,7 @@ class BoomSector:
         self.ceiling_mover: Thinker | None = None
         self.ceiling_flat = data.ceiling_flat
         self.traits: i64 = data.special & (IS_SECRET | HAS_FRICTION | HAS_PUSHERS)
-        self.newest_contact: Contact | None = None
+        self.newest_contact: SectorContact | None = None
         self.contact_changes: i64 = 0
         self.flight: i64 = -1
         """While generalised stairs are being built, the number of their first step."""

@@ -68,7 +68,7 @@ def through_levels(draw: DrawFn, case: Case, levels: int, inputs: Callable[[], b
 def _leave_screens(draw: DrawFn, recorder: _Recorder, seat: int, *, hurry: bool) -> None:
     game, button = recorder.game, pick(draw, (USE, ATTACK))
     if game.state == IN_INTERMISSION:
-        left = min(game.intermission.countdown, _LONGEST_TALLY)
+        left = min(game.screens.intermission.countdown, _LONGEST_TALLY)
         if not hurry or draw(chance(0.15)):
             recorder.hold(pick(draw, (left, left - 1, left, left - 1, draw(integers(0, left - 1)))))
         if draw(chance(0.04)):

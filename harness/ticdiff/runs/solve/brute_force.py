@@ -7,7 +7,7 @@ from itertools import count
 from ticdiff.engine.observe.snapshot import state_hash
 from ticdiff.formats.demo import Ticcmd
 from ticdiff.runs.solve.goal import SOONEST
-from ticdiff.runs.solve.stretch import Node, Problem, Solution, Stretch
+from ticdiff.runs.solve.stretch import Attempt, Problem, Solution, Stretch
 
 _LEAST_PER_SHARE = 8
 _MOST_REMEMBERED = 3_000_000
@@ -57,10 +57,10 @@ class BruteForce:
                     path.append(self._branches(child))
         return True
 
-    def _branches(self, node: Node) -> tuple[Node, Iterator[Ticcmd]]:
+    def _branches(self, node: Attempt) -> tuple[Attempt, Iterator[Ticcmd]]:
         return node, self._stretch.choices(node).every(self._stretch.own(node.tic + 1))
 
-    def _goes_on(self, node: Node) -> bool:
+    def _goes_on(self, node: Attempt) -> bool:
         stretch, best = self._stretch, self.best
         if node.is_last:
             return False

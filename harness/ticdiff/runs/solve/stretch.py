@@ -56,7 +56,7 @@ class Passage(NamedTuple):
         return (place - self.middle) / self.way
 
 
-class Score(NamedTuple):
+class Rating(NamedTuple):
     """Of meeting the goal. Lower is better."""
 
     value: int
@@ -69,7 +69,7 @@ class Score(NamedTuple):
 class Solution(NamedTuple):
     """Inputs from the stretch's first tic on. Those after the stretch may lead on to the goal."""
 
-    score: Score
+    score: Rating
     ticcmds: tuple[Ticcmd, ...]
 
 
@@ -94,11 +94,11 @@ class Problem:
 
 
 @dataclass(slots=True)
-class Node:
+class Attempt:
     """The player after some inputs. Places and speeds are in map units, with y imaginary."""
 
     tic: int
-    before: "Node | None"
+    before: "Attempt | None"
     ticcmd: Ticcmd
     keys: KeyState
     place: complex = 0
@@ -111,7 +111,7 @@ class Node:
     triggered: frozenset[int] = frozenset()
     deeds: tuple[Deed, ...] = ()
     has_passed: bool = False
-    score: Score | None = None
+    score: Rating | None = None
     """None unless it meets the goal."""
     shortfall: float = 0
     """From the conditions and the best value that do not concern its place."""
@@ -143,7 +143,7 @@ class Stretch:
         self._columns = columns
         self.snapshots.restore(problem.start)
         self._log = GameLog(self.game, _TRIGGERS | _EFFECTS | recorder.DAMAGE * (DAMAGE in columns))
-        self.course: list[Node] = []
+        self.course: list[Attempt] = []
         """The demo's own nodes, from the tic before the first, once `play_demo` has been called."""
 
     def played(self, tic: int) -> list[Ticcmd]:
@@ -154,19 +154,19 @@ class Stretch:
     def own(self, tic: int) -> Ticcmd:
         return self.played(tic)[self._seat]
 
-    def choices(self, node: Node) -> Choices:
+    def choices(self, node: Attempt) -> Choices:
         """For the tic after a node."""
         problem = self.problem
         limits = problem.ranges.get(node.tic + 1)
         return choices_for(limits, problem.device, node.keys, problem.case.demo.long_tics)
 
-    def root(self) -> Node:
+    def root(self) -> Attempt:
         """Go back to the start."""
         self.snapshots.restore(self.problem.start)
         before = range(self.problem.first - 1, 0, -1)[:SLOW_TURN_TICS]
         turning = len(list(takewhile(lambda tic: self.own(tic).turn, before)))
         keys = turning if self.problem.device is Device.KEYBOARD else 0, 0
-        node = Node(self.problem.first - 1, None, Ticcmd(), keys, state=self.problem.start)
+        node = Attempt(self.problem.first - 1, None, Ticcmd(), keys, state=self.problem.start)
         self._read_body(node)
         return node
 
@@ -175,15 +175,17 @@ class Stretch:
         while node.tic < last_tic and not node.is_last:
             self.course.append(node := self.play(node, self.own(node.tic + 1)))
 
-    def go_to(self, node: Node) -> None:
+    def go_to(self, node: Attempt) -> None:
         assert node.state is not None
         self.snapshots.restore(node.state)
 
-    def play(self, node: Node, ticcmd: Ticcmd, others_of: int | None = None) -> Node:
+    def play(self, node: Attempt, ticcmd: Ticcmd, others_of: int | None = None) -> Attempt:
         """The game must be at the node. The other players do as on the tic `others_of`, or this."""
         self.tried += 1
         game, problem = self.game, self.problem
-        child = Node(node.tic + 1, node, ticcmd, self.choices(node).keys_after(ticcmd, node.keys))
+        child = Attempt(
+            node.tic + 1, node, ticcmd, self.choices(node).keys_after(ticcmd, node.keys)
+        )
         ticcmds = self.played(others_of or child.tic)
         ticcmds[self._seat] = ticcmd
         try:
@@ -204,7 +206,7 @@ class Stretch:
         return child
 
     @cached_property
-    def end(self) -> Node | None:
+    def end(self) -> Attempt | None:
         """The demo's own node on the stretch's last tic, if its goal comes later."""
         at = self.problem.last + 1 - self.problem.first
         goes_on = self.problem.goal.best == SOONEST and any(
@@ -212,7 +214,7 @@ class Stretch:
         )
         return self.course[at] if goes_on else None
 
-    def play_on(self, node: Node, best: Solution, astray: float = math.inf) -> Solution:
+    def play_on(self, node: Attempt, best: Solution, astray: float = math.inf) -> Solution:
         """The better of `best` and a node that the inputs after the stretch follow.
 
         It is given up once it is `astray` from all that is left of the demo's way.
@@ -229,13 +231,13 @@ class Stretch:
                 break
         return best
 
-    def _read_body(self, node: Node) -> None:
+    def _read_body(self, node: Attempt) -> None:
         body = self._player.body
         node.place, node.z, node.angle = complex(body.x / UNIT, body.y / UNIT), body.z, body.angle
         node.momentum = complex(body.momx / UNIT, body.momy / UNIT)
         node.is_alive = self._player.state == ALIVE
 
-    def _read_log(self, node: Node, child: Node) -> int:
+    def _read_log(self, node: Attempt, child: Attempt) -> int:
         """Note what the player has set off, and give the damage that they have done to others."""
         child.triggered, trigger, damage = node.triggered, ("", -1), 0
         for entry in self._log.take():
@@ -252,7 +254,7 @@ class Stretch:
                 child.deeds += (Deed((entry.event, entry.subject_number)),)
         return damage
 
-    def _passes(self, node: Node) -> bool:
+    def _passes(self, node: Attempt) -> bool:
         """Whether the player has just come out on the far side of the goal's gap."""
         passage = self.problem.passage
         if passage is None:
@@ -264,13 +266,13 @@ class Stretch:
         places = ((round(it.real * UNIT), round(it.imag * UNIT)) for it in sides)
         if all(ledge_at(self.game.world, body, x, y, body.z) for x, y in places):
             return False
-        earlier: Node | None = node
+        earlier: Attempt | None = node
         while earlier and seen.real > 0 and abs(seen.imag) <= PLAYER_WIDTH / 2:
             earlier = earlier.before
             seen = passage.seen_from(earlier.place) if earlier else seen
         return seen.real <= 0 and abs(seen.imag) <= PLAYER_WIDTH / 2
 
-    def _judge(self, node: Node, damage: int) -> None:
+    def _judge(self, node: Attempt, damage: int) -> None:
         problem, world = self.problem, self.game.world
         goal, values = problem.goal, self._values(node, damage)
         is_met = goal.triggered <= node.triggered and (node.has_passed or not problem.passage)
@@ -284,9 +286,9 @@ class Stretch:
         if goal.best and goal.best.column not in ("x", "y", "tic"):
             node.shortfall += value / unit_of(goal.best.column)
         if is_met:
-            node.score = Score(0 if goal.best == SOONEST else value, world.time, node.tic)
+            node.score = Rating(0 if goal.best == SOONEST else value, world.time, node.tic)
 
-    def _values(self, node: Node, damage: int) -> dict[str, int]:
+    def _values(self, node: Attempt, damage: int) -> dict[str, int]:
         world, digests = self.game.world, (0, 0, 0)
         if self._has_digests:
             flats = FlatsDigest().of(world.level.sectors)

@@ -35,7 +35,7 @@ class Writer(Enum):
     UBSAN = auto()
 
 
-class Entry(NamedTuple):
+class CrashEntry(NamedTuple):
     """One stack of the probe's, or one report of a sanitiser's."""
 
     writer: Writer
@@ -57,16 +57,16 @@ class Entry(NamedTuple):
         return found[1] if found else ""
 
 
-def entries(stderr: str) -> Iterator[Entry]:
+def entries(stderr: str) -> Iterator[CrashEntry]:
     """In the order in which they were written."""
     tics = None
     for found in _ENTRY.finditer(stderr):
         if found["event"]:
-            yield Entry(Writer.PROBE, found["event"], found[0])
+            yield CrashEntry(Writer.PROBE, found["event"], found[0])
         elif found["asan"]:
-            yield Entry(Writer.ASAN, found["asan"], found[0], found["asan_words"])
+            yield CrashEntry(Writer.ASAN, found["asan"], found[0], found["asan_words"])
         elif found["ubsan"]:
-            yield Entry(Writer.UBSAN, found["ubsan"], found[0], found["ubsan_words"], tics)
+            yield CrashEntry(Writer.UBSAN, found["ubsan"], found[0], found["ubsan_words"], tics)
         tics = int(found["tics"]) if found["tics"] else None
 
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 from ticdiff.formats.crash import HANG, Crash, Stack
 from ticdiff.formats.tic_rows import between_tics
 from ticdiff.formats.trace import Ending, Trace
-from ticdiff.targets.ports.crash_log import Entry, Writer, complaint, entries
+from ticdiff.targets.ports.crash_log import CrashEntry, Writer, complaint, entries
 from ticdiff.targets.ports.descriptors import Port
 from ticdiff.targets.ports.protocol import Exit
 from ticdiff.targets.ports.sanitisers import COMMONPLACE
@@ -55,14 +55,14 @@ class EndingReader:
             trace = replace(trace, ending=Ending.CRASH, message=_message(report))
         return replace(_cut(trace, error.tics), crash=crash)
 
-    def _note(self, report: Entry) -> str:
+    def _note(self, report: CrashEntry) -> str:
         """Without values, so that each place has one."""
         if report.writer is Writer.UBSAN:
             return f"{report.words.partition(': runtime error: ')[0]}: {report.kind}"
         frames = [f"{it.file}:{it.line}" for it in self._symboliser.stack(report.stack) if it.own]
         return f"{' from '.join(frames[:2])}: {report.kind}"
 
-    def _plain_ending(self, ended: Exit, logged: Sequence[Entry]) -> tuple[Ending, str]:
+    def _plain_ending(self, ended: Exit, logged: Sequence[CrashEntry]) -> tuple[Ending, str]:
         if ended.finished:
             return Ending.FINISHED, ""
         if ended.timed_out:
@@ -76,13 +76,13 @@ class EndingReader:
         return Ending.CRASH, complaint(stderr) or ended.describe_status()
 
 
-def _is_fatal(entry: Entry, ended: Exit) -> bool:
+def _is_fatal(entry: CrashEntry, ended: Exit) -> bool:
     if entry.writer is Writer.PROBE:
         return not ended.finished
     return entry.kind not in COMMONPLACE or _has_halted(entry, ended)
 
 
-def _has_halted(report: Entry, ended: Exit) -> bool:
+def _has_halted(report: CrashEntry, ended: Exit) -> bool:
     exited = not (ended.finished or ended.timed_out) and ended.status >= 0
     return exited and ended.stderr.rstrip().endswith(report.text.rstrip())
 
@@ -101,7 +101,7 @@ def _cut(trace: Trace, tics: int | None) -> Trace:
     return replace(trace, rows=between_tics(trace.rows, 0, tics), things=things, sectors=sectors)
 
 
-def _message(report: Entry) -> str:
+def _message(report: CrashEntry) -> str:
     if report.writer is Writer.ASAN:
         return f"AddressSanitizer: {report.kind}"
     return f"UndefinedBehaviorSanitizer: {report.words.partition('runtime error: ')[2]}"

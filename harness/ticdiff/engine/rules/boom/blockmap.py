@@ -66,6 +66,7 @@ class BoomBlockmap(Blockmap):
             following.previous_in_cell = thing
         if cell >= 0:
             self.first[cell] = thing
+            self.break_ring(thing)
 
     def unlink(self, thing: Thing) -> None:
         if self._is_gone(thing):
@@ -79,5 +80,6 @@ class BoomBlockmap(Blockmap):
             following.previous_in_cell = previous
         if previous is not None:
             previous.next_in_cell = following
+            self.break_ring(previous)
         else:
             self.first[thing.boom.cell] = following

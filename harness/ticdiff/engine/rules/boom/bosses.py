@@ -14,9 +14,11 @@ from ticdiff.engine.monsters.bosses import BOSS_TAG, hatch, was_the_last
 from ticdiff.engine.rules.boom.specials.doors import move_doors
 from ticdiff.engine.rules.boom.specials.floors import move_floors
 from ticdiff.engine.rules.boom.specials.heights import by_lower_texture, to_lowest_floor
+from ticdiff.engine.rules.boom.specials.triggers import line_of_nowhere, press_line, walk_over
 from ticdiff.engine.specials.doors import DoorKind
 from ticdiff.engine.specials.movers import DOWN, UP
 from ticdiff.engine.state.thing import Thing
+from ticdiff.formats.umapinfo import BossAction
 
 if TYPE_CHECKING:
     from ticdiff.engine.world import World
@@ -47,8 +49,22 @@ def is_won(world: World, boss: Thing) -> bool:
     return any(player.health > 0 for player in world.players) and was_the_last(world, boss)
 
 
+def _set_off_lines(world: World, boss: Thing, actions: tuple[BossAction, ...]) -> None:
+    """UMAPINFO's actions are line specials, which the boss presses or else walks over."""
+    own = [action for action in actions if action.kind == boss.info.patch_number - 1]
+    for action in own if own and is_won(world, boss) else []:
+        world.log.reach("rare:boss-action")
+        line = line_of_nowhere(world, wrap_short(action.special), wrap_short(action.tag))
+        if not press_line(world, line, boss, True):
+            walk_over(world, line, boss, False, True)
+
+
 def flagged_boss_death(world: World, boss: Thing) -> None:
     """A_BossDeath."""
+    entry = world.boom.map_info
+    if entry is not None and entry.boss_actions is not None:
+        _set_off_lines(world, boss, entry.boss_actions)
+        return
     if not (_is_boss(world, boss.boom.flags2) and is_won(world, boss)):
         return
     world.log.reach("rare:boss-action")

@@ -7,6 +7,9 @@ from mypy_extensions import i64
 from ticdiff.engine.core.fixed import Fixed, wrap
 from ticdiff.formats.boom_options import BoomOptions
 
+BOOM_AS_VANILLA: Final = 7
+"""Boom with its own compatibility switch on."""
+LXDOOM: Final = 10
 MBF: Final = 11
 PRBOOM_2_1: Final = 13
 PRBOOM_2_2: Final = 14
@@ -21,8 +24,9 @@ class Compatibility:
     def __init__(self, options: BoomOptions) -> None:
         self.level: Final[i64] = options.complevel
         self.monsters_remember: Final = options.monsters_remember
-        self.variable_friction: Final = options.variable_friction
-        self.weapon_recoil: Final = options.weapon_recoil
+        self.variable_friction: Final = options.variable_friction and self.level != BOOM_AS_VANILLA
+        self.weapon_recoil: Final = options.weapon_recoil and self.level != BOOM_AS_VANILLA
+        self.air_control: Final = options.air_control
         self.allow_pushers: Final = options.allow_pushers
         self.player_bobbing: Final = options.player_bobbing
         self.monster_infighting: Final = options.monster_infighting

@@ -8,7 +8,7 @@ from mypy_extensions import i64
 
 from ticdiff.engine.core import flags
 from ticdiff.engine.state.archive import Archive
-from ticdiff.engine.state.boom_fields import Contact
+from ticdiff.engine.state.boom_fields import SectorContact
 from ticdiff.engine.state.level import Line, Sector
 from ticdiff.engine.state.thing import Thing
 
@@ -20,7 +20,7 @@ _UNOWNED: Final[i64] = -1
 _LOOSE: Final[i64] = -2
 
 
-def _chain(contact: Contact) -> Contact:
+def _chain(contact: SectorContact) -> SectorContact:
     sector = contact.sector.boom
     contact.older = older = sector.newest_contact
     if older is not None:
@@ -30,7 +30,7 @@ def _chain(contact: Contact) -> Contact:
     return contact
 
 
-def _unchain(contact: Contact) -> None:
+def _unchain(contact: SectorContact) -> None:
     older, newer, sector = contact.older, contact.newer, contact.sector.boom
     if older is not None:
         older.newer = newer
@@ -41,13 +41,13 @@ def _unchain(contact: Contact) -> None:
     sector.contact_changes += 1
 
 
-def _keep(contacts: list[Contact], sector: Sector, thing: Thing) -> None:
+def _keep(contacts: list[SectorContact], sector: Sector, thing: Thing) -> None:
     for contact in contacts:
         if contact.sector is sector:
             contact.thing = thing
             contact.is_stale = False
             return
-    contacts.append(_chain(Contact(sector, thing)))
+    contacts.append(_chain(SectorContact(sector, thing)))
 
 
 def bodies_in(sector: Sector) -> list[Thing]:
@@ -67,7 +67,7 @@ class Contacts:
     """A thing that moves keeps its place in the chain of each sector that it stays in."""
 
     def __init__(self, world: World) -> None:
-        self._none: Final[list[Contact]] = []
+        self._none: Final[list[SectorContact]] = []
         self._loose = self._none
         """Those of the thing last unlinked, for the next that is linked (sector_list)."""
         self._world: Final = world
@@ -115,7 +115,7 @@ class Contacts:
                 self._save(archive, sector)
 
     def _save(self, archive: Archive, sector: Sector) -> None:
-        chain: list[Contact] = []
+        chain: list[SectorContact] = []
         contact = sector.boom.newest_contact
         while contact is not None:
             chain.append(contact)
@@ -132,7 +132,7 @@ class Contacts:
     def _restore(self, archive: Archive, sector: Sector) -> None:
         sector.boom.newest_contact = None
         for _count in range(archive.number(0)):
-            contact = _chain(Contact(sector, cast(Thing, archive.thing(None))))
+            contact = _chain(SectorContact(sector, cast(Thing, archive.thing(None))))
             place, owned = archive.number(0), contact.thing.boom.contacts
             if place == _LOOSE:
                 self._loose = [*self._loose, contact]

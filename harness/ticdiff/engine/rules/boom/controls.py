@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 _PASSES_USE: Final = 0x200
 _RECOIL: Final = (10, 10, 30, 10, 100, 20, 100, 0, 80)
+_AIR_CONTROL: Final = UNIT >> 8
 _HEADROOM: Final = 4 * UNIT
 
 
@@ -39,13 +40,19 @@ def face_and_find_ground(world: World, player: Player, body: Thing) -> bool:
     return world.session.on_ground
 
 
-def run_on_floor(world: World, player: Player, body: Thing, thrust: i64) -> None:
+def run(world: World, player: Player, body: Thing, thrust: i64) -> None:
     if player.forward or player.side:
         world.log.step("P_Thrust")
     momx, momy = body.momx, body.momy
     push(body, body.angle, player.forward * thrust)
     push(body, body.angle - ANGLE_90, player.side * thrust)
     world.listener.steered(body, body.momx - momx, body.momy - momy)
+
+
+def thrust_in_air(world: World, body: Thing) -> i64:
+    """dsda-doom's own demos can allow a little."""
+    has_control = world.boom.comp.air_control
+    return mul(world.boom.motion.footing(body)[1], _AIR_CONTROL) if has_control else i64(0)
 
 
 def start_legs(world: World, body: Thing) -> None:

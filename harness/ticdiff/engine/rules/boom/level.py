@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Final, cast, final
 
 from mypy_extensions import i64
 
-from ticdiff.engine.map.lines import TWO_SIDED
+from ticdiff.engine.map.lines import TWO_SIDED, ends_of
 from ticdiff.engine.rules.boom.blast import BoomBlasts
 from ticdiff.engine.rules.boom.chase import BoomChase
 from ticdiff.engine.rules.boom.collision import BoomCollision
-from ticdiff.engine.rules.boom.compatibility import MBF
+from ticdiff.engine.rules.boom.compatibility import LXDOOM, MBF
 from ticdiff.engine.rules.boom.contacts import Contacts
 from ticdiff.engine.rules.boom.motion import BoomMotion
 from ticdiff.engine.rules.boom.sides import Sides
@@ -24,7 +24,7 @@ from ticdiff.engine.rules.boom.specials.pushers import CURRENT, POINT_PUSHER, WI
 from ticdiff.engine.rules.boom.specials.sector_types import start_boom_sector
 from ticdiff.engine.state.archive import Archive
 from ticdiff.engine.state.boom_fields import BoomSector
-from ticdiff.engine.state.level import Line
+from ticdiff.engine.state.level import Level, Line
 
 if TYPE_CHECKING:
     from ticdiff.engine.world import World
@@ -34,6 +34,24 @@ _DEEP_WATER: Final = 242
 _PUSHERS: Final = (WIND, CURRENT, POINT_PUSHER)
 STANDING_SPECIALS: Final = frozenset([*SCROLLERS, *_PUSHERS, SETS_FRICTION, _DEEP_WATER])
 """The line types that work from the start, and that nothing sets off."""
+
+
+def _straighten_splits(level: Level) -> None:
+    """P_RemoveSlimeTrails moves a vertex that splits a line onto it, even if it ends another line.
+
+    That other line's direction and bounds stay as they were, and sight keeps its old ends.
+    """
+    moved, records = level.data.moved_vertices, level.geometry.records
+    unmoved: dict[Line, Line] = {}
+    for line in level.lines if moved else []:
+        start, end = records.line_vertices(line.number)
+        if start in moved or end in moved:
+            unmoved[line] = Line(line.number, records, ends_of(records, line.number), level.sectors)
+            unmoved[line].flags = line.flags
+            line.x1, line.y1 = moved.get(start, (line.x1, line.y1))
+            line.x2, line.y2 = moved.get(end, (line.x2, line.y2))
+    for lines in level.subsectors if unmoved else []:
+        lines[:] = [unmoved.get(line, line) for line in lines]
 
 
 @final
@@ -47,6 +65,7 @@ class BoomLevel:
         self.collision: Final = cast(BoomCollision, world.collision)
         self.motion: Final = cast(BoomMotion, world.motion)
         self.blasts: Final = cast(BoomBlasts, world.blasts)
+        self.map_info: Final = world.session.resources.umapinfo().get(world.level.data.name)
         self.contacts: Final = Contacts(world)
         self.sides: Final = Sides()
         self.ceilings: list[BoomCeiling] = []
@@ -74,6 +93,8 @@ class BoomLevel:
             elif line.special == SETS_FRICTION:
                 for sector in level.tagged(line.tag):
                     sector.boom.friction, sector.boom.thrust = friction_of(line, True)
+        if self.comp.level >= LXDOOM:
+            _straighten_splits(level)
 
     def start_specials(self) -> None:
         """P_SpawnSpecials. Their thinkers take their turns in this order."""

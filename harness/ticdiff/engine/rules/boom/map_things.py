@@ -11,11 +11,12 @@ from ticdiff.engine.core.aborts import VanillaAbortError
 from ticdiff.engine.core.angles import ANGLE_45, FINE_ANGLES, FINE_SHIFT, FINE_SINE, FINE_TANGENT
 from ticdiff.engine.core.definitions import ThingInfo
 from ticdiff.engine.core.fixed import Fixed, quotient, wrap
-from ticdiff.engine.rules.boom.compatibility import MBF
+from ticdiff.engine.rules.boom.compatibility import BOOM_AS_VANILLA, MBF
 from ticdiff.engine.rules.boom.sides import take_side
 from ticdiff.engine.spawns.map_things import (
     DEATHMATCH_START,
     DOOM_II_ONLY,
+    MAX_DEATHMATCH_STARTS,
     NETGAME_BIT,
     SKILL_BITS,
     count_in,
@@ -54,7 +55,9 @@ def spawn_map(world: World) -> None:
             continue
         is_dog = 1 < spot.type <= min(world.boom.comp.dogs + 1, MAX_PLAYERS)
         if spot.type == DEATHMATCH_START:
-            world.deathmatch_starts.append(spot)
+            is_limited = world.boom.comp.level == BOOM_AS_VANILLA
+            if not (is_limited and len(world.deathmatch_starts) == MAX_DEATHMATCH_STARTS):
+                world.deathmatch_starts.append(spot)
         elif is_dog and not world.options.netgame and spot.type not in dogs:
             dogs.add(spot.type)
             _spawn_dog(world, number, spot)

@@ -34,10 +34,11 @@ from ticdiff.engine.rules.boom.compatibility import MBF, Compatibility
 from ticdiff.engine.rules.boom.controls import (
     face_and_find_ground,
     kick_back,
-    run_on_floor,
+    run,
     start_legs,
     sway,
     take_weapon,
+    thrust_in_air,
     use_ahead,
 )
 from ticdiff.engine.rules.boom.damage import (
@@ -275,7 +276,9 @@ class BoomRules(VanillaRules):
     def steer(self, world: World, player: Player, body: Thing) -> None:
         """Boom's players run on the spot when there is no input."""
         if face_and_find_ground(world, player, body):
-            run_on_floor(world, player, body, world.boom.motion.footing(body)[1])
+            run(world, player, body, world.boom.motion.footing(body)[1])
+        elif thrust := thrust_in_air(world, body):
+            run(world, player, body, thrust)
         start_legs(world, body)
 
     def place_view(self, world: World, player: Player, body: Thing) -> None:
@@ -304,14 +307,15 @@ class BoomRules(VanillaRules):
     def armor_class(self, usual: i64, patched: i64) -> i64:
         return patched
 
+    def respawn_at(self, world: World, player: Player, start: MapThing) -> None:
+        """A player who is sent to a start that the map lacks waits for the next tic."""
+        if start.type:
+            super().respawn_at(world, player, start)
+
     def can_respawn_at(self, world: World, corpse: Thing, x: Fixed, y: Fixed) -> bool:
         return has_room_to_respawn(world, corpse, x, y)
 
     def fog_direction(self, world: World, start: MapThing) -> tuple[Fixed, Fixed]:
-        if start.type == 0:
-            raise VanillaAbortError(
-                "no-player-start", "a player is sent to a start that is missing"
-            )
         return fog_ahead_of(world, start)
 
     # Movement and sight.

@@ -19,7 +19,13 @@ from ticdiff.engine.rules.actions import ThingActions, WeaponActions, for_things
 from ticdiff.engine.rules.boom.blockmap import BoomBlockmap
 from ticdiff.engine.rules.boom.chase import BoomChase
 from ticdiff.engine.rules.boom.compatibility import MBF, MBF21
-from ticdiff.engine.rules.boom.controls import face_and_find_ground, run_on_floor, start_legs, sway
+from ticdiff.engine.rules.boom.controls import (
+    face_and_find_ground,
+    run,
+    start_legs,
+    sway,
+    thrust_in_air,
+)
 from ticdiff.engine.rules.boom.rule_set import BoomRules
 from ticdiff.engine.rules.boom.sides import is_living_monster
 from ticdiff.engine.rules.mbf.actions import MBF_REFIRING, MBF_THING_ACTIONS, MBF_WEAPON_ACTIONS
@@ -48,6 +54,13 @@ def _noted(name: str, action: Callable[..., object]) -> Callable[..., None]:
         action(world, *arguments)
 
     return run
+
+
+def _add_bob(player: Player, body: Thing, effort: i64) -> None:
+    """P_Bob."""
+    for angle, steps in (body.angle, player.forward), (body.angle - ANGLE_90, player.side):
+        player.bob_x = wrap(player.bob_x + mul(steps * effort, cosine(angle)))
+        player.bob_y = wrap(player.bob_y + mul(steps * effort, sine(angle)))
 
 
 class MbfRules(BoomRules):
@@ -112,14 +125,11 @@ class MbfRules(BoomRules):
             return
         if is_on_ground or body.flags & flags.BOUNCES:
             friction, thrust = world.boom.motion.footing(body)
-            run_on_floor(world, player, body, thrust)
-            effort = thrust if friction < NORMAL_FRICTION else i64(NORMAL_THRUST)
-            for angle, steps in (
-                (body.angle, player.forward),
-                (body.angle - ANGLE_90, player.side),
-            ):
-                player.bob_x = wrap(player.bob_x + mul(steps * effort, cosine(angle)))
-                player.bob_y = wrap(player.bob_y + mul(steps * effort, sine(angle)))
+            run(world, player, body, thrust)
+            _add_bob(player, body, thrust if friction < NORMAL_FRICTION else i64(NORMAL_THRUST))
+        elif thrust := thrust_in_air(world, body):
+            run(world, player, body, thrust)
+            _add_bob(player, body, thrust)
         start_legs(world, body)
 
     def place_view(self, world: World, player: Player, body: Thing) -> None:

@@ -69,8 +69,9 @@ class MbfTargeting(BoomTargeting):
         bodies = [player.body for player in self.world.players if player.state == ALIVE]
         if not bodies:
             return False
-        seen = (body for body in bodies if self.notices(monster, body, all_around))
-        monster.target = next(seen, bodies[0])
+        monster.target = next(
+            (body for body in bodies if self.notices(monster, body, all_around)), bodies[0]
+        )
         if monster.info.missile_state:
             self.world.set_state(monster, monster.info.see_state)
             monster.flags &= ~flags.JUST_HIT

@@ -8,7 +8,7 @@ from mypy_extensions import i64
 
 from ticdiff.engine.core.fixed import Fixed, wrap
 from ticdiff.engine.map.lines import TWO_SIDED
-from ticdiff.engine.rules.boom.compatibility import MBF, PRBOOM_2_2
+from ticdiff.engine.rules.boom.compatibility import BOOM_AS_VANILLA, MBF, PRBOOM_2_2
 from ticdiff.engine.rules.boom.specials.floors import BoomFloor
 from ticdiff.engine.specials.movers import DOWN, UP
 from ticdiff.engine.state.level import Line, Sector
@@ -82,4 +82,7 @@ def build_generalised_stairs(
             step.boom.flight, step.boom.is_step_moving = first.number, True
             beyond = _steps_beyond(step, None if takes_any_flat else first.flat)
             steps = [sector for _, sector in beyond if _is_free(sector)]
+            if steps and world.boom.comp.level == BOOM_AS_VANILLA:
+                # Each busy step that is passed over still adds to the height.
+                height = wrap(height + rise * [sector for _, sector in beyond].index(steps[0]))
     return started

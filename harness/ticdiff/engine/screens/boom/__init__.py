@@ -1,0 +1,1 @@
+"""Between levels, from Boom on."""
