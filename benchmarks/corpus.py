@@ -1,9 +1,12 @@
 """Play a corpus of real demos in the engine and in Chocolate Doom, and print a table.
 
     python benchmarks/corpus.py [--only TEXT] [--against TARGET] [--jobs N]
+        [--boom | --complevel N]
 
 The corpus is $TICDIFF_SHARED/corpus. The demos inside the three Freedoom IWADs are played too.
 Every field of every tic is compared, and the level statistics where the corpus has them.
+`--boom` plays corpus-boom instead, and `--complevel` plays the vanilla demos' inputs by other
+rules. The reference of both is dsda-doom.
 """
 
 import argparse
@@ -23,17 +26,18 @@ from rich.table import Table
 from ticdiff import Case, TicdiffError, Verdict, judge, load_case, open_target
 from ticdiff.compare.description import headline
 from ticdiff.loading.manifest import MANIFEST, Listing, read_manifest
-from ticdiff.targets.statdump import level_statistics
+from ticdiff.runs.statistics import Wanted, engine_statistics
 
 IWADS = ("freedoom1.wad", "freedoom2.wad", "freedm.wad")
 
 
 class Entry(NamedTuple):
     listing: Listing
-    statdump: Path | None = None
+    statistics: Path | None = None
+    """What -statdump gave, or from Boom on -levelstat."""
 
     def case(self) -> Case:
-        return load_case(*self.listing[1:])
+        return load_case(*self.listing[1:-1], complevel=self.listing.complevel)
 
 
 class Result(NamedTuple):
@@ -44,12 +48,13 @@ class Result(NamedTuple):
     problem: str
 
 
-def corpus() -> list[Entry]:
+def corpus(name: str = "corpus") -> list[Entry]:
     if not os.environ.get("TICDIFF_SHARED"):
-        sys.exit("TICDIFF_SHARED must name the folder that holds corpus/")
-    folder = Path(os.environ["TICDIFF_SHARED"]) / "corpus"
+        sys.exit(f"TICDIFF_SHARED must name the folder that holds {name}/")
+    folder = Path(os.environ["TICDIFF_SHARED"]) / name
     listings = read_manifest(folder / MANIFEST, Listing("", ""))
-    dumps = [record.get("statdump") for record in json.loads((folder / MANIFEST).read_bytes())]
+    records = json.loads((folder / MANIFEST).read_bytes())
+    dumps = [record.get("statdump") or record.get("levelstat") for record in records]
     return [Entry(one, dump and folder / dump) for one, dump in zip(listings, dumps, strict=True)]
 
 
@@ -61,14 +66,18 @@ def iwad_demos() -> list[Entry]:
 target = cache(partial(open_target, runner=os.environ.get("TICDIFF_RUNNER", "auto")))
 
 
+def statistics(case: Case) -> str:
+    return engine_statistics(case, Wanted(levelstat=case.demo.boom is not None)).text
+
+
 def play(entry: Entry, reference: str) -> Result:
     name = entry.listing.name
     try:
         case = entry.case()
         finding = judge(case, target("python"), [target(reference)])
-        matches = entry.statdump and level_statistics(case) == entry.statdump.read_text()
+        matches = entry.statistics and statistics(case) == entry.statistics.read_text()
     except TicdiffError as error:
-        return Result(name, 0, False, entry.statdump and False, str(error))
+        return Result(name, 0, False, entry.statistics and False, str(error))
     agrees = finding.verdict is Verdict.AGREE
     problem = "" if agrees else headline(finding)
     if matches is False:
@@ -92,14 +101,20 @@ def summary(results: list[Result]) -> Table:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--only", default="", help="demos whose names hold this text")
-    parser.add_argument("--against", default="chocolate")
+    parser.add_argument("--against")
+    parser.add_argument("--boom", action="store_true")
+    parser.add_argument("--complevel", type=int)
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     options = parser.parse_args()
-    entries = [entry for entry in corpus() + iwad_demos() if options.only in entry.listing.name]
+    entries = corpus("corpus-boom") if options.boom else corpus() + iwad_demos()
+    entries = [entry for entry in entries if options.only in entry.listing.name]
+    if options.complevel:
+        entries = [Entry(it.listing._replace(complevel=options.complevel)) for it in entries]
+    reference = options.against or ("dsda" if options.boom or options.complevel else "chocolate")
     if not entries:
         sys.exit(f"no demo's name holds {options.only!r}")
     with ProcessPoolExecutor(options.jobs) as pool:
-        played = pool.map(partial(play, reference=options.against), entries)
+        played = pool.map(partial(play, reference=reference), entries)
         results = list(track(played, "Playing", len(entries), console=Console(stderr=True)))
     Console().print(summary(results))
     problems = [f"{result.name}: {result.problem}" for result in results if result.problem]

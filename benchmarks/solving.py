@@ -26,8 +26,8 @@ MOST_SECONDS = 60
 
 
 def finishes_one_level(entry: Entry) -> bool:
-    if entry.statdump:
-        return entry.statdump.read_text().count("Time:") == 1
+    if entry.statistics:
+        return entry.statistics.read_text().count("Time:") == 1
     return sum(visit.time is not None for visit in play_run(entry.case()).visits) == 1
 
 

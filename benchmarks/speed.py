@@ -37,7 +37,7 @@ def engine_seconds(entry: Entry) -> float:
     start = time.perf_counter()
     printed = subprocess.run(command, capture_output=True, text=True, check=True).stdout
     seconds = time.perf_counter() - start
-    if printed != entry.statdump.read_text():
+    if printed != entry.statistics.read_text():
         sys.exit(f"{listing.name}: the engine's statistics are wrong")
     return seconds
 

@@ -95,7 +95,7 @@ def take_out(part: str) -> None:
     elif part == "doors":  # p_doors.c is not written.
         forget_lines(doors.start)
         doors.start = doors.open_by_hand = nothing
-        sector_types._STARTERS[10] = sector_types._STARTERS[14] = nothing
+        sector_types.STARTERS[10] = sector_types.STARTERS[14] = nothing
     elif part == "lifts":  # p_plats.c is not written.
         forget_lines(lifts.lower_and_return, lifts.start_perpetual, lifts.set_halted)
         lifts.raise_and_change = nothing

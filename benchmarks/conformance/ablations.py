@@ -114,7 +114,7 @@ def _ignore_ceilings(self, thing, fits=collision.Collision._fits) -> bool:
         self.ceiling = ceiling
 
 
-def _forget_monsters(game_world, victim, source, react=damage._react) -> None:
+def _forget_monsters(game_world, victim, source, react=damage.react) -> None:
     react(game_world, victim, source if victim.player or (source and source.player) else None)
 
 
@@ -156,7 +156,7 @@ _LIGHTS = (1, 2, 3, 4, 8, 12, 13, 17)
 _STEP_HEIGHTS = (collision, "MAX_STEP"), (sliding, "MAX_STEP")
 
 ABLATIONS: dict[str, list[Ablation]] = {
-    "walk": [Ablation(None, lambda: mock.patch.object(controls, "_steer", _nothing))],
+    "walk": [Ablation(None, lambda: mock.patch.object(controls, "steer", _nothing))],
     "wall": [
         _replacing(
             "PIT_CheckLine",
@@ -198,14 +198,14 @@ ABLATIONS: dict[str, list[Ablation]] = {
     "light": [
         _replacing(
             " ".join(f"sector:{it}" for it in _LIGHTS),
-            *((sector_types._STARTERS, it, _nothing) for it in _LIGHTS),
+            *((sector_types.STARTERS, it, _nothing) for it in _LIGHTS),
         )
     ],
     "pickup": [_replacing("P_TouchSpecialThing", (vanilla.VanillaRules, "touch_item", _nothing))],
     "secret": [
         _replacing(
             "sector:9",
-            _unless(lambda *args: args[2].sector.special == 9, controls, "stand_in_sector"),
+            _unless(lambda *args: args[2].sector.special == 9, sector_types, "stand_in_sector"),
         )
     ],
     "door": [_without_mover(doors.Door, "T_VerticalDoor")],
@@ -238,7 +238,7 @@ ABLATIONS: dict[str, list[Ablation]] = {
         )
     ],
     "kill": [_replacing("P_DamageMobj", *_sparing_monsters())],
-    "infight": [_replacing("rare:infighting", (damage, "_react", _forget_monsters))],
+    "infight": [_replacing("rare:infighting", (damage, "react", _forget_monsters))],
     "resurrection": [
         _replacing(
             "rare:resurrection rare:ghost-monster rare:monster-respawn",

@@ -24,19 +24,24 @@ VARIABLE = "TICDIFF_PLANTED_BUG"
 NOT_GAME_LOGIC = frozenset(
     {
         "core/aborts",
+        "core/flags2",
         "core/log",
         "core/nested_actions",
+        "core/recorder",
         "core/step_log",
         "core/weapons",
         "dos/unemulated_memory",
         "listener",
         "observe/digests",
+        "observe/game_log",
         "observe/labels",
         "observe/playback",
         "observe/rows",
         "observe/snapshot",
         "physics/non_vanilla_queries",
+        "rules/choice",
         "rules/repairs",
+        "screens/choice",
         "session",
         "specials/active_movers",
         "state/archive",
@@ -62,10 +67,10 @@ def load_bugs(path: Path = BUGS) -> list[Bug]:
 
 
 def game_modules() -> set[str]:
-    """The engine's modules of game logic, named as a bug names them."""
+    """The modules of vanilla's game logic, named as a bug names them."""
     paths = [path for path in (ROOT / ENGINE).rglob("*.py") if path.stem != "__init__"]
     names = {path.relative_to(ROOT / ENGINE).with_suffix("").as_posix() for path in paths}
-    return names - NOT_GAME_LOGIC
+    return {name for name in names if "boom" not in name and "mbf" not in name} - NOT_GAME_LOGIC
 
 
 def plant(engine: Path, bugs: Sequence[Bug]) -> None:

@@ -14,7 +14,7 @@ def corpus(shared):
 
 @pytest.fixture(scope="session")
 def corpus_case(corpus):
-    return lambda name: load_case(*corpus[name][1:])
+    return lambda name: load_case(*corpus[name][1:-1])
 
 
 @pytest.fixture(scope="session")

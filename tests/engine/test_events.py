@@ -529,11 +529,13 @@ def test_a_thing_has_the_same_number_with_and_without_detail(engine):
 
 
 def test_every_event_has_a_case():
+    """Those that only later rules have are in test_boom.py."""
     sources = Path(ticdiff.engine.__file__).parent.rglob("*.py")
     calls = re.findall(
         r'(VanillaAbortError|WildMemoryError|undefined\w*)\(\s*"([a-z-]+)"',
         "".join(path.read_text() for path in sources),
     )
+    calls = [it for it in calls if it[1] not in ("untagged-scroller", "stale-player", "fog-angle")]
     assert {name for call, name in calls if call == "VanillaAbortError"} == {it[0] for it in ABORTS}
     assert {name for call, name in calls if call != "VanillaAbortError"} == {
         it[0] for it in GARBAGE

@@ -167,7 +167,8 @@ def test_a_thing_that_becomes_another_keeps_only_its_places():
     game.start()
     (old,) = game.world.things()
     new = Thing(old.sector, old.info, old.state)
-    names = [name for name in dir(new) if name[0] != "_" and not callable(getattr(new, name))]
+    public = [name for name in dir(new) if name[0] != "_" and name != "boom"]
+    names = [name for name in public if not callable(getattr(new, name))]
     for number, name in enumerate(names, 1000):
         if type(getattr(new, name)) is int:
             setattr(new, name, number)

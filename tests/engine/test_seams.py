@@ -66,7 +66,7 @@ def test_repairs_leave_a_versions_own_rules_alone(version, load):
     assert answers(rule_set(version, frozenset(REPAIRS))) == answers(VERSIONS[version]())
 
 
-def test_only_world_and_thing_are_imported_as_mere_types():
+def test_only_the_listed_classes_are_imported_as_mere_types():
     """These are the exceptions that import-linter is given."""
     imported = {
         alias.name
@@ -76,4 +76,12 @@ def test_only_world_and_thing_are_imported_as_mere_types():
         for statement in block.body
         for alias in statement.names
     }
-    assert imported == {"World", "Thing"}
+    assert imported == {
+        "World",
+        "Session",
+        "Thing",
+        "BoomLevel",
+        "BoomRng",
+        "BoomSector",
+        "BoomThing",
+    }

@@ -18,10 +18,17 @@ ENGINE = Path(__file__).parents[2] / "harness" / "ticdiff" / "engine"
 
 NOT_ARCHIVED = {
     "Blockmap": "first",
+    "BoomCollision": "x y mover can_get_unstuck blocking_line floor_line fell_down",
+    "BoomLevel": "special_bits",
+    "BoomSector": "friction thrust water newest_contact contact_changes",
+    "BoomThing": "contacts",
     "Game": "motion results",
+    "Intermission": "most_frags_shown",
+    "Level": "stamp",
     "Player": "number forward side turn buttons",
-    "Sector": "cells noise_stamp noise_muffled noise_line",
-    "Session": "resources options sky_flat rules actions log listener slots",
+    "Sector": "has_sky adjacent cells noise_stamp noise_muffled noise_line",
+    "Session": """resources options sky_flat rules actions log listener slots base_tic
+        spent_line_effects lists_start_with_zeros""",
     "Thing": "occluder",
     "Thinker": "place",
     "World": """session options monsters_respawn rules definitions players opening rng log listener

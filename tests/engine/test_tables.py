@@ -11,7 +11,7 @@ from preloads.tables import read_tables
 import ticdiff.engine
 from ticdiff.engine.core import angles
 from ticdiff.engine.core.patching import definitions_for
-from ticdiff.engine.observe.labels import REACHABLE
+from ticdiff.engine.observe.labels import reachable
 from ticdiff.formats.dehacked import parse_dehacked
 
 C_NAMES = {
@@ -89,4 +89,5 @@ def test_states_and_things_are_those_inside_the_running_port(local_ports, freedo
 def test_the_rare_labels_listed_are_those_that_the_engine_can_raise():
     sources = Path(ticdiff.engine.__file__).parent.rglob("*.py")
     raised = {word for path in sources for word in re.findall('"(rare:[a-z-]+)"', path.read_text())}
-    assert raised == {label for label in REACHABLE if label.startswith("rare:")}
+    listed = {label for complevel in (None, 9, 11, 21) for label in reachable(complevel)}
+    assert raised == {label for label in listed if label.startswith("rare:")}

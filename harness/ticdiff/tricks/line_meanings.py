@@ -51,7 +51,65 @@ _EFFECTS = {
     "ends the level by the secret exit": (51, 124),
 }
 EFFECTS = {special: effect for effect, specials in _EFFECTS.items() for special in specials}
-EXITS = (11, 51, 52, 124)
+EXITS = (11, 51, 52, 124, 197, 198)
+
+# Boom gives more triggers to the effect of a vanilla special, which is the key.
+_BOOM_TRIGGERS = {
+    6: (164, 183),
+    7: (256, 258),
+    9: (146, 155, 191),
+    11: (197,),
+    12: (169, 192),
+    13: (171,),
+    14: (144, 149),
+    15: (143, 148, 160, 179),
+    16: (175, 196),
+    17: (156, 172, 193),
+    25: (184,),
+    30: (158, 176),
+    35: (170,),
+    37: (159, 177),
+    39: (174, 195),
+    40: (151, 166, 186),
+    41: (145, 152),
+    44: (167, 187),
+    51: (198,),
+    53: (162, 181),
+    54: (163, 182),
+    57: (168, 188),
+    58: (161, 180),
+    100: (257, 259),
+    104: (157, 173, 194),
+    140: (142, 147, 178),
+    141: (150, 165, 185),
+}
+_BOOM_EFFECTS = {
+    **{EFFECTS[vanilla]: specials for vanilla, specials in _BOOM_TRIGGERS.items()},
+    "changes a floor's flat": (78, 153, 154, 189, 190, 239, 240, 241),
+    "lowers a ceiling to its lowest neighbour": (199, 201, 203, 205),
+    "lowers a ceiling to the highest floor": (200, 202, 204, 206),
+    "teleports silently": (207, 208, 209, 210),
+    "toggles a floor": (211, 212),
+    "lowers a floor to its next neighbour": range(219, 223),
+    "sends an elevator up": range(227, 231),
+    "sends an elevator down": range(231, 235),
+    "calls an elevator": range(235, 239),
+    "teleports to a line": (243, 244, 262, 263),
+    "teleports monsters silently": range(264, 270),
+    "starts a generalised crusher": range(0x2F80, 0x3000),
+    "builds generalised stairs": range(0x3000, 0x3400),
+    "starts a lift": range(0x3400, 0x3800),
+    "moves a locked door": range(0x3800, 0x3C00),
+    "moves a door": range(0x3C00, 0x4000),
+    "moves a ceiling": range(0x4000, 0x6000),
+    "moves a floor": range(0x6000, 0x8000),
+}
+
+
+def effect_of(special: int) -> str:
+    """Under any rules."""
+    later = (effect for effect, specials in _BOOM_EFFECTS.items() if special in specials)
+    return EFFECTS.get(special) or next(later, "does nothing")
 
 
 def editor_code(special: int) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby
 
 from ticdiff.engine.observe.game_log import NO_NUMBER, Entry
-from ticdiff.tricks.line_meanings import EFFECTS
+from ticdiff.tricks.line_meanings import effect_of
 from ticdiff.tricks.phrases import exact, game_time
 
 Party = tuple[str, int]
@@ -146,7 +146,7 @@ def _sentence(entry: Entry) -> str:
         subject=party_name(entry.subject, entry.subject_number),
         amount=entry.amount,
         detail=entry.detail.replace("-", " "),
-        effect=EFFECTS.get(entry.amount),
+        effect=effect_of(entry.amount),
         height=exact(entry.amount),
         time=game_time(entry.amount),
     )

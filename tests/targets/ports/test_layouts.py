@@ -69,10 +69,11 @@ def without_real_differences(name, falls, rows, things, sectors):
     return rows, things, sectors
 
 
-def test_the_cases_vary_every_field_of_a_layout(expected):
+def test_the_cases_vary_every_field_of_a_layout(expected, engine, freedoom1):
     """Or a wrong offset could pass, by landing on another constant."""
+    mbf = tables(engine, load_case("DEMO2", freedoom1, complevel=11))
     for kind, needs in TABLES.items():
-        whole = pd.concat(found[kind] for _, _, found in expected)
+        whole = pd.concat([mbf[kind], *(found[kind] for _, _, found in expected)])
         varying = {entry for it in needs if whole[it].nunique() > 1 for entry in needs[it]}
         assert {entry for entries in needs.values() for entry in entries} - varying == set()
 

@@ -20,7 +20,7 @@ from ticdiff.runs.solve.exact_thrust import X, Y, exact_thrusts
 from ticdiff.runs.solve.goal import SOONEST
 from ticdiff.runs.solve.route import Progress, Route, direction, nearest_on
 from ticdiff.runs.solve.route_planning import Box
-from ticdiff.runs.solve.stretch import Attempt, Solution, Stretch
+from ticdiff.runs.solve.stretch import SearchNode, Solution, Stretch
 
 TRIES_PER_NODE = 6
 
@@ -74,7 +74,7 @@ class Manner(NamedTuple):
 
 class _Candidate(NamedTuple):
     cost: float
-    node: Attempt
+    node: SearchNode
     progress: Progress
 
 
@@ -134,7 +134,7 @@ class Beam:
             return 0
         return min(last, self.best.score.tic - 1) if self.best and wanted == SOONEST else last
 
-    def _known_ticcmd(self, node: Attempt) -> Ticcmd | None:
+    def _known_ticcmd(self, node: SearchNode) -> Ticcmd | None:
         """That of the best solution, or else of the demo, unless a range rules it out."""
         at = node.tic + 1 - self._problem.first
         ticcmd = self._known[at] if at < len(self._known) else self._stretch.own(node.tic + 1)
@@ -156,11 +156,11 @@ class Beam:
         start.node.state = stretch.snapshots.save()
         return start
 
-    def _consider(self, node: Attempt) -> None:
+    def _consider(self, node: SearchNode) -> None:
         if node.score and (self.best is None or node.score < self.best.score):
             self.best = Solution(node.score, node.ticcmds())
 
-    def _keep(self, node: Attempt) -> None:
+    def _keep(self, node: SearchNode) -> None:
         """Most children are dropped, so playing the few again is cheaper than saving them all."""
         stretch, problem = self._stretch, self._problem
         assert node.before is not None
@@ -173,7 +173,7 @@ class Beam:
             if is_there or node.tic == problem.last:
                 self.best = stretch.play_on(node, self.best, _ASTRAY)
 
-    def _rated(self, node: Attempt, progress: Progress) -> _Candidate:
+    def _rated(self, node: SearchNode, progress: Progress) -> _Candidate:
         manner, route, place = self._manner, self._route, node.place
         cost = node.shortfall * manner.strictness + _DEATH * (not node.is_alive)
         cost -= ((place + node.momentum * manner.coasting) * self._pull.conjugate()).real
@@ -242,7 +242,7 @@ class Beam:
                 pressed = dice.choice(choices.limits.buttons)
             yield choices.towards(node.angle, push * swerve, face * swerve, pressed)
 
-    def _nearest_played(self, parent: _Candidate) -> Attempt | None:
+    def _nearest_played(self, parent: _Candidate) -> SearchNode | None:
         """What the demo did next from the place most like this one."""
         played = self._route.legs[parent.progress.leg].played if self._route else ()
         place, tic = parent.node.place, parent.node.tic
@@ -253,7 +253,7 @@ class Beam:
         )
 
     def _aimed(
-        self, parent: _Candidate, choices: Choices, push: complex, played: Attempt | None
+        self, parent: _Candidate, choices: Choices, push: complex, played: SearchNode | None
     ) -> Iterator[Ticcmd | None]:
         """Those that use a line, or do as the demo did."""
         node = parent.node
@@ -277,7 +277,7 @@ class Beam:
         if self._problem.ranges and choices.within_limits(own := self._stretch.own(node.tic + 1)):
             yield own
 
-    def _exact_ticcmds(self, node: Attempt, choices: Choices, way: complex) -> Iterator[Ticcmd]:
+    def _exact_ticcmds(self, node: SearchNode, choices: Choices, way: complex) -> Iterator[Ticcmd]:
         """Those that end on a coordinate of the goal, or on the centre line of a squeeze."""
         wanted = list(self._exact)
         for passage in self._route.passages if self._route else ():

@@ -7,7 +7,7 @@ from itertools import count
 from ticdiff.engine.observe.snapshot import state_hash
 from ticdiff.formats.demo import Ticcmd
 from ticdiff.runs.solve.goal import SOONEST
-from ticdiff.runs.solve.stretch import Attempt, Problem, Solution, Stretch
+from ticdiff.runs.solve.stretch import Problem, SearchNode, Solution, Stretch
 
 _LEAST_PER_SHARE = 8
 _MOST_REMEMBERED = 3_000_000
@@ -57,10 +57,10 @@ class BruteForce:
                     path.append(self._branches(child))
         return True
 
-    def _branches(self, node: Attempt) -> tuple[Attempt, Iterator[Ticcmd]]:
+    def _branches(self, node: SearchNode) -> tuple[SearchNode, Iterator[Ticcmd]]:
         return node, self._stretch.choices(node).every(self._stretch.own(node.tic + 1))
 
-    def _goes_on(self, node: Attempt) -> bool:
+    def _goes_on(self, node: SearchNode) -> bool:
         stretch, best = self._stretch, self.best
         if node.is_last:
             return False

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
 
-from ticdiff.runs.solve.stretch import Attempt, Deed, Passage
+from ticdiff.runs.solve.stretch import Deed, Passage, SearchNode
 
 SPACING = 8
 
@@ -35,7 +35,7 @@ class Leg:
     deed: Deed | None = None
     line: tuple[complex, complex] | None = None
     """The ends of a line that is to be used."""
-    played: Sequence[Attempt] = ()
+    played: Sequence[SearchNode] = ()
     """The demo's own nodes on this leg, each with the ticcmd that led to it."""
     beyond: float = field(default=0, init=False)
     """The length of the legs that follow."""
@@ -67,7 +67,7 @@ class Route:
         for later, leg in pairwise(reversed(self.legs)):
             leg.beyond = later.beyond + SPACING * len(later.points)
 
-    def follow(self, progress: Progress, node: Attempt) -> Progress:
+    def follow(self, progress: Progress, node: SearchNode) -> Progress:
         """Where a node is, after its predecessor's progress. A later deed skips earlier legs."""
         number, point, deed_tics = progress
         ahead = _AHEAD

@@ -12,7 +12,7 @@ from ticdiff.engine.state.level import Line
 from ticdiff.runs.solve.goal import POSSESSIONS, SOONEST, Goal
 from ticdiff.runs.solve.pathfinding import Ground, Spot, is_door
 from ticdiff.runs.solve.route import Leg, Route, direction, nearest_on
-from ticdiff.runs.solve.stretch import LONGEST_SQUEEZE, Attempt, Deed, Passage, Stretch
+from ticdiff.runs.solve.stretch import LONGEST_SQUEEZE, Deed, Passage, SearchNode, Stretch
 from ticdiff.tricks.glide_gaps import PLAYER_WIDTH, gaps_near
 from ticdiff.tricks.line_meanings import EXITS
 from ticdiff.tricks.watching.obstacles import lines_within
@@ -95,7 +95,7 @@ class Planner:
         return Ground(self._stretch.game.world, body, radius)
 
     @cached_property
-    def _played(self) -> Sequence[Attempt]:
+    def _played(self) -> Sequence[SearchNode]:
         """The demo's nodes up to the goal, if it gets there."""
         course, problem = self._stretch.course, self._problem
         met = next((at for at, node in enumerate(course) if node.score), None)

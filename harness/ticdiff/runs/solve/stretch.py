@@ -94,11 +94,11 @@ class Problem:
 
 
 @dataclass(slots=True)
-class Attempt:
+class SearchNode:
     """The player after some inputs. Places and speeds are in map units, with y imaginary."""
 
     tic: int
-    before: "Attempt | None"
+    before: "SearchNode | None"
     ticcmd: Ticcmd
     keys: KeyState
     place: complex = 0
@@ -143,7 +143,7 @@ class Stretch:
         self._columns = columns
         self.snapshots.restore(problem.start)
         self._log = GameLog(self.game, _TRIGGERS | _EFFECTS | recorder.DAMAGE * (DAMAGE in columns))
-        self.course: list[Attempt] = []
+        self.course: list[SearchNode] = []
         """The demo's own nodes, from the tic before the first, once `play_demo` has been called."""
 
     def played(self, tic: int) -> list[Ticcmd]:
@@ -154,19 +154,19 @@ class Stretch:
     def own(self, tic: int) -> Ticcmd:
         return self.played(tic)[self._seat]
 
-    def choices(self, node: Attempt) -> Choices:
+    def choices(self, node: SearchNode) -> Choices:
         """For the tic after a node."""
         problem = self.problem
         limits = problem.ranges.get(node.tic + 1)
         return choices_for(limits, problem.device, node.keys, problem.case.demo.long_tics)
 
-    def root(self) -> Attempt:
+    def root(self) -> SearchNode:
         """Go back to the start."""
         self.snapshots.restore(self.problem.start)
         before = range(self.problem.first - 1, 0, -1)[:SLOW_TURN_TICS]
         turning = len(list(takewhile(lambda tic: self.own(tic).turn, before)))
         keys = turning if self.problem.device is Device.KEYBOARD else 0, 0
-        node = Attempt(self.problem.first - 1, None, Ticcmd(), keys, state=self.problem.start)
+        node = SearchNode(self.problem.first - 1, None, Ticcmd(), keys, state=self.problem.start)
         self._read_body(node)
         return node
 
@@ -175,15 +175,15 @@ class Stretch:
         while node.tic < last_tic and not node.is_last:
             self.course.append(node := self.play(node, self.own(node.tic + 1)))
 
-    def go_to(self, node: Attempt) -> None:
+    def go_to(self, node: SearchNode) -> None:
         assert node.state is not None
         self.snapshots.restore(node.state)
 
-    def play(self, node: Attempt, ticcmd: Ticcmd, others_of: int | None = None) -> Attempt:
+    def play(self, node: SearchNode, ticcmd: Ticcmd, others_of: int | None = None) -> SearchNode:
         """The game must be at the node. The other players do as on the tic `others_of`, or this."""
         self.tried += 1
         game, problem = self.game, self.problem
-        child = Attempt(
+        child = SearchNode(
             node.tic + 1, node, ticcmd, self.choices(node).keys_after(ticcmd, node.keys)
         )
         ticcmds = self.played(others_of or child.tic)
@@ -206,7 +206,7 @@ class Stretch:
         return child
 
     @cached_property
-    def end(self) -> Attempt | None:
+    def end(self) -> SearchNode | None:
         """The demo's own node on the stretch's last tic, if its goal comes later."""
         at = self.problem.last + 1 - self.problem.first
         goes_on = self.problem.goal.best == SOONEST and any(
@@ -214,7 +214,7 @@ class Stretch:
         )
         return self.course[at] if goes_on else None
 
-    def play_on(self, node: Attempt, best: Solution, astray: float = math.inf) -> Solution:
+    def play_on(self, node: SearchNode, best: Solution, astray: float = math.inf) -> Solution:
         """The better of `best` and a node that the inputs after the stretch follow.
 
         It is given up once it is `astray` from all that is left of the demo's way.
@@ -231,13 +231,13 @@ class Stretch:
                 break
         return best
 
-    def _read_body(self, node: Attempt) -> None:
+    def _read_body(self, node: SearchNode) -> None:
         body = self._player.body
         node.place, node.z, node.angle = complex(body.x / UNIT, body.y / UNIT), body.z, body.angle
         node.momentum = complex(body.momx / UNIT, body.momy / UNIT)
         node.is_alive = self._player.state == ALIVE
 
-    def _read_log(self, node: Attempt, child: Attempt) -> int:
+    def _read_log(self, node: SearchNode, child: SearchNode) -> int:
         """Note what the player has set off, and give the damage that they have done to others."""
         child.triggered, trigger, damage = node.triggered, ("", -1), 0
         for entry in self._log.take():
@@ -254,7 +254,7 @@ class Stretch:
                 child.deeds += (Deed((entry.event, entry.subject_number)),)
         return damage
 
-    def _passes(self, node: Attempt) -> bool:
+    def _passes(self, node: SearchNode) -> bool:
         """Whether the player has just come out on the far side of the goal's gap."""
         passage = self.problem.passage
         if passage is None:
@@ -266,13 +266,13 @@ class Stretch:
         places = ((round(it.real * UNIT), round(it.imag * UNIT)) for it in sides)
         if all(ledge_at(self.game.world, body, x, y, body.z) for x, y in places):
             return False
-        earlier: Attempt | None = node
+        earlier: SearchNode | None = node
         while earlier and seen.real > 0 and abs(seen.imag) <= PLAYER_WIDTH / 2:
             earlier = earlier.before
             seen = passage.seen_from(earlier.place) if earlier else seen
         return seen.real <= 0 and abs(seen.imag) <= PLAYER_WIDTH / 2
 
-    def _judge(self, node: Attempt, damage: int) -> None:
+    def _judge(self, node: SearchNode, damage: int) -> None:
         problem, world = self.problem, self.game.world
         goal, values = problem.goal, self._values(node, damage)
         is_met = goal.triggered <= node.triggered and (node.has_passed or not problem.passage)
@@ -288,7 +288,7 @@ class Stretch:
         if is_met:
             node.score = Rating(0 if goal.best == SOONEST else value, world.time, node.tic)
 
-    def _values(self, node: Attempt, damage: int) -> dict[str, int]:
+    def _values(self, node: SearchNode, damage: int) -> dict[str, int]:
         world, digests = self.game.world, (0, 0, 0)
         if self._has_digests:
             flats = FlatsDigest().of(world.level.sectors)

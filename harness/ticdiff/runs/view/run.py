@@ -11,7 +11,7 @@ from ticdiff.engine.core import recorder
 from ticdiff.engine.observe.game_log import PLAYER, Entry, GameLog
 from ticdiff.errors import InputError
 from ticdiff.targets.base import Progress
-from ticdiff.tricks.line_meanings import EFFECTS, EXITS
+from ticdiff.tricks.line_meanings import EXITS, effect_of
 from ticdiff.tricks.occurrences import Occurrence
 from ticdiff.tricks.phrases import KEY_NAMES, WEAPON_NAMES
 from ticdiff.tricks.replay import DetectorReplay
@@ -94,4 +94,4 @@ def _milestones(entries: Iterable[Entry]) -> Iterator[tuple[str, int]]:
         elif it.event == "teleport":
             yield f"teleports to sector {it.subject_number}", it.tic
         elif it.event == "use" and it.amount not in EXITS:
-            yield f"{EFFECTS[it.amount]} by line {it.subject_number}", it.tic
+            yield f"{effect_of(it.amount)} by line {it.subject_number}", it.tic

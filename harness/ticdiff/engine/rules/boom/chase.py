@@ -118,7 +118,9 @@ class BoomChase:
         while (line := collision.pop_special_line()) is not None:
             if press_line(self.world, line, monster, False):
                 has_used = True
-                was_in_the_way |= line is collision.blocking_line
+                # A teleport has reset the count, and then the first line stands for this one.
+                pressed = collision.special_lines[collision.special_count]
+                was_in_the_way |= pressed is collision.blocking_line
         return has_used and (self.comp.comp_doorstuck or self.waits(was_in_the_way))
 
     def waits(self, door_is_in_the_way: bool) -> bool:

@@ -8,10 +8,19 @@ from mypy_extensions import i64
 
 from ticdiff.engine.core import flags, kinds
 from ticdiff.engine.core.aborts import VanillaAbortError
-from ticdiff.engine.core.angles import ANGLE_45, FINE_ANGLES, FINE_SHIFT, FINE_SINE, FINE_TANGENT
+from ticdiff.engine.core.angles import (
+    ANGLE_45,
+    FINE_ANGLES,
+    FINE_SHIFT,
+    FINE_SINE,
+    FINE_TANGENT,
+    cosine,
+    sine,
+    turn,
+)
 from ticdiff.engine.core.definitions import ThingInfo
 from ticdiff.engine.core.fixed import Fixed, quotient, wrap
-from ticdiff.engine.rules.boom.compatibility import BOOM_AS_VANILLA, MBF
+from ticdiff.engine.rules.boom.compatibility import BOOM_AS_VANILLA, MBF, PRBOOM_2_3
 from ticdiff.engine.rules.boom.sides import take_side
 from ticdiff.engine.spawns.map_things import (
     DEATHMATCH_START,
@@ -120,13 +129,17 @@ def has_room_to_respawn(world: World, corpse: Thing, x: Fixed, y: Fixed) -> bool
 
 
 def fog_ahead_of(world: World, start: MapThing) -> tuple[Fixed, Fixed]:
-    """From 180 degrees on the index is negative, and reads the tangents that lie before."""
+    """From 180 degrees on the index is negative. Only complevel 15 emulates what DOS read there."""
     index = wrap(quotient(start.angle, 45) * ANGLE_45) >> FINE_SHIFT
-    across = index + FINE_ANGLES // 4
-    return _sine_or_before(across), _sine_or_before(index)
+    if index < 0 and world.boom.comp.level == PRBOOM_2_3:
+        return _sine_or_tangent(index + FINE_ANGLES // 4), _sine_or_tangent(index)
+    if index < 0:
+        detail = f"a start faces {start.angle} degrees, so its fog is placed from outside the sines"
+        world.numbering.undefined("fog-angle", detail, [], spawns=True)
+    return cosine(turn(index << FINE_SHIFT)), sine(turn(index << FINE_SHIFT))
 
 
-def _sine_or_before(index: i64) -> Fixed:
+def _sine_or_tangent(index: i64) -> Fixed:
     return FINE_SINE[index] if index >= 0 else FINE_TANGENT[len(FINE_TANGENT) + index]
 
 
