@@ -1,4 +1,4 @@
-# Fuzzes the engine against both ports every night, going on from the night before, and measures speed.
+# Fuzzes each rule set of the engine every night, going on from the night before, and measures speed.
 name: Nightly
 
 on:
@@ -21,6 +21,14 @@ jobs:
   fuzz:
     runs-on: ubuntu-24.04
     timeout-minutes: 330
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - { name: nightly, args: "" }
+          - { name: boom, args: --complevel 9 --against dsda }
+          - { name: mbf, args: --complevel 11 --against dsda }
+          - { name: mbf21, args: --complevel 21 --against dsda }
     steps:
       - uses: actions/checkout@v5
         with:
@@ -32,11 +40,12 @@ jobs:
         uses: actions/cache/restore@v4
         with:
           path: reports/nightly
-          key: nightly-${{ github.run_id }}-${{ github.run_attempt }}
-          restore-keys: nightly-
+          key: ${{ matrix.name }}-${{ github.run_id }}-${{ github.run_attempt }}
+          restore-keys: ${{ matrix.name }}-
       - run: make nightly
         env:
           NIGHTLY_SECONDS: ${{ inputs.seconds || 14400 }}
+          ARGS: ${{ matrix.args }}
           NIGHTLY_SEED: ${{ github.run_id }}
       # A night that fails has the findings, so these two steps always run.
       - name: Save the campaign
@@ -44,12 +53,12 @@ jobs:
         uses: actions/cache/save@v4
         with:
           path: reports/nightly
-          key: nightly-${{ github.run_id }}-${{ github.run_attempt }}
+          key: ${{ matrix.name }}-${{ github.run_id }}-${{ github.run_attempt }}
       - name: Upload the reports
         if: always()
         uses: actions/upload-artifact@v4
         with:
-          name: nightly-${{ github.run_attempt }}
+          name: ${{ matrix.name }}-${{ github.run_attempt }}
           path: |
             reports/nightly
             !reports/nightly/kept

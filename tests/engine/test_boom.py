@@ -109,7 +109,7 @@ def test_air_control_steers_a_falling_player(follows_dsda, engine, complevel):
 
 def test_a_scroller_that_needs_a_tag_and_has_none_stops_the_game(engine, dsda):
     case = at_level(hall([(5, IDLE)], [cross_line(100, 1024)]), 21)
-    assert dsda.play(case).ending is Ending.ERROR
+    assert dsda.play(case).ending is Ending.CRASH
     assert [(it.name, it.aborts) for it in engine.play(case).events] == [
         ("untagged-scroller", True)
     ]
