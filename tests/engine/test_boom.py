@@ -17,7 +17,7 @@ from ticdiff.engine.observe.playback import Playback
 from ticdiff.engine.observe.snapshot import Snapshots
 from ticdiff.formats.boom_options import default_options
 from ticdiff.formats.demo import with_options
-from ticdiff.formats.trace import Ending
+from ticdiff.formats.trace import BOOM_COLUMNS, BOOM_THING_COLUMNS, Ending
 from ticdiff.generate import cases
 from ticdiff.generate.levels.editable_map import MapLine
 from ticdiff.loading.manifest import MANIFEST, Listing, read_manifest
@@ -72,6 +72,22 @@ def test_generated_cases_agree(engine, dsda, complevel):
     findings = [judge(case, engine, [dsda]) for case in generated(complevel, 60)]
     assert [headline(it) for it in findings if it.verdict is Verdict.MISMATCH] == []
     assert sum(it.verdict is Verdict.AGREE for it in findings) > 55
+
+
+def test_each_later_column_agrees_in_a_case_that_varies_it(engine, follows_dsda):
+    """Or the probe could read one from a wrong offset, and land on another constant."""
+    constant = {*BOOM_COLUMNS, *BOOM_THING_COLUMNS}
+    for case in generated(11, 1000):
+        trace = engine.play(case, detail=range(200))
+        tables = [] if trace.events else [trace.rows.frame(), trace.things.frame()]
+        if varied := constant & {
+            it for table in tables for it in table.columns[table.nunique() > 1]
+        }:
+            follows_dsda(case)
+            constant -= varied
+        if not constant:
+            return
+    pytest.fail(f"no case varies {constant}")
 
 
 @pytest.mark.parametrize("complevel", [9, 11, 21])

@@ -528,14 +528,23 @@ def test_a_thing_has_the_same_number_with_and_without_detail(engine):
     assert engine.play(case).events == engine.play(case, detail=range(1)).events
 
 
+def events_raised(by_later_rules):
+    engine = Path(ticdiff.engine.__file__).parent
+    sources = [
+        path.read_text()
+        for path in engine.rglob("*.py")
+        if bool(re.search("boom|mbf", str(path.relative_to(engine)))) == by_later_rules
+    ]
+    pattern = r'(VanillaAbortError|WildMemoryError|undefined\w*)\(\s*"([a-z-]+)"'
+    return re.findall(pattern, "".join(sources))
+
+
 def test_every_event_has_a_case():
-    """Those that only later rules have are in test_boom.py."""
-    sources = Path(ticdiff.engine.__file__).parent.rglob("*.py")
-    calls = re.findall(
-        r'(VanillaAbortError|WildMemoryError|undefined\w*)\(\s*"([a-z-]+)"',
-        "".join(path.read_text() for path in sources),
-    )
-    calls = [it for it in calls if it[1] not in ("untagged-scroller", "stale-player", "fog-angle")]
+    """The cases of those that only later rules have are in test_boom.py."""
+    calls = events_raised(by_later_rules=False)
+    later = {name for _, name in events_raised(by_later_rules=True)}
+    new = {"untagged-scroller", "stale-player", "fog-angle"}
+    assert later - {name for _, name in calls} == new
     assert {name for call, name in calls if call == "VanillaAbortError"} == {it[0] for it in ABORTS}
     assert {name for call, name in calls if call != "VanillaAbortError"} == {
         it[0] for it in GARBAGE

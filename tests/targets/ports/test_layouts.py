@@ -9,13 +9,21 @@ import pytest
 
 from ticdiff.case import cut_case
 from ticdiff.formats.demo import Ticcmd
-from ticdiff.formats.trace import COLUMNS, SECTOR_COLUMNS, THING_COLUMNS, Ending
+from ticdiff.formats.trace import (
+    BOOM_COLUMNS,
+    BOOM_THING_COLUMNS,
+    COLUMNS,
+    SECTOR_COLUMNS,
+    THING_COLUMNS,
+    Ending,
+)
 from ticdiff.loading import load_case
 from ticdiff.targets.ports.debug_info import Binary
 from ticdiff.targets.ports.layout_entries import PLAYER_NEEDS, SECTOR_NEEDS, THING_NEEDS
 
 TOOL = Path(__file__).parents[3] / "benchmarks" / "port_layout.py"
 TABLES = {"rows": PLAYER_NEEDS, "things": THING_NEEDS, "sectors": SECTOR_NEEDS}
+LATER_COLUMNS = {*BOOM_COLUMNS, *BOOM_THING_COLUMNS} - {*COLUMNS, *THING_COLUMNS}
 
 IDLE, FIRE, USE = Ticcmd(), Ticcmd(buttons=1), Ticcmd(buttons=2)
 BLUE_KEY, BACKPACK, SHOTGUN, ARMOR, SUIT, BONUS = 5, 8, 2001, 2018, 2025, 2014
@@ -69,11 +77,12 @@ def without_real_differences(name, falls, rows, things, sectors):
     return rows, things, sectors
 
 
-def test_the_cases_vary_every_field_of_a_layout(expected, engine, freedoom1):
+def test_the_cases_vary_every_field_of_a_layout(expected):
     """Or a wrong offset could pass, by landing on another constant."""
-    mbf = tables(engine, load_case("DEMO2", freedoom1, complevel=11))
-    for kind, needs in TABLES.items():
-        whole = pd.concat([mbf[kind], *(found[kind] for _, _, found in expected)])
+    for kind, all_needs in TABLES.items():
+        whole = pd.concat(found[kind] for _, _, found in expected)
+        # tests/engine/test_boom.py does this for the columns from Boom on.
+        needs = {it: all_needs[it] for it in all_needs if it not in LATER_COLUMNS}
         varying = {entry for it in needs if whole[it].nunique() > 1 for entry in needs[it]}
         assert {entry for entries in needs.values() for entry in entries} - varying == set()
 
