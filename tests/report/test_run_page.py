@@ -10,6 +10,8 @@ import pytest
 
 from engine.halls import IDLE, RUN, USE, cross_line, hall
 from ticdiff import Ticcmd, load_case
+from ticdiff.formats.boom_options import default_options
+from ticdiff.formats.demo import with_options
 from ticdiff.formats.wad import pack_wad, parse_wad
 from ticdiff.runs.view import tables
 from ticdiff.runs.view.splits import largest_gains, leads
@@ -64,6 +66,14 @@ def test_two_runs_show_their_splits_and_where_one_gains(view, saved, chocolate):
     places = [chocolate.play(case).frame().x[89] / 65536 for case in (quick, slow)]
     assert field(page, "x") == [f"{x:.5f}" for x in places]
     assert page.locator("#input div").all_inner_texts()[1] == "slow.lmp: forward 0, side 0, turn 0"
+
+
+def test_a_run_from_boom_on_has_a_page(view, saved, dsda):
+    case = race((130, RUN))
+    case = replace(case, demo=with_options(case.demo, default_options(21)))
+    result, page = view(*saved(case))
+    assert [it["tics"] for it in result["levels"]] == [exit_tic(dsda, case)]
+    assert page.query_selector(".splits tr[data-tic]")
 
 
 def test_a_pause_is_no_loss(view, saved):
