@@ -81,3 +81,18 @@ jobs:
           key: speed-${{ github.run_id }}-${{ github.run_attempt }}
           restore-keys: speed-
       - run: make bench ARGS="--history reports/speed/ratios.json --summary $GITHUB_STEP_SUMMARY"
+
+  lowest:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 30
+    container:
+      image: python:3.11-bookworm
+      options: --init
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - run: sh .ci/packages run
+      - run: make installs WAYS=lowest
+        env:
+          TICDIFF_RUNNER: local

@@ -54,7 +54,7 @@ jobs:
           path: dist/*.tar.gz
           if-no-files-found: error
 
-  # CI tries `pip install .` and the lowest versions. Each of these compiles the engine again.
+  # CI tries `pip install .`, and the nightly job the lowest versions. Each of these compiles the engine again.
   installs:
     strategy:
       fail-fast: false
