@@ -23,8 +23,9 @@ from rich.console import Console
 from rich.progress import track
 from rich.table import Table
 
-from ticdiff import Case, TicdiffError, Verdict, judge, load_case, open_target
+from ticdiff import Case, TicdiffError, Verdict, judge, open_target
 from ticdiff.compare.description import headline
+from ticdiff.demo_diff.one_case import load_listing
 from ticdiff.loading.manifest import MANIFEST, Listing, read_manifest
 from ticdiff.runs.statistics import Wanted, engine_statistics
 
@@ -37,7 +38,7 @@ class Entry(NamedTuple):
     """What -statdump gave, or from Boom on -levelstat."""
 
     def case(self) -> Case:
-        return load_case(*self.listing[1:-1], complevel=self.listing.complevel)
+        return load_listing(self.listing, None)[0]
 
 
 class Result(NamedTuple):

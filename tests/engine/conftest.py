@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
+from ticdiff.demo_diff.one_case import load_listing
 from ticdiff.formats.trace import Ending
-from ticdiff.loading import load_case
 from ticdiff.loading.manifest import MANIFEST, Listing, read_manifest
 
 
@@ -14,7 +14,7 @@ def corpus(shared):
 
 @pytest.fixture(scope="session")
 def corpus_case(corpus):
-    return lambda name: load_case(*corpus[name][1:-1])
+    return lambda name: load_listing(corpus[name], None)[0]
 
 
 @pytest.fixture(scope="session")

@@ -13,6 +13,7 @@ from engine.halls import HEADER, IDLE, ROOM, RUN, TWO_SIDED, USE, cross_line, ha
 from ticdiff import Ticcmd, Verdict, judge, load_case
 from ticdiff.case import cut_case
 from ticdiff.compare.description import headline
+from ticdiff.demo_diff.one_case import load_listing
 from ticdiff.engine.observe.playback import Playback
 from ticdiff.engine.observe.snapshot import Snapshots
 from ticdiff.formats.boom_options import default_options
@@ -57,7 +58,7 @@ def test_real_demos_agree(shared, follows_dsda):
     sample = [it for it in listings if "nuts" not in it.name][::8]
     assert sample
     for it in sample:
-        follows_dsda(cut_case(load_case(*it[1:-1], complevel=it.complevel), 3000))
+        follows_dsda(cut_case(load_listing(it, None)[0], 3000))
 
 
 @pytest.mark.parametrize("stem", sorted(path.stem for path in KEPT.glob("*.lmp")))

@@ -9,7 +9,7 @@ import pandas as pd
 from ticdiff.case import Case
 from ticdiff.engine.observe.playback import Playback
 from ticdiff.engine.observe.rows import player_row
-from ticdiff.formats.trace import BOOM_THING_COLUMNS, COLUMNS, SECTOR_COLUMNS, THING_COLUMNS
+from ticdiff.formats.trace import COLUMNS, SECTOR_COLUMNS, thing_columns
 from ticdiff.runs.view.run import Visit
 from ticdiff.targets.engine_setup import new_game
 
@@ -38,7 +38,6 @@ def visit_tables(case: Case, visits: Sequence[Visit], with_things: bool) -> Iter
     playback = Playback(game, case.demo)
     game.start()
     tics = sum(len(visit.tics) for visit in visits)
-    thing_columns = (*THING_COLUMNS, *BOOM_THING_COLUMNS) if case.demo.boom else THING_COLUMNS
     for visit in visits:
         playback.run_to(visit.tics.start)
         objects = len(game.world.things()) + len(game.world.level.sectors)
@@ -53,7 +52,7 @@ def visit_tables(case: Case, visits: Sequence[Visit], with_things: bool) -> Iter
         players.insert(7, "speed", np.hypot(players["momx"], players["momy"]).astype(np.int64))
         yield VisitTables(
             players,
-            _frame(things, thing_columns, _THING_FIELDS),
+            _frame(things, thing_columns(case.demo.boom is not None), _THING_FIELDS),
             _frame(sectors, SECTOR_COLUMNS, _SECTOR_FIELDS),
             step,
         )

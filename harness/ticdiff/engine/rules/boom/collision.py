@@ -300,14 +300,8 @@ class BoomCollision(Collision):
         return not (fears_ledges and wrap(self.floor - self.drop_off) > MAX_STEP)
 
     def _move(self, thing: Thing, x: Fixed, y: Fixed, sector: Sector) -> None:
-        self.grid.unlink(thing)
-        thing.x = x
-        thing.y = y
-        thing.sector = sector
-        thing.floor_z = self.floor
-        thing.ceiling_z = self.ceiling
         thing.boom.drop_off_z = self.drop_off
-        self.grid.link(thing)
+        self._put(thing, x, y, sector)
 
     def teleport(self, thing: Thing, x: Fixed, y: Fixed) -> bool:
         return self.teleport_as(thing, x, y, False)
