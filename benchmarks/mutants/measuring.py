@@ -20,6 +20,7 @@ import psutil
 
 from mutants import PROGRAM, Build
 from mutants.scope import START_UP
+from ticdiff.campaign.packed_case import PackedCase
 from ticdiff.campaign.planning import GameOptions, make_plan
 from ticdiff.campaign.tasks import Prepare
 from ticdiff.campaign.worker import Worker
@@ -63,7 +64,7 @@ class Result(NamedTuple):
 class Played(NamedTuple):
     """A case of the campaign, with no mutant on."""
 
-    case: Case
+    case: Case | PackedCase
     digest: int
     reached: frozenset[int]
     failed: bool
@@ -90,7 +91,7 @@ class Switches:
         return frozenset(n for n, mark in enumerate(self._memory[self._size :]) if mark)
 
 
-def _digest(trace: Trace) -> int:
+def digest(trace: Trace) -> int:
     return hash((bytes(trace.rows.packed(0, len(trace.rows))), trace.ending))
 
 
@@ -112,12 +113,12 @@ class _RecordingWorker(Worker):
         self._switches.select(())
         finding = super().judge(case)
         if not self.played or self.played[-1].case is not case:
-            digest, failed = _digest(finding.traces[finding.target]), finding.verdict.is_failure
-            self.played.append(Played(case, digest, self._switches.reached(), failed))
+            trace, failed = finding.traces[finding.target], finding.verdict.is_failure
+            self.played.append(Played(case, digest(trace), self._switches.reached(), failed))
         return finding
 
 
-def _run_campaign(worker: _RecordingWorker, seed: int, seconds: float) -> list[Played]:
+def run_campaign(worker: _RecordingWorker, seed: int, seconds: float) -> list[Played]:
     """The cases of `fuzz --seed SEED --jobs 1 --cases N`, for the N that takes this long."""
     Prepare().run(worker)
     search = SearchSchedule(seed, 0, _CASES_BETWEEN_READINGS, 1, []).batch(0, seconds, frozenset())
@@ -163,7 +164,7 @@ class _Trials:
     def _failure(self, played: Played, target: Target) -> str:
         """The verdict, if it is one that fails a campaign."""
         trace = target.play(played.case)
-        if _digest(trace) == played.digest:
+        if digest(trace) == played.digest:
             return ""
         traces = {target.name: trace, _REFERENCE: self._reference.play(played.case)}
         try:
@@ -199,7 +200,7 @@ def measure(build: Build, seed: int, seconds: float) -> Result:
         scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(dir=build.folder)))
         switches = Switches(build, scratch)
         worker = stack.enter_context(contextlib.closing(_RecordingWorker(switches)))
-        stream = _run_campaign(worker, seed, seconds)
+        stream = run_campaign(worker, seed, seconds)
         trials = _Trials(build, switches, worker.open(_REFERENCE))
         caught = _catch(build, stack.enter_context(contextlib.closing(trials)), stream)
     reached = Counter(number for played in stream for number in played.reached)

@@ -31,7 +31,11 @@ def load_labels(path: Path = LABELS) -> dict[str, Label]:
 
 
 def report(
-    mutants: Sequence[Mutant], result: Result, labels: Mapping[str, Label]
+    mutants: Sequence[Mutant],
+    result: Result,
+    labels: Mapping[str, Label],
+    wanted_share: float = WANTED_SHARE,
+    wanted_count: int = WANTED_COUNT,
 ) -> tuple[str, bool]:
     """The text, and whether the score is as high as is wanted."""
     harmless = {key for key, label in labels.items() if label.kind in HARMLESS}
@@ -61,7 +65,7 @@ def report(
         f"Survivors that can change nothing in play (model-labelled): {_counts(excused)}.",
         f"Caught {caught} of the {counted} that can change play: {caught / counted:.1%}.",
     ]
-    passed = counted >= WANTED_COUNT and caught >= WANTED_SHARE * counted
+    passed = counted >= wanted_count and caught >= wanted_share * counted
     return "\n".join(lines), passed and not mislabelled
 
 

@@ -84,17 +84,26 @@ def plant(engine: Path, bugs: Sequence[Bug]) -> None:
         path.write_text(graft(path.read_text(encoding="utf-8"), own), encoding="utf-8")
 
 
-def build(folder: Path, bugs: Sequence[Bug] | None = None, *, compiled: bool = True) -> Path:
-    """Make the copy in a new folder. Compiling takes some minutes."""
+def copy_project(folder: Path) -> None:
     leftovers = shutil.ignore_patterns("__pycache__", "*.so", "*.pyd", "*.egg-info")
-    for tree in "harness", "ports":
+    for tree in "harness", "ports", "examples":
         shutil.copytree(ROOT / tree, folder / tree, ignore=leftovers)
     for name in "setup.py", "pyproject.toml", "README.md", "LICENSE":
         shutil.copy(ROOT / name, folder)
+
+
+def compile_copy(folder: Path) -> None:
+    """This takes some minutes."""
+    command = [sys.executable, "setup.py", "--quiet", "build_ext", "--inplace"]
+    subprocess.run(command, cwd=folder, check=True, stdout=sys.stderr)
+
+
+def build(folder: Path, bugs: Sequence[Bug] | None = None, *, compiled: bool = True) -> Path:
+    """Make the copy in a new folder."""
+    copy_project(folder)
     plant(folder / ENGINE, load_bugs() if bugs is None else bugs)
     if compiled:
-        command = [sys.executable, "setup.py", "--quiet", "build_ext", "--inplace"]
-        subprocess.run(command, cwd=folder, check=True, stdout=sys.stderr)
+        compile_copy(folder)
     return folder
 
 

@@ -243,7 +243,7 @@ class World:
         elif action is _LOOK:
             targeting.look(self, thing)
         else:
-            action(self, thing)
+            self.rules.act(self, action, thing)
         self.nested_actions -= 1
 
     def exit(self, secret: bool = False) -> None:

@@ -116,7 +116,7 @@ class Heap:
 
     def allocate(self, thinker: Thinker) -> Thinker:
         """Put a new thinker on top, over any freed things there, and give its object."""
-        if len(self._world.thinkers.all) == _MAX_THINKERS:
+        if self._world.thinkers.count() == _MAX_THINKERS:
             raise WildMemoryError("out-of-memory", f"{_MAX_THINKERS:,} things fill the heap")
         start = thinker.address = self.top()
         end = _end_of(thinker)

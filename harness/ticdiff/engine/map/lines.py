@@ -72,8 +72,11 @@ class LineShape:
         """Whether the line passes through a box (PIT_CheckLine, P_BoxOnLineSide)."""
         if not self.bounds_meet(left, bottom, right, top):
             return False
-        if self.dx == 0 or self.dy == 0:
-            return True
+        # These two hold unless MBF has moved the line's start out of its bounds.
+        if self.dx == 0:
+            return left < self.x1 <= right
+        if self.dy == 0:
+            return bottom <= self.y1 < top
         if self.rises:
             return self.side_of(left, top) != self.side_of(right, bottom)
         return self.side_of(right, top) != self.side_of(left, bottom)

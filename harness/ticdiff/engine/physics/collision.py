@@ -19,8 +19,9 @@ if TYPE_CHECKING:
 
 MAX_STEP: Final = 24 * UNIT
 
-_TELEFRAG: Final = 10000
-_BOSS_MAP: Final = 30
+TELEFRAG: Final = 10000
+"""The damage of a telefrag, and of all else that must kill."""
+BOSS_MAP: Final = 30
 
 
 def is_wall(line: Line, thing: Thing) -> bool:
@@ -263,9 +264,9 @@ class Collision:
         for other in self._blockmap.things_near(x, y, thing.radius + MAX_RADIUS):
             in_the_way = other is not thing and other.overlaps(x, y, thing.radius)
             if in_the_way and other.flags & flags.SHOOTABLE:
-                if thing.player is None and world.session.map != _BOSS_MAP:
+                if thing.player is None and world.session.map != BOSS_MAP:
                     return False
                 world.log.reach("rare:telefrag")
-                world.hurt(other, thing, thing, _TELEFRAG)
+                world.hurt(other, thing, thing, TELEFRAG)
         self._put(thing, x, y, sector)
         return True

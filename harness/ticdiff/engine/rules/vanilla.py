@@ -143,6 +143,9 @@ class VanillaRules:
         thing.think(world)
         world.thinkers.let_rest(thing)
 
+    def act(self, world: World, action: Callable[[World, Thing], object], thing: Thing) -> None:
+        action(world, thing)
+
     def pass_instant_states(self, world: World, thing: Thing, left: i64, number: i64) -> None:
         """The state `left` took no time. Go on from `number` until one does."""
         # mypyc would box a counter that is named `_`.

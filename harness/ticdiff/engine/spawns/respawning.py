@@ -34,7 +34,7 @@ class Respawner:
         """Count a corpse's tics, and now and then bring it back (P_NightmareRespawn)."""
         self._world.log.step("P_NightmareRespawn")
         world = self._world
-        corpse.move_count += 1
+        self.count_tic(corpse)
         if corpse.move_count < _CORPSE_TICS or world.time & 31:
             return
         x, y = self.place_of_return(corpse)
@@ -49,6 +49,9 @@ class Respawner:
         set_ambush(monster)
         monster.reaction_time = 18
         world.remove(corpse)
+
+    def count_tic(self, corpse: Thing) -> None:
+        corpse.move_count += 1
 
     def place_of_return(self, corpse: Thing) -> tuple[Fixed, Fixed]:
         """A monster that was not on the map has no start, and comes back at the origin."""

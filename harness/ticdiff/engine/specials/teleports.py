@@ -21,10 +21,11 @@ _FREEZE_TICS: Final = 18
 def exit_for(world: World, tag: i64) -> Thing | None:
     """The oldest exit in the lowest-numbered tagged sector that has one."""
     found: Thing | None = None
-    for thing in world.things():
-        is_exit = thing.kind == kinds.TELEPORT_EXIT and thing.sector.tag == tag
-        if is_exit and (found is None or thing.sector.number < found.sector.number):
-            found = thing
+    for thing in world.thinkers.all:
+        if isinstance(thing, Thing) and thing.kind == kinds.TELEPORT_EXIT:
+            is_exit = thing.sector.tag == tag and not thing.removed
+            if is_exit and (found is None or thing.sector.number < found.sector.number):
+                found = thing
     return found
 
 

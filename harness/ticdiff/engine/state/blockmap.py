@@ -91,6 +91,8 @@ class Blockmap:
         if lines is None:
             numbers = self.numbers_listed(cell)
             lines = self._damaged if numbers is None else [self._level.lines[n] for n in numbers]
+            if numbers is not None and not numbers:
+                lines = self._no_lines
             self._lines[cell] = lines
         return lines
 

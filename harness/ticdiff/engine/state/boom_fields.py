@@ -49,8 +49,11 @@ class BoomThing:
         """The lowest floor under it."""
         self.contacts: list[SectorContact] = []
         """Oldest first."""
+        self.only_sector: Sector | None = None
+        """That of its contact, if it is known to have just one."""
         self.cell: i64 = -1
         """Where it was linked into the blockmap. It may have moved since."""
+        self.is_in_cell = False
         self.linked_x: Fixed = 0
         self.linked_y: Fixed = 0
         self.subsector = UNKNOWN_SUBSECTOR
@@ -83,7 +86,8 @@ class BoomThing:
         self.is_falling = archive.flag(self.is_falling)
         self.is_armed = archive.flag(self.is_armed)
         self.is_carried = archive.flag(self.is_carried)
-        self.subsector = UNKNOWN_SUBSECTOR
+        self.is_in_cell = archive.flag(self.is_in_cell)
+        self.subsector, self.only_sector = UNKNOWN_SUBSECTOR, None
 
 
 def is_sentient(thing: Thing) -> bool:

@@ -62,6 +62,10 @@ class Thing(Thinker):
     def __init__(self, sector: Sector, info: ThingInfo, state: State) -> None:
         super().__init__()
         # The fields that are read most come first, to lie together in memory.
+        self.x: Fixed = 0
+        self.y: Fixed = 0
+        self.radius = info.radius
+        self.next_in_cell: Thing | None = None
         self.rests = False
         self.tics = state.tics
         """What is left of its state. While it rests, only `ThinkerList` knows."""
@@ -71,10 +75,6 @@ class Thing(Thinker):
         self.momz: Fixed = 0
         self.floor_z = sector.floor
         self.z: Fixed = 0
-        self.x: Fixed = 0
-        self.y: Fixed = 0
-        self.radius = info.radius
-        self.next_in_cell: Thing | None = None
         self.sector = sector
         self.ceiling_z = sector.ceiling
         self.state = state

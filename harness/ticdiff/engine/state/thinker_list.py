@@ -12,6 +12,7 @@ from ticdiff.engine.state.thinker import Thinker
 
 _EVERY_TIC: Final = -1
 _NEVER: Final[i64] = 1 << 60
+_PLACES_PER_GAP: Final = 8
 
 
 @final
@@ -25,7 +26,10 @@ class ThinkerList:
 
     def __init__(self, monsters_respawn: bool) -> None:
         self.all = vec[Thinker]()
-        """Oldest first."""
+        """Oldest first. Where one has been dropped there may be a gap, but never at the end."""
+        self._gap: Final = Thinker()
+        self._gap.removed = True
+        self._gaps: i64 = 0
         self._due = vec[i64]()
         """The walk on which each takes its next turn."""
         self._walk: i64 = 0
@@ -35,15 +39,19 @@ class ThinkerList:
 
     def archive(self, archive: Archive) -> None:
         """A restored thing is awake, with its true count."""
-        count = archive.number(len(self.all))
+        count = archive.number(self.count())
         if not archive.restoring:
             for thinker in self.all:
-                archive.link(thinker)
+                if thinker is not self._gap:
+                    archive.link(thinker)
             return
         self.all = vec[Thinker]([cast(Thinker, archive.link(None)) for _place in range(count)])
         self._due = vec[i64]([_EVERY_TIC] * count)
         self._next = 0
-        self._renumber(0)
+        self._close_gaps()
+
+    def count(self) -> i64:
+        return len(self.all) - self._gaps
 
     def add(self, thinker: Thinker) -> None:
         thinker.place = len(self.all)
@@ -51,15 +59,29 @@ class ThinkerList:
         self._due = append(self._due, _EVERY_TIC)
 
     def drop(self, thinker: Thinker) -> None:
-        """Take out the one whose turn it is."""
-        place = self._next = thinker.place
-        self.all = pop(self.all, place)[0]
-        self._due = pop(self._due, place)[0]
-        self._renumber(place)
+        """Take out the one whose turn it is. If that was the last, the walk is over."""
+        self.all[thinker.place] = self._gap
+        self._due[thinker.place] = _NEVER
+        self._gaps += 1
+        while self._gaps and self.all[len(self.all) - 1] is self._gap:
+            self._drop_last()
+            self._gaps -= 1
 
-    def _renumber(self, first: i64) -> None:
-        for place in range(first, len(self.all)):
-            self.all[place].place = place
+    def _drop_last(self) -> None:
+        self.all = pop(self.all)[0]
+        self._due = pop(self._due)[0]
+
+    def _close_gaps(self) -> None:
+        count: i64 = 0
+        for place in range(len(self.all)):
+            thinker = self.all[place]
+            if thinker is not self._gap:
+                self.all[count], self._due[count] = thinker, self._due[place]
+                thinker.place = count
+                count += 1
+        while len(self.all) > count:
+            self._drop_last()
+        self._gaps = 0
 
     def next_due(self) -> Thinker | None:
         """Whose turn it is, or None at the end of the walk. One added on the way is met too."""
@@ -74,6 +96,8 @@ class ThinkerList:
                 return thinker
         self._walk += 1
         self._next = 0
+        if self._gaps * _PLACES_PER_GAP > len(due):
+            self._close_gaps()
         return None
 
     def let_rest(self, thing: Thing) -> None:

@@ -16,6 +16,7 @@ _THING_FLAGS = (
     *(0, 0, 16, numbers.NOT_IN_DEATHMATCH, numbers.NOT_IN_COOPERATION),
     numbers.RESERVED_THING_FLAG | numbers.FRIENDLY,
     numbers.RESERVED_THING_FLAG | numbers.NOT_IN_DEATHMATCH | numbers.NOT_IN_COOPERATION,
+    numbers.HIGHEST_THING_FLAG,
 )
 LINE_FLAGS = (
     *(numbers.BLOCKS_WALKERS, numbers.BLOCKS_PLAYERS, numbers.PASSES_USE),

@@ -227,6 +227,9 @@ def _mine(patch: PatchDraft, number: int, editor_number: int) -> None:
 def _change_stock_things(patch: PatchDraft) -> None:
     for number in _ZOMBIE, _IMP, _BARREL, _IMP_SHOT, _ROCKET:
         if fields := _mbf21_fields(patch, 0.3, missile=number >= _IMP_SHOT):
+            if number == _BARREL == fields.get("Dropped item"):
+                # Each blast would set off more barrels than the last, without end.
+                fields["Dropped item"] = _CLIP
             patch.thing(number, fields)
     if patch.dialect < MBF:
         return

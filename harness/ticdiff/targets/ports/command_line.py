@@ -13,7 +13,7 @@ from ticdiff.targets.ports.under_test import AS_IT_COMES, TargetSetup
 
 # Files get fixed names, because ports read meaning into names: "chex.wad", "map01.lmp".
 DEMO_FILE = "demo.lmp"
-IWAD_FILE = "iwad.wad"
+_FINAL_DOOM = ("tnt.wad", "plutonia.wad")
 
 HEADLESS = {
     "SDL_VIDEODRIVER": "dummy",
@@ -32,6 +32,12 @@ class Launch:
     files: dict[str, bytes | Wad]
 
 
+def iwad_file(case: Case) -> str:
+    """From Boom on, only its name tells a port which of Doom II's stories to show."""
+    own = (name for name in _FINAL_DOOM if case.demo.boom and case.iwad.name.lower().endswith(name))
+    return next(own, "iwad.wad")
+
+
 def pwad_file(number: int) -> str:
     return f"file{number}.wad"
 
@@ -43,10 +49,10 @@ def plan_launch(
     family = FAMILIES[port.family]
     first = family.first_pwads(case)
     pwads = {pwad_file(n): with_repaired_sections(wad) for n, wad in enumerate(case.files)}
-    files: dict[str, bytes | Wad] = {IWAD_FILE: case.iwad, **first, **pwads}
+    files: dict[str, bytes | Wad] = {iwad_file(case): case.iwad, **first, **pwads}
     files |= configuration(port, case, setup)
     files[DEMO_FILE] = case.demo.playable_bytes()
-    arguments = [*setup.arguments, "-iwad", IWAD_FILE, "-config", "main.cfg"]
+    arguments = [*setup.arguments, "-iwad", iwad_file(case), "-config", "main.cfg"]
     arguments += ["-timedemo", DEMO_FILE, *([] if case.drawing else ["-nodraw"])]
     arguments += ["-nosound", "-nodeh", "-noautoload", *case.demo.port_options]
     arguments += family.options(case)

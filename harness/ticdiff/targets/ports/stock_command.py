@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ticdiff.case import Case, case_patches
 from ticdiff.errors import InputError
 from ticdiff.formats.wad import Wad
-from ticdiff.targets.ports.command_line import DEMO_FILE, IWAD_FILE, plan_launch, pwad_file
+from ticdiff.targets.ports.command_line import DEMO_FILE, iwad_file, plan_launch, pwad_file
 from ticdiff.targets.ports.descriptors import Port
 from ticdiff.targets.ports.families import FAMILIES
 from ticdiff.targets.ports.source_tree import SourceTree
@@ -35,7 +35,7 @@ def stock_command(
 ) -> StockCommand:
     """As ticdiff ran the port, but to be watched. `role` begins its configuration's name."""
     launch = plan_launch(port, replace(case, drawing=True), setup=setup)
-    names = {IWAD_FILE: case.iwad.name, DEMO_FILE: DEMO}
+    names = {iwad_file(case): case.iwad.name, DEMO_FILE: DEMO}
     names |= {pwad_file(number): name for number, name in enumerate(pwads)}
     names |= {it: f"{role}-{it}" for it in FAMILIES[port.family].files}
     if case.deh:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final
+from typing import TYPE_CHECKING
 
 from mypy_extensions import i64
 
@@ -17,6 +17,7 @@ from ticdiff.engine.monsters.attacks import (
     mancubus_volley,
     place_for_soul,
 )
+from ticdiff.engine.physics.collision import TELEFRAG
 from ticdiff.engine.rules.boom.collision import WALKS
 from ticdiff.engine.state.thing import Thing
 
@@ -24,11 +25,8 @@ if TYPE_CHECKING:
     from ticdiff.engine.world import World
 
 
-_KILLING: Final = 10000
-
-
 def _has_wall_between(world: World, monster: Thing, x: Fixed, y: Fixed) -> bool:
-    """Check_Sides."""
+    """Check_Sides. A position check that is under way will skip the lines that it marks."""
     grid, stamp = world.blockmap, world.level.new_stamp()
     rows = grid.row(min(monster.y, y)), grid.row(max(monster.y, y))
     for column in range(grid.column(min(monster.x, x)), grid.column(max(monster.x, x)) + 1):
@@ -58,7 +56,7 @@ def spit_soul_in_room(world: World, monster: Thing, angle: Angle) -> None:
             soul.target = monster.target
             charge(world, soul)
             return
-    hurt(world, soul, monster, monster, _KILLING)
+    hurt(world, soul, monster, monster, TELEFRAG)
 
 
 def volley_at_target(world: World, monster: Thing, swing: i64, first: i64, second: i64) -> None:

@@ -11,7 +11,7 @@ from ticdiff.engine.core import flags, flags2, kinds
 from ticdiff.engine.core.aborts import WildMemoryError
 from ticdiff.engine.core.fixed import Fixed, mul, wrap
 from ticdiff.engine.map.lines import BLOCKING, BLOCKS_MONSTERS
-from ticdiff.engine.physics.collision import MAX_STEP, Collision
+from ticdiff.engine.physics.collision import BOSS_MAP, MAX_STEP, TELEFRAG, Collision
 from ticdiff.engine.rules.boom.blockmap import BoomBlockmap
 from ticdiff.engine.rules.boom.compatibility import MBF, MBF21, PRBOOM_2_2, Compatibility
 from ticdiff.engine.state.archive import Archive
@@ -33,8 +33,6 @@ BLOCKS_PLAYERS: Final = 0x2000
 """These two are MBF21's. At other levels they are cleared as the map is loaded."""
 
 _TANGIBLE: Final = flags.SOLID | flags.ITEM | flags.SHOOTABLE | flags.TOUCHY
-_TELEFRAG: Final = 10000
-_BOSS_MAP: Final = 30
 
 
 def _is_immune(victim: Thing, shooter: Thing) -> bool:
@@ -83,15 +81,21 @@ class BoomCollision(Collision):
 
     def lines_under(self, thing: Thing) -> list[Line]:
         """For a thing that is being linked."""
+        self._note_linking(thing)
+        if self._is_clear(thing.x, thing.y, thing.radius):
+            return self._no_lines
+        return self.grid.lines_cutting(self.left, self.bottom, self.right, self.top)
+
+    def _note_linking(self, thing: Thing) -> None:
         if self.comp.level < PRBOOM_2_2:
             self.mover = thing
         self.x = thing.x
         self.y = thing.y
         self.set_box(thing.x, thing.y, thing.radius)
-        x, y, radius = self._clear_square
-        if x == thing.x and y == thing.y and radius == thing.radius:
-            return self._no_lines
-        return self.grid.lines_cutting(self.left, self.bottom, self.right, self.top)
+
+    def _is_clear(self, x: Fixed, y: Fixed, radius: Fixed) -> bool:
+        clear_x, clear_y, clear_radius = self._clear_square
+        return clear_x == x and clear_y == y and clear_radius == radius
 
     def _start(self, thing: Thing, x: Fixed, y: Fixed) -> None:
         self._sector = sector = self._level.sector_at(x, y)
@@ -296,12 +300,22 @@ class BoomCollision(Collision):
 
     def dares(self, thing: Thing, manner: i64) -> bool:
         """Whether the floors let a thing go on. A monster can be pushed off a ledge."""
-        fears_ledges = manner == WALKS and not thing.flags & (flags.DROP_OFF | flags.FLOAT)
+        is_held = manner == WALKS or self.comp.comp_ledgeblock
+        fears_ledges = is_held and not thing.flags & (flags.DROP_OFF | flags.FLOAT)
         return not (fears_ledges and wrap(self.floor - self.drop_off) > MAX_STEP)
 
     def _move(self, thing: Thing, x: Fixed, y: Fixed, sector: Sector) -> None:
         thing.boom.drop_off_z = self.drop_off
-        self._put(thing, x, y, sector)
+        stays_within = thing.boom.only_sector is sector and self._is_clear(x, y, thing.radius)
+        if not stays_within or thing.flags & flags.NO_SECTOR or thing.removed:
+            self._put(thing, x, y, sector)
+            return
+        self.grid.leave_cell(thing)
+        thing.x, thing.y, thing.sector = x, y, sector
+        thing.floor_z, thing.ceiling_z = self.floor, self.ceiling
+        self._world.boom.contacts.keep()
+        self._note_linking(thing)
+        self.grid.enter_cell(thing)
 
     def teleport(self, thing: Thing, x: Fixed, y: Fixed) -> bool:
         return self.teleport_as(thing, x, y, False)
@@ -310,7 +324,7 @@ class BoomCollision(Collision):
         """P_TeleportMove. In MBF, what comes from a cube kills on any map, and others on none."""
         self._log.step("P_TeleportMove")
         world = self._world
-        kills = world.session.map == _BOSS_MAP if self.comp.comp_telefrag else has_hatched
+        kills = world.session.map == BOSS_MAP if self.comp.comp_telefrag else has_hatched
         self._start(thing, x, y)
         sector = self._sector
         for other in self.grid.things_near(x, y, thing.radius + MAX_RADIUS):
@@ -320,6 +334,6 @@ class BoomCollision(Collision):
                 if thing.player is None and not kills:
                     return False
                 world.log.reach("rare:telefrag")
-                world.hurt(other, mover, mover, _TELEFRAG)
+                world.hurt(other, mover, mover, TELEFRAG)
         self._move(thing, x, y, sector)
         return True

@@ -74,7 +74,11 @@ class Contacts:
 
     def detach(self, thing: Thing) -> None:
         self._loose = thing.boom.contacts
-        thing.boom.contacts = self._none
+        thing.boom.contacts, thing.boom.only_sector = self._none, None
+
+    def keep(self) -> None:
+        """What `detach` and `attach` come to for a thing that stays well within its sector."""
+        self._loose = self._none
 
     def discard(self) -> None:
         for contact in self._loose:
@@ -84,6 +88,7 @@ class Contacts:
     def attach(self, thing: Thing, lines: list[Line]) -> None:
         """`lines` are those that pass through the thing's square."""
         contacts, self._loose = self._loose, self._none
+        thing.boom.only_sector = None if lines else thing.sector
         if len(contacts) == 1 and not lines and contacts[0].sector is thing.sector:
             contacts[0].thing = thing
             thing.boom.contacts = contacts

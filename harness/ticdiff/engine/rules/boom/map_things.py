@@ -14,14 +14,11 @@ from ticdiff.engine.core.angles import (
     FINE_SHIFT,
     FINE_SINE,
     FINE_TANGENT,
-    cosine,
-    sine,
-    turn,
+    TANGENT_TO_ANGLE,
 )
 from ticdiff.engine.core.definitions import ThingInfo
-from ticdiff.engine.core.fixed import Fixed, quotient, wrap
+from ticdiff.engine.core.fixed import Fixed, quotient, wrap, wrap_short
 from ticdiff.engine.rules.boom.compatibility import BOOM_AS_VANILLA, MBF, PRBOOM_2_3
-from ticdiff.engine.rules.boom.sides import take_side
 from ticdiff.engine.spawns.map_things import (
     DEATHMATCH_START,
     DOOM_II_ONLY,
@@ -52,6 +49,13 @@ _NUMBERED: Final = dict.fromkeys(range(14001, 14066), 14064) | dict.fromkeys(
     range(14100, 14165), 14164
 )
 """Sources of sound and of music, whose editor numbers also say which to play."""
+_BEFORE_THE_SINES: Final = {
+    -4096: 6,
+    -3072: 0,
+    -2048: TANGENT_TO_ANGLE[8],
+    -1024: TANGENT_TO_ANGLE[1032],
+}
+"""What the linker put there in Debian 13's dsda-doom. Another build has other numbers."""
 
 
 def spawn_map(world: World) -> None:
@@ -102,7 +106,8 @@ def _spawn_if_wanted(world: World, number: i64, spot: MapThing, info: ThingInfo)
     barred: i64 = NETGAME_BIT
     if options.netgame:
         barred = _NOT_IN_DEATHMATCH if options.deathmatch else _NOT_IN_COOP
-    if bits & barred or not bits & SKILL_BITS[options.skill]:
+    # dsda-doom keeps its own bits for the skills above the highest flag, which is read as a sign.
+    if bits & barred or not (bits & SKILL_BITS[options.skill] or spot.flags < 0):
         return
     if options.deathmatch and info.flags & flags.NOT_IN_DEATHMATCH:
         return
@@ -131,20 +136,26 @@ def has_room_to_respawn(world: World, corpse: Thing, x: Fixed, y: Fixed) -> bool
 def fog_ahead_of(world: World, start: MapThing) -> tuple[Fixed, Fixed]:
     """From 180 degrees on the index is negative. Only complevel 15 emulates what DOS read there."""
     index = wrap(quotient(start.angle, 45) * ANGLE_45) >> FINE_SHIFT
-    if index < 0 and world.boom.comp.level == PRBOOM_2_3:
-        return _sine_or_tangent(index + FINE_ANGLES // 4), _sine_or_tangent(index)
-    if index < 0:
+    if index < 0 and world.boom.comp.level != PRBOOM_2_3:
         detail = f"a start faces {start.angle} degrees, so its fog is placed from outside the sines"
         world.numbering.undefined("fog-angle", detail, [], spawns=True)
-    return cosine(turn(index << FINE_SHIFT)), sine(turn(index << FINE_SHIFT))
+    return _sine_or_before(world, index + FINE_ANGLES // 4), _sine_or_before(world, index)
 
 
-def _sine_or_tangent(index: i64) -> Fixed:
-    return FINE_SINE[index] if index >= 0 else FINE_TANGENT[len(FINE_TANGENT) + index]
+def _sine_or_before(world: World, index: i64) -> Fixed:
+    if index >= 0:
+        return FINE_SINE[index]
+    if world.boom.comp.level == PRBOOM_2_3:
+        return FINE_TANGENT[len(FINE_TANGENT) + index]
+    return _BEFORE_THE_SINES[index]
 
 
 @final
 class BoomRespawner(Respawner):
+    def count_tic(self, corpse: Thing) -> None:
+        """After a quarter of an hour the count wraps, and the corpse must wait as long again."""
+        corpse.move_count = wrap_short(corpse.move_count + 1)
+
     def place_of_return(self, corpse: Thing) -> tuple[Fixed, Fixed]:
         x, y = super().place_of_return(corpse)
         if x or y or self._world.boom.comp.comp_respawn:
@@ -154,5 +165,5 @@ class BoomRespawner(Respawner):
     def bring_back(self, corpse: Thing, x: Fixed, y: Fixed) -> Thing:
         """A friend stays one, but is left among the enemies in `Sides`."""
         monster = super().bring_back(corpse, x, y)
-        take_side(monster, corpse)
+        self._world.boom.sides.take_side(monster, corpse)
         return monster

@@ -40,6 +40,7 @@ _PURPOSES: Final = {
     words[0]: [int(it) for it in words[1:]] for words in map(str.split, _CALLERS.split(";"))
 }
 """For each C function, the pr_class_t of each of its uses. The others are MBF21's."""
+_OTHERS: Final = [_MBF21] * 3
 
 
 @final
@@ -63,7 +64,7 @@ class BoomRng(Rng):
         purpose = _ALL_IN_ONE
         tics: i64 = 0
         if self._is_insured:
-            purpose = _PURPOSES[caller][use] if caller in _PURPOSES else _MBF21
+            purpose = _PURPOSES.get(caller, _OTHERS)[use]
             tics = self._session.tics - self._session.base_tic
         seed = self._seeds[purpose]
         self._seeds[purpose] = wrap(seed * 1664525 + 221297 + 2 * purpose)

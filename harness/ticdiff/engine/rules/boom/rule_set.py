@@ -23,7 +23,7 @@ from ticdiff.engine.physics.collision import Collision
 from ticdiff.engine.physics.motion import Motion
 from ticdiff.engine.physics.sight import Sight
 from ticdiff.engine.players.controls import MAX_BOB
-from ticdiff.engine.rules.boom.actions import BOOM_ACTIONS
+from ticdiff.engine.rules.boom.actions import BOOM_ACTIONS, boom_chase, boom_look
 from ticdiff.engine.rules.boom.attacks import spit_soul_in_room
 from ticdiff.engine.rules.boom.blast import BoomBlasts
 from ticdiff.engine.rules.boom.blockmap import BoomBlockmap
@@ -86,6 +86,9 @@ if TYPE_CHECKING:
     from ticdiff.engine.world import World
 
 _BOOM_LINE_FLAGS: Final = 0x3FF
+# A call through a variable goes by way of Python's conventions, so the commonest two are direct.
+_LOOK: Final[object] = boom_look
+_CHASE: Final[object] = boom_chase
 
 
 class BoomRules(VanillaRules):
@@ -226,6 +229,14 @@ class BoomRules(VanillaRules):
     def may_rest(self, world: World, thing: Thing) -> bool:
         """Whether those two would do nothing on the tics to come."""
         return True
+
+    def act(self, world: World, action: Callable[[World, Thing], object], thing: Thing) -> None:
+        if action is _CHASE:
+            boom_chase(world, thing)
+        elif action is _LOOK:
+            boom_look(world, thing)
+        else:
+            action(world, thing)
 
     def pass_instant_states(self, world: World, thing: Thing, left: i64, number: i64) -> None:
         """A loop of states that take no time ends where it closes, and the thing is frozen."""

@@ -8,19 +8,17 @@ from ticdiff.engine.state.archive import Archive
 from ticdiff.engine.state.thing import Thing
 
 
-def take_side(thing: Thing, of: Thing) -> None:
-    thing.flags = thing.flags & ~flags.FRIEND | of.flags & flags.FRIEND
-
-
 @final
 class Sides:
-    """thinkerclasscap. In Boom itself there are no friends, and nothing reads it."""
+    """thinkerclasscap. Only MBF's monsters read it."""
 
     def __init__(self) -> None:
         self.friends: Final[OrderedDict[Thing, None]] = OrderedDict()
         self.enemies: Final[OrderedDict[Thing, None]] = OrderedDict()
         self.has_friends = False
         """Whether `friends` has any, which each sleeping monster keeps asking."""
+        self.may_fight = False
+        """Until a monster has been a friend, the others have nobody to look for but players."""
 
     def archive(self, archive: Archive) -> None:
         for side in (self.friends, self.enemies):
@@ -29,6 +27,15 @@ class Sides:
                 side.clear()
                 side.update(dict.fromkeys(things))
         self.has_friends = bool(self.friends)
+        self.may_fight = archive.flag(self.may_fight)
+
+    def note_flags(self, thing: Thing) -> None:
+        self.may_fight |= thing.flags & flags.FRIEND != 0 and _is_monster(thing)
+
+    def take_side(self, thing: Thing, of: Thing) -> None:
+        """The lists are left as they are."""
+        thing.flags = thing.flags & ~flags.FRIEND | of.flags & flags.FRIEND
+        self.note_flags(thing)
 
     def of(self, thing: Thing) -> OrderedDict[Thing, None]:
         return self.friends if thing.flags & flags.FRIEND else self.enemies
@@ -39,6 +46,7 @@ class Sides:
         self.has_friends = bool(self.friends)
 
     def put_last(self, thing: Thing) -> None:
+        self.note_flags(thing)
         self.take_out(thing)
         if not thing.removed:
             self.of(thing)[thing] = None
@@ -58,10 +66,13 @@ class Sides:
             self.take_out(thing)
 
     def join(self, thing: Thing, of: Thing) -> None:
-        take_side(thing, of)
+        self.take_side(thing, of)
         self.update(thing)
 
 
+def _is_monster(thing: Thing) -> bool:
+    return thing.flags & flags.COUNT_KILL != 0 or thing.kind == kinds.LOST_SOUL
+
+
 def is_living_monster(thing: Thing) -> bool:
-    is_monster = thing.flags & flags.COUNT_KILL != 0 or thing.kind == kinds.LOST_SOUL
-    return is_monster and thing.health > 0
+    return _is_monster(thing) and thing.health > 0

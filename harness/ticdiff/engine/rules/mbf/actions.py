@@ -28,7 +28,6 @@ from ticdiff.engine.monsters.attacks import blow_up, face_target
 from ticdiff.engine.rules.actions import ThingActions, WeaponActions
 from ticdiff.engine.rules.boom.compatibility import MBF, MBF21
 from ticdiff.engine.rules.boom.controls import push
-from ticdiff.engine.rules.boom.sides import take_side
 from ticdiff.engine.rules.boom.specials.triggers import line_of_nowhere, press_line, walk_over
 from ticdiff.engine.rules.mbf.targeting import would_hit_friend
 from ticdiff.engine.state.player import Player, Psprite
@@ -101,7 +100,7 @@ def _spawn(world: World, thing: Thing) -> None:
         kind = known_kind(world, state.psprite_x - 1)
         spawned = world.spawn(kind, thing.x, thing.y, thing.z + (state.psprite_y << 16))
         if world.boom.comp.comp_friendlyspawn:
-            take_side(spawned, thing)
+            world.boom.sides.take_side(spawned, thing)
 
 
 def _angle_in(state: State) -> Angle:

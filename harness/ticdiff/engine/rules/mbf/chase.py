@@ -1,6 +1,8 @@
 """The loop of one of MBF's monsters, which minds lifts, crushers, ledges and its footing."""
 
-from typing import Final, cast, final
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final, cast, final
 
 from mypy_extensions import i64
 
@@ -20,6 +22,9 @@ from ticdiff.engine.rules.mbf.targeting import MbfTargeting, are_opposed
 from ticdiff.engine.state.boom_fields import NORMAL_FRICTION, NORMAL_THRUST
 from ticdiff.engine.state.thing import Thing
 
+if TYPE_CHECKING:
+    from ticdiff.engine.world import World
+
 _LIFT_SPECIALS: Final = frozenset(
     [
         *(10, 14, 15, 20, 21, 22, 47, 53, 62, 66, 67, 68, 87, 88, 95, 120, 121, 122, 123, 143, 144),
@@ -29,9 +34,11 @@ _LIFT_SPECIALS: Final = frozenset(
 _POUNCING_RANGE: Final = 144 * UNIT
 
 
-def _ceiling_threat(thing: Thing) -> i64:
+def _ceiling_threat(world: World, thing: Thing) -> i64:
     """Below 0 if a ceiling above it comes down, above 0 if one only rises (P_IsUnderDamage)."""
     threat: i64 = 0
+    if not world.boom.ceilings:
+        return threat
     for contact in thing.boom.contacts:
         mover = contact.sector.boom.ceiling_mover
         if isinstance(mover, BoomCeiling) and not mover.halted:
@@ -119,7 +126,11 @@ class MbfChase(BoomChase):
         """From a friend that it crowds, or from an enemy that can only hurt it at close range."""
         if monster.flags & target.flags & flags.FRIEND:
             is_close = distance < self.comp.friend_distance
-            return is_close and not self._is_on_lift(target) and not _ceiling_threat(monster)
+            return (
+                is_close
+                and not self._is_on_lift(target)
+                and not _ceiling_threat(self.world, monster)
+            )
         shoots = monster.info.missile_state != 0 and monster.kind != kinds.LOST_SOUL
         is_enemy = target.health > 0 and are_opposed(monster, target)
         if not (self.comp.monster_backing and shoots and is_enemy):
@@ -146,12 +157,12 @@ class MbfChase(BoomChase):
             and target.sector.tag == monster.sector.tag
             and self._is_on_lift(monster)
         )
-        was_safe = comp.monster_avoid_hazards and not _ceiling_threat(monster)
+        was_safe = comp.monster_avoid_hazards and not _ceiling_threat(self.world, monster)
         if not self.move(monster, JUMPS if self._pounces(monster) else WALKS):
             return False
         if shares_lift and rng.draw("P_SmartMove", 1) < 230 and not self._is_on_lift(monster):
             monster.move_dir = NO_DIRECTION
-        elif was_safe and (threat := _ceiling_threat(monster)):
+        elif was_safe and (threat := _ceiling_threat(self.world, monster)):
             self.world.log.reach("rare:avoiding-crusher")
             if threat < 0 or rng.draw("P_SmartMove", 2) < 200:
                 monster.move_dir = NO_DIRECTION

@@ -134,7 +134,10 @@ class MbfTargeting(BoomTargeting):
         """P_HelpFriend. The badly hurt come first in a side's list."""
         if wrap(3 * monster.health) < monster.info.health:
             return False
-        for ally in self.world.boom.sides.of(monster):
+        sides = self.world.boom.sides
+        may_help = sides.may_fight or monster.flags & flags.FRIEND != 0
+        # If not, only the draws for the healthy are left, and those are mostly at the back.
+        for ally in iter(sides.of(monster)) if may_help else reversed(sides.enemies):
             attacker = ally.target
             if not is_badly_hurt(ally):
                 if self.world.rng.draw("P_HelpFriend") < 180:

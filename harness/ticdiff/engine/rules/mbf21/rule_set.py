@@ -10,6 +10,7 @@ from ticdiff.engine.combat.damage import hurt
 from ticdiff.engine.combat.weapon_states import weapon_in_hand
 from ticdiff.engine.core import flags, weapons
 from ticdiff.engine.core.fixed import Fixed
+from ticdiff.engine.physics.collision import TELEFRAG
 from ticdiff.engine.rules.boom.blockmap import BoomBlockmap
 from ticdiff.engine.rules.boom.specials.sector_types import DAMAGE_SHIFT, LIGHT_BITS
 from ticdiff.engine.rules.mbf.prboom import PrBoomRules
@@ -35,7 +36,6 @@ if TYPE_CHECKING:
 KILLS_PLAYERS: Final = 0x1000
 KILLS_MONSTERS: Final = 0x2000
 
-_KILLING: Final = 10000
 _LINE_FLAGS: Final = 0x3FFF
 _RESERVED_LINE_FLAG: Final = 0x800
 """Editors that set this bit set all the high ones."""
@@ -71,7 +71,7 @@ class Mbf21Rules(PrBoomRules):
         is_deadly = thing.sector.special & KILLS_MONSTERS and thing.z == thing.floor_z
         if is_deadly and _is_earthbound_monster(thing):
             world.log.reach("sector-bit:kills-monsters", thing)
-            hurt(world, thing, None, None, _KILLING)
+            hurt(world, thing, None, None, TELEFRAG)
 
     def may_rest(self, world: World, thing: Thing) -> bool:
         is_at_risk = world.boom.special_bits & KILLS_MONSTERS and _is_earthbound_monster(thing)
@@ -86,10 +86,10 @@ class Mbf21Rules(PrBoomRules):
         manner = sector.special >> DAMAGE_SHIFT & 3
         if manner >= 2:
             for each in world.players:
-                hurt(world, each.body, None, None, _KILLING)
+                hurt(world, each.body, None, None, TELEFRAG)
             world.exit(manner == 3)
         elif manner == 1 or not (player.invulnerability or player.radiation_suit):
-            hurt(world, player.body, None, None, _KILLING)
+            hurt(world, player.body, None, None, TELEFRAG)
 
     def check_ammo(self, world: World, player: Player) -> bool:
         world.log.step("P_CheckAmmo")

@@ -133,6 +133,7 @@ def _change_flags(world: World, thing: Thing, are_set: bool) -> None:
     if relinks:
         world.blockmap.unlink(thing)
     thing.flags = changed
+    world.boom.sides.note_flags(thing)
     thing.boom.flags2 = thing.boom.flags2 | second if are_set else thing.boom.flags2 & ~second
     if relinks:
         thing.sector = world.level.sector_at(thing.x, thing.y)

@@ -10,7 +10,6 @@ from ticdiff.engine.screens.between_levels import BetweenLevels
 from ticdiff.engine.screens.boom.finale import BoomFinale, own_text
 from ticdiff.engine.screens.boom.intermission import BoomIntermission
 from ticdiff.engine.screens.level_result import DOOM_II_PARS, DOOM_PARS, LevelResult, level_result
-from ticdiff.engine.state.archive import Archive
 from ticdiff.engine.world import World
 from ticdiff.formats.umapinfo import CLEARED
 
@@ -20,6 +19,7 @@ _PARS: Final = (
     *[list(episode) for episode in DOOM_PARS],
     [165, 255, 135, 150, 180, 390, 135, 360, 180],
 )
+_UNKNOWN_PAR_TICS: Final = 180
 
 
 def _usual_par(world: World) -> int | None:
@@ -41,12 +41,6 @@ class BoomBetweenLevels(BetweenLevels):
 
     def __init__(self, complevel: i64) -> None:
         super().__init__(BoomIntermission(complevel), BoomFinale())
-        self._par: i64 = 0
-        """In seconds. A level that has none keeps the last one's."""
-
-    def archive(self, archive: Archive) -> None:
-        super().archive(archive)
-        self._par = archive.number(self._par)
 
     def skips_intermission(self, world: World) -> bool:
         entry = world.boom.map_info
@@ -54,14 +48,13 @@ class BoomBetweenLevels(BetweenLevels):
 
     def start_intermission(self, world: World, results: list[LevelResult]) -> None:
         entry = world.boom.map_info
-        if entry is not None:
-            self._par = entry.par_time
+        par = _UNKNOWN_PAR_TICS if entry is None else entry.par_time * SECOND
         if (named := _named_next(world)) is not None:
             self.next_episode, self.next_map = named
         else:
             self.choose_level(world)
-            self._par = self._par if (usual := _usual_par(world)) is None else usual
-        results.append(level_result(world, wrap(self._par * SECOND)))
+            par = par if (usual := _usual_par(world)) is None else usual * SECOND
+        results.append(level_result(world, wrap(par)))
         self.intermission.start(results, world.options)
         self.intermission.shows_map = world.session.map != 8 if entry is None else not entry.ending
 

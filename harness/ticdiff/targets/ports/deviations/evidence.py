@@ -26,7 +26,7 @@ HELD_BUTTONS = {"attack_down": 0x01, "use_down": 0x02}
 _SEGFAULT = ("Segmentation fault", "SIGSEGV")
 """As a port's own handler says it, and as ticdiff does."""
 _SPECIAL_BUTTON = 0x80
-_HEIGHTS = frozenset(("z", "floor_z", "ceiling_z"))
+_HEIGHTS = frozenset(("z", "floor_z", "ceiling_z", "drop_off_z"))
 
 
 class DifferingObject(NamedTuple):
@@ -73,6 +73,12 @@ class Evidence:
         details, steps = self._details, cache(self.steps_up_to)
         ignore = (*self.ignore, *fields)
         return replace(self, steps_up_to=steps, replay=lambda _: details, ignore=ignore)
+
+    def swapped(self) -> "Evidence":
+        """The same with the port in the authority's place."""
+        return replace(
+            self, authority=self.port, port=self.authority, replay=lambda _: self._details[::-1]
+        )
 
     def differs_in(self, fields: Sequence[str], among: Collection[Collection[str]] = ()) -> bool:
         """Whether these fields differ, and in an object that is in each of some sets of names."""
@@ -222,10 +228,10 @@ class Evidence:
         That is what they touched or spawned on this tic, and after a draw of theirs all who drew.
         """
         names = {source if isinstance(source, str) else source.name for source in sources}
-        if not names or not self.game <= {"rng"}:
+        if not names or not self.game <= {"rng", "seeds_v1"}:
             return False
         steps = self.steps
-        if "rng" in self.game:
+        if self.game:
             names |= steps.taking("P_Random")
         names |= steps.reaching(names) | steps.reached(names)
         names |= {alias for name in names for alias in steps.names_of(name)}
