@@ -1,16 +1,23 @@
 """`ticdiff stats` beside untraced Chocolate Doom on the longest demos, start-up included.
 
     python benchmarks/speed.py [--rounds 5] [DEMO ...]
+    python benchmarks/speed.py --boom [--rounds 1] [TEXT ...]
 
-The two take turns, and each one's fastest round counts. Chocolate Doom is the local runner's,
-without the probe, drawing or sound. Its files are in place before its clock starts.
+The two take turns, and each one's fastest round counts. The port is the local runner's, without
+the probe, drawing or sound. Its files are in place before its clock starts.
+
+`--boom` plays the demos of corpus-boom whose names hold a text, beside dsda-doom. Most are so short
+that starting Python would be all that is measured, so there the engine runs in this process. Its
+time includes reading the files.
 """
 
 import argparse
+import gc
 import shutil
 import subprocess
 import sys
 import time
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -21,6 +28,8 @@ from fresh_port import FreshPortTarget
 from timing import fastest
 
 from ticdiff import open_target
+from ticdiff.cli.stats import OBJECTS_PER_COLLECTION
+from ticdiff.runs.statistics import Wanted, engine_statistics
 from ticdiff.targets.base import Target
 from ticdiff.targets.ports.command_line import plan_launch
 from ticdiff.targets.ports.target import PortTarget
@@ -42,26 +51,24 @@ def engine_seconds(entry: Entry) -> float:
     return seconds
 
 
-def chocolate_seconds(chocolate: PortTarget, entry: Entry) -> float:
+def port_seconds(port: PortTarget, entry: Entry) -> float:
     case = entry.case()
-    launch = plan_launch(chocolate.port, case)
+    launch = plan_launch(port.port, case)
     # A run without tics copies the WADs into the runner.
-    idle = plan_launch(chocolate.port, replace(case, demo=replace(case.demo, body=b"")))
-    chocolate.run(idle.arguments, files=idle.files)
+    idle = plan_launch(port.port, replace(case, demo=replace(case.demo, body=b"")))
+    port.run(idle.arguments, files=idle.files)
     start = time.perf_counter()
-    outcome = chocolate.run(launch.arguments, files=launch.files, timeout=600)
+    outcome = port.run(launch.arguments, files=launch.files, timeout=600)
     seconds = time.perf_counter() - start
-    if f"timed {case.demo.tics} gametics" not in outcome.stderr:
-        sys.exit(f"{entry.listing.name}: Chocolate Doom did not finish: {outcome.stderr}")
+    if f"timed {case.demo.tics} gametics" not in outcome.stderr.lower():
+        sys.exit(f"{entry.listing.name}: {port.name} did not finish: {outcome.stderr}")
     return seconds
 
 
 def stats_seconds(entry: Entry, rounds: int = ROUNDS) -> tuple[float, float]:
     """The engine's and Chocolate Doom's."""
     with FreshPortTarget.open("chocolate", "local") as chocolate:
-        times = [
-            (engine_seconds(entry), chocolate_seconds(chocolate, entry)) for _ in range(rounds)
-        ]
+        times = [(engine_seconds(entry), port_seconds(chocolate, entry)) for _ in range(rounds)]
     ours, theirs = map(min, zip(*times, strict=True))
     return ours, theirs
 
@@ -86,15 +93,41 @@ def tracing_ratio(entries: Sequence[Entry]) -> float:
     return ours / theirs
 
 
+def boom_seconds(entries: Sequence[Entry], rounds: int = 1) -> dict[str, list[float]]:
+    """The engine's and dsda-doom's, summed for each folder of demos and complevel."""
+
+    def own_seconds(entry: Entry) -> float:
+        start = time.perf_counter()
+        engine_statistics(entry.case(), Wanted())
+        return time.perf_counter() - start
+
+    sums: dict[str, list[float]] = defaultdict(lambda: [0.0, 0.0])
+    gc.set_threshold(OBJECTS_PER_COLLECTION)
+    with FreshPortTarget.open("dsda", "local") as dsda:
+        for entry in entries:
+            times = [(own_seconds(entry), port_seconds(dsda, entry)) for _ in range(rounds)]
+            name = f"{entry.listing.name.partition('/')[0]} at {entry.listing.complevel}"
+            for side, each in enumerate(zip(*times, strict=True)):
+                sums[name][side] += min(each)
+    return {**sums, "all": [*map(sum, zip(*sums.values(), strict=True))]}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("demos", nargs="*", default=DEMOS)
-    parser.add_argument("--rounds", type=int, default=ROUNDS)
+    parser.add_argument("demos", nargs="*")
+    parser.add_argument("--boom", action="store_true")
+    parser.add_argument("--rounds", type=int)
     options = parser.parse_args()
-    entries = {entry.listing.name: entry for entry in corpus()}
-    for name in options.demos:
-        ours, theirs = stats_seconds(entries[name], options.rounds)
-        print(f"{name}: {ours:.2f} s, Chocolate Doom {theirs:.2f} s, ratio {ours / theirs:.2f}")
+    if options.boom:
+        texts = options.demos or [""]
+        chosen = [it for it in corpus("corpus-boom") if any(t in it.listing.name for t in texts)]
+        port, times = "dsda-doom", boom_seconds(chosen, options.rounds or 1).items()
+    else:
+        entries, rounds = {it.listing.name: it for it in corpus()}, options.rounds or ROUNDS
+        port = "Chocolate Doom"
+        times = ((name, stats_seconds(entries[name], rounds)) for name in options.demos or DEMOS)
+    for name, (ours, theirs) in times:
+        print(f"{name}: {ours:.2f} s, {port} {theirs:.2f} s, ratio {ours / theirs:.2f}")
 
 
 if __name__ == "__main__":

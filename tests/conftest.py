@@ -112,6 +112,11 @@ def dsda():
 
 
 @pytest.fixture(scope="session")
+def woof():
+    yield from _opened("woof")
+
+
+@pytest.fixture(scope="session")
 def local_ports():
     """The default references in the `local` runner, by name."""
     with contextlib.ExitStack() as stack:

@@ -34,7 +34,16 @@ from ticdiff.targets.step_log import steps_up_to
 
 SUITE = Path(suite.__file__).with_name(suite.SUITE_FILE)
 
-_INDIRECT = {*DIGESTS, "rng", "bonus_count", "damage_count", "bob", "view_z", "level_time"}
+_INDIRECT = {
+    *DIGESTS,
+    "seeds_v1",
+    "rng",
+    "bonus_count",
+    "damage_count",
+    "bob",
+    "view_z",
+    "level_time",
+}
 """Columns that are named as the one to add only if no other shows a case's subject."""
 
 
@@ -78,7 +87,7 @@ def _by_its_kind(suite_case: SuiteCase) -> dict[str, tuple[tuple[str, ...], ...]
     return kinds | ({} if is_commercial(suite_case.case.iwad) else {"version": ()})
 
 
-def _plainest_first(tics: dict[str, int], rung: str) -> tuple[str, ...]:
+def plainest_first(tics: dict[str, int], rung: str) -> tuple[str, ...]:
     return tuple(
         sorted(tics, key=lambda it: (it != _PLAINEST.get(rung), it in _INDIRECT, tics[it]))
     )
@@ -93,7 +102,7 @@ def placed(suite_case: SuiteCase) -> SuiteCase:
         ablations = (it for it in ABLATIONS.get(rung, ()) if it.steps is None or it.steps & steps)
         found = list(filter(None, (differences(suite_case, it, is_subject) for it in ablations)))
         if is_subject:
-            in_order = (_plainest_first(it, rung) for it in found)
+            in_order = (plainest_first(it, rung) for it in found)
             shown_by = tuple(dict.fromkeys((*shown_by, *in_order, *kinds.get(rung, ()))))
         if found or rung in kinds:
             needs[rung] = 1 if rung in kinds else min(min(it.values()) for it in found)

@@ -111,7 +111,8 @@ def _graded(name: str, goal: str, case: Case, lowest: str) -> Given:
 
 def features_of(case: Case) -> frozenset[str]:
     demo = case.demo
-    level = read_map(case.files[0], map_name(case.iwad, demo.episode, demo.map))
+    name = map_name(case.iwad, demo.episode, demo.map)
+    level = read_map(case.files[0], name, boom=demo.boom is not None)
     shootable = {
         kind.editor_number for kind in Definitions().things if kind.flags & flags.SHOOTABLE
     }

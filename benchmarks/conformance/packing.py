@@ -7,7 +7,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ticdiff.formats.trace import COLUMNS
 from ticdiff.studies.conform.suite import FORMAT_VERSION, SuiteCase
 
 _TIMELESS = (1980, 1, 1, 0, 0, 0)
@@ -39,7 +38,7 @@ def pack_suite(suite_cases: Sequence[SuiteCase]) -> bytes:
     members = {
         "index.json": json.dumps(index).encode(),
         "files.bin": b"".join(blobs),
-        "rows.bin": _squeeze(b"".join(it.rows for it in suite_cases)),
+        "rows.bin": _squeeze(b"".join(it.rows for it in suite_cases), len(suite_cases[0].columns)),
     }
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
@@ -48,7 +47,7 @@ def pack_suite(suite_cases: Sequence[SuiteCase]) -> bytes:
     return buffer.getvalue()
 
 
-def _squeeze(rows: bytes) -> bytes:
+def _squeeze(rows: bytes, columns: int) -> bytes:
     """Each column's changes from row to row, one column after another: mostly runs of zeros."""
-    matrix = np.frombuffer(rows, "<u4").reshape(-1, len(COLUMNS))
+    matrix = np.frombuffer(rows, "<u4").reshape(-1, columns)
     return np.diff(matrix, axis=0, prepend=np.zeros_like(matrix[:1])).T.tobytes()

@@ -40,6 +40,7 @@ NOT_GAME_LOGIC = frozenset(
         "observe/snapshot",
         "physics/non_vanilla_queries",
         "rules/choice",
+        "rules/limit_removing",
         "rules/repairs",
         "screens/choice",
         "session",

@@ -58,7 +58,7 @@ def _share(taken: set[Branch], branches: Sequence[Branch]) -> str:
 def report(sites: Sites, folders: Sequence[Path], missing: bool) -> Iterator[tuple[str, bool]]:
     """Lines of text, each with whether its figure is as high as is wanted.
 
-    A rule set's options are partly set only at later levels, so the cases of those count too.
+    Some of a rule set's branches are only for other levels, so in the end all cases count.
     """
     cases = [case for folder in folders for case in corpus_cases(folder)]
     for level in RULE_SETS:
@@ -74,6 +74,7 @@ def report(sites: Sites, folders: Sequence[Path], missing: bool) -> Iterator[tup
                 never = sorted(labels - reached)
                 count = f"{len(labels) - len(never)} of {len(labels)}"
                 yield f"  {count} {name}{''.join(f'; not {it}' for it in never)}", not never
+    _replay(case for case in cases if case.complevel not in (None, *RULE_SETS))
     taken = _taken(sites)
     for level in RULE_SETS:
         branches = [it for it in sites.branches if level_of(it.file) == level]

@@ -9,19 +9,35 @@ import numpy as np
 import pytest
 
 from drawing import drawn
-from engine.halls import HEADER, IDLE, ROOM, RUN, TWO_SIDED, USE, cross_line, hall
+from engine.halls import (
+    FIRE,
+    HEADER,
+    IDLE,
+    ROOM,
+    RUN,
+    SHOOT,
+    TWO_SIDED,
+    USE,
+    cross_line,
+    hall,
+    ring,
+    spot,
+)
 from ticdiff import Ticcmd, Verdict, judge, load_case
 from ticdiff.case import cut_case
+from ticdiff.compare import Acceptance
 from ticdiff.compare.description import headline
 from ticdiff.demo_diff.one_case import load_listing
 from ticdiff.engine.observe.playback import Playback
 from ticdiff.engine.observe.snapshot import Snapshots
 from ticdiff.formats.boom_options import default_options
 from ticdiff.formats.demo import with_options
+from ticdiff.formats.level import MapThing
 from ticdiff.formats.trace import BOOM_COLUMNS, BOOM_THING_COLUMNS, Ending
 from ticdiff.generate import cases
-from ticdiff.generate.levels.editable_map import MapLine
+from ticdiff.generate.levels.editable_map import EditableMap, MapLine, pack_maps
 from ticdiff.loading.manifest import MANIFEST, Listing, read_manifest
+from ticdiff.runs.statistics import Wanted, engine_statistics, port_statistics
 from ticdiff.targets.engine_setup import new_game
 
 pytestmark = pytest.mark.differential
@@ -154,6 +170,76 @@ def test_the_fog_of_a_respawn_agrees_where_it_is_defined(follows_dsda, angle, co
 
 
 @pytest.mark.parametrize("angle", [180, 225, 270, 315])
-def test_the_fog_of_a_start_that_faces_west_or_south_is_undefined(engine, dsda, angle):
-    finding = judge(respawn_facing(angle, 9), engine, [dsda])
+def test_the_fog_of_a_start_that_faces_west_or_south_is_undefined(dsda, follows_dsda, woof, angle):
+    """The engine has the authority's numbers there, and no other port is blamed for its own."""
+    follows_dsda(case := respawn_facing(angle, 9))
+    finding = judge(case, woof, [dsda], acceptance=Acceptance.of("woof"))
     assert (finding.verdict, finding.cause) == (Verdict.UNDEFINED, "fog-angle")
+
+
+def test_generated_cases_agree_in_booms_compatibility_mode(engine, dsda):
+    findings = [judge(at_level(case, 7), engine, [dsda]) for case in generated(9, 30)]
+    assert [headline(it) for it in findings if it.verdict is Verdict.MISMATCH] == []
+
+
+@pytest.mark.parametrize("complevel", [7, 9])
+def test_a_barrel_is_shot_towards_a_ledge(follows_dsda, complevel):
+    edge, pit = MapLine(230, 0, 230, 500, 1, 0, TWO_SIDED), ROOM._replace(floor=-100)
+    light = "Thing 31\nHit points = 1000\nMass = 20\n"
+    case = hall([*SHOOT, (100, FIRE)], [edge], [pit], [(205, 70, 2035)], patch=light)
+    follows_dsda(at_level(case, complevel))
+
+
+def test_a_corpse_that_cannot_respawn_waits_for_over_32767_tics(follows_dsda):
+    keen_in_a_wall = (1995, 300, 72)
+    follows_dsda(at_level(hall([(33_000, IDLE)], things=[keen_in_a_wall], respawn=1), 9))
+
+
+def with_maps(case, **maps):
+    return replace(case, files=(pack_maps(maps),))
+
+
+def room(*things, lines=()):
+    return EditableMap((*ring(0, 0, 2000, 500, 0), *lines), (ROOM,), (spot(40, 70, 1), *things))
+
+
+WAY_OUT = room(lines=[cross_line(100, 52)])
+TO_THE_NEXT = [(20, RUN), (1, USE), (3, IDLE), (1, USE)]
+
+
+def test_a_thing_with_the_highest_flag_is_there_on_every_skill(follows_dsda):
+    only_easy = MapThing(900, 300, 0, 3001, 1 - 0x8000)
+    follows_dsda(at_level(with_maps(hall([(5, IDLE)]), MAP01=room(only_easy)), 9))
+
+
+@pytest.mark.parametrize("tics", [168, 174, 180])
+def test_a_level_beyond_the_par_times_has_a_short_one(follows_dsda, tics):
+    inputs = [*TO_THE_NEXT, (12, IDLE), (20, RUN), (tics, IDLE), (1, USE), (30, IDLE)]
+    case = with_maps(hall(inputs, map=34), MAP34=WAY_OUT, MAP35=WAY_OUT, MAP36=room())
+    follows_dsda(at_level(case, 9))
+
+
+@pytest.mark.parametrize("name", ["doom2.wad", "TNT.WAD", "plutonia.wad"])
+def test_the_name_of_the_iwad_chooses_the_story(follows_dsda, name):
+    inputs = [*TO_THE_NEXT, (20, IDLE), (1, USE), (1060, IDLE)]
+    case = with_maps(hall(inputs, map=6), MAP06=WAY_OUT, MAP07=room())
+    follows_dsda(at_level(replace(case, iwad=replace(case.iwad, name=name)), 9))
+
+
+@pytest.mark.parametrize("complevel", [11, 17, 21])
+def test_a_crowd_of_hurt_monsters_looks_for_friends_to_help(follows_dsda, complevel):
+    imps = [(300 + 50 * (n // 8), 40 + 55 * (n % 8), 3001, 180) for n in range(48)]
+    launcher = [(40, 70, kind) for kind in (2022, 2003, 2046, 2046)]
+    case = hall([(40, RUN._replace(forward=1)), (500, FIRE)], things=[*imps, *launcher])
+    follows_dsda(at_level(case, complevel, help_friends=True))
+
+
+def test_the_statistics_of_games_with_friends_are_dsda_dooms(engine, dsda):
+    wanted, checked = Wanted(levelstat=True, analysis=True), 0
+    for case in generated(11, 1000):
+        reached = engine.play(case).reached
+        if "rare:exit" in reached and not reached.isdisjoint(("rare:helper", "rare:sides-fight")):
+            assert engine_statistics(case, wanted).text == port_statistics(case, wanted, dsda).text
+            if (checked := checked + 1) == 4:
+                return
+    pytest.fail("too few games with friends reach an exit")

@@ -35,6 +35,12 @@ Jobs = Annotated[
         "--jobs", metavar="N", min=1, help="Copies of a cmd: to run. Default: one per core."
     ),
 ]
+Complevel = Annotated[
+    str | None,
+    typer.Option(
+        "--complevel", metavar="N", help="The suite of 9, 11, 17 or 21. Default: vanilla's."
+    ),
+]
 FailFast = Annotated[bool, typer.Option("--fail-fast", help="Skip the rest after a failure.")]
 
 
@@ -58,6 +64,7 @@ def conform(
     runner: options.Runner = "auto",
     timeout: options.Timeout = None,
     as_json: options.Json = False,
+    complevel: Complevel = None,
 ) -> None:
     """Take a target up a ladder of small recorded cases. It needs no port and no game data.
 
@@ -67,13 +74,18 @@ def conform(
     from ticdiff.campaign.start import all_cores
     from ticdiff.compare.baseline import finding_key
     from ticdiff.formats.atomic import write_file
+    from ticdiff.formats.version import VANILLA_COMPLEVELS
     from ticdiff.generate.features import parse_features
+    from ticdiff.loading import parse_complevel
     from ticdiff.studies.conform import output
     from ticdiff.studies.conform.grading import Mark, UnreadableCaseError, grade, select
     from ticdiff.studies.conform.scorecard import Scorecard
     from ticdiff.studies.conform.suite import load_suite
+    from ticdiff.targets.registry import require_rules
 
-    suite = load_suite()
+    level = None if complevel is None else parse_complevel(complevel)
+    level = None if level in VANILLA_COMPLEVELS else level
+    suite = load_suite(level)
     suite_cases = select(suite, parse_features(features), only or ())
     if export_to:
         output.export(suite_cases, export_to)
@@ -86,9 +98,12 @@ def conform(
     if target.startswith("csv:"):
         raise InputError(target, "one stored trace cannot play many cases: give a program as cmd:")
 
+    require_rules(target, suite[0].case.demo.boom)
+
     ignored = options.ignored_columns(ignore)
     acceptance = options.acceptance(allow, deviations, sync_only)
     baseline = options.open_baseline(baseline_file, update_baseline)
+    baseline = baseline and baseline.at(level)
     copies = (jobs or all_cores()) if target.startswith("cmd:") else 1
     setup = options.setup(target_args, target_config)
     with options.open_targets([target] * copies, runner, timeout, setup) as targets:
@@ -138,7 +153,7 @@ def _print_scorecard(card: "Scorecard") -> None:
     from ticdiff.report.templating import path_argument, shell_command
     from ticdiff.studies.conform.grading import Mark
 
-    wanted = card.columns_wanted
+    wanted, width = card.columns_wanted, max(12, *map(len, card.rungs)) + 1
     for name, results in {**card.rungs, "all": card.results}.items():
         marks = Counter(result.mark for result in results)
         passed = marks.pop(Mark.PASSED, 0)
@@ -146,7 +161,7 @@ def _print_scorecard(card: "Scorecard") -> None:
         others = ", ".join(f"{count} {mark}" for mark, count in marks.items())
         if name in wanted:
             others += f" (add {', '.join(column for column, _ in wanted[name].most_common(3))})"
-        print_text(f"{name:<13}{bar} {passed:>4} of {len(results):<4} {others}".rstrip())
+        print_text(f"{name:<{width}}{bar} {passed:>4} of {len(results):<4} {others}".rstrip())
     print_text(describe_scope(card.scope))
     for line in card.notes():
         print_text(line)
@@ -167,7 +182,7 @@ def _print_scorecard(card: "Scorecard") -> None:
     print_text(describe(result.finding))
     tic = result.finding.first.tic if result.finding.first else result.finding.tics + 1
     commands = {
-        "To hear what vanilla does": [
+        f"To hear what {'dsda-doom' if card.complevel else 'vanilla'} does": [
             "explain",
             "--tic",
             str(min(max(tic, 1), suite_case.case.demo.tics)),

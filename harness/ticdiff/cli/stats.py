@@ -9,7 +9,7 @@ import typer
 from ticdiff.cli import options
 from ticdiff.cli.output import note, print_json
 
-_OBJECTS_PER_COLLECTION = 1_000_000
+OBJECTS_PER_COLLECTION = 1_000_000
 
 
 def stats(
@@ -35,7 +35,7 @@ def stats(
     from ticdiff.targets.registry import require_rules
 
     # Each map is tens of thousands of long-lived objects, which the collector would keep walking.
-    gc.set_threshold(_OBJECTS_PER_COLLECTION)
+    gc.set_threshold(OBJECTS_PER_COLLECTION)
     case, warnings = options.open_case(
         demo, iwad, files, deh, game_version, dehlump, runner, complevel=complevel
     )

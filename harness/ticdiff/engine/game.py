@@ -65,10 +65,10 @@ class Game:
         self.pending: i64 = _NOTHING
         self.paused = False
         self.results: list[LevelResult] = []
-        self.screens = screens_for(header)
+        self.screens = screens_for(header, resources.boom)
         self._changes = changes
         is_fast = header.fast != 0 or header.skill >= NIGHTMARE
-        rules = rules_for(header, version, frozenset(repairs))
+        rules = rules_for(header, version, frozenset(repairs), resources.boom)
         definitions = rules.definitions(changes, patches, is_fast)
         self.session = Session(
             resources.patched(definitions.texts), definitions, header, version, rules

@@ -25,7 +25,7 @@ def _require_flat(session: Session, name: str) -> None:
 
 def require_music(session: Session, music: str) -> None:
     """S_ChangeMusic, which looks for the lump even when there is no sound."""
-    if session.rules.does_without_lumps:
+    if not session.rules.has_limits:
         return
     _require_lumps(session, [required_lumps.music_lump(session.definitions.texts, music)])
 
@@ -55,7 +55,7 @@ def _doom_ii_sky(session: Session) -> str:
 
 def check_start_up(session: Session) -> None:
     """D_DoomMain and G_InitNew."""
-    if session.rules.does_without_lumps:
+    if not session.rules.has_limits:
         return
     texts = session.definitions.texts
     _require_lumps(session, required_lumps.start_up_lumps(texts))
@@ -72,7 +72,7 @@ def check_start_up(session: Session) -> None:
 
 def check_console_player(session: Session) -> None:
     """ST_Ticker reads the player whose view is shown, which only their spawning sets."""
-    if session.rules.does_without_lumps:
+    if not session.rules.has_limits:
         return
     number = session.options.console_player
     if all(player.number != number for player in session.players):
@@ -82,7 +82,7 @@ def check_console_player(session: Session) -> None:
 
 def check_level(session: Session) -> None:
     """What G_DoLoadLevel needs before it reads the map."""
-    if session.rules.does_without_lumps:
+    if not session.rules.has_limits:
         return
     options = session.options
     _require_flat(session, session.sky_flat)
@@ -96,7 +96,7 @@ def check_level(session: Session) -> None:
 
 def check_intermission(session: Session) -> None:
     """WI_loadData, and the music of its first tic."""
-    if session.rules.does_without_lumps:
+    if not session.rules.has_limits:
         return
     options = session.options
     texts = session.definitions.texts

@@ -11,7 +11,7 @@ LEAF_BIT = 1 << 31
 """Marks a node's child that is a subsector."""
 
 _PLAIN_LEAF_BIT = 1 << 15
-_DEEPBSP = b"xNd4\0\0\0\0"
+DEEPBSP = b"xNd4\0\0\0\0"
 _GL_KINDS = tuple(first + rest for first in (b"X", b"Z") for rest in (b"GLN", b"GL2", b"GL3"))
 _WIDE_NODE = "<4h16x2I"
 
@@ -43,8 +43,8 @@ def read_nodes(segs: bytes, subsectors: bytes, nodes: bytes) -> NodeTables:
         return _ZDoomNodes(subsectors).tables()
     if nodes.startswith((b"XNOD", b"ZNOD")):
         return _ZDoomNodes(nodes).tables()
-    if nodes.startswith(_DEEPBSP):
-        tree = rows(nodes[len(_DEEPBSP) :], _WIDE_NODE)
+    if nodes.startswith(DEEPBSP):
+        tree = rows(nodes[len(DEEPBSP) :], _WIDE_NODE)
         return NodeTables(rows(segs, "<2I2xHh2x"), rows(subsectors, "<HI"), tree)
     leaves = rows(subsectors, "<2H")
     tree = [

@@ -15,7 +15,7 @@ from ticdiff.formats.version import GameVersion, is_commercial, map_name
 from ticdiff.formats.wad import Wad
 from ticdiff.generate import editor_numbers as editor
 from ticdiff.generate.basic_strategies import chance, grouped, odds, pick, picks, weighted
-from ticdiff.generate.boom.additions import add_boom_features
+from ticdiff.generate.boom.additions import add_boom_features, with_later_lumps
 from ticdiff.generate.boom.numbers import DEADLY_EXIT, FIXED_SPECIALS
 from ticdiff.generate.boom.options import check_complevel, draw_options
 from ticdiff.generate.boom.patched_scenes import SHARING_PATCHES
@@ -226,7 +226,7 @@ def draw_map(draw: DrawFn, game: GameSetup, kind: SceneKind) -> tuple[EditableMa
     contents.player_starts(draft, scene.home, scene.facing)
     mapping_errors.add_error(draft)
     game_map, turn = place_map(draft, scene)
-    return game_map, scene, turn
+    return with_later_lumps(draw, game_map) if game.complevel else game_map, scene, turn
 
 
 def _versions(iwad: Wad) -> list[GameVersion]:

@@ -22,11 +22,17 @@ _WEAPON_SPRITES = {
 }
 
 
+def _is_enemy(thing: Thing) -> bool:
+    return thing.flags & (flags.COUNT_KILL | flags.FRIEND) == flags.COUNT_KILL
+
+
 class ScoreKeeper(Recorder):
     """Give it a game that has not started."""
 
-    def __init__(self, game: Game) -> None:
-        super().__init__(_WANTED)
+    def __init__(self, game: Game, is_boom: bool = False) -> None:
+        """From Boom on, the game itself credits each kill as dsda-doom does."""
+        super().__init__(_WANTED | recorder.KILL * is_boom)
+        self._is_boom = is_boom
         self.levels: list[LevelFigures] = []
         """With the kills that the game counts."""
         self.dsda_levels: list[LevelFigures] = []
@@ -69,7 +75,9 @@ class ScoreKeeper(Recorder):
             elif kind == recorder.DAMAGE:
                 self._damaged(subject, by, other, amount)
             elif kind == recorder.DEATH and subject.flags & flags.COUNT_KILL:
-                self._killed(subject, by)
+                self._credit(None if self._is_boom else self._killer(subject, by), subject)
+            elif kind == recorder.KILL and isinstance(actor, Player):
+                self._credit(actor, subject)
             elif kind == recorder.RESURRECT:
                 self._raised(subject, by)
 
@@ -99,13 +107,16 @@ class ScoreKeeper(Recorder):
         enemy = self._last_enemies.get(monster)
         return enemy.player if enemy and enemy.health > 0 else None
 
-    def _killed(self, monster: Thing, source: Thing | None) -> None:
+    def _killer(self, monster: Thing, source: Thing | None) -> Player | None:
         session = self._game.session
         killer = source.player if source else None
         if killer is None and not session.options.netgame:
             killer = session.slots[0]
         elif killer is None and not session.options.deathmatch:
             killer = self._last_player_fought(monster) or session.players[0]
+        return killer
+
+    def _credit(self, killer: Player | None, monster: Thing) -> None:
         if killer:
             self._kills[killer.number] += 1
             self._repeats[killer.number] += monster in self._hatched
@@ -113,7 +124,7 @@ class ScoreKeeper(Recorder):
     def _raised(self, monster: Thing, vile: Thing | None) -> None:
         if vile in self._hatched:
             self._hatched.add(monster)
-        if monster.flags & flags.COUNT_KILL and monster not in self._hatched and self._kills:
+        if _is_enemy(monster) and monster not in self._hatched and self._kills:
             self._repeats[min(self._kills)] += 1
 
     def _finish_level(self, tics: int) -> None:
@@ -132,6 +143,6 @@ class ScoreKeeper(Recorder):
         self.dsda_levels.append(level._replace(kills=Share(kills, world.total_kills)))
         self.fell_short_of_kills |= self._kills.total() < world.total_kills
         for thing in world.things():
-            is_alive = bool(thing.flags & flags.COUNT_KILL) and thing.health > 0
+            is_alive = _is_enemy(thing) and thing.health > 0
             self.missed_monsters += is_alive and thing not in self._hatched
             self.missed_weapons += thing.state.sprite in _WEAPON_SPRITES

@@ -37,7 +37,7 @@ def engine_statistics(
     if not any(wanted):
         play_to_end(game, case)
         return Statistics(statdump(game.results), [])
-    score = ScoreKeeper(game)
+    score = ScoreKeeper(game, case.demo.boom is not None)
     play_to_end(game, case)
     if not (wanted.levelstat or wanted.analysis):
         return Statistics(statdump(game.results), score.levels)

@@ -125,7 +125,8 @@ class DosMemory(Memory):
     def store_floors(self, sector: Sector, higher: list[Fixed]) -> list[Fixed]:
         """The array holds 20. The 22nd replaces the height to beat, and a 23rd crashes."""
         kept = higher[:_FLOORS_KEPT]
-        if any(floor > kept[-1] for floor in higher[_FLOORS_KEPT:]):
+        is_beaten = any(floor > kept[-1] for floor in higher[_FLOORS_KEPT:])
+        if is_beaten and self._world.rules.has_limits:
             detail = f"sector {sector.number} has over 22 above"
             raise VanillaAbortError("too-many-neighbours", detail)
         return kept

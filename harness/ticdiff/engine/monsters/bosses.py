@@ -90,7 +90,7 @@ def wake_icon(world: World, eye: Thing) -> None:
     world.icon.targets = [thing for thing in world.things() if thing.kind == kinds.BOSS_TARGET]
     world.icon.turn = 0
     world.session.had_boss_targets = bool(world.icon.targets)
-    if len(world.icon.targets) > _MAX_TARGETS:
+    if len(world.icon.targets) > _MAX_TARGETS and world.rules.has_limits:
         world.log.undefined("boss-targets-overflow", "the icon of sin has over 32 targets")
 
 

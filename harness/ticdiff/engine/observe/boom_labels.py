@@ -19,12 +19,12 @@ soul-hits-floor spechit-overrun unlisted-ceiling
 """
 _OPTIONAL: Final = "ghost-monster soul-limit"
 _RARE_FROM: Final = {
-    9: "enemy-recalled soul-walled-in state-cycle wall-on-ice",
+    9: "enemy-recalled hidden-by-water soul-walled-in state-cycle wall-on-ice",
     MBF: f"""
     {_OPTIONAL} avoiding-crusher avoiding-ledge backing-away bounce helper helping monster-on-ice
-    rebound sides-fight tipping touched-off
+    bounce-at-sky friend-hears mine-crushed mine-falls rebound sides-fight tipping touched-off
     """,
-    MBF21: "ripping",
+    MBF21: "blocked-at-muzzle relinked ripping",
 }
 
 

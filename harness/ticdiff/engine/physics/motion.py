@@ -133,7 +133,7 @@ class Motion:
             thing.momy = mul(thing.momy, FRICTION)
             return
         self.world.log.step("stopping")
-        if player is not None:
+        if player is not None and self.world.rules.shows_on_player(player, thing):
             # When a voodoo doll stops, it is the real player's legs that stand still.
             body = player.body
             if 0 <= body.state.number - states.PLAYER_RUN < RUN_STATES:

@@ -101,6 +101,11 @@ def place_view(world: World, player: Player, body: Thing) -> None:
     bob_view(world, player, body)
 
 
+def place_view_in_air(player: Player, body: Thing) -> None:
+    """As Boom has it: at the full height, and under the ceiling."""
+    player.view_z = min(wrap(body.z + VIEW_HEIGHT), wrap(body.ceiling_z - 4 * UNIT))
+
+
 def bob_view(world: World, player: Player, body: Thing) -> None:
     if player.state == ALIVE:
         _straighten_up(player)

@@ -1,15 +1,19 @@
 """The rules that a game is played by. A vanilla game does not pay for loading Boom's."""
 
+from ticdiff.engine.rules.limit_removing import LimitRemovingRules
 from ticdiff.engine.rules.repairs import rule_set
 from ticdiff.engine.rules.vanilla import VanillaRules
 from ticdiff.formats.demo import Demo
 from ticdiff.formats.version import GameVersion
 
 
-def rules_for(header: Demo, version: GameVersion, repairs: frozenset[str]) -> VanillaRules:
+def rules_for(
+    header: Demo, version: GameVersion, repairs: frozenset[str], removes_limits: bool = False
+) -> VanillaRules:
     options = header.boom
     if options is None:
-        return rule_set(version, repairs)
+        rules = rule_set(version, repairs)
+        return LimitRemovingRules(rules) if removes_limits and not repairs else rules
     from ticdiff.engine.rules.boom.rule_set import BoomRules
     from ticdiff.engine.rules.mbf.prboom import PrBoomRules
     from ticdiff.engine.rules.mbf.rule_set import MbfRules

@@ -34,7 +34,7 @@ from ticdiff.engine.rules.actions import THING_ACTIONS, WEAPON_ACTIONS
 from ticdiff.engine.spawns import map_things, player_starts
 from ticdiff.engine.spawns.respawning import Respawner
 from ticdiff.engine.specials import sector_types, triggers
-from ticdiff.engine.specials.line_types import SPECIALS, Special
+from ticdiff.engine.specials.line_types import SPECIALS, Special, Trigger
 from ticdiff.engine.state.archive import Archive
 from ticdiff.engine.state.blockmap import Blockmap
 from ticdiff.engine.state.level import Line
@@ -64,7 +64,8 @@ class VanillaRules:
         self.weapon_start: Fixed = WEAPON_BOTTOM
         self.lasting_special_bits: i64 = 0
         """Those of a sector's special that are left when a light starts there."""
-        self.does_without_lumps = False
+        self.has_limits = True
+        """Whether the game stops at a full list, an unknown number or a missing lump."""
 
     # A game, and the parts of a level.
 
@@ -184,7 +185,16 @@ class VanillaRules:
     def line_special(self, number: i64) -> Special | None:
         return SPECIALS.get(number)
 
+    def trigger_of(self, number: i64) -> Trigger | None:
+        """How a line special is set off, if it is."""
+        special = self.line_special(number)
+        return None if special is None else special.trigger
+
     # Players.
+
+    def shows_on_player(self, player: Player, body: Thing) -> bool:
+        """Whether a body that stops or teleports changes the player's legs or view. A doll does."""
+        return True
 
     def drop_buttons(self, player: Player) -> None:
         """A ticcmd pauses or saves. Vanilla leaves its other bits for all but a living player."""

@@ -1,6 +1,6 @@
 """Where a game goes after a level, and which screens it shows on the way."""
 
-from typing import Final
+from typing import Final, final
 
 from mypy_extensions import i64
 
@@ -66,3 +66,18 @@ class BetweenLevels:
     def is_victory(self, world: World) -> bool:
         """Whether a text starts in the tic after that, in place of the next level."""
         return False
+
+
+@final
+class LimitRemovingBetweenLevels(BetweenLevels):
+    """In dsda-doom, the last level of an episode has an intermission too."""
+
+    def skips_intermission(self, world: World) -> bool:
+        return False
+
+    def start_intermission(self, world: World, results: list[LevelResult]) -> None:
+        super().start_intermission(world, results)
+        self.intermission.shows_map = world.session.map != 8
+
+    def is_victory(self, world: World) -> bool:
+        return super().skips_intermission(world)

@@ -134,6 +134,8 @@ def _spawn_map_thing(
         return
     info = types.get(spot.type)
     if info is None:
+        if not world.rules.has_limits:
+            return
         raise VanillaAbortError("unknown-thing", f"no thing has the type {spot.type}")
     if options.deathmatch and info.flags & flags.NOT_IN_DEATHMATCH:
         return
@@ -162,5 +164,5 @@ def start_specials(world: World) -> None:
     scrollers = len([line for line in world.level.lines if line.special == SCROLLER])
     if scrollers:
         world.log.reach(f"line:{SCROLLER}")
-    if scrollers > _MAX_SCROLLERS:
+    if scrollers > _MAX_SCROLLERS and world.rules.has_limits:
         raise VanillaAbortError("too-many-scrollers", f"{scrollers} walls scroll; 64 may")

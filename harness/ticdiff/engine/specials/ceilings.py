@@ -89,7 +89,7 @@ def start(world: World, tag: i64, kind: CeilingKind) -> bool:
     for sector in sectors:
         ceiling = Ceiling(sector, kind)
         ceiling.start(world)
-        if len(world.active.ceilings) < _MAX_CEILINGS:
+        if len(world.active.ceilings) < _MAX_CEILINGS or not world.rules.has_limits:
             world.active.ceilings.append(ceiling)
         else:
             world.log.reach("rare:unlisted-ceiling", sector)

@@ -118,6 +118,8 @@ def open_by_hand(world: World, line: Line, user: Thing, cycle: DoorKind, speed: 
     world.log.step("EV_VerticalDoor", line.back)
     sector = line.back
     if sector is None:
+        if not world.rules.has_limits:
+            return False
         raise VanillaAbortError("one-sided-door", f"line {line.number} is a door with no back side")
     if isinstance(sector.mover, Mover) and cycle is DoorKind.OPEN_THEN_CLOSE:
         sector.mover.push(world, user.player is not None)

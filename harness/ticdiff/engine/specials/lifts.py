@@ -53,7 +53,7 @@ class Lift(Mover):
 
     def start(self, world: World) -> None:
         world.log.step("EV_DoPlat", self.sector)
-        if len(world.active.lifts) == _MAX_LIFTS:
+        if len(world.active.lifts) == _MAX_LIFTS and world.rules.has_limits:
             raise VanillaAbortError("too-many-lifts", "over 30 platforms move at once")
         world.active.lifts.append(self)
         super().start(world)

@@ -63,6 +63,8 @@ def stand_in_sector(world: World, player: Player, body: Thing) -> None:
     if body.z != sector.floor:
         return
     if special != _SECRET and special not in _DAMAGE:
+        if not world.rules.has_limits:
+            return
         raise VanillaAbortError("unknown-sector", f"sector {sector.number} has special {special}")
     world.log.reach(f"sector:{special}")
     if special == _SECRET:

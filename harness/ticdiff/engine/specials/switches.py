@@ -55,6 +55,6 @@ def _press(world: World, button: Button) -> None:
     """P_StartButton."""
     pressed = world.active.buttons
     if button.line not in [other.line for other in pressed]:
-        if len(pressed) == _MAX_BUTTONS:
+        if len(pressed) == _MAX_BUTTONS and world.rules.has_limits:
             raise VanillaAbortError("too-many-buttons", "over 16 buttons are pressed at once")
         pressed.append(button)

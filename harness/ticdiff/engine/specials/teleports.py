@@ -42,7 +42,8 @@ def teleport(world: World, line: Line, thing: Thing) -> bool:
     ahead_x = spot.x + 20 * cosine(spot.angle)
     world.spawn(kinds.TELEPORT_FOG, ahead_x, spot.y + 20 * sine(spot.angle), thing.z)
     if thing.player is not None:
-        thing.player.view_z = wrap(thing.z + thing.player.view_height)
+        if world.rules.shows_on_player(thing.player, thing):
+            thing.player.view_z = wrap(thing.z + thing.player.view_height)
         thing.reaction_time = _FREEZE_TICS
     thing.angle = spot.angle
     thing.stop()

@@ -1,10 +1,16 @@
 """What any map may get from Boom on, so that each new rule meets each of vanilla's scenes."""
 
+from dataclasses import replace
+
+from hypothesis.strategies import DrawFn
+
 from ticdiff.formats.boom_options import MBF, MBF21
 from ticdiff.formats.map_records import NO_SIDE
 from ticdiff.generate import editor_numbers as editor
 from ticdiff.generate.basic_strategies import odds, pick, picks
 from ticdiff.generate.boom import control_lines, numbers
+from ticdiff.generate.levels.editable_map import EditableMap
+from ticdiff.generate.levels.extended_nodes import FORMS
 from ticdiff.generate.levels.map_draft import Area, MapDraft
 
 _NEAR = 4000
@@ -82,3 +88,9 @@ def add_boom_features(draft: MapDraft, home: Area) -> None:
     is_small = all(abs(value) < _NEAR for line in draft.lines for value in line[:2])
     if floor and is_small and draft.allows("specials"):
         pick(draft.draw, _PROPERTIES)(draft, sector)
+
+
+def with_later_lumps(draw: DrawFn, game_map: EditableMap) -> EditableMap:
+    """At times its nodes are in another form, or it has no blockmap."""
+    is_extended, form, is_rebuilt = picks(draw, odds(0.04), FORMS, odds(0.03))
+    return replace(game_map, nodes_form=form * is_extended, has_blockmap=not is_rebuilt)

@@ -34,6 +34,9 @@ _BARREL, _CLIP = 31, kinds.CLIP + 1
 _DROPPED = (0, _CLIP, kinds.SHOTGUN + 1, kinds.INVISIBILITY + 1, _BARREL)
 _BONUS_SPRITE = 60
 _LIGHTS_OUT, _GRENADE, _DETONATION, _OLD_BFG, _MUSHROOM = 1, 968, 969, 999, 1075
+_ATTACK_FRAMES = (185, 218, 454, 487, 506)
+"""The zombieman's, and those of four other monsters."""
+_LAST_BLOOD_FRAME = 92
 _OLD_BFG_BALLS = (1042, 1049)
 _BETA_SOUL = {
     "Initial frame": 1056,
@@ -88,7 +91,7 @@ def _mbf21_fields(patch: PatchDraft, share: float, *, missile: bool = False) -> 
             "Infighting group": (0, 1),
             "Projectile group": (0, 1, -1),
             "Splash group": (0, 1),
-            "Fast speed": (15 * UNIT, 30 * UNIT) if missile else (4, 16),
+            "Fast speed": (15 * UNIT, 30 * UNIT, -1) if missile else (4, 16),
             "Melee range": (32 * UNIT, 100 * UNIT, 200 * UNIT),
             "Rip sound": SOUNDS,
             "Dropped item": _DROPPED,
@@ -224,6 +227,16 @@ def _mine(patch: PatchDraft, number: int, editor_number: int) -> None:
     patch.thing(number, fields | _drawn_fields(patch, numbers) | _mbf21_fields(patch, 0.4))
 
 
+def _change_stock_frames(patch: PatchDraft) -> None:
+    """An action moved in DeHackEd's own way, and a loop of frames that take no time."""
+    moves, source, loops = picks(patch.draw, odds(0.25), _ATTACK_FRAMES, odds(0.15))
+    if moves:
+        patch.section(f"Pointer 0 (Frame {_ATTACK_FRAMES[0]})", {"Codep Frame": source})
+    if loops:
+        loop = patch.frames([NewFrame(0), NewFrame(0, "Scream")])
+        patch.section(f"Frame {_LAST_BLOOD_FRAME}", {"Next frame": loop})
+
+
 def _change_stock_things(patch: PatchDraft) -> None:
     for number in _ZOMBIE, _IMP, _BARREL, _IMP_SHOT, _ROCKET:
         if fields := _mbf21_fields(patch, 0.3, missile=number >= _IMP_SHOT):
@@ -231,6 +244,7 @@ def _change_stock_things(patch: PatchDraft) -> None:
                 # Each blast would set off more barrels than the last, without end.
                 fields["Dropped item"] = _CLIP
             patch.thing(number, fields)
+    _change_stock_frames(patch)
     if patch.dialect < MBF:
         return
     grenades, bouncing, way, beta = picks(

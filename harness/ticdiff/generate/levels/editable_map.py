@@ -14,6 +14,7 @@ from ticdiff.formats.map_records import NO_SIDE
 from ticdiff.formats.wad import Wad
 from ticdiff.generate.levels import omgifol_records
 from ticdiff.generate.levels.blockmap_builder import build_blockmap
+from ticdiff.generate.levels.extended_nodes import extended
 from ticdiff.generate.levels.node_builder import Partition, Wall, build_nodes
 from ticdiff.generate.levels.textures import UNEVEN_SWITCHES, WALL_TEXTURE
 
@@ -99,6 +100,10 @@ class EditableMap:
     """Whether its WAD replaces the textures, so that each switch's two differ in height."""
     map_info: bytes = field(default=b"", repr=False)
     """Its WAD's UMAPINFO lump. Of several maps in one WAD, the last gives it."""
+    has_blockmap: bool = True
+    """From Boom on, a port builds one for a map that has none."""
+    nodes_form: str = ""
+    """One of `extended_nodes.FORMS`, in place of plain nodes."""
 
     def _geometry(self) -> _Geometry:
         walls = [(x1, y1, x2, y2, back != NO_SIDE) for x1, y1, x2, y2, _, back, *_ in self.lines]
@@ -127,7 +132,10 @@ class EditableMap:
         blank = bytes(reject_size(len(self.sectors)))
         editor.reject = omg.Lump(blank if self.reject is None else self.reject)
         lumps = editor.to_lumps()
-        lumps.update({name: omg.Lump(data) for name, data in built.lumps.items()})
+        own = {**built.lumps, **({} if self.has_blockmap else {"BLOCKMAP": b""})}
+        if self.nodes_form:
+            own |= extended(self.nodes_form, own, len(built.vertices))
+        lumps.update({name: omg.Lump(data) for name, data in own.items()})
         return lumps
 
     def to_wad(self, name: str = "MAP01") -> Wad:
@@ -182,6 +190,7 @@ def read_map(wad: Wad, name: str, *, boom: bool = False) -> EditableMap:
             for lump, data in UNEVEN_SWITCHES.items()
         ),
         map_info=wad.read(wad.index[_MAP_INFO]) if boom and _MAP_INFO in wad.index else b"",
+        has_blockmap=not (boom and level.blockmap_is_rebuilt),
     )
     lumps = {
         lump: level.lumps[MAP_LUMPS.index(lump)]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ticdiff.engine.core import flags
 from ticdiff.engine.core.fixed import UNIT
 from ticdiff.engine.physics.collision import MAX_STEP
-from ticdiff.engine.specials.line_types import SPECIALS, Trigger
+from ticdiff.engine.specials.line_types import Trigger
 from ticdiff.engine.state.level import Line
 from ticdiff.engine.state.thing import Thing
 from ticdiff.engine.world import World
@@ -25,8 +25,8 @@ class Spot(NamedTuple):
     z: int
 
 
-def is_door(line: Line) -> bool:
-    return line.special in SPECIALS and SPECIALS[line.special].trigger is Trigger.DOOR
+def is_door(world: World, line: Line) -> bool:
+    return world.rules.trigger_of(line.special) is Trigger.DOOR
 
 
 class Ground:
@@ -34,7 +34,7 @@ class Ground:
 
     def __init__(self, world: World, body: Thing, radius: int) -> None:
         self._world, self._body, self._radius = world, body, radius
-        self._doors = {line.back for line in world.level.lines if line.back and is_door(line)}
+        self._doors = {it.back for it in world.level.lines if it.back and is_door(world, it)}
 
     def step_to(self, place: complex, z: int) -> Spot | None:
         """Where one stands who comes to a place from a height, unless something is in the way."""

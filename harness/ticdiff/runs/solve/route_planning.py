@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import pairwise
 from typing import NamedTuple
 
 from ticdiff.engine.core.fixed import UNIT
-from ticdiff.engine.specials.line_types import SPECIALS, Trigger
+from ticdiff.engine.specials.line_types import Trigger
 from ticdiff.engine.state.level import Line
 from ticdiff.runs.solve.goal import POSSESSIONS, SOONEST, Goal
 from ticdiff.runs.solve.pathfinding import Ground, Spot, is_door
@@ -186,9 +186,8 @@ class Planner:
             corners.append(passage.middle + passage.way * LONGEST_SQUEEZE)
             passages = [*(it for it in passages if it.gap != passage.gap), passage]
         line = None if self.box or passage else self._line
-        is_used = (
-            line and line.special in SPECIALS and SPECIALS[line.special].trigger is not Trigger.WALK
-        )
+        trigger = line and self._stretch.game.world.rules.trigger_of(line.special)
+        is_used = trigger not in (None, Trigger.WALK)
         if line and not is_used:
             corners.append(corners[-1] + direction(corners[-1] - corners[-2]) * PLAYER_WIDTH)
         points = Leg.through(corners)
@@ -202,7 +201,7 @@ class Planner:
         world, start = self._stretch.game.world, 0
         for at, (here, there) in enumerate(pairwise(points)):
             x, y = round(here.real * UNIT), round(here.imag * UNIT)
-            for line in filter(is_door, lines_within(world, x, y, 8 * UNIT)):
+            for line in filter(partial(is_door, world), lines_within(world, x, y, 8 * UNIT)):
                 door = line.back
                 is_shut = door and door.ceiling <= door.floor and not line.side_of(x, y)
                 if door and is_shut and _crosses(here, there, _ends(line)):

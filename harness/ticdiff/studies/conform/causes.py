@@ -8,11 +8,13 @@ from ticdiff.compare.grouping import group_failures
 from ticdiff.compare.step_names import step_phrases
 from ticdiff.compare.symptom import EVERYDAY, FIELD, Symptom
 from ticdiff.studies.conform.grading import CaseResult, Mark
-from ticdiff.studies.conform.ladder import RUNGS, Rung
+from ticdiff.studies.conform.ladder import ALL_RUNGS, Rung
 
-_PLACES = {name: place for place, name in enumerate(RUNGS)}
-_USES = Counter(function for rung in RUNGS.values() for function in rung.read)
-_OWN_FUNCTIONS = {name: [it for it in rung.read if _USES[it] == 1] for name, rung in RUNGS.items()}
+_PLACES = {name: place for place, name in enumerate(ALL_RUNGS)}
+_USES = Counter(function for rung in ALL_RUNGS.values() for function in rung.read)
+_OWN_FUNCTIONS = {
+    name: [it for it in rung.read if _USES[it] == 1] for name, rung in ALL_RUNGS.items()
+}
 """A function that several rungs share, such as P_XYMovement, points to none of them."""
 _MOST_STEPS = 3
 _FAILURES_PER_PASS = 3
@@ -58,7 +60,7 @@ def find_causes(results: Sequence[CaseResult]) -> list[Cause]:
     groups = group_failures(Counter(map(_symptom, left)))
     bugs = {symptom: number for number, group in enumerate(groups) for symptom in group.cases}
     causes = []
-    for name, rung in RUNGS.items():
+    for name, rung in ALL_RUNGS.items():
         own = [it for it in left if it.suite_case.rung == name and _fails_by_its_subject(it)]
         lower = [it for it in left if _PLACES[it.suite_case.rung] < _PLACES[name]]
         seen = {bugs[_symptom(it)] for it in lower}
@@ -91,6 +93,6 @@ def _bugs(failed: Sequence[CaseResult]) -> Iterator[Cause]:
         what = f"{field} differs" if symptom.family else symptom.death
         phrases = step_phrases(steps - {symptom.death})[:_MOST_STEPS]
         detail = f"{what} while {', '.join(phrases)}" if phrases else what
-        is_own = not doing or not steps.isdisjoint(RUNGS[first.rung].read)
+        is_own = not doing or not steps.isdisjoint(ALL_RUNGS[first.rung].read)
         rung = first.rung if is_own else doing[0]
-        yield Cause(RUNGS[rung], False, results, detail)
+        yield Cause(ALL_RUNGS[rung], False, results, detail)

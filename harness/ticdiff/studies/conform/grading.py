@@ -17,14 +17,13 @@ from ticdiff.compare.description import headline
 from ticdiff.compare.playing import plain_engine
 from ticdiff.compare.scope import Scope
 from ticdiff.errors import InputError
-from ticdiff.formats.trace import COLUMNS, MASKED_DIGESTS, Trace
-from ticdiff.studies.conform.ladder import RUNGS
+from ticdiff.formats.trace import MASKED_DIGESTS, Trace
 from ticdiff.studies.conform.suite import SuiteCase
 from ticdiff.targets.base import Progress, Target
 from ticdiff.targets.command import CommandTarget
 from ticdiff.targets.process_tree import end_running
 
-RECORDING = "vanilla"
+RECORDING, LATER_RECORDING = "vanilla", "dsda-doom"
 
 _TIMEOUTS_IN_A_ROW = 3
 _SECONDS_BETWEEN_ENDINGS = 0.05
@@ -73,9 +72,8 @@ class RecordedTrace:
     masked digests, as long as its own digests are the recorded ones.
     """
 
-    name = RECORDING
-
     def __init__(self, suite_case: SuiteCase) -> None:
+        self.name = LATER_RECORDING if suite_case.case.complevel else RECORDING
         self._suite_case = suite_case
 
     def play(
@@ -93,7 +91,9 @@ class RecordedTrace:
     ) -> Trace:
         if detail is not None or masks:
             listed = plain_engine().play_masked(case, masks, detail=detail)
-            rows = listed.rows.stored(0, len(listed.rows))[:, : len(COLUMNS)].tobytes()
+            rows = listed.rows.stored(0, len(listed.rows))[
+                :, : len(self._suite_case.columns)
+            ].tobytes()
             if listed.tics == case.demo.tics and self._suite_case.rows.startswith(rows):
                 return replace(listed, events=())
         return self._suite_case.trace()
@@ -116,7 +116,8 @@ def select(
     matches = {it: {own.name for own in chosen if fits(own, it.strip().lower())} for it in patterns}
     for pattern, names in matches.items():
         if not names:
-            raise InputError(pattern, f"no chosen case has this name; rungs are {', '.join(RUNGS)}")
+            rungs = ", ".join(dict.fromkeys(it.rung for it in suite))
+            raise InputError(pattern, f"no chosen case has this name; rungs are {rungs}")
     return [
         it for it in chosen if not patterns or any(it.name in names for names in matches.values())
     ]

@@ -68,6 +68,44 @@ RUNGS = dict(
     ]
 )
 
+_RANDOM = _rung("random", "Boom's random numbers start from the header's seed", "M_ClearRandom")
+_LATER_RUNGS = [
+    _rung("option", "The header's options change play", "G_ReadOptions"),
+    _rung("thing-flag", "Flags keep things out of co-op or deathmatch", "P_ShouldSpawnMapThing"),
+    _rung("extended-line", "Old effects have more triggers, and there are new ones", "P_CheckTag"),
+    _rung("elevator", "A floor and its ceiling move together", "EV_DoElevator T_MoveElevator"),
+    _rung("silent-teleport", "Teleports keep speed", "EV_SilentTeleport EV_SilentLineTeleport"),
+    _rung("generalised-floor", "A special's bits describe a floor's move", "EV_DoGenFloor"),
+    _rung("generalised-ceiling", "A special's bits describe a ceiling's move", "EV_DoGenCeiling"),
+    _rung(
+        "generalised-door", "A special's bits describe a door", "EV_DoGenDoor P_CanUnlockGenDoor"
+    ),
+    _rung("generalised-lift", "A special's bits describe a lift", "EV_DoGenLift"),
+    _rung("generalised-stairs", "A special's bits describe stairs", "EV_DoGenStairs"),
+    _rung("generalised-crusher", "A special's bits describe a crusher", "EV_DoGenCrusher"),
+    _rung("pass-use", "One press works several lines", "PTR_UseTraverse"),
+    _rung("sector-bit", "A sector's bits give damage and secrets", "P_PlayerInSpecialSector"),
+    _rung("friction", "Floors are of ice or mud", "P_SpawnFriction T_Friction P_GetMoveFactor"),
+    _rung("pusher", "Wind, currents and points push things", "T_Pusher PIT_PushThing"),
+    _rung("conveyor", "Floors carry things", "P_SpawnScrollers T_Scroll"),
+    _rung("water", "A false floor hides things, and shelters or floats them", "P_CheckSight"),
+    _rung("map-format", "Nodes are extended, or the blockmap is missing", "P_LoadBlockMap"),
+    _rung("umapinfo", "UMAPINFO changes the way through the levels, and bosses", "G_WorldDone"),
+    _rung("bex", "Patches are read in Boom's way, with more frames", "ProcessDehFile"),
+    _rung("torque", "Things tip off ledges", "P_ApplyTorque"),
+    _rung("friend", "Friends and dogs fight for the player", "P_LookForMonsters PIT_FindTarget"),
+    _rung("tactics", "Options change how monsters move and help", "P_SmartMove P_HelpFriend"),
+    _rung("comp", "The comp options bring old behaviour back", "G_Compatibility"),
+    _rung("mbf-flag", "Things bounce, or go off at a touch", "P_ZMovement PIT_CheckThing"),
+    _rung("code-pointer", "Frames run MBF's code pointers", "deh_procBexCodePointers"),
+    _rung("line-flag", "Lines block players or land monsters", "PIT_CheckLine"),
+    _rung("deadly-sector", "Sectors kill at once", "P_MobjInCompatibleSector"),
+    _rung("mbf21-field", "Things and weapons have MBF21's flags and groups", "deh_procThing"),
+    _rung("mbf21-pointer", "Frames run MBF21's code pointers, with arguments", "PostProcessDeh"),
+]
+ALL_RUNGS = dict([_RANDOM, *RUNGS.items(), *_LATER_RUNGS])
+"""With those of the suites from Boom on. Each level has the rungs that its rules have."""
+
 GRADES = (
     *("walking", "movement", "tricks", "specials", "weapons"),
     *("monsters", "exits", "multiplayer", "versions"),

@@ -17,7 +17,7 @@ from ticdiff.formats.csv_writer import write_csv
 from ticdiff.loading.wad_refs import CASE_WAD
 from ticdiff.report.templating import render
 from ticdiff.studies.conform.grading import Mark, RecordedTrace, UnreadableCaseError
-from ticdiff.studies.conform.ladder import RUNGS
+from ticdiff.studies.conform.ladder import ALL_RUNGS
 from ticdiff.studies.conform.scorecard import Scorecard
 from ticdiff.studies.conform.suite import SuiteCase
 from ticdiff.targets.base import Target
@@ -41,7 +41,7 @@ def write_report(card: Scorecard, target: Target, out: Path) -> None:
         rendered.write(folder)
         card.folders[suite_case.name] = folder
     pages = {name: (it / PAGE).relative_to(out).as_posix() for name, it in card.folders.items()}
-    page = render("conform.html", card=card, pages=pages, rungs=RUNGS, Mark=Mark)
+    page = render("conform.html", card=card, pages=pages, rungs=ALL_RUNGS, Mark=Mark)
     write_file(out / PAGE, page.encode())
     write_file(out / JUNIT, card.to_junit())
 
@@ -84,6 +84,7 @@ def export(suite_cases: Sequence[SuiteCase], out: Path) -> None:
                 "files": [f"{name}/{CASE_WAD}"],
                 "deh": None if case.deh is None else f"{name}/{CASE_PATCH}",
                 "gameversion": case.game_version.value,
+                "complevel": case.complevel,
                 "tics": case.demo.tics,
                 "trace": f"{name}/trace.csv",
             }

@@ -11,7 +11,7 @@ from typing import Any
 from xml.etree import ElementTree
 
 from ticdiff.compare.description import describe
-from ticdiff.compare.scope import STATE_COLUMNS, Scope
+from ticdiff.compare.scope import Scope
 from ticdiff.compare.scope_description import describe_scope
 from ticdiff.formats.trace import MASKED_DIGESTS
 from ticdiff.studies.conform.causes import Cause, find_causes
@@ -32,6 +32,10 @@ class Scorecard:
     """The names of the suite's other cases."""
     folders: dict[str, Path] = field(default_factory=dict)
     """By name, the findings that were written."""
+
+    @property
+    def complevel(self) -> int | None:
+        return self.results[0].suite_case.case.complevel
 
     @property
     def marks(self) -> Counter[Mark]:
@@ -74,7 +78,7 @@ class Scorecard:
     def uncompared(self) -> list[str]:
         """The recorded columns that were never compared. A pass says nothing about them."""
         compared = {MASKED_DIGESTS.get(name, name) for name in self.scope.columns}
-        return [name for name in STATE_COLUMNS if name not in compared]
+        return [name for name in self.results[0].suite_case.columns[2:] if name not in compared]
 
     @property
     def scope(self) -> Scope:
@@ -110,6 +114,7 @@ class Scorecard:
         return {
             "format": FORMAT_VERSION,
             "target": self.target,
+            "complevel": self.complevel,
             **_counts(self.results),
             "grades": [{"grade": name, **_counts(its)} for name, its in self.grades.items()],
             "rungs": [{"rung": name, **_counts(its)} for name, its in self.rungs.items()],

@@ -11,20 +11,23 @@ from typing import Any
 import numpy as np
 
 from ticdiff.case import Case
-from ticdiff.errors import SetupError
+from ticdiff.errors import InputError, SetupError
+from ticdiff.formats.boom_options import BOOM, MBF, MBF21, PRBOOM
 from ticdiff.formats.demo import parse_demo
-from ticdiff.formats.trace import COLUMNS, Table, Trace
+from ticdiff.formats.trace import Table, Trace, row_columns
 from ticdiff.formats.version import GameVersion
 from ticdiff.formats.wad import parse_wad
 from ticdiff.studies.conform.ladder import GRADES
 
 FORMAT_VERSION = 2
 SUITE_FILE = "suite.zip"
+LATER_LEVELS = (BOOM, MBF, PRBOOM, MBF21)
+"""The complevels that have a suite of their own."""
 
 
 @dataclass(frozen=True)
 class SuiteCase:
-    """A case, and what Chocolate Doom did with it. PrBoom+ did the same."""
+    """A case, and what the authority did with it. For vanilla's, PrBoom+ did the same."""
 
     name: str
     """Its rung, a slash and a short name."""
@@ -33,7 +36,7 @@ class SuiteCase:
     about: str
     case: Case = field(repr=False)
     rows: bytes = field(repr=False)
-    """All of `COLUMNS`, packed as a `Table` holds them."""
+    """All of `columns`, packed as a `Table` holds them."""
     alias: str = ""
     """Its name in releases without the ladder, which --case and baselines still take."""
     goal: str = ""
@@ -58,31 +61,43 @@ class SuiteCase:
     def names(self) -> tuple[str, ...]:
         return (self.name, self.alias) if self.alias else (self.name,)
 
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return row_columns(self.case.demo.boom is not None)
+
     def column_lacking(self, columns: Collection[str]) -> str | None:
         """One that a trace needs besides these, for the case to show its subject."""
         return next((each[0] for each in self.shown_by if not set(each) & set(columns)), None)
 
     def trace(self) -> Trace:
-        table = Table(COLUMNS)
+        table = Table(self.columns)
         table.write(self.rows)
         return Trace(table)
 
 
-def load_suite() -> list[SuiteCase]:
-    """The suite that ships with ticdiff, in order."""
+def suite_file(complevel: int | None) -> str:
+    if complevel is not None and complevel not in LATER_LEVELS:
+        levels = ", ".join(map(str, LATER_LEVELS))
+        raise InputError(f"complevel {complevel}", f"it has no suite; vanilla and {levels} have")
+    return f"suite-{complevel}.zip" if complevel else SUITE_FILE
+
+
+def load_suite(complevel: int | None = None) -> list[SuiteCase]:
+    """A suite that ships with ticdiff, in order: by default, vanilla's."""
+    path = resources.files(__package__).joinpath(suite_file(complevel))
     try:
-        return unpack_suite(resources.files(__package__).joinpath(SUITE_FILE).read_bytes())
+        return unpack_suite(path.read_bytes(), complevel is not None)
     except (OSError, zipfile.BadZipFile) as error:
         raise SetupError(f"the suite is missing or damaged ({error}): reinstall ticdiff") from None
 
 
-def unpack_suite(data: bytes) -> list[SuiteCase]:
+def unpack_suite(data: bytes, boom: bool = False) -> list[SuiteCase]:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         index = json.loads(archive.read("index.json"))
         if index["version"] != FORMAT_VERSION:
             raise SetupError(f"the suite's format is {index['version']}, not {FORMAT_VERSION}")
         files = io.BytesIO(archive.read("files.bin"))
-        rows = io.BytesIO(_expand(archive.read("rows.bin")))
+        rows = io.BytesIO(_expand(archive.read("rows.bin"), len(row_columns(boom))))
     blobs = [files.read(size) for size in index["sizes"]]
     names = dict(record["iwad"] for record in index["exercises"])
     iwads = {name: parse_wad(blobs[number], name) for name, number in names.items()}
@@ -112,7 +127,7 @@ def unpack_suite(data: bytes) -> list[SuiteCase]:
     return [suite_case(record) for record in index["exercises"]]
 
 
-def _expand(changes: bytes) -> bytes:
+def _expand(changes: bytes, columns: int) -> bytes:
     """The file holds each column's changes from row to row, one column after another."""
-    matrix = np.frombuffer(changes, "<u4").reshape(len(COLUMNS), -1)
+    matrix = np.frombuffer(changes, "<u4").reshape(columns, -1)
     return matrix.cumsum(axis=1, dtype=np.dtype("<u4")).T.tobytes()

@@ -13,6 +13,7 @@ from ticdiff.formats.boom_options import BoomOptions, default_options
 from ticdiff.formats.level import MAP_LUMPS
 from ticdiff.formats.version import map_names
 from ticdiff.formats.wad import Wad, pack_wad, parse_wad
+from ticdiff.targets.ports.command_line import iwad_file
 
 SLOT_FILE = "slot.wad"
 SLOT_SIZE = 8 << 20
@@ -35,7 +36,7 @@ class ServedCase(NamedTuple):
     def key(self) -> Hashable:
         """Equal for all cases that one server can play."""
         case = self.case
-        wads = tuple(wad.sha256 for wad in (case.iwad, *self.fixed_files))
+        wads = (iwad_file(case), *(wad.sha256 for wad in (case.iwad, *self.fixed_files)))
         game = (
             case.game_version,
             case.deh,

@@ -4,9 +4,11 @@ from typing import Final, final
 
 from ticdiff.engine.core.fixed import UNIT, Fixed, magnitude
 from ticdiff.engine.physics.non_vanilla_queries import lines_jumped
-from ticdiff.engine.specials.line_types import FOR_MONSTERS_ONLY, SPECIALS, TELEPORTS, Trigger
+from ticdiff.engine.rules.vanilla import VanillaRules
+from ticdiff.engine.specials.line_types import Trigger
 from ticdiff.engine.state.level import Line
 from ticdiff.engine.state.thing import Thing
+from ticdiff.tricks.line_meanings import effect_of
 from ticdiff.tricks.watching import detections as tricks
 from ticdiff.tricks.watching.detections import Detection, Detections, detection_in
 from ticdiff.tricks.watching.moves import Attempt, PlayerMove, length, units
@@ -15,12 +17,12 @@ _PATIENCE: Final = 35
 """Tics within which reaching an item's place makes its early pickup no trick."""
 
 
-def is_walkover(line: Line, x: Fixed, y: Fixed) -> bool:
+def is_walkover(rules: VanillaRules, line: Line, x: Fixed, y: Fixed) -> bool:
     """Whether a player who crosses a line from a place should set it off."""
-    special = SPECIALS.get(line.special)
-    if special is None or special.trigger is not Trigger.WALK or line.special in FOR_MONSTERS_ONLY:
+    if not line.special or rules.trigger_of(line.special) is not Trigger.WALK:
         return False
-    return not (line.special in TELEPORTS and line.side_of(x, y))
+    effect = effect_of(line.special)
+    return "monsters" not in effect and not (effect.startswith("teleports") and line.side_of(x, y))
 
 
 def clearance(line: Line, x: Fixed, y: Fixed, radius: Fixed) -> float:
@@ -37,7 +39,8 @@ def find_line_skip(detections: Detections, move: PlayerMove, jump: Attempt) -> N
     x = jump.x + jump.dx
     y = jump.y + jump.dy
     for line in lines_jumped(move.world.blockmap, jump.x, jump.y, x, y, radius):
-        if is_walkover(line, jump.x, jump.y) and line not in [it for it, _ in jump.triggered]:
+        is_due = is_walkover(move.world.rules, line, jump.x, jump.y)
+        if is_due and line not in [it for it, _ in jump.triggered]:
             detection = detections.in_move(tricks.LINE_SKIP, move, line)
             detection.gain = max(clearance(line, x, y, radius), 0.0)
             detection.figure = float(line.special)

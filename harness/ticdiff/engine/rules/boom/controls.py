@@ -11,10 +11,10 @@ from ticdiff.engine.core import flags, states, weapons
 from ticdiff.engine.core.aborts import WildMemoryError
 from ticdiff.engine.core.angles import ANGLE_90, ANGLE_180, Angle, cosine, sine, turn
 from ticdiff.engine.core.fixed import UNIT, Fixed, mul, wrap
-from ticdiff.engine.players.controls import USE_RANGE, bob_view
+from ticdiff.engine.players.controls import USE_RANGE, bob_view, place_view_in_air
 from ticdiff.engine.rules.boom.specials.triggers import press_line
 from ticdiff.engine.state.boom_fields import NORMAL_THRUST
-from ticdiff.engine.state.player import DEAD, VIEW_HEIGHT, Player
+from ticdiff.engine.state.player import DEAD, Player
 from ticdiff.engine.state.thing import Thing
 
 if TYPE_CHECKING:
@@ -24,7 +24,6 @@ if TYPE_CHECKING:
 _PASSES_USE: Final = 0x200
 _RECOIL: Final = (10, 10, 30, 10, 100, 20, 100, 0, 80)
 _AIR_CONTROL: Final = UNIT >> 8
-_HEADROOM: Final = 4 * UNIT
 
 
 def push(body: Thing, angle: Angle, amount: Fixed) -> None:
@@ -73,7 +72,7 @@ def sway(world: World, player: Player, body: Thing, dx: Fixed, dy: Fixed, most: 
     if world.session.on_ground:
         bob_view(world, player, body)
     else:
-        player.view_z = min(wrap(body.z + VIEW_HEIGHT), wrap(body.ceiling_z - _HEADROOM))
+        place_view_in_air(player, body)
 
 
 def take_weapon(world: World, player: Player) -> None:

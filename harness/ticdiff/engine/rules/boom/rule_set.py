@@ -60,6 +60,7 @@ from ticdiff.engine.rules.boom.motion import BoomMotion
 from ticdiff.engine.rules.boom.patching import boom_definitions
 from ticdiff.engine.rules.boom.rng import BoomRng
 from ticdiff.engine.rules.boom.sight import BoomSight
+from ticdiff.engine.rules.boom.specials.generalised import generalised
 from ticdiff.engine.rules.boom.specials.line_types import BOOM_SPECIALS
 from ticdiff.engine.rules.boom.specials.sector_types import LIGHT_BITS, feel_floor, find_secret
 from ticdiff.engine.rules.boom.specials.triggers import shoot_through, walk_over
@@ -67,7 +68,7 @@ from ticdiff.engine.rules.boom.targeting import BoomTargeting
 from ticdiff.engine.rules.vanilla import VanillaRules
 from ticdiff.engine.spawns.player_starts import start_deathmatch
 from ticdiff.engine.spawns.respawning import Respawner
-from ticdiff.engine.specials.line_types import Special
+from ticdiff.engine.specials.line_types import Special, Trigger
 from ticdiff.engine.state.archive import Archive
 from ticdiff.engine.state.blockmap import Blockmap
 from ticdiff.engine.state.boom_fields import IS_SECRET, NORMAL_FRICTION, BoomThing
@@ -99,7 +100,7 @@ class BoomRules(VanillaRules):
         self.thing_actions = self.thing_actions | BOOM_ACTIONS
         self.vulnerable = flags.SHOOTABLE | flags.BOUNCES
         self.lasting_special_bits = ~LIGHT_BITS
-        self.does_without_lumps = True
+        self.has_limits = False
 
     # A game, and the parts of a level.
 
@@ -265,6 +266,10 @@ class BoomRules(VanillaRules):
     def line_special(self, number: i64) -> Special | None:
         return BOOM_SPECIALS.get(number)
 
+    def trigger_of(self, number: i64) -> Trigger | None:
+        kind = generalised(number)
+        return super().trigger_of(number) if kind is None else kind.trigger
+
     def switch_textures(self, world: World) -> list[str]:
         return world.session.resources.switch_textures(world.options.mode)
 
@@ -280,6 +285,9 @@ class BoomRules(VanillaRules):
         feel_floor(world, player, sector)
 
     # Players.
+
+    def shows_on_player(self, player: Player, body: Thing) -> bool:
+        return player.thing is body
 
     def drop_buttons(self, player: Player) -> None:
         player.buttons = 0

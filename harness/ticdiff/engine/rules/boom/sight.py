@@ -19,4 +19,7 @@ class BoomSight(Sight):
     def rejects(self, looker: Thing, other: Thing) -> bool:
         if super().rejects(looker, other):
             return True
-        return _is_hidden_by_water(looker, other) or _is_hidden_by_water(other, looker)
+        is_hidden = _is_hidden_by_water(looker, other) or _is_hidden_by_water(other, looker)
+        if is_hidden:
+            self._log.reach("rare:hidden-by-water")
+        return is_hidden

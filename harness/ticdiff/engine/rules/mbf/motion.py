@@ -138,6 +138,7 @@ class MbfMotion(BoomMotion):
         """A mine that has been at rest does not survive a fall."""
         is_live = thing.flags & flags.TOUCHY != 0 and thing.boom.is_armed and thing.health > 0
         if is_live:
+            self.world.log.reach("rare:mine-falls", thing)
             hurt(self.world, thing, None, None, thing.health)
         return is_live
 
@@ -168,6 +169,7 @@ class MbfMotion(BoomMotion):
         # It has met a plane that it was moving away from.
         thing.momz = 0
         if thing.flags & flags.MISSILE and self.flies_into_sky(thing):
+            self.world.log.reach("rare:missile-into-sky")
             self.world.remove(thing)
         elif thing.flags & flags.MISSILE:
             self.world.explode(thing)
@@ -183,6 +185,8 @@ class MbfMotion(BoomMotion):
                 thing.momz = 0
 
     def _bounce_down(self, thing: Thing) -> None:
+        if thing.sector.has_sky:
+            self.world.log.reach("rare:bounce-at-sky", thing)
         if thing.sector.has_sky and thing.flags & flags.MISSILE:
             self.world.remove(thing)
         elif not thing.sector.has_sky or thing.flags & flags.NO_GRAVITY:

@@ -53,6 +53,7 @@ class MbfTargeting(BoomTargeting):
         if self.look_for_targets(monster, False):
             wake(self.world, monster, "seen")
         elif self.hears(monster):
+            self.world.log.reach("rare:friend-hears")
             wake(self.world, monster, "heard")
 
     def look_for_targets(self, monster: Thing, all_around: bool) -> bool:

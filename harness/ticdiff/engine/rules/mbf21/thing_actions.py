@@ -131,6 +131,7 @@ def _change_flags(world: World, thing: Thing, are_set: bool) -> None:
     changed = thing.flags | first if are_set else thing.flags & ~first
     relinks = (changed ^ thing.flags) & _LINK_FLAGS != 0
     if relinks:
+        world.log.reach("rare:relinked", thing)
         world.blockmap.unlink(thing)
     thing.flags = changed
     world.boom.sides.note_flags(thing)

@@ -31,7 +31,9 @@ def _projectile(world: World, player: Player, psprite: Psprite) -> None:
     state = _state_of(psprite)
     if state.args[0]:
         missile = launch_ahead(world, known_kind(world, state.args[0] - 1), player.body)
-        if missile is not None:
+        if missile is None:
+            world.log.reach("rare:blocked-at-muzzle")
+        else:
             adjust_launch(missile, player.body, state)
             missile.tracer = world.hitscan.target
 

@@ -157,6 +157,7 @@ def _make_room(world: World, thing: Thing) -> None:
     if refit(world, thing):
         return
     if thing.health > 0 and not thing.flags & flags.DROPPED and is_primed(thing):
+        world.log.reach("rare:mine-crushed", thing)
         hurt(world, thing, None, None, thing.health)
     else:
         squeeze(world, thing)

@@ -28,15 +28,10 @@ def _player_in(thing: Thing) -> Player | None:
 
 
 def teleport_in_fog(world: World, line: Line, thing: Thing) -> bool:
-    """A voodoo doll's arrival no longer moves the player's view."""
-    player = thing.player
-    view_z = i64(0) if player is None else player.view_z
     if not teleport(world, line, thing):
         return False
-    if player is not None and player.thing is thing:
+    if (player := _player_in(thing)) is not None:
         player.bob_x = player.bob_y = 0
-    elif player is not None:
-        player.view_z = view_z
     return True
 
 

@@ -90,8 +90,10 @@ def walk_over(world: World, line: Line, thing: Thing, from_behind: bool, by_boss
     if thing.player is None and not by_boss and thing.kind in MISSILES_THAT_TRIGGER_NOTHING:
         return
     if (kind := generalised(line.special)) is not None:
-        is_known = kind.name != "crusher" or world.boom.comp.level == MBF21
-        works = kind.trigger is Trigger.WALK and is_known
+        works = kind.trigger is Trigger.WALK
+        if works and kind.name == "crusher" and world.boom.comp.level != MBF21:
+            world.log.reach(kind.labels[0])
+            return
         has_tag = line.tag != 0 or kind.name == "locked-door"
         if works and has_tag and _may_start(world, kind, line, thing, by_boss):
             _start(world, kind, line, thing)

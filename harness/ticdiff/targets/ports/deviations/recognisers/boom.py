@@ -4,11 +4,13 @@ import re
 
 from ticdiff.case import case_patches
 from ticdiff.targets.ports.deviations.evidence import Evidence
-from ticdiff.targets.ports.deviations.recognisers import looks, screens
+from ticdiff.targets.ports.deviations.recognisers import loading, looks, players, screens
 
-_UNIT = 1 << 16
+_STEP = 24 << 16
 _FRIEND, _TRANSLUCENT = 0x40000000, 0x80000000
 _DOG, _OLD_BFG_BALLS = 139, (140, 141)
+_FIRST_NEW_TYPE = 145
+_VOLLEYS = ("A_FatAttack1", "A_FatAttack2", "A_FatAttack3")
 _MOTION = frozenset(("x", "y", "momx", "momy"))
 _LASTING_BITS = ("sector-bit:secret", "sector-bit:friction", "sector-bit:pushers")
 
@@ -21,7 +23,7 @@ def _is_in_a_patch(seen: Evidence, pattern: bytes) -> bool:
     return any(re.search(pattern, it.data, re.I | re.M) for it in case_patches(seen.case))
 
 
-# In these three it is dsda-doom that has left vanilla, as it does under vanilla's rules.
+# In these five it is dsda-doom that has left vanilla, as it does under vanilla's rules.
 
 
 def no_episode_tally(seen: Evidence) -> bool:
@@ -29,7 +31,16 @@ def no_episode_tally(seen: Evidence) -> bool:
 
 
 def pause_hurries_tally(seen: Evidence) -> bool:
-    return screens.intermission_pause(seen.swapped())
+    return screens.intermission_pause(seen.swapped()) or screens.holds_special(seen.swapped())
+
+
+def spawns_at_missing_start(seen: Evidence) -> bool:
+    return players.respawn_at_missing_start(seen.swapped())
+
+
+def volley_without_target(seen: Evidence) -> bool:
+    idle = {name for volley in _VOLLEYS for name in seen.steps.taking(volley)}
+    return any(not it.authority for it in seen.things) and seen.follows_from(idle)
 
 
 def view_while_paused(seen: Evidence) -> bool:
@@ -66,7 +77,8 @@ def floor_sinks_when_blocked(seen: Evidence) -> bool:
     sunk = [
         sector
         for sector in seen.sectors
-        if sector.port["floor"] < sector.authority["floor"]
+        if "floor" in sector.fields
+        and sector.port["floor"] < sector.authority["floor"]
         and seen.happened("rare:mover-blocked", sector)
     ]
     return _has_option(seen, "floors") and seen.follows_from(sunk)
@@ -95,7 +107,8 @@ def pushed_over_ledge(seen: Evidence) -> bool:
         thing
         for thing in seen.things
         if thing.fields & _MOTION
-        and thing.port["floor_z"] - thing.port["drop_off_z"] > 24 * _UNIT
+        and max(thing.authority["floor_z"], thing.port["floor_z"]) - thing.port["drop_off_z"]
+        > _STEP
         and seen.happened("P_XYMovement", thing)
     ]
     return _has_option(seen, "dropoff") and seen.follows_from(pushed)
@@ -126,3 +139,42 @@ def helper_ignored(seen: Evidence) -> bool:
 def no_mbf21_bits(seen: Evidence) -> bool:
     is_zero = _is_in_a_patch(seen, rb"^MBF21 Bits *= *0\s*$")
     return seen.port_segfaults and not seen.port.tics and is_zero
+
+
+def coop_kill_to_anyone(seen: Evidence) -> bool:
+    credits = [it.port["kills"] - it.authority["kills"] for it in seen.players]
+    return seen.happened("a kill by no player") and any(credits) and sum(credits) == 0
+
+
+def coop_tally_counts_secrets(seen: Evidence) -> bool:
+    has_none = not any(row["total_secrets"] for row in seen.before.values())
+    return seen.case.demo.is_netgame and has_none and screens.tally_length(seen)
+
+
+def new_types_keep_numbers(seen: Evidence) -> bool:
+    return any(
+        _FIRST_NEW_TYPE <= thing.authority["type"] < thing.port["type"]
+        for thing in seen.things
+        if "type" in thing.fields
+    )
+
+
+def old_bfg_aims(seen: Evidence) -> bool:
+    """A ball that is aimed can hit something on its first tic."""
+    return seen.follows_from(seen.steps.taking("A_FireOldBFG")) or (
+        seen.happened("A_FireOldBFG")
+        and any(
+            it.authority.get("type") in _OLD_BFG_BALLS for it in seen.things if "momz" in it.fields
+        )
+    )
+
+
+def old_bfg_crosses_nothing(seen: Evidence) -> bool:
+    known = {**seen.things_before, **{it.number: it.authority for it in seen.new_things}}
+    balls = {f"thing {n}" for n, row in known.items() if row.get("type") in _OLD_BFG_BALLS}
+    crossing = balls & seen.steps.taking("P_CrossSpecialLine")
+    return seen.follows_from(crossing) or (bool(crossing) and bool(seen.sectors))
+
+
+def highest_flag_ignored(seen: Evidence) -> bool:
+    return loading.highest_thing_flag(seen.swapped())

@@ -22,8 +22,13 @@ def intermission_pause(seen: Evidence) -> bool:
         # A text screen is left on the tic after the press.
         pressed = any(seen.special_buttons(player, seen.tic - 1) for player in seen.before)
         return pressed and seen.states == (_LEVEL, _TEXT) and "level_time" in seen.game
+    return seen.states == (_INTERMISSION, _INTERMISSION) and holds_special(seen)
+
+
+def holds_special(seen: Evidence) -> bool:
+    """Only the authority takes the bits of pause or save for buttons that are held."""
     return (
-        seen.states == (_INTERMISSION, _INTERMISSION)
+        _LEVEL not in seen.states
         and seen.only(seen.players, HELD_BUTTONS)
         and all(
             seen.special_buttons(player.number, seen.tic) & HELD_BUTTONS[field]
