@@ -1,7 +1,6 @@
 """Compile the engine with mypyc. TICDIFF_PURE=1, or having no compiler, leaves it plain Python."""
 
 import os
-import re
 import sys
 from pathlib import Path
 
@@ -35,19 +34,12 @@ TYPE_CHECK = [
     *("--shadow-file", str(PACKAGE / "generate/__init__.py"), str(PACKAGE / "py.typed")),
 ]
 
-
-INLINING = "--param=max-inline-insns-auto=100"
-NO_WARNINGS = "-w"
-"""Looking for them in a file of half a million lines takes longer than compiling it."""
-RUNS_ONCE = re.compile(r"^(?=char CPyDef_\w+__top_level__\(void\) {|int CPyExec_.*\n{)", re.M)
-CALLED_FROM_PYTHON = re.compile(r"^(?=PyObject \*CPyPy_.*{$)", re.M)
-DEFINE_RUNS_ONCE = """\
-#ifdef __clang__
-#define RUNS_ONCE __attribute__((cold))
-#else
-#define RUNS_ONCE __attribute__((cold, optimize("O0")))
-#endif
-"""
+GCC_OPTIONS = [
+    # mypyc's checks for errors make the smallest function look too large to inline.
+    "--param=max-inline-insns-auto=100",
+    # In a file of half a million lines, this one check takes as long as compiling it.
+    "-Wno-misleading-indentation",
+]
 
 
 def extensions() -> list[Extension]:
@@ -71,24 +63,9 @@ def extensions() -> list[Extension]:
         [*TYPE_CHECK, *sources], opt_level="3", debug_level="0", group_name="ticdiff._engine"
     )
     if os.name != "nt":
-        (library,) = (it for it in modules if it.name.endswith("__mypyc"))
-        # mypyc's checks for errors make the smallest function look too large to inline.
-        library.extra_compile_args = [*library.extra_compile_args, INLINING, NO_WARNINGS]
-        library.sources = [with_cold_code_marked(it) for it in library.sources]
+        for module in modules:
+            module.extra_compile_args = [*module.extra_compile_args, *GCC_OPTIONS]
     return modules
-
-
-def with_cold_code_marked(source: str) -> str:
-    """A copy of mypyc's C that compiles in half the time. Much of it only loads or wraps code."""
-    from mypyc.build import write_file
-
-    text = Path(source).read_text(encoding="utf-8")
-    if not RUNS_ONCE.search(text):
-        return source
-    text = CALLED_FROM_PYTHON.sub("__attribute__((cold)) ", RUNS_ONCE.sub("RUNS_ONCE ", text))
-    copy = source.removesuffix(".c") + "_marked.c"
-    write_file(copy, DEFINE_RUNS_ONCE + text)
-    return copy
 
 
 class AllOrNone(build_ext):

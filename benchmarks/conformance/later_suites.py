@@ -65,13 +65,21 @@ def differences(case: Case, edit: Edit | None) -> dict[str, int]:
     return {own.columns[it]: int(ours[unequal[:, it].argmax(), 0]) for it in columns}
 
 
+def _first_tic_of(label: str, case: Case) -> int:
+    playback = EngineTarget().playback(case)
+    playback.game.start()
+    while label not in playback.game.session.log.reached:
+        playback.step()
+    return playback.game.session.tics
+
+
 def _shows_from(case: Case, subject: Subject) -> int | None:
     """The tic by which the subject has changed the game, if it does."""
     if subject.without is None:
         return _TAIL
     if subject.label and subject.label not in _play(case).reached:
         return None
-    tics = []
+    tics = [_first_tic_of(subject.label, case)] if subject.label else []
     for edit in filter(None, (subject.without, subject.varied)):
         # Any draw shows in the seeds, and any thing's first look in the digest of things.
         hidden = ("seeds_v1", "things_v1") if subject.rung == "random" else ()
@@ -149,7 +157,7 @@ def _candidates(level: int, count: int) -> Iterable[list[tuple[Case, Subject]]]:
 
 def _about(candidates: list[tuple[Case, Subject]], dsda: Target) -> SuiteCase | None:
     # Most options show in few cases, and seldom in the smallest.
-    spread = candidates[_MOST_TRIES :: 1 + len(candidates) // (8 * _MOST_TRIES)]
+    spread = candidates[_MOST_TRIES :: 1 + len(candidates) // (3 * _MOST_TRIES)]
     for found, subject in (*candidates[:_MOST_TRIES], *spread):
         if case := _plainest(found, subject):
             edits = filter(None, (subject.without, subject.varied))

@@ -1,5 +1,6 @@
 """What a case has of the rules from Boom on, and the same case without each of those things."""
 
+import math
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -8,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ticdiff.case import Case
+from ticdiff.case import Case, first_map
 from ticdiff.engine.rules.boom.specials.generalised import GENERALISED_TYPES, generalised
 from ticdiff.engine.rules.boom.specials.line_types import BOOM_SPECIALS
 from ticdiff.engine.rules.mbf.actions import MBF_THING_ACTIONS, MBF_WEAPON_ACTIONS
@@ -18,6 +19,7 @@ from ticdiff.formats.wad import pack_wad, parse_wad
 from ticdiff.generate.boom import numbers
 from ticdiff.generate.boom.actions import NEW_ACTIONS
 from ticdiff.generate.boom.patch_draft import MBF21_BITS, THING_BITS, WEAPON_BITS
+from ticdiff.generate.levels.editable_map import read_map
 from ticdiff.tricks.line_meanings import EXITS, effect_of
 
 Edit = Callable[[Case], Case]
@@ -46,7 +48,6 @@ _LINE_SPECIAL, _SECTOR_SPECIAL = ("LINEDEFS", 3), ("SECTORS", 11)
 _Field = tuple[str, int]
 
 _STANDING = {
-    numbers.FRICTION: ("friction", "makes a floor of ice or mud"),
     numbers.WIND: ("pusher", "makes a wind blow"),
     numbers.CURRENT: ("pusher", "makes a current flow"),
     numbers.POINT_FORCE: ("pusher", "makes a thing push or pull"),
@@ -80,6 +81,30 @@ _MBF21_FIELDS = (
     *("Infighting group", "Projectile group", "Splash group", "Fast speed", "Melee range"),
     *("Dropped item", "Ammo per shot"),
 )
+_HAPPENINGS = {
+    "friction/ice": {
+        "wall-on-ice": "A player on ice meets a wall",
+        "monster-on-ice": "A monster walks on ice",
+        "rebound": "A thing on ice rebounds from a wall",
+    },
+    "water/line-242-gives-sector-false-floor": {"hidden-by-water": "Deep water hides a thing"},
+    "friend/on-the-map": {
+        "sides-fight": "A monster finds one of the other side to fight",
+        "friend-hears": "A friend is woken by a noise",
+    },
+    "mbf-flag/thing-bounces": {
+        "bounce": "A thing bounces off the floor",
+        "rebound": "A thing rebounds from a wall",
+        "bounce-at-sky": "A thing that bounces meets the sky",
+    },
+    "mbf-flag/thing-touchy": {
+        "touched-off": "A mine is touched",
+        "mine-falls": "A mine falls",
+        "mine-crushed": "A ceiling comes down on a mine",
+    },
+    "mbf21-pointer/addflags": {"relinked": "New flags take a thing out of the blockmap or sectors"},
+}
+"""For some subjects, the engine's rare labels that get a case of their own."""
 _NODES = {b"xNd4": "DeePBSP", b"XNOD": "XNOD", b"ZNOD": "ZNOD"}
 
 
@@ -142,12 +167,24 @@ def _generalised_line(number: int) -> Iterator[Subject]:
         shift += int(width)
 
 
+def _friction(case: Case) -> Subject:
+    lines = read_map(case.files[0], first_map(case), boom=True).lines
+    line = next((it for it in lines if it.special == numbers.FRICTION), lines[0])
+    length = math.dist(line[:2], line[2:4])
+    floor = "ice" if length > 100 else "mud"
+    floor = f"extreme {floor}" if length < 50 or length >= 200 else floor
+    about = f"Special {numbers.FRICTION} makes a floor of {floor}"
+    return Subject("friction", _slug(floor), about, _special_as(numbers.FRICTION, 0))
+
+
 def _of_maps(case: Case) -> Iterator[Subject]:
     for number in sorted(_values(case, _LINE_SPECIAL)):
         if number in _STANDING:
             rung, effect = _STANDING[number]
             name, about = _slug(f"line {number} {effect}"), f"Special {number} {effect}"
             yield Subject(rung, name, about, _special_as(number, 0))
+        elif number == numbers.FRICTION:
+            yield _friction(case)
         elif generalised(number):
             yield from _generalised_line(number)
         elif number in BOOM_SPECIALS.keys() - SPECIALS.keys():
@@ -259,4 +296,9 @@ def _of_patch(case: Case) -> Iterator[Subject]:
 
 
 def subjects_in(case: Case) -> list[Subject]:
-    return [*_of_options(case), *_of_maps(case), *(_of_patch(case) if case.deh else ())]
+    plain = [*_of_options(case), *_of_maps(case), *(_of_patch(case) if case.deh else ())]
+    return plain + [
+        it._replace(name=name, about=about, label=f"rare:{name}")
+        for it in plain
+        for name, about in _HAPPENINGS.get(f"{it.rung}/{it.name}", {}).items()
+    ]

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from engine.halls import ROOM, RUN, TWO_SIDED, USE, cross_line, hall, ring
+from engine.halls import ROOM, RUN, SHOOT, TWO_SIDED, cross_line, hall, ring
 from ticdiff import Verdict, judge
 from ticdiff.campaign.listed_cases import listed_case
 from ticdiff.compare.description import headline
@@ -44,12 +44,13 @@ def test_the_case_of_a_deviation_agrees_once_its_map_has_no_blockmap(follows_dsd
 
 @pytest.mark.parametrize("event", ["too-many-buttons", "too-many-neighbours"])
 def test_a_limit_that_has_no_listed_deviation_is_gone_too(follows_dsda, engine, event):
-    switches = [cross_line(100 + 20 * n, 138).flipped() for n in range(40)]
+    switch = {"front_textures": ("-", "-", "SW1BRCOM")}
+    switches = [cross_line(200 + 20 * n, 46, 5)._replace(**switch) for n in range(17)]
     raises = MapLine(100, 10, 100, 130, 0, 0, TWO_SIDED, 119, 1)
     pillars = [line for n in range(8) for line in ring(40 * n + 9, 300, 40 * n + 29, 320, 0, n + 1)]
     floors = [ROOM._replace(floor=8 + 2 * n) for n in range(8)]
     case = {
-        "too-many-buttons": hall([(1, RUN), (1, RUN._replace(buttons=USE.buttons))] * 40, switches),
+        "too-many-buttons": hall(SHOOT, switches),
         "too-many-neighbours": hall(
             [(60, RUN)], [raises, *pillars], floors, room=ROOM._replace(tag=1)
         ),

@@ -269,7 +269,14 @@ def test_each_entry_names_its_function_and_is_recognised_in_one_way():
 def test_the_manual_has_every_row():
     manual = (ROOT / "docs" / "deviations.md").read_text("utf-8").partition("## The list")[2]
     rows = [line for line in manual.splitlines() if line.startswith("| `")]
-    assert rows == [manual_row(it) for it in KNOWN.values()]
+    of_vanilla = [it for it in KNOWN.values() if it.holds_at(None)]
+    later = [it for it in KNOWN.values() if it.complevels != ("vanilla",)]
+    assert rows == [*map(manual_row, of_vanilla), *map(later_row, later)]
+
+
+def later_row(it):
+    levels = ", ".join(str(level) for level in it.complevels if level != "vanilla")
+    return manual_row(it).replace(" | ", f" | {levels} | ", 1)
 
 
 def manual_row(it):

@@ -200,6 +200,10 @@ class BoomRules(VanillaRules):
     def leave(self, world: World, thing: Thing) -> None:
         world.boom.contacts.discard()
         world.boom.sides.take_out(thing)
+        for player in world.players:
+            if player.thing is thing:
+                # A thing is freed when nothing points to it, but this pointer is not counted.
+                world.numbering.undefined("overwritten-thing", "a player's body is freed", [thing])
 
     def take_turn(self, world: World, thing: Thing) -> None:
         """P_MobjThinker."""
