@@ -12,7 +12,7 @@ import contextlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -89,27 +89,45 @@ def _shows_from(case: Case, subject: Subject) -> int | None:
     return max(tics)
 
 
+def _without(subjects: Iterable[Subject], case: Case) -> Case:
+    for subject in subjects:
+        case = subject.without(case)
+    return case
+
+
 def _needs(case: Case) -> dict[str, int]:
-    needs: dict[str, int] = {}
-    for it in subjects_in(case):
-        if tics := differences(case, it.without).values() if it.without else [1]:
-            needs[it.rung] = min([*tics, needs.get(it.rung, case.demo.tics)])
+    """For each rung that bears on the case, the first tic on which it does."""
+    needs, subjects = {}, subjects_in(case)
+    for rung in {it.rung for it in subjects}:
+        own = [it for it in subjects if it.rung == rung]
+        if not own[0].without:
+            needs[rung] = 1
+        elif tics := differences(case, partial(_without, own)).values():
+            needs[rung] = min(tics)
     return needs
 
 
+def _stripped(case: Case, subject: Subject, others: Iterable[Subject]) -> Case | None:
+    """The case without some other subjects, if it still shows its own."""
+    case = _without(others, case)
+    with contextlib.suppress(InputError):
+        is_kept = subject[:2] in (it[:2] for it in subjects_in(case))
+        return case if is_kept and not _play(case).events and _shows_from(case, subject) else None
+    return None
+
+
 def _plainest(case: Case, subject: Subject) -> Case | None:
-    """With nothing else that it can do without, and no longer than it takes to show."""
+    """Without the other rungs that it can do without, and no longer than it takes to show."""
     tail = _TAIL_OF_A_MOVE if subject.label.startswith(("line", "generalised")) else _TAIL
     if (tic := _shows_from(case, subject)) is None:
         return None
-    case = cut_case(case, tic + tail)
-    for other in sorted(subjects_in(case), key=lambda it: -_PLACES[it.rung]):
-        if other.without and other.is_optional:
-            plainer = other.without(case)
-            with contextlib.suppress(InputError):
-                is_kept = subject[:2] in (it[:2] for it in subjects_in(plainer))
-                if is_kept and not _play(plainer).events and _shows_from(plainer, subject):
-                    case = plainer
+    others = [it for it in subjects_in(case) if it.without and it.is_optional]
+    later = [it for it in others if _PLACES[it.rung] > _PLACES[subject.rung]]
+    if not (case := _stripped(cut_case(case, tic + tail), subject, later)):
+        return None
+    for rung in reversed([*ALL_RUNGS][: _PLACES[subject.rung] + 1]):
+        if group := [it for it in others if it.rung == rung and it.about != subject.about]:
+            case = _stripped(case, subject, group) or case
     return cut_case(case, _shows_from(case, subject) + tail)
 
 
@@ -157,7 +175,7 @@ def _candidates(level: int, count: int) -> Iterable[list[tuple[Case, Subject]]]:
 
 def _about(candidates: list[tuple[Case, Subject]], dsda: Target) -> SuiteCase | None:
     # Most options show in few cases, and seldom in the smallest.
-    spread = candidates[_MOST_TRIES :: 1 + len(candidates) // (3 * _MOST_TRIES)]
+    spread = candidates[_MOST_TRIES :: 1 + len(candidates) // (2 * _MOST_TRIES)]
     for found, subject in (*candidates[:_MOST_TRIES], *spread):
         if case := _plainest(found, subject):
             edits = filter(None, (subject.without, subject.varied))

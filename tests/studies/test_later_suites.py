@@ -30,9 +30,8 @@ def test_the_engine_passes_every_case(conform, level):
 
 @pytest.mark.differential
 def test_dsda_doom_still_does_what_was_recorded(conform):
-    """Each patch would start it anew."""
-    result = conform("--complevel", "mbf", "--target", "dsda", "--features", "specials", "--json")
-    assert (result.exit_code, result.json["passed"] > 250) == (0, True)
+    result = conform("--complevel", "mbf21", "--target", "dsda", "--json")
+    assert (result.exit_code, result.json["passed"]) == (0, len(load_suite(21)))
 
 
 @pytest.mark.parametrize("level", LATER_LEVELS)
