@@ -9,12 +9,14 @@ from pathlib import Path
 
 import pytest
 
-from engine.halls import FIRE, IDLE, hall, pointer
+from engine.halls import FIRE, HEADER, IDLE, ROOM, hall, pointer, ring
 from ticdiff.campaign.listed_cases import Standing, check_listed, listed_case
 from ticdiff.case import cut_case
 from ticdiff.compare import Acceptance, Verdict, judge
 from ticdiff.compare.divergence import find_divergence
 from ticdiff.compare.recognising import match
+from ticdiff.formats.boom_options import default_options
+from ticdiff.formats.demo import with_options
 from ticdiff.formats.tic_rows import between_tics
 from ticdiff.formats.trace import Table
 from ticdiff.formats.version import GameVersion
@@ -276,10 +278,32 @@ def test_the_manual_has_every_row():
 
 def later_row(it):
     levels = ", ".join(str(level) for level in it.complevels if level != "vanilla")
-    return manual_row(it).replace(" | ", f" | {levels} | ", 1)
+    return manual_row(it).replace("`crispy-doom`, ", "").replace(" | ", f" | {levels} | ", 1)
 
 
 def manual_row(it):
     link = f" [Upstream knows it]({it.link})." if it.link else ""
     ports = ", ".join(f"`{port}`" for port in it.ports)
     return f"| `{it.name}` | {ports} | `{it.function}` | {it.impact} | {it.cause}{link} |"
+
+
+@pytest.mark.parametrize("name", [it.name for it in LISTS["woof"] if not it.holds_at(None)])
+def test_a_deviation_from_boom_on_covers_no_bug_elsewhere_on_its_map(name, port_case, opened):
+    """The port is made to go wrong on the first tic, in fields that the deviation leaves alone."""
+    case, known = port_case(name), KNOWN[name]
+    dsda = opened("dsda").play(cut_case(case, 1), detail=range(2))
+    steps = cache(partial(steps_up_to, case))
+    for column in "health", "bullets", "rng", "level_time":
+        wrong = corrupted(dsda, "rows", 1, case.demo.players[0], column, 1)
+        assert not known.matches(Evidence(case, 1, dsda, wrong, steps)), column
+
+
+def test_a_timed_door_far_away_excuses_no_difference_in_a_monsters_step(opened, freedoom2):
+    door = ROOM._replace(special=10 | 0x100)
+    case = hall([(60, IDLE)], ring(1800, 400, 1850, 450, 0, 1), [door], [(400, 70, 3002, 180)])
+    case = replace(case, iwad=freedoom2, demo=with_options(case.demo, default_options(9)))
+    faster = replace(case, deh=f"{HEADER}Thing 13\nSpeed = 11\n".encode())
+    right, wrong = (opened("dsda").play(it, detail=range(61)) for it in (case, faster))
+    tic = first_differing_tic(right, wrong)
+    seen = Evidence(case, tic, right, wrong, partial(steps_up_to, case))
+    assert (bool(seen.things), KNOWN["timed_door_loses_bits"].matches(seen)) == (True, False)

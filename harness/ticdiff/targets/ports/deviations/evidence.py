@@ -6,14 +6,16 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from typing import NamedTuple
 
-from ticdiff.case import Case, case_changes
+from ticdiff.case import Case, case_changes, case_resources
 from ticdiff.formats import dehacked
 from ticdiff.formats.demo import Ticcmd
+from ticdiff.formats.level import LevelData
 from ticdiff.formats.masks import Mask, compared_columns, parse_masks
 from ticdiff.formats.step_log import Steps
 from ticdiff.formats.tic_rows import rows_on
 from ticdiff.formats.trace import COLUMNS, DIGESTS, GAME_COLUMNS, Ending, Table, Trace
 from ticdiff.formats.undefined_event import Event
+from ticdiff.formats.version import map_name
 
 Row = dict[str, int]
 Rows = dict[int, Row]
@@ -130,6 +132,14 @@ class Evidence:
     @cached_property
     def patch(self) -> tuple[dehacked.Change, ...]:
         return case_changes(self.case)
+
+    @cached_property
+    def level(self) -> LevelData:
+        """The map that the authority is on, as it was loaded."""
+        episode, number = self.values("episode")[0], self.values("map")[0]
+        return case_resources(self.case).level(
+            map_name(self.case.iwad, episode, number, self.patch)
+        )
 
     def ticcmd(self, player: int, tic: int) -> Ticcmd:
         players = self.case.demo.players

@@ -3,16 +3,20 @@
 import re
 
 from ticdiff.case import case_patches
-from ticdiff.targets.ports.deviations.evidence import Evidence
+from ticdiff.formats.level import LevelData
+from ticdiff.formats.map_records import NO_SIDE
+from ticdiff.targets.ports.deviations.evidence import Evidence, Row
 from ticdiff.targets.ports.deviations.recognisers import loading, looks, players, screens
 
-_STEP = 24 << 16
-_FRIEND, _TRANSLUCENT = 0x40000000, 0x80000000
-_DOG, _OLD_BFG_BALLS = 139, (140, 141)
+_STEP, _PLAYER_RADIUS, _LONGEST_MOVE = 24 << 16, 16 << 16, 30 << 16
+_FEARLESS = 0x4400
+"""MF_DROPOFF and MF_FLOAT."""
+_CHARGING, _FRIEND, _TRANSLUCENT = 0x1000000, 0x40000000, 0x80000000
+_MANCUBUS_SHOT, _POINTS, _DOG, _OLD_BFG_BALLS = 9, (137, 138), 139, (140, 141)
 _FIRST_NEW_TYPE = 145
 _VOLLEYS = ("A_FatAttack1", "A_FatAttack2", "A_FatAttack3")
 _MOTION = frozenset(("x", "y", "momx", "momy"))
-_LASTING_BITS = ("sector-bit:secret", "sector-bit:friction", "sector-bit:pushers")
+_LIGHT_BITS, _TIMED_DOORS, _LASTING_BITS = 31, (10, 14), 0x380
 
 
 def _has_option(seen: Evidence, name: str) -> bool:
@@ -39,8 +43,10 @@ def spawns_at_missing_start(seen: Evidence) -> bool:
 
 
 def volley_without_target(seen: Evidence) -> bool:
-    idle = {name for volley in _VOLLEYS for name in seen.steps.taking(volley)}
-    return any(not it.authority for it in seen.things) and seen.follows_from(idle)
+    attackers = {name for volley in _VOLLEYS for name in seen.steps.taking(volley)}
+    idle = attackers - seen.steps.taking("A_FaceTarget") - seen.steps.taking("P_SpawnMobj")
+    has_shot = any(it.port.get("type") == _MANCUBUS_SHOT for it in seen.things if not it.authority)
+    return has_shot and seen.follows_from(idle)
 
 
 def view_while_paused(seen: Evidence) -> bool:
@@ -48,12 +54,10 @@ def view_while_paused(seen: Evidence) -> bool:
 
 
 def door_light_fades(seen: Evidence) -> bool:
-    return seen.happened("T_VerticalDoor") and any("light" in it.fields for it in seen.sectors)
-
-
-def flickers_otherwise(seen: Evidence) -> bool:
-    """How long a flash lasts depends on the light that it finds."""
-    return "rng" in seen.game and seen.has_happened("P_SpawnLightFlash")
+    level, moving = seen.level, seen.steps.taking("T_VerticalDoor")
+    doors = (line for line in level.lines if line.special and line.tag and line.back != NO_SIDE)
+    tags = {line.tag for line in doors if f"sector {level.sides[line.back].sector}" in moving}
+    return any("light" in it.fields and level.sectors[it.number].tag in tags for it in seen.sectors)
 
 
 def friends_not_counted(seen: Evidence) -> bool:
@@ -92,14 +96,41 @@ def pushed_stairs_keep_direction(seen: Evidence) -> bool:
 
 
 def timed_door_loses_bits(seen: Evidence) -> bool:
-    has_such_a_door = any(
-        not steps.keys().isdisjoint(("sector:10", "sector:14"))
-        and not steps.keys().isdisjoint(_LASTING_BITS)
-        for name, steps in seen.steps.last_tics.items()
-        if name.startswith("sector")
+    """What differs is at such a sector, or within reach of a point that pushes from it."""
+    doors = [
+        number
+        for number, sector in enumerate(seen.level.sectors)
+        if sector.special & _LIGHT_BITS in _TIMED_DOORS and sector.special & _LASTING_BITS
+    ]
+    affected = [
+        it
+        for it in seen.changes
+        if it.fields & (_MOTION | {"secrets"})
+        and any(_is_at(seen.level, it.authority, door) for door in doors)
+    ]
+    has_point = any(
+        row["type"] in _POINTS and _is_at(seen.level, row, door)
+        for row in seen.things_before.values()
+        for door in doors
     )
-    affected = [it for it in seen.changes if it.fields & (_MOTION | {"secrets", "bob_x", "bob_y"})]
-    return has_such_a_door and seen.follows_from(affected)
+    pushed = seen.steps.taking("PIT_PushThing") if has_point else set()
+    return seen.follows_from({*(it.name for it in affected), *pushed})
+
+
+def _is_at(level: LevelData, thing: Row, sector: int) -> bool:
+    """Whether it may have touched the sector's bounds before its last move."""
+    sides = {number for number, side in enumerate(level.sides) if side.sector == sector}
+    lines = [line for line in level.lines if line.front in sides or line.back in sides]
+    corners = [level.vertices[it] for line in lines for it in (line.start, line.end)]
+    reach = (thing.get("radius", _PLAYER_RADIUS) + _LONGEST_MOVE) >> 16
+    return (
+        all(
+            min(places) - reach <= thing[axis] >> 16 <= max(places) + reach
+            for axis, places in zip("xy", zip(*corners, strict=True), strict=True)
+        )
+        if corners
+        else False
+    )
 
 
 def pushed_over_ledge(seen: Evidence) -> bool:
@@ -107,6 +138,7 @@ def pushed_over_ledge(seen: Evidence) -> bool:
         thing
         for thing in seen.things
         if thing.fields & _MOTION
+        and not thing.port["flags"] & _FEARLESS
         and max(thing.authority["floor_z"], thing.port["floor_z"]) - thing.port["drop_off_z"]
         > _STEP
         and seen.happened("P_XYMovement", thing)
@@ -125,7 +157,13 @@ def door_turns_ceiling(seen: Evidence) -> bool:
 
 
 def soul_always_bounces(seen: Evidence) -> bool:
-    souls = [it for it in seen.things if "momz" in it.fields and seen.happened("landing", it)]
+    souls = [
+        thing
+        for thing in seen.things
+        if "momz" in thing.fields
+        and thing.port["flags"] & _CHARGING
+        and seen.happened("landing", thing)
+    ]
     return _has_option(seen, "soul") and seen.follows_from(souls)
 
 

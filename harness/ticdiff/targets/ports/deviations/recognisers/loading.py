@@ -1,6 +1,6 @@
 """Recognising deviations in how a demo and a level are loaded."""
 
-from ticdiff.case import case_resources, wad_with
+from ticdiff.case import wad_with
 from ticdiff.formats.level import parse_level
 from ticdiff.formats.version import GameVersion, map_name
 from ticdiff.targets.ports.deviations.evidence import Evidence
@@ -85,9 +85,7 @@ def unmarked_flat(seen: Evidence) -> bool:
 
 def highest_thing_flag(seen: Evidence) -> bool:
     """The port has more things than the authority, from the start of a level."""
-    name = map_name(seen.case.iwad, seen.values("episode")[0], seen.values("map")[0], seen.patch)
     if not seen.happened("P_SetupLevel") or seen.game & {"game_state", "episode", "map"}:
         return False
-    things = case_resources(seen.case).level(name).things
-    has_one = any(it.flags < 0 and it.flags & _SKILLS != _SKILLS for it in things)
+    has_one = any(it.flags < 0 and it.flags & _SKILLS != _SKILLS for it in seen.level.things)
     return has_one and any(not it.authority for it in (*seen.things, *seen.things_removed))
