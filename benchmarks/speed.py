@@ -7,8 +7,7 @@ The two take turns, and each one's fastest round counts. The port is the local r
 the probe, drawing or sound. Its files are in place before its clock starts.
 
 `--boom` plays the demos of corpus-boom whose names hold a text, beside dsda-doom. Most are so short
-that starting Python would be all that is measured, so there the engine runs in this process. Its
-time includes reading the files.
+that starting would be all that is measured, so each side's time for the first tic is taken off.
 """
 
 import argparse
@@ -28,6 +27,7 @@ from fresh_port import FreshPortTarget
 from timing import fastest
 
 from ticdiff import open_target
+from ticdiff.case import Case, cut_case
 from ticdiff.cli.stats import OBJECTS_PER_COLLECTION
 from ticdiff.runs.statistics import Wanted, engine_statistics
 from ticdiff.targets.base import Target
@@ -51,8 +51,7 @@ def engine_seconds(entry: Entry) -> float:
     return seconds
 
 
-def port_seconds(port: PortTarget, entry: Entry) -> float:
-    case = entry.case()
+def port_seconds(port: PortTarget, case: Case) -> float:
     launch = plan_launch(port.port, case)
     # A run without tics copies the WADs into the runner.
     idle = plan_launch(port.port, replace(case, demo=replace(case.demo, body=b"")))
@@ -60,15 +59,19 @@ def port_seconds(port: PortTarget, entry: Entry) -> float:
     start = time.perf_counter()
     outcome = port.run(launch.arguments, files=launch.files, timeout=600)
     seconds = time.perf_counter() - start
-    if f"timed {case.demo.tics} gametics" not in outcome.stderr.lower():
-        sys.exit(f"{entry.listing.name}: {port.name} did not finish: {outcome.stderr}")
+    # Chocolate Doom ends a timed demo with an error, and dsda-doom as a program should.
+    is_timed = f"timed {case.demo.tics} gametics" in outcome.stderr
+    if outcome.timed_out or not (is_timed or outcome.status == 0):
+        sys.exit(f"{case.name}: {port.name} did not finish: {outcome.stderr}")
     return seconds
 
 
 def stats_seconds(entry: Entry, rounds: int = ROUNDS) -> tuple[float, float]:
     """The engine's and Chocolate Doom's."""
     with FreshPortTarget.open("chocolate", "local") as chocolate:
-        times = [(engine_seconds(entry), port_seconds(chocolate, entry)) for _ in range(rounds)]
+        times = [
+            (engine_seconds(entry), port_seconds(chocolate, entry.case())) for _ in range(rounds)
+        ]
     ours, theirs = map(min, zip(*times, strict=True))
     return ours, theirs
 
@@ -96,19 +99,22 @@ def tracing_ratio(entries: Sequence[Entry]) -> float:
 def boom_seconds(entries: Sequence[Entry], rounds: int = 1) -> dict[str, list[float]]:
     """The engine's and dsda-doom's, summed for each folder of demos and complevel."""
 
-    def own_seconds(entry: Entry) -> float:
+    def own_seconds(case: Case) -> float:
         start = time.perf_counter()
-        engine_statistics(entry.case(), Wanted())
+        engine_statistics(case, Wanted())
         return time.perf_counter() - start
 
     sums: dict[str, list[float]] = defaultdict(lambda: [0.0, 0.0])
     gc.set_threshold(OBJECTS_PER_COLLECTION)
     with FreshPortTarget.open("dsda", "local") as dsda:
         for entry in entries:
-            times = [(own_seconds(entry), port_seconds(dsda, entry)) for _ in range(rounds)]
-            name = f"{entry.listing.name.partition('/')[0]} at {entry.listing.complevel}"
-            for side, each in enumerate(zip(*times, strict=True)):
-                sums[name][side] += min(each)
+            whole, first = (case := entry.case()), cut_case(case, 1)
+            name = f"{entry.listing.name.partition('/')[0]} at {case.complevel}"
+            sides = own_seconds, partial(port_seconds, dsda)
+            times = [[side(it) for side in sides for it in (whole, first)] for _ in range(rounds)]
+            ours, our_start, theirs, their_start = map(min, zip(*times, strict=True))
+            sums[name][0] += ours - our_start
+            sums[name][1] += theirs - their_start
     return {**sums, "all": [*map(sum, zip(*sums.values(), strict=True))]}
 
 

@@ -54,7 +54,7 @@ def _score(options: argparse.Namespace, sites: Sites) -> bool:
     result = Result.load(stored)
     text, passed = report(sites.mutants, result, load_labels(LABELS), WANTED_SHARE, WANTED_COUNT)
     early = sum(index <= result.cases / len(RULE_SETS) for index, _ in result.caught.values())
-    print(text, f"Of those, {early} were caught in {options.time:g} s of all three.", sep="\n")
+    print(text, f"In a third of the time, {early} were caught.", sep="\n")
     return passed
 
 

@@ -46,8 +46,13 @@ def _wanted(level: int) -> set[str]:
 
 
 def _taken(sites: Sites) -> set[Branch]:
-    first = 1 + len(sites.mutants)
-    return {branch for number, branch in enumerate(sites.branches, first) if MARKS[number]}
+    """Since the last call. A branch that runs as its module is imported is taken once."""
+    taken = set()
+    for number, branch in enumerate(sites.branches, 1 + len(sites.mutants)):
+        if MARKS[number]:
+            MARKS[number] = 0
+            taken.add(branch)
+    return taken
 
 
 def _share(taken: set[Branch], branches: Sequence[Branch]) -> str:
@@ -61,6 +66,7 @@ def report(sites: Sites, folders: Sequence[Path], missing: bool) -> Iterator[tup
     Some of a rule set's branches are only for other levels, so in the end all cases count.
     """
     cases = [case for folder in folders for case in corpus_cases(folder)]
+    taken: set[Branch] = set()
     for level in RULE_SETS:
         own = [case for case in cases if case.complevel == level]
         if not own:
@@ -68,14 +74,15 @@ def report(sites: Sites, folders: Sequence[Path], missing: bool) -> Iterator[tup
             continue
         reached, wanted = _replay(own), _wanted(level)
         branches = [it for it in sites.branches if level_of(it.file) == level]
-        yield f"Complevel {level}: {len(own):,} cases take {_share(_taken(sites), branches)}", True
+        taken |= (by_own := _taken(sites))
+        yield f"Complevel {level}: {len(own):,} cases take {_share(by_own, branches)}", True
         for kind, name in _KINDS.items():
             if labels := {it for it in wanted if it.startswith(kind)}:
                 never = sorted(labels - reached)
                 count = f"{len(labels) - len(never)} of {len(labels)}"
                 yield f"  {count} {name}{''.join(f'; not {it}' for it in never)}", not never
     _replay(case for case in cases if case.complevel not in (None, *RULE_SETS))
-    taken = _taken(sites)
+    taken |= _taken(sites)
     for level in RULE_SETS:
         branches = [it for it in sites.branches if level_of(it.file) == level]
         is_enough = len(taken.intersection(branches)) >= WANTED_SHARE * len(branches)

@@ -23,14 +23,15 @@ from ticdiff.campaign.packed_case import PackedCase
 from ticdiff.campaign.planning import GameOptions, make_plan
 from ticdiff.campaign.worker import Worker
 from ticdiff.case import Case
-from ticdiff.compare import Finding, judge
+from ticdiff.compare import Finding, NoReferenceError, judge
 from ticdiff.loading.wad_refs import WadCache, tiny_iwads
 from ticdiff.targets.registry import open_target
 
 _REFERENCE = "dsda"
 _SECONDS_TO_CONFIRM_A_HANG = 5
-_VERDICTS = {0: "", 1: "crash", 2: "mismatch", -signal.SIGPROF: "timeout"}
-"""By a fork's exit status. An error in the engine gives 1."""
+_MISMATCH, _CRASH = 10, 11
+_VERDICTS = {0: "", _MISMATCH: "mismatch", _CRASH: "crash", -signal.SIGPROF: "timeout"}
+"""By a fork's exit status. Any other is the measurement's own failure."""
 _FORKS = multiprocessing.get_context("fork")
 
 
@@ -73,10 +74,14 @@ def _try(mutant: Mutant, cases: Sequence[tuple[int, Played]], place: Any) -> Non
         for place.value, played in cases:
             case = played.case.unpack(wad_cache)
             signal.setitimer(signal.ITIMER_PROF, _SECONDS_TO_CONFIRM_A_HANG)
-            differs = digest(engine.play(case)) != played.digest
+            try:
+                differs = digest(engine.play(case)) != played.digest
+            except Exception:  # It would end a campaign's worker, and be reported.
+                raise SystemExit(_CRASH) from None
             signal.setitimer(signal.ITIMER_PROF, 0)
-            if differs and judge(case, engine, [reference], explain=False).verdict.is_failure:
-                raise SystemExit(2)
+            with contextlib.suppress(NoReferenceError):
+                if differs and judge(case, engine, [reference], explain=False).verdict.is_failure:
+                    raise SystemExit(_MISMATCH)
 
 
 def _first_failure(mutant: Mutant, stream: Sequence[Played]) -> tuple[int, str] | None:
@@ -89,7 +94,7 @@ def _first_failure(mutant: Mutant, stream: Sequence[Played]) -> tuple[int, str] 
     fork = _FORKS.Process(target=_try, args=(mutant, cases, place))
     fork.start()
     fork.join()
-    verdict = _VERDICTS.get(fork.exitcode, "crash")
+    verdict = _VERDICTS[fork.exitcode]
     return (place.value, verdict) if verdict else None
 
 
