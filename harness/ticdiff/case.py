@@ -147,11 +147,11 @@ def is_limit_removing(case: Case) -> bool:
     """Whether a vanilla demo starts on a map that vanilla cannot load for its size or its nodes."""
     with contextlib.suppress(InputError):
         if not case.demo.boom and (wad := wad_with(case, name := first_map(case))):
-            return _exceeds_vanilla(wad, name)
+            return exceeds_vanilla(wad, name)
     return False
 
 
-def _exceeds_vanilla(wad: Wad, name: str) -> bool:
+def exceeds_vanilla(wad: Wad, name: str) -> bool:
     with contextlib.suppress(InputError):
         parse_level(wad, name)
         return False

@@ -33,7 +33,7 @@ from ticdiff.generate.feedback import CaseSource
 from ticdiff.loading import case_warnings, load_case
 from ticdiff.shrink import shrink_finding
 from ticdiff.targets.base import Target
-from ticdiff.targets.references import DefaultReferences, references_for, references_of
+from ticdiff.targets.references import DefaultReferences, references_of
 
 _KNOWN = "in the baseline"
 _BLAMELESS = tuple(verdict.value for verdict in Verdict if verdict.exit_code == 3)
@@ -269,7 +269,7 @@ class Differential:
         game = GameOptions(names, settings.iwad, complevel=complevel)
         references = [reference.name for reference in self._references]
         if isinstance(self._references, DefaultReferences):
-            references = [*references_for(game.rules)]
+            references = [*game.default_references()]
         plan, wads = make_plan(self._target.name, references, game, Path(), runner=settings.runner)
         return Worker(replace(plan, sent_wads=tuple(wads))).source(settings.seed)
 

@@ -155,7 +155,7 @@ def ticdiff_target(pytestconfig: pytest.Config) -> Iterator["Target"]:
 def ticdiff_references(pytestconfig: pytest.Config) -> Iterator[Sequence["Target"]]:
     """What the engine is compared with: the default references, or those in ticdiff_against."""
     from ticdiff.campaign.planning import GameOptions
-    from ticdiff.targets.references import DefaultReferences, references_for
+    from ticdiff.targets.references import DefaultReferences
 
     with _one_message(), ExitStack() as stack:
         if names := _setting(pytestconfig, "against"):
@@ -163,7 +163,7 @@ def ticdiff_references(pytestconfig: pytest.Config) -> Iterator[Sequence["Target
             return
         defaults = DefaultReferences(lambda name: stack.enter_context(_open(pytestconfig, name)))
         game = GameOptions(complevel=_setting(pytestconfig, "complevel") or None)
-        defaults.named(references_for(game.rules))
+        defaults.named(game.default_references())
         yield defaults
 
 

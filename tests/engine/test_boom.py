@@ -84,6 +84,14 @@ def test_cases_that_once_differed_agree(follows_dsda, stem):
     follows_dsda(load_case(KEPT / f"{stem}.lmp", iwad, [KEPT / f"{stem}.wad"], patches))
 
 
+def test_dsda_doom_frees_the_body_of_a_player_who_waits_at_a_missing_start(engine, dsda):
+    """Each try to respawn queues the corpse again, until it falls out of the queue."""
+    stem = KEPT.parent / "engine" / "body-queued-until-freed"
+    finding = judge(load_case(f"{stem}.lmp", "freedoom2.wad", [f"{stem}.wad"]), engine, [dsda])
+    assert finding.verdict is Verdict.UNDEFINED
+    assert [(it.tic, it.detail) for it in finding.events] == [(96, "a player's body is freed")]
+
+
 @pytest.mark.parametrize("complevel", [9, 11, 21])
 def test_generated_cases_agree(engine, dsda, complevel):
     findings = [judge(case, engine, [dsda]) for case in generated(complevel, 60)]

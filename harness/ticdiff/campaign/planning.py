@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ticdiff.campaign.plan import Plan
 from ticdiff.campaign.variation import NOTHING, Vary
+from ticdiff.case import exceeds_vanilla
 from ticdiff.compare.acceptance import STRICT, Acceptance
 from ticdiff.errors import InputError, SetupError
 from ticdiff.formats.boom_options import BOOM_COMPATIBILITY, BoomOptions, default_options
@@ -20,6 +21,7 @@ from ticdiff.loading.wads import DEFAULT_EPISODIC_IWAD, DEFAULT_IWAD, holds_only
 from ticdiff.targets import command
 from ticdiff.targets.ports.descriptors import PORT_NAMES
 from ticdiff.targets.ports.under_test import AS_IT_COMES, TargetSetup
+from ticdiff.targets.references import LIMIT_REMOVING_REFERENCES, references_for
 from ticdiff.targets.registry import require_rules
 
 
@@ -41,6 +43,14 @@ class GameOptions:
         """The usual options of the complevel, or None for vanilla."""
         level = None if self.complevel is None else parse_complevel(self.complevel)
         return None if level is None or level in VANILLA_COMPLEVELS else default_options(level)
+
+    def default_references(self) -> tuple[str, str]:
+        """Chocolate Doom can be none if it cannot load all the maps of the files."""
+        for wad in map(load_wad, self.files if self.rules is None else ()):
+            with contextlib.suppress(InputError):
+                if any(exceeds_vanilla(wad, name) for name in map_names(wad)):
+                    return LIMIT_REMOVING_REFERENCES
+        return references_for(self.rules)
 
     @property
     def version(self) -> GameVersion | None:

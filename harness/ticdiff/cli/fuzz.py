@@ -142,7 +142,6 @@ def fuzz(
     from ticdiff.campaign.planning import GameOptions, make_plan
     from ticdiff.campaign.start import open_pool, run_campaign
     from ticdiff.formats.atomic import writing
-    from ticdiff.targets.references import references_for
 
     baseline = options.open_baseline(baseline_file, update_baseline)
     vary = options.vary(vary_what, target)
@@ -151,7 +150,7 @@ def fuzz(
     )
     plan, wads = make_plan(
         target,
-        list(dict.fromkeys(against or ([target] if vary else references_for(game.rules)))),
+        list(dict.fromkeys(against or ([target] if vary else game.default_references()))),
         game,
         out,
         runner=runner,

@@ -3,11 +3,9 @@
 import re
 from dataclasses import replace
 
-from ticdiff.case import Case
+from ticdiff.case import Case, case_resources
 from ticdiff.errors import InputError
-from ticdiff.formats.boom_level import parse_boom_level
 from ticdiff.formats.demo import Demo
-from ticdiff.formats.level import parse_level
 from ticdiff.formats.version import GameVersion, is_commercial
 from ticdiff.generate import editor_numbers as editor
 from ticdiff.generate.boom.options import check_complevel
@@ -24,7 +22,7 @@ def user_scenarios(
     commercial = is_commercial(case.iwad)
     for wads in case.files, (case.iwad,):
         found = {
-            name: (wad, marker)
+            name: marker
             for wad in wads
             for name in wad.index
             if (marker := _MAP_MARKER.fullmatch(name))
@@ -32,7 +30,7 @@ def user_scenarios(
         if found:
             break
     scenarios = []
-    for name, (wad, marker) in found.items():
+    for name, marker in found.items():
         if bool(marker["map"]) != commercial:
             continue
         demo = Demo(
@@ -42,8 +40,7 @@ def user_scenarios(
         if demo.episode == 4 and case.game_version is GameVersion.DOOM_1_9:
             continue
         kinds = [
-            thing.type
-            for thing in (parse_boom_level if complevel else parse_level)(wad, name).things
+            thing.type for thing in case_resources(replace(case, demo=demo)).level(name).things
         ]
         games = [demo] * 6 if 1 in kinds else []
         if "multiplayer" in features:

@@ -9,6 +9,8 @@ from ticdiff.targets.base import Target
 from ticdiff.targets.ports.descriptors import AUTHORITY, BOOM_AUTHORITY, DEFAULT_REFERENCES
 from ticdiff.targets.ports.families import FAMILIES
 
+LIMIT_REMOVING_REFERENCES = (BOOM_AUTHORITY, "prboom")
+
 
 def model_of(case: Case) -> str:
     """The port that the engine follows under the case's rules, and from which others deviate."""
@@ -28,7 +30,7 @@ def references_for(options: BoomOptions | None) -> tuple[str, str]:
 
 
 def default_references(case: Case) -> tuple[str, str]:
-    return (BOOM_AUTHORITY, "prboom") if is_limit_removing(case) else references_for(case.demo.boom)
+    return LIMIT_REMOVING_REFERENCES if is_limit_removing(case) else references_for(case.demo.boom)
 
 
 class DefaultReferences(list[Target]):

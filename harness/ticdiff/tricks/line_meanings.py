@@ -52,6 +52,8 @@ _EFFECTS = {
 }
 EFFECTS = {special: effect for effect, specials in _EFFECTS.items() for special in specials}
 EXITS = (11, 51, 52, 124, 197, 198)
+MONSTER_TELEPORTS = frozenset([125, 126, *range(264, 270)])
+TELEPORTS = MONSTER_TELEPORTS | {39, 97, 174, 195, 207, 208, 209, 210, 243, 244, 262, 263}
 
 # Boom gives more triggers to the effect of a vanilla special, which is the key.
 _BOOM_TRIGGERS = {

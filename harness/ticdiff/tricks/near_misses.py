@@ -10,7 +10,7 @@ from ticdiff.engine.core.fixed import UNIT
 from ticdiff.engine.state.level import Line
 from ticdiff.engine.state.thing import Thing
 from ticdiff.tricks.glide_gaps import PLAYER_WIDTH, GlideGap, dot, gap_ahead
-from ticdiff.tricks.line_meanings import EXITS, effect_of
+from ticdiff.tricks.line_meanings import EXITS, TELEPORTS
 from ticdiff.tricks.occurrences import Occurrence
 from ticdiff.tricks.phrases import compass, thing_name
 from ticdiff.tricks.replay import DetectorReplay
@@ -190,7 +190,7 @@ def _line_skip(
 ) -> Iterator[_Failure]:
     """A line set off at a speed that could have cleared it. Teleporters and exits are meant."""
     radius = player_move.body.radius
-    if effect_of(special).startswith("teleports") or special in EXITS:
+    if special in TELEPORTS or special in EXITS:
         return
     if clearance(line, line.x1 + player_move.momx, line.y1 + player_move.momy, radius) <= 0:
         return

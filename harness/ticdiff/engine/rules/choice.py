@@ -1,7 +1,7 @@
 """The rules that a game is played by. A vanilla game does not pay for loading Boom's."""
 
 from ticdiff.engine.rules.limit_removing import LimitRemovingRules
-from ticdiff.engine.rules.repairs import rule_set
+from ticdiff.engine.rules.repairs import new_rule_set, rule_set
 from ticdiff.engine.rules.vanilla import VanillaRules
 from ticdiff.formats.demo import Demo
 from ticdiff.formats.version import GameVersion
@@ -13,7 +13,11 @@ def rules_for(
     options = header.boom
     if options is None:
         rules = rule_set(version, repairs)
-        return LimitRemovingRules(rules) if removes_limits and not repairs else rules
+        if not removes_limits:
+            return rules
+        rules = new_rule_set(version, repairs) if repairs else LimitRemovingRules(rules)
+        rules.has_limits = False
+        return rules
     from ticdiff.engine.rules.boom.rule_set import BoomRules
     from ticdiff.engine.rules.mbf.prboom import PrBoomRules
     from ticdiff.engine.rules.mbf.rule_set import MbfRules

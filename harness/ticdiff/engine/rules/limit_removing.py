@@ -22,7 +22,6 @@ class LimitRemovingRules(VanillaRules):
 
     def __init__(self, version: VanillaRules) -> None:
         super().__init__()
-        self.has_limits = False
         self._version: Final = version
 
     def fill(self, world: World) -> None:

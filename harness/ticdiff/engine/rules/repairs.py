@@ -111,10 +111,12 @@ REPAIRS: Final[dict[str, type[VanillaRules]]] = {
 """By the name that follows `python+`. Of two that override one method, the earlier runs first."""
 
 
-@cache
-def rule_set(version: GameVersion, repairs: frozenset[str]) -> VanillaRules:
+def new_rule_set(version: GameVersion, repairs: frozenset[str]) -> VanillaRules:
     """A version's rules, under some repairs."""
     bases = [repair for name, repair in REPAIRS.items() if name in repairs]
     if not bases:
         return VERSIONS[version]()
     return cast(VanillaRules, type("RepairedRules", (*bases, VERSIONS[version]), {})())
+
+
+rule_set = cache(new_rule_set)

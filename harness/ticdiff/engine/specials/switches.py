@@ -18,6 +18,7 @@ _MIDDLE: Final = 2
 
 _BUTTON_TICS: Final = 35
 _MAX_BUTTONS: Final = 16
+"""dsda-doom keeps this limit at every level."""
 
 
 def _release_buttons(world: World) -> None:
@@ -55,6 +56,6 @@ def _press(world: World, button: Button) -> None:
     """P_StartButton."""
     pressed = world.active.buttons
     if button.line not in [other.line for other in pressed]:
-        if len(pressed) == _MAX_BUTTONS and world.rules.has_limits:
+        if len(pressed) == _MAX_BUTTONS:
             raise VanillaAbortError("too-many-buttons", "over 16 buttons are pressed at once")
         pressed.append(button)

@@ -8,7 +8,7 @@ from ticdiff.engine.rules.vanilla import VanillaRules
 from ticdiff.engine.specials.line_types import Trigger
 from ticdiff.engine.state.level import Line
 from ticdiff.engine.state.thing import Thing
-from ticdiff.tricks.line_meanings import effect_of
+from ticdiff.tricks.line_meanings import MONSTER_TELEPORTS, TELEPORTS
 from ticdiff.tricks.watching import detections as tricks
 from ticdiff.tricks.watching.detections import Detection, Detections, detection_in
 from ticdiff.tricks.watching.moves import Attempt, PlayerMove, length, units
@@ -21,8 +21,8 @@ def is_walkover(rules: VanillaRules, line: Line, x: Fixed, y: Fixed) -> bool:
     """Whether a player who crosses a line from a place should set it off."""
     if not line.special or rules.trigger_of(line.special) is not Trigger.WALK:
         return False
-    effect = effect_of(line.special)
-    return "monsters" not in effect and not (effect.startswith("teleports") and line.side_of(x, y))
+    is_one_way = line.special in TELEPORTS and line.side_of(x, y)
+    return line.special not in MONSTER_TELEPORTS and not is_one_way
 
 
 def clearance(line: Line, x: Fixed, y: Fixed, radius: Fixed) -> float:
