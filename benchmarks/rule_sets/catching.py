@@ -5,6 +5,7 @@ Some mutants act as their module is imported, so this process never plays: its f
 
 import contextlib
 import multiprocessing
+import os
 import signal
 import tempfile
 from collections import Counter
@@ -66,8 +67,8 @@ def _is_remembered(mutant: Mutant) -> bool:
     return mutant.file.endswith(("patching.py", "line_types.py")) or mutant.function in once
 
 
-def _try(mutant: Mutant, cases: Sequence[tuple[int, Played]], place: Any) -> None:
-    """Exit at the first case that it fails, which is left in `place`."""
+def _try(mutant: Mutant, cases: Sequence[tuple[int, Played]], place: Any) -> int:
+    """An exit status for the first case that it fails, which is left in `place`."""
     MARKS[0] = mutant.number
     engine, wad_cache = open_target("python"), WadCache(tiny_iwads(), "local")
     with contextlib.closing(open_target(_REFERENCE, "local")) as reference:
@@ -77,11 +78,12 @@ def _try(mutant: Mutant, cases: Sequence[tuple[int, Played]], place: Any) -> Non
             try:
                 differs = digest(engine.play(case)) != played.digest
             except Exception:  # It would end a campaign's worker, and be reported.
-                raise SystemExit(_CRASH) from None
+                return _CRASH
             signal.setitimer(signal.ITIMER_PROF, 0)
             with contextlib.suppress(NoReferenceError):
                 if differs and judge(case, engine, [reference], explain=False).verdict.is_failure:
-                    raise SystemExit(_MISMATCH)
+                    return _MISMATCH
+    return 0
 
 
 def _first_failure(mutant: Mutant, stream: Sequence[Played]) -> tuple[int, str] | None:
@@ -91,7 +93,8 @@ def _first_failure(mutant: Mutant, stream: Sequence[Played]) -> tuple[int, str] 
         if not played.failed and (mutant.number in played.reached or _is_remembered(mutant))
     ]
     place = _FORKS.RawValue("i", 0)
-    fork = _FORKS.Process(target=_try, args=(mutant, cases, place))
+    # In a fork of a pool's thread, an orderly exit would wait for that thread.
+    fork = _FORKS.Process(target=lambda: os._exit(_try(mutant, cases, place)))
     fork.start()
     fork.join()
     verdict = _VERDICTS[fork.exitcode]

@@ -92,6 +92,14 @@ def test_dsda_doom_frees_the_body_of_a_player_who_waits_at_a_missing_start(engin
     assert [(it.tic, it.detail) for it in finding.events] == [(96, "a player's body is freed")]
 
 
+@pytest.mark.parametrize("complevel", [None, 9, 21])
+def test_a_player_with_no_body_outlasts_a_paused_first_tic(engine, chocolate, dsda, complevel):
+    stem = KEPT.parent / "engine" / "no-body-and-paused"
+    case = load_case(f"{stem}.lmp", "freedoom1.wad", [f"{stem}.wad"])
+    case = replace(case, demo=with_options(case.demo, complevel and default_options(complevel)))
+    assert judge(case, engine, [dsda if complevel else chocolate]).verdict is Verdict.AGREE
+
+
 @pytest.mark.parametrize("complevel", [9, 11, 21])
 def test_generated_cases_agree(engine, dsda, complevel):
     findings = [judge(case, engine, [dsda]) for case in generated(complevel, 60)]

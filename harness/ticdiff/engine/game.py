@@ -185,6 +185,8 @@ class Game:
             self._change_scene()
 
     def _revive_players(self) -> None:
+        if self.session.tics == 0:
+            return  # A port loads its first level after this, within the first tic.
         for player in self.session.players:
             if player.state != REBORN:
                 continue

@@ -28,7 +28,9 @@ def player_row(game: Game, player: Player, things: i64, sectors: i64, flats: i64
     """The values of formats.trace.COLUMNS."""
     session = game.session
     world = game.world
-    body = player.body if game.state == IN_LEVEL else blank_thing(world)
+    body = player.thing
+    if body is None or game.state != IN_LEVEL:
+        body = blank_thing(world)
     ammo = player.ammo
     frags = player.frags
     weapon = player.weapon

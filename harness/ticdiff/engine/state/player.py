@@ -87,7 +87,7 @@ class Player:
         self.ready_weapon: i64 = 0
         self.pending_weapon: i64 = 0
         self.weapons: i64 = 0
-        self.ammo: list[i64] = []
+        self.ammo: list[i64] = [0] * 8
         """The four counts, then their four limits. Patched weapons spend out of the limits."""
         self.attack_down: i64 = 0
         self.use_down: i64 = 0
