@@ -54,7 +54,7 @@ def play_differs(port, case, other):
 
 
 def without_specials(case, specials):
-    level = read_map(case.files[0], "MAP01")
+    level = read_map(case.files[0], "MAP01", boom=True)
     lines = (it._replace(special=0) if it.special in specials else it for it in level.lines)
     return replace(case, files=(replace(level, lines=tuple(lines)).to_wad(),))
 
