@@ -13,7 +13,7 @@ _FEARLESS = 0x4400
 """MF_DROPOFF and MF_FLOAT."""
 _CHARGING, _FRIEND, _TRANSLUCENT = 0x1000000, 0x40000000, 0x80000000
 _MANCUBUS_SHOT, _POINTS, _DOG, _OLD_BFG_BALLS = 9, (137, 138), 139, (140, 141)
-_FIRST_NEW_TYPE = 145
+_MUSIC_SOURCE, _FIRST_NEW_TYPE = 144, 145
 _VOLLEYS = ("A_FatAttack1", "A_FatAttack2", "A_FatAttack3")
 _MOTION = frozenset(("x", "y", "momx", "momy"))
 _LIGHT_BITS, _TIMED_DOORS, _LASTING_BITS = 31, (10, 14), 0x380
@@ -75,6 +75,10 @@ def translucent_old_bfg(seen: Evidence) -> bool:
         for thing in seen.things
         if "flags" in thing.fields
     )
+
+
+def music_in_health(seen: Evidence) -> bool:
+    return any("health" in it.fields and it.port["type"] == _MUSIC_SOURCE for it in seen.things)
 
 
 def floor_sinks_when_blocked(seen: Evidence) -> bool:
