@@ -91,9 +91,8 @@ class RecordedTrace:
     ) -> Trace:
         if detail is not None or masks:
             listed = plain_engine().play_masked(case, masks, detail=detail)
-            rows = listed.rows.stored(0, len(listed.rows))[
-                :, : len(self._suite_case.columns)
-            ].tobytes()
+            width = len(self._suite_case.columns)
+            rows = listed.rows.stored(0, len(listed.rows))[:, :width].tobytes()
             if listed.tics == case.demo.tics and self._suite_case.rows.startswith(rows):
                 return replace(listed, events=())
         return self._suite_case.trace()

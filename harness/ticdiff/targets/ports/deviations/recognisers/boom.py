@@ -127,13 +127,9 @@ def _is_at(level: LevelData, thing: Row, sector: int) -> bool:
     lines = [line for line in level.lines if line.front in sides or line.back in sides]
     corners = [level.vertices[it] for line in lines for it in (line.start, line.end)]
     reach = (thing.get("radius", _PLAYER_RADIUS) + _LONGEST_MOVE) >> 16
-    return (
-        all(
-            min(places) - reach <= thing[axis] >> 16 <= max(places) + reach
-            for axis, places in zip("xy", zip(*corners, strict=True), strict=True)
-        )
-        if corners
-        else False
+    return bool(corners) and all(
+        min(places) - reach <= thing[axis] >> 16 <= max(places) + reach
+        for axis, places in zip("xy", zip(*corners, strict=True), strict=True)
     )
 
 
